@@ -1,0 +1,43 @@
+"""The errors that bad input raises, and the checks that every entry point shares."""
+
+import difflib
+import numbers
+from collections.abc import Iterable
+
+
+class CardsolveError(Exception):
+    """The base of every error that cardsolve raises on purpose."""
+
+
+class InputError(CardsolveError, ValueError):
+    """An argument, a position or a game that cannot be used."""
+
+
+class FileError(CardsolveError):
+    """A file that cannot be read or written."""
+
+
+def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
+    """Return `value` as an int, or say why it will not do."""
+    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
+        number = int(value)
+        if number >= least and (most is None or number <= most):
+            return number
+    span = f"of {least} or more" if most is None else f"from {least} to {most}"
+    raise InputError(f"{name} must be a whole number {span}, not {value!r}")
+
+
+def amount(name: str, value: object, most: float = float("inf")) -> float:
+    """Return `value` as a float of 0 or more, or say why it will not do."""
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        number = float(value)
+        if 0 <= number <= most:
+            return number
+    span = "of 0 or more" if most == float("inf") else f"from 0 to {most:g}"
+    raise InputError(f"{name} must be a number {span}, not {value!r}")
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    """A clause that offers the nearest known word, or nothing if none is near."""
+    near = difflib.get_close_matches(str(word), list(known), n=1)
+    return f" (did you mean {near[0]!r}?)" if near else ""

@@ -1,0 +1,98 @@
+"""Atomic writes, and the archive that holds a solution or a checkpoint."""
+
+import json
+import os
+import uuid
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsolve._core.errors import FileError
+
+FilePath = str | os.PathLike[str]
+Header = dict[str, Any]
+Arrays = Mapping[str, NDArray[Any]]
+
+_HEADER = "header.json"
+# What zipfile, zlib, json and numpy raise, between them, on bytes that are cut or altered.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    ValueError,
+    RuntimeError,
+    MemoryError,
+    OSError,
+)
+
+
+def check_writable(path: FilePath) -> None:
+    """Refuse, before any long work, a path that plainly cannot be written."""
+    target = Path(path)
+    if target.is_dir():
+        raise FileError(f"cannot write {target}: it is a folder")
+    if not target.parent.is_dir():
+        raise FileError(f"cannot write {target}: there is no folder {target.parent}")
+    if not os.access(target.parent, os.W_OK):
+        raise FileError(f"cannot write {target}: the folder {target.parent} is read-only")
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[IO[bytes]]:
+    """A stream whose bytes replace `path` if, and only if, the `with` block succeeds."""
+    check_writable(path)
+    target = Path(path).resolve()
+    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        if target.exists() and not target.is_file():  # A pipe or a device cannot be swapped.
+            with target.open("wb") as stream:
+                yield stream
+            return
+        with draft.open("xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise FileError(f"cannot write {path}: {error.strerror or error}") from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_archive(path: FilePath, header: Header, arrays: Arrays, compress: bool = True) -> None:
+    """Write a zip file of one JSON header and some .npy arrays."""
+    method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    with replacing(path) as stream, zipfile.ZipFile(stream, "w", method) as archive:
+        archive.writestr(_HEADER, json.dumps(header, indent=1))
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+
+
+def read_archive(path: FilePath) -> tuple[Header, Arrays]:
+    """Read what `write_archive` wrote. Zip checks each member against its CRC-32."""
+    try:
+        stream = Path(path).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise FileError(f"cannot read {path}: {error.strerror}") from error
+    try:
+        with stream, zipfile.ZipFile(stream) as archive:
+            header = json.loads(archive.read(_HEADER))
+            arrays = {}
+            for name in archive.namelist():
+                if name.endswith(".npy"):
+                    with archive.open(name) as member:
+                        arrays[name.removesuffix(".npy")] = np.load(member, allow_pickle=False)
+                        member.read()  # The checksum is compared at the member's end.
+    except _DAMAGE as error:
+        raise FileError(f"{path} is damaged, or is not a cardsolve file ({error})") from error
+    if not isinstance(header, dict):
+        raise FileError(f"{path} is not a cardsolve file")
+    return header, arrays

@@ -1,0 +1,61 @@
+"""The one decorator that compiles a kernel."""
+
+import functools
+import hashlib
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_log = logging.getLogger("cardsolve")
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use, free of the GIL, and cache the code where possible.
+
+    There is no fast-math, so a kernel gives the same bits on every processor. A kernel must not
+    be recursive: Numba's cache would crash the second process that used it.
+    """
+    # Numba's cache notices edits to a kernel's own file only. Its entries are filed by qualified
+    # name, so a digest in the name makes it notice edits to callees as well.
+    folders = {Path(__file__).parent, Path(function.__code__.co_filename).parent}
+    function.__qualname__ += "_" + "".join(sorted(map(_digest, folders)))
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # No folder can be written, so each process compiles for itself.
+        return cast(Function, numba.njit(**options)(function))
+
+
+def inline(function: Function) -> Function:
+    """Compile a small helper into each kernel that calls it."""
+    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+
+
+@functools.cache
+def _digest(folder: Path) -> str:
+    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
+    compiled = (text for text in sources if b"jit import" in text or b"from numba" in text)
+    return hashlib.sha256(b"".join(compiled)).hexdigest()[:8]
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Explains the wait, once, when a kernel is missing from Numba's cache."""
+
+    given = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.given and started.data["dispatcher"].__module__.startswith("cardsolve."):
+            self.given = True
+            _log.info("Compiling the solver. Later runs skip this.")
+
+    def on_end(self, ended: Any) -> None:
+        """The end of a compilation needs no notice."""
+
+
+event.register("numba:compile", _CompileNotice())

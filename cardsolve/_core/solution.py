@@ -1,0 +1,94 @@
+"""The result of a solve, for every game, and the file that holds it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, NamedTuple
+
+from cardsolve._core.errors import CardsolveError, FileError
+from cardsolve._core.files import Arrays, FilePath, Header, read_archive, write_archive
+
+FORMAT = "cardsolve solution"
+FORMAT_VERSION = 1
+
+
+class Result(NamedTuple):
+    """What a solve found out about its policy. `Solution` explains the fields."""
+
+    value: float
+    lower: float
+    upper: float
+    algorithm: str
+    iterations: int
+    seconds: float
+    converged: bool
+
+
+class Solution(ABC):
+    """A policy for both players, with bounds on the value of the game.
+
+    Attributes:
+        value: What the first player expects when both keep to the policy.
+        lower: What his strategy guarantees him against an exact best response.
+        upper: The most that an exact best response gets him against the second player's strategy.
+        exploitability: Half the distance between the bounds.
+        unit: The unit of those four.
+        algorithm: The algorithm that found the policy.
+        iterations: How many iterations it ran.
+        seconds: How long the solve took.
+        converged: False if it stopped short of the exploitability asked for.
+    """
+
+    _kind: ClassVar[str]
+
+    def __init__(self, result: Result, unit: str) -> None:
+        self._result = result
+        self.value, self.lower, self.upper = result.value, result.lower, result.upper
+        self.exploitability = max(0.0, (result.upper - result.lower) / 2)
+        self.unit = unit
+        self.algorithm, self.iterations = result.algorithm, result.iterations
+        self.seconds, self.converged = result.seconds, result.converged
+
+    def __repr__(self) -> str:
+        return (
+            f"<{type(self).__name__}: {self.value:.6f} {self.unit}, "
+            f"bounds {self.lower:.6f} to {self.upper:.6f}>"
+        )
+
+    def save(self, path: FilePath) -> None:
+        """Write the solution to a file that `cardsolve.load` reads."""
+        game, arrays = self._stored()
+        header = {
+            "format": FORMAT,
+            "version": FORMAT_VERSION,
+            "kind": self._kind,
+            "unit": self.unit,
+            "result": self._result._asdict(),
+            "game": game,
+        }
+        write_archive(path, header, arrays)
+
+    @abstractmethod
+    def _stored(self) -> tuple[Header, Arrays]:
+        """The description of the game, and the arrays, that a file holds."""
+
+
+Restore = Callable[[Result, Header, Arrays], Any]
+
+
+def read_solution(path: FilePath, kinds: Mapping[str, Restore]) -> Any:
+    """Read a solution of one of the given kinds."""
+    header, arrays = read_archive(path)
+    if header.get("format") != FORMAT or not isinstance(header.get("version"), int):
+        raise FileError(f"{path} is not a saved solution")
+    if header["version"] > FORMAT_VERSION:
+        raise FileError(
+            f"{path} has format version {header['version']}, and this cardsolve reads up to "
+            f"{FORMAT_VERSION}; upgrade cardsolve"
+        )
+    kind = str(header.get("kind"))
+    if kind not in kinds:
+        raise FileError(f"{path} solves an unknown kind of game, {kind!r}; upgrade cardsolve")
+    try:
+        return kinds[kind](Result(**header["result"]), header["game"], arrays)
+    except (CardsolveError, KeyError, TypeError, ValueError) as error:
+        raise FileError(f"{path} is damaged ({error})") from error

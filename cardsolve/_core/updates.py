@@ -1,0 +1,60 @@
+"""The CFR variants. Each is a schedule of discounts for the one update in `treeplex.learn`."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsolve._core.errors import InputError, suggestion
+
+# The columns of a schedule: what is kept of positive regrets and of negative ones after an
+# iteration, and the weight of that iteration in the average strategy.
+POSITIVE, NEGATIVE, WEIGHT = range(3)
+
+Floats = NDArray[np.float64]
+
+
+class Algorithm(NamedTuple):
+    """An update rule. A predictive one plays as if the latest regrets will come again."""
+
+    name: str
+    discounts: Callable[[Floats], tuple[Floats | float, Floats | float, Floats | float]]
+    predictive: bool = False
+
+    def schedule(self, done: int, count: int) -> Floats:
+        """Shape (count, 3): the discounts of the iterations that follow the first `done`."""
+        iterations = np.arange(done + 1.0, done + count + 1.0)
+        columns = np.broadcast_arrays(iterations, *self.discounts(iterations))[1:]
+        return np.stack(columns, axis=1)
+
+
+def _discounted(t: Floats) -> tuple[Floats, float, Floats]:
+    power = t * np.sqrt(t)  # Unlike `**`, this rounds the same way everywhere.
+    return power / (power + 1), 0.5, t * t * t
+
+
+ALGORITHMS = {
+    algorithm.name: algorithm
+    for algorithm in (
+        # Zinkevich, Johanson, Bowling and Piccione 2007.
+        Algorithm("cfr", lambda t: (1.0, 1.0, 1.0)),
+        # Tammelin 2014.
+        Algorithm("cfr+", lambda t: (1.0, 0.0, t)),
+        # Brown and Sandholm 2019, with alpha 1.5, beta 0 and gamma 3.
+        Algorithm("dcfr", _discounted),
+        # Farina, Kroer and Sandholm 2021.
+        Algorithm("pcfr+", lambda t: (1.0, 0.0, t * t), predictive=True),
+    )
+}
+
+
+def named(name: str) -> Algorithm:
+    """The algorithm that a user asked for."""
+    key = str(name).lower()
+    if key not in ALGORITHMS:
+        raise InputError(
+            f"unknown algorithm {name!r}{suggestion(key, ALGORITHMS)}; "
+            f"choose from {', '.join(ALGORITHMS)}"
+        )
+    return ALGORITHMS[key]

@@ -1,0 +1,53 @@
+"""Threads for kernels, which release the GIL. Unlike OpenMP's, they are safe beside `fork`."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Self, TypeVar
+
+from cardsolve._core.errors import whole_number
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+def thread_count(asked: int | None) -> int:
+    """The number of threads asked for, or else one for each core that this process may use."""
+    if asked is not None:
+        return whole_number("threads", asked, 1, 1024)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Workers:
+    """The calling thread and `count - 1` more, for the length of a `with` block."""
+
+    def __init__(self, threads: int | None = None) -> None:
+        self.count = thread_count(threads)
+        self._pool = ThreadPoolExecutor(max(1, self.count - 1), thread_name_prefix="cardsolve")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown()
+
+    def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
+        """Do the jobs, each on the next free thread, and return their results in order."""
+        waiting = list(enumerate(jobs))
+        queue = iter(waiting)
+        results: dict[int, Result] = {}
+
+        def drain() -> None:
+            for number, job in queue:
+                results[number] = work(job)
+
+        helpers = [self._pool.submit(drain) for _ in range(min(self.count, len(waiting)) - 1)]
+        try:
+            drain()
+        finally:
+            wait(helpers)
+        for helper in helpers:
+            helper.result()
+        return [results[number] for number in range(len(waiting))]

@@ -1,0 +1,95 @@
+"""Games and rubbers: the scoring that joins rounds together."""
+
+import random
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from cardsolve._core.errors import InputError
+from cardsolve.truc._rules import Round, Rules, Score
+
+GAMES_TO_WIN = 2
+
+
+def _credited(totals: Score, player: int, gain: int) -> Score:
+    return totals[0] + gain * (player == 0), totals[1] + gain * (player == 1)
+
+
+@dataclass(frozen=True)
+class Game:
+    """A game between players 0 and 1, who change seats after every round.
+
+    Attributes:
+        rules: The rule options.
+        points: Each player's points.
+        dealer: The player who deals the next round.
+    """
+
+    rules: Rules = field(default_factory=Rules)
+    points: Score = (0, 0)
+    dealer: int = 1
+
+    @property
+    def score(self) -> Score:
+        """The points as the next round sees them: the non-dealer's first."""
+        return self.points[1 - self.dealer], self.points[self.dealer]
+
+    @property
+    def winner(self) -> int | None:
+        """The player who has reached the target, if either has."""
+        return next((who for who in (0, 1) if self.points[who] >= self.rules.target), None)
+
+    def player(self, seat: int) -> int:
+        """The player who has `seat` in the next round."""
+        return self.dealer if seat else 1 - self.dealer
+
+    def deal(self, rng: random.Random) -> Round:
+        """Start the next round."""
+        return Round.deal(rng, self.score, self.rules)
+
+    def after(self, played: Round) -> Self:
+        """The game once a finished round is scored and the deal has passed."""
+        if not played.over:
+            raise InputError("the round is not over, so it cannot be scored")
+        if (played.score, played.rules) != (self.score, self.rules):
+            raise InputError(f"the round is not this game's next, which is at {self.score}")
+        points = self.points
+        if played.winner is not None:
+            points = _credited(points, self.player(played.winner), played.stake)
+        return replace(self, points=points, dealer=1 - self.dealer)
+
+
+@dataclass(frozen=True)
+class Rubber:
+    """The best of three games. Player 1 deals first, and the first deal then alternates.
+
+    Attributes:
+        rules: The rule options.
+        games: The games that each player has won.
+    """
+
+    rules: Rules = field(default_factory=Rules)
+    games: Score = (0, 0)
+
+    @property
+    def winner(self) -> int | None:
+        """The player who has won two games, if either has."""
+        return next((who for who in (0, 1) if self.games[who] >= GAMES_TO_WIN), None)
+
+    def next_game(self) -> Game:
+        """Start the next game."""
+        if self.winner is not None:
+            raise InputError("the rubber is over")
+        return Game(self.rules, dealer=1 - sum(self.games) % 2)
+
+    def after(self, played: Game) -> Self:
+        """The rubber once a finished game is counted."""
+        if played.winner is None:
+            raise InputError("the game is not over, so it cannot be counted")
+        return replace(self, games=_credited(self.games, played.winner, 1))
+
+
+def rubber_chance(game_chance: float) -> float:
+    """The first non-dealer's chance of the rubber, given a first non-dealer's chance of a game."""
+    first, second = game_chance, 1 - game_chance
+    level = first * (1 - second) + (1 - first) * second
+    return first * second + level * first

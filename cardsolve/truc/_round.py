@@ -1,0 +1,40 @@
+"""Solve one round, given what it is played for."""
+
+import time
+
+from cardsolve._core import updates
+from cardsolve._core.files import FilePath
+from cardsolve._core.loop import Stop, converge
+from cardsolve._core.solution import Result
+from cardsolve._core.workers import Workers
+from cardsolve.truc._cfr import Regrets
+from cardsolve.truc._payoffs import Payoffs
+from cardsolve.truc._policy import Policy
+
+DEFAULT_ALGORITHM = "dcfr"
+FINEST = 1e-6  # Below this, single floats and 16-bit policies set the exploitability.
+
+
+def solve_round(
+    payoffs: Payoffs,
+    stop: Stop,
+    algorithm: str = DEFAULT_ALGORITHM,
+    threads: int | None = None,
+    checkpoint: FilePath | None = None,
+) -> tuple[Policy, Result]:
+    """Run CFR until `stop`, and return the certified policy."""
+    started = time.perf_counter()
+    rule = updates.named(algorithm)
+    job = "Round for points" if payoffs.score is None else "Round at {}-{}".format(*payoffs.score)
+    with Workers(threads) as workers:
+        return converge(Regrets(payoffs, rule, workers), rule, stop, job, started, checkpoint)
+
+
+def rough_value(payoffs: Payoffs, threads: int | None) -> float:
+    """The round's value to about 1e-3, at a tenth of the cost of a solve."""
+    rule = updates.named(DEFAULT_ALGORITHM)
+    with Workers(threads) as workers:
+        engine = Regrets(payoffs, rule, workers)
+        for step in rule.schedule(0, 40):
+            engine.run(step[None])
+        return engine.value()

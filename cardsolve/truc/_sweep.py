@@ -1,0 +1,144 @@
+"""Passes over a whole forest: the opponent's plan goes down, and one seat's values come back up."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsolve._core.jit import inline, kernel
+from cardsolve._core.lanes import WIDTH, load, store, zero
+from cardsolve._core.treeplex import Rows, Treeplex, follow, realise, respond
+from cardsolve._core.workers import Workers
+from cardsolve.truc._forest import Arrays, Forest
+from cardsolve.truc._hands import orderings
+
+
+@inline
+def tree_of(forest: Arrays, span: Any) -> Treeplex:
+    """One seat's information sets in one block."""
+    return Treeplex(
+        forest.parent[span.set : span.set_end], forest.first[span.set : span.set_end + 1]
+    )
+
+
+@kernel
+def enter(links: NDArray[np.uint32], trunk: Rows, plan: Rows) -> None:
+    """Give a block's entry rows their plan, from the trunk's."""
+    for hand in range(len(links)):
+        for lane in range(WIDTH):
+            link = links[hand, lane]
+            plan[hand, lane] = trunk[link // WIDTH, link % WIDTH]
+
+
+@kernel
+def hand_up(links: NDArray[np.uint32], values: Rows, trunk: Rows) -> None:
+    """Add the values of entry rows to the trunk's rows that lead to them."""
+    # Blocks come last to first, and so do lanes: lines that mirror each other then round alike.
+    for hand in range(len(links)):
+        for lane in range(WIDTH - 1, -1, -1):
+            link = links[hand, lane]
+            trunk[link // WIDTH, link % WIDTH] += values[hand, lane]
+
+
+@kernel
+def collect(forest: Arrays, block: int, seat: int, payoffs: Rows, plan: Rows, values: Rows) -> None:
+    """Set each row's value to what it earns from the endings it meets under the opposing plan."""
+    span = forest.spans[block, seat]
+    starts, chance = forest.starts[span.start :], forest.chance[span.chance :]
+    for row in range(span.end - span.row):
+        value = zero(values)
+        for meeting in range(starts[row], starts[row + 1]):
+            weight = load(chance, forest.pool[meeting]) * payoffs[meeting]
+            value += weight * load(plan, forest.opposing[meeting])
+        store(values, row, value)
+
+
+def links_of(forest: Forest, block: int, seat: int) -> NDArray[np.uint32]:
+    """What one seat's entry rows in a block continue."""
+    span = forest.arrays.spans[block, seat]
+    return forest.arrays.links[span["link"] : span["link"] + span["entries"]]
+
+
+class Plans:
+    """One seat's plan under a strategy, block by block, counting the orderings of each hand."""
+
+    def __init__(self, forest: Forest, seat: int, weights: Rows, tremble: float = 0.0) -> None:
+        self.forest, self.seat = forest, seat
+        self._weights, self._tremble = weights, tremble
+        self._trunk = np.zeros((forest.trunk_rows, WIDTH))
+        for block in forest.trunk:
+            self._trunk[forest.blocks[block].rows[seat]] = self._realise(block)
+
+    def of(self, block: int) -> NDArray[np.float64]:
+        """The plan over the seat's rows in one block."""
+        if block in self.forest.trunk:
+            return self._trunk[self.forest.blocks[block].rows[self.seat]]
+        return self._realise(block)
+
+    def _realise(self, block: int) -> NDArray[np.float64]:
+        shape, _, rows = self.forest.blocks[block]
+        side, weights = shape.sides[self.seat], self._weights[rows[self.seat]]
+        plan = np.empty(weights.shape)
+        if block == 0:
+            plan[: side.entries] = orderings(self.forest.ranks)[:, None]
+        else:
+            enter(links_of(self.forest, block, self.seat), self._trunk, plan)
+        realise(side.tree, weights, plan, self._tremble, 0.0)
+        return plan
+
+
+def sweep(
+    opponent: Plans,
+    payoffs: Sequence[Rows],
+    back_up: Callable[[int, NDArray[np.float64]], None],
+    workers: Workers,
+) -> list[float]:
+    """What a seat earns against `opponent`, under each array of payoffs by meeting.
+
+    `back_up(block, values)` must sweep the block's values upwards. They have the shape
+    (payoffs, rows, 8), and include all that follows in later blocks.
+    """
+    forest, seat = opponent.forest, 1 - opponent.seat
+    later = np.zeros((len(payoffs), forest.trunk_rows, WIDTH))
+
+    def entry_values(block: int) -> NDArray[np.float64]:
+        shape, _, rows = forest.blocks[block]
+        plan = opponent.of(block)
+        values = np.empty((len(payoffs), len(shape.sides[seat].node), WIDTH))
+        for layer, paid in zip(values, payoffs, strict=True):
+            collect(forest.arrays, block, seat, paid, plan, layer)
+        if block in forest.trunk:
+            values += later[:, rows[seat]]
+        back_up(block, values)
+        return values[:, : shape.sides[seat].entries].copy()
+
+    for level in forest.levels[:0:-1]:
+        for block, values in zip(level, workers.map(entry_values, level), strict=True):
+            for layer, trunk in zip(values, later, strict=True):
+                hand_up(links_of(forest, block, seat), layer, trunk)
+    totals: list[float] = (entry_values(0)[:, :, 0] @ orderings(forest.ranks)).tolist()
+    return totals
+
+
+def best_response(forest: Forest, seat: int, policy: Rows, paid: Rows, workers: Workers) -> float:
+    """The most that `seat` can earn against `policy`. `paid` is his payoff by cell.
+
+    He picks one action for each information set, from values summed over all opposing hands, so he
+    never sees the opponent's cards.
+    """
+
+    def back_up(block: int, values: NDArray[np.float64]) -> None:
+        respond(forest.blocks[block].shape.sides[seat].tree, values[0])
+
+    return sweep(Plans(forest, 1 - seat, policy), [paid[forest.cells]], back_up, workers)[0]
+
+
+def expected_value(forest: Forest, policy: Rows, paid: Rows, workers: Workers) -> float:
+    """What the non-dealer earns when both seats keep to `policy`. `paid` is his payoff by cell."""
+
+    def back_up(block: int, values: NDArray[np.float64]) -> None:
+        shape, _, rows = forest.blocks[block]
+        follow(shape.sides[0].tree, policy[rows[0]], values[0])
+
+    return sweep(Plans(forest, 1, policy), [paid[forest.cells]], back_up, workers)[0]
