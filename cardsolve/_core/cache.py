@@ -42,10 +42,11 @@ def keep(path: Path, write: Callable[[Path], None]) -> None:
 
 
 @contextmanager
-def exclusive(path: Path) -> Iterator[None]:
-    """Wait for any other process that is making this entry, so that the work is done once."""
+def exclusive(path: Path) -> Iterator[bool]:
+    """Make an entry in one process at a time. Gives whether another had to be waited for."""
     import filelock
 
+    waited = False
     with ExitStack() as stack:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -55,6 +56,7 @@ def exclusive(path: Path) -> Iterator[None]:
             except filelock.Timeout:
                 _log.info("Waiting for another process that is making %s.", path.name)
                 stack.enter_context(lock.acquire())
+                waited = True
         except OSError:
             pass  # Nothing can be written here, so there is nothing to guard.
-        yield
+        yield waited

@@ -1,5 +1,6 @@
 """Atomic writes, and the archive that holds a solution or a checkpoint."""
 
+import io
 import json
 import os
 import uuid
@@ -77,7 +78,7 @@ def write_archive(path: FilePath, header: Header, arrays: Arrays, compress: bool
 
 
 def read_archive(path: FilePath) -> tuple[Header, Arrays]:
-    """Read what `write_archive` wrote. Zip checks each member against its CRC-32."""
+    """Read what `write_archive` wrote. Zip checks each member's CRC-32 before it is parsed."""
     try:
         stream = Path(path).open("rb")  # noqa: SIM115
     except OSError as error:
@@ -85,12 +86,11 @@ def read_archive(path: FilePath) -> tuple[Header, Arrays]:
     try:
         with stream, zipfile.ZipFile(stream) as archive:
             header = json.loads(archive.read(_HEADER))
-            arrays = {}
-            for name in archive.namelist():
-                if name.endswith(".npy"):
-                    with archive.open(name) as member:
-                        arrays[name.removesuffix(".npy")] = np.load(member, allow_pickle=False)
-                        member.read()  # The checksum is compared at the member's end.
+            arrays = {
+                name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)))
+                for name in archive.namelist()
+                if name.endswith(".npy")
+            }
     except _DAMAGE as error:
         raise FileError(f"{path} is damaged, or is not a cardsolve file ({error})") from error
     if not isinstance(header, dict):

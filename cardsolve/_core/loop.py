@@ -153,7 +153,9 @@ def _iterate(
             # Exploitability falls about as the 1.6th power of the iterations.
             growth = (reached / target) ** (1 / 1.6) if target else math.inf
             course.next_check = math.ceil(course.done * min(3.0, max(1.04, 0.95 * growth)))
-            progress.report(job, max(1 / growth, course.done / limit), _detail(reached, course.done))
+            progress.report(
+                job, max(1 / growth, course.done / limit), _detail(reached, course.done)
+            )
         if now >= deadline:
             break
     return engine.certify()

@@ -1,1 +1,34 @@
-"""Le Truc."""
+"""Le Truc: its rules, its solution, and advice on any position."""
+
+from cardsolve.truc._advice import Advice
+from cardsolve.truc._api import (
+    advise,
+    odds,
+    solution_at,
+    solve,
+    solve_all,
+    solve_points,
+    win_chance,
+)
+from cardsolve.truc._match import Game, Rubber
+from cardsolve.truc._odds import Chance, Odds
+from cardsolve.truc._rules import Round, Rules
+from cardsolve.truc._solution import Solution
+
+__all__ = [
+    "Advice",
+    "Chance",
+    "Game",
+    "Odds",
+    "Round",
+    "Rubber",
+    "Rules",
+    "Solution",
+    "advise",
+    "odds",
+    "solution_at",
+    "solve",
+    "solve_all",
+    "solve_points",
+    "win_chance",
+]

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from cardsolve._core.jit import kernel
 from cardsolve._core.lanes import WIDTH, load, store
+from cardsolve._core.loop import Certified
 from cardsolve._core.treeplex import Rows, accumulate, learn, realise
 from cardsolve._core.updates import NEGATIVE, POSITIVE, WEIGHT, Algorithm, Floats
 from cardsolve._core.workers import Workers
 from cardsolve.truc._forest import Arrays
 from cardsolve.truc._hands import orderings
-from cardsolve._core.loop import Certified
 from cardsolve.truc._payoffs import Payoffs
 from cardsolve.truc._policy import certify, finish, guarantee
 from cardsolve.truc._sweep import collect, enter, expected_value, hand_up, tree_of
@@ -50,7 +50,9 @@ def _descend(
 
 
 @kernel
-def _ascend(forest: Arrays, state: _State, block: int, seat: int, step: Floats, values: Rows) -> None:
+def _ascend(
+    forest: Arrays, state: _State, block: int, seat: int, step: Floats, values: Rows
+) -> None:
     """Update the seat's regrets in one block, and keep the values of its entry rows."""
     span = forest.spans[block, seat]
     regrets, weights = state.regrets[span.row :], state.weights[span.row :]
@@ -69,8 +71,9 @@ def _trunk_down(forest: Arrays, state: _State, trunk: int, seat: int, step: Floa
 
 @kernel
 def _leaves(
-    forest: Arrays, state: _State, seat: int, step: Floats, blocks: NDArray[np.int64], scratch: Rows
+    forest: Arrays, state: _State, seat: int, step: Floats, share: tuple[NDArray[np.int64], Rows]
 ) -> None:
+    blocks, scratch = share
     for block in blocks:
         _descend(forest, state, block, seat, step, scratch[0], scratch[1])
         _ascend(forest, state, block, seat, step, scratch[1])
@@ -126,7 +129,7 @@ class Regrets:
             for seat in (0, 1):
                 _trunk_down(self._arrays, self._state, trunk, seat, step)
                 work = functools.partial(_leaves, self._arrays, self._state, seat, step)
-                self._workers.map(lambda share: work(*share), self._shares)
+                self._workers.map(work, self._shares)
                 _trunk_up(self._arrays, self._state, trunk, seat, step)
 
     def estimate(self) -> float:

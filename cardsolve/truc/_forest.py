@@ -134,7 +134,16 @@ class Forest:
             for seat, side in enumerate(block.shape.sides):
                 (at, start), own = offsets[id(side)], block.rows[seat]
                 end = at + len(side.tree.parent)
-                spans[number, seat] = own.start, own.stop, at, end, start, link, side.entries, chance
+                spans[number, seat] = (
+                    own.start,
+                    own.stop,
+                    at,
+                    end,
+                    start,
+                    link,
+                    side.entries,
+                    chance,
+                )
                 # An unused lane links to row 0 of an unused lane of the root.
                 links.append(np.full((side.entries, WIDTH), WIDTH - 1, np.uint32))
                 for lane, piece in enumerate(block.pieces):
@@ -155,7 +164,9 @@ class Forest:
 
     def _chances(self, block: Block) -> NDArray[np.float64]:
         gone = len(block.pieces[0].played)
-        draws = draw_chances(self.ranks, self.copies)[joined(self.ranks, 2 * HAND_SIZE - gone, gone)]
+        draws = draw_chances(self.ranks, self.copies)[
+            joined(self.ranks, 2 * HAND_SIZE - gone, gone)
+        ]
         chances = np.zeros((len(draws), WIDTH))
         for lane, piece in enumerate(block.pieces):
             chances[:, lane] = draws[:, hands(self.ranks, gone).index(tuple(sorted(piece.played)))]

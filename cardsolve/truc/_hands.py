@@ -63,7 +63,14 @@ def draw_chances(ranks: int, copies: int) -> NDArray[np.float64]:
     return draws / math.perm(ranks * copies, 2 * HAND_SIZE)
 
 
+@functools.lru_cache(maxsize=8)
 def deal_chances(rules: Rules) -> NDArray[np.float64]:
     """Shape (hands, hands): the chance of each deal."""
     draws = draw_chances(rules.ranks, rules.copies)[joined(rules.ranks, HAND_SIZE, HAND_SIZE)]
     return draws * np.outer(orderings(rules.ranks), orderings(rules.ranks))
+
+
+def deal_chance(rules: Rules, first: Hand, second: Hand) -> float:
+    """The chance of one deal."""
+    numbers = names(rules.ranks, HAND_SIZE)
+    return deal_chances(rules).item(numbers[first], numbers[second])

@@ -88,8 +88,7 @@ class Rubber:
         return replace(self, games=_credited(self.games, played.winner, 1))
 
 
-def rubber_chance(game_chance: float) -> float:
-    """The first non-dealer's chance of the rubber, given a first non-dealer's chance of a game."""
-    first, second = game_chance, 1 - game_chance
-    level = first * (1 - second) + (1 - first) * second
-    return first * second + level * first
+def rubber_chance(as_non_dealer: float, as_dealer: float) -> float:
+    """The first non-dealer's chance of the rubber, from his chances of a game in either seat."""
+    level = as_non_dealer * (1 - as_dealer) + (1 - as_non_dealer) * as_dealer
+    return as_non_dealer * as_dealer + level * as_non_dealer

@@ -72,11 +72,14 @@ class Payoffs(NamedTuple):
         """The non-dealer's `value`, as `seat` sees it."""
         return (1 - value if self.score else -value) if seat else value
 
+    def of(self, winner: int, stake: int) -> float:
+        """The non-dealer's payoff when a seat, or NOBODY, wins the round."""
+        return (self.won[stake], self.lost[stake], self.void)[winner]
+
     def by_cell(self, seat: int = 0, forest: Forest | None = None) -> NDArray[np.float64]:
         """The payoff to `seat` in each cell of the round's endings."""
         graph = (forest or self.forest).graph
         table = np.zeros((3, max(self.won) + 1))
         for stake in self.won:
-            paid = self.won[stake], self.lost[stake], self.void
-            table[:, stake] = [self.for_seat(seat, value) for value in paid]
+            table[:, stake] = [self.for_seat(seat, self.of(winner, stake)) for winner in range(3)]
         return table[graph.winner, graph.stake]

@@ -70,7 +70,7 @@ def _cost(rules: Rules, table: ScoreTable, pair: Needs) -> float:
     """Roughly the seconds that a pair takes on one core."""
     bets = min(1.0, (max(pair) / 9) ** 1.5)
     iterations = 400 * (1e-4 / table.accuracy) ** 0.8
-    return len(set(pair)) * iterations * (2e-4 + 0.04 * bets * (rules.ranks / 8) ** 5)
+    return float(len(set(pair)) * iterations * (2e-4 + 0.04 * bets * (rules.ranks / 8) ** 5))
 
 
 def _extend(

@@ -1,0 +1,29 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Threads = Annotated[int | None, Option(help="Threads to use.", show_default="one a core")]
+Iterations = Annotated[int | None, Option(help="Stop after this many iterations at most.")]
+Seconds = Annotated[float | None, Option(help="Stop iterating after this many seconds.")]
+SolutionFile = Annotated[Path | None, Option("--out", help="Save the solution to this file.")]
+Checkpoint = Annotated[
+    Path | None, Option(help="Resume from this file, and write it if the solve ends early.")
+]
+
+_RULES = "Rule options"
+Ranks = Annotated[int, Option(help="Ranks in the pack, from the top.", rich_help_panel=_RULES)]
+Copies = Annotated[int, Option(help="Cards of each rank.", rich_help_panel=_RULES)]
+Target = Annotated[int, Option(help="Points that win a game.", rich_help_panel=_RULES)]
+AlternateRaises = Annotated[
+    bool,
+    Option("--alternate-raises", help="Nobody may bet twice running.", rich_help_panel=_RULES),
+]
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """The options that the user set, so that the library's defaults hold for the rest."""
+    return {name: value for name, value in options.items() if value is not None}

@@ -1,0 +1,200 @@
+"""`cardsolve truc`."""
+
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option, Typer
+
+import cardsolve
+from cardsolve._cli import options
+from cardsolve._cli.output import print_json, print_solution, print_table, progress_bars
+from cardsolve._core.errors import InputError, amount
+
+if TYPE_CHECKING:
+    from cardsolve import truc
+
+app = Typer(help="Le Truc: advice, solutions, tables and odds.", no_args_is_help=True)
+
+ScoreText = Annotated[
+    str | None, Option("--score", help="The score, the non-dealer's first.", show_default="0-0")
+]
+Points = Annotated[bool, Option("--points", help="One round alone, for expected points.")]
+
+
+@app.command()
+def advise(
+    hand: Annotated[str, Option(help='Your cards as dealt, or those you still hold: "7 A 9".')],
+    history: Annotated[str, Option(help='What both players have done: "K raise accept".')] = "",
+    me: Annotated[int, Option(help="Your points.")] = 0,
+    opponent: Annotated[int, Option(help="Your opponent's points.")] = 0,
+    ranks: options.Ranks = 8,
+    copies: options.Copies = 4,
+    target: options.Target = 12,
+    alternate_raises: options.AlternateRaises = False,
+    as_json: options.Json = False,
+) -> None:
+    """Show how often to take each action, and your chance of the game after it."""
+    rules = cardsolve.truc.Rules(ranks, copies, target, alternate_raises)
+    with progress_bars():
+        advice = cardsolve.truc.advise(hand, history, me=me, opponent=opponent, rules=rules)
+    actions = [(action, p, advice.values[action]) for action, p in advice.probabilities.items()]
+    if as_json:
+        fields = "best unit on_path reach exploitability seat description note"
+        rows = [{"action": action, "probability": p, "value": v} for action, p, v in actions]
+        print_json({name: getattr(advice, name) for name in fields.split()} | {"actions": rows})
+        return
+    print(textwrap.fill(advice.description, 80), end="\n\n")
+    print_table(
+        ["Action", "How often", "Win chance"],
+        ([action, f"{p:.1%}", f"{value:.2%}"] for action, p, value in actions),
+    )
+    print(f"\nThis round's policy is exploitable by {advice.exploitability:.4%} of a game.")
+    if advice.note:
+        print(textwrap.fill(advice.note, 80))
+
+
+@app.command()
+def solve(
+    score: ScoreText = None,
+    points: Points = False,
+    every: Annotated[bool, Option("--all", help="Solve every score. Resumes if stopped.")] = False,
+    exploitability: Annotated[
+        float | None, Option(help="Stop at this accuracy.", show_default="1e-4; 1e-3 for points")
+    ] = None,
+    algorithm: Annotated[
+        str | None, Option(help="dcfr, cfr+, pcfr+ or cfr.", show_default="dcfr")
+    ] = None,
+    iterations: options.Iterations = None,
+    seconds: options.Seconds = None,
+    threads: options.Threads = None,
+    out: options.SolutionFile = None,
+    checkpoint: options.Checkpoint = None,
+    values: Annotated[
+        Path | None, Option(help="With --all, write the values and bounds to this JSON file.")
+    ] = None,
+    ranks: options.Ranks = 8,
+    copies: options.Copies = 4,
+    target: options.Target = 12,
+    alternate_raises: options.AlternateRaises = False,
+    as_json: options.Json = False,
+) -> None:
+    """Solve the round at a score, a round for points, or the whole game."""
+    from cardsolve._core.files import check_writable
+
+    rules = cardsolve.truc.Rules(ranks, copies, target, alternate_raises)
+    settings = options.given(
+        exploitability=exploitability,
+        algorithm=algorithm,
+        iterations=iterations,
+        seconds=seconds,
+        checkpoint=checkpoint,
+    )
+    if every:
+        if extra := settings | options.given(score=score, points=points or None, out=out):
+            raise InputError(f"--{next(iter(extra))} is for one round, and cannot go with --all")
+        with progress_bars():
+            odds = cardsolve.truc.solve_all(rules=rules, threads=threads, values=values)
+        _print_whole_game(odds, as_json)
+        return
+
+    if values is not None:
+        raise InputError("--values goes with --all; to save one round, use --out")
+    at = _score(score, points)
+    if out is not None:
+        check_writable(out)
+    with progress_bars():
+        if at is None:
+            solution = cardsolve.truc.solve_points(rules=rules, threads=threads, **settings)
+        else:
+            solution = cardsolve.truc.solve(at, rules=rules, threads=threads, **settings)
+    if out is not None:
+        solution.save(out)
+    print_solution(solution, "the non-dealer", as_json)
+
+
+@app.command()
+def table(
+    out: Annotated[Path, Option(help="The file to write: .csv, .parquet or .json.")],
+    score: ScoreText = None,
+    points: Points = False,
+    min_reach: Annotated[
+        float | None, Option(help="Leave out positions rarer than this.", show_default="1e-5")
+    ] = None,
+    every: Annotated[bool, Option("--all", help="Keep every possible position.")] = False,
+    ranks: options.Ranks = 8,
+    copies: options.Copies = 4,
+    target: options.Target = 12,
+    alternate_raises: options.AlternateRaises = False,
+    as_json: options.Json = False,
+) -> None:
+    """Export a round's policy, with one row for each position and action."""
+    from cardsolve._core.export import check_table_path
+    from cardsolve.truc._solution import MIN_REACH
+
+    rules = cardsolve.truc.Rules(ranks, copies, target, alternate_raises)
+    at = _score(score, points)
+    if every and min_reach is not None:
+        raise InputError("--all keeps every position, so it cannot go with --min-reach")
+    least = (
+        0.0 if every else MIN_REACH if min_reach is None else amount("--min-reach", min_reach, 1)
+    )
+    check_table_path(out)
+    with progress_bars():
+        if at is None:
+            solution = cardsolve.truc.solve_points(rules=rules)
+        else:
+            solution = cardsolve.truc.solution_at(at, rules=rules)
+        rows = solution.export(out, least)
+    if as_json:
+        about = {"unit": solution.unit, "exploitability": solution.exploitability}
+        print_json({"path": str(out), "rows": rows, "min_reach": least} | about)
+        return
+    kept = f"positions with a reach of {least:g} or more" if least else "every position"
+    print(f"Wrote {rows:,} rows to {out}: {kept}.")
+    print(f"Unit of value: {solution.unit}. Exploitability: {solution.exploitability:.2e}.")
+
+
+@app.command()
+def odds(
+    ranks: options.Ranks = 8,
+    copies: options.Copies = 4,
+    target: options.Target = 12,
+    alternate_raises: options.AlternateRaises = False,
+    as_json: options.Json = False,
+) -> None:
+    """Show the chance of winning from every score, and of the rubber."""
+    rules = cardsolve.truc.Rules(ranks, copies, target, alternate_raises)
+    with progress_bars():
+        found = cardsolve.truc.odds(rules=rules)
+    if not as_json:
+        print("The non-dealer's win chance in %, by his points (down) and the dealer's (across)\n")
+        span = range(target)
+        print_table(
+            ["", *map(str, span)],
+            ([str(a), *(f"{100 * found.scores[a, b].value:.2f}" for b in span)] for a in span),
+            gap=1,
+        )
+        error = max(max(c.upper - c.value, c.value - c.lower) for c in found.scores.values())
+        print(f"\nEach is within {100 * error:.4f} of its exact value.")
+    _print_whole_game(found, as_json)
+
+
+def _score(text: str | None, points: bool) -> tuple[int, int] | None:
+    from cardsolve.truc._notation import parse_score
+
+    if points and text is not None:
+        raise InputError("a round for --points has no --score; give one or the other")
+    return None if points else parse_score("0-0" if text is None else text)
+
+
+def _print_whole_game(found: "truc.Odds", as_json: bool) -> None:
+    if as_json:
+        result: dict[str, Any] = found.scores[0, 0]._asdict()
+        scores = {f"{a}-{b}": chance._asdict() for (a, b), chance in found.scores.items()}
+        result |= {"exploitability": found.exploitability, "unit": "win chance"}
+        print_json(result | {"rubber": found.rubber._asdict(), "scores": scores})
+        return
+    for name, (value, lower, upper) in ("game", found.scores[0, 0]), ("rubber", found.rubber):
+        print(f"The first non-dealer wins the {name} {value:.3%} ({lower:.3%} to {upper:.3%}).")
+    print(f"The whole game's policy is exploitable by {found.exploitability:.4%} of a game.")

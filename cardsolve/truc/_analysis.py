@@ -1,0 +1,75 @@
+"""What one seat's advice rests on: the value and the reach of every row, found in one sweep."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsolve._core.jit import kernel
+from cardsolve._core.lanes import if_positive, load, maximum, store, zero
+from cardsolve._core.treeplex import Rows, Treeplex, expectation
+from cardsolve._core.workers import Workers
+from cardsolve.truc._blunders import Blunders
+from cardsolve.truc._payoffs import Payoffs
+from cardsolve.truc._policy import CERTAIN, Policy
+from cardsolve.truc._sweep import Plans, sweep
+
+# The chance given to each slip by the opponent. It decides beliefs only where nothing else can:
+# they then rest on the hands that need the fewest slips to get there.
+_SLIP = 1e-20
+_TIE = 1e-9
+
+
+class Analysis(NamedTuple):
+    """Arrays over one seat's rows in one block."""
+
+    weights: Policy  # The policy, but the best action wherever the seat itself has slipped.
+    value: NDArray[np.float32]  # Not a number where the position is impossible.
+    reach: NDArray[np.float32]
+
+
+@kernel
+def _analyse(
+    tree: Treeplex, policy: Policy, plan: Rows, sane: Rows, values: Rows, mass: Rows, out: Analysis
+) -> None:
+    """Sweep `values` and `mass`, the total weight of the opposing hands, upwards together."""
+    for at in range(len(tree.parent) - 1, -1, -1):
+        first, end, parent = tree.first[at], tree.first[at + 1], tree.parent[at]
+        weight, reached = load(mass, first), load(plan, parent)
+        best = zero(values) - np.inf
+        for row in range(first, end):
+            best = if_positive(load(sane, row), maximum(load(values, row), best), best)
+        unchosen = zero(values) + CERTAIN
+        for row in range(first, end):
+            margin = if_positive(load(sane, row), load(values, row) - best + _TIE * weight, 0.0)
+            chosen = if_positive(margin, unchosen, 0.0)
+            unchosen -= chosen
+            store(out.weights, row, if_positive(reached, load(policy, row), chosen))
+            store(out.value, row, load(values, row) / weight)
+            store(out.reach, row, if_positive(reached * weight - _SLIP, reached * weight, 0.0))
+        store(values, parent, load(values, parent) + expectation(out.weights, values, first, end))
+        store(mass, parent, load(mass, parent) + weight)
+    for row in range(tree.first[0]):
+        store(out.value, row, load(values, row) / load(mass, row))
+
+
+def analyse(payoffs: Payoffs, policy: Policy, seat: int) -> list[Analysis]:
+    """By block, the analysis of one seat's rows."""
+    forest, blunders = payoffs.forest, Blunders(payoffs)
+    own = Plans(forest, seat, policy)
+    found: dict[int, Analysis] = {}
+
+    def back_up(block: int, layers: NDArray[np.float64]) -> None:
+        shape, _, rows = forest.blocks[block]
+        weights = policy[rows[seat]]
+        sane = np.ones(weights.shape, np.float32)
+        blunders.clear(block, seat, sane)
+        found[block] = out = Analysis(
+            np.zeros_like(weights), *np.zeros((2, *sane.shape), sane.dtype)
+        )
+        _analyse(shape.sides[seat].tree, weights, own.of(block), sane, layers[0], layers[1], out)
+
+    paid = payoffs.by_cell(seat)[forest.cells]
+    with Workers() as workers:
+        sweep(Plans(forest, 1 - seat, policy, _SLIP), [paid, np.ones_like(paid)], back_up, workers)
+    return [found[block] for block in range(len(forest.blocks))]

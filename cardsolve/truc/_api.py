@@ -1,0 +1,175 @@
+"""The functions that users call. Each checks its input before any work is done."""
+
+import functools
+import hashlib
+import logging
+from pathlib import Path
+
+from cardsolve._core import cache, updates
+from cardsolve._core.files import FilePath, check_writable
+from cardsolve._core.loop import Stop
+from cardsolve._core.solution import read_solution
+from cardsolve._core.workers import thread_count
+from cardsolve.truc._advice import Advice
+from cardsolve.truc._cfr import SOLVER_VERSION
+from cardsolve.truc._notation import Text
+from cardsolve.truc._odds import Odds
+from cardsolve.truc._payoffs import Payoffs, needs_at
+from cardsolve.truc._position import read_position
+from cardsolve.truc._round import DEFAULT_ALGORITHM, FINEST, solve_round
+from cardsolve.truc._rules import Rules, Score, checked_points, checked_rules, checked_score
+from cardsolve.truc._scores import accuracy_for
+from cardsolve.truc._solution import Solution
+from cardsolve.truc._whole_game import every_score, table_with
+
+_log = logging.getLogger("cardsolve")
+
+
+def advise(
+    hand: Text, history: Text = "", *, me: int = 0, opponent: int = 0, rules: Rules | None = None
+) -> Advice:
+    """Advice for the player to act, from the solution of the whole game.
+
+    Args:
+        hand: His three cards as dealt, or those he still holds, such as "7 A 9".
+        history: What both players have done, in order, such as "K raise accept".
+        me: His points.
+        opponent: The other player's points.
+        rules: The rule options.
+    """
+    rules = checked_rules(rules)
+    points = checked_points("me", me, rules), checked_points("opponent", opponent, rules)
+    position = read_position(hand, history, rules, points)
+    score = points[::-1] if position.situation.seat else points
+    return _cached_solution(rules, score, cache.folder())._adviser.advise(position)
+
+
+def solution_at(score: Score = (0, 0), *, rules: Rules | None = None) -> Solution:
+    """The whole game's solution for the round at a score, solved on first use and then cached."""
+    rules = checked_rules(rules)
+    return _cached_solution(rules, checked_score(score, rules), cache.folder())
+
+
+@functools.lru_cache(maxsize=3)
+def _cached_solution(rules: Rules, score: Score, folder: Path) -> Solution:
+    payoffs, accuracy = _payoffs(rules, score, None), accuracy_for(rules)
+    key = hashlib.sha256(repr((payoffs, accuracy)).encode()).hexdigest()[:16]
+    path = folder / f"truc-{SOLVER_VERSION}-at-{score[0]}-{score[1]}-{key}.zip"
+
+    def stored() -> Solution | None:
+        return cache.fetch(path, lambda at: read_solution(at, {"truc": Solution._restore}))
+
+    if solution := stored():
+        return solution
+    with cache.exclusive(path) as waited:
+        if waited and (solution := stored()):
+            return solution
+        _log.info("Solving the round at %d-%d. It will be cached for next time.", *score)
+        solution = Solution(payoffs, *solve_round(payoffs, Stop(accuracy)))
+        cache.keep(path, solution.save)
+        return solution
+
+
+def _payoffs(rules: Rules, score: Score | None, threads: int | None) -> Payoffs:
+    if score is None:
+        return Payoffs.for_points(rules)
+    return table_with(rules, [needs_at(score, rules)], threads).payoffs(rules, score)
+
+
+def solve(
+    score: Score = (0, 0),
+    *,
+    rules: Rules | None = None,
+    exploitability: float = 1e-4,
+    algorithm: str = DEFAULT_ALGORITHM,
+    iterations: int | None = None,
+    seconds: float | None = None,
+    threads: int | None = None,
+    checkpoint: FilePath | None = None,
+) -> Solution:
+    """Solve the round at a score for the chance of winning the game.
+
+    The bounds take the values of later scores as given.
+
+    Args:
+        score: Both players' points, the non-dealer's first.
+        rules: The rule options.
+        exploitability: Stop once the policy is certified to be this close to equilibrium.
+        algorithm: "dcfr", "cfr+", "pcfr+" or "cfr".
+        iterations: Stop after this many, even if short of that.
+        seconds: Stop iterating after this long, even if short of that.
+        threads: How many to use; by default, one a core. The result does not depend on it.
+        checkpoint: A file to resume from, and to write if the solve ends early.
+    """
+    rules = checked_rules(rules)
+    stop = Stop(exploitability, iterations, seconds)
+    return _solve(rules, checked_score(score, rules), stop, algorithm, threads, checkpoint)
+
+
+def solve_points(
+    *,
+    rules: Rules | None = None,
+    exploitability: float = 1e-3,
+    algorithm: str = DEFAULT_ALGORITHM,
+    iterations: int | None = None,
+    seconds: float | None = None,
+    threads: int | None = None,
+    checkpoint: FilePath | None = None,
+) -> Solution:
+    """Solve one round alone for expected points. The arguments are those of `solve`."""
+    stop = Stop(exploitability, iterations, seconds)
+    return _solve(checked_rules(rules), None, stop, algorithm, threads, checkpoint)
+
+
+def _solve(
+    rules: Rules,
+    score: Score | None,
+    stop: Stop,
+    algorithm: str,
+    threads: int | None,
+    checkpoint: FilePath | None,
+) -> Solution:
+    stop.check(FINEST)
+    updates.named(algorithm)
+    threads = thread_count(threads)
+    if checkpoint is not None:
+        check_writable(checkpoint)
+    payoffs = _payoffs(rules, score, threads)
+    return Solution(payoffs, *solve_round(payoffs, stop, algorithm, threads, checkpoint))
+
+
+def win_chance(score: Score = (0, 0), *, rules: Rules | None = None) -> float:
+    """The non-dealer's chance of winning the game from a score, before the deal.
+
+    `odds` gives the same with its bounds.
+    """
+    rules = checked_rules(rules)
+    needs = needs_at(checked_score(score, rules), rules)
+    return table_with(rules, [needs]).entries[needs].value
+
+
+def odds(*, rules: Rules | None = None) -> Odds:
+    """The non-dealer's chances at every score, and of the rubber, with bounds."""
+    rules = checked_rules(rules)
+    return Odds._of(rules, table_with(rules, every_score(rules)))
+
+
+def solve_all(
+    *, rules: Rules | None = None, threads: int | None = None, values: FilePath | None = None
+) -> Odds:
+    """Solve the whole game by backward induction, without using the shipped values.
+
+    Each solved score is cached at once, so a run that was interrupted resumes.
+
+    Args:
+        rules: The rule options.
+        threads: How many to use; by default, one a core.
+        values: A JSON file for the values and bounds.
+    """
+    rules, threads = checked_rules(rules), thread_count(threads)
+    if values is not None:
+        check_writable(values)
+    table = table_with(rules, every_score(rules), threads, shipped=False)
+    if values is not None:
+        table.write(values)
+    return Odds._of(rules, table)

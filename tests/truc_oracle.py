@@ -1,0 +1,182 @@
+"""Slow, plain answers about Le Truc that use the rules engine and none of the kernels."""
+
+import functools
+import itertools
+from collections import Counter, defaultdict
+
+import numpy as np
+import scipy.optimize
+import scipy.sparse
+from hypothesis import strategies
+
+from cardsolve import truc
+from cardsolve.truc import Round, Rules
+
+SMALL = Rules(ranks=4, copies=2, target=3)
+RANKS = "78AKQJT9"
+
+
+@functools.cache
+def deals(rules):
+    """Each pair of hands with its chance, by counting the ways to pick the cards."""
+    pack, found = rules.pack, Counter()
+    for first in itertools.combinations(range(len(pack)), 3):
+        for second in itertools.combinations(sorted({*range(len(pack))} - {*first}), 3):
+            found[tuple(pack[i] for i in first), tuple(pack[i] for i in second)] += 1
+    return {hands: count / found.total() for hands, count in found.items()}
+
+
+def payoff_rule(rules, score):
+    """A function from a finished round to what the non-dealer gets."""
+    if score is None:
+        return lambda end: 0 if end.winner is None else end.stake * (1 - 2 * end.winner)
+
+    @functools.cache
+    def chance_at(game):
+        if game.winner is not None:
+            return float(game.winner == 0)
+        return 1 - truc.win_chance(game.score, rules=rules)
+
+    return lambda end: chance_at(truc.Game(rules, score).after(end))
+
+
+def best_response(rules, score, seat, policy, payoff, redeal=True, sees_all=False):
+    """The non-dealer's value when `seat` best responds to `policy(cards, history)`."""
+    choose = min if seat else max
+
+    def dealt(start):
+        groups = defaultdict(list)
+        for hands, chance in deals(rules).items():
+            groups[hands if sees_all else hands[seat]].append((start(hands), chance))
+        return sum(map(value, groups.values()))
+
+    def value(worlds):
+        """`worlds` are the rounds that `seat` cannot tell apart, with their weights."""
+        first = worlds[0][0]
+        if first.over:
+            return sum(payoff(end) * weight for end, weight in worlds)
+        if first.redeal_due:
+            return sum(weight for _, weight in worlds) * dealt(first.redeal)
+        if first.seat == seat:
+            actions = [action for action in first.actions() if redeal or action != "propose"]
+            return choose(value([(r.play(a), w) for r, w in worlds]) for a in actions)
+        branches = defaultdict(list)
+        for state, weight in worlds:
+            for action, chance in policy(state.hands[state.seat], state.history).items():
+                if chance:
+                    branches[action].append((state.play(action), weight * chance))
+        return sum(map(value, branches.values()))
+
+    return dealt(lambda hands: Round.of(hands, score, rules))
+
+
+def linear_program_value(rules, score, redeal):
+    """The round's exact value, with every legal bet in the game."""
+    payoff = payoff_rule(rules, score)
+    sequences = [{(): 0}, {(): 0}]
+    choices = [defaultdict(dict), defaultdict(dict)]
+    matrix = defaultdict(float)
+
+    @functools.cache
+    def moves(state):
+        return [
+            (action, state.play(action))
+            for action in state.actions()
+            if redeal or action != "propose"
+        ]
+
+    def walk(state, known, latest, chance):
+        if state.over:
+            matrix[latest] += chance * payoff(state)
+        elif state.redeal_due:
+            for hands, again in deals(rules).items():
+                walk(
+                    state.redeal(hands),
+                    tuple(zip(known, hands, strict=True)),
+                    latest,
+                    chance * again,
+                )
+        else:
+            seat = state.seat
+            for action, after in moves(state):
+                key = known[seat], state.history
+                number = sequences[seat].setdefault((key, action), len(sequences[seat]))
+                choices[seat][key].update({latest[seat]: -1, number: 1})
+                walk(after, known, (latest[0], number) if seat else (number, latest[1]), chance)
+
+    for hands, chance in deals(rules).items():
+        walk(Round.of(hands, score, rules), hands, (0, 0), chance)
+
+    def sparse(entries, *shape):
+        places = tuple(np.array(list(entries)).T)
+        return scipy.sparse.csr_array((list(entries.values()), places), shape=shape)
+
+    def flow(seat):
+        rows = [{0: 1}, *choices[seat].values()]
+        entries = {(i, j): x for i, row in enumerate(rows) for j, x in row.items()}
+        return sparse(entries, len(rows), len(sequences[seat]))
+
+    mine, theirs = flow(0), flow(1)
+    plans, duals = mine.shape[1], theirs.shape[0]
+    result = scipy.optimize.linprog(
+        -np.eye(1, plans + duals, plans)[0],
+        A_ub=scipy.sparse.hstack([-sparse(matrix, plans, theirs.shape[1]).T, theirs.T]),
+        b_ub=np.zeros(theirs.shape[1]),
+        A_eq=scipy.sparse.hstack([mine, scipy.sparse.csr_array((mine.shape[0], duals))]),
+        b_eq=np.eye(1, mine.shape[0])[0],
+        bounds=[(0, None)] * plans + [(None, None)] * duals,
+        method="highs-ipm",
+    )
+    assert result.success
+    return -result.fun
+
+
+def unfinished(state):
+    """Every position that can follow, without the redeal."""
+    if not state.over:
+        yield state
+        for action in state.actions():
+            if action != "propose":
+                yield from unfinished(state.play(action))
+
+
+def lookalikes(state):
+    """The same position with each hand that the opponent of the player to act might hold."""
+    seat, history = state.seat, state.history[2 * (state.history[:1] == ("propose",)) :]
+    played = [[], []]
+    situation = state._situation.opening(state.rules, state.score)
+    for action in history:
+        played[situation.seat] += [action] * (action in RANKS)
+        situation = situation.after(action)
+    unseen = Counter(state.rules.pack) - Counter([*state.hands[seat], *played[0], *played[1]])
+    for held in set(itertools.combinations(unseen.elements(), 3 - len(played[1 - seat]))):
+        hands = (*state.hands[seat], *played[seat]), (*held, *played[1 - seat])
+        other = Round.of(hands[::-1] if seat else hands, state.score, state.rules)
+        yield functools.reduce(Round.play, history, other)
+
+
+def forces(state, seat, before_a_bluff=False):
+    """Whether `seat` wins by cards alone, with both hands face up."""
+    if state.over:
+        return state.winner == seat
+    if before_a_bluff and state.seat != seat and "raise" in state.actions():
+        return False
+    lines = (
+        forces(state.play(card), seat, before_a_bluff) for card in set(state.hands[state.seat])
+    )
+    return any(lines) if state.seat == seat else all(lines)
+
+
+@strategies.composite
+def positions(draw, rules, score):
+    """A round in play, reached by random legal actions."""
+    rng = draw(strategies.randoms(use_true_random=True))
+    line = [Round.deal(rng, score, rules)]
+    while True:
+        actions = [action for action in line[-1].actions() if action != "concede"]
+        state = line[-1].play(rng.choice(actions))
+        if state.redeal_due:
+            state = state.redeal(Round.deal(rng, score, rules).hands)
+        if state.over:
+            return rng.choice(line)
+        line.append(state)
