@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from cardsolve._cli import truc
+from cardsolve._cli import solve, truc
 from cardsolve._cli.output import notices
 from cardsolve._core.errors import CardsolveError
 
@@ -15,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(truc.app, name="truc")
+app.command()(solve.solve)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,6 +1,7 @@
 """`cardsolve truc`."""
 
 import textwrap
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,6 +13,8 @@ from cardsolve._cli.output import print_json, print_solution, print_table, progr
 from cardsolve._core.errors import InputError, amount
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from cardsolve import truc
 
 app = Typer(help="Le Truc: advice, solutions, tables and odds.", no_args_is_help=True)
@@ -73,6 +76,9 @@ def solve(
     values: Annotated[
         Path | None, Option(help="With --all, write the values and bounds to this JSON file.")
     ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="With --all, solve on this Dask cluster.")
+    ] = None,
     ranks: options.Ranks = 8,
     copies: options.Copies = 4,
     target: options.Target = 12,
@@ -93,13 +99,15 @@ def solve(
     if every:
         if extra := settings | options.given(score=score, points=points or None, out=out):
             raise InputError(f"--{next(iter(extra))} is for one round, and cannot go with --all")
-        with progress_bars():
-            odds = cardsolve.truc.solve_all(rules=rules, threads=threads, values=values)
+        with progress_bars(), _executor(scheduler) as executor:
+            odds = cardsolve.truc.solve_all(
+                rules=rules, threads=threads, executor=executor, values=values
+            )
         _print_whole_game(odds, as_json)
         return
 
-    if values is not None:
-        raise InputError("--values goes with --all; to save one round, use --out")
+    if extra := options.given(values=values, scheduler=scheduler):
+        raise InputError(f"--{next(iter(extra))} goes with --all, not with one round")
     at = _score(score, points)
     if out is not None:
         check_writable(out)
@@ -178,6 +186,38 @@ def odds(
         error = max(max(c.upper - c.value, c.value - c.lower) for c in found.scores.values())
         print(f"\nEach is within {100 * error:.4f} of its exact value.")
     _print_whole_game(found, as_json)
+
+
+@app.command()
+def efg(
+    out: Annotated[Path, Option(help="The .efg file to write.")],
+    score: ScoreText = None,
+    points: Points = False,
+    redeal: Annotated[bool, Option("--redeal", help="Include the redeal.")] = False,
+    max_nodes: options.MaxNodes = None,
+    ranks: options.Ranks = 8,
+    copies: options.Copies = 4,
+    target: options.Target = 12,
+    alternate_raises: options.AlternateRaises = False,
+    as_json: options.Json = False,
+) -> None:
+    """Write a round with a small pack as a game for Gambit."""
+    rules = cardsolve.truc.Rules(ranks, copies, target, alternate_raises)
+    with progress_bars():
+        game = cardsolve.truc.as_game(_score(score, points), rules=rules, redeal=redeal)
+        cardsolve.write_efg(game, out, **options.given(max_nodes=max_nodes))
+    if as_json:
+        print_json({"path": str(out)})
+    else:
+        print(f"Wrote {out}.")
+
+
+def _executor(address: str | None) -> AbstractContextManager["Executor | None"]:
+    if address is None:
+        return nullcontext()
+    from cardsolve._interop.dask import executor_at
+
+    return executor_at(address)
 
 
 def _score(text: str | None, points: bool) -> tuple[int, int] | None:

@@ -2,6 +2,7 @@
 
 import difflib
 import numbers
+import sys
 from collections.abc import Iterable
 
 
@@ -15,6 +16,14 @@ class InputError(CardsolveError, ValueError):
 
 class FileError(CardsolveError):
     """A file that cannot be read or written."""
+
+
+def missing_extra(package: str, extra: str) -> CardsolveError:
+    """The error for an optional package that is not installed."""
+    return CardsolveError(
+        f"this needs {package}, which is not installed; in cardsolve's folder, "
+        f'run: {sys.executable} -m pip install ".[{extra}]"'
+    )
 
 
 def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:

@@ -70,7 +70,10 @@ def replacing(path: FilePath) -> Iterator[IO[bytes]]:
 def write_archive(path: FilePath, header: Header, arrays: Arrays, compress: bool = True) -> None:
     """Write a zip file of one JSON header and some .npy arrays."""
     method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
-    with replacing(path) as stream, zipfile.ZipFile(stream, "w", method) as archive:
+    with (
+        replacing(path) as stream,
+        zipfile.ZipFile(stream, "w", method, compresslevel=4) as archive,
+    ):
         archive.writestr(_HEADER, json.dumps(header, indent=1))
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:

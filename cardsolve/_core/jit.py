@@ -9,8 +9,12 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# No kernel allocates. Without reference counts, threads that share an array never contend for it.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 _log = logging.getLogger("cardsolve")
 
@@ -25,16 +29,20 @@ def kernel(function: Function) -> Function:
     # name, so a digest in the name makes it notice edits to callees as well.
     folders = {Path(__file__).parent, Path(function.__code__.co_filename).parent}
     function.__qualname__ += "_" + "".join(sorted(map(_digest, folders)))
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
+        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
     except RuntimeError:  # No folder can be written, so each process compiles for itself.
-        return cast(Function, numba.njit(**options)(function))
+        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
 
 
 def inline(function: Function) -> Function:
-    """Compile a small helper into each kernel that calls it."""
-    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+    """Paste a small helper into each caller, where constant arguments can unroll its loops."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+
+
+def helper(function: Function) -> Function:
+    """Compile a larger helper, which kernels call."""
+    return cast(Function, register_jitable(forceinline=False, **_OPTIONS)(function))
 
 
 @functools.cache

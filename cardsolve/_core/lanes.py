@@ -1,9 +1,9 @@
 """Eight numbers that a kernel handles as one: portable SIMD for Numba.
 
-`load(array, row)` gives eight lanes from a C-ordered array of shape (rows, 8), and one number from
-an array of shape (rows,). Arithmetic and the functions here take either, so one kernel serves one
-game or eight alike. A plain number beside lanes is rounded to their precision. Rows are not
-checked against bounds.
+`cursor(array)` points at the first row of a C-ordered array. Indexing it gives eight *lanes* if the
+array's shape is (rows, 8), and one number or record if it is (rows,). Arithmetic and the functions
+here take either, so one kernel serves one game or eight alike. A plain number beside lanes is
+rounded to their precision. `cursor + n` points n rows later. Nothing is checked against bounds.
 
 LLVM maps the vectors to whatever the processor has. Its own vectoriser cannot be relied on for
 loops this short, since it does not know that the arrays are distinct.
@@ -13,11 +13,17 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import NDArray
 
 WIDTH = 8
+
+# These exist only in compiled code, so a type checker can know nothing of them.
+Cursor = Any
+Lanes = Any
 
 
 class _Lanes(types.Type):  # type: ignore[misc]
@@ -87,26 +93,60 @@ _define_operator(ir.IRBuilder.fmul, operator.mul, operator.imul)
 _define_operator(ir.IRBuilder.fdiv, operator.truediv)
 
 
-def _stored(array: Any) -> Any:
-    """The type of one row of `array`, as it lies in memory."""
-    if array.layout != "C":
-        raise TypeError("lanes need a C-ordered array")
-    return _Lanes(array.dtype) if array.ndim == 2 else array.dtype
+class _Cursor(types.Type):  # type: ignore[misc]
+    def __init__(self, stored: Any) -> None:
+        self.stored = self.loaded = stored
+        if isinstance(stored, types.Number):
+            self.loaded = types.float64
+        elif isinstance(stored, _Lanes) and isinstance(stored.dtype, types.Integer):
+            self.loaded = _Lanes(types.float64)
+        super().__init__(name=f"cursor({stored})")
 
 
-def _loaded(array: Any) -> Any:
-    """The type of one row of `array` in arithmetic: unsigned integers become doubles."""
-    if array.ndim == 1:
-        return types.float64
-    return _Lanes(array.dtype if isinstance(array.dtype, types.Float) else types.float64)
+@register_model(_Cursor)
+class _CursorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: _Cursor) -> None:
+        super().__init__(manager, kind, manager.lookup(kind.stored).get_data_type().as_pointer())
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    array, row = signature.args[:2]
-    data = context.make_array(array)(context, builder, values[0]).data
-    element = context.get_value_type(_stored(array))
-    index = context.cast(builder, values[1], row, types.intp)
-    return builder.gep(builder.bitcast(data, element.as_pointer()), [index])
+def _at_row(result: Callable[[_Cursor], Any]) -> Callable[..., Any]:
+    """Type an operator that takes a cursor and a row."""
+
+    def typer(rows: Any, row: Any) -> Any:
+        return (
+            result(rows) if isinstance(rows, _Cursor) and isinstance(row, types.Integer) else None
+        )
+
+    return lambda _context: typer
+
+
+def _advance(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.gep(values[0], [context.cast(builder, values[1], signature.args[1], types.intp)])
+
+
+def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kind, address = signature.args[0], _advance(context, builder, signature, values)
+    if isinstance(kind.stored, types.Record):
+        return address
+    return _convert(context, builder, builder.load(address, align=1), kind.stored, kind.loaded)
+
+
+def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """An array of unsigned integers takes the value rounded down."""
+    value = _convert(context, builder, values[2], signature.args[2], signature.args[0].stored)
+    builder.store(value, _advance(context, builder, signature, values), align=1)
+    return context.get_dummy_value()
+
+
+for _symbol in operator.add, operator.iadd:
+    type_callable(_symbol)(_at_row(lambda rows: rows))
+    lower_builtin(_symbol, _Cursor, types.Integer)(_advance)
+type_callable(operator.getitem)(_at_row(lambda rows: rows.loaded))
+lower_builtin(operator.getitem, _Cursor, types.Integer)(_load)
+type_callable(operator.setitem)(
+    lambda _context: lambda rows, _row, _value: types.none if isinstance(rows, _Cursor) else None
+)
+lower_builtin(operator.setitem, _Cursor, types.Integer, types.Any)(_store)
 
 
 def _intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
@@ -115,36 +155,60 @@ def _intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @_intrinsic
-def load(_typing: Any, array: Any, row: Any) -> Any:
-    """`array[row]`."""
+def cursor(_typing: Any, array: Any) -> Any:
+    """A cursor at the first row of `array`."""
+    if array.layout != "C":
+        raise TypeError("a cursor needs a C-ordered array")
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        value = builder.load(_address(context, builder, signature, values), align=1)
-        return _convert(context, builder, value, _stored(array), _loaded(array))
+        data = context.make_array(array)(context, builder, values[0]).data
+        return builder.bitcast(data, context.get_value_type(signature.return_type))
 
-    return _loaded(array)(array, row), generate
+    return _Cursor(_Lanes(array.dtype) if array.ndim == 2 else array.dtype)(array), generate
 
 
 @_intrinsic
-def store(_typing: Any, array: Any, row: Any, value: Any) -> Any:
-    """`array[row] = value`. An array of unsigned integers takes the value rounded down."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        converted = _convert(context, builder, values[2], value, _stored(array))
-        builder.store(converted, _address(context, builder, signature, values), align=1)
-        return context.get_dummy_value()
-
-    return types.none(array, row, value), generate
-
-
-@_intrinsic
-def zero(_typing: Any, array: Any) -> Any:
-    """Zero, of the type that `load` gives for `array`."""
+def zero(_typing: Any, rows: Any) -> Any:
+    """Zero, of the type that indexing the cursor gives."""
 
     def generate(context: Any, _builder: Any, signature: Any, _values: Any) -> Any:
         return context.get_value_type(signature.return_type)(None)
 
-    return _loaded(array)(array), generate
+    return rows.loaded(rows), generate
+
+
+@_intrinsic
+def same(_typing: Any, first: Any, second: Any) -> Any:
+    """Whether two cursors point at one row."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.icmp_unsigned("==", *values)
+
+    return types.boolean(first, second), generate
+
+
+@_intrinsic
+def prefetch(_typing: Any, rows: Any) -> Any:
+    """Start to bring a row into the cache. It is harmless past the end of the array."""
+
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        word, address = ir.IntType(32), builder.bitcast(values[0], ir.IntType(8).as_pointer())
+        kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(hint, [address, word(0), word(3), word(1)])  # Data, to read, to keep.
+        return context.get_dummy_value()
+
+    return types.none(rows), generate
+
+
+@_intrinsic
+def claim(_typing: Any, counter: Any) -> Any:
+    """Add 1 to the 64-bit integer under a cursor, safely among threads, and give its old value."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.atomic_rmw("add", values[0], ir.IntType(64)(1), "monotonic")
+
+    return types.int64(counter), generate
 
 
 @_intrinsic
@@ -165,3 +229,10 @@ def if_positive(_typing: Any, test: Any, then: Any, otherwise: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", condition, condition.type(None)), a, b)
 
     return _common(test, then, otherwise)(test, then, otherwise), _elementwise(emit)
+
+
+def zero_rows(count: int) -> NDArray[np.float32]:
+    """Zeros of shape (count, 8), placed so that no row straddles two cache lines."""
+    spare = np.zeros(count * WIDTH + 16, np.float32)
+    start = -spare.ctypes.data % 64 // spare.itemsize
+    return spare[start : start + count * WIDTH].reshape(count, WIDTH)

@@ -35,6 +35,11 @@ class Certified(NamedTuple):
     lower: float
     upper: float
 
+    @property
+    def exploitability(self) -> float:
+        """Half the distance between the bounds."""
+        return (self.upper - self.lower) / 2
+
 
 class Engine(Protocol):
     """CFR on one game."""
@@ -109,21 +114,24 @@ def converge(
             saved.write(course)
         raise
 
-    reached = (certified.upper - certified.lower) / 2
-    converged = bool(reached <= stop.exploitability)
-    if saved and converged:
+    progress.report(job, 1.0, _detail(certified.exploitability, course.done))
+    result = conclude(certified, stop, algorithm.name, course.done, started)
+    if saved and result.converged:
         saved.path.unlink(missing_ok=True)
     elif saved:
         saved.write(course)
+    return certified.policy, result
+
+
+def conclude(certified: Certified, stop: Stop, algorithm: str, done: int, started: float) -> Result:
+    """The result of a solve that has ended, with a warning if it fell short."""
+    converged = bool(certified.exploitability <= stop.exploitability)
     if not converged and stop.exploitability > 0:
         _log.warning(
             "Fell short: exploitability is %.2g after %d iterations, and %.2g was asked for.",
-            *(reached, course.done, stop.exploitability),
+            *(certified.exploitability, done, stop.exploitability),
         )
-    progress.report(job, 1.0, _detail(reached, course.done))
-    seconds = time.perf_counter() - started
-    policy, value, lower, upper = certified
-    return policy, Result(value, lower, upper, algorithm.name, course.done, seconds, converged)
+    return Result(*certified[1:], algorithm, done, time.perf_counter() - started, converged)
 
 
 def _iterate(
@@ -146,7 +154,7 @@ def _iterate(
             reached = estimate = engine.estimate()
             if estimate <= target:
                 certified = engine.certify()
-                reached = (certified.upper - certified.lower) / 2
+                reached = certified.exploitability
                 # Far below the target, more iterations cannot mend what rounding has cost.
                 if reached <= target or estimate < target / 8:
                     return certified

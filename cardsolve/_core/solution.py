@@ -68,6 +68,10 @@ class Solution(ABC):
         write_archive(path, header, arrays)
 
     @abstractmethod
+    def to_openspiel(self) -> Any:
+        """The policy, for OpenSpiel's tools. Its `game` is the game that was solved."""
+
+    @abstractmethod
     def _stored(self) -> tuple[Header, Arrays]:
         """The description of the game, and the arrays, that a file holds."""
 

@@ -8,6 +8,9 @@ or (rows, 8) for eight games of the same shape.
 - A *plan* holds the chance that the player's own choices lead to each row.
 - *values* start as what each row earns before the player decides again, weighted by chance and the
   opponent's plan. A sweep upwards adds what follows, which makes them counterfactual values.
+
+The helpers work on one information set of `count` actions, through cursors at its first row. The
+values of its actions may lie `stride` rows apart.
 """
 
 from typing import Any, NamedTuple
@@ -16,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core.jit import inline, kernel
-from cardsolve._core.lanes import if_positive, load, maximum, store, zero
+from cardsolve._core.lanes import Cursor, Lanes, cursor, if_positive, maximum, same
 
 Rows = NDArray[Any]
 
@@ -31,89 +34,117 @@ class Treeplex(NamedTuple):
     first: NDArray[np.uint32]  # (sets + 1,) set i has the rows from first[i] to first[i + 1]
 
 
-@inline
-def mixture(weights: Rows, first: int, end: int) -> tuple[Any, Any]:
-    """What `probability` needs to know of the rows of one information set."""
-    total = zero(weights)
-    for row in range(first, end):
-        total += maximum(load(weights, row), 0.0)
-    even = if_positive(total, 0.0, 1.0)
-    return even, 1.0 / (total + even * (end - first))
+class Learner(NamedTuple):
+    """What a CFR update reads and writes."""
+
+    regrets: Cursor
+    weights: Cursor  # The strategy in play: `regrets` itself, unless the algorithm is predictive.
+    positive: Any  # What is kept of a positive regret.
+    negative: Any
 
 
 @inline
-def probability(weights: Rows, row: int, mix: tuple[Any, Any]) -> Any:
-    """The chance of taking the action at `row`."""
+def rows_of(tree: Treeplex, at: int) -> tuple[Any, Any]:
+    """The first row of an information set, and how many it has."""
+    first = np.int64(tree.first[at])
+    return first, np.int64(tree.first[at + 1]) - first
+
+
+@inline
+def mixture(weights: Cursor, count: int) -> tuple[Lanes, Lanes]:
+    """What `probability` needs to know of an information set."""
+    total = maximum(weights[0], 0.0)
+    for action in range(1, count):
+        total += maximum(weights[action], 0.0)
+    return if_positive(total, 0.0, 1.0), 1.0 / if_positive(total, total, count)
+
+
+@inline
+def probability(weight: Lanes, mix: tuple[Lanes, Lanes]) -> Lanes:
+    """The chance of taking an action of this weight."""
     even, scale = mix
-    return maximum(load(weights, row), even) * scale
+    return maximum(weight, even) * scale
 
 
 @inline
-def expectation(weights: Rows, values: Rows, first: int, end: int) -> Any:
-    """The value of one information set under the strategy."""
-    mix = mixture(weights, first, end)
-    value = zero(values)
-    for row in range(first, end):
-        value += probability(weights, row, mix) * load(values, row)
+def expectation(weights: Cursor, count: int, values: Cursor, stride: int) -> Lanes:
+    """The value of an information set under the strategy."""
+    mix = mixture(weights, count)
+    value = probability(weights[0], mix) * values[0]
+    for action in range(1, count):
+        value += probability(weights[action], mix) * values[action * stride]
+    return value
+
+
+@inline
+def highest(count: int, values: Cursor, stride: int) -> Lanes:
+    """The value of an information set's best action."""
+    best = values[0]
+    for action in range(1, count):
+        best = maximum(values[action * stride], best)
+    return best
+
+
+@inline
+def update(learner: Learner, first: int, count: int, values: Cursor, stride: int) -> Lanes:
+    """The CFR update: add each action's regret and discount. Return the set's value before it."""
+    regrets, weights = learner.regrets + first, learner.weights + first
+    value = expectation(weights, count, values, stride)
+    for action in range(count):
+        gain = values[action * stride] - value
+        regret = regrets[action] + gain
+        regret = if_positive(
+            regret, regret * learner.positive, regret * learner.negative - _LEAST_REGRET
+        )
+        regrets[action] = regret
+        if not same(learner.weights, learner.regrets):
+            weights[action] = regret + gain
     return value
 
 
 @kernel
-def realise(tree: Treeplex, weights: Rows, plan: Rows, tremble: float, floor: float) -> None:
-    """Fill in `plan` below its root rows.
+def realise(tree: Treeplex, strategy: Rows, out: Rows, tremble: float, floor: float) -> None:
+    """Fill in the plan `out` below its root rows.
 
     Every action gets `tremble` more probability, and every set a reach of at least `floor`.
     """
+    weights, plan = cursor(strategy), cursor(out)
     for at in range(len(tree.parent)):
-        first, end = tree.first[at], tree.first[at + 1]
-        mix = mixture(weights, first, end)
-        reach = maximum(load(plan, tree.parent[at]), floor)
-        for row in range(first, end):
-            store(plan, row, reach * (probability(weights, row, mix) + tremble))
+        first, count = rows_of(tree, at)
+        mix = mixture(weights + first, count)
+        reach = maximum(plan[tree.parent[at]], floor)
+        for row in range(first, first + count):
+            plan[row] = reach * (probability(weights[row], mix) + tremble)
 
 
-@kernel
-def accumulate(sums: Rows, plan: Rows, weight: float) -> None:
+@inline
+def accumulate(sums: Cursor, plan: Cursor, rows: int, weight: float) -> None:
     """Add a plan to the running sums that give the average strategy."""
-    for row in range(len(sums)):
-        store(sums, row, load(sums, row) + weight * load(plan, row))
+    for row in range(rows):
+        sums[row] += weight * plan[row]
+
+
+@inline
+def learn(tree: Treeplex, learner: Learner, values: Cursor) -> None:
+    """Sweep `values` upwards, updating the regrets at each information set."""
+    for at in range(len(tree.parent) - 1, -1, -1):
+        first, count = rows_of(tree, at)
+        values[tree.parent[at]] += update(learner, first, count, values + first, 1)
 
 
 @kernel
-def learn(
-    tree: Treeplex, regrets: Rows, weights: Rows, values: Rows, positive: float, negative: float
-) -> None:
-    """One CFR update: sweep `values` upwards, add each action's regret, and discount.
-
-    `weights` is the strategy in play. It is `regrets` itself unless the algorithm is predictive.
-    """
-    predictive = weights.ctypes.data != regrets.ctypes.data
+def follow(tree: Treeplex, strategy: Rows, earned: Rows) -> None:
+    """Sweep the values `earned` upwards for a player who keeps to a strategy."""
+    weights, values = cursor(strategy), cursor(earned)
     for at in range(len(tree.parent) - 1, -1, -1):
-        first, end = tree.first[at], tree.first[at + 1]
-        value = expectation(weights, values, first, end)
-        for row in range(first, end):
-            gain = load(values, row) - value
-            regret = load(regrets, row) + gain
-            regret = if_positive(regret, regret * positive, regret * negative - _LEAST_REGRET)
-            store(regrets, row, regret)
-            if predictive:
-                store(weights, row, regret + gain)
-        store(values, tree.parent[at], load(values, tree.parent[at]) + value)
+        first, count = rows_of(tree, at)
+        values[tree.parent[at]] += expectation(weights + first, count, values + first, 1)
 
 
 @kernel
-def follow(tree: Treeplex, weights: Rows, values: Rows) -> None:
-    """Sweep `values` upwards for a player who keeps to a strategy."""
+def respond(tree: Treeplex, earned: Rows) -> None:
+    """Sweep the values `earned` upwards for a player who takes the best action at each set."""
+    values = cursor(earned)
     for at in range(len(tree.parent) - 1, -1, -1):
-        value = expectation(weights, values, tree.first[at], tree.first[at + 1])
-        store(values, tree.parent[at], load(values, tree.parent[at]) + value)
-
-
-@kernel
-def respond(tree: Treeplex, values: Rows) -> None:
-    """Sweep `values` upwards for a player who takes the best action at each information set."""
-    for at in range(len(tree.parent) - 1, -1, -1):
-        best = load(values, tree.first[at])
-        for row in range(tree.first[at] + 1, tree.first[at + 1]):
-            best = maximum(load(values, row), best)
-        store(values, tree.parent[at], load(values, tree.parent[at]) + best)
+        first, count = rows_of(tree, at)
+        values[tree.parent[at]] += highest(count, values + first, 1)

@@ -1,6 +1,6 @@
 """The CFR variants. Each is a schedule of discounts for the one update in `treeplex.learn`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from cardsolve._core.errors import InputError, suggestion
 
-# The columns of a schedule: what is kept of positive regrets and of negative ones after an
-# iteration, and the weight of that iteration in the average strategy.
-POSITIVE, NEGATIVE, WEIGHT = range(3)
+# The columns of a schedule: the iteration's number, what is kept of positive regrets and of
+# negative ones after it, and its weight in the average strategy.
+ITERATION, POSITIVE, NEGATIVE, WEIGHT = range(4)
 
 Floats = NDArray[np.float64]
 
@@ -23,9 +23,9 @@ class Algorithm(NamedTuple):
     predictive: bool = False
 
     def schedule(self, done: int, count: int) -> Floats:
-        """Shape (count, 3): the discounts of the iterations that follow the first `done`."""
+        """Shape (count, 4): the discounts of the iterations that follow the first `done`."""
         iterations = np.arange(done + 1.0, done + count + 1.0)
-        columns = np.broadcast_arrays(iterations, *self.discounts(iterations))[1:]
+        columns = np.broadcast_arrays(iterations, *self.discounts(iterations))
         return np.stack(columns, axis=1)
 
 
@@ -49,12 +49,11 @@ ALGORITHMS = {
 }
 
 
-def named(name: str) -> Algorithm:
-    """The algorithm that a user asked for."""
-    key = str(name).lower()
+def named(name: str, also: Sequence[str] = ()) -> Algorithm:
+    """The algorithm that a user asked for. `also` are other names that his caller takes."""
+    key, known = str(name).lower(), [*ALGORITHMS, *also]
     if key not in ALGORITHMS:
         raise InputError(
-            f"unknown algorithm {name!r}{suggestion(key, ALGORITHMS)}; "
-            f"choose from {', '.join(ALGORITHMS)}"
+            f"unknown algorithm {name!r}{suggestion(key, known)}; choose from {', '.join(known)}"
         )
     return ALGORITHMS[key]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from typing import Self, TypeVar
 
 from cardsolve._core.errors import whole_number
@@ -47,7 +47,8 @@ class Workers:
         try:
             drain()
         finally:
-            wait(helpers)
+            for helper in helpers:
+                helper.exception()  # Waits for it.
         for helper in helpers:
             helper.result()
         return [results[number] for number in range(len(waiting))]

@@ -3,11 +3,14 @@
 from cardsolve.truc._advice import Advice
 from cardsolve.truc._api import (
     advise,
+    as_game,
     odds,
+    openspiel_game,
     solution_at,
     solve,
     solve_all,
     solve_points,
+    sweep,
     win_chance,
 )
 from cardsolve.truc._match import Game, Rubber
@@ -25,10 +28,13 @@ __all__ = [
     "Rules",
     "Solution",
     "advise",
+    "as_game",
     "odds",
+    "openspiel_game",
     "solution_at",
     "solve",
     "solve_all",
     "solve_points",
+    "sweep",
     "win_chance",
 ]

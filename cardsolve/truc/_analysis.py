@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core.jit import kernel
-from cardsolve._core.lanes import if_positive, load, maximum, store, zero
-from cardsolve._core.treeplex import Rows, Treeplex, expectation
+from cardsolve._core.lanes import cursor, if_positive, maximum, zero
+from cardsolve._core.treeplex import Rows, Treeplex, expectation, rows_of
 from cardsolve._core.workers import Workers
 from cardsolve.truc._blunders import Blunders
 from cardsolve.truc._payoffs import Payoffs
@@ -30,27 +30,30 @@ class Analysis(NamedTuple):
 
 @kernel
 def _analyse(
-    tree: Treeplex, policy: Policy, plan: Rows, sane: Rows, values: Rows, mass: Rows, out: Analysis
+    tree: Treeplex, stored: Policy, own_plan: Rows, not_blunders: Rows, layers: Rows, out: Analysis
 ) -> None:
-    """Sweep `values` and `mass`, the total weight of the opposing hands, upwards together."""
+    """Sweep two layers upwards: the values, and the total weight of the opposing hands."""
+    policy, plan, sane = cursor(stored), cursor(own_plan), cursor(not_blunders)
+    values, mass = cursor(layers[0]), cursor(layers[1])
+    advised, value, reach = cursor(out.weights), cursor(out.value), cursor(out.reach)
     for at in range(len(tree.parent) - 1, -1, -1):
-        first, end, parent = tree.first[at], tree.first[at + 1], tree.parent[at]
-        weight, reached = load(mass, first), load(plan, parent)
+        (first, count), parent = rows_of(tree, at), tree.parent[at]
+        weight, reached = mass[first], plan[parent]
         best = zero(values) - np.inf
-        for row in range(first, end):
-            best = if_positive(load(sane, row), maximum(load(values, row), best), best)
+        for row in range(first, first + count):
+            best = if_positive(sane[row], maximum(values[row], best), best)
         unchosen = zero(values) + CERTAIN
-        for row in range(first, end):
-            margin = if_positive(load(sane, row), load(values, row) - best + _TIE * weight, 0.0)
+        for row in range(first, first + count):
+            margin = if_positive(sane[row], values[row] - best + _TIE * weight, 0.0)
             chosen = if_positive(margin, unchosen, 0.0)
             unchosen -= chosen
-            store(out.weights, row, if_positive(reached, load(policy, row), chosen))
-            store(out.value, row, load(values, row) / weight)
-            store(out.reach, row, if_positive(reached * weight - _SLIP, reached * weight, 0.0))
-        store(values, parent, load(values, parent) + expectation(out.weights, values, first, end))
-        store(mass, parent, load(mass, parent) + weight)
+            advised[row] = if_positive(reached, policy[row], chosen)
+            value[row] = values[row] / weight
+            reach[row] = if_positive(reached * weight - _SLIP, reached * weight, 0.0)
+        values[parent] += expectation(advised + first, count, values + first, 1)
+        mass[parent] += weight
     for row in range(tree.first[0]):
-        store(out.value, row, load(values, row) / load(mass, row))
+        value[row] = values[row] / mass[row]
 
 
 def analyse(payoffs: Payoffs, policy: Policy, seat: int) -> list[Analysis]:
@@ -67,7 +70,7 @@ def analyse(payoffs: Payoffs, policy: Policy, seat: int) -> list[Analysis]:
         found[block] = out = Analysis(
             np.zeros_like(weights), *np.zeros((2, *sane.shape), sane.dtype)
         )
-        _analyse(shape.sides[seat].tree, weights, own.of(block), sane, layers[0], layers[1], out)
+        _analyse(shape.sides[seat].tree, weights, own.of(block), sane, layers, out)
 
     paid = payoffs.by_cell(seat)[forest.cells]
     with Workers() as workers:

@@ -3,24 +3,30 @@
 import functools
 import hashlib
 import logging
+from collections.abc import Iterable
+from concurrent.futures import Executor
 from pathlib import Path
+from typing import Any
 
 from cardsolve._core import cache, updates
+from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath, check_writable
 from cardsolve._core.loop import Stop
 from cardsolve._core.solution import read_solution
 from cardsolve._core.workers import thread_count
+from cardsolve._efg.protocol import Game
 from cardsolve.truc._advice import Advice
 from cardsolve.truc._cfr import SOLVER_VERSION
+from cardsolve.truc._extensive import RoundGame
 from cardsolve.truc._notation import Text
 from cardsolve.truc._odds import Odds
 from cardsolve.truc._payoffs import Payoffs, needs_at
 from cardsolve.truc._position import read_position
 from cardsolve.truc._round import DEFAULT_ALGORITHM, FINEST, solve_round
 from cardsolve.truc._rules import Rules, Score, checked_points, checked_rules, checked_score
-from cardsolve.truc._scores import accuracy_for
+from cardsolve.truc._scores import ScoreTable, accuracy_for
 from cardsolve.truc._solution import Solution
-from cardsolve.truc._whole_game import every_score, table_with
+from cardsolve.truc._whole_game import every_score, table_with, tables_with
 
 _log = logging.getLogger("cardsolve")
 
@@ -52,7 +58,7 @@ def solution_at(score: Score = (0, 0), *, rules: Rules | None = None) -> Solutio
 
 @functools.lru_cache(maxsize=3)
 def _cached_solution(rules: Rules, score: Score, folder: Path) -> Solution:
-    payoffs, accuracy = _payoffs(rules, score, None), accuracy_for(rules)
+    payoffs, accuracy = _payoffs(rules, score), accuracy_for(rules)
     key = hashlib.sha256(repr((payoffs, accuracy)).encode()).hexdigest()[:16]
     path = folder / f"truc-{SOLVER_VERSION}-at-{score[0]}-{score[1]}-{key}.zip"
 
@@ -70,7 +76,7 @@ def _cached_solution(rules: Rules, score: Score, folder: Path) -> Solution:
         return solution
 
 
-def _payoffs(rules: Rules, score: Score | None, threads: int | None) -> Payoffs:
+def _payoffs(rules: Rules, score: Score | None, threads: int | None = None) -> Payoffs:
     if score is None:
         return Payoffs.for_points(rules)
     return table_with(rules, [needs_at(score, rules)], threads).payoffs(rules, score)
@@ -155,7 +161,11 @@ def odds(*, rules: Rules | None = None) -> Odds:
 
 
 def solve_all(
-    *, rules: Rules | None = None, threads: int | None = None, values: FilePath | None = None
+    *,
+    rules: Rules | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    values: FilePath | None = None,
 ) -> Odds:
     """Solve the whole game by backward induction, without using the shipped values.
 
@@ -163,13 +173,63 @@ def solve_all(
 
     Args:
         rules: The rule options.
-        threads: How many to use; by default, one a core.
+        threads: For each round. By default, one a core; on an executor, one.
+        executor: Where to solve rounds side by side. The result does not depend on it.
         values: A JSON file for the values and bounds.
     """
-    rules, threads = checked_rules(rules), thread_count(threads)
+    rules = checked_rules(rules)
     if values is not None:
         check_writable(values)
-    table = table_with(rules, every_score(rules), threads, shipped=False)
+    table = _whole_tables([rules], threads, executor, shipped=False)[rules]
     if values is not None:
         table.write(values)
     return Odds._of(rules, table)
+
+
+def sweep(
+    options: Iterable[Rules], *, threads: int | None = None, executor: Executor | None = None
+) -> dict[Rules, Odds]:
+    """`odds` under each set of rule options, solving what is missing as `solve_all` does."""
+    if not isinstance(options, Iterable):
+        raise InputError(f"a sweep takes a list of truc.Rules, not {options!r}")
+    tables = _whole_tables(map(checked_rules, options), threads, executor, shipped=True)
+    return {rules: Odds._of(rules, table) for rules, table in tables.items()}
+
+
+def _whole_tables(
+    options: Iterable[Rules], threads: int | None, executor: Executor | None, shipped: bool
+) -> dict[Rules, ScoreTable]:
+    if executor is not None and not isinstance(executor, Executor):
+        raise InputError(
+            f"executor must be a concurrent.futures.Executor, not {executor!r}; "
+            "for a Dask client, pass client.get_executor()"
+        )
+    threads = 1 if executor and threads is None else thread_count(threads)
+    wanted = {rules: set(every_score(rules)) for rules in options}
+    return tables_with(wanted, threads, executor, shipped)
+
+
+def as_game(
+    score: Score | None = (0, 0), *, rules: Rules | None = None, redeal: bool = False
+) -> Game:
+    """One round as a `cardsolve.Game`, for `cardsolve.solve`, `grade` and `write_efg`.
+
+    Args:
+        score: Where the round is played, for the win chance less a half; or None, for points.
+        rules: The rule options.
+        redeal: Whether one may be proposed. It changes no value, and multiplies the tree's size.
+    """
+    rules = checked_rules(rules)
+    return RoundGame(
+        _payoffs(rules, None if score is None else checked_score(score, rules)), redeal
+    )
+
+
+def openspiel_game(
+    score: Score | None = (0, 0), *, rules: Rules | None = None, redeal: bool = False
+) -> Any:
+    """The round of `as_game` as a `pyspiel.Game`. This also registers the name `le_truc`."""
+    from cardsolve._interop.openspiel_truc import game_of
+
+    rules = checked_rules(rules)
+    return game_of(None if score is None else checked_score(score, rules), rules, redeal)

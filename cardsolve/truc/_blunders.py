@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core.jit import kernel
-from cardsolve._core.lanes import if_positive, load, store, zero
+from cardsolve._core.lanes import cursor, if_positive, zero
 from cardsolve._core.treeplex import Rows
 from cardsolve.truc._forest import Arrays
 from cardsolve.truc._graph import ACCEPT, CONCEDE, RAISE, RESTE, Graph
@@ -75,22 +75,24 @@ def _clear(
     seat: int,
     treatments: NDArray[np.int8],
     reasons: NDArray[np.int8],
-    weights: Rows,
+    strategy: Rows,
 ) -> None:
+    weights = cursor(strategy)
     span = forest.spans[block, seat]
-    starts, chance = forest.starts[span.start :], forest.chance[span.chance :]
+    starts, chance = forest.starts[span.start :], cursor(forest.chance) + span.chance
     for row in range(len(treatments)):
         if treatments[row] == _SAME_AS_NEXT:
-            store(weights, row + 1, load(weights, row + 1) + load(weights, row))
-            store(weights, row, 0.0)
+            weights[row + 1] += weights[row]
+            weights[row] = 0.0
         elif treatments[row] == _CONCESSION:
             risk = hope = zero(chance)
             for meeting in range(starts[row], starts[row + 1]):
-                possible = load(chance, forest.pool[meeting])
+                possible = chance[forest.pool[meeting]]
                 risk += possible * (reasons[meeting] & _RISK)
                 hope += possible * (reasons[meeting] & _HOPE)
-            store(weights, row, if_positive(risk, load(weights, row), 0.0))
-            store(weights, row - 1, if_positive(hope, load(weights, row - 1), 0.0))
+            accept, concede = weights[row - 1], weights[row]
+            weights[row - 1] = if_positive(hope, if_positive(risk, accept, 1.0), 0.0)
+            weights[row] = if_positive(risk, if_positive(hope, concede, 1.0), 0.0)
 
 
 class Blunders:
@@ -115,7 +117,7 @@ class Blunders:
         self._reasons = reasons[self._forest.cells]
 
     def clear(self, block: int, seat: int, weights: Rows) -> None:
-        """Zero the blunders among one seat's weights in a block, which must all be positive."""
+        """Zero the blunders among one seat's weights in a block."""
         shape = self._forest.blocks[block].shape
         side = shape.sides[seat]
         treatments = _treatments(self._forest.graph)[shape.state[side.node], side.edge]

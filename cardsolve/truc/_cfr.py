@@ -1,159 +1,252 @@
-"""Vector-form CFR over a forest, with alternating updates."""
+"""Vector-form CFR on a round, with alternating updates.
+
+The general sweeps handle the first trick, on one thread. The tuned walk handles the leaves, shared
+among the threads. Leaves hand their values up in a fixed order, whichever thread found them.
+"""
 
 import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._core.jit import kernel
-from cardsolve._core.lanes import WIDTH, load, store
+from cardsolve._core.jit import inline, kernel
+from cardsolve._core.lanes import WIDTH, claim, cursor, zero_rows
 from cardsolve._core.loop import Certified
-from cardsolve._core.treeplex import Rows, accumulate, learn, realise
-from cardsolve._core.updates import NEGATIVE, POSITIVE, WEIGHT, Algorithm, Floats
+from cardsolve._core.treeplex import Learner, Rows, accumulate, learn, realise, respond
+from cardsolve._core.updates import ITERATION, NEGATIVE, POSITIVE, WEIGHT, Algorithm, Floats
 from cardsolve._core.workers import Workers
+from cardsolve.truc._endings import PACK_ROWS
 from cardsolve.truc._forest import Arrays
 from cardsolve.truc._hands import orderings
 from cardsolve.truc._payoffs import Payoffs
-from cardsolve.truc._policy import certify, finish, guarantee
-from cardsolve.truc._sweep import collect, enter, expected_value, hand_up, tree_of
+from cardsolve.truc._policy import certify, finish
+from cardsolve.truc._reduced import Average, expand, node_table, pack_of, state_table
+from cardsolve.truc._sweep import collect, enter, hand_up, tree_of
+from cardsolve.truc._walk import WORK_ROWS, Walk, walk_block
 
 # Part of every cache key. Raise it with any change to the numbers that a solve gives.
-SOLVER_VERSION = 1
+SOLVER_VERSION = 2
 
-# The opponent takes every action now and then, so that play is learnt off the equilibrium path too.
-_TREMBLE = 1e-7
-_LEAST_REACH = 1e-7
+# Every position keeps at least this reach, which also holds numbers clear of the denormal range.
+_LEAST_REACH = 1e-11
+_WORTH_A_THREAD = 40_000  # Rows. For fewer, waking a thread takes longer than it saves.
+
+_LEAF = np.dtype([("node", np.int64), ("row", np.int64), ("end", np.int64)], align=True)
 
 
-class _State(NamedTuple):
+class _Round(NamedTuple):
+    """Everything that a pass reads and writes. Rows are the trunk's, then the reduced leaves'."""
+
+    forest: Arrays
+    trunk: int  # How many blocks it has.
+    ranks: int
+    payoffs: Rows  # (2, the trunk's meetings)
+    states: NDArray[Any]
+    nodes: NDArray[Any]
+    leaves: NDArray[Any]  # Of _LEAF, by block: where its nodes and rows lie.
+    packs: Rows  # By block.
     regrets: Rows
     weights: Rows
     sums: Rows
-    payoffs: Rows  # (2, meetings)
+    ranges: Rows
     plan: Rows  # The trunk's.
     values: Rows  # The trunk's.
     entry_values: Rows  # Beside `Arrays.links`.
+    queue: NDArray[np.int64]  # The blocks, slowest first.
+    taken: NDArray[np.int64]  # (1,) how many of them threads have taken in this pass.
+
+
+class _Pass(NamedTuple):
+    """One seat's half of an iteration, or its best response to the average strategy."""
+
+    seat: int
+    responding: bool
+    positive: float = 0.0
+    negative: float = 0.0
+    weight: float = 0.0
+    tremble: float = 0.0
+
+
+@inline
+def _learner(game: _Round, step: _Pass, row: int) -> Learner:
+    weights = cursor(game.sums if step.responding else game.weights)
+    discounts = np.float32(step.positive), np.float32(step.negative)
+    return Learner(cursor(game.regrets) + row, weights + row, *discounts)
 
 
 @kernel
-def _descend(
-    forest: Arrays, state: _State, block: int, seat: int, step: Floats, plan: Rows, values: Rows
-) -> None:
-    """Realise and average the opponent's strategy in one block, and collect the seat's payoffs."""
-    span = forest.spans[block, 1 - seat]
-    if block > 0:
-        enter(forest.links[span.link : span.link + span.entries], state.plan, plan)
-    realise(tree_of(forest, span), state.weights[span.row :], plan, _TREMBLE, _LEAST_REACH)
-    accumulate(state.sums[span.row : span.end], plan, step[WEIGHT])
-    collect(forest, block, seat, state.payoffs[seat], plan, values)
-
-
-@kernel
-def _ascend(
-    forest: Arrays, state: _State, block: int, seat: int, step: Floats, values: Rows
-) -> None:
-    """Update the seat's regrets in one block, and keep the values of its entry rows."""
-    span = forest.spans[block, seat]
-    regrets, weights = state.regrets[span.row :], state.weights[span.row :]
-    learn(tree_of(forest, span), regrets, weights, values, step[POSITIVE], step[NEGATIVE])
-    for hand in range(span.entries):
-        store(state.entry_values, span.link + hand, load(values, hand))
-
-
-@kernel
-def _trunk_down(forest: Arrays, state: _State, trunk: int, seat: int, step: Floats) -> None:
-    for block in range(trunk):
-        plan = state.plan[forest.spans[block, 1 - seat].row :]
-        values = state.values[forest.spans[block, seat].row :]
-        _descend(forest, state, block, seat, step, plan, values)
-
-
-@kernel
-def _leaves(
-    forest: Arrays, state: _State, seat: int, step: Floats, share: tuple[NDArray[np.int64], Rows]
-) -> None:
-    blocks, scratch = share
-    for block in blocks:
-        _descend(forest, state, block, seat, step, scratch[0], scratch[1])
-        _ascend(forest, state, block, seat, step, scratch[1])
-
-
-@kernel
-def _trunk_up(forest: Arrays, state: _State, trunk: int, seat: int, step: Floats) -> None:
-    for block in range(len(forest.spans) - 1, -1, -1):
-        span = forest.spans[block, seat]
-        if block < trunk:
-            _ascend(forest, state, block, seat, step, state.values[span.row :])
+def _trunk_down(game: _Round, step: _Pass) -> None:
+    """Realise and average the opponent's strategy."""
+    forest, weights = game.forest, game.sums if step.responding else game.weights
+    for block in range(game.trunk):
+        span = forest.spans[block, 1 - step.seat]
+        plan = game.plan[span.row :]
         if block > 0:
-            links = forest.links[span.link : span.link + span.entries]
-            hand_up(links, state.entry_values[span.link :], state.values)
+            enter(forest.links[span.link : span.link + span.entries], game.plan, plan)
+        realise(tree_of(forest, span), weights[span.row :], plan, step.tremble, _LEAST_REACH)
+        if not step.responding:
+            accumulate(cursor(game.sums) + span.row, cursor(plan), span.end - span.row, step.weight)
+
+
+@kernel
+def _blocks(game: _Round, step: _Pass, work: Rows) -> None:
+    """Take blocks until none is left: collect the payoffs in the trunk's, and walk the leaves."""
+    for _ in range(len(game.queue)):
+        turn = claim(cursor(game.taken))
+        if turn >= len(game.queue):
+            break
+        block = game.queue[turn]
+        leaf, span = game.leaves[block], game.forest.spans[block, 1 - step.seat]
+        if block < game.trunk:
+            plan, own = (
+                game.plan[span.row :],
+                game.values[game.forest.spans[block, step.seat].row :],
+            )
+            collect(game.forest, block, step.seat, game.payoffs[step.seat], plan, own)
+            continue
+        enter(game.forest.links[span.link : span.link + span.entries], game.plan, work)
+        walk = Walk(
+            cursor(game.nodes) + leaf.node,
+            cursor(game.states),
+            _learner(game, step, leaf.row),
+            cursor(game.sums) + leaf.row,
+            cursor(game.ranges) + 2 * leaf.row,
+            game.ranks,
+            step.seat,
+            step.responding,
+            np.float32(step.weight),
+            np.float32(step.tremble),
+            np.float32(_LEAST_REACH),
+        )
+        values = cursor(game.entry_values) + game.forest.spans[block, step.seat].link
+        walk_block(walk, cursor(game.packs[block]), cursor(work), values)
+
+
+@kernel
+def _trunk_up(game: _Round, step: _Pass) -> None:
+    """Gather the leaves' values, and learn or respond on the way to the root."""
+    forest = game.forest
+    for block in range(len(forest.spans) - 1, -1, -1):
+        span = forest.spans[block, step.seat]
+        values = game.entry_values[span.link :]
+        if block < game.trunk:
+            values = game.values[span.row :]
+            if step.responding:
+                respond(tree_of(forest, span), values)
+            else:
+                learn(tree_of(forest, span), _learner(game, step, span.row), cursor(values))
+        if block > 0:
+            hand_up(forest.links[span.link : span.link + span.entries], values, game.values)
 
 
 class Regrets:
     """The engine that the solve loop runs on one round."""
 
-    def __init__(self, round_: Payoffs, algorithm: Algorithm, workers: Workers) -> None:
-        forest, paid = round_.forest, round_.by_cell() - round_.void
-        self._round, self._forest, self._workers = round_, forest, workers
-        self._arrays = forest.arrays._replace(chance=forest.arrays.chance.astype(np.float32))
+    def __init__(self, payoffs: Payoffs, algorithm: Algorithm, workers: Workers) -> None:
+        self._payoffs, self._workers = payoffs, workers
+        self._forest = forest = payoffs.forest
+        states = state_table(payoffs)
+        leaves = np.zeros(len(forest.blocks), _LEAF)
+        packs = np.zeros((len(forest.blocks), PACK_ROWS, WIDTH), np.float32)
+        tables: dict[int, tuple[int, int]] = {}
+        nodes: list[NDArray[Any]] = []
+        row = forest.trunk_rows
+        for number in forest.leaves:
+            block = forest.blocks[number]
+            if id(block.shape) not in tables:
+                table, size = node_table(states, block.shape)
+                tables[id(block.shape)] = sum(map(len, nodes)), size
+                nodes.append(table)
+            node, size = tables[id(block.shape)]
+            leaves[number] = node, row, row + size
+            packs[number] = pack_of(block, forest.ranks, forest.copies)
+            row += size
 
-        def rows(count: int) -> Rows:
-            return np.zeros((count, WIDTH), np.float32)
-
-        regrets = rows(forest.row_count)
-        payoffs = paid.astype(np.float32)[forest.cells]
-        self._state = _State(
+        trunk_meetings = forest.arrays.starts[forest.arrays.spans[forest.leaves.start, 0]["start"]]
+        paid = (payoffs.by_cell() - payoffs.void)[forest.cells[:trunk_meetings]]
+        # A meeting in the trunk takes about a quarter as long as a row of a leaf.
+        costs = leaves["end"] - leaves["row"]
+        for number in forest.trunk:
+            costs[number] = len(forest.blocks[number].shape.sides[0].cell) // 4
+        regrets = zero_rows(row)
+        self._game = _Round(
+            forest.arrays._replace(chance=forest.arrays.chance.astype(np.float32)),
+            len(forest.trunk),
+            forest.ranks,
+            np.stack([paid, -paid]).astype(np.float32),
+            states,
+            np.concatenate(nodes),
+            leaves,
+            packs,
             regrets,
-            weights=rows(forest.row_count) if algorithm.predictive else regrets,
-            sums=rows(forest.row_count),
-            payoffs=np.stack([payoffs, -payoffs]),
-            plan=rows(forest.trunk_rows),
-            values=rows(forest.trunk_rows),
-            entry_values=rows(len(forest.arrays.links)),
+            weights=zero_rows(row) if algorithm.predictive else regrets,
+            sums=zero_rows(row),
+            ranges=zero_rows(2 * row),
+            plan=zero_rows(forest.trunk_rows),
+            values=zero_rows(forest.trunk_rows),
+            entry_values=zero_rows(len(forest.arrays.links)),
+            queue=np.argsort(-costs, kind="stable"),
+            taken=np.zeros(1, np.int64),
         )
+        dealt = orderings(forest.ranks)
         for own in forest.blocks[0].rows:
-            dealt = orderings(forest.ranks)
-            self._state.plan[own][: len(dealt)] = dealt[:, None]
-        longest = max(len(side.node) for side in forest.sides)
-        leaves = np.array(forest.leaves)
-        self._shares = [
-            (leaves[at :: workers.count].copy(), np.empty((2, longest, WIDTH), np.float32))
-            for at in range(min(workers.count, len(leaves)))
-        ]
+            self._game.plan[own][: len(dealt)] = dealt[:, None]
+        threads = min(workers.count, 1 + costs.sum() // _WORTH_A_THREAD)
+        self._work_areas = [zero_rows(WORK_ROWS) for _ in range(threads)]
+
+    def _pass(self, step: _Pass) -> None:
+        _trunk_down(self._game, step)
+        self._game.taken[0] = 0
+        self._workers.map(functools.partial(_blocks, self._game, step), self._work_areas)
+        _trunk_up(self._game, step)
 
     def run(self, schedule: Floats) -> None:
         """Do one iteration for each row of discounts."""
-        trunk = len(self._forest.trunk)
-        for step in schedule:
+        for row in schedule.tolist():
+            # The opponent takes every action now and then, so play is learnt off the path too.
+            # This fades faster than exploitability does, and costs about 5% more iterations.
+            tremble = min(0.1, 1 / (row[ITERATION] * row[ITERATION]))
             for seat in (0, 1):
-                _trunk_down(self._arrays, self._state, trunk, seat, step)
-                work = functools.partial(_leaves, self._arrays, self._state, seat, step)
-                self._workers.map(work, self._shares)
-                _trunk_up(self._arrays, self._state, trunk, seat, step)
+                self._pass(_Pass(seat, False, row[POSITIVE], row[NEGATIVE], row[WEIGHT], tremble))
+
+    def bounds(self) -> tuple[float, float]:
+        """What the average strategies guarantee the non-dealer, in single precision."""
+        dealt, best = orderings(self._forest.ranks), []
+        for seat, rows in enumerate(self._forest.blocks[0].rows):
+            self._pass(_Pass(seat, True))
+            best.append(float((self._game.values[rows][: len(dealt), 0] * dealt).sum()))
+        return self._payoffs.void - best[1], self._payoffs.void + best[0]
 
     def estimate(self) -> float:
         """The exploitability of the average strategy as it stands."""
-        sums = self._state.sums
-        lower, upper = (guarantee(self._round, seat, sums, self._workers) for seat in (0, 1))
+        lower, upper = self.bounds()
         return (upper - lower) / 2
-
-    def value(self) -> float:
-        """The non-dealer's value under the average strategy."""
-        return expected_value(self._forest, self._state.sums, self._round.by_cell(), self._workers)
 
     def certify(self) -> Certified:
         """Make the policy that users get from the average strategy, and grade it."""
-        least = min(3 * self.estimate(), 1e-3)
-        policy = finish(self._round, self._state.sums, least, self._workers)
-        return certify(self._round, policy, self._workers)
+        least = min(3 * self.estimate(), 1e-3)  # That also brings `ranges` up to date.
+        policy = finish(self._payoffs, self._average, least, self._workers)
+        return certify(self._payoffs, policy, self._workers)
+
+    def _average(self, number: int) -> tuple[Rows, Rows]:
+        """By seat, the average strategy over a block's rows in the real game."""
+        game, (shape, _, rows) = self._game, self._forest.blocks[number]
+        if number in self._forest.trunk:
+            return game.sums[rows[0]].copy(), game.sums[rows[1]].copy()
+        node, row, _ = game.leaves[number].tolist()
+        nodes = game.nodes[node : node + len(shape.state)]
+        weights = zero_rows(len(shape.sides[0].node)), zero_rows(len(shape.sides[1].node))
+        average = Average(nodes, game.states, game.sums[row:], game.ranges[2 * row :])
+        expand(average, game.ranks, shape.first_row, weights)
+        return weights
 
     def memory(self) -> dict[str, Rows]:
         """The arrays that carry over between iterations."""
-        state = self._state
-        kept = {"regrets": state.regrets, "sums": state.sums}
-        return kept if state.weights is state.regrets else kept | {"weights": state.weights}
+        game = self._game
+        kept = {"regrets": game.regrets, "sums": game.sums}
+        return kept if game.weights is game.regrets else kept | {"weights": game.weights}
 
     def fingerprint(self) -> str:
         """What tells this round, and this layout of its arrays, from any other."""
-        return f"Le Truc {SOLVER_VERSION}: {self._round}"
+        return f"Le Truc {SOLVER_VERSION}: {self._payoffs}"

@@ -3,54 +3,78 @@
 A policy is an array of 16-bit weights over a forest's rows.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core.jit import kernel
-from cardsolve._core.lanes import WIDTH, if_positive, load, maximum, store
+from cardsolve._core.lanes import WIDTH, cursor, if_positive
 from cardsolve._core.loop import Certified
-from cardsolve._core.treeplex import Rows, Treeplex, mixture, probability
+from cardsolve._core.treeplex import Rows, Treeplex, highest, mixture, probability, rows_of
 from cardsolve._core.workers import Workers
 from cardsolve.truc._blunders import Blunders
 from cardsolve.truc._forest import Forest
 from cardsolve.truc._payoffs import Payoffs
-from cardsolve.truc._sweep import best_response, expected_value
+from cardsolve.truc._sweep import Plans, best_response, expected_value
 
 Policy = NDArray[np.uint16]
 
 CERTAIN = np.iinfo(np.uint16).max
+_ROUGH = 2
 
 
 @kernel
-def _round_off(tree: Treeplex, weights: Rows, least: float, policy: Policy) -> None:
+def _round_off(tree: Treeplex, strategy: Rows, least: float, out: Policy) -> None:
     """Store each probability in 16 bits, dropping those below `least`."""
+    weights, policy = cursor(strategy), cursor(out)
     for at in range(len(tree.parent)):
-        first, end = tree.first[at], tree.first[at + 1]
-        mix = mixture(weights, first, end)
-        for row in range(first, end):
-            chance = probability(weights, row, mix)
-            store(weights, row, if_positive(chance - least, chance, 0.0))
-        top = load(weights, first)
-        for row in range(first + 1, end):
-            top = maximum(load(weights, row), top)
-        for row in range(first, end):
-            store(policy, row, load(weights, row) * (CERTAIN / top) + 0.5)
+        first, count = rows_of(tree, at)
+        mix = mixture(weights + first, count)
+        for row in range(first, first + count):
+            chance = probability(weights[row], mix)
+            weights[row] = if_positive(chance - least, chance, 0.0)
+        scale = CERTAIN / highest(count, weights + first, 1)
+        for row in range(first, first + count):
+            policy[row] = weights[row] * scale + 0.5
 
 
-def finish(payoffs: Payoffs, sums: Rows, least: float, workers: Workers) -> Policy:
-    """Clear an average strategy of blunders and of probabilities below `least`, and round it."""
+@kernel
+def _coarsen(tree: Treeplex, own_plan: Rows, out: Policy) -> None:
+    """Keep only a rough mix where the seat's own play never leads, so that files pack small."""
+    plan, policy = cursor(own_plan), cursor(out)
+    for at in range(len(tree.parent)):
+        for row in range(tree.first[at], tree.first[at + 1]):
+            rough = policy[row] * (_ROUGH / CERTAIN) + 0.5
+            policy[row] = if_positive(plan[tree.parent[at]], policy[row], rough)
+
+
+def finish(
+    payoffs: Payoffs, average: Callable[[int], tuple[Rows, Rows]], least: float, workers: Workers
+) -> Policy:
+    """Clear a strategy of blunders and of probabilities below `least`, and round it.
+
+    `average(block)` gives each seat's weights in a block, which are then overwritten.
+    """
     forest, blunders = payoffs.forest, Blunders(payoffs)
     policy = np.zeros((forest.row_count, WIDTH), np.uint16)
 
+    def round_block(block: int) -> None:
+        shape, _, rows = forest.blocks[block]
+        for seat, weights in enumerate(average(block)):
+            blunders.clear(block, seat, weights)
+            _round_off(shape.sides[seat].tree, weights, least, policy[rows[seat]])
+
     def finish_block(block: int) -> None:
+        if block in forest.leaves:
+            round_block(block)
         shape, _, rows = forest.blocks[block]
         for seat, side in enumerate(shape.sides):
-            weights = np.maximum(sums[rows[seat]], np.float32(1e-30))
-            blunders.clear(block, seat, weights)
-            _round_off(side.tree, weights, least, policy[rows[seat]])
+            _coarsen(side.tree, plans[seat].of(block), policy[rows[seat]])
 
+    for block in forest.trunk:
+        round_block(block)
+    plans = [Plans(forest, seat, policy) for seat in (0, 1)]
     workers.map(finish_block, range(len(forest.blocks)))
     return policy
 

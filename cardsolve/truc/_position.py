@@ -1,5 +1,6 @@
 """A position as the player to act sees it: read from a hand and a history, and checked."""
 
+import functools
 from typing import NamedTuple
 
 from cardsolve._core.errors import InputError, suggestion
@@ -96,9 +97,9 @@ def _replay(
     played: tuple[list[str], list[str]] = ([], [])
     actions = []
     for at, word in enumerate(said):
-        seat = situation.seat
+        seat, following = _step(situation, word)
         source = own if known.as_dealt and seat == known.seat else unseen
-        if not situation.allows(word, (word,) if source.get(word) else ()):
+        if following is None or (word in RANKS and not source.get(word)):
             cards = tuple(card for card, count in source.items() if count)
             reason = _why_not(word, situation, rules, source is own)
             raise _fault(said, at, f"{reason}; {legal_here(situation, cards)}")
@@ -106,8 +107,14 @@ def _replay(
             source[word] -= 1
             played[seat].append(word)
         actions.append("accept" if word == situation.offer else word)
-        situation = situation.after(word)
+        situation = following
     return situation, tuple(actions), (tuple(played[0]), tuple(played[1]))
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _step(situation: Situation, word: str) -> tuple[int, Situation | None]:
+    """Who acts, and where `word` leads if it is legal for a player with the right cards."""
+    return situation.seat, situation.after(word) if situation.allows(word, RANKS) else None
 
 
 def _fault(said: tuple[str, ...], at: int, reason: str) -> InputError:

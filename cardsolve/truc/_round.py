@@ -37,4 +37,4 @@ def rough_value(payoffs: Payoffs, threads: int | None) -> float:
         engine = Regrets(payoffs, rule, workers)
         for step in rule.schedule(0, 40):
             engine.run(step[None])
-        return engine.value()
+        return sum(engine.bounds()) / 2

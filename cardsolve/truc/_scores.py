@@ -28,8 +28,11 @@ class Entry(NamedTuple):
 
 
 def accuracy_for(rules: Rules) -> float:
-    """The exploitability to which each round of a game is solved. Toy games can afford more."""
-    return 2e-6 if rules.ranks <= 4 and rules.target <= 4 else 1e-4
+    """The exploitability to which each round of a game is solved.
+
+    The real game's is ten times a round's, and must stay well under 1e-3. Toy games afford more.
+    """
+    return 2e-6 if rules.ranks <= 4 and rules.target <= 4 else 5e-5
 
 
 @dataclass

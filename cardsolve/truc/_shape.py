@@ -54,15 +54,13 @@ class _Arrays(NamedTuple):
     sets: NDArray[np.uint32]  # (2, 2, sets + 1) by seat: parent rows, then first rows
     rows: NDArray[np.int32]  # (2, 4, rows) by seat: node, hand, edge and entry hand
     meetings: NDArray[np.int32]  # (3, meetings) each seat's row, then the cell
+    counts: NDArray[np.int64]  # (2, 2) the sets so far, then the rows, by seat
 
 
 @kernel
 def _enumerate(graph: Tables, out: _Arrays) -> None:
     """Visit the nodes in order, each handing its state and latest rows on to its children."""
-    sets = np.zeros(2, np.int64)
-    rows = np.zeros(2, np.int64)
-    for seat in range(2):
-        rows[seat] = graph.hand_count[graph.held[out.state[0], seat]]
+    sets, rows = out.counts[0], out.counts[1]
     meetings = 0
     for node in range(len(out.state)):
         state, latest = out.state[node], out.latest[node]
@@ -124,6 +122,7 @@ def unfold(graph: Graph, root: int) -> Shape:
         sets=np.empty((2, 2, sets.max() + 1), np.uint32),
         rows=np.full((2, 4, rows.max()), -1, np.int32),
         meetings=np.empty((3, size[CELLS]), np.int32),
+        counts=np.stack([np.zeros_like(entries), entries]),
     )
     out.latest[0] = out.rows[:, 3, : entries.max()] = np.arange(entries.max())
     out.sets[:, 1, 0] = entries

@@ -2,10 +2,11 @@
 
 import dataclasses
 import functools
-from typing import TYPE_CHECKING, Self
+from collections.abc import Iterable, Sized
+from typing import TYPE_CHECKING, Any, Self
 
 from cardsolve._core import solution
-from cardsolve._core.errors import amount
+from cardsolve._core.errors import InputError, amount
 from cardsolve._core.files import Arrays, FilePath, Header
 from cardsolve.truc._advice import Advice, Adviser
 from cardsolve.truc._notation import Text
@@ -48,6 +49,18 @@ class Solution(solution.Solution):
         """
         return self._adviser.advise(read_position(hand, history, self.rules, self.score))
 
+    def advise_many(self, positions: Iterable[tuple[Text, Text]]) -> list[Advice]:
+        """`advise` for each pair of a hand and a history. An error says which pair is at fault."""
+        read = []
+        for number, pair in enumerate(positions):
+            if isinstance(pair, str) or not isinstance(pair, Sized) or len(pair) != 2:
+                raise InputError(f"positions[{number}] must be a hand and a history, not {pair!r}")
+            try:
+                read.append(read_position(*pair, self.rules, self.score))
+            except InputError as error:
+                raise InputError(f"positions[{number}]: {error}") from None
+        return list(map(self._adviser.advise, read))
+
     def table(self, min_reach: float = MIN_REACH) -> "pyarrow.Table":
         """The policy, with a row for each position and action.
 
@@ -68,6 +81,12 @@ class Solution(solution.Solution):
 
         rows = batches(self._adviser, amount("min_reach", min_reach, 1))
         return write_table(path, schema(self._adviser), rows, NOTATION)
+
+    def to_openspiel(self) -> Any:
+        """The policy, for OpenSpiel's tools. Its `game` is this round as `le_truc`."""
+        from cardsolve._interop.openspiel_truc import policy_of
+
+        return policy_of(self)
 
     def _stored(self) -> tuple[Header, Arrays]:
         game = self._payoffs._asdict() | {"rules": dataclasses.asdict(self.rules)}

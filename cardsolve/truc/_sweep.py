@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core.jit import inline, kernel
-from cardsolve._core.lanes import WIDTH, load, store, zero
+from cardsolve._core.lanes import WIDTH, cursor, zero
 from cardsolve._core.treeplex import Rows, Treeplex, follow, realise, respond
 from cardsolve._core.workers import Workers
 from cardsolve.truc._forest import Arrays, Forest
@@ -42,16 +42,19 @@ def hand_up(links: NDArray[np.uint32], values: Rows, trunk: Rows) -> None:
 
 
 @kernel
-def collect(forest: Arrays, block: int, seat: int, payoffs: Rows, plan: Rows, values: Rows) -> None:
-    """Set each row's value to what it earns from the endings it meets under the opposing plan."""
+def collect(
+    forest: Arrays, block: int, seat: int, payoffs: Rows, opposing: Rows, out: Rows
+) -> None:
+    """Find what each row earns from the endings that it meets under the `opposing` plan."""
     span = forest.spans[block, seat]
-    starts, chance = forest.starts[span.start :], forest.chance[span.chance :]
+    starts, chance = forest.starts[span.start :], cursor(forest.chance) + span.chance
+    plan, values = cursor(opposing), cursor(out)
     for row in range(span.end - span.row):
         value = zero(values)
         for meeting in range(starts[row], starts[row + 1]):
-            weight = load(chance, forest.pool[meeting]) * payoffs[meeting]
-            value += weight * load(plan, forest.opposing[meeting])
-        store(values, row, value)
+            weight = chance[forest.pool[meeting]] * payoffs[meeting]
+            value += weight * plan[forest.opposing[meeting]]
+        values[row] = value
 
 
 def links_of(forest: Forest, block: int, seat: int) -> NDArray[np.uint32]:

@@ -2,9 +2,12 @@
 
 import functools
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from cardsolve._core import cache, progress
 from cardsolve._core.workers import thread_count
@@ -12,12 +15,20 @@ from cardsolve.truc._cfr import SOLVER_VERSION
 from cardsolve.truc._induction import solve_pair
 from cardsolve.truc._payoffs import Needs, successors
 from cardsolve.truc._rules import Rules
-from cardsolve.truc._scores import ScoreTable
+from cardsolve.truc._scores import Entry, ScoreTable
 
 SHIPPED = Path(__file__).parent / "data" / "values.json"
 
 _log = logging.getLogger("cardsolve")
 _known: dict[Path, ScoreTable] = {}
+
+
+class _Task(NamedTuple):
+    """A score and its mirror image, to be solved for the table that is cached at `path`."""
+
+    path: Path
+    rules: Rules
+    pair: Needs
 
 
 def every_score(rules: Rules) -> list[Needs]:
@@ -31,25 +42,50 @@ def _shipped() -> ScoreTable:
     return ScoreTable.read(SHIPPED)
 
 
-def table_with(
-    rules: Rules, wanted: Iterable[Needs], threads: int | None = None, shipped: bool = True
-) -> ScoreTable:
-    """A table that holds the wanted scores. Any that must be solved are cached pair by pair."""
-    table, wanted = ScoreTable.empty(rules), set(wanted)
+def _starting_point(rules: Rules, shipped: bool) -> tuple[Path, ScoreTable]:
+    """Where the table for these rules is cached, and what is known without reading it."""
+    table = ScoreTable.empty(rules)
     # A table that grows from the shipped one is kept apart from one that is solved from nothing.
     extends = shipped and table.name == _shipped().name
-    if extends:
-        table.entries.update(_shipped().entries)
     path = cache.folder() / f"truc-{SOLVER_VERSION}-{table.name}-values{'-more' * extends}.json"
+    return path, _known.get(path, _shipped() if extends else table)
 
-    table = _known.get(path, table)
-    if not wanted <= table.entries.keys():
-        with cache.exclusive(path):
+
+def table_with(rules: Rules, wanted: Iterable[Needs], threads: int | None = None) -> ScoreTable:
+    """A table that holds the wanted scores."""
+    return tables_with({rules: set(wanted)}, threads)[rules]
+
+
+def tables_with(
+    wanted: Mapping[Rules, set[Needs]],
+    threads: int | None = None,
+    executor: Executor | None = None,
+    shipped: bool = True,
+) -> dict[Rules, ScoreTable]:
+    """For each set of rules, a table with its wanted scores. Each is cached as it is solved."""
+    starts = {rules: _starting_point(rules, shipped) for rules in wanted}
+    tables = dict(starts.values())
+    lacking = {p for rules, (p, table) in starts.items() if wanted[rules] - table.entries.keys()}
+    with ExitStack() as locks:
+        for path in sorted(lacking):
+            locks.enter_context(cache.exclusive(path))
             stored = cache.fetch(path, ScoreTable.read)
-            table = replace(table, entries=table.entries | (stored.entries if stored else {}))
-            _extend(rules, table, wanted, threads, path)
-        _known[path] = table
-    return table
+            entries = tables[path].entries | (stored.entries if stored else {})
+            tables[path] = replace(tables[path], entries=entries)
+        # Rules that differ only in the target share a table, and may share a task.
+        tasks = {
+            (path, pair): _Task(path, rules, pair)
+            for rules, (path, _) in starts.items()
+            for pair in _pairs_to_solve(tables[path], wanted[rules])
+        }
+        if tasks:
+            _solve(list(tasks.values()), tables, threads, executor)
+    _known.update({path: tables[path] for path in lacking})
+    return {rules: tables[path] for rules, (path, _) in starts.items()}
+
+
+def _later(pair: Needs) -> set[Needs]:
+    return successors(pair) | successors(pair[::-1])
 
 
 def _pairs_to_solve(table: ScoreTable, wanted: set[Needs]) -> list[Needs]:
@@ -61,40 +97,68 @@ def _pairs_to_solve(table: ScoreTable, wanted: set[Needs]) -> list[Needs]:
         pair = min(needs), max(needs)
         if needs not in table.entries and pair not in pairs:
             pairs.add(pair)
-            waiting += successors(needs) | successors(needs[::-1])
+            waiting += _later(pair)
     # Scores with the same greater need share a forest, so they go together.
     return sorted(pairs, key=lambda pair: pair[::-1])
 
 
-def _cost(rules: Rules, table: ScoreTable, pair: Needs) -> float:
-    """Roughly the seconds that a pair takes on one core."""
-    bets = min(1.0, (max(pair) / 9) ** 1.5)
-    iterations = 400 * (1e-4 / table.accuracy) ** 0.8
-    return float(len(set(pair)) * iterations * (2e-4 + 0.04 * bets * (rules.ranks / 8) ** 5))
-
-
-def _extend(
-    rules: Rules, table: ScoreTable, wanted: set[Needs], threads: int | None, path: Path
-) -> None:
-    costs = {pair: _cost(rules, table, pair) for pair in _pairs_to_solve(table, wanted)}
-    if not costs:
-        return
-    count, total = sum(len(set(pair)) for pair in costs), sum(costs.values())
-    _log.warning(
-        "These rules need the values of %d more score%s. Solving may take %s; "
-        "progress is kept in %s.",
-        *(count, "s" * (count > 1), _duration(total / thread_count(threads) ** 0.7), path.parent),
-    )
-    spent, known = 0.0, len(table.entries)
-    for pair, cost in costs.items():
-        progress.report("Scores", spent / total, f"{len(table.entries) - known} of {count}")
-        table.entries.update(solve_pair(rules, table, pair, threads))
-        cache.keep(path, table.write)
-        spent += cost
-    progress.report("Scores", 1.0, f"{count} of {count}")
+def _cost(task: _Task, accuracy: float) -> float:
+    """Roughly the seconds that a task takes on one core."""
+    bets = min(1.0, (max(task.pair) / 9) ** 1.5)
+    iterations = 250 * (1e-4 / accuracy) ** 0.75
+    each = 2e-4 + 0.008 * bets * (task.rules.ranks / 8) ** 4
+    return float(len(set(task.pair)) * iterations * each)
 
 
 def _duration(seconds: float) -> str:
     if seconds < 90:
         return "about a minute" if seconds > 20 else "some seconds"
     return f"about {seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:.0f} hours"
+
+
+def _solve(
+    tasks: list[_Task],
+    tables: dict[Path, ScoreTable],
+    threads: int | None,
+    cluster: Executor | None,
+) -> None:
+    costs = {task: _cost(task, tables[task.path].accuracy) for task in tasks}
+    count, total = sum(len(set(task.pair)) for task in tasks), sum(costs.values())
+    wait_for = _duration(total / thread_count(threads) ** 0.7) + " on one worker" * bool(cluster)
+    _log.warning(
+        "These rules need the values of %d more score%s. Solving may take %s; "
+        "progress is kept in %s.",
+        *(count, "s" * (count > 1), wait_for, cache.folder()),
+    )
+    here = ((task, solve_pair(task.rules, tables[task.path], task.pair, threads)) for task in tasks)
+    results = here if cluster is None else _spread(tasks, tables, threads, cluster)
+    spent = solved = 0.0
+    progress.report("Scores", 0.0, f"0 of {count}")
+    for task, entries in results:
+        tables[task.path].entries.update(entries)
+        cache.keep(task.path, tables[task.path].write)
+        spent, solved = spent + costs[task], solved + len(entries)
+        progress.report(
+            "Scores", spent / total if solved < count else 1, f"{solved:.0f} of {count}"
+        )
+
+
+def _spread(
+    tasks: list[_Task], tables: dict[Path, ScoreTable], threads: int | None, executor: Executor
+) -> Iterator[tuple[_Task, dict[Needs, Entry]]]:
+    """Submit each task once the caller has entered, in its table, every score that it leads to."""
+    waiting = list(tasks)
+    running: dict[Future[dict[Needs, Entry]], _Task] = {}
+    try:
+        while waiting or running:
+            for task in [t for t in waiting if _later(t.pair) <= tables[t.path].entries.keys()]:
+                waiting.remove(task)
+                so_far = replace(tables[task.path], entries=dict(tables[task.path].entries))
+                running[executor.submit(solve_pair, task.rules, so_far, task.pair, threads)] = task
+            done, _ = wait(running, return_when=FIRST_COMPLETED)
+            # What succeeded is kept before any failure is raised.
+            for future in sorted(done, key=lambda future: future.exception() is not None):
+                yield running.pop(future), future.result()
+    finally:
+        for future in running:
+            future.cancel()

@@ -2,16 +2,16 @@ import numba
 import numpy as np
 import pytest
 
-from cardsolve._core.lanes import if_positive, load, maximum, store, zero
+from cardsolve._core.lanes import cursor, if_positive, maximum, zero
 
 
 @numba.njit
 def formula(a, b, out):
     for row in range(len(out)):
-        x, y = load(a, row), load(b, row)
-        total = zero(out)
+        x, y = cursor(a)[row], (cursor(b) + row)[0]
+        total = zero(cursor(out))
         total += if_positive(x - y, x / y, 2 * maximum(x, 50))
-        store(out, row, total + 0.5)
+        cursor(out)[row] = total + 0.5
 
 
 @pytest.mark.parametrize("shape", [(5,), (5, 8)])

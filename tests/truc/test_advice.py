@@ -121,7 +121,7 @@ def test_saved_advice_at_love_all_is_as_good_as_certified(tmp_path):
         graded = certify(solution._payoffs, advised, workers)
     assert (graded.lower, graded.upper) == pytest.approx((solved.lower, solved.upper), abs=1e-12)
     assert solved.exploitability <= 1e-4
-    assert (tmp_path / "solution.zip").stat().st_size < 16e6
+    assert (tmp_path / "solution.zip").stat().st_size < 5e6
 
 
 def test_a_proposal_is_never_made_always_refused_and_then_forgotten():
@@ -172,3 +172,10 @@ def test_sampling_follows_the_mix(rng):
     assert len(drawn) > 1
     for action, probability in advice.probabilities.items():
         assert drawn[action] / 5000 == pytest.approx(probability, abs=0.03 * bool(probability))
+
+
+def test_a_batch_is_the_same_advice_and_names_a_bad_position():
+    solution, positions = truc.solution_at((10, 8)), [("7 A 9", "K"), ("8 8", "Q 7 raise")]
+    assert solution.advise_many(positions) == [solution.advise(*each) for each in positions]
+    with pytest.raises(cardsolve.InputError, match=r"positions\[2\]: word 1"):
+        solution.advise_many([*positions, ("7 A 9", "accept")])

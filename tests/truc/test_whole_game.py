@@ -43,7 +43,7 @@ def test_the_shipped_values_solve_the_game_to_a_tenth_of_a_percent():
     odds, table = truc.odds(), ScoreTable.read(_whole_game.SHIPPED)
     assert len(odds.scores) == len(table.entries) == 144
     assert 0 < odds.exploitability <= 1e-3
-    assert all(entry.exploitability <= 1e-4 for entry in table.entries.values())
+    assert all(entry.exploitability <= 5e-5 for entry in table.entries.values())
     assert odds.rubber.lower < odds.rubber.value < odds.rubber.upper < 0.5
     for (mine, theirs), chance in odds.scores.items():
         assert chance.lower <= chance.value <= chance.upper

@@ -1,0 +1,60 @@
+"""Run the benchmarks, on an otherwise idle machine.
+
+    python benchmarks/run.py [PART ...]
+
+It needs the `dev` extra, and git for the first kernel. It writes benchmarks/results/results.json
+and convergence.png, and prints each ratio beside its target.
+"""
+
+import argparse
+import json
+import os
+import platform
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+import against_first
+import against_peers
+import queries
+from harness import RESULTS
+from plots import draw
+
+PARTS = {
+    "games": against_peers.standard_games,
+    "small-pack": against_peers.small_pack,
+    "round": against_first.one_round,
+    "iteration": against_first.one_iteration,
+    "queries": queries.queries,
+    "scores": against_first.all_scores,
+}
+
+
+def main() -> None:
+    """Run the parts asked for, keeping the latest results of the others."""
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}")
+    parts = parser.parse_args().parts or list(PARTS)
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"no part is named {unknown.pop()!r}; choose from {', '.join(PARTS)}")
+
+    RESULTS.mkdir(exist_ok=True)
+    path = RESULTS / "results.json"
+    results = json.loads(path.read_text()) if path.exists() else {}
+    results["machine"] = {
+        "processor": platform.machine(),
+        "cores": os.cpu_count(),
+        "python": platform.python_version(),
+        "numba": version("numba"),
+    }
+    for part in parts:
+        print(f"\n== {part}", flush=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            os.environ["CARDSOLVE_CACHE"] = str(Path(scratch) / "cache")
+            results[part] = PARTS[part](Path(scratch))
+        path.write_text(json.dumps(results, indent=1))
+    draw(results.get("games", {}) | results.get("small-pack", {}), RESULTS / "convergence.png")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,122 @@
+"""The functions for any game: solve it, grade a policy for it, or write it for Gambit."""
+
+import os
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from cardsolve._core import updates
+from cardsolve._core.errors import InputError
+from cardsolve._core.files import FilePath, check_writable
+from cardsolve._core.loop import Stop, conclude, converge
+from cardsolve._efg.cfr import Regrets
+from cardsolve._efg.grading import Grade, bounds
+from cardsolve._efg.protocol import Decision, Game
+from cardsolve._efg.size import MAX_NODES
+from cardsolve._efg.solution import GameSolution
+from cardsolve._efg.tree import check_probabilities, sequence_form
+
+_FINEST = 1e-12
+
+
+def _opened(game: Any) -> tuple[Game, str | None]:
+    """The game behind our protocol, and its name in OpenSpiel if it came from there."""
+    if isinstance(game, Game) and not isinstance(game, type):
+        return game, None
+    if not isinstance(game, str) and not hasattr(game, "new_initial_state"):
+        raise InputError(
+            "a game must be an OpenSpiel game, the name of one, or an object with the methods "
+            f"start, turn and after; not {game!r}"
+        )
+    from cardsolve._interop.openspiel import Adapter
+
+    adapter = Adapter(game)
+    return adapter, str(adapter.game)
+
+
+def solve(
+    game: Any,
+    *,
+    algorithm: str = "dcfr",
+    exploitability: float = 1e-4,
+    iterations: int | None = None,
+    seconds: float | None = None,
+    max_nodes: int = MAX_NODES,
+    checkpoint: FilePath | None = None,
+) -> GameSolution:
+    """Solve a two-player zero-sum game of perfect recall.
+
+    Args:
+        game: A `cardsolve.Game`, a `pyspiel.Game`, or a name that `pyspiel.load_game` takes.
+        algorithm: "dcfr", "cfr+", "pcfr+", "cfr", or "lp" for an exact solution by HiGHS.
+        exploitability: Stop once the policy is this close to equilibrium.
+        iterations: Stop after this many, even if short of that.
+        seconds: Stop iterating after this long, even if short of that.
+        max_nodes: Refuse a game whose tree is larger.
+        checkpoint: A file for CFR to resume from, and to write if it ends early.
+    """
+    started = time.perf_counter()
+    stop = Stop(exploitability, iterations, seconds)
+    stop.check(_FINEST)
+    rule = None if str(algorithm).lower() == "lp" else updates.named(algorithm, also=["lp"])
+    if checkpoint is not None:
+        if rule is None:
+            raise InputError("a linear program cannot be resumed, so it takes no checkpoint")
+        check_writable(checkpoint)
+    opened, name = _opened(game)
+    form = sequence_form(opened, max_nodes)
+    if rule is None:
+        from cardsolve._efg.lp import solve_exactly
+
+        certified, done = solve_exactly(form, stop)
+        policy, result = certified.policy, conclude(certified, stop, "lp", done, started)
+    else:
+        policy, result = converge(Regrets(form, rule), rule, stop, "Solving", started, checkpoint)
+    return GameSolution(form.labels, policy, result, name)
+
+
+def grade(game: Any, policy: Any, *, max_nodes: int = MAX_NODES) -> Grade:
+    """The exact value and exploitability of any policy for both players.
+
+    Args:
+        game: As for `solve`.
+        policy: An OpenSpiel policy; or a mapping from each information set to its actions'
+            probabilities; or one such mapping for each player, as a solution's `policy()` gives.
+        max_nodes: Refuse a game whose tree is larger.
+    """
+    mix_at = _reader(policy)
+    weights: tuple[list[float], list[float]] = [1.0], [1.0]
+
+    def read(state: Any, turn: Decision) -> None:
+        mix, where = mix_at(state, turn), f"of player {turn.player} at {turn.information!r}"
+        if not isinstance(mix, Mapping):
+            raise InputError(f"the policy gives no probabilities by action {where}")
+        if illegal := [action for action in mix if mix[action] and action not in turn.actions]:
+            raise InputError(f"{illegal[0]!r} is not among the actions {where}, {turn.actions}")
+        check_probabilities(list(mix.values()), where)
+        weights[turn.player].extend(float(mix.get(action, 0)) for action in turn.actions)
+
+    form = sequence_form(_opened(game)[0], max_nodes, read)
+    value, lower, upper = bounds(form, [np.array(own) for own in weights])
+    return Grade(value, lower, upper, (upper - lower) / 2)
+
+
+def _reader(policy: Any) -> Callable[[Any, Decision], Any]:
+    if hasattr(policy, "action_probabilities"):
+        return lambda state, _: policy.action_probabilities(state)
+    pair = (policy, policy) if isinstance(policy, Mapping) else policy
+    if not isinstance(pair, tuple | list) or [isinstance(p, Mapping) for p in pair] != [True] * 2:
+        raise InputError("a policy must be a mapping, a pair of mappings or an OpenSpiel policy")
+    return lambda _, turn: pair[turn.player].get(turn.information)
+
+
+def write_efg(game: Any, path: str | os.PathLike[str], *, max_nodes: int = MAX_NODES) -> None:
+    """Write a game, given as for `solve`, in Gambit's .efg format with exact fractions."""
+    from cardsolve._interop.gambit import write
+
+    check_writable(path)
+    opened, name = _opened(game)
+    sequence_form(opened, max_nodes)  # A game that we would refuse is not worth a file.
+    write(opened, name or type(game).__name__, path)

@@ -1,0 +1,1 @@
+"""Any two-player zero-sum game, in sequence form."""

@@ -1,0 +1,1 @@
+"""OpenSpiel and Gambit. These modules are imported only on use."""

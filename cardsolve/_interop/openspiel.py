@@ -1,0 +1,113 @@
+"""OpenSpiel's games as ours, and our policies as OpenSpiel's."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from cardsolve._core.errors import InputError, missing_extra, suggestion
+from cardsolve._efg.protocol import Chance, Decision, End, Turn
+
+try:
+    import pyspiel
+    from open_spiel.python import policy
+except ImportError as error:
+    raise missing_extra("OpenSpiel", "openspiel") from error
+
+__all__ = ["Adapter", "Policy", "load_game", "pyspiel"]
+
+_TYPE = pyspiel.GameType
+_TERMINAL, _CHANCE = int(pyspiel.PlayerId.TERMINAL), int(pyspiel.PlayerId.CHANCE)
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """OpenSpiel's C++ prints each error as well as raising it; one message is enough."""
+    sys.stderr.flush()
+    kept = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
+def load_game(name: str) -> Any:
+    """Load a game by its name and parameters. Le Truc and OpenSpiel's Python games count too."""
+    if "le_truc" in name:
+        import cardsolve._interop.openspiel_truc  # noqa: F401 - Importing it registers the game.
+    if "python_" in name:
+        import open_spiel.python.games  # noqa: F401
+    short, known = name.partition("(")[0], [*pyspiel.registered_names(), "le_truc"]
+    if short not in known:
+        raise InputError(f"OpenSpiel has no game named {short!r}{suggestion(short, known)}")
+    try:
+        with _quiet():
+            return pyspiel.load_game(name)
+    except (pyspiel.SpielError, ValueError, IndexError, RuntimeError) as error:
+        reason = " ".join(str(error).split())
+        raise InputError(f"OpenSpiel cannot load {name!r}: {reason}") from None
+
+
+def _objection(game: Any) -> str | None:
+    kind = game.get_type()
+    if game.num_players() != 2:
+        count = game.num_players()
+        return f"it has {count} player{'s' * (count != 1)}, and cardsolve needs two players"
+    if kind.utility not in (_TYPE.Utility.ZERO_SUM, _TYPE.Utility.CONSTANT_SUM):
+        return "it is general-sum, and cardsolve needs a zero-sum game"
+    if kind.chance_mode == _TYPE.ChanceMode.SAMPLED_STOCHASTIC:
+        return "it samples its chance moves, and does not list their probabilities"
+    if not kind.provides_information_state_string:
+        return "it has no information-state strings, which tell what each player knows"
+    return None
+
+
+class Adapter:
+    """An OpenSpiel game as a `cardsolve.Game`. Simultaneous moves are taken in turn, unseen."""
+
+    def __init__(self, game: Any) -> None:
+        game = load_game(game) if isinstance(game, str) else game
+        if objection := _objection(game):
+            raise InputError(f"cannot solve {game.get_type().short_name}: {objection}")
+        if game.get_type().dynamics == _TYPE.Dynamics.SIMULTANEOUS:
+            game = pyspiel.convert_to_turn_based(game)
+        self.game = game
+        self._sum = game.utility_sum() or 0.0
+
+    def start(self) -> Any:
+        """The first state."""
+        return self.game.new_initial_state()
+
+    def turn(self, state: Any) -> Turn:
+        """What happens in a state."""
+        player = state.current_player()
+        if player == _TERMINAL:
+            first, second = state.returns()
+            if abs(first + second - self._sum) > 1e-6 * (1 + abs(first)):
+                raise InputError(f"the game is general-sum: one ending pays {first} and {second}")
+            return End(first)
+        if player == _CHANCE:
+            return Chance(dict(state.chance_outcomes()))
+        return Decision(player, state.information_state_string(player), state.legal_actions())
+
+    def after(self, state: Any, move: int) -> Any:
+        """The state after an action or an outcome of chance."""
+        return state.child(move)
+
+
+class Policy(policy.Policy):  # type: ignore[misc]
+    """A policy for both players, from a function that gives the mix in a state."""
+
+    def __init__(self, game: Any, mix_at: Callable[[Any], dict[Any, float]]) -> None:
+        super().__init__(game, [0, 1])
+        self._mix_at = mix_at
+
+    def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[Any, float]:
+        """The probability of each legal action of the player to move."""
+        if state.is_simultaneous_node():
+            raise InputError("this policy is for the turn-based form of the game: use policy.game")
+        return self._mix_at(state)

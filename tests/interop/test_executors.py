@@ -1,0 +1,75 @@
+import multiprocessing
+import socket
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import distributed
+import psutil
+import pytest
+
+from cardsolve import InputError, truc
+from cardsolve._interop import dask
+from cardsolve.truc import Rules
+
+OPTIONS = [Rules(5, 2, 3), Rules(5, 2, 3, alternate_raises=True), Rules(5, 2, 2)]
+
+
+def pool(method):
+    return lambda: ProcessPoolExecutor(2, multiprocessing.get_context(method))
+
+
+@pytest.mark.parametrize(
+    "executor",
+    [
+        ThreadPoolExecutor,
+        *map(pool, {"fork", "spawn"} & {*multiprocessing.get_all_start_methods()}),
+    ],
+)
+def test_a_sweep_on_an_executor_equals_a_local_one(executor, tmp_path, monkeypatch):
+    local = {rules: truc.odds(rules=rules) for rules in OPTIONS}
+    monkeypatch.setenv("CARDSOLVE_CACHE", str(tmp_path))
+    with executor() as running:
+        assert truc.sweep(OPTIONS, executor=running) == local
+
+
+def test_a_dask_cluster_that_loses_a_worker_gives_the_local_values(cli, tmp_path, monkeypatch):
+    command = "truc", "solve", "--all", "--ranks", 6, "--copies", 3, "--target", 5, "--json"
+    local = cli(*command).json
+    monkeypatch.setenv("CARDSOLVE_CACHE", str(tmp_path))
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with distributed.LocalCluster(n_workers=2, **settings) as cluster:
+        killed = []
+
+        def kill_a_busy_worker():
+            deadline = time.monotonic() + 120
+            while not killed and time.monotonic() < deadline:
+                time.sleep(0.01)
+                workers = list(cluster.scheduler.workers.values())
+                busy = [worker for worker in workers if worker.processing]
+                if busy and list(tmp_path.glob("*values.json")):
+                    psutil.Process(busy[0].pid).kill()
+                    killed.append(busy[0].address)
+
+        killer = threading.Thread(target=kill_a_busy_worker)
+        killer.start()
+        remote = cli(*command, "--scheduler", cluster.scheduler_address).json
+        killer.join()
+        assert killed
+        assert killed[0] not in cluster.scheduler.workers
+    assert remote == local
+
+
+def test_a_scheduler_that_does_not_answer_is_named(cli, monkeypatch):
+    monkeypatch.setattr(dask, "_CONNECT_SECONDS", 0.3)
+    with socket.socket() as silent:  # Our own port, bound but not listening.
+        silent.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        outcome = cli("truc", "solve", "--all", "--scheduler", address)
+    assert outcome.status == 2
+    assert f"no Dask scheduler answers at '{address}'" in outcome.err
+
+
+def test_only_an_executor_will_do():
+    with pytest.raises(InputError, match=r"client\.get_executor"):
+        truc.solve_all(executor="dask")
