@@ -1,13 +1,12 @@
 """The `cardsolve` command. Each command imports the library when it runs, so help is quick."""
 
-import atexit
-import gc
 import sys
 
 import typer
 
 from cardsolve._cli import solve, truc
 from cardsolve._cli.output import notices
+from cardsolve._cli.startup import collect_seldom
 from cardsolve._core.errors import CardsolveError
 
 app = typer.Typer(
@@ -22,9 +21,7 @@ app.command()(solve.solve)
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit: with 2 after bad input, and 130 after Ctrl-C."""
-    # Importing Numba makes so many objects that collecting them would be a sixth of a short run.
-    gc.set_threshold(500_000)
-    atexit.register(gc.freeze)
+    collect_seldom()
     try:
         with notices():
             app(arguments, prog_name="cardsolve")

@@ -10,6 +10,7 @@ from typer import Option, Typer
 import cardsolve
 from cardsolve._cli import options
 from cardsolve._cli.output import print_json, print_solution, print_table, progress_bars
+from cardsolve._cli.startup import without_blas
 from cardsolve._core.errors import InputError, amount
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def advise(
 ) -> None:
     """Show how often to take each action, and your chance of the game after it."""
     rules = cardsolve.truc.Rules(ranks, copies, target, alternate_raises)
-    with progress_bars():
+    with progress_bars(), without_blas():
         advice = cardsolve.truc.advise(hand, history, me=me, opponent=opponent, rules=rules)
     actions = [(action, p, advice.values[action]) for action, p in advice.probabilities.items()]
     if as_json:
