@@ -27,8 +27,8 @@ from cardsolve.truc import _cfr, _forest
 from cardsolve.truc._payoffs import Payoffs
 
 TARGET = 1e-4
-BUDGET = 20  # The seconds that a peer may solve for.
-LOAD_LIMIT = 100  # The seconds that it may take to load a game.
+BUDGET = 10  # The seconds that a peer may solve for.
+LOAD_LIMIT = 80  # The seconds that it may take to load a game.
 SMALL_PACK = truc.Rules(ranks=5, copies=4)
 PEERS = "noregret", "LiteEFG", "OpenSpiel"
 GAMES = {
@@ -69,11 +69,12 @@ def run_peer(peer: str, game: str, scratch: Path) -> Figures | None:
             command, stdout=subprocess.PIPE, stderr=log, text=True, env=os.environ | ONE_CORE | home
         ) as process,
     ):
+        started = time.perf_counter()
         timer = threading.Timer(LOAD_LIMIT, process.kill)
         timer.start()
         lines = (json.loads(line) for line in process.stdout if line.startswith("{"))
         loaded = next(lines, None)
-        too_slow = timer.finished.is_set() or not timer.is_alive()
+        too_slow = time.perf_counter() - started >= LOAD_LIMIT
         timer.cancel()
         runs = list(lines)
     if loaded is None and too_slow:

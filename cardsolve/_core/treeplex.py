@@ -102,6 +102,13 @@ def update(learner: Learner, first: int, count: int, values: Cursor, stride: int
     return value
 
 
+@inline
+def _pass_on(weights: Cursor, count: int, reach: Lanes, tremble: float, plan: Cursor) -> None:
+    mix = mixture(weights, count)
+    for action in range(count):
+        plan[action] = reach * (probability(weights[action], mix) + tremble)
+
+
 @kernel
 def realise(tree: Treeplex, strategy: Rows, out: Rows, tremble: float, floor: float) -> None:
     """Fill in the plan `out` below its root rows.
@@ -111,10 +118,13 @@ def realise(tree: Treeplex, strategy: Rows, out: Rows, tremble: float, floor: fl
     weights, plan = cursor(strategy), cursor(out)
     for at in range(len(tree.parent)):
         first, count = rows_of(tree, at)
-        mix = mixture(weights + first, count)
         reach = maximum(plan[tree.parent[at]], floor)
-        for row in range(first, first + count):
-            plan[row] = reach * (probability(weights[row], mix) + tremble)
+        if count == 1:  # Most sets are this small, and a constant count unrolls the loops.
+            _pass_on(weights + first, 1, reach, tremble, plan + first)
+        elif count == 2:
+            _pass_on(weights + first, 2, reach, tremble, plan + first)
+        else:
+            _pass_on(weights + first, count, reach, tremble, plan + first)
 
 
 @inline
@@ -129,7 +139,13 @@ def learn(tree: Treeplex, learner: Learner, values: Cursor) -> None:
     """Sweep `values` upwards, updating the regrets at each information set."""
     for at in range(len(tree.parent) - 1, -1, -1):
         first, count = rows_of(tree, at)
-        values[tree.parent[at]] += update(learner, first, count, values + first, 1)
+        if count == 1:
+            value = values[first]
+        elif count == 2:
+            value = update(learner, first, 2, values + first, 1)
+        else:
+            value = update(learner, first, count, values + first, 1)
+        values[tree.parent[at]] += value
 
 
 @kernel
