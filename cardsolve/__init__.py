@@ -47,11 +47,14 @@ _HOMES = {
 
 
 def load(path: str | os.PathLike[str]) -> Any:
-    """Read a solution that `save` wrote, with this version of cardsolve or any earlier one."""
+    """Read a solution or a whole game's policy, saved by this or any earlier version."""
+    from cardsolve._core.files import read_archive
     from cardsolve._core.solution import read_solution
     from cardsolve._efg.solution import GameSolution
-    from cardsolve.truc import Solution
+    from cardsolve.truc import GamePolicy, Solution, _game_policy
 
+    if read_archive(path, only=())[0].get("format") == _game_policy.FORMAT:
+        return GamePolicy(path)
     return read_solution(path, {kind._kind: kind._restore for kind in (Solution, GameSolution)})
 
 

@@ -15,9 +15,11 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def shared_cache(tmp_path_factory):
-    """One cache for the whole run, so that each small game is solved once."""
+    """One cache for the whole run, so each small game is solved once. TEST_CACHE keeps one."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CARDSOLVE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv(
+            "CARDSOLVE_CACHE", os.environ.get("TEST_CACHE") or str(tmp_path_factory.mktemp("cache"))
+        )
         yield
 
 

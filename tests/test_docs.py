@@ -1,6 +1,7 @@
 """The commands and snippets in the manual run as written."""
 
 import re
+import runpy
 import shlex
 from pathlib import Path
 
@@ -38,3 +39,11 @@ def test_the_readme_shows_real_output(cli):
     readme = (ROOT / "README.md").read_text("utf-8")
     command = re.search(r"python3 run.py (truc advise.*)", readme)[1]
     assert cli(*shlex.split(command)).out in readme
+
+
+@pytest.mark.parametrize("script", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.stem)
+def test_an_example_runs(script, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", [script.name, *["--quick"] * (script.stem == "findings")])
+    runpy.run_path(str(script), run_name="__main__")
+    assert capsys.readouterr().out

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from cardsolve._cli import solve, truc
+from cardsolve._cli import analysis, play, solve, truc
 from cardsolve._cli.output import notices
 from cardsolve._cli.startup import collect_seldom
 from cardsolve._core.errors import CardsolveError
@@ -15,6 +15,10 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+for _command in analysis.exploit, analysis.grade, analysis.sheet, analysis.report:
+    truc.app.command(rich_help_panel="Analysis")(_command)
+for _game in play.play, play.review, play.match:
+    truc.app.command(rich_help_panel="Play")(_game)
 app.add_typer(truc.app, name="truc")
 app.command()(solve.solve)
 

@@ -15,15 +15,6 @@ Checkpoint = Annotated[
     Path | None, Option(help="Resume from this file, and write it if the solve ends early.")
 ]
 
-_RULES = "Rule options"
-Ranks = Annotated[int, Option(help="Ranks in the pack, from the top.", rich_help_panel=_RULES)]
-Copies = Annotated[int, Option(help="Cards of each rank.", rich_help_panel=_RULES)]
-Target = Annotated[int, Option(help="Points that win a game.", rich_help_panel=_RULES)]
-AlternateRaises = Annotated[
-    bool,
-    Option("--alternate-raises", help="Nobody may bet twice running.", rich_help_panel=_RULES),
-]
-
 
 def given(**options: Any) -> dict[str, Any]:
     """The options that the user set, so that the library's defaults hold for the rest."""

@@ -11,9 +11,12 @@ from typing import TYPE_CHECKING, Any
 from cardsolve._core import progress
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from rich.progress import Progress, TaskID
 
     from cardsolve._core.solution import Solution
+    from cardsolve.truc import Advice
 
 _SECONDS_BETWEEN_LINES = 5
 
@@ -101,6 +104,18 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], gap: int =
     for first, *rest in lines:
         cells = [first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]
         print((" " * gap).join(cells).rstrip())
+
+
+def print_written(path: "Path", as_json: bool) -> None:
+    """Say that a file is ready."""
+    print(json.dumps({"path": str(path)}) if as_json else f"Wrote {path}.")
+
+
+def print_advice(advice: "Advice") -> None:
+    """Print each action, how often to take it, and its value."""
+    mix = advice.probabilities.items()
+    rows = ([action, f"{chance:.1%}", f"{advice.values[action]:.2%}"] for action, chance in mix)
+    print_table(["Action", "How often", "Win chance"], rows)
 
 
 def print_solution(solution: "Solution", whose: str, as_json: bool) -> None:

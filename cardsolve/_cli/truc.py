@@ -9,7 +9,15 @@ from typer import Option, Typer
 
 import cardsolve
 from cardsolve._cli import options
-from cardsolve._cli.output import print_json, print_solution, print_table, progress_bars
+from cardsolve._cli.output import (
+    print_advice,
+    print_json,
+    print_solution,
+    print_table,
+    print_written,
+    progress_bars,
+)
+from cardsolve._cli.rounds import Points, ScoreText, chosen_score, solved_round, with_rules
 from cardsolve._cli.startup import without_blas
 from cardsolve._core.errors import InputError, amount
 
@@ -18,48 +26,59 @@ if TYPE_CHECKING:
 
     from cardsolve import truc
 
-app = Typer(help="Le Truc: advice, solutions, tables and odds.", no_args_is_help=True)
-
-ScoreText = Annotated[
-    str | None, Option("--score", help="The score, the non-dealer's first.", show_default="0-0")
-]
-Points = Annotated[bool, Option("--points", help="One round alone, for expected points.")]
+app = Typer(help="Le Truc: advice, solutions, analysis and play.", no_args_is_help=True)
 
 
 @app.command()
+@with_rules
 def advise(
+    rules: "truc.Rules",
     hand: Annotated[str, Option(help='Your cards as dealt, or those you still hold: "7 A 9".')],
     history: Annotated[str, Option(help='What both players have done: "K raise accept".')] = "",
     me: Annotated[int, Option(help="Your points.")] = 0,
     opponent: Annotated[int, Option(help="Your opponent's points.")] = 0,
-    ranks: options.Ranks = 8,
-    copies: options.Copies = 4,
-    target: options.Target = 12,
-    alternate_raises: options.AlternateRaises = False,
+    why: Annotated[bool, Option("--why", help="Also show what you can infer.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Show how often to take each action, and your chance of the game after it."""
-    rules = cardsolve.truc.Rules(ranks, copies, target, alternate_raises)
     with progress_bars(), without_blas():
         advice = cardsolve.truc.advise(hand, history, me=me, opponent=opponent, rules=rules)
-    actions = [(action, p, advice.values[action]) for action, p in advice.probabilities.items()]
+        explanation = None
+        if why:
+            score = (me, opponent) if advice.seat == "non-dealer" else (opponent, me)
+            solution = cardsolve.truc.solution_at(score, rules=rules)
+            explanation = cardsolve.truc.explain(solution, hand, history)
     if as_json:
         fields = "best unit on_path reach exploitability seat description note"
-        rows = [{"action": action, "probability": p, "value": v} for action, p, v in actions]
-        print_json({name: getattr(advice, name) for name in fields.split()} | {"actions": rows})
+        result = {name: getattr(advice, name) for name in fields.split()}
+        result["actions"] = [
+            {"action": action, "probability": chance, "value": advice.values[action]}
+            for action, chance in advice.probabilities.items()
+        ]
+        print_json(result | ({"why": vars(explanation)} if explanation else {}))
         return
     print(textwrap.fill(advice.description, 80), end="\n\n")
-    print_table(
-        ["Action", "How often", "Win chance"],
-        ([action, f"{p:.1%}", f"{value:.2%}"] for action, p, value in actions),
-    )
+    print_advice(advice)
     print(f"\nThis round's policy is exploitable by {advice.exploitability:.4%} of a game.")
     if advice.note:
         print(textwrap.fill(advice.note, 80))
+    if explanation:
+        _print_why(explanation)
+
+
+def _print_why(why: "truc.Explanation") -> None:
+    print(f"\nYou take this round {why.round_chance:.1%} of the time.")
+    bet = {"value": ", so a bet is for value", "bluff": ", so a bet is a bluff", None: ""}[why.bet]
+    print(f"Face up, your hand beats {why.strength:.1%} of all possible hands{bet}.\n")
+    likeliest = list(why.opponent.items())[:10]
+    rows = ([hand or "nothing", f"{chance:.1%}"] for hand, chance in likeliest)
+    print_table(["Opponent holds", "Chance"], rows)
 
 
 @app.command()
+@with_rules
 def solve(
+    rules: "truc.Rules",
     score: ScoreText = None,
     points: Points = False,
     every: Annotated[bool, Option("--all", help="Solve every score. Resumes if stopped.")] = False,
@@ -80,16 +99,11 @@ def solve(
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="With --all, solve on this Dask cluster.")
     ] = None,
-    ranks: options.Ranks = 8,
-    copies: options.Copies = 4,
-    target: options.Target = 12,
-    alternate_raises: options.AlternateRaises = False,
     as_json: options.Json = False,
 ) -> None:
     """Solve the round at a score, a round for points, or the whole game."""
     from cardsolve._core.files import check_writable
 
-    rules = cardsolve.truc.Rules(ranks, copies, target, alternate_raises)
     settings = options.given(
         exploitability=exploitability,
         algorithm=algorithm,
@@ -97,21 +111,25 @@ def solve(
         seconds=seconds,
         checkpoint=checkpoint,
     )
+    if out is not None:
+        check_writable(out)
     if every:
-        if extra := settings | options.given(score=score, points=points or None, out=out):
+        if extra := settings | options.given(score=score, points=points or None):
             raise InputError(f"--{next(iter(extra))} is for one round, and cannot go with --all")
         with progress_bars(), _executor(scheduler) as executor:
-            odds = cardsolve.truc.solve_all(
-                rules=rules, threads=threads, executor=executor, values=values
-            )
-        _print_whole_game(odds, as_json)
+            how: dict[str, Any] = {"rules": rules, "threads": threads, "executor": executor}
+            if out is None or values is not None:
+                odds = cardsolve.truc.solve_all(values=values, **how)
+            whole = out and cardsolve.truc.write_policy(out, **how)
+        if out and whole:
+            _print_policy(whole, out, as_json)
+        else:
+            _print_whole_game(odds, as_json)
         return
 
     if extra := options.given(values=values, scheduler=scheduler):
         raise InputError(f"--{next(iter(extra))} goes with --all, not with one round")
-    at = _score(score, points)
-    if out is not None:
-        check_writable(out)
+    at = chosen_score(score, points)
     with progress_bars():
         if at is None:
             solution = cardsolve.truc.solve_points(rules=rules, threads=threads, **settings)
@@ -123,7 +141,9 @@ def solve(
 
 
 @app.command()
+@with_rules
 def table(
+    rules: "truc.Rules",
     out: Annotated[Path, Option(help="The file to write: .csv, .parquet or .json.")],
     score: ScoreText = None,
     points: Points = False,
@@ -131,18 +151,12 @@ def table(
         float | None, Option(help="Leave out positions rarer than this.", show_default="1e-5")
     ] = None,
     every: Annotated[bool, Option("--all", help="Keep every possible position.")] = False,
-    ranks: options.Ranks = 8,
-    copies: options.Copies = 4,
-    target: options.Target = 12,
-    alternate_raises: options.AlternateRaises = False,
     as_json: options.Json = False,
 ) -> None:
     """Export a round's policy, with one row for each position and action."""
     from cardsolve._core.export import check_table_path
     from cardsolve.truc._solution import MIN_REACH
 
-    rules = cardsolve.truc.Rules(ranks, copies, target, alternate_raises)
-    at = _score(score, points)
     if every and min_reach is not None:
         raise InputError("--all keeps every position, so it cannot go with --min-reach")
     least = (
@@ -150,10 +164,7 @@ def table(
     )
     check_table_path(out)
     with progress_bars():
-        if at is None:
-            solution = cardsolve.truc.solve_points(rules=rules)
-        else:
-            solution = cardsolve.truc.solution_at(at, rules=rules)
+        solution = solved_round(score, points, rules)
         rows = solution.export(out, least)
     if as_json:
         about = {"unit": solution.unit, "exploitability": solution.exploitability}
@@ -165,20 +176,17 @@ def table(
 
 
 @app.command()
+@with_rules
 def odds(
-    ranks: options.Ranks = 8,
-    copies: options.Copies = 4,
-    target: options.Target = 12,
-    alternate_raises: options.AlternateRaises = False,
+    rules: "truc.Rules",
     as_json: options.Json = False,
 ) -> None:
     """Show the chance of winning from every score, and of the rubber."""
-    rules = cardsolve.truc.Rules(ranks, copies, target, alternate_raises)
     with progress_bars():
         found = cardsolve.truc.odds(rules=rules)
     if not as_json:
         print("The non-dealer's win chance in %, by his points (down) and the dealer's (across)\n")
-        span = range(target)
+        span = range(rules.target)
         print_table(
             ["", *map(str, span)],
             ([str(a), *(f"{100 * found.scores[a, b].value:.2f}" for b in span)] for a in span),
@@ -190,27 +198,21 @@ def odds(
 
 
 @app.command()
+@with_rules
 def efg(
+    rules: "truc.Rules",
     out: Annotated[Path, Option(help="The .efg file to write.")],
     score: ScoreText = None,
     points: Points = False,
     redeal: Annotated[bool, Option("--redeal", help="Include the redeal.")] = False,
     max_nodes: options.MaxNodes = None,
-    ranks: options.Ranks = 8,
-    copies: options.Copies = 4,
-    target: options.Target = 12,
-    alternate_raises: options.AlternateRaises = False,
     as_json: options.Json = False,
 ) -> None:
     """Write a round with a small pack as a game for Gambit."""
-    rules = cardsolve.truc.Rules(ranks, copies, target, alternate_raises)
     with progress_bars():
-        game = cardsolve.truc.as_game(_score(score, points), rules=rules, redeal=redeal)
+        game = cardsolve.truc.as_game(chosen_score(score, points), rules=rules, redeal=redeal)
         cardsolve.write_efg(game, out, **options.given(max_nodes=max_nodes))
-    if as_json:
-        print_json({"path": str(out)})
-    else:
-        print(f"Wrote {out}.")
+    print_written(out, as_json)
 
 
 def _executor(address: str | None) -> AbstractContextManager["Executor | None"]:
@@ -221,12 +223,14 @@ def _executor(address: str | None) -> AbstractContextManager["Executor | None"]:
     return executor_at(address)
 
 
-def _score(text: str | None, points: bool) -> tuple[int, int] | None:
-    from cardsolve.truc._notation import parse_score
-
-    if points and text is not None:
-        raise InputError("a round for --points has no --score; give one or the other")
-    return None if points else parse_score("0-0" if text is None else text)
+def _print_policy(whole: "truc.GamePolicy", path: Path, as_json: bool) -> None:
+    size = path.stat().st_size
+    if as_json:
+        figures = {name: getattr(whole, name) for name in ("lower", "upper", "exploitability")}
+        print_json(figures | {"unit": "win chance", "path": str(path), "bytes": size})
+        return
+    print(f"Wrote the whole game's policy to {path}: {size / 1e6:.1f} MB.")
+    print(f"As stored, it is exploitable by {whole.exploitability:.4%} of a game.")
 
 
 def _print_whole_game(found: "truc.Odds", as_json: bool) -> None:

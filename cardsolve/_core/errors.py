@@ -1,9 +1,11 @@
 """The errors that bad input raises, and the checks that every entry point shares."""
 
 import difflib
+import math
 import numbers
 import sys
 from collections.abc import Iterable
+from typing import Any
 
 
 class CardsolveError(Exception):
@@ -44,6 +46,18 @@ def amount(name: str, value: object, most: float = float("inf")) -> float:
             return number
     span = "of 0 or more" if most == float("inf") else f"from 0 to {most:g}"
     raise InputError(f"{name} must be a number {span}, not {value!r}")
+
+
+def check_probabilities(probabilities: list[Any], whose: str) -> None:
+    """Refuse numbers that are not a distribution."""
+    try:
+        total, least = math.fsum(probabilities), min(probabilities, default=0)
+    except (TypeError, ValueError):
+        raise InputError(f"the probabilities {whose} must be numbers: {probabilities}") from None
+    if not abs(total - 1) <= 1e-6:
+        raise InputError(f"the probabilities {whose} sum to {total:.9g}, not to 1")
+    if least < 0:
+        raise InputError(f"the probabilities {whose} include a negative one, {least}")
 
 
 def suggestion(word: object, known: Iterable[str]) -> str:

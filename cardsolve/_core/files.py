@@ -1,12 +1,13 @@
 """Atomic writes, and the archive that holds a solution or a checkpoint."""
 
+import codecs
 import io
 import json
 import os
 import uuid
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -67,7 +68,38 @@ def replacing(path: FilePath) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
-def write_archive(path: FilePath, header: Header, arrays: Arrays, compress: bool = True) -> None:
+def encoding_of(start: bytes) -> str:
+    """The encoding of a text file that starts with these bytes."""
+    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return "utf-16"
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(start)
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8-sig"
+
+
+def read_start(path: FilePath, most: int) -> bytes:
+    """The first `most` bytes of a file."""
+    try:
+        with Path(path).open("rb") as stream:
+            return stream.read(most)
+    except OSError as error:
+        raise FileError(f"cannot read {path}: {error.strerror}") from error
+
+
+def write_text(path: FilePath, text: str) -> None:
+    """Write UTF-8, atomically."""
+    with replacing(path) as stream:
+        stream.write(text.encode())
+
+
+def write_archive(
+    path: FilePath,
+    header: Header,
+    arrays: Arrays | Iterable[tuple[str, NDArray[Any]]],
+    compress: bool = True,
+) -> None:
     """Write a zip file of one JSON header and some .npy arrays."""
     method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
     with (
@@ -75,13 +107,16 @@ def write_archive(path: FilePath, header: Header, arrays: Arrays, compress: bool
         zipfile.ZipFile(stream, "w", method, compresslevel=4) as archive,
     ):
         archive.writestr(_HEADER, json.dumps(header, indent=1))
-        for name, array in arrays.items():
+        for name, array in arrays.items() if isinstance(arrays, Mapping) else arrays:
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
 
 
-def read_archive(path: FilePath) -> tuple[Header, Arrays]:
-    """Read what `write_archive` wrote. Zip checks each member's CRC-32 before it is parsed."""
+def read_archive(path: FilePath, only: Collection[str] | None = None) -> tuple[Header, Arrays]:
+    """Read what `write_archive` wrote, or `only` some of its arrays.
+
+    Zip checks each member's CRC-32 before it is parsed.
+    """
     try:
         stream = Path(path).open("rb")  # noqa: SIM115
     except OSError as error:
@@ -92,7 +127,7 @@ def read_archive(path: FilePath) -> tuple[Header, Arrays]:
             arrays = {
                 name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)))
                 for name in archive.namelist()
-                if name.endswith(".npy")
+                if name.endswith(".npy") and (only is None or name.removesuffix(".npy") in only)
             }
     except _DAMAGE as error:
         raise FileError(f"{path} is damaged, or is not a cardsolve file ({error})") from error

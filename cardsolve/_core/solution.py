@@ -79,16 +79,21 @@ class Solution(ABC):
 Restore = Callable[[Result, Header, Arrays], Any]
 
 
+def check_format(path: FilePath, header: Header, name: str, newest: int) -> None:
+    """Refuse a file of another format, or of a later version."""
+    if header.get("format") != name or not isinstance(header.get("version"), int):
+        raise FileError(f"{path} is not a saved {name.removeprefix('cardsolve ')}")
+    if header["version"] > newest:
+        raise FileError(
+            f"{path} has format version {header['version']}, and this cardsolve reads up to "
+            f"{newest}; upgrade cardsolve"
+        )
+
+
 def read_solution(path: FilePath, kinds: Mapping[str, Restore]) -> Any:
     """Read a solution of one of the given kinds."""
     header, arrays = read_archive(path)
-    if header.get("format") != FORMAT or not isinstance(header.get("version"), int):
-        raise FileError(f"{path} is not a saved solution")
-    if header["version"] > FORMAT_VERSION:
-        raise FileError(
-            f"{path} has format version {header['version']}, and this cardsolve reads up to "
-            f"{FORMAT_VERSION}; upgrade cardsolve"
-        )
+    check_format(path, header, FORMAT, FORMAT_VERSION)
     kind = str(header.get("kind"))
     if kind not in kinds:
         raise FileError(f"{path} solves an unknown kind of game, {kind!r}; upgrade cardsolve")

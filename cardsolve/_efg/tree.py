@@ -1,6 +1,5 @@
 """Walk a game once, check it, and put it in sequence form."""
 
-import math
 from array import array
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -9,12 +8,10 @@ import numpy as np
 import scipy.sparse
 
 from cardsolve._core import progress
-from cardsolve._core.errors import InputError
+from cardsolve._core.errors import InputError, check_probabilities
 from cardsolve._core.treeplex import Treeplex
 from cardsolve._efg.protocol import Action, Chance, Decision, End, Game
 from cardsolve._efg.size import MAX_DEPTH, check_size, too_deep, too_large
-
-TOLERANCE = 1e-6  # How far from 1 a set of probabilities may sum.
 
 # One player's information sets, in the order of their rows, with the actions of each.
 Labels = dict[str, tuple[Action, ...]]
@@ -73,18 +70,6 @@ def _check_decision(turn: Decision) -> None:
             f"the actions at {information!r} must be one or more different ints or strs, "
             f"not {actions!r}"
         )
-
-
-def check_probabilities(probabilities: list[Any], whose: str) -> None:
-    """Refuse numbers that are not a distribution."""
-    try:
-        total, least = math.fsum(probabilities), min(probabilities, default=0)
-    except (TypeError, ValueError):
-        raise InputError(f"the probabilities {whose} must be numbers: {probabilities}") from None
-    if not abs(total - 1) <= TOLERANCE:
-        raise InputError(f"the probabilities {whose} sum to {total:.9g}, not to 1")
-    if least < 0:
-        raise InputError(f"the probabilities {whose} include a negative one, {least}")
 
 
 def sequence_form(

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from cardsolve._core.errors import InputError
 from cardsolve._core.solution import Result
 from cardsolve.truc._analysis import Analysis, analyse
@@ -94,7 +96,7 @@ class Advice:
         return self.best
 
 
-class _Place(NamedTuple):
+class Place(NamedTuple):
     """Where a public history lies in the forest."""
 
     block: int
@@ -124,13 +126,30 @@ class Adviser:
             self._analyses[seat] = analyse(self.payoffs, self._policy, seat)
         return self._analyses[seat]
 
+    def advised(self) -> Policy:
+        """The policy as advice gives it, with the best action after a seat's own slip."""
+        policy = np.zeros_like(self._policy)
+        for seat in (0, 1):
+            for block, analysis in zip(self.forest.blocks, self.analysis(seat), strict=True):
+                policy[block.rows[seat]] = analysis.weights
+        return policy
+
+    def chance_of(self, place: Place, hand: Hand, action: str) -> float:
+        """How often the stored policy takes an action."""
+        seat = self.forest.graph.tables.actor.item(place.state)
+        actions, rows = self.rows(place, seat, hand)
+        weights = self._policy[self.forest.blocks[place.block].rows[seat]][
+            rows, place.lane
+        ].tolist()
+        return float(weights[actions.index(action)] / max(1, sum(weights)))
+
     def advise(self, position: Position) -> Advice:
         """Advice for the player to act."""
         situation = position.situation
         if situation.offer == "propose":
             choice = self._answer_proposal(position.hand)
         else:
-            places = self._places(position.play)
+            places = self.places(position.play)
             if self.forest.graph.moves[places[-1].state]:
                 choice = self._look_up(places[-1], situation.seat, position.hand)
             else:
@@ -145,20 +164,20 @@ class Adviser:
         unit, score = self.payoffs.unit, self.payoffs.score
         return Advice(probabilities, values, unit, exploitability, reach, position, score)
 
-    def _places(self, play: tuple[str, ...]) -> list[_Place]:
+    def places(self, play: tuple[str, ...]) -> list[Place]:
         """The place before each action, and after the last."""
         forest = self.forest
         block, lane, node, state = 0, 0, 0, forest.graph.root
-        places = [_Place(block, lane, node, state)]
+        places = [Place(block, lane, node, state)]
         for done, word in enumerate(play, 1):
             node += self._skip[state][EDGES[word]]
             state = forest.graph.moves[state][EDGES[word]]
             if node in forest.blocks[block].shape.exits:
                 (block, lane), node = forest.entrances[play[:done]], 0
-            places.append(_Place(block, lane, node, state))
+            places.append(Place(block, lane, node, state))
         return places
 
-    def _rows(self, place: _Place, seat: int, hand: Hand) -> tuple[list[str], slice]:
+    def rows(self, place: Place, seat: int, hand: Hand) -> tuple[list[str], slice]:
         """The actions of an information set, and its rows in the block."""
         tables = self.forest.graph.tables
         slots = tables.slot[tables.menu[place.state], names(self.forest.ranks, len(hand))[hand]]
@@ -168,8 +187,8 @@ class Adviser:
         actions = [hand[0] if edge == LAST else WORDS[edge] for edge in edges]
         return actions, slice(first, first + len(edges))
 
-    def _look_up(self, place: _Place, seat: int, hand: Hand) -> _Choice:
-        actions, rows = self._rows(place, seat, hand)
+    def _look_up(self, place: Place, seat: int, hand: Hand) -> _Choice:
+        actions, rows = self.rows(place, seat, hand)
         analysis = self.analysis(seat)[place.block]
         weights = analysis.weights[rows, place.lane].tolist()
         total = sum(weights)
@@ -187,7 +206,7 @@ class Adviser:
         }
         return _Choice({"agree": 0.0, "refuse": 1.0}, values, 0.0)
 
-    def _show_down(self, position: Position, places: list[_Place]) -> _Choice:
+    def _show_down(self, position: Position, places: list[Place]) -> _Choice:
         """The sixth card with no bet to be had. It has no row, but both hands are known."""
         (card,), situation = position.hand, position.situation
         held = [list(cards) for cards in position.played]
@@ -195,9 +214,7 @@ class Adviser:
         chances = [deal_chance(self.payoffs.rules, in_order(held[0]), in_order(held[1]))]
         for place, word in zip(places, position.play, strict=False):
             seat = self.forest.graph.tables.actor.item(place.state)
-            actions, rows = self._rows(place, seat, in_order(held[seat]))
-            weights = self._policy[self.forest.blocks[place.block].rows[seat]][rows, place.lane]
-            chances.append(weights.item(actions.index(word)) / max(1, sum(weights.tolist())))
+            chances.append(self.chance_of(place, in_order(held[seat]), word))
             if EDGES[word] < RAISE:
                 held[seat].remove(word)
         stake = self.forest.graph.situations[places[-1].state].stake

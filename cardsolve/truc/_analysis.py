@@ -16,7 +16,7 @@ from cardsolve.truc._sweep import Plans, sweep
 
 # The chance given to each slip by the opponent. It decides beliefs only where nothing else can:
 # they then rest on the hands that need the fewest slips to get there.
-_SLIP = 1e-20
+SLIP = 1e-20
 _TIE = 1e-9
 
 
@@ -49,7 +49,7 @@ def _analyse(
             unchosen -= chosen
             advised[row] = if_positive(reached, policy[row], chosen)
             value[row] = values[row] / weight
-            reach[row] = if_positive(reached * weight - _SLIP, reached * weight, 0.0)
+            reach[row] = if_positive(reached * weight - SLIP, reached * weight, 0.0)
         values[parent] += expectation(advised + first, count, values + first, 1)
         mass[parent] += weight
     for row in range(tree.first[0]):
@@ -74,5 +74,5 @@ def analyse(payoffs: Payoffs, policy: Policy, seat: int) -> list[Analysis]:
 
     paid = payoffs.by_cell(seat)[forest.cells]
     with Workers() as workers:
-        sweep(Plans(forest, 1 - seat, policy, _SLIP), [paid, np.ones_like(paid)], back_up, workers)
+        sweep(Plans(forest, 1 - seat, policy, SLIP), [paid, np.ones_like(paid)], back_up, workers)
     return [found[block] for block in range(len(forest.blocks))]

@@ -18,8 +18,10 @@ from cardsolve._efg.protocol import Game
 from cardsolve.truc._advice import Advice
 from cardsolve.truc._cfr import SOLVER_VERSION
 from cardsolve.truc._extensive import RoundGame
+from cardsolve.truc._game_policy import GamePolicy
 from cardsolve.truc._notation import Text
 from cardsolve.truc._odds import Odds
+from cardsolve.truc._pack_game import write_game_policy
 from cardsolve.truc._payoffs import Payoffs, needs_at
 from cardsolve.truc._position import read_position
 from cardsolve.truc._round import DEFAULT_ALGORITHM, FINEST, solve_round
@@ -196,6 +198,29 @@ def sweep(
     return {rules: Odds._of(rules, table) for rules, table in tables.items()}
 
 
+def write_policy(
+    path: FilePath,
+    *,
+    rules: Rules | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+) -> GamePolicy:
+    """Solve the round at every score, and write them as one compact policy for a `Bot`.
+
+    Its bounds are found after compression. An interrupted run resumes. The other arguments are
+    those of `solve_all`.
+    """
+    rules = checked_rules(rules)
+    check_writable(path)
+    table = _whole_tables([rules], threads, executor, shipped=True)[rules]
+    write_game_policy(rules, table, path, _threads_each(threads, executor), executor)
+    return GamePolicy(path)
+
+
+def _threads_each(threads: int | None, executor: Executor | None) -> int:
+    return 1 if executor and threads is None else thread_count(threads)
+
+
 def _whole_tables(
     options: Iterable[Rules], threads: int | None, executor: Executor | None, shipped: bool
 ) -> dict[Rules, ScoreTable]:
@@ -204,9 +229,8 @@ def _whole_tables(
             f"executor must be a concurrent.futures.Executor, not {executor!r}; "
             "for a Dask client, pass client.get_executor()"
         )
-    threads = 1 if executor and threads is None else thread_count(threads)
     wanted = {rules: set(every_score(rules)) for rules in options}
-    return tables_with(wanted, threads, executor, shipped)
+    return tables_with(wanted, _threads_each(threads, executor), executor, shipped)
 
 
 def as_game(

@@ -18,11 +18,11 @@ from numpy.typing import NDArray
 from cardsolve._core.jit import kernel
 from cardsolve._core.lanes import cursor, if_positive, zero
 from cardsolve._core.treeplex import Rows
+from cardsolve.truc._face_up import cards_only, forces
 from cardsolve.truc._forest import Arrays
 from cardsolve.truc._graph import ACCEPT, CONCEDE, RAISE, RESTE, Graph
-from cardsolve.truc._hands import hands, joined
 from cardsolve.truc._payoffs import Payoffs, needs_at
-from cardsolve.truc._rules import RANKS, Situation
+from cardsolve.truc._rules import Situation
 
 # What a pair of hands gives the player who answers a bet: a reason to concede, a reason to accept.
 _RISK, _HOPE = 1, 2
@@ -31,28 +31,10 @@ _FREE, _CONCESSION, _SAME_AS_NEXT = range(3)
 
 
 @functools.cache
-def _forces(cards: Situation, ranks: int, seat: int, bluff_saves: bool) -> NDArray[np.bool_]:
-    """By both hands, whether `seat` wins by force with the cards face up.
-
-    With `bluff_saves`, he must also win before his opponent has another turn.
-    """
-    shape = [len(hands(ranks, cards.held(each))) for each in (0, 1)]
-    mine = cards.due == seat
-    if cards.over or (bluff_saves and not mine):
-        return np.full(shape, cards.winner == seat)
-    forced = np.full(shape, not mine)
-    by_hand = forced.swapaxes(0, cards.due)
-    for card, holders in enumerate(joined(ranks, 1, cards.held(cards.due) - 1)):
-        then = _forces(cards.after(RANKS[card]), ranks, seat, bluff_saves).swapaxes(0, cards.due)
-        by_hand[holders] = (by_hand[holders] | then) if mine else (by_hand[holders] & then)
-    return forced
-
-
-@functools.cache
 def _reasons(cards: Situation, ranks: int, bet_left: bool) -> NDArray[np.int8]:
     """By cell, the reasons of the player who answers a bet made before the next card."""
-    risk = ~_forces(cards, ranks, 1 - cards.due, False)
-    hope = ~_forces(cards, ranks, cards.due, bet_left)
+    risk = ~forces(cards, ranks, 1 - cards.due, False)
+    hope = ~forces(cards, ranks, cards.due, bet_left)
     return (risk * _RISK + hope * _HOPE).astype(np.int8).ravel()
 
 
@@ -110,10 +92,8 @@ class Blunders:
             if needs and situation.stake >= needs[situation.due]:
                 reasons[cells] = _HOPE
             else:
-                tricks, leader, lead = situation.tricks, situation.leader, situation.lead
-                cards = Situation(None, False, False, tricks, leader, lead)
                 bet_left = situation.ceiling is None or situation.offered < situation.ceiling
-                reasons[cells] = _reasons(cards, graph.ranks, bet_left)
+                reasons[cells] = _reasons(cards_only(situation), graph.ranks, bet_left)
         self._reasons = reasons[self._forest.cells]
 
     def clear(self, block: int, seat: int, weights: Rows) -> None:

@@ -46,10 +46,12 @@ def joined(ranks: int, first: int, second: int) -> NDArray[np.int64]:
 
 
 @functools.cache
-def orderings(ranks: int) -> NDArray[np.float64]:
-    """In how many orders the ranks of each full hand can be dealt."""
-    repeats = (Counter(hand).values() for hand in hands(ranks, HAND_SIZE))
-    return np.array([6 / math.prod(map(math.factorial, times)) for times in repeats])
+def orderings(ranks: int, size: int = HAND_SIZE) -> NDArray[np.float64]:
+    """In how many orders the ranks of each hand can be dealt."""
+    repeats = (Counter(hand).values() for hand in hands(ranks, size))
+    return np.array(
+        [math.factorial(size) / math.prod(map(math.factorial, times)) for times in repeats]
+    )
 
 
 @functools.cache

@@ -52,7 +52,7 @@ def solve_pair(
             break
 
     with Workers(threads) as workers:
-        bounds = _game_bounds(rules, table, policies, values, workers)
+        bounds = game_bounds(rules, table, policies, values, workers)
     entries = {}
     for each, result in results.items():
         lower, upper = bounds[each]
@@ -62,7 +62,7 @@ def solve_pair(
     return entries
 
 
-def _game_bounds(
+def game_bounds(
     rules: Rules,
     table: ScoreTable,
     policies: dict[Needs, Policy],

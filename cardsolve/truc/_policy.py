@@ -3,6 +3,7 @@
 A policy is an array of 16-bit weights over a forest's rows.
 """
 
+import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -16,7 +17,7 @@ from cardsolve._core.workers import Workers
 from cardsolve.truc._blunders import Blunders
 from cardsolve.truc._forest import Forest
 from cardsolve.truc._payoffs import Payoffs
-from cardsolve.truc._sweep import Plans, best_response, expected_value
+from cardsolve.truc._sweep import Plans, best_by_hand, value_by_hand
 
 Policy = NDArray[np.uint16]
 
@@ -79,17 +80,28 @@ def finish(
     return policy
 
 
+def rounded(forest: Forest, weights: Rows) -> Policy:
+    """Any weights in 16 bits, with nothing cleared."""
+    policy = np.zeros(weights.shape, np.uint16)
+    for shape, _, rows in forest.blocks:
+        for side, own in zip(shape.sides, rows, strict=True):
+            _round_off(side.tree, weights[own].astype(np.float32), 0.0, policy[own])
+    return policy
+
+
 def guarantee(payoffs: Payoffs, seat: int, policy: Rows, workers: Workers) -> float:
     """The non-dealer's value when `seat` keeps to `policy` and the other best responds."""
     other = 1 - seat
-    best = best_response(payoffs.forest, other, policy, payoffs.by_cell(other), workers)
-    return payoffs.for_seat(other, best)
+    best = best_by_hand(Plans(payoffs.forest, seat, policy), payoffs.by_cell(other), workers)
+    return payoffs.for_seat(other, math.fsum(best))
 
 
 def certify(payoffs: Payoffs, policy: Policy, workers: Workers) -> Certified:
     """Grade a policy against best responses that may take every legal action."""
     lower, upper = (guarantee(payoffs, seat, policy, workers) for seat in (0, 1))
-    value = expected_value(payoffs.forest, policy, payoffs.by_cell(), workers)
+    value = math.fsum(
+        value_by_hand(Plans(payoffs.forest, 1, policy), policy, payoffs.by_cell(), workers)
+    )
     # In a round solved exactly, rounding could put the three out of order.
     lower, value, upper = sorted((lower, value, upper))
     return Certified(policy, value, lower, upper)

@@ -63,6 +63,13 @@ def read_position(hand: Text, history: Text, rules: Rules, score: Score | None) 
     return Position(in_order(left), actions, situation, played)
 
 
+def read_history(history: Text, rules: Rules, score: Score | None) -> Position:
+    """Check a history alone. The position has no hand, and the round may be over."""
+    said, opening = words(history, "history"), Situation.opening(rules, score)
+    situation, actions, played = _replay(said, opening, rules, _Known())
+    return Position((), actions, situation, played)
+
+
 def _read_hand(hand: Text, rules: Rules) -> Hand:
     cards, ranks = words(hand, "hand"), RANKS[: rules.ranks]
     for card in cards:

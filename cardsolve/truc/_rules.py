@@ -82,6 +82,13 @@ def checked_points(name: str, points: object, rules: Rules) -> int:
     return whole_number(name, points, 0, rules.target - 1)
 
 
+def checked_seat(seat: object) -> int:
+    """The number of a seat that is given by name or by number."""
+    if seat not in (*SEATS, NON_DEALER, DEALER):
+        raise InputError(f"seat must be {SEATS[0]!r} or {SEATS[1]!r}, not {seat!r}")
+    return int(seat in (SEATS[DEALER], DEALER))
+
+
 def in_order(cards: Hand | list[str]) -> Hand:
     """The cards from high to low."""
     return tuple(sorted(cards, key=RANKS.index))
@@ -198,6 +205,17 @@ def legal_here(situation: Situation, cards: Hand) -> str:
     return f"legal for the {SEATS[situation.seat]}: {', '.join(situation.actions(cards))}"
 
 
+class View(NamedTuple):
+    """All that the player to act may know. Bots and policies are given this, never a `Round`."""
+
+    rules: Rules
+    score: Score | None  # The non-dealer's first; None in a round for points.
+    seat: int  # 0 for the non-dealer, 1 for the dealer.
+    hand: Hand  # The cards still held, high to low.
+    history: tuple[str, ...]
+    actions: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Round:
     """One round, with both hands. Seat 0 is the non-dealer and seat 1 the dealer.
@@ -261,6 +279,11 @@ class Round:
     def actions(self) -> tuple[str, ...]:
         """The legal actions. `play` also takes an unprompted `concede`, and `reste` to a reste."""
         return () if self.redeal_due else self._situation.actions(self.hands[self.seat])
+
+    def view(self) -> View:
+        """What the player to act can see."""
+        hand = self.hands[self.seat]
+        return View(self.rules, self.score, self.seat, hand, self.history, self.actions())
 
     def play(self, action: str) -> Self:
         """The round after the next player's action."""

@@ -101,3 +101,10 @@ class Solution(solution.Solution):
         payoffs = Payoffs(rules, score, won, lost, float(game["void"]))
         policy = from_file_order(payoffs.forest, (arrays[SEATS[0]], arrays[SEATS[1]]))
         return cls(payoffs, policy, result)
+
+
+def checked_solution(solution: object) -> Solution:
+    """A solved round that a caller passed."""
+    if not isinstance(solution, Solution):
+        raise InputError(f"expected a solved round of Le Truc, not {solution!r}")
+    return solution

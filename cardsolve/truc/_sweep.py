@@ -66,7 +66,11 @@ def links_of(forest: Forest, block: int, seat: int) -> NDArray[np.uint32]:
 class Plans:
     """One seat's plan under a strategy, block by block, counting the orderings of each hand."""
 
-    def __init__(self, forest: Forest, seat: int, weights: Rows, tremble: float = 0.0) -> None:
+    def __init__(
+        self, forest: Forest, seat: int, weights: Rows, tremble: float = 0.0, share: Any = 1.0
+    ) -> None:
+        """`share` is how often each hand takes part at all."""
+        self._dealt = orderings(forest.ranks) * share
         self.forest, self.seat = forest, seat
         self._weights, self._tremble = weights, tremble
         self._trunk = np.zeros((forest.trunk_rows, WIDTH))
@@ -84,7 +88,7 @@ class Plans:
         side, weights = shape.sides[self.seat], self._weights[rows[self.seat]]
         plan = np.empty(weights.shape)
         if block == 0:
-            plan[: side.entries] = orderings(self.forest.ranks)[:, None]
+            plan[: side.entries] = self._dealt[:, None]
         else:
             enter(links_of(self.forest, block, self.seat), self._trunk, plan)
         realise(side.tree, weights, plan, self._tremble, 0.0)
@@ -96,8 +100,10 @@ def sweep(
     payoffs: Sequence[Rows],
     back_up: Callable[[int, NDArray[np.float64]], None],
     workers: Workers,
-) -> list[float]:
-    """What a seat earns against `opponent`, under each array of payoffs by meeting.
+) -> NDArray[np.float64]:
+    """Shape (payoffs, hands): what each hand adds to a seat's earnings against `opponent`.
+
+    Each array of `payoffs` is by meeting.
 
     `back_up(block, values)` must sweep the block's values upwards. They have the shape
     (payoffs, rows, 8), and include all that follows in later blocks.
@@ -120,28 +126,31 @@ def sweep(
         for block, values in zip(level, workers.map(entry_values, level), strict=True):
             for layer, trunk in zip(values, later, strict=True):
                 hand_up(links_of(forest, block, seat), layer, trunk)
-    totals: list[float] = (entry_values(0)[:, :, 0] @ orderings(forest.ranks)).tolist()
-    return totals
+    return entry_values(0)[:, :, 0] * orderings(forest.ranks)
 
 
-def best_response(forest: Forest, seat: int, policy: Rows, paid: Rows, workers: Workers) -> float:
-    """The most that `seat` can earn against `policy`. `paid` is his payoff by cell.
+def best_by_hand(opponent: Plans, paid: Rows, workers: Workers) -> NDArray[np.float64]:
+    """The most that each hand of the other seat can earn. `paid` is its payoff by cell.
 
     He picks one action for each information set, from values summed over all opposing hands, so he
     never sees the opponent's cards.
     """
+    forest, seat = opponent.forest, 1 - opponent.seat
 
     def back_up(block: int, values: NDArray[np.float64]) -> None:
         respond(forest.blocks[block].shape.sides[seat].tree, values[0])
 
-    return sweep(Plans(forest, 1 - seat, policy), [paid[forest.cells]], back_up, workers)[0]
+    return sweep(opponent, [paid[forest.cells]], back_up, workers).ravel()
 
 
-def expected_value(forest: Forest, policy: Rows, paid: Rows, workers: Workers) -> float:
-    """What the non-dealer earns when both seats keep to `policy`. `paid` is his payoff by cell."""
+def value_by_hand(
+    opponent: Plans, policy: Rows, paid: Rows, workers: Workers
+) -> NDArray[np.float64]:
+    """What each hand of the other seat earns by keeping to `policy`."""
+    forest, seat = opponent.forest, 1 - opponent.seat
 
     def back_up(block: int, values: NDArray[np.float64]) -> None:
         shape, _, rows = forest.blocks[block]
-        follow(shape.sides[0].tree, policy[rows[0]], values[0])
+        follow(shape.sides[seat].tree, policy[rows[seat]], values[0])
 
-    return sweep(Plans(forest, 1, policy), [paid[forest.cells]], back_up, workers)[0]
+    return sweep(opponent, [paid[forest.cells]], back_up, workers).ravel()

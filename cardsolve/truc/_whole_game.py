@@ -76,7 +76,7 @@ def tables_with(
         tasks = {
             (path, pair): _Task(path, rules, pair)
             for rules, (path, _) in starts.items()
-            for pair in _pairs_to_solve(tables[path], wanted[rules])
+            for pair in pairs_to_solve(tables[path], wanted[rules])
         }
         if tasks:
             _solve(list(tasks.values()), tables, threads, executor)
@@ -88,7 +88,7 @@ def _later(pair: Needs) -> set[Needs]:
     return successors(pair) | successors(pair[::-1])
 
 
-def _pairs_to_solve(table: ScoreTable, wanted: set[Needs]) -> list[Needs]:
+def pairs_to_solve(table: ScoreTable, wanted: set[Needs]) -> list[Needs]:
     """The missing scores and all that they lead to, one of each mirrored pair, latest first."""
     pairs: set[Needs] = set()
     waiting = list(wanted)

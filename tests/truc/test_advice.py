@@ -112,11 +112,7 @@ def test_saved_advice_is_as_good_as_certified_against_every_legal_action(rules, 
 def test_saved_advice_at_love_all_is_as_good_as_certified(tmp_path):
     solved = truc.solution_at((0, 0))
     solution = reloaded(solved, tmp_path)
-    advised = np.zeros_like(solution._policy)
-    for seat in (0, 1):
-        analyses = solution._adviser.analysis(seat)
-        for block, analysis in zip(solution._payoffs.forest.blocks, analyses, strict=True):
-            advised[block.rows[seat]] = analysis.weights
+    advised = solution._adviser.advised()
     with Workers() as workers:
         graded = certify(solution._payoffs, advised, workers)
     assert (graded.lower, graded.upper) == pytest.approx((solved.lower, solved.upper), abs=1e-12)

@@ -1,0 +1,119 @@
+"""One compact file that holds the policy for every score, and answers without solving."""
+
+import functools
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsolve._core.errors import CardsolveError, FileError, InputError
+from cardsolve._core.files import FilePath, read_archive
+from cardsolve._core.solution import check_format
+from cardsolve.truc._bluffs import VALUE_ABOVE
+from cardsolve.truc._face_up import strength
+from cardsolve.truc._graph import EDGES, LAST, WORDS, Graph
+from cardsolve.truc._hands import names
+from cardsolve.truc._position import Position, read_position
+from cardsolve.truc._rules import SEATS, Rules, Score, Situation, View, checked_score
+
+FORMAT = "cardsolve Le Truc game policy"
+FORMAT_VERSION = 1
+
+
+def member(score: Score, seat: int) -> str:
+    """The name of one seat's array for a round."""
+    return f"{score[0]}-{score[1]}/{SEATS[seat]}"
+
+
+class _Index:
+    """Finds a history's weights in the order of the file format, without unfolding the tree."""
+
+    def __init__(self, ranks: int, opening: Situation) -> None:
+        self.graph = graph = Graph(ranks, opening)
+        own = (graph.tables.slot.max(axis=(1, 2)) + 1)[graph.tables.menu]
+        self._before: list[dict[int, NDArray[np.int64]]] = []
+        self.rows = np.stack([own * (graph.tables.actor == seat) for seat in (0, 1)], axis=1)
+        for state, moves in enumerate(graph.moves):
+            self._before.append({})
+            for edge, after in moves.items():
+                self._before[state][edge] = self.rows[state].copy()
+                self.rows[state] += self.rows[after]
+
+    def find(self, position: Position) -> dict[str, int]:
+        """Where each action's weight lies in the seat's array."""
+        graph, hand = self.graph, position.hand
+        state, start = graph.root, 0
+        for word in position.play:
+            start += self._before[state][EDGES[word]].item(position.situation.seat)
+            state = graph.moves[state][EDGES[word]]
+        slots = graph.tables.slot[graph.tables.menu[state], names(graph.ranks, len(hand))[hand]]
+        return {
+            hand[0] if edge == LAST else WORDS[edge]: start + slot
+            for edge, slot in enumerate(slots.tolist())
+            if slot >= 0
+        }
+
+
+_index = functools.lru_cache(maxsize=32)(_Index)
+
+
+def fallback(position: Position, rules: Rules, score: Score) -> str:
+    """A sound action from the cards alone, for a line that the file leaves out. It never bets."""
+    situation, hand = position.situation, position.hand
+    seat, played = situation.seat, sum(position.played, ())
+    if situation.offer:
+        fatal = score[1 - seat] + situation.stake >= rules.target
+        strong = strength(rules, situation, seat, hand, played) > VALUE_ABOVE
+        return "accept" if fatal or strong else "concede"
+
+    def after(at: int) -> float:
+        kept = hand[:at] + hand[at + 1 :]
+        return strength(rules, situation.after(hand[at]), seat, kept, (*played, hand[at]))
+
+    return hand[max(range(len(hand)), key=after)]
+
+
+class GamePolicy:
+    """The policy for a whole game, read from its file a round at a time.
+
+    Attributes:
+        rules: The rule options.
+        lower, upper: What it guarantees the first non-dealer, as stored, over the whole game.
+        exploitability: Half their distance, as a chance of winning the game.
+    """
+
+    def __init__(self, path: FilePath) -> None:
+        self._path = Path(path).absolute()
+        header, _ = read_archive(path, only=())
+        check_format(path, header, FORMAT, FORMAT_VERSION)
+        try:
+            self.rules = Rules(**header["rules"])
+            self.lower, self.upper = float(header["lower"]), float(header["upper"])
+        except (CardsolveError, KeyError, TypeError, ValueError) as error:
+            raise FileError(f"{path} is damaged ({error})") from error
+        self.exploitability = (self.upper - self.lower) / 2
+
+    def probabilities(self, view: View) -> dict[str, float]:
+        """How often to take each legal action."""
+        if view.rules != self.rules or view.score is None:
+            raise InputError(f"this policy is for a game under {self.rules}, not for that round")
+        score = checked_score(view.score, self.rules)
+        position = read_position(view.hand, view.history, self.rules, score)
+        situation = position.situation
+        mix = dict.fromkeys(situation.actions(position.hand), 0.0)
+        if situation.offer == "propose":
+            return mix | {"refuse": 1.0}
+        index = _index(self.rules.ranks, Situation.opening(self.rules, score))
+        stored = _weights(self, member(score, situation.seat))
+        if stored.shape != (index.rows[index.graph.root, situation.seat],):
+            raise FileError(f"{self._path} is damaged: it lacks the round at {score}")
+        weights = {action: stored.item(at) for action, at in index.find(position).items()}
+        if total := sum(weights.values()):
+            return mix | {action: weight / total for action, weight in weights.items()}
+        return mix | {fallback(position, self.rules, score): 1.0}
+
+
+@functools.lru_cache(maxsize=8)
+def _weights(policy: GamePolicy, name: str) -> NDArray[np.uint8]:
+    arrays = read_archive(policy._path, only=[name])[1]
+    return arrays.get(name, np.zeros((0, 0), np.uint8))

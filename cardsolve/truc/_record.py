@@ -1,0 +1,115 @@
+"""Records of play: one line a round, as `score | non-dealer's hand | dealer's hand | history`."""
+
+import dataclasses
+import itertools
+import re
+from collections import Counter
+from typing import Any, NamedTuple
+
+from cardsolve._core.errors import FileError, InputError
+from cardsolve._core.files import FilePath, encoding_of, read_start
+from cardsolve.truc._notation import parse_score, words
+from cardsolve.truc._position import read_history
+from cardsolve.truc._rules import HAND_SIZE, RANKS, SEATS, Hand, Round, Rules, Score, checked_score
+
+FORMAT_VERSION = 1
+_MOST_BYTES = 10_000_000
+_FORM = "score | non-dealer's hand | dealer's hand | history"
+_SETTING = re.compile(r"(version|ranks|copies|target|alternate[_ -]raises)\s*:\s*(\S+)", re.I)
+_SWITCH = {"yes": True, "true": True, "no": False, "false": False}
+
+
+class RecordedRound(NamedTuple):
+    """A round as far as it is known."""
+
+    line: int
+    score: Score
+    deals: tuple[tuple[Hand, ...], ...]  # By seat: the cards known of each hand dealt to it.
+    history: tuple[str, ...]
+    reviewed: tuple[int, ...]  # The seats whose play is to be reviewed.
+
+
+def heading(rules: Rules) -> str:
+    """The lines that start a record."""
+    settings: dict[str, Any] = {"version": FORMAT_VERSION} | dataclasses.asdict(rules)
+    settings["alternate_raises"] = "yes" if rules.alternate_raises else "no"
+    lines = [f"# Le Truc: {_FORM}", *(f"{name}: {value}" for name, value in settings.items())]
+    return "\n".join(lines) + "\n"
+
+
+def line_of(states: list[Round], own_seat: int) -> str:
+    """The line for a round, from all its states. A star marks the user's hand."""
+    dealt = [states[0], *(after for state, after in itertools.pairwise(states) if state.redeal_due)]
+    hands = [
+        "*" * (seat == own_seat) + " > ".join(" ".join(state.hands[seat]) for state in dealt)
+        for seat in (0, 1)
+    ]
+    score = "-".join(map(str, states[0].score or ()))
+    return " | ".join([score, *hands, " ".join(states[-1].history)]) + "\n"
+
+
+def read_record(path: FilePath, rules: Rules) -> tuple[Rules, list[RecordedRound]]:
+    """Read a record. Any rule option that it gives replaces that of `rules`."""
+    data = read_start(path, _MOST_BYTES + 1)
+    if len(data) > _MOST_BYTES:
+        raise FileError(f"{path} is too large for a record: over {_MOST_BYTES:,} bytes")
+    rounds: list[RecordedRound] = []
+    for number, line in enumerate(data.decode(encoding_of(data), "replace").splitlines(), 1):
+        text = line.partition("#")[0].strip(" \t\xa0\x1a")
+        try:
+            if setting := _SETTING.fullmatch(text):
+                if rounds:
+                    raise InputError("settings must come before the first round")
+                rules = _with_setting(rules, re.sub("[ -]", "_", setting[1].lower()), setting[2])
+            elif text:
+                rounds.append(_read_round(number, text, rules))
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+    if not rounds:
+        raise InputError(f"{path} holds no round; write each as {_FORM}")
+    return rules, rounds
+
+
+def _with_setting(rules: Rules, name: str, text: str) -> Rules:
+    value: Any = int(text) if re.fullmatch("[0-9]{1,9}", text) else _SWITCH.get(text.lower(), text)
+    if name != "version":
+        return dataclasses.replace(rules, **{name: value})
+    if value != FORMAT_VERSION:
+        raise InputError(f"this cardsolve reads records of version {FORMAT_VERSION}, not {text!r}")
+    return rules
+
+
+def _read_round(number: int, text: str, rules: Rules) -> RecordedRound:
+    fields = re.split("[|;]", text)
+    if len(fields) != 4:
+        raise InputError(f"a round is written as {_FORM}, and a comment starts with #")
+    score = checked_score(parse_score(fields[0]), rules)
+    position = read_history(fields[3], rules, score)
+    count = 1 + ("agree" in position.history)
+    deals = []
+    for field in fields[1:3]:
+        hands = [words(re.sub("[*?]", " ", part), "hand") for part in field.split(">")]
+        for hand in hands:
+            if len(hand) > HAND_SIZE or not set(hand) <= set(RANKS[: rules.ranks]):
+                raise InputError(f"{' '.join(hand)!r} is not a hand of up to {HAND_SIZE} cards")
+        if len(hands) > count:
+            raise InputError(f"{field.strip()!r} is more hands than the history deals")
+        deals.append((*[()] * (count - len(hands)), *hands))  # One hand alone is the one played.
+
+    for deal in range(count):
+        known = [Counter(deals[seat][deal]) for seat in (0, 1)]
+        if deal == count - 1:
+            known = [known[seat] | Counter(position.played[seat]) for seat in (0, 1)]
+        for seat, cards in enumerate(known):
+            if cards.total() > HAND_SIZE:
+                card = next(iter(cards - Counter(deals[seat][deal])))
+                raise InputError(f"the {SEATS[seat]} plays {card!r}, which his hand does not hold")
+        for card, copies in (known[0] + known[1]).items():
+            if copies > rules.copies:
+                raise InputError(f"the round has {copies} of {card!r}; the pack, {rules.copies}")
+
+    whole = tuple(seat for seat in (0, 1) if len(deals[seat][-1]) == HAND_SIZE)
+    starred = tuple(seat for seat in (0, 1) if "*" in fields[1 + seat])
+    if not whole or not set(starred) <= set(whole):
+        raise InputError(f"the hand to review must have all its {HAND_SIZE} cards")
+    return RecordedRound(number, score, tuple(deals), position.history, starred or whole)

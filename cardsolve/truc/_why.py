@@ -1,0 +1,102 @@
+"""The reasons behind a piece of advice."""
+
+import functools
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsolve._core.treeplex import follow
+from cardsolve._core.workers import Workers
+from cardsolve.truc._advice import Adviser
+from cardsolve.truc._analysis import SLIP
+from cardsolve.truc._bluffs import VALUE_ABOVE
+from cardsolve.truc._face_up import possible_hands, strength
+from cardsolve.truc._hands import names
+from cardsolve.truc._notation import Text
+from cardsolve.truc._position import Position, read_position
+from cardsolve.truc._rules import HAND_SIZE, RANKS, in_order
+from cardsolve.truc._solution import Solution, checked_solution
+from cardsolve.truc._sweep import Plans, sweep
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """What the player to act can infer.
+
+    Attributes:
+        opponent: The chance of each hand that the opponent may still hold, likeliest first.
+        round_chance: The chance of taking this round, if both keep to the policy.
+        strength: The share of all hands that the unseen cards could make which his beats face up.
+        bet: What a bet would be: "value" if `strength` is above a half, else "bluff". None if no
+            bet is legal.
+    """
+
+    opponent: dict[str, float]
+    round_chance: float
+    strength: float
+    bet: str | None
+
+
+def explain(solution: Solution, hand: Text, history: Text = "") -> Explanation:
+    """Explain a position of a solved round. The arguments are those of `Solution.advise`."""
+    adviser = checked_solution(solution)._adviser
+    position = read_position(hand, history, solution.rules, solution.score)
+    situation, (first, second) = position.situation, position.played
+    share = strength(solution.rules, situation, situation.seat, position.hand, first + second)
+    bet = ("value" if share > VALUE_ABOVE else "bluff") if situation.bets() else None
+    return Explanation(_beliefs(adviser, position), _round_chance(adviser, position), share, bet)
+
+
+def _beliefs(adviser: Adviser, position: Position) -> dict[str, float]:
+    """Bayes' rule, from the cards seen and what the opponent's policy does with each hand."""
+    rules, other = adviser.payoffs.rules, 1 - position.situation.seat
+    size, seen = position.situation.held(other), position.hand + sum(position.played, ())
+    actor = adviser.forest.graph.tables.actor
+    line = zip(adviser.places(position.play), position.play, strict=False)
+    moves = [(place, word) for place, word in line if actor[place.state] == other]
+    weights = {}
+    for hand, weight in zip(
+        names(rules.ranks, size), possible_hands(rules, size, seen), strict=True
+    ):
+        held = list(in_order(hand + position.played[other]))
+        for place, word in moves if weight else ():
+            weight *= adviser.chance_of(place, tuple(held), word) + SLIP
+            if word in RANKS:
+                weight /= held.count(word)  # Any of these copies might have been the one seen.
+                held.remove(word)
+        weights[" ".join(hand)] = float(weight)
+    total = sum(weights.values())
+    ranked = sorted(weights.items(), key=lambda item: -item[1])
+    return {hand: weight / total for hand, weight in ranked if weight > 1e-12 * total}
+
+
+@functools.lru_cache(maxsize=2)
+def _round_chances(adviser: Adviser, seat: int) -> dict[int, NDArray[np.float32]]:
+    """By block, the seat's chance of the round after each of its rows."""
+    forest, advised, found = adviser.forest, adviser.analysis(seat), {}
+
+    def back_up(block: int, layers: NDArray[np.float64]) -> None:
+        for layer in layers:
+            follow(forest.blocks[block].shape.sides[seat].tree, advised[block].weights, layer)
+        with np.errstate(invalid="ignore"):
+            found[block] = (layers[0] / layers[1]).astype(np.float32)
+
+    wins = (forest.graph.winner == seat)[forest.cells].astype(float)
+    with Workers() as workers:
+        opponent = Plans(forest, 1 - seat, adviser._policy, SLIP)
+        sweep(opponent, [wins, np.ones_like(wins)], back_up, workers)
+    return found
+
+
+def _round_chance(adviser: Adviser, position: Position) -> float:
+    situation, hand = position.situation, position.hand
+    seat, place = situation.seat, adviser.places(position.play)[-1]
+    if not adviser.forest.graph.moves[place.state]:
+        return float(situation.after(hand[0]).winner == seat)
+    chances = _round_chances(adviser, seat)[place.block][:, place.lane]
+    if situation.offer == "propose":
+        return float(chances[names(adviser.forest.ranks, HAND_SIZE)[hand]])
+    _, rows = adviser.rows(place, seat, hand)
+    weights = adviser.analysis(seat)[place.block].weights[rows, place.lane]
+    return float(np.average(chances[rows], weights=weights.astype(float)))
