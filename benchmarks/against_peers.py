@@ -27,7 +27,7 @@ from cardsolve.truc import _cfr, _forest
 from cardsolve.truc._payoffs import Payoffs
 
 TARGET = 1e-4
-BUDGET = 10  # The seconds that a peer may solve for.
+BUDGET = 10  # The seconds that a peer may solve for; on Le Truc, twice as many.
 LOAD_LIMIT = 80  # The seconds that it may take to load a game.
 SMALL_PACK = truc.Rules(ranks=5, copies=4)
 PEERS = "noregret", "LiteEFG", "OpenSpiel"
@@ -59,9 +59,9 @@ def peers_python() -> Path:
     return python
 
 
-def run_peer(peer: str, game: str, scratch: Path) -> Figures | None:
-    """The peer's best algorithm on a game, or None if it cannot load the game in time."""
-    command = [peers_python(), HERE / "peer.py", peer, game, str(TARGET), str(BUDGET)]
+def run_peer(peer: str, game: str, budget: float, scratch: Path) -> Figures | None:
+    """The peer's best algorithm on a game, or None if it lacks the time or memory to load it."""
+    command = [peers_python(), HERE / "peer.py", peer, game, str(TARGET), str(budget)]
     home = {"HOME": str(scratch), "USERPROFILE": str(scratch)}  # LiteEFG keeps files there.
     with (
         (scratch / "log").open("w") as log,
@@ -77,10 +77,11 @@ def run_peer(peer: str, game: str, scratch: Path) -> Figures | None:
         too_slow = time.perf_counter() - started >= LOAD_LIMIT
         timer.cancel()
         runs = list(lines)
-    if loaded is None and too_slow:
+    errors = (scratch / "log").read_text()
+    if loaded is None and (too_slow or "MemoryError" in errors or "bad_alloc" in errors):
         return None
     if process.returncode:
-        sys.exit(f"{peer} failed on {game}:\n{(scratch / 'log').read_text()[-2000:]}")
+        sys.exit(f"{peer} failed on {game}:\n{errors[-2000:]}")
     best = min(runs, key=lambda run: (max(run["curve"][-1][1], TARGET), run["curve"][-1][0]))
     solving, reached = best["curve"][-1]
     return loaded | best | {"seconds": solving, "exploitability": reached}
@@ -108,15 +109,17 @@ def curve(engine: Engine) -> list[tuple[float, float]]:
     return points[1:]
 
 
-def compare(game: str, engine: Callable[[], Engine], build: float, scratch: Path) -> Figures:
+def compare(
+    game: str, engine: Callable[[], Engine], build: float, budget: float, scratch: Path
+) -> Figures:
     """Our figures and each peer's. A peer that falls short is met at the accuracy it reached."""
     ours = {"algorithm": "DCFR", "build": build, "seconds": time_to(engine, TARGET)}
     sides = {"cardsolve": ours | {"exploitability": TARGET, "curve": curve(engine())}}
     print(f"  cardsolve: build {build:.3f} s, solve {ours['seconds']:.4f} s to {TARGET:g}")
     for peer in PEERS:
-        side = run_peer(peer, game, scratch)
+        side = run_peer(peer, game, budget, scratch)
         if side is None:
-            print(f"  {peer}: did not load the game in {LOAD_LIMIT} s", flush=True)
+            print(f"  {peer}: did not load the game in {LOAD_LIMIT} s and 8 GB", flush=True)
             continue
         accuracy = max(side["exploitability"], TARGET)
         same = time_to(engine, accuracy)
@@ -142,7 +145,7 @@ def standard_games(scratch: Path) -> Figures:
         started = time.perf_counter()
         form = sequence_form(_opened(name)[0], MAX_NODES)
         build = time.perf_counter() - started
-        sides = compare(name, lambda form=form: cfr.Regrets(form, DCFR), build, scratch)
+        sides = compare(name, lambda form=form: cfr.Regrets(form, DCFR), build, BUDGET, scratch)
         exact = seconds(lambda form=form: solve_exactly(form, Stop(0)))
         print(f"  cardsolve, exactly by LP: {exact:.3f} s")
         fast = min(sides[peer]["ratio"] for peer in ("LiteEFG", "noregret") if peer in sides)
@@ -165,6 +168,8 @@ def small_pack(scratch: Path) -> Figures:
     build = seconds(lambda: payoffs.forest)
     with Workers(1) as workers:
         game = f"efg_game(filename={scratch / 'truc.efg'})"
-        sides = compare(game, lambda: _cfr.Regrets(payoffs, DCFR, workers), build, scratch)
+        sides = compare(
+            game, lambda: _cfr.Regrets(payoffs, DCFR, workers), build, 2 * BUDGET, scratch
+        )
     least = min(sides[peer]["ratio"] for peer in PEERS if peer in sides)
     return {title: {"sides": sides, "peers": verdict("  Times sooner than any peer", least, 100)}}

@@ -17,6 +17,8 @@ from collections.abc import Callable
 
 import pyspiel
 
+MOST_BYTES = 8 << 30
+
 
 class Curve:
     """Exploitability against solving time, measured about every 10% of the iterations."""
@@ -119,6 +121,10 @@ def noregret(name: str) -> Runs:
 
 def main(peer: str, game: str, target: str, budget: str) -> None:
     """Print the lines. The peers' own chatter goes to standard error."""
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
     out = sys.stdout
     load = {"OpenSpiel": openspiel, "LiteEFG": liteefg, "noregret": noregret}[peer]
     with contextlib.redirect_stdout(sys.stderr):

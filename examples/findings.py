@@ -72,6 +72,8 @@ def self_play(solution: truc.Solution, rounds: int) -> dict[str, list[bool]]:
 
 def price(solution: truc.Solution, habit: str, seat: str) -> str:
     """What a habit costs a player who otherwise adapts, against one who knows of it."""
+    if seat == "non-dealer" and habit.endswith("in trick 1"):
+        return "he leads"
     found = truc.exploit(solution, habit, seat=seat, exploitability=2e-4)
     error = max(found.upper - found.value, found.value - found.lower) + 2 * solution.exploitability
     return f"{100 * found.gain:.2f} ± {100 * error:.2f}"
