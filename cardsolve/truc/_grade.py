@@ -24,7 +24,7 @@ from cardsolve.truc._sweep import Plans, best_by_hand, sweep, value_by_hand
 
 
 class Leak(NamedTuple):
-    """A position, and what taking `better` there would win back from the best response."""
+    """A position, what its play gives the best response, and the action that it most lacks."""
 
     seat: str
     hand: str
@@ -75,9 +75,7 @@ def grade(policy: Any, base: Solution, *, costliest: int = 10) -> Grade:
         leaks = [
             leak
             for seat in (0, 1)
-            for leak in (
-                _leaks(adviser.payoffs, seat, strategy.plain, count, workers) if count else []
-            )
+            for leak in (_leaks(adviser, seat, strategy.plain, count, workers) if count else [])
         ]
     leaks.sort(key=lambda leak: -leak.cost)
     return Grade(value, lower, upper, (upper - lower) / 2, base.unit, leaks[:count])
@@ -164,18 +162,24 @@ def _figures(payoffs: Payoffs, strategy: _Strategy, workers: Workers) -> list[fl
     return [lower, math.fsum((1 - proposes) * expected(plain) + proposes * after_proposal), upper]
 
 
-def _leaks(payoffs: Payoffs, seat: int, weights: Rows, count: int, workers: Workers) -> list[Leak]:
-    """The positions where one change of action would gain most against the best response."""
-    forest, own = payoffs.forest, Plans(payoffs.forest, seat, weights)
+def _leaks(adviser: Adviser, seat: int, weights: Rows, count: int, workers: Workers) -> list[Leak]:
+    """Where the best response gains most from the policy's departures from the advice.
+
+    Each position is counted as often as the policy reaches it, and valued as if the advice were
+    followed from there on. So the costs of all positions add up to that whole gain.
+    """
+    payoffs, forest = adviser.payoffs, adviser.forest
+    own = Plans(forest, seat, weights)
     found: list[tuple[float, int, int, int]] = []
 
     def back_up(block: int, layers: NDArray[np.float64]) -> None:
         (shape, _, rows), (values,) = forest.blocks[block], layers
         side = shape.sides[seat]
-        follow(side.tree, weights[rows[seat]], values)
-        mean = over_sets(np.add, side, probabilities(side, weights[rows[seat]]) * values)
-        costs = over_sets(np.add, side, own.of(block)) * (values - mean)
-        costs[(values < over_sets(np.maximum, side, values)) | (side.node < 0)[:, None]] = 0
+        advised = adviser.analysis(seat)[block].weights
+        follow(side.tree, advised, values)
+        lacking = probabilities(side, advised) - probabilities(side, weights[rows[seat]])
+        costs = over_sets(np.add, side, own.of(block)) * over_sets(np.add, side, lacking * values)
+        costs[(lacking < over_sets(np.maximum, side, lacking)) | (side.node < 0)[:, None]] = 0
         most = min(3 * count, costs.size - 1)
         for at in np.argpartition(-costs.ravel(), most)[:most].tolist():
             row, lane = divmod(at, costs.shape[1])

@@ -57,7 +57,9 @@ def test_missing_rows_come_from_the_base_and_a_blunder_is_the_costliest(base, tm
     graded = truc.grade(tmp_path / "edits.csv", base)
     assert graded.lower == pytest.approx(base.lower)
     assert graded.upper > base.upper + 5e-4
-    assert graded.costliest[0][:4] == ("dealer", "7 7 8", "raise", "accept")
+    (leak,) = graded.costliest
+    assert leak[:4] == ("dealer", "7 7 8", "raise", "accept")
+    assert leak.cost >= graded.upper - base.upper
 
 
 @pytest.mark.parametrize(
