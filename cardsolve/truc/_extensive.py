@@ -53,8 +53,7 @@ class RoundGame:
         if played is None or played.redeal_due:
             return Chance(_draws(self._payoffs.rules, hands[-1] if len(hands) % 2 else ()))
         if played.over:
-            stake = min(played.stake, max(self._payoffs.won))
-            paid = self._payoffs.of(winner_of(played._situation), stake)
+            paid = self._payoffs.of(winner_of(played._situation), played.stake)
             return End(paid if played.score is None else paid - 0.5)
         actions = [action for action in played.actions() if self._redeal or action != "propose"]
         return Decision(played.seat, state.seen_by(played.seat), actions)

@@ -62,7 +62,6 @@ def last_bet(payoffs: Payoffs, leading: Situation) -> NDArray[np.void]:
     follower, following = 1 - leading.leader, leading.after(RANKS[0])
 
     def stakes(stake: int) -> _Stakes:
-        stake = min(stake, leading.ceiling or stake)
         paid = (payoffs.of(winner, stake) for winner in (follower, leading.leader))
         return _Stakes(*(payoffs.for_seat(follower, value) for value in paid))
 

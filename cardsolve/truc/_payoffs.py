@@ -74,11 +74,12 @@ class Payoffs(NamedTuple):
 
     def of(self, winner: int, stake: int) -> float:
         """The non-dealer's payoff when a seat, or NOBODY, wins the round."""
+        stake = min(stake, max(self.won))  # A raise may pass the stake that ends the game.
         return (self.won[stake], self.lost[stake], self.void)[winner]
 
-    def by_cell(self, seat: int = 0, forest: Forest | None = None) -> NDArray[np.float64]:
+    def by_cell(self, seat: int = 0) -> NDArray[np.float64]:
         """The payoff to `seat` in each cell of the round's endings."""
-        graph = (forest or self.forest).graph
+        graph = self.forest.graph
         table = np.zeros((3, max(self.won) + 1))
         for stake in self.won:
             table[:, stake] = [self.for_seat(seat, self.of(winner, stake)) for winner in range(3)]

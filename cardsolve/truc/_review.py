@@ -45,7 +45,7 @@ def _judge(recorded: RecordedRound, rules: Rules) -> Iterator[Verdict]:
         if seat in reviewed and len(dealt) == HAND_SIZE:
             advice = solution.advise(dealt, history[:done])
             payoffs, mix = solution._payoffs, advice.probabilities
-            given_up = payoffs.of(1 - seat, min(situation.stake, max(payoffs.won)))
+            given_up = payoffs.of(1 - seat, situation.stake)
             values = {"concede": payoffs.for_seat(seat, given_up)} | advice.values
             if len(mix) > 1 or action not in mix:
                 loss = max(0.0, sum(mix[each] * values[each] for each in mix) - values[action])
