@@ -1,11 +1,12 @@
 """The `cardsolve` command. Each command imports the library when it runs, so help is quick."""
 
 import sys
+from collections.abc import Callable
 
 import typer
 
-from cardsolve._cli import analysis, play, solve, truc
-from cardsolve._cli.output import notices
+from cardsolve._cli import piquet, piquet_play, piquet_solve, solve, truc, truc_analysis, truc_play
+from cardsolve._cli.output import notices, printable
 from cardsolve._cli.startup import collect_seldom
 from cardsolve._core.errors import CardsolveError
 
@@ -15,11 +16,21 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _command in analysis.exploit, analysis.grade, analysis.sheet, analysis.report:
-    truc.app.command(rich_help_panel="Analysis")(_command)
-for _game in play.play, play.review, play.match:
-    truc.app.command(rich_help_panel="Play")(_game)
+_PANELS: list[tuple[typer.Typer, str, tuple[Callable[..., None], ...]]] = [
+    (
+        truc.app,
+        "Analysis",
+        (truc_analysis.exploit, truc_analysis.grade, truc_analysis.sheet, truc_analysis.report),
+    ),
+    (truc.app, "Play", (truc_play.play, truc_play.review, truc_play.match)),
+    (piquet.app, "The blueprint", (piquet_solve.solve, piquet_solve.table, piquet_solve.report)),
+    (piquet.app, "Play", (piquet_play.play, piquet_play.match)),
+]
+for _group, _panel, _commands in _PANELS:
+    for _command in _commands:
+        _group.command(rich_help_panel=_panel)(_command)
 app.add_typer(truc.app, name="truc")
+app.add_typer(piquet.app, name="piquet")
 app.command()(solve.solve)
 
 
@@ -30,5 +41,5 @@ def main(arguments: list[str] | None = None) -> None:
         with notices():
             app(arguments, prog_name="cardsolve")
     except CardsolveError as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(f"error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)

@@ -3,6 +3,7 @@
 import json
 import logging
 import sys
+import textwrap
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -24,7 +25,7 @@ _SECONDS_BETWEEN_LINES = 5
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # Looked up each time: a progress bar swaps the stream, to print above itself.
-        print(record.getMessage(), file=sys.stderr)
+        print(printable(record.getMessage()), file=sys.stderr)
 
 
 @contextmanager
@@ -90,6 +91,16 @@ def progress_bars() -> Iterator[None]:
     """Show the progress of any long job in the `with` block."""
     with ExitStack() as stack, progress.listening(_Bars(stack).show):
         yield
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelt out, so that a file's name cannot drive the terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def print_paragraph(text: str) -> None:
+    """Print prose in lines of 80 at most."""
+    print(textwrap.fill(text, 80, break_on_hyphens=False))
 
 
 def print_json(result: dict[str, Any]) -> None:

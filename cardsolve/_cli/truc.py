@@ -1,7 +1,5 @@
 """`cardsolve truc`."""
 
-import textwrap
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,18 +10,17 @@ from cardsolve._cli import options
 from cardsolve._cli.output import (
     print_advice,
     print_json,
+    print_paragraph,
     print_solution,
     print_table,
     print_written,
     progress_bars,
 )
-from cardsolve._cli.rounds import Points, ScoreText, chosen_score, solved_round, with_rules
 from cardsolve._cli.startup import without_blas
+from cardsolve._cli.truc_rounds import Points, ScoreText, chosen_score, solved_round, with_rules
 from cardsolve._core.errors import InputError, amount
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from cardsolve import truc
 
 app = Typer(help="Le Truc: advice, solutions, analysis and play.", no_args_is_help=True)
@@ -57,11 +54,12 @@ def advise(
         ]
         print_json(result | ({"why": vars(explanation)} if explanation else {}))
         return
-    print(textwrap.fill(advice.description, 80), end="\n\n")
+    print_paragraph(advice.description)
+    print()
     print_advice(advice)
     print(f"\nThis round's policy is exploitable by {advice.exploitability:.4%} of a game.")
     if advice.note:
-        print(textwrap.fill(advice.note, 80))
+        print_paragraph(advice.note)
     if explanation:
         _print_why(explanation)
 
@@ -116,7 +114,7 @@ def solve(
     if every:
         if extra := settings | options.given(score=score, points=points or None):
             raise InputError(f"--{next(iter(extra))} is for one round, and cannot go with --all")
-        with progress_bars(), _executor(scheduler) as executor:
+        with progress_bars(), options.executor_for(scheduler) as executor:
             how: dict[str, Any] = {"rules": rules, "threads": threads, "executor": executor}
             if out is None or values is not None:
                 odds = cardsolve.truc.solve_all(values=values, **how)
@@ -213,14 +211,6 @@ def efg(
         game = cardsolve.truc.as_game(chosen_score(score, points), rules=rules, redeal=redeal)
         cardsolve.write_efg(game, out, **options.given(max_nodes=max_nodes))
     print_written(out, as_json)
-
-
-def _executor(address: str | None) -> AbstractContextManager["Executor | None"]:
-    if address is None:
-        return nullcontext()
-    from cardsolve._interop.dask import executor_at
-
-    return executor_at(address)
 
 
 def _print_policy(whole: "truc.GamePolicy", path: Path, as_json: bool) -> None:

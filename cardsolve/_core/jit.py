@@ -40,6 +40,11 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
 
 
+def small(function: Function) -> Function:
+    """Compile a short helper once, and have LLVM put its code in place of every call."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
 def helper(function: Function) -> Function:
     """Compile a larger helper, which kernels call."""
     return cast(Function, register_jitable(forceinline=False, **_OPTIONS)(function))

@@ -1,6 +1,7 @@
 """Threads for kernels, which release the GIL. Unlike OpenMP's, they are safe beside `fork`."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self, TypeVar
@@ -47,6 +48,7 @@ class Workers:
         try:
             drain()
         finally:
+            deque(queue, maxlen=0)  # After an error or Ctrl-C, no more jobs are begun.
             for helper in helpers:
                 helper.exception()  # Waits for it.
         for helper in helpers:

@@ -15,7 +15,7 @@ try:
 except ImportError as error:
     raise missing_extra("OpenSpiel", "openspiel") from error
 
-__all__ = ["Adapter", "Policy", "load_game", "pyspiel"]
+__all__ = ["Adapter", "Policy", "game_type", "load_game", "own_view_only", "pyspiel"]
 
 _TYPE = pyspiel.GameType
 _TERMINAL, _CHANCE = int(pyspiel.PlayerId.TERMINAL), int(pyspiel.PlayerId.CHANCE)
@@ -35,10 +35,39 @@ def _quiet() -> Iterator[None]:
         os.close(kept)
 
 
+def game_type(name: str, title: str, defaults: dict[str, Any], tensors: bool) -> Any:
+    """The type of one of our card games."""
+    return _TYPE(
+        short_name=name,
+        long_name=title,
+        dynamics=_TYPE.Dynamics.SEQUENTIAL,
+        chance_mode=_TYPE.ChanceMode.EXPLICIT_STOCHASTIC,
+        information=_TYPE.Information.IMPERFECT_INFORMATION,
+        utility=_TYPE.Utility.ZERO_SUM,
+        reward_model=_TYPE.RewardModel.TERMINAL,
+        max_num_players=2,
+        min_num_players=2,
+        provides_information_state_string=True,
+        provides_information_state_tensor=tensors,
+        provides_observation_string=True,
+        provides_observation_tensor=tensors,
+        parameter_specification=defaults,
+    )
+
+
+def own_view_only(name: str, kind: Any, params: Any) -> None:
+    """Refuse any kind of observation but all that one player knows."""
+    own_cards = pyspiel.PrivateInfoType.SINGLE_PLAYER
+    if params or (kind and not (kind.public_info and kind.private_info == own_cards)):
+        raise InputError(f"{name} is observed only as one player sees it, with no parameters")
+
+
 def load_game(name: str) -> Any:
     """Load a game by its name and parameters. Le Truc and OpenSpiel's Python games count too."""
     if "le_truc" in name:
         import cardsolve._interop.openspiel_truc  # noqa: F401 - Importing it registers the game.
+    if name.partition("(")[0] == "piquet":
+        raise InputError("Piquet is far too large to solve whole; see `cardsolve piquet solve`")
     if "python_" in name:
         import open_spiel.python.games  # noqa: F401
     short, known = name.partition("(")[0], [*pyspiel.registered_names(), "le_truc"]

@@ -7,9 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from cardsolve import truc
-from cardsolve._core.errors import InputError
 from cardsolve._efg.protocol import Chance, Decision, End, Game
-from cardsolve._interop.openspiel import Policy, pyspiel
+from cardsolve._interop.openspiel import Policy, game_type, own_view_only, pyspiel
 from cardsolve.truc._extensive import Deal
 from cardsolve.truc._hands import names
 from cardsolve.truc._notation import SPOKEN
@@ -25,22 +24,7 @@ _DEFAULTS: dict[str, Any] = dataclasses.asdict(truc.Rules()) | {
     "redeal": False,
 }
 
-_TYPE = pyspiel.GameType(
-    short_name="le_truc",
-    long_name="Le Truc, one round",
-    dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
-    chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
-    information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
-    utility=pyspiel.GameType.Utility.ZERO_SUM,
-    reward_model=pyspiel.GameType.RewardModel.TERMINAL,
-    max_num_players=2,
-    min_num_players=2,
-    provides_information_state_string=True,
-    provides_information_state_tensor=True,
-    provides_observation_string=True,
-    provides_observation_tensor=True,
-    parameter_specification=_DEFAULTS,
-)
+_TYPE = game_type("le_truc", "Le Truc, one round", _DEFAULTS, tensors=True)
 
 
 class LeTruc(pyspiel.Game):  # type: ignore[misc]
@@ -84,10 +68,7 @@ class LeTruc(pyspiel.Game):  # type: ignore[misc]
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
         """The one kind of observation: all that a player knows."""
-        own_cards = pyspiel.PrivateInfoType.SINGLE_PLAYER
-        kind = iig_obs_type
-        if params or (kind and not (kind.public_info and kind.private_info == own_cards)):
-            raise InputError("le_truc is observed only as one player sees it, with no parameters")
+        own_view_only(_TYPE.short_name, iig_obs_type, params)
         return _Observer()
 
 

@@ -1,8 +1,6 @@
 """`cardsolve truc play`, `review` and `match`."""
 
-import itertools
 import random
-import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,22 +8,24 @@ from typer import Argument, Option
 
 import cardsolve
 from cardsolve._cli import options
-from cardsolve._cli.output import print_advice, print_json, print_table, progress_bars
-from cardsolve._cli.rounds import with_rules
-from cardsolve._core.errors import FileError, InputError
+from cardsolve._cli.output import (
+    print_advice,
+    print_json,
+    print_paragraph,
+    print_table,
+    progress_bars,
+)
+from cardsolve._cli.sitting import Quit, ask, new_record
+from cardsolve._cli.truc_rounds import with_rules
+from cardsolve._core.errors import InputError
 
 if TYPE_CHECKING:
     from cardsolve import truc
 
-Seed = Annotated[int | None, Option(help="Repeat the same deals and the same mixing.")]
 PolicyFile = Annotated[
     Path | None, Option("--policy", help="A whole game's policy, from truc solve --all --out.")
 ]
 _YOU = 0
-
-
-class _Quit(Exception):
-    """The user has left the table."""
 
 
 class _Table:
@@ -40,24 +40,19 @@ class _Table:
         from cardsolve.truc._position import describe, read_position
 
         position = read_position(view.hand, view.history, view.rules, view.score)
-        print(textwrap.fill(describe(position, view.score), 80))
-        typed = "hint" if self._hints else ""
-        while True:
+        print_paragraph(describe(position, view.score))
+
+        def read(typed: str) -> str:
             action = " ".join(words(typed, "action"))
-            if position.situation.allows(action, view.hand):
-                return action
-            if typed.lower() in ("quit", "exit"):
-                raise _Quit
-            if typed.lower() in ("hint", "?"):
-                with progress_bars():
-                    solution = cardsolve.truc.solution_at(view.score or (0, 0), rules=view.rules)
-                print_advice(solution.advise(view.hand, view.history))
-            elif typed:
-                print(f"{typed!r} is not legal here.")
-            try:
-                typed = input(f"Choose {', '.join(view.actions)} (or hint, quit): ").strip()
-            except EOFError:
-                raise _Quit from None
+            if not position.situation.allows(action, view.hand):
+                raise InputError(f"{typed!r} is not legal here")
+            return action
+
+        def hint() -> None:
+            solution = cardsolve.truc.solution_at(view.score or (0, 0), rules=view.rules)
+            print_advice(solution.advise(view.hand, view.history))
+
+        return ask(", ".join(view.actions), read, hint, self._hints)
 
     def _answer(self, view: "truc.View") -> str:
         with progress_bars():
@@ -95,22 +90,15 @@ def _bot(policy: Path | None, rules: "truc.Rules", seed: int | None) -> "truc.Bo
 def play(
     rules: "truc.Rules",
     rubber: Annotated[bool, Option("--rubber", help="Play the best of three games.")] = False,
-    hints: Annotated[bool, Option("--hints", help="Show the advice at every turn.")] = False,
-    seed: Seed = None,
+    hints: options.Hints = False,
+    seed: options.AnySeed = None,
     record: Annotated[
         Path | None, Option(help="A new file for the record.", show_default="truc-1.txt, ...")
     ] = None,
     policy: PolicyFile = None,
 ) -> None:
     """Play against the solution. The record is saved after every round."""
-    from cardsolve._core.files import check_writable
-
-    rng = random.Random(seed)
-    numbered = (Path(f"truc-{number}.txt") for number in itertools.count(1))
-    record = record or next(path for path in numbered if not path.exists())
-    check_writable(record)
-    if record.exists():
-        raise FileError(f"{record} exists, and a record is never overwritten; name another file")
+    rng, record = random.Random(seed), new_record(record, "truc")
     table = _Table(_bot(policy, rules, rng.getrandbits(64)), rng, hints, record)
     games = cardsolve.truc.Rubber(rules)
     try:
@@ -120,7 +108,7 @@ def play(
             games = games.after(table.play(games.next_game()))
         if rubber:
             print(f"{'You win' if games.winner == _YOU else 'Your opponent wins'} the rubber.")
-    except _Quit:
+    except Quit:
         print()
     finally:
         if record.exists():
@@ -162,7 +150,7 @@ def match(
     rules: "truc.Rules",
     against: Annotated[str, Option(help="random, never-bluff, always-raise or solution.")],
     games: Annotated[int, Option(help="How many games, in mirrored pairs.")] = 1000,
-    seed: Annotated[int, Option(help="For the deals and the mixing.")] = 0,
+    seed: options.Seed = 0,
     policy: PolicyFile = None,
     as_json: options.Json = False,
 ) -> None:

@@ -10,7 +10,7 @@ from typer import Argument, Option
 import cardsolve
 from cardsolve._cli import options
 from cardsolve._cli.output import print_json, print_table, print_written, progress_bars
-from cardsolve._cli.rounds import Points, ScoreText, solved_round, with_rules
+from cardsolve._cli.truc_rounds import Points, ScoreText, solved_round, with_rules
 from cardsolve._core.errors import InputError
 
 if TYPE_CHECKING:

@@ -1,0 +1,247 @@
+"""`cardsolve piquet`: advice, counts and open-hand values."""
+
+import dataclasses
+import itertools
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option, Typer
+
+import cardsolve
+from cardsolve._cli import options
+from cardsolve._cli.output import print_json, print_paragraph, print_table, progress_bars
+from cardsolve._cli.startup import without_blas
+from cardsolve._core.errors import InputError
+from cardsolve._core.notation import parse_score
+
+if TYPE_CHECKING:
+    from cardsolve import piquet
+
+app = Typer(help="Piquet: advice, counts, solutions and play.", no_args_is_help=True)
+
+BlueprintFile = Annotated[
+    Path | None,
+    Option("--blueprint", help="One from piquet solve --out.", show_default="the shipped one"),
+]
+Effort = Annotated[float, Option(help="Scales the number of deals or hands tried.")]
+MustDiscard = Annotated[
+    bool, Option("--younger-must-discard", help="Younger may not pass (Law 22).")
+]
+RecordFile = Annotated[Path, Argument(help="A record, typed or saved by piquet play.")]
+
+_PLAYERS = "A", "B"  # A is Elder in the odd deals.
+
+
+def loaded(path: Path | None) -> "piquet.Blueprint":
+    """The blueprint in a file, or else the shipped one."""
+    from cardsolve.piquet._blueprint import blueprint, read_blueprint
+
+    return blueprint() if path is None else read_blueprint(path)
+
+
+@app.command()
+def discard(
+    hand: Annotated[str, Option(help='Your twelve cards: "AS KS 9S ...".')],
+    seat: Annotated[str, Option(help="elder or younger.")] = "elder",
+    elder_took: Annotated[
+        int | None, Option(help="For Younger, the cards that Elder took.", show_default="5")
+    ] = None,
+    compare: Annotated[str | None, Option(metavar="CARDS", help="Price your own discard.")] = None,
+    opponent_blanche: Annotated[
+        bool, Option("--opponent-blanche", help="He has announced carte blanche.")
+    ] = False,
+    score: Annotated[str | None, Option(help="In a partie, the totals, Elder's first.")] = None,
+    deals_left: Annotated[int | None, Option(help="With --score, counting this one.")] = None,
+    must_discard: MustDiscard = False,
+    blueprint: BlueprintFile = None,
+    effort: Effort = 1.0,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    as_json: options.Json = False,
+) -> None:
+    """Weigh every discard from a hand, and list the best few."""
+    standing = None
+    if score is not None and deals_left is not None:
+        standing = (*parse_score(score, "Elder's total"), deals_left)
+    elif score is not None or deals_left is not None:
+        raise InputError("a partie needs both --score and --deals-left")
+    with progress_bars(), without_blas():
+        advice = cardsolve.piquet.advise_discard(
+            hand,
+            seat,
+            elder_took=elder_took,
+            compare=compare,
+            opponent_blanche=opponent_blanche,
+            standing=standing,
+            rules=cardsolve.piquet.Rules(must_discard),
+            blueprint=loaded(blueprint),
+            effort=effort,
+            seed=seed,
+            threads=threads,
+        )
+    if not as_json:
+        _print_discards(advice)
+        return
+    *listed, compared = (
+        each and each._asdict() | {"close": each.close}
+        for each in (*advice.options, advice.compared)
+    )
+    print_json(vars(advice) | {"best": advice.best, "options": listed, "compared": compared})
+
+
+def _print_discards(advice: "piquet.DiscardAdvice") -> None:
+    if advice.announce is not None:
+        print("Announce carte blanche.\n" if advice.announce else "Keep carte blanche quiet.\n")
+    rows = [
+        [
+            f"{' '.join(each.discard) or 'nothing'}{' (yours)' * (each is advice.compared)}",
+            f"{each.value:.1f} ± {each.stderr:.1f}",
+            f"{each.loss:.2f} ± {each.loss_stderr:.2f}" if each.loss_stderr else "",
+            *(f"{chance:.0%}" for chance in each.chances.values()),
+        ]
+        for each in (*advice.options, advice.compared)
+        if each
+    ]
+    print_table(["Discard", "Value", "Loss", *map(str.title, advice.options[0].chances)], rows)
+    close = sum(each.close for each in advice.options[1:])
+    print()
+    print_paragraph(
+        f"Values are {advice.unit}, with standard errors, over {advice.deals:,} deals that had no "
+        f"part in the choice. Each chance has an error of {0.5 / math.sqrt(advice.deals):.1%} at "
+        "most; Pique includes repique."
+        + f" The first {close + 1} cannot be told apart."
+        * bool(close)
+    )
+
+
+@app.command()
+def advise(
+    file: RecordFile,
+    blueprint: BlueprintFile = None,
+    effort: Effort = 1.0,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    as_json: options.Json = False,
+) -> None:
+    """Advise the next step in a record of a deal in progress."""
+    view = cardsolve.piquet.read_view(file)
+    with progress_bars(), without_blas():
+        advice = cardsolve.piquet.advise(
+            view, blueprint=loaded(blueprint), effort=effort, seed=seed, threads=threads
+        )
+    if as_json:
+        listed = [option._asdict() for option in advice.options]
+        print_json({"best": advice.best} | vars(advice) | {"options": listed})
+        return
+    print(situation(view), end="\n\n")
+    print_advice(advice)
+
+
+def situation(view: "piquet.View") -> str:
+    """Whose turn it is, and what he holds."""
+    from cardsolve.piquet._cards import SEATS
+
+    task = {
+        "blanche": "to announce carte blanche or not",
+        "exchange": "to discard",
+        "talon": "to turn up the last cards or not",
+        "play": f"to play to {view.played[-1]}" if len(view.played) % 2 else "to lead",
+    }.get(view.phase, f"to declare the {view.phase}")
+    suits = itertools.groupby(view.hand, key=lambda card: card[1])
+    return f"{SEATS[view.seat]} {task}, holding {'  '.join(' '.join(c) for _, c in suits)}"
+
+
+def print_advice(advice: "piquet.Advice") -> None:
+    """Print each action's value, and where the unseen cards lie."""
+    mixed = advice.options[0].probability is not None
+    rows = (
+        [
+            each.action,
+            f"{each.value:.2f} ± {each.stderr:.2f}",
+            f"{each.worst:.0f} to {each.most:.0f}",
+        ]
+        + [f"{each.probability or 0:.0%}"] * mixed
+        for each in advice.options
+    )
+    print_table(["Action", "Value", "Range", *["Table"] * mixed], rows)
+    if advice.opponent:
+        print(f"\nThe chance that he holds each card, over {advice.hands:,} possible hands:")
+        for _, cards in itertools.groupby(advice.opponent.items(), key=lambda each: each[0][1]):
+            print("  ".join(f"{card} {chance:4.0%}" for card, chance in cards))
+    print()
+    print_paragraph(f"Values are {advice.unit}, with standard errors. {advice.note}")
+
+
+@app.command("open")
+def open_hand(
+    leader: Annotated[str, Option(help="The cards of the player on lead.")],
+    other: Annotated[str, Option(help="His opponent's.")],
+    leader_tricks: Annotated[int, Option(help="The tricks that the leader has won.")] = 0,
+    counted: Annotated[
+        int | None, Option(help="For a pique: Elder's count, if Younger has counted nothing.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Solve a position exactly, with both hands face up."""
+    with progress_bars(), without_blas():
+        solved = cardsolve.piquet.open_hand(leader, other, leader_tricks, counted=counted)
+    unit = "the leader's points from here less the other's"
+    if as_json:
+        print_json(vars(solved) | {"unit": unit})
+        return
+    print(f"Value: {solved.value} ({unit}; exact)\n")
+    leads = sorted(solved.values.items(), key=lambda lead: -lead[1])
+    print_table(["Lead", "Value"], ([card, str(value)] for card, value in leads))
+    print()
+    print_paragraph(f"A best line: {', '.join('-'.join(trick) for trick in solved.line)}")
+
+
+@app.command()
+def score(file: RecordFile, as_json: options.Json = False) -> None:
+    """Count a deal line by line, or count and settle a partie."""
+    from cardsolve.piquet._record import read_record
+
+    deals, partie = read_record(file)
+    results: list[dict[str, Any]] = []
+    for before, replay, given in deals:
+        if replay:
+            replay.check_shown()
+        count = replay.deal.count if replay else None
+        elder, younger = (count.elder, count.younger) if count else given or (0, 0)
+        items = [item._asdict() for item in count.items] if count else []
+        results.append({"elder": elder, "younger": younger, "over": bool(given), "items": items})
+        if not as_json:
+            if before:
+                print(f"Deal {before.deals + 1}: {_PLAYERS[before.elder]} is Elder.")
+            if count:
+                print_items(count.items)
+            print(f"Elder {elder}, Younger {younger}{'' if given else ' so far'}.")
+            print(end="\n" * bool(partie))
+    if as_json:
+        standing = partie and dataclasses.asdict(partie) | {"over": partie.over}
+        payment = partie.payment if partie and partie.over else None
+        print_json({"deals": results, "partie": standing, "payment": payment, "unit": "points"})
+    elif partie:
+        print(settlement(partie, _PLAYERS))
+
+
+def print_items(items: "tuple[piquet.Item, ...]") -> None:
+    """Print a count as the players would say it."""
+    from cardsolve.piquet._cards import SEATS
+
+    for item in items:
+        print(f"{SEATS[item.seat]:8} {item.reason:36} {item.points:+3}  makes {item.total}")
+
+
+def settlement(partie: "piquet.Partie", names: tuple[str, str]) -> str:
+    """The totals of a partie, and what is paid if it is over."""
+    from cardsolve.piquet._count import RUBICON
+
+    totals = ", ".join(f"{name} {total}" for name, total in zip(names, partie.totals, strict=True))
+    if not partie.over:
+        return f"Totals: {totals}. Deals left: {partie.deals_left}."
+    if not partie.payment:
+        return f"Totals: {totals}. The partie is drawn."
+    how = " with a Rubicon" * (min(partie.totals) < RUBICON)
+    return f"Totals: {totals}. Winner: {names[partie.payment < 0]}, by {abs(partie.payment)}{how}."

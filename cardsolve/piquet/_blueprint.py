@@ -1,0 +1,128 @@
+"""The solved exchange and declarations, and their file."""
+
+import functools
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from cardsolve._core.errors import FileError, InputError
+from cardsolve._core.files import Arrays, FilePath, read_archive, write_archive
+from cardsolve._core.solution import check_format
+from cardsolve.piquet import _plans
+from cardsolve.piquet._beliefs import Habits
+from cardsolve.piquet._plans import Exchange
+from cardsolve.piquet._sinking import never_sinking
+from cardsolve.piquet._stakes import SPAN
+from cardsolve.piquet._view import ELDERS_SHARE
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+FORMAT = "cardsolve piquet blueprint"
+FORMAT_VERSION = 1  # It fixes the classes, plans and notes that the arrays are indexed by.
+SHIPPED = Path(__file__).parent / "data" / "blueprint.zip"
+
+_SHAPES = {
+    "worth": (2, _plans.TERMS),
+    "mix": (ELDERS_SHARE + 1, _plans.CLASSES, len(_plans.PLANS)),
+    "keeping": (2, _plans.SPLITS),
+    "sinking": never_sinking().shape,
+    "met": never_sinking().shape[:-1],
+    "scores": (SPAN, SPAN),
+}
+
+
+class Bounds(NamedTuple):
+    """A policy graded exactly in an abstracted game, in points a deal for Elder.
+
+    Attributes:
+        value: When both keep to the policy.
+        lower: What Elder's strategy guarantees.
+        upper: The most that he can get against Younger's.
+        deals: The random deals that the game's payoffs are the mean of.
+    """
+
+    value: float
+    lower: float
+    upper: float
+    deals: int
+
+    @property
+    def exploitability(self) -> float:
+        """Half the distance between the bounds."""
+        return (self.upper - self.lower) / 2
+
+
+class Blueprint:
+    """How both seats exchange and declare. `solve`, `blueprint` and `cardsolve.load` give one.
+
+    Attributes:
+        bounds: For the "exchange"; for the "declarations", as a gain over declaring everything;
+            and for those "uncharged", without the charge against sinking on a lucky sample.
+    """
+
+    def __init__(
+        self, exchange: Exchange, habits: Habits, counts: Arrays, bounds: dict[str, Bounds]
+    ) -> None:
+        self._exchange, self._habits, self._counts, self.bounds = exchange, habits, counts, bounds
+
+    def __repr__(self) -> str:
+        return f"<Blueprint: Elder gains {self.bounds['exchange'].value:.2f} points a deal>"
+
+    def save(self, path: FilePath) -> None:
+        """Write a file that `cardsolve.load` reads."""
+        bounds = {name: each._asdict() for name, each in self.bounds.items()}
+        header = {"format": FORMAT, "version": FORMAT_VERSION, "bounds": bounds}
+        write_archive(
+            path, header, self._exchange._asdict() | self._habits._asdict() | {**self._counts}
+        )
+
+    def table(self, part: str = "exchange") -> "pa.Table":
+        """The policy for the "exchange" or the "declarations", a row for each class and action."""
+        from cardsolve.piquet._table import policy_table
+
+        return policy_table(self, part)
+
+    def export(self, path: FilePath, part: str = "exchange") -> int:
+        """Write `table` as .csv, .parquet or .json, and return the number of rows."""
+        from cardsolve._core.export import check_table_path, write_table
+        from cardsolve.piquet._table import NOTATION
+
+        check_table_path(path)
+        table = self.table(part)
+        return write_table(path, table.schema, table.to_batches(), NOTATION & {*table.column_names})
+
+
+def read_blueprint(path: FilePath) -> Blueprint:
+    """Read what `Blueprint.save` wrote."""
+    header, stored = read_archive(path)
+    check_format(path, header, FORMAT, FORMAT_VERSION)
+    arrays: dict[str, Any] = {}
+    try:
+        for name, shape in _SHAPES.items():
+            kind = np.int64 if name in ("met", "scores") else np.float32
+            arrays[name] = np.ascontiguousarray(stored[name], kind)
+            if arrays[name].shape != shape or not np.isfinite(arrays[name]).all():
+                raise ValueError(f"its array {name!r} is wrong")
+        names = "exchange", "declarations", "uncharged"
+        bounds = {name: Bounds(**header["bounds"][name]) for name in names}
+    except (KeyError, TypeError, ValueError) as error:
+        raise FileError(f"{path} is damaged ({error})") from error
+    exchange = Exchange(arrays.pop("worth"), arrays.pop("mix"))
+    return Blueprint(exchange, Habits(arrays.pop("keeping"), arrays.pop("sinking")), arrays, bounds)
+
+
+@functools.cache
+def blueprint() -> Blueprint:
+    """The blueprint that comes with cardsolve."""
+    return read_blueprint(SHIPPED)
+
+
+def chosen(given: object) -> Blueprint:
+    """The blueprint that a caller gave, or else the shipped one."""
+    if given is None:
+        return blueprint()
+    if not isinstance(given, Blueprint):
+        raise InputError(f"blueprint must be a piquet.Blueprint, not {given!r}")
+    return given

@@ -1,0 +1,124 @@
+"""Fit the terms that say what a discard is worth, by ridge regression on real deals.
+
+Only differences between discards from one hand matter, so each hand's mean is taken out. Each round
+tries the discards that the last one thought promising, against an opponent who discards by it.
+"""
+
+import numpy as np
+import scipy.sparse
+import scipy.sparse.linalg
+from numpy.typing import NDArray
+
+from cardsolve._core.jit import kernel
+from cardsolve.piquet._bits import (
+    PACK_MASK,
+    Dice,
+    Floats,
+    Ints,
+    dice_for,
+    draw,
+    first_subset,
+    next_subset,
+    uniform,
+)
+from cardsolve.piquet._cards import HAND_SIZE, TALON_SIZE
+from cardsolve.piquet._draws import Turn, deal_out, estimate_draws, new_deals
+from cardsolve.piquet._index import Tablebase
+from cardsolve.piquet._plans import SPLITS, TERMS, TERMS_IN_A_HAND, Exchange, terms_of, worth_of
+from cardsolve.piquet._stakes import Stakes, stakes_at
+from cardsolve.piquet._tablebase import tablebase
+from cardsolve.piquet._view import ELDERS_SHARE
+
+_TRIED, _DEALS = 12, 24  # For each hand.
+_SPREAD = 1.5  # Points: a discard is e times less likely to be tried for each so many it loses.
+_RIDGE = 30.0
+_SHARED = 5.0  # How much freer a term is when many ways to split a suit share it.
+
+
+@kernel
+def _try_discards(
+    table: Tablebase,
+    stakes: Stakes,
+    exchange: Exchange,
+    seat: int,
+    dice: Dice,
+    room: tuple[Ints, Floats, Ints, NDArray[np.float32]],
+    rows: NDArray[np.int16],
+) -> None:
+    discards, marks, deals, values = room
+    for row in range(len(rows)):
+        hand = draw(np.int64(PACK_MASK), np.int64(HAND_SIZE), dice)  # type: ignore[arg-type]
+        took = (ELDERS_SHARE - (uniform(dice) < 0.2)) * seat
+        count = (TALON_SIZE - took if seat else ELDERS_SHARE) - (uniform(dice) < 0.2)
+        marks[:] = -np.inf
+        thrown = first_subset(hand, count)
+        while thrown >= 0:  # The best few after Gumbel noise are a sample without replacement.
+            noise = -_SPREAD * np.log(-np.log(uniform(dice) + 1e-300))
+            mark, least = worth_of(exchange.worth[seat], hand, thrown) + noise, 0
+            for at in range(_TRIED):
+                least = at if marks[at] < marks[least] else least
+            if mark > marks[least]:
+                marks[least], discards[least] = mark, thrown
+            thrown = next_subset(thrown, hand)
+        turn = Turn(hand, took, np.int64(0), np.int64(0))  # type: ignore[arg-type]
+        deal_out(exchange, turn, 1 << count, dice, deals)
+        estimate_draws(table, stakes, turn, discards, deals, values)
+        for at in range(_TRIED):
+            for deal in range(_DEALS):
+                rows[row, at, TERMS_IN_A_HAND] += values[deal, at]
+            for column, term in enumerate(terms_of(hand ^ discards[at], discards[at])):
+                rows[row, at, column] = term
+
+
+def trials(exchange: Exchange, seat: int, hands: int, seeds: tuple[int, ...]) -> NDArray[np.int16]:
+    """For some discards from each of some random hands: their terms, then their summed payoff."""
+    rows = np.zeros((hands, _TRIED, TERMS_IN_A_HAND + 1), np.int16)
+    values = np.zeros((_DEALS, _TRIED), np.float32)
+    room = np.zeros(_TRIED, np.int64), np.zeros(_TRIED), new_deals(_DEALS), values
+    _try_discards(tablebase(), stakes_at(None), exchange, seat, dice_for(*seeds), room, rows)
+    return rows
+
+
+def _sharing() -> scipy.sparse.csr_array:
+    """Terms from parameters. A suit's term adds its own to those of its holding and its lengths."""
+    digits = np.arange(SPLITS)[:, None] // 3 ** np.arange(8) % 3
+    kept, thrown = digits == 1, digits == 2
+    bytes_of = 1 << np.arange(8)
+    groups = kept @ bytes_of, kept.sum(1) * 9 + thrown.sum(1), thrown @ bytes_of
+    suit = scipy.sparse.hstack(
+        [scipy.sparse.identity(SPLITS)]
+        + [
+            scipy.sparse.csr_array((np.full(SPLITS, _SHARED), (np.arange(SPLITS), group)))
+            for group in groups
+        ]
+    )
+    rest = _SHARED * scipy.sparse.identity(TERMS - 2 * SPLITS)
+    return scipy.sparse.csr_array(scipy.sparse.block_diag([suit, suit, rest]))
+
+
+def fitted(rows: NDArray[np.int16]) -> NDArray[np.float32]:
+    """The worth of each term, from what `trials` gave."""
+    terms, means = rows[..., :-1], rows[..., -1] / _DEALS
+    starts = np.arange(0, terms.size + 1, TERMS_IN_A_HAND)
+    design = scipy.sparse.csr_array(
+        (np.ones(terms.size), terms.ravel(), starts), (means.size, TERMS)
+    )
+    sharing = _sharing()
+
+    def back(values: Floats) -> Floats:
+        by_hand = values.reshape(means.shape)
+        centred = by_hand - by_hand.mean(axis=1, keepdims=True)
+        return np.asarray(sharing.T @ (design.T @ centred.ravel()))
+
+    def normal(parameters: Floats) -> Floats:
+        return back(design @ (sharing @ parameters)) + _RIDGE * parameters
+
+    shape = (sharing.shape[1],) * 2
+    scale = sharing.power(2).T @ np.bincount(terms.ravel(), minlength=TERMS) + _RIDGE
+    parameters, _ = scipy.sparse.linalg.cg(
+        scipy.sparse.linalg.LinearOperator(shape, normal, dtype=np.float64),
+        back(means),
+        maxiter=60,
+        M=scipy.sparse.diags(1 / scale),
+    )
+    return np.asarray(sharing @ parameters, np.float32)

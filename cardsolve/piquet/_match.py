@@ -1,0 +1,91 @@
+"""Mirrored matches: each shuffle is played twice, with the players in opposite seats."""
+
+import math
+import random
+import statistics
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardsolve._core import progress
+from cardsolve._core.errors import InputError, whole_number
+from cardsolve._core.workers import Workers
+from cardsolve.piquet._bots import Player
+from cardsolve.piquet._deal import Deal, Partie
+from cardsolve.piquet._tablebase import tablebase
+from cardsolve.piquet._view import Rules
+
+MOST_PAIRS = 10_000_000
+
+
+class MatchResult(NamedTuple):
+    """What the first player gains on average, with a 95% interval, over so many mirrored pairs."""
+
+    mean: float
+    lower: float
+    upper: float
+    pairs: int
+    unit: str
+
+
+def summary(gains: Sequence[float], unit: str) -> MatchResult:
+    """The mean of independent gains."""
+    mean = statistics.fmean(gains)
+    margin = 1.96 * statistics.stdev(gains) / math.sqrt(len(gains))
+    return MatchResult(mean, mean - margin, mean + margin, len(gains), unit)
+
+
+def play_deal(deal: Deal, players: Sequence[Player]) -> Deal:
+    """Play a deal to its end. Each player, Elder first, is given only his own view."""
+    while not deal.over:
+        deal = deal.after(players[deal.seat](deal.view()))
+    return deal
+
+
+def _gain(players: Sequence[Player], seed: str, rules: Rules, whole: bool) -> int:
+    """What player 0, who is Elder first, gains in one deal or one partie."""
+    rng, partie = random.Random(seed), Partie(rules)
+    if not whole:
+        count = play_deal(Deal.shuffled(rng, rules=rules), players).count
+        return count.elder - count.younger
+    while not partie.over:
+        seated = players[partie.elder], players[1 - partie.elder]
+        partie = partie.after(play_deal(partie.deal(rng), seated))
+    return partie.payment
+
+
+def match(
+    first: Player,
+    second: Player,
+    *,
+    pairs: int = 500,
+    parties: bool = False,
+    seed: int = 0,
+    rules: Rules | None = None,
+    threads: int | None = 1,
+) -> MatchResult:
+    """Measure one player against another.
+
+    Args:
+        first: Any function from a `View` to an action.
+        second: Another.
+        pairs: How many shuffles. Each is played from both sides.
+        parties: Play whole parties for the payment, not single deals for points.
+        seed: For the shuffles.
+        rules: The rule options.
+        threads: More than 1, or None for one a core, needs players that threads can share.
+    """
+    if not callable(first) or not callable(second):
+        raise InputError("a player is a function from a view to an action, such as piquet.Bot()")
+    count, rules = whole_number("pairs", pairs, 2, MOST_PAIRS), rules or Rules()
+    gains: list[float] = []
+
+    def pair(number: int) -> None:
+        how = f"{seed} {number}", rules, parties
+        gains.append((_gain((first, second), *how) - _gain((second, first), *how)) / 2)
+        progress.report("Match", len(gains) / count, f"{len(gains):,} of {count:,} pairs")
+
+    with Workers(threads) as workers:
+        if workers.count > 1:
+            tablebase()  # Here its progress can be shown.
+        workers.map(pair, range(count))
+    return summary(gains, "payment a partie" if parties else "points a deal")

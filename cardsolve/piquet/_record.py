@@ -1,0 +1,201 @@
+"""Records: lines of `name: value`, for one deal or for the deals of a partie."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from cardsolve._core.errors import InputError, suggestion, whole_number
+from cardsolve._core.files import FilePath, write_text
+from cardsolve._core.notation import at_line, parse_score, record_lines
+from cardsolve.piquet._cards import SEATS
+from cardsolve.piquet._count import tricks_of
+from cardsolve.piquet._deal import Deal, Partie
+from cardsolve.piquet._declarations import CLASSES, NOTHING, pick_text
+from cardsolve.piquet._replay import NAMES, Entries, Line, Replay
+from cardsolve.piquet._view import (
+    DEALS,
+    EXTRA_DEALS,
+    PLAY,
+    Rules,
+    Standing,
+    View,
+    checked_standing,
+)
+
+FORMAT_VERSION = 1
+
+_VERSION, _MUST_DISCARD = _SETTINGS = "version", "younger must discard"
+_KNOWN = (*_SETTINGS, "deal", "score", "count", *NAMES)
+_SYNONYMS = {"sequences": "sequence", "sets": "set", "discard": "discards", "took": "takes"}
+_HEADING = re.compile(r"deal\s*([0-9]+)\s*:?", re.IGNORECASE)
+_CARDS = r"(?i)\b(?:[AKQJT987]|10)[SHDC♠♥♦♣]\W+(?:[AKQJT987]|10)[SHDC♠♥♦♣]"
+_MOST_LINES = 1000  # Eight deals with every card on a line of its own are a third of this.
+
+
+class Recorded(NamedTuple):
+    """One deal of a record."""
+
+    before: Partie | None  # None for a deal played for points.
+    replay: Replay | None  # None if only the count is given.
+    count: tuple[int, int] | None  # Elder's and Younger's, once the deal is over.
+
+
+def _entry(text: str) -> tuple[str, str]:
+    if heading := _HEADING.fullmatch(text):
+        return "deal", heading[1]
+    name, colon, value = text.partition(":")
+    if not colon:
+        raise InputError(
+            f"write a name, a colon and a value, as in 'play: AS 7S', not {text[:40]!r}"
+        )
+    words = re.sub(r"['\u2019]s\b|[_-]", " ", name.lower()).split()
+    if words[-1:] != ["discard"] or "must" not in words:
+        words = [_SYNONYMS.get(word, word) for word in words]
+    name = " ".join(words)
+    if name not in _KNOWN:
+        raise InputError(f"a record has no line named {name[:40]!r}{suggestion(name, _KNOWN)}")
+    return name, value.strip()
+
+
+def _number(name: str, text: str, least: int, most: int) -> int:
+    return whole_number(name, int(text) if re.fullmatch("[0-9]{1,9}", text) else text, least, most)
+
+
+def _sections(path: FilePath) -> tuple[Rules, list[Entries]]:
+    """The settings, and each deal's lines by name."""
+    rules, sections, lines = Rules(), [Entries()], record_lines(path)
+    if len(lines) > _MOST_LINES:
+        raise InputError(f"{path} has over {_MOST_LINES:,} lines, far more than a partie needs")
+    if len(lines) > 1 and ":" not in lines[0][1] and not _HEADING.fullmatch(lines[0][1]):
+        lines = lines[not re.search(_CARDS, lines[0][1]) :]  # A title is skipped.
+    for number, text in lines:
+        with at_line(path, number):
+            name, value = _entry(text)
+            if name == _VERSION and value != str(FORMAT_VERSION):
+                raise InputError(
+                    f"this cardsolve reads records of version {FORMAT_VERSION}, not {value!r}"
+                )
+            if name == _MUST_DISCARD:
+                if value.lower() not in ("yes", "no", "true", "false"):
+                    raise InputError(f"{name} is yes or no, not {value!r}")
+                rules = Rules(value.lower() in ("yes", "true"))
+            if name == "deal" and sections[-1].keys() - {"score"}:
+                sections.append(Entries())
+            if name in sections[-1] and name != PLAY:
+                first = sections[-1][name][0].number
+                raise InputError(f"{name!r} is on line {first} too; start a new deal with 'deal 2'")
+            if name not in _SETTINGS:
+                sections[-1].setdefault(name, []).append(Line(number, value))
+    if not sections[0]:
+        raise InputError(f"{path} holds no deal; start with a hand, as in 'elder: AS KS ...'")
+    return rules, sections
+
+
+def _partie_at(path: FilePath, entries: Entries, rules: Rules, so_far: Partie | None) -> Partie:
+    """The partie before a deal, from its lines and the deals before it."""
+    if "deal" not in entries:
+        with at_line(path, min(lines[0].number for lines in entries.values())):
+            raise InputError("in a partie each deal starts with its number, as in 'deal 6'")
+    heading = entries["deal"][0]
+    with at_line(path, heading.number):
+        number = _number("the deal's number", heading.text, 1, DEALS + EXTRA_DEALS)
+        if so_far and (so_far.over or number != so_far.deals + 1):
+            state = "the partie is over" if so_far.over else f"deal {so_far.deals + 1} comes next"
+            raise InputError(f"deal {number} cannot follow: {state}")
+        if not so_far and number > 1 and "score" not in entries:
+            raise InputError(f"give the totals before deal {number}, Elder's first: 'score: 70-82'")
+    partie = so_far or Partie(rules, deals=number - 1)
+    for line in entries.get("score", []):
+        with at_line(path, line.number):
+            score = parse_score(line.text, "Elder's total")
+            checked_standing((*score, 1))
+            if so_far and score != so_far.standing[:2]:
+                raise InputError("the deals before make the score {}-{}".format(*so_far.standing))
+            partie = replace(partie, totals=(score[partie.elder], score[1 - partie.elder]))
+            if partie.over:
+                raise InputError(f"there is a deal {number} only if the totals are level")
+    return partie
+
+
+def read_record(path: FilePath) -> tuple[list[Recorded], Partie | None]:
+    """The deals of a record, and its partie after the last one that is over."""
+    rules, sections = _sections(path)
+    in_partie = len(sections) > 1 or bool({"deal", "score", "count"} & sections[0].keys())
+    partie, deals = None, list[Recorded]()
+    for entries in sections:
+        if deals and deals[-1].count is None:
+            with at_line(path, entries["deal"][0].number):
+                raise InputError("the deal before this one is not played to its end")
+        partie = _partie_at(path, entries, rules, partie) if in_partie else None
+        replay, count = None, None
+        if "count" not in entries or entries.keys() & {*NAMES}:
+            replay = Replay(path, entries, rules, partie and partie.standing)
+            count = (
+                (replay.deal.count.elder, replay.deal.count.younger) if replay.deal.over else None
+            )
+        for line in entries.get("count", []):
+            with at_line(path, line.number):
+                given = parse_score(line.text, "Elder's count")
+                if max(given) > 255 or (replay and given != count):
+                    why = "the cards do not give" if replay else "no deal gives"
+                    raise InputError(f"{why} a count of {line.text}")
+                count = given
+        deals.append(Recorded(partie, replay, count))
+        if partie and count:
+            partie = partie._counted(*count)
+    return deals, partie
+
+
+def read_view(path: FilePath) -> View:
+    """The view at the end of a record: of the seat whose hand it gives, or else the one to act."""
+    replay = read_record(path)[0][-1].replay
+    if replay is None:
+        raise InputError(f"the last deal of {path} has only a count, and no cards")
+    return replay.deal.view(replay.seat)
+
+
+def read_deals(path: FilePath) -> list[Deal]:
+    """The deals of a record that gives both hands of each."""
+    replays = [each.replay for each in read_record(path)[0]]
+    if any(replay is None or replay.seat is not None for replay in replays):
+        raise InputError(f"{path} does not give both hands of every deal")
+    return [replay.deal for replay in replays if replay]
+
+
+def _lines(deal: Deal) -> Iterable[str]:
+    seats = [seat.lower() for seat in SEATS]
+    yield from (f"{seat}: {' '.join(hand)}" for seat, hand in zip(seats, deal.dealt, strict=True))
+    if deal.talon:
+        yield f"talon: {' '.join(deal.talon)}"
+        if len(deal.blanche) == 2 or any(deal.blanche):
+            yield f"carte blanche: {seats[deal.blanche.index(True)] if any(deal.blanche) else 'no'}"
+        for seat, cards in zip(seats, deal.discards, strict=False):
+            yield f"{seat} discards: {' '.join(cards) or NOTHING}"
+    else:
+        yield "exchange: done"
+    if deal.turned_up is not None:
+        yield f"turned up: {'yes' if deal.turned_up else 'no'}"
+    for at, pick in enumerate(deal.picks):
+        yield f"{seats[at % 2]} {CLASSES[at // 2]}: {pick_text(pick)}"
+    if deal.played:
+        tricks = [f"{trick.led} {trick.reply}" for trick in tricks_of(deal.played)]
+        yield "play: " + ", ".join([*tricks, *deal.played[2 * len(tricks) :]])
+
+
+def write_deals(path: FilePath, deals: Iterable[Deal]) -> None:
+    """Write a record of one deal, or of a partie's deals in order."""
+    deals = list(deals)
+    if not deals or not all(isinstance(deal, Deal) for deal in deals):
+        raise InputError("a record takes a list of one or more Deals")
+    lines = ["# Piquet", f"{_VERSION}: {FORMAT_VERSION}"]
+    lines += [f"{_MUST_DISCARD}: yes"] * deals[0].rules.younger_must_discard
+    if len(deals) > 1 and not all(deal.standing for deal in deals):
+        raise InputError("a record holds one deal played for points, or deals with a standing")
+    standings: list[Standing] = [deal.standing for deal in deals if deal.standing]
+    first = DEALS + 1 - standings[0].deals_left if standings else 0
+    for number, deal in enumerate(deals, first):
+        if deal.standing:
+            lines += ["", f"deal {number}", "score: {}-{}".format(*deal.standing)]
+        lines += _lines(deal)
+    write_text(path, "\n".join(lines) + "\n")

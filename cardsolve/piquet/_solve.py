@@ -1,0 +1,157 @@
+"""Solve the abstracted exchange and declarations, and measure self-play."""
+
+import functools
+import math
+import time
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+
+from cardsolve._core import cache, updates
+from cardsolve._core.errors import InputError, amount, whole_number
+from cardsolve._core.loop import Stop, converge
+from cardsolve._core.workers import thread_count
+from cardsolve._efg.cfr import Regrets
+from cardsolve._efg.grading import bounds
+from cardsolve._efg.tree import SequenceForm
+from cardsolve.piquet import _exchange_game, _fit, _self_play, _sinking_game
+from cardsolve.piquet._beliefs import Habits
+from cardsolve.piquet._bits import Floats
+from cardsolve.piquet._blueprint import Blueprint, Bounds
+from cardsolve.piquet._cards import SEATS
+from cardsolve.piquet._plans import CLASSES, PLANS, TERMS, Exchange
+from cardsolve.piquet._sinking import never_sinking
+from cardsolve.piquet._stages import Stages
+from cardsolve.piquet._tablebase import tablebase
+from cardsolve.piquet._view import ELDERS_SHARE
+
+SOLVER_VERSION = 1
+MOST_EFFORT = 10
+
+# At an effort of 1: the hands or deals in each stage, and in each of its jobs.
+_FIT_ROUNDS = ((20_000, 1000), (40_000, 1000), (160_000, 1000))
+_EXCHANGE = 1_500_000, 3000
+_SPLITS = 4_000_000, 100_000
+_SINKING, _SINKING_ROUNDS = (60_000, 100), 4
+_SCORES = 200_000, 1000
+_ACCURACY = 1e-4  # Points a deal.
+
+
+def _equilibrium(game: SequenceForm) -> Floats:
+    rule = updates.named("dcfr")
+    return converge(Regrets(game, rule), rule, Stop(_ACCURACY), "CFR", time.perf_counter())[0]
+
+
+def _graded(game: SequenceForm, policy: Any) -> tuple[float, float, float]:
+    """The value and bounds of a policy as it is stored."""
+    parts = np.split(policy.ravel().astype(np.float64), [game.payoffs.shape[0] - 1])
+    return bounds(game, [np.concatenate([[1.0], part]) for part in parts])
+
+
+class _Solver:
+    def __init__(self, stages: Stages, effort: float, seed: int) -> None:
+        self._stages, self._effort, self._seed = stages, effort, seed
+
+    def _sampled(self, name: str, job: Any, work: tuple[int, int], **how: Any) -> tuple[Any, int]:
+        """What a job that takes a number of deals and seeds makes in all, and the deals used."""
+        deals = math.ceil(work[0] * self._effort)
+        count = math.ceil(deals / work[1])
+        seeds = [(self._seed, *name.encode(), number) for number in range(count)]
+        each = functools.partial(job, deals // count)
+        return self._stages.combined(name, each, seeds, **how), deals // count * count
+
+    def _worth(self, name: str, exchange: Exchange, seat: int, work: tuple[int, int]) -> Any:
+        def fit() -> Any:
+            job = functools.partial(_fit.trials, exchange, seat)
+            return _fit.fitted(self._sampled(name, job, work, combine=_joined)[0])
+
+        return self._stages.once(name, fit)
+
+    def exchange(self) -> tuple[Exchange, Bounds]:
+        mix = np.zeros((ELDERS_SHARE + 1, CLASSES, len(PLANS)), np.float32)
+        mix[..., 0] = 1
+        exchange = Exchange(np.zeros((2, TERMS), np.float32), mix)
+        for number, work in enumerate(_FIT_ROUNDS, 1):
+            names = (f"{seat}'s discards, round {number}" for seat in SEATS)
+            worth = [self._worth(name, exchange, seat, work) for seat, name in enumerate(names)]
+            exchange = exchange._replace(worth=np.stack(worth))
+
+        def solve() -> Floats:
+            job = functools.partial(_exchange_game.sampled_payoffs, exchange)
+            sums, deals = self._sampled("The exchange", job, _EXCHANGE)
+            game = _exchange_game.sequence_form(sums / deals)
+            solved = _exchange_game.mix_of(game, _equilibrium(game))
+            return np.concatenate([[*_graded(game, solved), deals], solved.ravel()])
+
+        (value, lower, upper, deals), solved = np.split(
+            self._stages.once("The exchange", solve), [4]
+        )
+        exchange = exchange._replace(mix=solved.reshape(mix.shape).astype(np.float32))
+        return exchange, Bounds(float(value), float(lower), float(upper), int(deals))
+
+    def blueprint(self) -> Blueprint:
+        exchange, exchange_bounds = self.exchange()
+        job = functools.partial(_self_play.split_counts, exchange)
+        keeping = _self_play.keeping_from(self._sampled("What is kept", job, _SPLITS)[0])
+
+        # What a sinking gains depends on whether it is expected. So each round plays with the
+        # beliefs that the rounds before it led to, and the game pools the payoffs of them all.
+        habits, sums, deals = Habits(keeping, never_sinking()), 0, 0
+        for number in range(1, _SINKING_ROUNDS + 1):
+            job = functools.partial(_sinking_game.sampled_payoffs, exchange, habits)
+            more, count = self._sampled(f"The declarations, round {number}", job, _SINKING)
+            sums, deals = sums + more, deals + count
+            game = _sinking_game.sequence_form(sums, deals)
+            habits = Habits(keeping, _sinking_game.table_of(sums, _equilibrium(game)))
+        uncharged = _sinking_game.sequence_form(sums, deals, charged=False)
+        job = functools.partial(_self_play.score_counts, exchange, habits)
+        return Blueprint(
+            exchange,
+            habits,
+            {
+                "met": _sinking_game.deals_met(sums),
+                "scores": self._sampled("Self-play", job, _SCORES)[0],
+            },
+            {
+                "exchange": exchange_bounds,
+                "declarations": Bounds(*_graded(game, habits.sinking), deals),
+                "uncharged": Bounds(*_graded(uncharged, habits.sinking), deals),
+            },
+        )
+
+
+def _joined(first: Any, second: Any) -> Any:
+    return np.concatenate([first, second])
+
+
+def solve(
+    *,
+    effort: float = 1.0,
+    seed: int = 0,
+    threads: int | None = None,
+    executor: Executor | None = None,
+) -> Blueprint:
+    """Solve the exchange and the declarations. The defaults give the blueprint that is shipped.
+
+    Progress is kept in the cache, so a solve that is stopped resumes where it was.
+
+    Args:
+        effort: Scales every sample. At 1 the solve takes about half an hour of one core.
+        seed: For the deals.
+        threads: How many to use here. By default, one a core.
+        executor: Runs the jobs instead, such as a process pool or a Dask client's executor.
+    """
+    if not amount("effort", effort, MOST_EFFORT):
+        raise InputError("effort must be more than 0")
+    count = thread_count(threads)
+    name = f"piquet-{SOLVER_VERSION}-solve-{float(effort)!r}-{whole_number('seed', seed, 0, 2**63)}"
+    path = cache.folder() / f"{name}.zip"
+    if executor is None:
+        tablebase()  # Here its progress can be shown.
+    with ExitStack() as stack:
+        stack.enter_context(cache.exclusive(path))
+        stages = Stages(path, executor or stack.enter_context(ThreadPoolExecutor(count)))
+        stack.callback(stages.save)
+        return _Solver(stages, effort, seed).blueprint()

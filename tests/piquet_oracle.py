@@ -1,0 +1,104 @@
+"""Slow, plain checks for Piquet's kernels, through the rules engine alone."""
+
+import functools
+import json
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from cardsolve import piquet
+from cardsolve.piquet._cards import PACK
+from cardsolve.piquet._count import tricks_of
+from cardsolve.piquet._declarations import CLASSES
+from cardsolve.piquet._rule_player import by_rule
+
+REFERENCE = Path(__file__).parents[2] / "shared" / "reference"
+
+
+def reference(name):
+    if not (REFERENCE / name).exists():
+        pytest.skip(f"{name} is kept outside the repository, in ../shared/reference")
+    return json.loads((REFERENCE / name).read_text("utf-8"))
+
+
+def at_random(rng):
+    return lambda view: rng.choice(view.actions)
+
+
+def played_until(deal, stop, player=by_rule):
+    while not deal.over and not stop(deal):
+        deal = deal.after(player(deal.view()))
+    return deal
+
+
+def random_deal(seed, steps=99, **how):
+    """A deal after so many actions, with any discards and any sinking."""
+    rng = random.Random(seed)
+    deal = piquet.Deal.shuffled(rng, **how)
+    for _ in range(steps):
+        if not deal.over:
+            view = deal.view()
+            sensible = view.phase != "talon" and rng.random() < 0.5
+            deal = deal.after(by_rule(view) if sensible else rng.choice(view.actions))
+    return deal
+
+
+def ending(seed, cards, standing=None):
+    deal = piquet.Deal.shuffled(rng := random.Random(seed), standing=standing)
+    deal = played_until(deal, lambda deal: deal.phase == "play")
+    return played_until(deal, lambda deal: len(deal.played) == 24 - 2 * cards, at_random(rng))
+
+
+def pique_ending(seed, cards, standing=None):
+    """Elder has won every trick so far, Younger has counted nothing, and Elder is short of 30."""
+    rng = random.Random(seed)
+    while True:
+        lean = rng.uniform(2, 10)
+        pack = sorted(PACK, key=lambda card: "AKQJT987".index(card[0]) + rng.uniform(0, lean))
+        deal = piquet.Deal.of(pack[:12], rng.sample(pack[12:], 12), standing=standing)
+        while deal.phase in CLASSES:
+            deal = deal.after("nothing" if deal.seat else rng.choice(["all", "all", "nothing"]))
+        if not 17 <= deal.count.elder < 30 - (12 - cards):
+            continue
+        deal = played_until(
+            deal,
+            lambda deal: len(deal.played) == 24 - 2 * cards,
+            lambda view: min(view.actions, key=pack.index) if not view.seat else view.actions[-1],
+        )
+        if not deal.count.younger:
+            return deal
+
+
+def payoff(deal):
+    count, standing = deal.count, deal.standing
+    if standing is None:
+        return count.elder - count.younger
+    return piquet.settle(standing.elder + count.elder, standing.younger + count.younger)
+
+
+def minimax(deal):
+    """Elder's payoff under best play with both hands open."""
+    states = {}
+
+    def visit(deal):
+        if deal.over:
+            return payoff(deal)
+        count, won = deal.count, sum(trick.winner for trick in tricks_of(deal.played))
+        led = deal.played[-1:] * (len(deal.played) % 2)
+        key = frozenset(deal.played), led, deal.seat, won, count.elder, count.younger
+        if key not in states:
+            children = (replace(deal, played=(*deal.played, card)) for card in deal.view().actions)
+            states[key] = (min if deal.seat else max)(map(visit, children))
+        return states[key]
+
+    return visit(deal)
+
+
+def renamed(text, suits):
+    return functools.reduce(
+        lambda so_far, card: so_far.replace(card, card[0] + suits["SHDC".index(card[1])].lower()),
+        PACK,
+        text,
+    )
