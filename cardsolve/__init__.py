@@ -40,7 +40,7 @@ __all__ = [
 
 
 def load(path: str | os.PathLike[str]) -> Any:
-    """Read a solution, a whole game's policy or a blueprint, saved by this or any earlier version."""
+    """Read a solution, a game's policy or a blueprint, saved by this or any earlier version."""
     from cardsolve._core.files import read_archive
     from cardsolve._core.solution import read_solution
     from cardsolve._efg.solution import GameSolution

@@ -62,11 +62,9 @@ def pique_ending(seed, cards, standing=None):
             deal = deal.after("nothing" if deal.seat else rng.choice(["all", "all", "nothing"]))
         if not 17 <= deal.count.elder < 30 - (12 - cards):
             continue
-        deal = played_until(
-            deal,
-            lambda deal: len(deal.played) == 24 - 2 * cards,
-            lambda view: min(view.actions, key=pack.index) if not view.seat else view.actions[-1],
-        )
+        while len(deal.played) < 24 - 2 * cards:
+            legal = deal.view().actions
+            deal = deal.after(legal[-1] if deal.seat else min(legal, key=pack.index))
         if not deal.count.younger:
             return deal
 

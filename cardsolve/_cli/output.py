@@ -94,7 +94,7 @@ def progress_bars() -> Iterator[None]:
 
 
 def printable(text: str) -> str:
-    """Text with its control characters spelt out, so that a file's name cannot drive the terminal."""
+    """Text with its control characters spelt out, so that no input can drive the terminal."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 

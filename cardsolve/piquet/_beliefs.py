@@ -1,8 +1,8 @@
 """Which hands the opponent may hold, and how likely each is.
 
 A hand is the twelve cards that he held after the exchange. Its weight is the chance that the
-blueprint keeps such cards, times the chance that the solved declarations say what he said. Any other
-legal sinking keeps the weight `STRAY`, so a hand is dropped only if the rules exclude it.
+blueprint keeps such cards, times the chance that the solved declarations say what he said. Any
+other legal sinking keeps the weight `STRAY`, so a hand is dropped only if the rules exclude it.
 """
 
 import math
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from cardsolve._core.jit import helper, kernel, small
 from cardsolve.piquet._bits import (
+    PACK_MASK,
     Dice,
     Floats,
     Ints,
@@ -21,10 +22,10 @@ from cardsolve.piquet._bits import (
     holding,
     next_subset,
     size,
-    split,
 )
 from cardsolve.piquet._cards import ELDER, HAND_SIZE
 from cardsolve.piquet._declarations import PIPS
+from cardsolve.piquet._plans import worth_of
 from cardsolve.piquet._showdown import PER_CARD, POINT, Claim, claims_in
 from cardsolve.piquet._sinking import (
     ALL,
@@ -55,9 +56,7 @@ for _byte in range(1, 256):
 class Habits(NamedTuple):
     """What the solved exchange and declarations say of an opponent."""
 
-    # By seat and `split` of a suit into his hand and the unseen cards outside it: the log of how
-    # much likelier than by chance that is.
-    keeping: NDArray[np.float32]
+    keeping: NDArray[np.float32]  # By seat, the log odds of each term of a hand and its discards.
     sinking: Table
 
 
@@ -139,7 +138,8 @@ def weight_of(habits: Habits, evidence: Evidence, hand: int) -> float:
     for kind in range(3):
         if claims[kind].key < evidence.clues[kind].least:
             return 0.0
-    mixes = habits.sinking[seat, class_of(hand, claims)]
+    # He has seen the unseen cards outside his hand, but for any that were left in the talon.
+    mixes = habits.sinking[seat, class_of(hand, claims, PACK_MASK & ~evidence.unseen & ~hand)]
     honest, sunk, node = 1.0, 0.0, 0  # The chance of the clues so far, without and with a sinking.
     for kind in range(3):
         clue, full = evidence.clues[kind], claims[kind]
@@ -155,9 +155,8 @@ def weight_of(habits: Habits, evidence: Evidence, hand: int) -> float:
         else:
             honest, sunk = 0.0, sinks + STRAY * (honest + sunk) * _can_claim(kind, clue, hand)
 
-    out, keeping = evidence.unseen & ~hand, 0.0
-    for suit in range(4):
-        keeping += habits.keeping[seat, split(hand, out, suit)]
+    out = evidence.unseen & ~hand
+    keeping = worth_of(habits.keeping[seat], hand | out, out)
     # Cards left in the talon say nothing of his choice.
     return (honest + sunk) * math.exp(keeping * evidence.took / max(size(out), 1))
 
@@ -166,7 +165,7 @@ def weight_of(habits: Habits, evidence: Evidence, hand: int) -> float:
 def ways(evidence: Evidence) -> int:
     """How many hands the known and free cards make."""
     lacking = HAND_SIZE - size(evidence.known)
-    return _WAYS[size(evidence.free), lacking] if lacking >= 0 else 0  # type: ignore[no-any-return]
+    return _WAYS[size(evidence.free), lacking] if lacking >= 0 else 0
 
 
 @kernel

@@ -105,7 +105,8 @@ def next_subset(subset: int, cards: int) -> int:
 
 def dice_for(*seeds: int) -> Dice:
     """A generator whose stream depends on all the seeds."""
-    return np.random.SeedSequence([seed % 2**64 for seed in seeds]).generate_state(1, np.uint64)
+    sequence = np.random.SeedSequence([seed % 2**64 for seed in seeds])
+    return np.asarray(sequence.generate_state(1, np.uint64), np.uint64)
 
 
 @small

@@ -26,7 +26,7 @@ SHIPPED = Path(__file__).parent / "data" / "blueprint.zip"
 _SHAPES = {
     "worth": (2, _plans.TERMS),
     "mix": (ELDERS_SHARE + 1, _plans.CLASSES, len(_plans.PLANS)),
-    "keeping": (2, _plans.SPLITS),
+    "keeping": (2, _plans.TERMS),
     "sinking": never_sinking().shape,
     "met": never_sinking().shape[:-1],
     "scores": (SPAN, SPAN),

@@ -164,7 +164,7 @@ def settle_piques(
             elder, younger = _hands(turn, discards[at], deals, deal)
             position = _opening(turn, elder, younger)
             if position.pique > 0:
-                value = exact_value(table, stakes, memo, position, np.int64(0))  # type: ignore[arg-type]
+                value = exact_value(table, stakes, memo, position, 0)
                 values[deal, at] = -value if turn.elder_took else value
 
 

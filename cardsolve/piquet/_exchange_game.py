@@ -48,8 +48,8 @@ def _play_plans(
 ) -> None:
     """For each deal, fill in both classes and Elder's points ahead by both plans."""
     for deal in range(len(values)):
-        first = draw(np.int64(PACK_MASK), np.int64(HAND_SIZE), dice)  # type: ignore[arg-type]
-        second = draw(PACK_MASK ^ first, np.int64(HAND_SIZE), dice)  # type: ignore[arg-type]
+        first = draw(PACK_MASK, HAND_SIZE, dice)
+        second = draw(PACK_MASK ^ first, HAND_SIZE, dice)
         talon = shuffled(PACK_MASK ^ first ^ second, dice)
         blanche = blanche_points(first), blanche_points(second)
         classes[deal, 0], classes[deal, 1] = class_of(first), class_of(second)
@@ -76,7 +76,7 @@ def _play_plans(
                     elder, younger, declared(blanche, claims_in(elder), claims_in(younger))
                 )
                 values[deal, plan, reply] = (
-                    exact_value(table, stakes, memo, at, np.int64(0))  # type: ignore[arg-type]
+                    exact_value(table, stakes, memo, at, 0)
                     if at.pique > 0
                     else payoff(stakes, likely_count(table, at))
                 )
@@ -91,7 +91,7 @@ def sampled_payoffs(
     how = tablebase(), stakes_at(None), new_memo(), exchange, dice_for(*seeds)
     _play_plans(*how, discards, classes, values)
     plans = np.arange(_PLANS)
-    took = np.array([cards_taken(plan, 0) for plan in plans])[:, None]
+    took = np.array([cards_taken(plan, 0) for plan in range(_PLANS)])[:, None]
     rows = 1 + classes[:, 0, None, None] * _PLANS + plans[:, None]
     columns = 1 + ((took - 1) * CLASSES + classes[:, 1, None, None]) * _PLANS + plans
     places = tuple(np.broadcast_to(each, values.shape).ravel() for each in (rows, columns))
@@ -101,7 +101,9 @@ def sampled_payoffs(
 def sequence_form(payoffs: scipy.sparse.csr_array) -> SequenceForm:
     """The game with these payoffs."""
     first, second = (
-        Treeplex(np.zeros(rows // _PLANS, np.uint32), np.arange(1, rows + 1, _PLANS, np.uint32))
+        Treeplex(
+            np.zeros(rows // _PLANS, np.uint32), np.arange(1, rows + 1, _PLANS, dtype=np.uint32)
+        )
         for rows in SHAPE
     )
     return SequenceForm((first, second), ({}, {}), payoffs)

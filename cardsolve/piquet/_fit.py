@@ -1,12 +1,17 @@
-"""Fit the terms that say what a discard is worth, by ridge regression on real deals.
+"""Fit the terms of a discard to real deals: to what it is worth, and to how likely it is.
 
-Only differences between discards from one hand matter, so each hand's mean is taken out. Each round
-tries the discards that the last one thought promising, against an opponent who discards by it.
+Worth is by ridge regression. Only differences between discards from one hand matter, so each hand's
+mean is taken out. Each round tries the discards that the last one thought promising, against an
+opponent who discards by it.
 """
 
+import functools
+
 import numpy as np
+import scipy.optimize
 import scipy.sparse
 import scipy.sparse.linalg
+import scipy.special
 from numpy.typing import NDArray
 
 from cardsolve._core.jit import kernel
@@ -31,7 +36,7 @@ from cardsolve.piquet._view import ELDERS_SHARE
 
 _TRIED, _DEALS = 12, 24  # For each hand.
 _SPREAD = 1.5  # Points: a discard is e times less likely to be tried for each so many it loses.
-_RIDGE = 30.0
+_RIDGE, _ODDS_RIDGE = 30.0, 20.0
 _SHARED = 5.0  # How much freer a term is when many ways to split a suit share it.
 
 
@@ -47,7 +52,7 @@ def _try_discards(
 ) -> None:
     discards, marks, deals, values = room
     for row in range(len(rows)):
-        hand = draw(np.int64(PACK_MASK), np.int64(HAND_SIZE), dice)  # type: ignore[arg-type]
+        hand = draw(PACK_MASK, HAND_SIZE, dice)
         took = (ELDERS_SHARE - (uniform(dice) < 0.2)) * seat
         count = (TALON_SIZE - took if seat else ELDERS_SHARE) - (uniform(dice) < 0.2)
         marks[:] = -np.inf
@@ -60,7 +65,7 @@ def _try_discards(
             if mark > marks[least]:
                 marks[least], discards[least] = mark, thrown
             thrown = next_subset(thrown, hand)
-        turn = Turn(hand, took, np.int64(0), np.int64(0))  # type: ignore[arg-type]
+        turn = Turn(hand, took, 0, 0)
         deal_out(exchange, turn, 1 << count, dice, deals)
         estimate_draws(table, stakes, turn, discards, deals, values)
         for at in range(_TRIED):
@@ -79,6 +84,7 @@ def trials(exchange: Exchange, seat: int, hands: int, seeds: tuple[int, ...]) ->
     return rows
 
 
+@functools.cache
 def _sharing() -> scipy.sparse.csr_array:
     """Terms from parameters. A suit's term adds its own to those of its holding and its lengths."""
     digits = np.arange(SPLITS)[:, None] // 3 ** np.arange(8) % 3
@@ -96,14 +102,37 @@ def _sharing() -> scipy.sparse.csr_array:
     return scipy.sparse.csr_array(scipy.sparse.block_diag([suit, suit, rest]))
 
 
-def fitted(rows: NDArray[np.int16]) -> NDArray[np.float32]:
-    """The worth of each term, from what `trials` gave."""
-    terms, means = rows[..., :-1], rows[..., -1] / _DEALS
+def _design(terms: NDArray[np.int16]) -> tuple[scipy.sparse.csr_array, Floats]:
+    """A row of terms for each discard, and how often each parameter is used."""
     starts = np.arange(0, terms.size + 1, TERMS_IN_A_HAND)
     design = scipy.sparse.csr_array(
-        (np.ones(terms.size), terms.ravel(), starts), (means.size, TERMS)
+        (np.ones(terms.size), terms.ravel(), starts), (len(starts) - 1, TERMS)
     )
-    sharing = _sharing()
+    return design, _sharing().power(2).T @ np.bincount(terms.ravel(), minlength=TERMS)
+
+
+def fitted_odds(terms: NDArray[np.int16]) -> NDArray[np.float32]:
+    """The log odds of each term, by conditional logit. Each row has the true hand first."""
+    (design, uses), sharing = _design(terms), _sharing()
+    scale = 1 / np.sqrt(uses / terms.shape[1] + _ODDS_RIDGE)
+
+    def loss(scaled: Floats) -> tuple[float, Floats]:
+        parameters = scaled * scale
+        marks = (design @ (sharing @ parameters)).reshape(terms.shape[:2])
+        logs = scipy.special.log_softmax(marks, axis=1)
+        errors = np.exp(logs) - np.eye(1, terms.shape[1])
+        slope = sharing.T @ (design.T @ errors.ravel()) + _ODDS_RIDGE * parameters
+        return _ODDS_RIDGE * (parameters**2).sum() / 2 - logs[:, 0].sum(), slope * scale
+
+    found = scipy.optimize.minimize(
+        loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options={"maxiter": 60}
+    )
+    return np.asarray(sharing @ (found.x * scale), np.float32)
+
+
+def fitted_worth(rows: NDArray[np.int16]) -> NDArray[np.float32]:
+    """The worth of each term in points, from what `trials` gave."""
+    (design, uses), sharing, means = _design(rows[..., :-1]), _sharing(), rows[..., -1] / _DEALS
 
     def back(values: Floats) -> Floats:
         by_hand = values.reshape(means.shape)
@@ -114,11 +143,10 @@ def fitted(rows: NDArray[np.int16]) -> NDArray[np.float32]:
         return back(design @ (sharing @ parameters)) + _RIDGE * parameters
 
     shape = (sharing.shape[1],) * 2
-    scale = sharing.power(2).T @ np.bincount(terms.ravel(), minlength=TERMS) + _RIDGE
     parameters, _ = scipy.sparse.linalg.cg(
         scipy.sparse.linalg.LinearOperator(shape, normal, dtype=np.float64),
         back(means),
         maxiter=60,
-        M=scipy.sparse.diags(1 / scale),
+        M=scipy.sparse.diags(1 / (uses + _RIDGE)),
     )
     return np.asarray(sharing @ parameters, np.float32)

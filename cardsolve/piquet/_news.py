@@ -1,4 +1,4 @@
-"""What a player is told as a deal goes on. It is made from his views, so it hides what they hide."""
+"""What a player is told as a deal goes on. It comes from his views, so it leaks nothing."""
 
 from collections.abc import Iterator
 
@@ -35,4 +35,5 @@ def news(before: View, after: View) -> Iterator[str]:
     if len(after.played) > len(before.played) and len(after.played) % 2 == 0:
         tricks = tricks_of(after.played)
         won = sum(trick.winner == ELDER for trick in tricks)
-        yield f"{SEATS[tricks[-1].winner]} wins it. Tricks: Elder {won}, Younger {len(tricks) - won}."
+        so_far = f"Elder {won}, Younger {len(tricks) - won}"
+        yield f"{SEATS[tricks[-1].winner]} wins it. Tricks: {so_far}."

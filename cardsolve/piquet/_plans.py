@@ -108,7 +108,7 @@ def _by_length(cards: int, suit: int) -> int:
 
 @small
 def worth_of(worth: NDArray[np.float32], hand: int, thrown: int) -> float:
-    """What a discard leaves, in points, up to a constant for the hand and the number thrown."""
+    """The sum of a discard's terms."""
     total = 0.0
     for term in terms_of(hand ^ thrown, thrown):
         total += worth[np.uint64(term)]
@@ -139,7 +139,7 @@ def _kept_by(keep: int, hand: int) -> int:
 @small
 def cards_taken(plan: int, elder_took: int) -> int:
     """How many cards a plan takes. `elder_took` is 0 for Elder himself."""
-    return max(0, (TALON_SIZE - elder_took if elder_took else ELDERS_SHARE) - PLANS[plan, 1])  # type: ignore[no-any-return]
+    return max(0, (TALON_SIZE - elder_took if elder_took else ELDERS_SHARE) - PLANS[plan, 1])
 
 
 @helper

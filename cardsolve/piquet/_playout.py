@@ -19,10 +19,11 @@ from cardsolve.piquet._bits import (
     distinct,
     legal,
     lowest,
+    size,
     suit_of,
     uniform,
 )
-from cardsolve.piquet._cards import ELDER, YOUNGER
+from cardsolve.piquet._cards import ELDER, HAND_SIZE, YOUNGER
 from cardsolve.piquet._index import Tablebase
 from cardsolve.piquet._position import (
     PIQUE_MADE,
@@ -68,12 +69,16 @@ class Room(NamedTuple):
     weights: Floats
     listed: Ints  # By seat: how many, and whether those are all.
     totals: Floats  # By card.
+    played: Ints
 
 
 def new_room() -> Room:
     """Empty memory."""
     lists = np.zeros((2, _LISTED), np.int64), np.zeros((2, _LISTED))
-    return Room(np.zeros((2, 3, 3), np.int64), *lists, np.zeros((2, 2), np.int64), np.zeros(32))
+    played = np.zeros(2 * HAND_SIZE, np.int64)
+    return Room(
+        np.zeros((2, 3, 3), np.int64), *lists, np.zeros((2, 2), np.int64), np.zeros(32), played
+    )
 
 
 @small
@@ -102,8 +107,16 @@ def clue_at(claims: Ints, opponent: int, kind: int, shown: bool) -> Clue:
 
 
 @helper
-def declare(habits: Habits, hands: Pair, made: int, dice: Dice, claims: Ints) -> None:
+def class_in(scene: Scene, seat: int) -> int:
+    """The class of a seat's hand."""
+    hand = scene.hands[seat]
+    return class_of(hand, claims_in(hand), scene.unseen[seat] | scene.known[seat])
+
+
+@helper
+def declare(habits: Habits, scene: Scene, made: int, dice: Dice, claims: Ints) -> None:
     """Make by the table all the picks after the first `made`."""
+    hands = scene.hands
     full = claims_in(hands[ELDER]), claims_in(hands[YOUNGER])
     nodes, sunk = (0, 0), 0
     for kind in range(3):
@@ -111,7 +124,7 @@ def declare(habits: Habits, hands: Pair, made: int, dice: Dice, claims: Ints) ->
             hand, best = hands[seat], full[seat][kind]
             note = note_on(seat, kind, claims[ELDER, kind, 0], best.key)
             node = deciding_node(seat, nodes[seat], note)
-            option = choose(habits.sinking[seat, class_of(hand, full[seat]), node], dice)
+            option = choose(habits.sinking[seat, class_in(scene, seat), node], dice)
             if 2 * kind + seat >= made:
                 claim = best if sunk >> seat & 1 else option_claim(kind, option, hand, best)
                 put_claim(claims, seat, kind, claim)
@@ -169,7 +182,7 @@ def _as_imagined(claims: Ints, kind: int, younger: int) -> Claim:
 def imagined(
     at: Position, seat: int, other: int, played: int, blanche: Pair, claims: Ints
 ) -> Position:
-    """A position with the opponent's hand replaced, and nothing left in it that `seat` cannot know."""
+    """A position with the opponent's hand replaced, and nothing in it that `seat` cannot know."""
     elder = at.elder if seat == ELDER else other & ~played
     younger = at.younger if seat == YOUNGER else other & ~played
     if played or seat == YOUNGER:
@@ -182,55 +195,69 @@ def imagined(
     return opening(elder, younger, declared(blanche, claims_of(claims, ELDER), his))
 
 
+@helper
+def _add_values(
+    table: Tablebase,
+    stakes: Stakes,
+    guess: Position,
+    led: int,
+    cards: int,
+    weight: float,
+    room: Room,
+) -> None:
+    while cards:
+        room.totals[bottom_bit(cards)] += weight * estimate(
+            table, stakes, guess, led, lowest(cards)
+        )
+        cards &= cards - 1
+
+
+@small
+def _best_card(cards: int, totals: Floats) -> int:
+    best = lowest(cards)
+    while cards:
+        best = lowest(cards) if totals[bottom_bit(cards)] > totals[bottom_bit(best)] else best
+        cards &= cards - 1
+    return best
+
+
 @kernel
 def play_out(
     table: Tablebase, stakes: Stakes, habits: Habits, scene: Scene, room: Room, dice: Dice
 ) -> Pair:
     """Both counts at the end of the deal, once `room.claims` are declared."""
-    claims, totals = room.claims, room.totals
+    claims, start = room.claims, dice[0]
     count = declared(scene.blanche, claims_of(claims, ELDER), claims_of(claims, YOUNGER))
     at = opening(scene.hands[ELDER], scene.hands[YOUNGER], count)
     gone = led = 0  # The cards of finished tricks, and the lead.
     lacking = (0, 0)  # The suits in which each seat has failed to follow.
     room.listed[:] = 0
-    while at.elder:
-        seat, luck = mover(at, led), uniform(dice)
+    for ply in range(2 * HAND_SIZE):
+        dice[0] = start + np.uint64(ply + 1)  # One card's luck does not depend on another's.
+        seat, reached = mover(at, led), uniform(dice)
         hand, sign = (at.elder, 1.0) if seat == ELDER else (at.younger, -1.0)
         evidence = _evidence(scene, claims, seat, gone | led, lacking[1 - seat])
         cards = legal(distinct(hand, (evidence.known | evidence.free) & ~gone), led)
-        card = lowest(cards)
-        if cards != card:
-            listed = _update(habits, evidence, room, dice)
-            step, reached = 0.0, luck
-            for number in range(listed):
-                step += room.weights[seat, number] / IMAGINED
-            totals[:] = 0
-            for number in range(listed):  # A systematic sample, unless there are few.
-                weight, before = room.weights[seat, number], int(reached)
-                reached += weight / step
-                weight = weight if listed <= IMAGINED else int(reached) - before
-                if weight:
-                    guess = imagined(
-                        at, seat, room.hands[seat, number], gone, scene.blanche, claims
-                    )
-                    rest = cards
-                    while rest:
-                        value = estimate(table, stakes, guess, led, lowest(rest))
-                        totals[bottom_bit(rest)] += sign * weight * value
-                        rest &= rest - 1
-            while cards:
-                card = (
-                    lowest(cards) if totals[bottom_bit(cards)] > totals[bottom_bit(card)] else card
-                )
-                cards &= cards - 1
+        listed = _update(habits, evidence, room, dice) if size(cards) > 1 else 0
+        step = 0.0
+        for number in range(listed):
+            step += room.weights[seat, number] / IMAGINED
+        room.totals[:] = 0
+        for number in range(listed):  # A systematic sample, unless there are few.
+            weight, before = room.weights[seat, number], int(reached)
+            reached += weight / step
+            weight = weight if listed <= IMAGINED else int(reached) - before
+            if weight:
+                guess = imagined(at, seat, room.hands[seat, number], gone, scene.blanche, claims)
+                _add_values(table, stakes, guess, led, cards, sign * weight, room)
 
-        if not led:
-            if not gone:  # Younger now shows, so Elder's list is out of date.
-                room.listed[ELDER, 0] = 0
-            led = card
-            continue
-        void = 0 if card & suit_of(led) else suit_of(led)
-        lacking = (lacking[0] | void * (seat == ELDER), lacking[1] | void * (seat == YOUNGER))
-        at, gone, led = after_trick(at, led, card), gone | led | card, 0
+        room.played[ply] = card = _best_card(cards, room.totals)
+        if not ply:  # Younger now shows, so Elder's list is out of date.
+            room.listed[ELDER, 0] = 0
+        if led:
+            void = 0 if card & suit_of(led) else suit_of(led)
+            lacking = (lacking[0] | void * (seat == ELDER), lacking[1] | void * (seat == YOUNGER))
+            at, gone = after_trick(at, led, card), gone | led | card
+        led = 0 if led else card
     outcome = 2 * at.won + (at.leader == ELDER)
     return final_count(at, outcome, at.steals, at.pique == PIQUE_MADE)

@@ -54,7 +54,7 @@ def pique_in(elder_count: int, younger_count: int) -> int:
 def opening(elder: int, younger: int, declared: tuple[int, int]) -> Position:
     """The position before the first lead."""
     first, second = declared
-    return Position(elder, younger, np.int64(ELDER), 0, 0, pique_in(first, second), first, second)  # type: ignore[arg-type]
+    return Position(elder, younger, ELDER, 0, 0, pique_in(first, second), first, second)
 
 
 @small

@@ -38,7 +38,7 @@ class Recorded(NamedTuple):
 
     before: Partie | None  # None for a deal played for points.
     replay: Replay | None  # None if only the count is given.
-    count: tuple[int, int] | None  # Elder's and Younger's, once the deal is over.
+    points: tuple[int, int] | None  # Elder's and Younger's, once the deal is over.
 
 
 def _entry(text: str) -> tuple[str, str]:
@@ -124,13 +124,13 @@ def read_record(path: FilePath) -> tuple[list[Recorded], Partie | None]:
     in_partie = len(sections) > 1 or bool({"deal", "score", "count"} & sections[0].keys())
     partie, deals = None, list[Recorded]()
     for entries in sections:
-        if deals and deals[-1].count is None:
+        if deals and deals[-1].points is None:
             with at_line(path, entries["deal"][0].number):
                 raise InputError("the deal before this one is not played to its end")
         partie = _partie_at(path, entries, rules, partie) if in_partie else None
         replay, count = None, None
         if "count" not in entries or entries.keys() & {*NAMES}:
-            replay = Replay(path, entries, rules, partie and partie.standing)
+            replay = Replay(path, entries, rules, partie.standing if partie else None)
             count = (
                 (replay.deal.count.elder, replay.deal.count.younger) if replay.deal.over else None
             )

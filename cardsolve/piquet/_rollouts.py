@@ -118,7 +118,7 @@ def _roll_out(
             if me.made >= 0:
                 pick = Claim(choices[column, 0], choices[column, 1], choices[column, 2])
                 put_claim(claims, me.seat, me.made // 2, pick)
-            declare(habits, scene.hands, me.made + 1, dice, claims)
+            declare(habits, scene, me.made + 1, dice, claims)
             out[row, column] = payoff(stakes, play_out(table, stakes, habits, scene, room, dice))
 
 
@@ -174,8 +174,9 @@ class Rollouts:
 
 
 @kernel
-def _look_up(hand: int, seat: int, kind: int, claims: Ints) -> tuple[int, int, int, int, bool]:
-    """A seat's class, node and note, the cards of its option "less", and whether it has sunk."""
+def _look_up(
+    hand: int, opposing: int, seat: int, kind: int, claims: Ints
+) -> tuple[int, int, int, int, bool]:
     full, node, note, sunk = claims_in(hand), 0, 0, False
     for each in range(kind + 1):
         own = claims[YOUNGER, each, 0] if seat == ELDER else full[each].key
@@ -183,19 +184,24 @@ def _look_up(hand: int, seat: int, kind: int, claims: Ints) -> tuple[int, int, i
         if each < kind:
             node, sunk = next_node(node, note), sunk or claims[seat, each, 1] < full[each].points
     less = option_claim(kind, ALL + 1, hand, full[kind]).cards
-    return class_of(hand, full), deciding_node(seat, node, note), note, less, sunk
+    return class_of(hand, full, opposing), deciding_node(seat, node, note), note, less, sunk
+
+
+def _place(view: View) -> tuple[int, int, int, int, bool]:
+    """A seat's class, node and note, the cards of its option "less", and whether it has sunk."""
+    evidence = evidence_of(view)
+    cards = mask_of(view.hand), evidence.unseen | evidence.known
+    return _look_up(*cards, view.seat, len(view.picks), claims_heard(view))
 
 
 def is_beaten(view: View) -> bool:
     """Whether Younger can only say "good", whatever he picks."""
-    note = _look_up(mask_of(view.hand), view.seat, len(view.picks), claims_heard(view))[2]
-    return view.seat == YOUNGER and note in (GOOD, BIG_AND_GOOD)
+    return view.seat == YOUNGER and _place(view)[2] in (GOOD, BIG_AND_GOOD)
 
 
 def table_mix(view: View, habits: Habits) -> dict[str, float]:
     """How often the solved table takes each pick, the likeliest first."""
-    place = _look_up(mask_of(view.hand), view.seat, len(view.picks), claims_heard(view))
-    hand_class, node, _, less, sunk = place
+    hand_class, node, _, less, sunk = _place(view)
     picks = everything(view.phase, view.hand), everything(view.phase, cards_in(less)), ()
     chances = [1.0] if sunk else habits.sinking[view.seat, hand_class, node].tolist()
     mix: dict[str, float] = {}
@@ -213,7 +219,7 @@ def picks_to_try(view: View) -> list[Pick]:
     if view.phase == POINT:  # The top of a suit, or the best suit without its top card.
         suits = [of_suit(view.hand, suit) for suit in SUITS]
         tops = [(cards[:size],) for cards in suits for size in range(3, len(cards) + 1)]
-        picks = [*tops, (full[0][1:],)]
+        picks: list[Pick] = [*tops, (full[0][1:],)]
     else:
         picks = legal_picks(view.phase, view.hand)
     picks.sort(key=lambda pick: (-claim_of(kind, pick).points, -claim_of(kind, pick).key))

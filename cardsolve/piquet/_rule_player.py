@@ -18,10 +18,10 @@ def by_rule(view: View) -> str:
     """Keep the longest suit and the aces, declare everything, and play as the books teach."""
     if view.phase == EXCHANGE:
         kept = {*everything(POINT, view.hand)[0], *(card for card in view.hand if card[0] == "A")}
-        cards = sorted(view.hand, key=lambda card: (card in kept, rank_of(card)))
+        order = sorted(view.hand, key=lambda card: (card in kept, rank_of(card)))
         sizes = sizes_for(view)
         count = max(sizes[0], min(sizes[-1], len(view.hand) - len(kept)))
-        return " ".join(in_order(cards[:count])) or NOTHING
+        return " ".join(in_order(order[:count])) or NOTHING
     if view.phase in CLASSES:
         return pick_text(everything(view.phase, view.hand))
     if view.phase != PLAY:

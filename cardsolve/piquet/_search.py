@@ -128,7 +128,7 @@ def _first_choice(cards: int, led: int) -> int:
 def _test(
     table: Tablebase, stakes: Stakes, memo: Memo, at: Position, led: int, target: float
 ) -> float:
-    """A lower bound of `target` or more if Elder gets that much, and else an upper bound below it."""
+    """A lower bound of `target` or more if Elder gets that much, else an upper bound below it."""
     stack, best, depth = memo.stack, memo.best, -1
     while True:
         least, most = (-np.inf, np.inf) if led else _bounds(table, stakes, memo, at)

@@ -5,26 +5,34 @@ from numpy.typing import NDArray
 
 from cardsolve._core.jit import helper, kernel
 from cardsolve.piquet._beliefs import Habits
-from cardsolve.piquet._bits import PACK_MASK, Dice, Ints, dice_for, draw, size, split
+from cardsolve.piquet._bits import PACK_MASK, Dice, Ints, dice_for, draw, size, uniform
 from cardsolve.piquet._cards import HAND_SIZE
 from cardsolve.piquet._index import Tablebase
-from cardsolve.piquet._plans import SPLITS, Exchange, discard_by, from_talon, shuffled
+from cardsolve.piquet._plans import (
+    TERMS_IN_A_HAND,
+    Exchange,
+    discard_by,
+    from_talon,
+    shuffled,
+    terms_of,
+)
 from cardsolve.piquet._playout import Room, Scene, declare, new_room, play_out
 from cardsolve.piquet._showdown import blanche_points
 from cardsolve.piquet._stakes import SPAN, Stakes, stakes_at
 from cardsolve.piquet._tablebase import tablebase
 from cardsolve.piquet._view import ELDERS_SHARE
 
-_FLOOR = 0.03  # The least odds of a suit's split, for opponents who discard otherwise.
+_RIVALS = 16
+_AT_RANDOM = 0.03  # The share of discards made at random, to allow for other opponents.
 
 
 @helper
 def random_scene(exchange: Exchange, dice: Dice) -> Scene:
     """A deal after the exchange. Carte blanche is announced, and nothing is turned up."""
-    first = draw(np.int64(PACK_MASK), np.int64(HAND_SIZE), dice)  # type: ignore[arg-type]
-    second = draw(PACK_MASK ^ first, np.int64(HAND_SIZE), dice)  # type: ignore[arg-type]
+    first = draw(PACK_MASK, HAND_SIZE, dice)
+    second = draw(PACK_MASK ^ first, HAND_SIZE, dice)
     talon = shuffled(PACK_MASK ^ first ^ second, dice)
-    thrown = discard_by(exchange, first, np.int64(0), dice)  # type: ignore[arg-type]
+    thrown = discard_by(exchange, first, 0, dice)
     his = discard_by(exchange, second, size(thrown), dice)
     drawn, his_draw = from_talon(talon, 0, size(thrown)), from_talon(talon, size(thrown), size(his))
     top = from_talon(talon, 0, ELDERS_SHARE)
@@ -38,28 +46,28 @@ def random_scene(exchange: Exchange, dice: Dice) -> Scene:
 
 
 @kernel
-def _count_splits(exchange: Exchange, deals: int, dice: Dice, counts: Ints) -> None:
-    for _ in range(deals):
+def _list_rivals(exchange: Exchange, seat: int, dice: Dice, rows: NDArray[np.int16]) -> None:
+    row = 0
+    while row < len(rows):
         scene = random_scene(exchange, dice)
-        for seat in range(2):
-            hand, unseen = scene.hands[seat], scene.unseen[1 - seat]
-            if size(unseen & ~hand) == scene.took[seat]:  # The cards outside are his discards.
-                by_chance = draw(unseen | hand, np.int64(HAND_SIZE), dice)  # type: ignore[arg-type]
-                for suit in range(4):
-                    counts[0, seat, split(hand, unseen & ~hand, suit)] += 1
-                    counts[1, seat, split(by_chance, (unseen | hand) ^ by_chance, suit)] += 1
+        hand = scene.hands[seat]
+        cards = scene.unseen[1 - seat] | hand
+        if size(cards ^ hand) == scene.took[seat]:  # The cards outside it are his discards.
+            for at in range(_RIVALS):
+                if at or uniform(dice) < _AT_RANDOM:
+                    hand = draw(cards, HAND_SIZE, dice)
+                for column, term in enumerate(terms_of(hand, cards ^ hand)):
+                    rows[row, at, column] = term
+            row += 1
 
 
-def split_counts(exchange: Exchange, deals: int, seeds: tuple[int, ...]) -> Ints:
-    """How often each seat keeps and throws each split of a suit: by the blueprint, and at random."""
-    counts = np.zeros((2, 2, SPLITS), np.int64)
-    _count_splits(exchange, deals, dice_for(*seeds), counts)
-    return counts
-
-
-def keeping_from(counts: Ints) -> NDArray[np.float32]:
-    """`Habits.keeping`."""
-    return np.asarray(np.log(_FLOOR + (counts[0] + 1) / (counts[1] + 5)), np.float32)
+def kept_hands(
+    exchange: Exchange, seat: int, deals: int, seeds: tuple[int, ...]
+) -> NDArray[np.int16]:
+    """By deal, the terms of a seat's final hand, then of others that his opponent may imagine."""
+    rows = np.zeros((deals, _RIVALS, TERMS_IN_A_HAND), np.int16)
+    _list_rivals(exchange, seat, dice_for(*seeds), rows)
+    return rows
 
 
 @kernel
@@ -75,7 +83,7 @@ def _count_scores(
 ) -> None:
     for _ in range(deals):
         scene = random_scene(exchange, dice)
-        declare(habits, scene.hands, np.int64(0), dice, room.claims)  # type: ignore[arg-type]
+        declare(habits, scene, 0, dice, room.claims)
         counts[play_out(table, stakes, habits, scene, room, dice)] += 1
 
 

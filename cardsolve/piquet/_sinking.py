@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 from cardsolve._core.jit import helper, small
 from cardsolve.piquet._bits import ACES, SEVENS, holding, lowest, size
 from cardsolve.piquet._cards import ELDER, YOUNGER
-from cardsolve.piquet._showdown import PER_CARD, POINT, SEQUENCE, Claim, Claims, claim_in
+from cardsolve.piquet._showdown import PER_CARD, POINT, SEQUENCE, Claim, Claims, claim_in, sets_in
 
 TRAITS = {
     "point": ("3-4", "5", "6+"),
     "run": ("none", "3", "4", "5+"),
-    "set": ("none", "trio", "quatorze"),
+    "set": ("none", "trio", "safe trio", "quatorze"),  # The unseen cards cannot beat a safe one.
     "pique": ("no", "threat"),  # A threat is 20 or more, if all is good.
     "aces": ("0-1", "2+"),
 }
@@ -48,12 +48,13 @@ def never_sinking() -> Table:
 
 
 @small
-def class_of(hand: int, claims: Claims) -> int:
-    """The number of a hand's class in `CLASS_NAMES`, given all that it can declare."""
+def class_of(hand: int, claims: Claims, opposing: int) -> int:
+    """A hand's place in `CLASS_NAMES`, from its claims and the cards that the other may hold."""
     point, runs, sets = claims
     number = min(max(point.points - 4, 0), 2)
     number = number * 4 + min(max(runs.key // PER_CARD - 2, 0), 3)
-    number = number * 3 + max(sets.key // PER_CARD - 2, 0)
+    trio = 1 + (sets.key > sets_in(opposing).key)
+    number = number * 4 + (3 if sets.key >= 4 * PER_CARD else trio if sets.key else 0)
     number = number * 2 + (point.points + runs.points + sets.points >= _THREAT)
     return number * 2 + (size(hand & ACES) >= 2)
 
@@ -90,7 +91,7 @@ def deciding_node(seat: int, node: int, note: int) -> int:
 
 @helper
 def combination(kind: int, key: int, cards: int) -> int:
-    """Those of the cards that make a sequence or set of this strength, or 0. A set may be longer."""
+    """The cards that make a sequence or set of this strength, or 0. A set may be longer."""
     length, top = key // PER_CARD, key % PER_CARD
     if kind != SEQUENCE:
         return cards & SEVENS << top if size(cards & SEVENS << top) >= length else 0

@@ -17,7 +17,7 @@ from cardsolve.piquet._bits import Dice, Ints, dice_for
 from cardsolve.piquet._cards import ELDER, YOUNGER
 from cardsolve.piquet._index import Tablebase
 from cardsolve.piquet._plans import Exchange
-from cardsolve.piquet._playout import Pair, Room, new_room, play_out, put_claim
+from cardsolve.piquet._playout import Pair, Room, Scene, class_in, new_room, play_out, put_claim
 from cardsolve.piquet._position import payoff
 from cardsolve.piquet._self_play import random_scene
 from cardsolve.piquet._showdown import claims_in
@@ -29,7 +29,6 @@ from cardsolve.piquet._sinking import (
     NODES,
     OPTIONS,
     Table,
-    class_of,
     deciding_node,
     never_sinking,
     next_node,
@@ -42,14 +41,16 @@ from cardsolve.piquet._tablebase import tablebase
 _WAYS = 7  # Way 0 never sinks, and way 2 * class + option sinks there.
 _ROWS = 1 + CLASSES * NODES * len(OPTIONS)
 # The luck of a sample must not pass for a reason to sink. So the summed gain of a sinking is
-# charged about two standard errors, and the swing of two capots for where the deals are few.
-_CHARGE_BY_ROOT, _LEAST_CHARGE = 8.0, 80.0
+# charged 5 points times the root of the deals that met it, which is of the order of its standard
+# error, and a capot for where the deals are few.
+_CHARGE_BY_ROOT, _LEAST_CHARGE = 5.0, 40.0
 _RARE = 0.02  # A smaller probability is rounded to 0.
 
 
 @helper
-def _follow(hands: Pair, ways: Pair, claims: Ints, visited: Ints) -> Pair:
+def _follow(scene: Scene, ways: Pair, claims: Ints, visited: Ints) -> Pair:
     """Fill in the claims and each seat's information sets, and return their last rows."""
+    hands = scene.hands
     full = claims_in(hands[ELDER]), claims_in(hands[YOUNGER])
     nodes = (0, 0)
     for kind in range(3):
@@ -60,7 +61,7 @@ def _follow(hands: Pair, ways: Pair, claims: Ints, visited: Ints) -> Pair:
             beaten = seat == YOUNGER and (note == GOOD or note == BIG_AND_GOOD)  # noqa: SIM109
             claim = best if beaten else option_claim(kind, option, hands[seat], best)
             put_claim(claims, seat, kind, claim)
-            at = class_of(hands[seat], full[seat]) * NODES + deciding_node(seat, nodes[seat], note)
+            at = class_in(scene, seat) * NODES + deciding_node(seat, nodes[seat], note)
             row = 1 + at * len(OPTIONS) + option
             visited[seat, kind] = visited[seat, kind - 1] if 0 <= sinks_in < kind else row
         called, answered = claims[ELDER, kind, 0], claims[YOUNGER, kind, 0]
@@ -88,7 +89,7 @@ def _play_ways(
         scene = random_scene(exchange, dice)
         state = dice[0]
         for both in range(_WAYS * _WAYS):
-            rows = _follow(scene.hands, (both // _WAYS, both % _WAYS), room.claims, visited)
+            rows = _follow(scene, (both // _WAYS, both % _WAYS), room.claims, visited)
             entries[deal, both, 0], entries[deal, both, 1] = rows
             for kind in range(3):
                 picks[both, kind] = room.claims[ELDER, kind, 2] | room.claims[YOUNGER, kind, 2]
@@ -143,7 +144,7 @@ def sequence_form(sums: scipy.sparse.csr_array, deals: int, charged: bool = True
     payoffs = scipy.sparse.csr_array(scipy.sparse.bmat(blocks, dtype=np.float64) / deals)
 
     sets = np.arange(CLASSES * NODES)
-    nodes, starts = sets % NODES, np.arange(1, _ROWS + 1, len(OPTIONS), np.uint32)
+    nodes, starts = sets % NODES, np.arange(1, _ROWS + 1, len(OPTIONS), dtype=np.uint32)
     above = sets - nodes + (nodes - 1) // 5
     parents = np.where(nodes, starts[np.maximum(above, 0)] + ALL, 0).astype(np.uint32)
     # Younger does not choose at node 0, so his first choices follow the empty sequence.

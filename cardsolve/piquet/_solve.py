@@ -33,8 +33,8 @@ MOST_EFFORT = 10
 # At an effort of 1: the hands or deals in each stage, and in each of its jobs.
 _FIT_ROUNDS = ((20_000, 1000), (40_000, 1000), (160_000, 1000))
 _EXCHANGE = 1_500_000, 3000
-_SPLITS = 4_000_000, 100_000
-_SINKING, _SINKING_ROUNDS = (60_000, 100), 4
+_KEPT = 200_000, 10_000
+_SINKING, _SINKING_ROUNDS = (50_000, 100), 8
 _SCORES = 200_000, 1000
 _ACCURACY = 1e-4  # Points a deal.
 
@@ -62,21 +62,26 @@ class _Solver:
         each = functools.partial(job, deals // count)
         return self._stages.combined(name, each, seeds, **how), deals // count * count
 
-    def _worth(self, name: str, exchange: Exchange, seat: int, work: tuple[int, int]) -> Any:
-        def fit() -> Any:
-            job = functools.partial(_fit.trials, exchange, seat)
-            return _fit.fitted(self._sampled(name, job, work, combine=_joined)[0])
+    def _fitted(
+        self, name: str, job: Any, fit: Any, exchange: Exchange, work: tuple[int, int]
+    ) -> Any:
+        """Terms for both seats, fitted to the rows that a job makes."""
 
-        return self._stages.once(name, fit)
+        def terms(seat: int, stage: str) -> Any:
+            rows = functools.partial(job, exchange, seat)
+            return self._stages.once(
+                stage, lambda: fit(self._sampled(stage, rows, work, combine=_joined)[0])
+            )
+
+        return np.stack([terms(seat, f"{who}'s {name}") for seat, who in enumerate(SEATS)])
 
     def exchange(self) -> tuple[Exchange, Bounds]:
         mix = np.zeros((ELDERS_SHARE + 1, CLASSES, len(PLANS)), np.float32)
         mix[..., 0] = 1
         exchange = Exchange(np.zeros((2, TERMS), np.float32), mix)
         for number, work in enumerate(_FIT_ROUNDS, 1):
-            names = (f"{seat}'s discards, round {number}" for seat in SEATS)
-            worth = [self._worth(name, exchange, seat, work) for seat, name in enumerate(names)]
-            exchange = exchange._replace(worth=np.stack(worth))
+            how = f"discards, round {number}", _fit.trials, _fit.fitted_worth
+            exchange = exchange._replace(worth=self._fitted(*how, exchange, work))
 
         def solve() -> Floats:
             job = functools.partial(_exchange_game.sampled_payoffs, exchange)
@@ -93,8 +98,7 @@ class _Solver:
 
     def blueprint(self) -> Blueprint:
         exchange, exchange_bounds = self.exchange()
-        job = functools.partial(_self_play.split_counts, exchange)
-        keeping = _self_play.keeping_from(self._sampled("What is kept", job, _SPLITS)[0])
+        keeping = self._fitted("habits", _self_play.kept_hands, _fit.fitted_odds, exchange, _KEPT)
 
         # What a sinking gains depends on whether it is expected. So each round plays with the
         # beliefs that the rounds before it led to, and the game pools the payoffs of them all.
@@ -138,7 +142,7 @@ def solve(
     Progress is kept in the cache, so a solve that is stopped resumes where it was.
 
     Args:
-        effort: Scales every sample. At 1 the solve takes about half an hour of one core.
+        effort: Scales every sample. At 1 the solve takes about 40 minutes of one core.
         seed: For the deals.
         threads: How many to use here. By default, one a core.
         executor: Runs the jobs instead, such as a process pool or a Dask client's executor.

@@ -20,7 +20,7 @@ _SPARSE = "-sparse"
 
 
 class Stages:
-    """Results by name. Jobs are combined in order, so no interruption or worker changes a result."""
+    """Results by name. Jobs are combined in order, so no stop or worker changes a result."""
 
     def __init__(self, path: Path, executor: Executor) -> None:
         self._path, self._executor = path, executor

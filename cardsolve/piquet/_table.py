@@ -26,7 +26,7 @@ _LEAST = 0.005  # A rarer action gets no row.
 @kernel
 def _sample_classes(dice: Dice, counts: Ints, examples: Ints) -> None:
     for _ in range(_SAMPLED_HANDS):
-        hand = draw(np.int64(PACK_MASK), np.int64(HAND_SIZE), dice)  # type: ignore[arg-type]
+        hand = draw(PACK_MASK, HAND_SIZE, dice)
         counts[class_of(hand)] += 1
         examples[class_of(hand)] = hand
 

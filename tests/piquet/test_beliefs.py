@@ -94,7 +94,7 @@ def test_no_sinking_or_discard_hides_the_true_hand(seed, steps):
 def test_a_hand_that_implies_sinking_has_the_stated_weight():
     deal = played_until(piquet.Deal.shuffled(random.Random(4)), lambda deal: deal.phase == "point")
     view = deal.after(deal.view().actions[0].split()[:4]).view()
-    hands = believed(view, Habits(np.zeros((2, 3**8), np.float32), never_sinking()))
+    hands = believed(view, Habits(0 * piquet.blueprint()._habits.keeping, never_sinking()))
     longer = np.array([len(everything("point", cards_in(mask))[0]) > 4 for mask in hands.masks])
     assert hands.chances[longer] == pytest.approx(STRAY * hands.chances[~longer].max())
 
@@ -114,11 +114,8 @@ def test_the_blueprint_sharpens_beliefs():
     flat = Habits(np.zeros_like(habits.keeping), habits.sinking)
     for seed in range(40):
         deal = piquet.Deal.shuffled(random.Random(seed))
-        deal = played_until(
-            deal,
-            lambda d: len(d.picks) == seed % 2 and d.phase == "point",
-            piquet.Bot(seed=0, effort=0.05),
-        )
+        deal = played_until(deal, lambda deal: deal.phase == "point", piquet.Bot(None, 0, 0.05))
+        deal = deal.after("all") if seed % 2 else deal
         true = mask_of(deal.hand(1 - deal.seat))
         both = (believed(deal.view(), each) for each in (habits, flat))
         informed, blind = (hands.chances[hands.masks == true][0] for hands in both)
