@@ -2,10 +2,12 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +30,20 @@ def in_new_process(script: str, *arguments: object, **environment: object) -> An
     command = [sys.executable, str(HERE / script), *map(str, arguments)]
     changed = os.environ | {name: str(value) for name, value in environment.items()}
     return json.loads(subprocess.check_output(command, env=changed, text=True))
+
+
+def in_parallel(work: Callable[[Any], Any], jobs: Iterable[Any]) -> list[Any]:
+    """Do the jobs in a process for each core."""
+    with ProcessPoolExecutor() as pool:
+        return list(pool.map(work, jobs, chunksize=4))
+
+
+def interval(what: str, samples: Iterable[float], unit: str = "points a deal") -> Figures:
+    """Print the mean of independent samples with its 95% interval, and return them."""
+    values = [float(sample) for sample in samples]
+    mean, margin = statistics.fmean(values), 1.96 * statistics.stdev(values) / len(values) ** 0.5
+    print(f"{what}: {mean:.3f} ± {margin:.3f} {unit} (n = {len(values):,})", flush=True)
+    return {"mean": mean, "margin": margin, "samples": len(values), "unit": unit}
 
 
 def verdict(what: str, figure: float, target: float, at_most: bool = False) -> Figures:

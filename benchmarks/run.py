@@ -16,7 +16,12 @@ from pathlib import Path
 
 import against_first
 import against_peers
+import piquet_books
+import piquet_solved
+import piquet_speed
+import piquet_strength
 import queries
+import start_up
 from harness import RESULTS
 from plots import draw
 
@@ -27,6 +32,15 @@ PARTS = {
     "iteration": against_first.one_iteration,
     "queries": queries.queries,
     "scores": against_first.all_scores,
+    "first-run": start_up.first_runs,
+    "growth": start_up.growth,
+    "piquet-speed": piquet_speed.speed,
+    "piquet-cards": piquet_strength.card_play,
+    "piquet-exchange": piquet_solved.exchange,
+    "piquet-sinking": piquet_solved.sinking,
+    "piquet-bot": piquet_strength.whole_bot,
+    "piquet-partie": piquet_strength.partie,
+    "piquet-books": piquet_books.books,
 }
 
 
@@ -53,7 +67,8 @@ def main() -> None:
             os.environ["CARDSOLVE_CACHE"] = str(Path(scratch) / "cache")
             results[part] = PARTS[part](Path(scratch))
         path.write_text(json.dumps(results, indent=1))
-    draw(results.get("games", {}) | results.get("small-pack", {}), RESULTS / "convergence.png")
+    if curves := results.get("games", {}) | results.get("small-pack", {}):
+        draw(curves, RESULTS / "convergence.png")
 
 
 if __name__ == "__main__":

@@ -44,6 +44,6 @@ def test_the_readme_shows_real_output(cli):
 @pytest.mark.parametrize("script", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.stem)
 def test_an_example_runs(script, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("sys.argv", [script.name, *["--quick"] * (script.stem == "findings")])
+    monkeypatch.setattr("sys.argv", [script.name, *["--quick"] * script.stem.endswith("findings")])
     runpy.run_path(str(script), run_name="__main__")
     assert capsys.readouterr().out

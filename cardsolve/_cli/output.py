@@ -59,6 +59,8 @@ class _Bars:
 
     def _due(self, update: progress.Update) -> bool:
         now = time.monotonic()
+        if update.fraction >= 1:  # The next job may be the outermost.
+            return self._printed.pop(update.job, None) is not None
         if not self._printed:
             self._printed[update.job] = now
             return True

@@ -48,6 +48,7 @@ def discard(
         int | None, Option(help="For Younger, the cards that Elder took.", show_default="5")
     ] = None,
     compare: Annotated[str | None, Option(metavar="CARDS", help="Price your own discard.")] = None,
+    keep: Annotated[str, Option(metavar="CARDS", help="Never throw these.")] = "",
     opponent_blanche: Annotated[
         bool, Option("--opponent-blanche", help="He has announced carte blanche.")
     ] = False,
@@ -72,6 +73,7 @@ def discard(
             seat,
             elder_took=elder_took,
             compare=compare,
+            keep=keep,
             opponent_blanche=opponent_blanche,
             standing=standing,
             rules=cardsolve.piquet.Rules(must_discard),

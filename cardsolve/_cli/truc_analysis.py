@@ -129,7 +129,7 @@ def sheet(
 ) -> None:
     """Show a one-page strategy for the first trick, and what following it costs."""
     from cardsolve._core.files import check_writable, write_text
-    from cardsolve._report.page import sheet_page
+    from cardsolve._report.truc_page import sheet_page
 
     if out is not None:
         check_writable(out)

@@ -2,7 +2,7 @@
 
 A hand is the twelve cards that he held after the exchange. Its weight is the chance that the
 blueprint keeps such cards, times the chance that the solved declarations say what he said. Any
-other legal sinking keeps the weight `STRAY`, so a hand is dropped only if the rules exclude it.
+other legal pick keeps the weight `STRAY`, so a hand is dropped only if the rules exclude it.
 """
 
 import math
@@ -151,7 +151,7 @@ def weight_of(habits: Habits, evidence: Evidence, hand: int) -> float:
             if mix[option] and fits(clue, option_claim(kind, option, hand, full)):
                 sinks += honest * mix[option]
         if fits(clue, full):
-            honest, sunk = honest * mix[ALL], sunk + sinks
+            honest, sunk = honest * max(mix[ALL], STRAY), sunk + sinks
         else:
             honest, sunk = 0.0, sinks + STRAY * (honest + sunk) * _can_claim(kind, clue, hand)
 

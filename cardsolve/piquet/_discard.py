@@ -11,7 +11,17 @@ from cardsolve._core.notation import Text
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._bits import COURTS, Floats
 from cardsolve.piquet._blueprint import Blueprint, chosen
-from cardsolve.piquet._cards import ELDER, HAND_SIZE, Cards, cards_in, mask_of, read_hand, read_seat
+from cardsolve.piquet._cards import (
+    ELDER,
+    HAND_SIZE,
+    Cards,
+    cards_in,
+    mask_of,
+    read_cards,
+    read_hand,
+    read_seat,
+    without,
+)
 from cardsolve.piquet._count import BLANCHE_POINTS
 from cardsolve.piquet._draws import CHANCES, Turn
 from cardsolve.piquet._halving import FIGURE_DEALS, Trial
@@ -100,6 +110,7 @@ class Search:
         effort: float,
         seed: int,
         workers: Workers,
+        kept: Cards = (),
     ) -> None:
         if turn.other_blanche and (turn.hand & ~COURTS).bit_count() > _NO_COURTS - HAND_SIZE:
             raise InputError(
@@ -108,7 +119,9 @@ class Search:
             )
         self.trial = Trial(blueprint._exchange, stakes_at(standing), turn, seed, workers)
         sizes = discard_sizes(min(turn.elder_took, 1), turn.elder_took, rules)
-        self.discards = self.trial.best(sizes, effort)
+        if HAND_SIZE - len(kept) < sizes[0]:
+            raise InputError("a card must be thrown, so not all twelve can be kept")
+        self.discards = self.trial.best(sizes, effort, mask_of(kept))
         self.deals = max(2, math.ceil(FIGURE_DEALS * effort))
 
     def values(self, count: int) -> Floats:
@@ -122,6 +135,7 @@ def advise_discard(
     *,
     elder_took: int | None = None,
     compare: Text | None = None,
+    keep: Text = (),
     opponent_blanche: bool = False,
     standing: tuple[int, int, int] | None = None,
     rules: Rules | None = None,
@@ -137,6 +151,7 @@ def advise_discard(
         seat: "elder" or "younger".
         elder_took: For Younger, how many cards Elder took. By default 5.
         compare: A discard of your own, to be priced beside the best.
+        keep: Cards that must not be thrown.
         opponent_blanche: Whether the opponent has announced carte blanche.
         standing: In a partie: Elder's total, Younger's, and the deals left with this one.
         rules: The rule options.
@@ -155,14 +170,17 @@ def advise_discard(
         if compare is None
         else [read_discard(compare, own, cards, discard_sizes(own, took, rules))]
     )
+    kept = read_cards(keep, "cards to keep")
+    if lacking := without(kept, cards):
+        raise InputError(f"{lacking[0]} is not in the hand, so it cannot be kept")
     at = checked_standing(standing)
     how = rules, at, chosen(blueprint), checked_effort(effort), whole_number("seed", seed, 0)
     turn = Turn(mask_of(cards), took, 0, BLANCHE_POINTS * bool(opponent_blanche))
 
     with Workers(threads) as workers:
-        search, announce = Search(turn, *how, workers), None
+        search, announce = Search(turn, *how, workers, kept), None
         if is_blanche(cards):
-            announcing = Search(turn._replace(own_blanche=BLANCHE_POINTS), *how, workers)
+            announcing = Search(turn._replace(own_blanche=BLANCHE_POINTS), *how, workers, kept)
             announce = bool(announcing.values(1).mean() >= search.values(1).mean())
             search = announcing if announce else search
         masks = np.array([*search.discards, *map(mask_of, ideas)], np.int64)

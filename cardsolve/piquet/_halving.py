@@ -78,9 +78,10 @@ class Trial:
         tallies = self._workers.map(run, range(0, count, batch))
         return values.astype(np.float64), np.sum(tallies, axis=0) / count
 
-    def best(self, sizes: range, effort: float) -> Ints:
-        """The best few discards, best first. Only the last round searches for piques."""
+    def best(self, sizes: range, effort: float, kept: int = 0) -> Ints:
+        """The best few that spare the cards `kept`, best first. The last round searches piques."""
         discards = every_discard(self._turn.hand, sizes)
+        discards = discards[discards & kept == 0]
         sums = np.zeros(len(discards))
         for number, (deals, lasting) in enumerate(_ROUNDS, 1):
             count = math.ceil(deals * effort)

@@ -27,13 +27,6 @@ class MatchResult(NamedTuple):
     unit: str
 
 
-def summary(gains: Sequence[float], unit: str) -> MatchResult:
-    """The mean of independent gains."""
-    mean = statistics.fmean(gains)
-    margin = 1.96 * statistics.stdev(gains) / math.sqrt(len(gains))
-    return MatchResult(mean, mean - margin, mean + margin, len(gains), unit)
-
-
 def play_deal(deal: Deal, players: Sequence[Player]) -> Deal:
     """Play a deal to its end. Each player, Elder first, is given only his own view."""
     while not deal.over:
@@ -41,12 +34,15 @@ def play_deal(deal: Deal, players: Sequence[Player]) -> Deal:
     return deal
 
 
-def _gain(players: Sequence[Player], seed: str, rules: Rules, whole: bool) -> int:
-    """What player 0, who is Elder first, gains in one deal or one partie."""
-    rng, partie = random.Random(seed), Partie(rules)
-    if not whole:
-        count = play_deal(Deal.shuffled(rng, rules=rules), players).count
-        return count.elder - count.younger
+def deal_gain(players: Sequence[Player], rng: random.Random, rules: Rules) -> int:
+    """The points by which player 0, as Elder, is ahead after one deal."""
+    count = play_deal(Deal.shuffled(rng, rules=rules), players).count
+    return count.elder - count.younger
+
+
+def partie_gain(players: Sequence[Player], rng: random.Random, rules: Rules) -> int:
+    """What player 0, who is Elder first, is paid for one partie."""
+    partie = Partie(rules)
     while not partie.over:
         seated = players[partie.elder], players[1 - partie.elder]
         partie = partie.after(play_deal(partie.deal(rng), seated))
@@ -80,12 +76,15 @@ def match(
     gains: list[float] = []
 
     def pair(number: int) -> None:
-        how = f"{seed} {number}", rules, parties
-        gains.append((_gain((first, second), *how) - _gain((second, first), *how)) / 2)
+        orders, gain = ((first, second), (second, first)), partie_gain if parties else deal_gain
+        there, back = (gain(order, random.Random(f"{seed} {number}"), rules) for order in orders)
+        gains.append((there - back) / 2)
         progress.report("Match", len(gains) / count, f"{len(gains):,} of {count:,} pairs")
 
     with Workers(threads) as workers:
         if workers.count > 1:
             tablebase()  # Here its progress can be shown.
         workers.map(pair, range(count))
-    return summary(gains, "payment a partie" if parties else "points a deal")
+    mean, margin = statistics.fmean(gains), 1.96 * statistics.stdev(gains) / math.sqrt(count)
+    unit = "payment a partie" if parties else "points a deal"
+    return MatchResult(mean, mean - margin, mean + margin, count, unit)

@@ -8,7 +8,7 @@ from cardsolve.truc._solution import Solution, checked_solution
 
 def report(solution: Solution, path: FilePath) -> None:
     """Write one self-contained HTML page: charts, the cheat sheet and an explorer."""
-    from cardsolve._report.page import report_page
+    from cardsolve._report.truc_page import report_page
 
     check_writable(path)
     write_text(path, report_page(checked_solution(solution)))
@@ -19,6 +19,6 @@ def figures(solution: Solution) -> dict[str, Any]:
 
     A round for points has no "odds".
     """
-    from cardsolve._report.figures import draw_all
+    from cardsolve._report.truc_figures import draw_all
 
     return draw_all(checked_solution(solution))

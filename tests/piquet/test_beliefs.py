@@ -99,6 +99,12 @@ def test_a_hand_that_implies_sinking_has_the_stated_weight():
     assert hands.chances[longer] == pytest.approx(STRAY * hands.chances[~longer].max())
 
 
+def test_declaring_all_is_believed_even_where_the_table_always_sinks():
+    deal = ending(0, 12)
+    always = Habits(piquet.blueprint()._habits.keeping, never_sinking()[..., ::-1].copy())
+    assert mask_of(deal.hand(1)) in believed(deal.view(), always).masks
+
+
 def test_carte_blanche_limits_the_court_cards():
     blanche = "AS TS 9S 8S 7S AH TH 9H 8H AD TD AC".split()  # noqa: SIM905
     rest = without(PACK, blanche)

@@ -7,8 +7,8 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from cardsolve import truc
-from cardsolve._report.page import sheet_page
+from cardsolve import piquet, truc
+from cardsolve._report.truc_page import sheet_page
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +57,25 @@ def test_the_cheat_sheet_prints_on_one_page(browser, paper):
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 718, "height": 1000})  # A4, less the margins.
     assert page.evaluate("document.documentElement.scrollWidth") <= 718
+
+
+@pytest.mark.parametrize("width", [360, 1200])
+def test_the_piquet_page_loads_nothing_and_fits(browser, cli, tmp_path, width):
+    assert cli("piquet", "report", "--out", tmp_path / "piquet.html").status == 0
+    page, requests = browser.new_page(viewport={"width": width, "height": 800}), []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((tmp_path / "piquet.html").as_uri())
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.locator("#rubicon td").count() == 144
+    assert page.locator("#sinking tr").count() == 16
+    assert page.locator("#scores i[title^=Elder]").nth(2).bounding_box()["width"] > width / 5
+    assert len(requests) == 1
+
+
+def test_piquet_figures():
+    figures = piquet.figures()
+    assert list(figures) == ["scores", "plans", "rubicon"]
+    assert sum(bar.get_height() for bar in figures["scores"].axes[0].patches) == pytest.approx(200)
 
 
 def test_figures_and_a_round_for_points(tmp_path):

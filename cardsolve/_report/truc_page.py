@@ -1,22 +1,12 @@
-"""The HTML pages. They load nothing, so they work offline."""
-
-import jinja2
+"""Le Truc's HTML pages."""
 
 from cardsolve import truc
-from cardsolve._report.charts import COLOURS, by_kind, first_trick, title, win_chances
+from cardsolve._report.templating import render
+from cardsolve._report.truc_charts import COLOURS, by_kind, first_trick, title, win_chances
 from cardsolve.truc._graph import WORDS
 from cardsolve.truc._summary import Spot, likely_spots
 
 _LIKELY = 3e-4
-
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("cardsolve._report"),
-    autoescape=True,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    undefined=jinja2.StrictUndefined,
-)
-_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 def _cells(spot: Spot) -> list[tuple[str, float, str, str]]:
@@ -55,7 +45,8 @@ def _explorer(solution: truc.Solution) -> dict[str, object]:
 
 def report_page(solution: truc.Solution) -> str:
     """The whole report."""
-    return _TEMPLATES.get_template("report.html").render(
+    return render(
+        "truc.html",
         title=title(solution),
         solution=solution,
         colours=COLOURS,
@@ -70,4 +61,4 @@ def report_page(solution: truc.Solution) -> str:
 
 def sheet_page(sheet: truc.CheatSheet) -> str:
     """The cheat sheet alone."""
-    return _TEMPLATES.get_template("sheet_page.html").render(title=sheet.title, sheet=sheet)
+    return render("sheet_page.html", title=sheet.title, sheet=sheet)

@@ -1,4 +1,4 @@
-"""What the page and the matplotlib figures both show."""
+"""What Le Truc's page and its matplotlib figures both show."""
 
 from cardsolve import truc
 from cardsolve.truc._rules import RANKS

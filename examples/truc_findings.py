@@ -1,7 +1,7 @@
-"""Measure the common advice about Le Truc. This prints the tables of docs/findings.md.
+"""Measure the common advice about Le Truc. This prints the tables of docs/truc-findings.md.
 
-python examples/findings.py            the real game, in about five minutes
-python examples/findings.py --quick    a small pack, to see that it runs
+python examples/truc_findings.py            the real game, in about five minutes
+python examples/truc_findings.py --quick    a small pack, to see that it runs
 """
 
 import math

@@ -1,4 +1,4 @@
-"""The charts as matplotlib figures."""
+"""Le Truc's charts as matplotlib figures."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from cardsolve import truc
 from cardsolve._core.errors import missing_extra
-from cardsolve._report.charts import COLOURS, by_kind, first_trick, title, win_chances
+from cardsolve._report.truc_charts import COLOURS, by_kind, first_trick, title, win_chances
 from cardsolve.truc._summary import Spot
 
 try:

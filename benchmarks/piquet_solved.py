@@ -1,0 +1,112 @@
+"""How far Piquet's blueprint is from best, inside its abstractions and on real hands."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+from harness import Figures, in_parallel, interval, verdict
+
+from cardsolve import piquet
+from cardsolve._core.workers import Workers
+from cardsolve.piquet._advice import discard_search
+from cardsolve.piquet._cards import SEATS, cards_in, mask_of
+from cardsolve.piquet._declarations import CLASSES
+from cardsolve.piquet._inference import believed
+from cardsolve.piquet._plans import PLANS
+from cardsolve.piquet._rollouts import Rollouts, picks_to_try, table_mix
+from cardsolve.piquet._table import plan_discard
+from cardsolve.piquet._tablebase import tablebase
+
+HANDS, EFFORT, FRESH_DEALS = 300, 8, 30_000
+DEALS, FRESH_PLAYOUTS = 500, 1000
+
+
+def _inside(name: str) -> Figures:
+    bounds = piquet.blueprint().bounds[name]
+    print(f"{name}: {bounds}")
+    return verdict(f"Exploitability inside, {name}", bounds.exploitability, 0.05, at_most=True)
+
+
+def _by_blueprint(view: piquet.View) -> tuple[list[int], np.ndarray]:
+    """Each plan's discard, and how often the blueprint takes it."""
+    exchange, took = piquet.blueprint()._exchange, sum(view.took)
+    found = [plan_discard(exchange, plan, mask_of(view.hand), took) for plan in range(len(PLANS))]
+    return [cards for _, cards in found], exchange.mix[took, found[0][0]]
+
+
+def _discard_gains(seed: int) -> list[float]:
+    """For each seat, what the best discard gains over the blueprint and over the advice."""
+    rng, blueprint, gains = random.Random(f"exchange {seed}"), piquet.blueprint(), []
+    deal = piquet.Deal.shuffled(rng)
+    while deal.phase == "blanche":
+        deal = deal.after(deal.view().actions[0])
+    for seat in 0, 1:
+        view = deal.view()
+        with Workers(1) as workers:
+            advised, best = (
+                discard_search(view, view.blanche[seat], blueprint, effort, 2 * seed + at, workers)
+                for at, effort in enumerate((1, EFFORT))
+            )
+            discards, mix = _by_blueprint(view)
+            taken = [cards for cards, chance in zip(discards, mix, strict=True) if chance > 1e-4]
+            tried, places = np.unique(
+                [best.discards[0], advised.discards[0], *taken], return_inverse=True
+            )
+            values = np.zeros(len(places))
+            if len(tried) > 1:
+                values = best.trial.values(tried, FRESH_DEALS)[0].mean(axis=0)[places]
+        gains += [
+            values[0] - np.average(values[2:], weights=mix[mix > 1e-4]),
+            values[0] - values[1],
+        ]
+        deal = deal.after(cards_in(rng.choices(discards, mix)[0]))
+    return gains
+
+
+def exchange(_: Path) -> Figures:
+    """The best discard is found with 8 times the advice's deals, and valued on new ones."""
+    tablebase()
+    figures, gains = (
+        {"inside": _inside("exchange")},
+        np.array(in_parallel(_discard_gains, range(HANDS))),
+    )
+    for column, (seat, over) in enumerate((s, o) for s in SEATS for o in ("blueprint", "advice")):
+        name, target = f"{seat}: the best over the {over}", 1.5 if over == "blueprint" else 0.2
+        figures[name] = interval(name, gains[:, column]) | verdict(
+            name, gains[:, column].mean(), target, True
+        )
+    figures["bound"] = interval("A lower bound on the exploitability", gains[:, ::2].mean(axis=1))
+    return figures
+
+
+def _sinking_gains(seed: int) -> list[float]:
+    """For each seat, what searching would gain over the table, summed over its three picks."""
+    deal, bot = piquet.Deal.shuffled(random.Random(f"sinking {seed}")), piquet.Bot(seed=seed)
+    habits, gains = piquet.blueprint()._habits, [0.0, 0.0]
+    while deal.phase != "play":
+        view = deal.view()
+        if view.phase in CLASSES and len(picks_to_try(view)) > 1:
+            with Workers(1) as workers:
+                rollouts, mix = (
+                    Rollouts(view, habits, believed(view, habits), workers),
+                    table_mix(view, habits),
+                )
+                best = rollouts.options(0.5, 2 * seed)[0].action
+                if [best] != [*mix]:
+                    values = rollouts.values([best, *mix], FRESH_PLAYOUTS, 2 * seed + 1).mean(
+                        axis=0
+                    )
+                    gains[view.seat] += values[0] - values[1:] @ list(mix.values())
+        deal = deal.after(bot(view))
+    return gains
+
+
+def sinking(_: Path) -> Figures:
+    """Each pick is searched as advice does it, and then valued on new playouts."""
+    tablebase()
+    figures = {name: _inside(name) for name in ("declarations", "uncharged")}
+    for seat, gains in zip(
+        SEATS, np.array(in_parallel(_sinking_gains, range(DEALS))).T, strict=True
+    ):
+        figures[seat] = interval(f"{seat}: searching over the table", gains)
+    return figures

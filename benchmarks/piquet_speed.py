@@ -1,0 +1,166 @@
+"""Piquet's tablebase beside a search, and how long advice takes."""
+
+import random
+import statistics
+from pathlib import Path
+
+import numba
+import numpy as np
+from harness import Figures, seconds, verdict
+
+from cardsolve import piquet
+from cardsolve._core import cache
+from cardsolve.piquet import _tablebase
+from cardsolve.piquet._bits import (
+    PACK_MASK,
+    dice_for,
+    distinct,
+    draw,
+    highest,
+    legal,
+    lowest,
+    size,
+    suit_of,
+)
+from cardsolve.piquet._index import row_of
+
+BATCH, SEARCHED, MEMO_BITS = 2_000_000, 2000, 20
+
+
+@numba.njit
+def deal_hands(dice, leaders, others):
+    for at in range(len(leaders)):
+        leaders[at] = draw(PACK_MASK, 12, dice)
+        others[at] = draw(PACK_MASK ^ leaders[at], 12, dice)
+
+
+@numba.njit
+def read(values, places, out):
+    for at in range(len(places)):
+        out[at] = values[places[at]]
+
+
+@numba.njit
+def look_up_all(table, leaders, others, rows, out):
+    """Number the positions first, so that the reads overlap."""
+    for at in range(len(leaders)):
+        rows[at] = row_of(table, leaders[at], others[at])
+    read(table.values, rows, out)
+
+
+@numba.njit
+def alpha_beta(table, keys, bounds, leader, other, won, alpha, beta):
+    """The baseline. It skips equal cards, and shares the table's numbering but reads no value."""
+    done = 12 - size(leader)
+    if done == 12:
+        return 1 + (40 if won == 12 else 10 if won > 6 else -40 if not won else -10 * (won < 6))
+    key = row_of(table, leader, other) + won
+    slot = key * 2654435761 >> 8 & (1 << MEMO_BITS) - 1
+    low, high = (bounds[slot, 0], bounds[slot, 1]) if keys[slot] == key else (-99, 99)
+    if low >= beta or low == high:
+        return low
+    if high <= alpha:
+        return high
+    alpha, beta = max(alpha, low), min(beta, high)
+    best, leads = -99, distinct(leader, other)
+    while leads and best < beta:
+        led, floor, worst = highest(leads), max(alpha, best), 99
+        leads ^= led
+        replies = legal(distinct(other, leader), led)
+        while replies and worst > floor:
+            winners, ceiling = replies & suit_of(led) & -led, min(beta, worst)
+            reply = lowest(winners if winners else replies)
+            replies ^= reply
+            mine, his = leader ^ led, other ^ reply
+            if winners:
+                value = -alpha_beta(
+                    table, keys, bounds, his, mine, done - won + 1, -ceiling, -floor
+                )
+            else:
+                value = 1 + alpha_beta(
+                    table, keys, bounds, mine, his, won + 1, floor - 1, ceiling - 1
+                )
+            worst = min(worst, value)
+        best = max(best, worst)
+    keys[slot] = key
+    bounds[slot, 0], bounds[slot, 1] = best if best > alpha else low, best if best < beta else high
+    return best
+
+
+@numba.njit
+def search_all(table, keys, bounds, leaders, others, out):
+    for at in range(len(leaders)):
+        out[at] = alpha_beta(
+            table, keys, bounds, leaders[at], others[at], np.int64(0), np.int64(-99), np.int64(99)
+        )
+
+
+def _look_ups() -> Figures:
+    table = _tablebase.tablebase()
+    leaders, others, rows = np.ones((3, BATCH), np.int64)
+    found, searched = np.ones(BATCH, np.int8), np.ones(SEARCHED, np.int8)
+    deal_hands(dice_for(0), leaders, others)
+    places = np.random.default_rng(0).integers(len(table.values), size=BATCH)
+    memo = np.zeros(1 << MEMO_BITS, np.int64), np.zeros((1 << MEMO_BITS, 2), np.int64)
+
+    raw = min(seconds(lambda: read(table.values, places, found)) for _ in range(4)) / BATCH
+    ours = min(seconds(lambda: look_up_all(table, leaders, others, rows, found)) for _ in range(4))
+    search_all(table, *memo, leaders[-SEARCHED:], others[-SEARCHED:], searched)  # Warms the memo.
+    search = seconds(
+        lambda: search_all(table, *memo, leaders[:SEARCHED], others[:SEARCHED], searched)
+    )
+    assert np.array_equal(searched, found[:SEARCHED])
+    ours, search = ours / BATCH, search / SEARCHED
+    print(
+        f"A deal: {ours * 1e9:.0f} ns; a read: {raw * 1e9:.0f} ns; a search: {search * 1e6:.0f} µs"
+    )
+    return {
+        "seconds": {"table": ours, "read": raw, "search": search},
+        "against search": verdict("Faster than alpha-beta", search / ours, 1000),
+        "against a read": verdict("Against a random read", ours / raw, 3, at_most=True),
+    }
+
+
+def _advice_times(standing: tuple[int, int, int] | None, deals: int) -> dict[str, list[float]]:
+    times: dict[str, list[float]] = {}
+    bot = piquet.Bot(seed=0)
+    for seed in range(deals + 1):
+        deal = piquet.Deal.shuffled(random.Random(seed), standing=standing)
+        while not deal.over:
+            view = deal.view()
+            step = "first trick" if len(view.played) < 2 else "later tricks"
+            if view.phase == "exchange":
+                step = "discard"
+                took = {"elder_took": view.took[0]} if view.seat else {}
+                spent = seconds(
+                    lambda: piquet.advise_discard(view.hand, view.seat, standing=standing, **took)
+                )  # noqa: B023
+            elif view.phase != "blanche":
+                step = step if view.phase == "play" else "declaration"
+                spent = seconds(lambda: piquet.advise(view))  # noqa: B023
+            if seed and view.phase != "blanche":  # The first deal loads the kernels.
+                times.setdefault(step, []).append(spent)
+            deal = deal.after(bot(view))
+    return times
+
+
+def speed(_: Path) -> Figures:
+    """Building, looking up, and advising."""
+    next(_tablebase.build(_tablebase._blank()))  # Compiles.
+    figures = {
+        "build": verdict("Seconds to build", seconds(_tablebase.tablebase), 15, at_most=True),
+        "size": verdict("MB", (cache.folder() / _tablebase.NAME).stat().st_size / 1e6, 100, True),
+    } | _look_ups()
+    for name, standing, deals in ("points", None, 60), ("last deal", (75, 85, 1), 20):
+        for step, times in _advice_times(standing, deals).items():
+            spread = statistics.median(times), statistics.quantiles(times, n=20)[-1], max(times)
+            print(
+                "{}, {}: median {:.3f} s, 95% within {:.3f} s, most {:.3f} s".format(
+                    name, step, *spread
+                )
+            )
+            figures[f"{name}, {step}"] = {"median, 95% and most": spread, "samples": len(times)}
+    for step, target in ("first trick", 0.1), ("discard", 0.3):
+        usual = figures[f"points, {step}"]["median, 95% and most"][1]
+        figures[step] = verdict(f"Seconds for 95% of advice, {step}", usual, target, at_most=True)
+    return figures
