@@ -22,9 +22,8 @@ def _discards(problem: dict[str, Any]) -> Figures:
         if cards := problem[f"advised_as_{seat}"]:
             advice = piquet.advise_discard(problem["hand"], seat, compare=cards, effort=EFFORT)
             loss, margin = advice.compared.loss, 1.96 * advice.compared.loss_stderr
-            print(
-                f"{problem['id']}, {seat}: the book throws {' '.join(cards)} and we {' '.join(advice.best)}"
-            )
+            book, ours = " ".join(cards), " ".join(advice.best)
+            print(f"{problem['id']}, {seat}: the book throws {book} and we {ours}")
             print(f"  The book loses {loss:.2f} ± {margin:.2f} points (n = {advice.deals:,})")
             figures[seat] = {"ours": advice.best, "loss": loss, "margin": margin}
     return figures
@@ -64,9 +63,8 @@ def _scores(histogram: dict[str, Any]) -> Figures:
         )
         bins = np.add.reduceat(shares, histogram["bin_starts"])
         print(f"{seat}: median {median} ({low} to {high}; n = {deals:,}), and the book's {least}")
-        print(
-            f"  {least} or more: {shares[least:].sum():.1%} against {histogram[f'{seat}_{least}_or_more'] / 100:.1f}%"
-        )
+        recorded = histogram[f"{seat}_{least}_or_more"] / histogram["hands"]
+        print(f"  {least} or more: {shares[least:].sum():.1%} against {recorded:.1%}")
         print("  ours ", *(f"{100 * share:5.1f}" for share in bins))
         print("  book ", *(f"{count / 100:5.1f}" for count in histogram[seat]))
         figures[seat] = {"median": int(median), "bins": bins.tolist()}

@@ -1,5 +1,6 @@
 """Piquet's tablebase beside a search, and how long advice takes."""
 
+import functools
 import random
 import statistics
 from pathlib import Path
@@ -129,17 +130,16 @@ def _advice_times(standing: tuple[int, int, int] | None, deals: int) -> dict[str
         while not deal.over:
             view = deal.view()
             step = "first trick" if len(view.played) < 2 else "later tricks"
+            work = functools.partial(piquet.advise, view)
             if view.phase == "exchange":
-                step = "discard"
                 took = {"elder_took": view.took[0]} if view.seat else {}
-                spent = seconds(
-                    lambda: piquet.advise_discard(view.hand, view.seat, standing=standing, **took)
-                )  # noqa: B023
-            elif view.phase != "blanche":
-                step = step if view.phase == "play" else "declaration"
-                spent = seconds(lambda: piquet.advise(view))  # noqa: B023
-            if seed and view.phase != "blanche":  # The first deal loads the kernels.
-                times.setdefault(step, []).append(spent)
+                how = {"seat": view.seat, "standing": standing} | took
+                step, work = "discard", functools.partial(piquet.advise_discard, view.hand, **how)
+            elif view.phase != "play":
+                step = "declaration"
+            if view.phase != "blanche":
+                spent = seconds(work)
+                times.setdefault(step, []).extend([spent] * (seed > 0))  # The first deal loads.
             deal = deal.after(bot(view))
     return times
 

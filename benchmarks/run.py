@@ -16,12 +16,12 @@ from pathlib import Path
 
 import against_first
 import against_peers
+import dependable
 import piquet_books
 import piquet_solved
 import piquet_speed
 import piquet_strength
 import queries
-import start_up
 from harness import RESULTS
 from plots import draw
 
@@ -32,8 +32,9 @@ PARTS = {
     "iteration": against_first.one_iteration,
     "queries": queries.queries,
     "scores": against_first.all_scores,
-    "first-run": start_up.first_runs,
-    "growth": start_up.growth,
+    "first-run": dependable.first_runs,
+    "growth": dependable.growth,
+    "ctrl-c": dependable.interrupts,
     "piquet-speed": piquet_speed.speed,
     "piquet-cards": piquet_strength.card_play,
     "piquet-exchange": piquet_solved.exchange,

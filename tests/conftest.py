@@ -15,11 +15,11 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def shared_cache(tmp_path_factory):
-    """One cache for the whole run, so each small game is solved once. TEST_CACHE keeps one."""
+    """One cache for all the workers, so each small game is solved once. TEST_CACHE keeps one."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / "cache"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv(
-            "CARDSOLVE_CACHE", os.environ.get("TEST_CACHE") or str(tmp_path_factory.mktemp("cache"))
-        )
+        patch.setenv("CARDSOLVE_CACHE", os.environ.get("TEST_CACHE") or str(folder))
         yield
 
 

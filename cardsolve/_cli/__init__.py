@@ -5,9 +5,18 @@ from collections.abc import Callable
 
 import typer
 
-from cardsolve._cli import piquet, piquet_play, piquet_solve, solve, truc, truc_analysis, truc_play
+from cardsolve._cli import (
+    cache,
+    piquet,
+    piquet_play,
+    piquet_solve,
+    solve,
+    truc,
+    truc_analysis,
+    truc_play,
+)
 from cardsolve._cli.output import notices, printable
-from cardsolve._cli.startup import collect_seldom
+from cardsolve._cli.startup import collect_seldom, tolerate_any_encoding
 from cardsolve._core.errors import CardsolveError
 
 app = typer.Typer(
@@ -32,14 +41,17 @@ for _group, _panel, _commands in _PANELS:
 app.add_typer(truc.app, name="truc")
 app.add_typer(piquet.app, name="piquet")
 app.command()(solve.solve)
+app.command()(cache.cache)
 
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit: with 2 after bad input, and 130 after Ctrl-C."""
     collect_seldom()
+    tolerate_any_encoding()
     try:
         with notices():
             app(arguments, prog_name="cardsolve")
-    except CardsolveError as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
+    except (CardsolveError, OSError, MemoryError) as error:
+        cause = "there is not enough memory" if isinstance(error, MemoryError) else str(error)
+        print(f"error: {printable(cause)}", file=sys.stderr)
         sys.exit(2)

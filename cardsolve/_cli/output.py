@@ -95,9 +95,9 @@ def progress_bars() -> Iterator[None]:
         yield
 
 
-def printable(text: str) -> str:
+def printable(text: object) -> str:
     """Text with its control characters spelt out, so that no input can drive the terminal."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in str(text))
 
 
 def print_paragraph(text: str) -> None:
@@ -121,7 +121,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], gap: int =
 
 def print_written(path: "Path", as_json: bool) -> None:
     """Say that a file is ready."""
-    print(json.dumps({"path": str(path)}) if as_json else f"Wrote {path}.")
+    print(json.dumps({"path": str(path)}) if as_json else f"Wrote {printable(path)}.")
 
 
 def print_advice(advice: "Advice") -> None:

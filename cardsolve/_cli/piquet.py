@@ -13,7 +13,6 @@ from cardsolve._cli import options
 from cardsolve._cli.output import print_json, print_paragraph, print_table, progress_bars
 from cardsolve._cli.startup import without_blas
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import parse_score
 
 if TYPE_CHECKING:
     from cardsolve import piquet
@@ -62,6 +61,8 @@ def discard(
     as_json: options.Json = False,
 ) -> None:
     """Weigh every discard from a hand, and list the best few."""
+    from cardsolve._core.notation import parse_score
+
     standing = None
     if score is not None and deals_left is not None:
         standing = (*parse_score(score, "Elder's total"), deals_left)

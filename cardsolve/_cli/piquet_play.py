@@ -8,7 +8,7 @@ from typer import Option
 
 import cardsolve
 from cardsolve._cli import options
-from cardsolve._cli.output import print_json, progress_bars
+from cardsolve._cli.output import print_json, printable, progress_bars
 from cardsolve._cli.piquet import (
     BlueprintFile,
     Effort,
@@ -100,7 +100,7 @@ def play(
     finally:
         if table.deals:
             cardsolve.piquet.write_deals(record, table.deals)
-            print(f"To see the count again: cardsolve piquet score {record}")
+            print(f"To see the count again: cardsolve piquet score {printable(record)}")
 
 
 def match(

@@ -12,6 +12,7 @@ from cardsolve._cli.output import (
     print_paragraph,
     print_table,
     print_written,
+    printable,
     progress_bars,
 )
 from cardsolve._cli.piquet import BlueprintFile, loaded
@@ -73,7 +74,7 @@ def table(
         about = {"exploitability": exploitability, "unit": "points a deal"}
         print_json({"path": str(out), "rows": rows} | about)
         return
-    print(f"Wrote {rows:,} rows to {out}.")
+    print(f"Wrote {rows:,} rows to {printable(out)}.")
     print(f"Exploitability inside the abstraction: {exploitability:.4f} points a deal.")
 
 

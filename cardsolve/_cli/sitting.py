@@ -37,7 +37,7 @@ def ask(choices: str, read: Callable[[str], str], hint: Callable[[], None], hint
             try:
                 return read(typed)
             except InputError as error:
-                print(f"{printable(str(error))}.")
+                print(f"{printable(error)}.")
         try:
             typed = input(f"Choose {choices} (or hint, quit): ").strip()
         except EOFError:

@@ -1,7 +1,8 @@
-"""Savings that only a command can make, since it has the process to itself."""
+"""Changes that only a command can make, since it has the process to itself."""
 
 import atexit
 import gc
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,12 @@ def collect_seldom() -> None:
     """Importing Numba makes so many objects that collecting them takes a sixth of a short run."""
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+
+
+def tolerate_any_encoding() -> None:
+    """Print an escape, and do not fail, where a terminal lacks a character such as ±."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @contextmanager

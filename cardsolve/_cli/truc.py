@@ -14,6 +14,7 @@ from cardsolve._cli.output import (
     print_solution,
     print_table,
     print_written,
+    printable,
     progress_bars,
 )
 from cardsolve._cli.startup import without_blas
@@ -169,7 +170,7 @@ def table(
         print_json({"path": str(out), "rows": rows, "min_reach": least} | about)
         return
     kept = f"positions with a reach of {least:g} or more" if least else "every position"
-    print(f"Wrote {rows:,} rows to {out}: {kept}.")
+    print(f"Wrote {rows:,} rows to {printable(out)}: {kept}.")
     print(f"Unit of value: {solution.unit}. Exploitability: {solution.exploitability:.2e}.")
 
 
@@ -219,7 +220,7 @@ def _print_policy(whole: "truc.GamePolicy", path: Path, as_json: bool) -> None:
         figures = {name: getattr(whole, name) for name in ("lower", "upper", "exploitability")}
         print_json(figures | {"unit": "win chance", "path": str(path), "bytes": size})
         return
-    print(f"Wrote the whole game's policy to {path}: {size / 1e6:.1f} MB.")
+    print(f"Wrote the whole game's policy to {printable(path)}: {size / 1e6:.1f} MB.")
     print(f"As stored, it is exploitable by {whole.exploitability:.4%} of a game.")
 
 

@@ -2,6 +2,8 @@
 
 import dataclasses
 import runpy
+import traceback
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,7 +11,7 @@ from typer import Argument, Option
 
 import cardsolve
 from cardsolve._cli import options
-from cardsolve._cli.output import print_json, print_table, print_written, progress_bars
+from cardsolve._cli.output import print_json, print_table, print_written, printable, progress_bars
 from cardsolve._cli.truc_rounds import Points, ScoreText, solved_round, with_rules
 from cardsolve._core.errors import InputError
 
@@ -28,10 +30,24 @@ def _function(place: str) -> Any:
     path, _, name = place.rpartition(":")
     if not Path(path).is_file():
         raise InputError(f"--function takes FILE.py:NAME, and there is no file in {place!r}")
-    function = runpy.run_path(path).get(name)
+    function = _guarded(runpy.run_path, path)(path).get(name)
     if not callable(function):
         raise InputError(f"{path} defines no function named {name!r}")
-    return function
+    return _guarded(function, path)
+
+
+def _guarded(function: Callable[[Any], Any], path: str) -> Callable[[Any], Any]:
+    """Turn a fault in the user's own code into one message, with its line."""
+
+    def call(argument: Any) -> Any:
+        try:
+            return function(argument)
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [f", line {frame.lineno}" for frame in frames if frame.filename == path]
+            raise InputError(f"{path}{''.join(lines[-1:])}: {error!r}") from error
+
+    return call
 
 
 @with_rules
@@ -140,7 +156,7 @@ def sheet(
     if as_json:
         print_json(dataclasses.asdict(found) | {"notes": found.notes})
     else:
-        print(found if out is None else f"Wrote {out}. {found.notes[-1]}")
+        print(found if out is None else f"Wrote {printable(out)}. {found.notes[-1]}")
 
 
 @with_rules

@@ -13,6 +13,7 @@ from cardsolve._cli.output import (
     print_json,
     print_paragraph,
     print_table,
+    printable,
     progress_bars,
 )
 from cardsolve._cli.sitting import Quit, ask, new_record
@@ -112,7 +113,7 @@ def play(
         print()
     finally:
         if record.exists():
-            print(f"To see what each decision cost: cardsolve truc review {record}")
+            print(f"To see what each decision cost: cardsolve truc review {printable(record)}")
 
 
 @with_rules

@@ -49,11 +49,11 @@ def with_rules(command: Callable[..., None]) -> Callable[..., None]:
 
 def chosen_score(text: str | None, points: bool) -> tuple[int, int] | None:
     """The score asked for, or None for a round for points."""
-    from cardsolve.truc._notation import parse_score
+    from cardsolve.truc._notation import read_score
 
     if points and text is not None:
         raise InputError("a round for --points has no --score; give one or the other")
-    return None if points else parse_score("0-0" if text is None else text)
+    return None if points else read_score("0-0" if text is None else text)
 
 
 def solved_round(

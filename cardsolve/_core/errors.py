@@ -23,8 +23,8 @@ class FileError(CardsolveError):
 def missing_extra(package: str, extra: str) -> CardsolveError:
     """The error for an optional package that is not installed."""
     return CardsolveError(
-        f"this needs {package}, which is not installed; in cardsolve's folder, "
-        f'run: {sys.executable} -m pip install ".[{extra}]"'
+        f"this needs {package}, which is not installed; "
+        f'run: {sys.executable} -m pip install "cardsolve[{extra}]"'
     )
 
 
@@ -46,6 +46,13 @@ def amount(name: str, value: object, most: float = float("inf")) -> float:
             return number
     span = "of 0 or more" if most == float("inf") else f"from 0 to {most:g}"
     raise InputError(f"{name} must be a number {span}, not {value!r}")
+
+
+def positive(name: str, value: object, most: float) -> float:
+    """Return `value` as a float of more than 0, or say why it will not do."""
+    if not (number := amount(name, value, most)):
+        raise InputError(f"{name} must be more than 0")
+    return number
 
 
 def check_probabilities(probabilities: list[Any], whose: str) -> None:

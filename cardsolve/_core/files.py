@@ -15,11 +15,13 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._core.errors import FileError
+from cardsolve._core.errors import FileError, InputError
 
 FilePath = str | os.PathLike[str]
 Header = dict[str, Any]
 Arrays = Mapping[str, NDArray[Any]]
+
+MOST_UNPACKED_BYTES = 2_000_000_000
 
 _HEADER = "header.json"
 # What zipfile, zlib, json and numpy raise, between them, on bytes that are cut or altered.
@@ -35,11 +37,21 @@ _DAMAGE = (
 )
 
 
+def checked_path(path: object) -> Path:
+    """A path that a caller passed."""
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise InputError(f"{path!r} is not the path of a file")
+    return Path(path)
+
+
 def check_writable(path: FilePath) -> None:
     """Refuse, before any long work, a path that plainly cannot be written."""
-    target = Path(path)
-    if target.is_dir():
-        raise FileError(f"cannot write {target}: it is a folder")
+    target = checked_path(path)
+    try:
+        if target.is_dir():
+            raise FileError(f"cannot write {target}: it is a folder")
+    except OSError as error:
+        raise FileError(f"cannot write {target}: {error.strerror}") from error
     if not target.parent.is_dir():
         raise FileError(f"cannot write {target}: there is no folder {target.parent}")
     if not os.access(target.parent, os.W_OK):
@@ -72,6 +84,9 @@ def encoding_of(start: bytes) -> str:
     """The encoding of a text file that starts with these bytes."""
     if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         return "utf-16"
+    for codec, halves in ("utf-16-le", start[1:40:2]), ("utf-16-be", start[:40:2]):
+        if 2 * halves.count(0) > len(halves):  # With no mark, plain letters give it away.
+            return codec
     try:
         codecs.getincrementaldecoder("utf-8")().decode(start)
     except UnicodeDecodeError:
@@ -82,7 +97,7 @@ def encoding_of(start: bytes) -> str:
 def read_start(path: FilePath, most: int) -> bytes:
     """The first `most` bytes of a file."""
     try:
-        with Path(path).open("rb") as stream:
+        with checked_path(path).open("rb") as stream:
             return stream.read(most)
     except OSError as error:
         raise FileError(f"cannot read {path}: {error.strerror}") from error
@@ -118,17 +133,20 @@ def read_archive(path: FilePath, only: Collection[str] | None = None) -> tuple[H
     Zip checks each member's CRC-32 before it is parsed.
     """
     try:
-        stream = Path(path).open("rb")  # noqa: SIM115
+        stream = checked_path(path).open("rb")
     except OSError as error:
         raise FileError(f"cannot read {path}: {error.strerror}") from error
     try:
         with stream, zipfile.ZipFile(stream) as archive:
+            names = [name[:-4] for name in archive.namelist() if name.endswith(".npy")]
+            members = {name: f"{name}.npy" for name in names if only is None or name in only}
+            size = sum(archive.getinfo(name).file_size for name in (_HEADER, *members.values()))
+            if size > MOST_UNPACKED_BYTES:
+                raise FileError(
+                    f"{path} unpacks to over the limit of {MOST_UNPACKED_BYTES:,} bytes"
+                )
             header = json.loads(archive.read(_HEADER))
-            arrays = {
-                name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)))
-                for name in archive.namelist()
-                if name.endswith(".npy") and (only is None or name.removesuffix(".npy") in only)
-            }
+            arrays = {name: np.load(io.BytesIO(archive.read(m))) for name, m in members.items()}
     except _DAMAGE as error:
         raise FileError(f"{path} is damaged, or is not a cardsolve file ({error})") from error
     if not isinstance(header, dict):

@@ -1,19 +1,20 @@
 """The solve loop: iterate, measure, and stop when the certified policy is good enough."""
 
+import contextlib
+import hashlib
 import logging
 import math
 import signal
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
-from cardsolve._core import progress
+from cardsolve._core import cache, progress
 from cardsolve._core.errors import FileError, InputError, amount, whole_number
 from cardsolve._core.files import Arrays, FilePath, check_writable, read_archive, write_archive
 from cardsolve._core.solution import Result
@@ -102,23 +103,24 @@ def converge(
 
     Without a time limit the result depends on neither the clock nor any interruption. A checkpoint
     is read if it exists, written if the solve is interrupted or falls short, and otherwise removed.
+    If none is named, one in the cache serves for interruptions alone.
     """
-    course = _Course()
-    saved = None if checkpoint is None else _Checkpoint(Path(checkpoint), engine, algorithm)
-    if saved:
-        course = saved.read()
+    saved = _Checkpoint(checkpoint, engine, algorithm, stop)
+    course = saved.read()
+    resumed = course.done
     try:
         certified = _iterate(engine, algorithm, stop, job, started, course)
     except KeyboardInterrupt:
-        if saved:
+        if course.done > resumed:
             saved.write(course)
         raise
 
     progress.report(job, 1.0, _detail(certified.exploitability, course.done))
     result = conclude(certified, stop, algorithm.name, course.done, started)
-    if saved and result.converged:
-        saved.path.unlink(missing_ok=True)
-    elif saved:
+    if result.converged or checkpoint is None:
+        with contextlib.suppress(OSError):
+            saved.path.unlink()
+    else:
         saved.write(course)
     return certified.policy, result
 
@@ -140,11 +142,12 @@ def _iterate(
     limit = stop.iterations or MOST_ITERATIONS
     deadline = started + (math.inf if stop.seconds is None else stop.seconds)
     target = stop.exploitability
-    batch = 1
+    batch, resumed = 1, course.done
     while course.done < limit:
         count = min(batch, course.next_check - course.done, limit - course.done)
         before = time.perf_counter()
-        with _uninterrupted():
+        # The first batch may have to compile, and has no new work to lose.
+        with _uninterrupted() if course.done > resumed else contextlib.nullcontext():
             engine.run(algorithm.schedule(course.done, count))
             course.done += count
         now = time.perf_counter()
@@ -173,7 +176,7 @@ def _detail(exploitability: float, iterations: int) -> str:
     return f"exploitability {exploitability:.1e} after {iterations:,} iterations"
 
 
-@contextmanager
+@contextlib.contextmanager
 def _uninterrupted() -> Iterator[None]:
     """Hold back Ctrl-C, so that it never leaves an iteration half done."""
     handler = signal.getsignal(signal.SIGINT)
@@ -193,15 +196,24 @@ def _uninterrupted() -> Iterator[None]:
 class _Checkpoint:
     """A disposable file with the state of a running solve, in the kernel's own layout."""
 
-    def __init__(self, path: Path, engine: Engine, algorithm: Algorithm) -> None:
-        check_writable(path)
-        self.path, self._engine = path, engine
+    def __init__(
+        self, named: FilePath | None, engine: Engine, algorithm: Algorithm, stop: Stop
+    ) -> None:
+        self._engine, self._named = engine, named is not None
         self._identity = {"format": _CHECKPOINT, "solve": [algorithm.name, engine.fingerprint()]}
+        key = hashlib.sha256(repr((self._identity, stop)).encode()).hexdigest()[:16]
+        self.path = cache.folder() / f"checkpoint-1-{key}.zip"
+        if named is not None:
+            check_writable(named)
+            self.path = Path(named)
 
     def read(self) -> _Course:
-        if not self.path.exists():
-            return _Course()
-        header, arrays = read_archive(self.path)
+        if not self._named:
+            return cache.fetch(self.path, self._restore) or _Course()
+        return self._restore(self.path) if self.path.exists() else _Course()
+
+    def _restore(self, path: Path) -> _Course:
+        header, arrays = read_archive(path)
         if any(header.get(name) != value for name, value in self._identity.items()):
             raise FileError(
                 f"{self.path} is not a checkpoint of this solve by this version of cardsolve; "
@@ -213,7 +225,14 @@ class _Checkpoint:
 
     def write(self, course: _Course) -> None:
         header = self._identity | {"course": vars(course)}
+
+        def write(path: Path) -> None:
+            write_archive(path, header, self._engine.memory(), compress=False)
+
         try:
-            write_archive(self.path, header, self._engine.memory(), compress=False)
+            if self._named:
+                write(self.path)
+            else:
+                cache.keep(self.path, write)
         except FileError as error:
             _log.warning("No checkpoint was kept: %s", error)

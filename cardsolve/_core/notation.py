@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from cardsolve._core.errors import FileError, InputError
@@ -13,6 +13,7 @@ Text = str | Iterable[str]
 MOST_RECORD_BYTES = 10_000_000
 SUIT_SYMBOLS = dict(zip("♠♥♦♣♤♡♢♧", "SHDC" * 2, strict=True))
 
+_TITLE_LINES = 10
 _SCORE = re.compile(r"\s*([0-9]{1,9})\s*[-:\u2010-\u2015\u2212]\s*([0-9]{1,9})\s*")
 _INVISIBLE = dict.fromkeys([0x200B, 0x2060, 0xFE0E, 0xFE0F, 0xFEFF])
 
@@ -34,14 +35,19 @@ def parse_score(text: str, first: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def record_lines(path: FilePath) -> list[tuple[int, str]]:
-    """Each line of a record that is not blank, with its number and without its comment."""
+def record_lines(path: FilePath, is_content: Callable[[str], object]) -> list[tuple[int, str]]:
+    """Each line of a record that is not blank, with its number and without its comment.
+
+    Lines above the first that `is_content` are a title, and are left out.
+    """
     data = read_start(path, MOST_RECORD_BYTES + 1)
     if len(data) > MOST_RECORD_BYTES:
         raise FileError(f"{path} is too large for a record: over {MOST_RECORD_BYTES:,} bytes")
     lines = plain(data.decode(encoding_of(data), "replace"), "record", "").splitlines()
     texts = (line.partition("#")[0].strip(" \t\x1a") for line in lines)
-    return [(number, text) for number, text in enumerate(texts, 1) if text]
+    filled = [(number, text) for number, text in enumerate(texts, 1) if text.strip(";,")]
+    start = next((at for at, (_, text) in enumerate(filled[:_TITLE_LINES]) if is_content(text)), 0)
+    return filled[start:]
 
 
 @contextmanager

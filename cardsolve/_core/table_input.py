@@ -14,7 +14,13 @@ import pyarrow.parquet
 
 from cardsolve._core.errors import FileError, InputError
 from cardsolve._core.files import FilePath, encoding_of, read_start
+from cardsolve._core.memory import check_memory
 
+MOST_BYTES = 4_000_000_000
+MOST_ROWS = 50_000_000
+
+# The memory that reading and checking a table takes, for each row and for each byte of text.
+_A_ROW, _A_BYTE = 350, {".json": 9, ".csv": 6}
 _HEADER_WITHIN = 1 << 16  # Bytes.
 
 
@@ -29,7 +35,15 @@ def read_columns(source: Any, names: Sequence[str]) -> tuple[pa.Table, int]:
             table, first = _read_file(source, names)
         else:
             table = pa.table(source)
-    except (pa.ArrowException, OSError, TypeError, ValueError, AttributeError) as error:
+    except (
+        pa.ArrowException,
+        OSError,
+        TypeError,
+        ValueError,
+        AttributeError,
+        RecursionError,
+        csv.Error,
+    ) as error:
         what = source if isinstance(source, str | Path) else type(source).__name__
         raise FileError(f"cannot read {what} as a table: {error}") from error
     table = table.rename_columns([name.strip().lower() for name in table.column_names])
@@ -44,6 +58,11 @@ def read_columns(source: Any, names: Sequence[str]) -> tuple[pa.Table, int]:
 
 def _read_file(path: FilePath, names: Sequence[str]) -> tuple[pa.Table, int]:
     start, suffix = read_start(path, _HEADER_WITHIN), Path(path).suffix.lower()
+    size = Path(path).stat().st_size
+    rows = pyarrow.parquet.read_metadata(path).num_rows if suffix == ".parquet" else 0
+    if size > MOST_BYTES or rows > MOST_ROWS:
+        raise FileError(f"{path} is over the limit of {MOST_BYTES:,} bytes or {MOST_ROWS:,} rows")
+    check_memory(f"reading {path}", rows * _A_ROW or size * _A_BYTE.get(suffix, _A_BYTE[".csv"]))
     if suffix == ".parquet":
         return pyarrow.parquet.read_table(path), 1
     encoding = encoding_of(start)

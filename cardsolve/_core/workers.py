@@ -3,10 +3,10 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Self, TypeVar
 
-from cardsolve._core.errors import whole_number
+from cardsolve._core.errors import InputError, whole_number
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -19,6 +19,15 @@ def thread_count(asked: int | None) -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def check_executor(executor: object) -> None:
+    """Refuse anything but an executor or None."""
+    if executor is not None and not isinstance(executor, Executor):
+        raise InputError(
+            f"executor must be a concurrent.futures.Executor, not {executor!r}; "
+            "for a Dask client, pass client.get_executor()"
+        )
 
 
 class Workers:

@@ -4,6 +4,7 @@ import random
 from typing import Any
 
 from cardsolve._core.errors import InputError, whole_number
+from cardsolve._core.memory import check_memory
 from cardsolve._efg.protocol import Chance, Decision, Game, Turn
 
 MAX_NODES = 5_000_000
@@ -11,6 +12,7 @@ MAX_DEPTH = 10_000
 
 _SAMPLE = 200
 _MARGIN = 2
+_BYTES_A_NODE = 200
 
 
 def too_large(max_nodes: int) -> InputError:
@@ -33,7 +35,7 @@ def _moves(turn: Turn) -> list[Any]:
 
 
 def check_size(game: Game, max_nodes: int) -> None:
-    """Refuse a tree that is plainly past the limit, from a random sample of each depth.
+    """Refuse a tree that is plainly past the limit or the memory, from a sample of each depth.
 
     The estimate is unbiased but noisy, hence the margin. The walk itself counts exactly.
     """
@@ -43,6 +45,7 @@ def check_size(game: Game, max_nodes: int) -> None:
     for _ in range(MAX_DEPTH):
         steps = [(state, move) for state in states for move in _moves(game.turn(state))]
         if not steps:
+            check_memory("this game's tree", min(total, max_nodes) * _BYTES_A_NODE)
             return
         total += weight * len(steps)
         if total > _MARGIN * max_nodes:

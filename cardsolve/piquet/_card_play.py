@@ -21,6 +21,7 @@ from cardsolve.piquet._view import View
 # At an effort of 1: the most hands to look up, to search for a pique, and to search at the first
 # trick of a last deal. That search is about half as long with each trick gone.
 _LOOKED_UP, _FOR_A_PIQUE, _FOR_THE_RUBICON = 12_000, 500, 40
+_BATCH = 20  # Hands that share a memo, in one thread's job.
 
 Facts = tuple[Position, int, int, Pair, Ints]  # The position, cards gone, lead, blanche and claims.
 
@@ -86,8 +87,7 @@ def card_options(view: View, hands: Hands, effort: float, workers: Workers) -> l
         most = math.ceil(limit * effort)
         places, weights = tried.thinned(most)
         masks, exact = tried.masks[places], values[places]
-        step = -(-len(places) // workers.count)
-        parts = [slice(start, start + step) for start in range(0, len(places), step)]
+        parts = [slice(start, start + _BATCH) for start in range(0, len(places), _BATCH)]
         workers.map(
             lambda part: _search(table, stakes, new_memo(), facts, masks[part], cards, exact[part]),
             parts,

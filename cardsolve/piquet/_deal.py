@@ -39,6 +39,7 @@ from cardsolve.piquet._view import (
     Rules,
     Standing,
     View,
+    checked_rules,
     checked_standing,
     read_action,
 )
@@ -85,7 +86,7 @@ class Deal:
         """A deal of these cards. Without a talon, the hands are those after the exchange."""
         hands = read_hand(elder, "hand of Elder"), read_hand(younger, "hand of Younger")
         check_apart(hands[YOUNGER], hands[ELDER], "in Elder's hand")
-        deal = cls(hands, (), rules or Rules(), checked_standing(standing))
+        deal = cls(hands, (), checked_rules(rules), checked_standing(standing))
         if talon is None:
             return replace(deal, blanche=(False, False), discards=((), ()))
         cards = read_cards(talon, "talon")
@@ -105,7 +106,9 @@ class Deal:
         """A deal from a shuffled pack."""
         pack = rng.sample(PACK, len(PACK))
         hands = in_order(pack[:HAND_SIZE]), in_order(pack[HAND_SIZE:-TALON_SIZE])
-        return cls(hands, tuple(pack[-TALON_SIZE:]), rules or Rules(), checked_standing(standing))
+        return cls(
+            hands, tuple(pack[-TALON_SIZE:]), checked_rules(rules), checked_standing(standing)
+        )
 
     @functools.cached_property
     def _turn(self) -> tuple[str, int]:

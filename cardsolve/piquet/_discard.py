@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._core.errors import InputError, amount, whole_number
+from cardsolve._core.errors import InputError, positive, whole_number
 from cardsolve._core.notation import Text
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._bits import COURTS, Floats
@@ -31,6 +31,7 @@ from cardsolve.piquet._view import (
     ELDERS_SHARE,
     Rules,
     Standing,
+    checked_rules,
     checked_standing,
     discard_sizes,
     is_blanche,
@@ -93,9 +94,7 @@ class DiscardAdvice:
 
 def checked_effort(effort: object) -> float:
     """An effort that can be used."""
-    if not (number := amount("effort", effort, MOST_EFFORT)):
-        raise InputError("effort must be more than 0")
-    return number
+    return positive("effort", effort, MOST_EFFORT)
 
 
 class Search:
@@ -160,7 +159,7 @@ def advise_discard(
         seed: For the deals.
         threads: By default, one a core. The result does not depend on it.
     """
-    cards, own, rules = read_hand(hand), read_seat(seat), rules or Rules()
+    cards, own, rules = read_hand(hand), read_seat(seat), checked_rules(rules)
     if own == ELDER and elder_took is not None:
         raise InputError("how many cards Elder took is for Younger's advice, not for Elder's own")
     given = ELDERS_SHARE if elder_took is None else elder_took

@@ -81,7 +81,7 @@ class Trial:
     def best(self, sizes: range, effort: float, kept: int = 0) -> Ints:
         """The best few that spare the cards `kept`, best first. The last round searches piques."""
         discards = every_discard(self._turn.hand, sizes)
-        discards = discards[discards & kept == 0]
+        discards = np.extract(discards & kept == 0, discards)
         sums = np.zeros(len(discards))
         for number, (deals, lasting) in enumerate(_ROUNDS, 1):
             count = math.ceil(deals * effort)

@@ -84,10 +84,6 @@ def evidence_of(view: View) -> Evidence:
     return Evidence(other, known, free, unseen, view.took[other], (clues[0], clues[1], clues[2]))
 
 
-def _sizes(masks: Ints) -> Ints:
-    return np.asarray(np.unpackbits(masks[:, None].view(np.uint8), axis=1).sum(axis=1), np.int64)
-
-
 def believed(view: View, habits: Habits) -> Hands:
     """Every hand that fits what a seat knows."""
     evidence = evidence_of(view)
@@ -95,8 +91,8 @@ def believed(view: View, habits: Habits) -> Hands:
     count = gather(habits, evidence, dice_for(0), masks, weights)
     masks, weights = masks[:count], weights[:count]
     if view.blanche[evidence.opponent]:  # He drew every court card that he holds, and threw none.
-        drawn = _sizes(masks & (COURTS | ~evidence.unseen)) <= evidence.took
-        possible = drawn & (_sizes(evidence.unseen & ~masks & ~COURTS) >= evidence.took)
+        drawn = np.bitwise_count(masks & (COURTS | ~evidence.unseen)) <= evidence.took
+        possible = drawn & (np.bitwise_count(evidence.unseen & ~masks & ~COURTS) >= evidence.took)
         masks, weights = masks[possible], weights[possible]
     if not len(masks):
         raise InputError(

@@ -1,9 +1,12 @@
 """Mirrored matches: each shuffle is played twice, with the players in opposite seats."""
 
+import logging
 import math
 import random
 import statistics
+import threading
 from collections.abc import Sequence
+from concurrent.futures import CancelledError
 from typing import NamedTuple
 
 from cardsolve._core import progress
@@ -12,9 +15,11 @@ from cardsolve._core.workers import Workers
 from cardsolve.piquet._bots import Player
 from cardsolve.piquet._deal import Deal, Partie
 from cardsolve.piquet._tablebase import tablebase
-from cardsolve.piquet._view import Rules
+from cardsolve.piquet._view import Rules, View, checked_rules
 
-MOST_PAIRS = 10_000_000
+MOST_PAIRS = 1_000_000
+
+_log = logging.getLogger("cardsolve")
 
 
 class MatchResult(NamedTuple):
@@ -72,19 +77,49 @@ def match(
     """
     if not callable(first) or not callable(second):
         raise InputError("a player is a function from a view to an action, such as piquet.Bot()")
-    count, rules = whole_number("pairs", pairs, 2, MOST_PAIRS), rules or Rules()
+    count, rules = whole_number("pairs", pairs, 2, MOST_PAIRS), checked_rules(rules)
     gains: list[float] = []
+    stopped = threading.Event()
+
+    def until_stopped(player: Player) -> Player:
+        def act(view: View) -> str:
+            if stopped.is_set():
+                raise CancelledError
+            return player(view)
+
+        return act
 
     def pair(number: int) -> None:
-        orders, gain = ((first, second), (second, first)), partie_gain if parties else deal_gain
-        there, back = (gain(order, random.Random(f"{seed} {number}"), rules) for order in orders)
+        players, gain = (
+            (until_stopped(first), until_stopped(second)),
+            partie_gain if parties else deal_gain,
+        )
+        try:
+            there, back = (
+                gain(order, random.Random(f"{seed} {number}"), rules)
+                for order in (players, players[::-1])
+            )
+        except KeyboardInterrupt:
+            stopped.set()
+            raise
         gains.append((there - back) / 2)
         progress.report("Match", len(gains) / count, f"{len(gains):,} of {count:,} pairs")
 
-    with Workers(threads) as workers:
-        if workers.count > 1:
-            tablebase()  # Here its progress can be shown.
-        workers.map(pair, range(count))
-    mean, margin = statistics.fmean(gains), 1.96 * statistics.stdev(gains) / math.sqrt(count)
     unit = "payment a partie" if parties else "points a deal"
-    return MatchResult(mean, mean - margin, mean + margin, count, unit)
+    try:
+        with Workers(threads) as workers:
+            if workers.count > 1:
+                tablebase()  # Here its progress can be shown.
+            workers.map(pair, range(count))
+    except KeyboardInterrupt:
+        if len(gains) > 1:
+            _log.warning(
+                "Stopped, with %.2f (%.2f to %.2f) over %d pairs, in %s.", *_summary(gains, unit)
+            )
+        raise
+    return _summary(gains, unit)
+
+
+def _summary(gains: list[float], unit: str) -> MatchResult:
+    mean, margin = statistics.fmean(gains), 1.96 * statistics.stdev(gains) / math.sqrt(len(gains))
+    return MatchResult(mean, mean - margin, mean + margin, len(gains), unit)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from cardsolve._core.files import FilePath, check_writable, write_text
-from cardsolve.piquet._view import Rules
+from cardsolve.piquet._view import Rules, checked_rules
 
 if TYPE_CHECKING:
     from cardsolve.piquet._blueprint import Blueprint
@@ -30,4 +30,4 @@ def openspiel_game(rules: Rules | None = None) -> Any:
     """A deal for points as a `pyspiel.Game`. This registers it under the name "piquet"."""
     from cardsolve._interop.openspiel_piquet import game_of
 
-    return game_of(rules or Rules())
+    return game_of(checked_rules(rules))

@@ -41,6 +41,14 @@ class Recorded(NamedTuple):
     points: tuple[int, int] | None  # Elder's and Younger's, once the deal is over.
 
 
+def _is_content(text: str) -> bool:
+    """Whether a line has cards or something like a known name, as a title does not."""
+    name, colon, _ = text.lower().partition(":")
+    return bool(
+        _HEADING.fullmatch(text) or re.search(_CARDS, text) or (colon and suggestion(name, _KNOWN))
+    )
+
+
 def _entry(text: str) -> tuple[str, str]:
     if heading := _HEADING.fullmatch(text):
         return "deal", heading[1]
@@ -64,11 +72,9 @@ def _number(name: str, text: str, least: int, most: int) -> int:
 
 def _sections(path: FilePath) -> tuple[Rules, list[Entries]]:
     """The settings, and each deal's lines by name."""
-    rules, sections, lines = Rules(), [Entries()], record_lines(path)
+    rules, sections, lines = Rules(), [Entries()], record_lines(path, _is_content)
     if len(lines) > _MOST_LINES:
         raise InputError(f"{path} has over {_MOST_LINES:,} lines, far more than a partie needs")
-    if len(lines) > 1 and ":" not in lines[0][1] and not _HEADING.fullmatch(lines[0][1]):
-        lines = lines[not re.search(_CARDS, lines[0][1]) :]  # A title is skipped.
     for number, text in lines:
         with at_line(path, number):
             name, value = _entry(text)

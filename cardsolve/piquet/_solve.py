@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from cardsolve._core import cache, updates
-from cardsolve._core.errors import InputError, amount, whole_number
+from cardsolve._core.errors import positive, whole_number
 from cardsolve._core.loop import Stop, converge
-from cardsolve._core.workers import thread_count
+from cardsolve._core.memory import check_memory
+from cardsolve._core.workers import check_executor, thread_count
 from cardsolve._efg.cfr import Regrets
 from cardsolve._efg.grading import bounds
 from cardsolve._efg.tree import SequenceForm
@@ -36,6 +37,7 @@ _EXCHANGE = 1_500_000, 3000
 _KEPT = 200_000, 10_000
 _SINKING, _SINKING_ROUNDS = (50_000, 100), 8
 _SCORES = 200_000, 1000
+_BYTES = 4e8, 1e9  # At any effort, and more for each unit of it.
 _ACCURACY = 1e-4  # Points a deal.
 
 
@@ -147,11 +149,11 @@ def solve(
         threads: How many to use here. By default, one a core.
         executor: Runs the jobs instead, such as a process pool or a Dask client's executor.
     """
-    if not amount("effort", effort, MOST_EFFORT):
-        raise InputError("effort must be more than 0")
-    count = thread_count(threads)
-    name = f"piquet-{SOLVER_VERSION}-solve-{float(effort)!r}-{whole_number('seed', seed, 0, 2**63)}"
+    effort, count = positive("effort", effort, MOST_EFFORT), thread_count(threads)
+    check_executor(executor)
+    name = f"piquet-{SOLVER_VERSION}-solve-{effort!r}-{whole_number('seed', seed, 0, 2**63)}"
     path = cache.folder() / f"{name}.zip"
+    check_memory("solving Piquet", _BYTES[0] + _BYTES[1] * effort)
     if executor is None:
         tablebase()  # Here its progress can be shown.
     with ExitStack() as stack:

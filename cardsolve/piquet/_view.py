@@ -47,6 +47,13 @@ class Rules:
             )
 
 
+def checked_rules(rules: object) -> Rules:
+    """The rules that a caller passed, or the usual ones."""
+    if rules is not None and not isinstance(rules, Rules):
+        raise InputError(f"rules must be a piquet.Rules, not {rules!r}")
+    return rules or Rules()
+
+
 class Standing(NamedTuple):
     """A partie before a deal: both totals, and the deals left, counting this one."""
 

@@ -12,14 +12,14 @@ from cardsolve._core import cache, updates
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath, check_writable
 from cardsolve._core.loop import Stop
+from cardsolve._core.notation import Text
 from cardsolve._core.solution import read_solution
-from cardsolve._core.workers import thread_count
+from cardsolve._core.workers import check_executor, thread_count
 from cardsolve._efg.protocol import Game
 from cardsolve.truc._advice import Advice
 from cardsolve.truc._cfr import SOLVER_VERSION
 from cardsolve.truc._extensive import RoundGame
 from cardsolve.truc._game_policy import GamePolicy
-from cardsolve.truc._notation import Text
 from cardsolve.truc._odds import Odds
 from cardsolve.truc._pack_game import write_game_policy
 from cardsolve.truc._payoffs import Payoffs, needs_at
@@ -224,11 +224,7 @@ def _threads_each(threads: int | None, executor: Executor | None) -> int:
 def _whole_tables(
     options: Iterable[Rules], threads: int | None, executor: Executor | None, shipped: bool
 ) -> dict[Rules, ScoreTable]:
-    if executor is not None and not isinstance(executor, Executor):
-        raise InputError(
-            f"executor must be a concurrent.futures.Executor, not {executor!r}; "
-            "for a Dask client, pass client.get_executor()"
-        )
+    check_executor(executor)
     wanted = {rules: set(every_score(rules)) for rules in options}
     return tables_with(wanted, _threads_each(threads, executor), executor, shipped)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from cardsolve._core import progress
-from cardsolve._core.errors import InputError, whole_number
+from cardsolve._core.errors import InputError, suggestion, whole_number
 from cardsolve.truc._api import solution_at
 from cardsolve.truc._bluffs import VALUE_ABOVE
 from cardsolve.truc._face_up import strength
@@ -19,6 +19,8 @@ from cardsolve.truc._rules import Round, Rules, Score, View, checked_rules, shuf
 from cardsolve.truc._solution import Solution
 
 Player = Callable[[View], str]
+
+MOST_GAMES = 10_000_000
 
 
 class Bot:
@@ -81,7 +83,10 @@ def simple_player(name: str, seed: int | None = None) -> Player:
         "always-raise": lambda view: _by_the_cards(view, lambda _: True),
     }
     if name not in players:
-        raise InputError(f"no player is named {name!r}; choose from {', '.join(players)}")
+        raise InputError(
+            f"no player is named {name!r}{suggestion(name, players)}; "
+            f"choose from {', '.join(players)}"
+        )
     return players[name]
 
 
@@ -113,7 +118,7 @@ def match(
     All games advance together, score by score, so a bot needs one round in memory at a time.
     """
     rules = checked_rules(rules)
-    if whole_number("games", games, 4) % 2:
+    if whole_number("games", games, 4, MOST_GAMES) % 2:
         raise InputError(f"games come in mirrored pairs, so {games} must be even")
     waiting: dict[Score, list[tuple[int, int, Game]]] = defaultdict(list)
     waiting[0, 0] = [(number, 0, Game(rules, dealer=number % 2)) for number in range(games)]

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from cardsolve._core.jit import kernel
 from cardsolve._core.lanes import cursor, if_positive, maximum, zero, zero_rows
 from cardsolve._core.loop import Certified
+from cardsolve._core.memory import check_memory
 from cardsolve._core.treeplex import Learner, Rows, Treeplex, accumulate, learn, rows_of
 from cardsolve._core.updates import NEGATIVE, POSITIVE, WEIGHT, Floats
 from cardsolve._core.workers import Workers
@@ -24,6 +25,7 @@ from cardsolve.truc._sweep import Plans, sweep, value_by_hand
 
 _TINY = 1e-25  # Where no free action has a positive weight, they share evenly.
 _TREMBLE = 1e-9
+_BYTES_A_ROW = 220
 
 
 @kernel
@@ -77,6 +79,7 @@ class LockedRegrets:
 
     def __init__(self, payoffs: Payoffs, seat: int, choices: Choices, workers: Workers) -> None:
         self._payoffs, self._forest, self._workers = payoffs, payoffs.forest, workers
+        check_memory("solving with the lock", len(choices) * _BYTES_A_ROW)
         self._seat, self._choices = seat, choices.astype(np.float32)
         self._paid = [payoffs.by_cell(each)[self._forest.cells] for each in (0, 1)]
         self._regrets, self._weights, self._sums = (zero_rows(len(choices)) for _ in range(3))

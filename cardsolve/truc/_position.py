@@ -4,7 +4,8 @@ import functools
 from typing import NamedTuple
 
 from cardsolve._core.errors import InputError, suggestion
-from cardsolve.truc._notation import SPOKEN, Text, words
+from cardsolve._core.notation import Text
+from cardsolve.truc._notation import SPOKEN, words
 from cardsolve.truc._rules import (
     HAND_SIZE,
     RANKS,

@@ -6,16 +6,17 @@ import re
 from collections import Counter
 from typing import Any, NamedTuple
 
-from cardsolve._core.errors import FileError, InputError
-from cardsolve._core.files import FilePath, encoding_of, read_start
-from cardsolve.truc._notation import parse_score, words
+from cardsolve._core.errors import InputError, suggestion
+from cardsolve._core.files import FilePath
+from cardsolve._core.notation import at_line, record_lines
+from cardsolve.truc._notation import read_score, words
 from cardsolve.truc._position import read_history
 from cardsolve.truc._rules import HAND_SIZE, RANKS, SEATS, Hand, Round, Rules, Score, checked_score
 
 FORMAT_VERSION = 1
-_MOST_BYTES = 10_000_000
 _FORM = "score | non-dealer's hand | dealer's hand | history"
 _SETTING = re.compile(r"(version|ranks|copies|target|alternate[_ -]raises)\s*:\s*(\S+)", re.I)
+_SETTINGS = "version", "ranks", "copies", "target", "alternate_raises"
 _SWITCH = {"yes": True, "true": True, "no": False, "false": False}
 
 
@@ -50,24 +51,27 @@ def line_of(states: list[Round], own_seat: int) -> str:
 
 def read_record(path: FilePath, rules: Rules) -> tuple[Rules, list[RecordedRound]]:
     """Read a record. Any rule option that it gives replaces that of `rules`."""
-    data = read_start(path, _MOST_BYTES + 1)
-    if len(data) > _MOST_BYTES:
-        raise FileError(f"{path} is too large for a record: over {_MOST_BYTES:,} bytes")
     rounds: list[RecordedRound] = []
-    for number, line in enumerate(data.decode(encoding_of(data), "replace").splitlines(), 1):
-        text = line.partition("#")[0].strip(" \t\xa0\x1a")
-        try:
+    for number, text in record_lines(path, _is_content):
+        with at_line(path, number):
             if setting := _SETTING.fullmatch(text):
                 if rounds:
                     raise InputError("settings must come before the first round")
                 rules = _with_setting(rules, re.sub("[ -]", "_", setting[1].lower()), setting[2])
-            elif text:
+            else:
                 rounds.append(_read_round(number, text, rules))
-        except InputError as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
     if not rounds:
         raise InputError(f"{path} holds no round; write each as {_FORM}")
     return rules, rounds
+
+
+def _is_content(text: str) -> bool:
+    """Whether a line is something like a round or a setting, as a title or a header is not."""
+    name, colon, _ = text.lower().partition(":")
+    like_a_round = re.match(
+        r"\W*[0-9]+\s*[^\w\s]\s*[0-9]+\b(?![-/.])|.*[|;].*\b[789AKQJT]\b.*[|;]", text
+    )
+    return bool(like_a_round or (colon and suggestion(name, _SETTINGS)))
 
 
 def _with_setting(rules: Rules, name: str, text: str) -> Rules:
@@ -82,8 +86,9 @@ def _with_setting(rules: Rules, name: str, text: str) -> Rules:
 def _read_round(number: int, text: str, rules: Rules) -> RecordedRound:
     fields = re.split("[|;]", text)
     if len(fields) != 4:
-        raise InputError(f"a round is written as {_FORM}, and a comment starts with #")
-    score = checked_score(parse_score(fields[0]), rules)
+        near = suggestion(text.lower().partition(":")[0], _SETTINGS)
+        raise InputError(f"a round is written as {_FORM}, and a comment starts with #{near}")
+    score = checked_score(read_score(fields[0]), rules)
     position = read_history(fields[3], rules, score)
     count = 1 + ("agree" in position.history)
     deals = []

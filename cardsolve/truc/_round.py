@@ -5,6 +5,7 @@ import time
 from cardsolve._core import updates
 from cardsolve._core.files import FilePath
 from cardsolve._core.loop import Stop, converge
+from cardsolve._core.memory import check_memory
 from cardsolve._core.solution import Result
 from cardsolve._core.workers import Workers
 from cardsolve.truc._cfr import Regrets
@@ -13,6 +14,8 @@ from cardsolve.truc._policy import Policy
 
 DEFAULT_ALGORITHM = "dcfr"
 FINEST = 1e-6  # Below this, single floats and 16-bit policies set the exploitability.
+
+_BYTES_A_ROW = 120
 
 
 def solve_round(
@@ -26,6 +29,7 @@ def solve_round(
     started = time.perf_counter()
     rule = updates.named(algorithm)
     job = "Round for points" if payoffs.score is None else "Round at {}-{}".format(*payoffs.score)
+    check_memory("solving this round", payoffs.forest.row_count * _BYTES_A_ROW)
     with Workers(threads) as workers:
         return converge(Regrets(payoffs, rule, workers), rule, stop, job, started, checkpoint)
 

@@ -1,12 +1,13 @@
 """The value of the game at each score, and the file that holds those values."""
 
 import json
+import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from cardsolve._core.errors import FileError
-from cardsolve._core.files import FilePath, replacing
+from cardsolve._core.files import FilePath, write_text
 from cardsolve.truc._payoffs import Needs, Payoffs, needs_at
 from cardsolve.truc._rules import Rules, Score
 
@@ -62,16 +63,20 @@ class ScoreTable:
             void = self.entries[needs_at(score, rules)].void
         return Payoffs.at(rules, score, lambda needs: self.entries[needs].value, void)
 
+    def _checksum(self) -> int:
+        rows = [[needs, entry] for needs, entry in sorted(self.entries.items())]
+        return zlib.crc32(json.dumps([self.name, rows]).encode())
+
     def write(self, path: FilePath) -> None:
         """Write JSON, with one entry a line."""
-        header = {"format": _FORMAT, "version": _FORMAT_VERSION} | vars(self) | {"entries": []}
+        header = {"format": _FORMAT, "version": _FORMAT_VERSION, "checksum": self._checksum()}
+        header |= vars(self) | {"entries": []}
         lines = (
             json.dumps({"needs": needs} | entry._asdict())
             for needs, entry in sorted(self.entries.items())
         )
         text = json.dumps(header).replace("[]", "[\n" + ",\n".join(lines) + "\n]")
-        with replacing(path) as stream:
-            stream.write(f"{text}\n".encode())
+        write_text(path, f"{text}\n")
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -83,6 +88,10 @@ class ScoreTable:
             entries = {tuple(row.pop("needs")): Entry(**row) for row in fields.pop("entries")}
             if not all(0 <= e.lower <= e.value <= e.upper <= 1 for e in entries.values()):
                 raise ValueError("a value lies outside its bounds")
-            return cls(**fields, entries=entries)
+            stored = fields.pop("checksum", None)  # It is optional.
+            table = cls(**fields, entries=entries)
+            if stored not in (None, table._checksum()):
+                raise ValueError("its checksum is wrong")
+            return table
         except (OSError, AttributeError, KeyError, TypeError, ValueError) as error:
             raise FileError(f"{path} is not a table of Le Truc values ({error})") from error

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Self
 from cardsolve._core import solution
 from cardsolve._core.errors import InputError, amount
 from cardsolve._core.files import Arrays, FilePath, Header
+from cardsolve._core.notation import Text
 from cardsolve.truc._advice import Advice, Adviser
-from cardsolve.truc._notation import Text
 from cardsolve.truc._payoffs import Payoffs
 from cardsolve.truc._policy import Policy, from_file_order, to_file_order
 from cardsolve.truc._position import read_position

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._core.notation import Text
 from cardsolve._core.treeplex import follow
 from cardsolve._core.workers import Workers
 from cardsolve.truc._advice import Adviser
@@ -13,7 +14,6 @@ from cardsolve.truc._analysis import SLIP
 from cardsolve.truc._bluffs import VALUE_ABOVE
 from cardsolve.truc._face_up import possible_hands, strength
 from cardsolve.truc._hands import names
-from cardsolve.truc._notation import Text
 from cardsolve.truc._position import Position, read_position
 from cardsolve.truc._rules import HAND_SIZE, RANKS, in_order
 from cardsolve.truc._solution import Solution, checked_solution

@@ -24,7 +24,7 @@ def stored(blueprint, path):
 
 
 def forget():
-    for path in cache.folder().glob("piquet-*-solve-*"):
+    for path in cache.folder().glob(f"piquet-*-solve-{EFFORT}-*.zip"):
         path.unlink()
 
 

@@ -4,7 +4,7 @@ from truc_oracle import positions
 
 from cardsolve import InputError, truc
 from cardsolve.truc import Rules
-from cardsolve.truc._notation import parse_score
+from cardsolve.truc._notation import read_score
 from cardsolve.truc._position import describe, read_position
 
 
@@ -68,7 +68,7 @@ def test_a_hand_may_be_given_as_dealt_or_as_held():
 
 @pytest.mark.parametrize("text", ["8-10", "8:10", " 8 \u2013 10 "])
 def test_scores(text):
-    assert parse_score(text) == (8, 10)
+    assert read_score(text) == (8, 10)
 
 
 @given(positions(Rules(), (0, 0)))

@@ -97,20 +97,27 @@ def test_a_checkpoint_resumes_exactly(algorithm, tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
-def test_ctrl_c_in_an_iteration_loses_nothing(tmp_path, monkeypatch):
-    run = Regrets.run
+@pytest.mark.parametrize("named", [True, False])
+@pytest.mark.parametrize("batch", [1, 2])
+def test_ctrl_c_in_an_iteration_loses_nothing(tmp_path, monkeypatch, empty_cache, named, batch):
+    run, starts = Regrets.run, []
 
     def interrupted(engine, schedule):
-        signal.raise_signal(signal.SIGINT)
+        starts.extend(schedule[:1, 0])
+        if len(starts) == batch:
+            signal.raise_signal(signal.SIGINT)
         run(engine, schedule)
 
-    with monkeypatch.context() as patch:
-        patch.setattr(Regrets, "run", interrupted)
-        with pytest.raises(KeyboardInterrupt):
-            truc.solve_points(rules=SMALL, checkpoint=tmp_path / "running")
-    assert (tmp_path / "running").exists()
-    resumed = truc.solve_points(rules=SMALL, checkpoint=tmp_path / "running")
-    assert np.array_equal(resumed._policy, truc.solve_points(rules=SMALL)._policy)
+    straight = truc.solve_points(rules=SMALL)
+    monkeypatch.setattr(Regrets, "run", interrupted)
+    options = {"rules": SMALL, "checkpoint": tmp_path / "running" if named else None}
+    with pytest.raises(KeyboardInterrupt):
+        truc.solve_points(**options)
+    assert (tmp_path / "running").exists() == (named and batch > 1)
+    resumed = truc.solve_points(**options)
+    assert (starts[batch] > starts[batch - 1]) == (batch > 1)
+    assert np.array_equal(resumed._policy, straight._policy)
+    assert not [*tmp_path.glob("running"), *empty_cache.glob("checkpoint*")]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,28 @@
+"""`cardsolve cache`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from cardsolve._cli import options
+from cardsolve._cli.output import print_json, printable
+from cardsolve._core import cache as store
+
+
+def cache(
+    clear: Annotated[bool, Option("--clear", help="Remove all that is not in use.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Show the cache folder and its size, or clear it."""
+    cap = store.cap()
+    freed = store.clear() if clear else 0
+    sizes = [entry.size for entry in store.entries()]
+    if as_json:
+        found = {"entries": len(sizes), "bytes": sum(sizes), "cap": cap, "freed": freed}
+        print_json({"path": str(store.folder())} | found)
+        return
+    print(f"Folder  {printable(store.folder())}")
+    print(f"Size    {sum(sizes) / 1e6:,.1f} MB in {len(sizes)} entries")
+    print(f"Cap     {cap / 1e6:,.0f} MB (set by CARDSOLVE_CACHE_MB)")
+    if clear:
+        print(f"Freed   {freed / 1e6:,.1f} MB")

@@ -1,0 +1,133 @@
+"""What people type, and what they are told."""
+
+from pathlib import Path
+
+import pytest
+
+from cardsolve import InputError, truc
+from cardsolve.truc._notation import words
+from cardsolve.truc._record import read_record
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+@pytest.mark.parametrize(
+    ("text", "cards"),
+    [
+        ("7♠A♦9♣", "7 A 9"),
+        ("7s, ad, 10h", "7 A T"),
+        ("7 ♠ A ♥️", "7 A"),
+        ("R D V", "K Q J"),
+        ("rdv", "K Q J"),
+        ("7DV", "7 Q J"),
+        ("7D 8D AD", "7 8 A"),
+        ("RD DD VD", "K Q J"),
+        ("KD", "K"),
+        ("DD DS", "Q Q"),
+        ("Kd MON RESTE call 7c fold", "K reste accept 7 concede"),
+        ("\uff17\u200b A", "7 A"),
+    ],
+)
+def test_le_truc_ignores_suits_and_knows_french(text, cards):
+    assert words(text, "hand") == tuple(cards.split())
+
+
+@pytest.mark.parametrize("text", ["7DA", "7D", "7D A", "7DAD9D", "KD9"])
+def test_a_d_that_could_be_either_is_named(text):
+    with pytest.raises(InputError, match="ambiguous: D may be diamonds or a dame"):
+        truc.advise(text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    "title", ["Tuesday: 3 games\nscore;non-dealer;dealer;history\n", "2024-03-05\n"]
+)
+def test_a_le_truc_record_reads_the_same_however_it_was_saved(tmp_path, encoding, title):
+    def read(path):
+        rules, rounds = read_record(path, truc.Rules())
+        return rules, [each[1:] for each in rounds]
+
+    text = (SAMPLES / "truc-record-v1.txt").read_text("utf-8").replace("|", ";")
+    (tmp_path / "a.txt").write_bytes(f"{title}\n;;;\n{text}".replace("\n", "\r\n").encode(encoding))
+    assert read(tmp_path / "a.txt") == read(SAMPLES / "truc-record-v1.txt")
+
+
+@pytest.mark.parametrize("first", ["targt: 5", "0-0 7 A 9 K", "O-O | 7 A 9 | ? | A"])
+def test_a_faulty_first_line_does_not_pass_for_a_title(tmp_path, first):
+    (tmp_path / "a.txt").write_text(f"{first}\n0-0 | 7 A 9 | ? | A concede\n")
+    with pytest.raises(InputError, match="line 1: "):
+        read_record(tmp_path / "a.txt", truc.Rules())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "nearest"),
+    [
+        ("picket discard", "piquet"),
+        ("piquet discrad", "discard"),
+        ("truc advise --hnad 7A9", "--hand"),
+        ("piquet discard --elder-tok 3", "--elder-took"),
+        ("solve leduk_poker", "leduc_poker"),
+        ("truc match --against randon --ranks 2 --target 1", "did you mean 'random'"),
+    ],
+)
+def test_a_misspelling_suggests_the_nearest(cli, arguments, nearest, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    outcome = cli(*arguments.split())
+    assert outcome.status == 2
+    assert nearest in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("def f(view:\n", "SyntaxError"),
+        ("def f(view):\n    return view.hnd\n", "line 2: AttributeError"),
+    ],
+)
+def test_a_fault_in_a_users_function_is_one_message(cli, tmp_path, code, message):
+    (tmp_path / "mine.py").write_text(code)
+    outcome = cli("truc", "grade", "--points", "--ranks", 2, "--function", f"{tmp_path}/mine.py:f")
+    assert outcome.status == 2
+    assert message in outcome.err.splitlines()[-1]
+
+
+@pytest.mark.parametrize("name", ["x" * 5000 + ".csv", ".", "nowhere/a.csv"])
+def test_an_impossible_path_is_one_message(cli, name):
+    for arguments in (
+        ["piquet", "score", name],
+        ["piquet", "report", "--out", name],
+        ["truc", "play", "--record", name],
+    ):
+        outcome = cli(*arguments)
+        assert (outcome.status, outcome.err.count("\n")) == (2, 1)
+
+
+def test_a_users_text_cannot_drive_the_terminal(cli, tmp_path):
+    trick = "\x1b]0;[bold]x\x07"
+    (tmp_path / "a.txt").write_text(f"elder: {trick}")
+    outcomes = [
+        cli("piquet", "score", tmp_path / "a.txt"),
+        cli("piquet", "score", trick),
+        cli("piquet", "table", "--out", tmp_path / f"{trick}.csv"),
+        cli("truc", "advise", "--hand", trick),
+    ]
+    for outcome in outcomes:
+        assert "\x1b" not in outcome.out + outcome.err
+        assert "\\x1b" in (outcome.out + outcome.err).lower()
+
+
+def test_a_users_text_stays_text_in_html(tmp_path):
+    solution = truc.solve_points(rules=truc.Rules(2, 4))
+    solution.unit = "<script>alert(1)</script>"
+    truc.report(solution, tmp_path / "a.html")
+    page = (tmp_path / "a.html").read_text("utf-8")
+    assert "&lt;script&gt;alert" in page
+    assert "<script>alert" not in page
+
+
+def test_a_terminal_without_unicode(python, tmp_path):
+    record = SAMPLES / "piquet-seat-v1.txt"
+    assert (
+        "\\xb1"
+        in python("-m", "cardsolve", "piquet", "advise", record, PYTHONIOENCODING="ascii").out
+    )

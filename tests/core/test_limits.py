@@ -1,0 +1,70 @@
+"""Past a limit comes one quick message, even with little memory."""
+
+import subprocess
+import sys
+import zipfile
+
+import pyarrow as pa
+import pyarrow.parquet
+import pytest
+
+from cardsolve import CardsolveError, FileError
+from cardsolve._core import memory, table_input
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="caps a process as Linux does")
+
+CAPPED = """
+import resource, sys, psutil
+import numba, pyarrow.compute, pyarrow.parquet, scipy.optimize, pyspiel
+from cardsolve._cli import main
+cap = psutil.Process().memory_info().vms + 600_000_000
+resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+main(sys.argv[1:])
+"""
+TOY = "--points", "--ranks", "2"
+
+
+def huge(path):
+    with path.open("wb") as stream:
+        stream.truncate(5_000_000_000)
+
+
+def bomb(path):
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("header.json", "{}")
+        archive.writestr("worth.npy", "")
+        archive.getinfo("worth.npy").file_size = 3_000_000_000
+
+
+@pytest.mark.parametrize(
+    ("make", "arguments", "message"),
+    [
+        (huge, ["truc", "review", "input"], "too large for a record"),
+        (huge, ["piquet", "score", "input"], "too large for a record"),
+        (huge, ["truc", "grade", "input", *TOY], "over the limit of 4,000,000,000 bytes"),
+        (bomb, ["piquet", "table", "--out", "a.csv", "--blueprint", "input"], "unpacks to over"),
+        (None, ["truc", "solve", "--copies", "1000000"], "from 1 to 16"),
+        (None, ["truc", "odds", "--target", "1000000"], "from 1 to 100"),
+        (None, ["solve", "goofspiel(num_cards=13)"], "more than 5,000,000 nodes"),
+        (None, ["solve", "goofspiel(num_cards=7)", "--max-nodes", "9" * 15], "MB of memory, and"),
+        (None, ["piquet", "solve", "--effort", "10"], "solving Piquet needs about"),
+    ],
+)
+def test_a_job_past_a_limit_is_refused(tmp_path, make, arguments, message):
+    if make:
+        make(tmp_path / "input")
+    command = [sys.executable, "-c", CAPPED, *arguments]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 2, done.stderr
+    assert message in done.stderr.splitlines()[-1]
+
+
+def test_a_table_is_sized_before_it_is_read(tmp_path, monkeypatch):
+    pyarrow.parquet.write_table(pa.table({"hand": pa.nulls(1_000_000)}), tmp_path / "a.parquet")
+    monkeypatch.setattr(memory, "_room", lambda: 1e8)
+    with pytest.raises(CardsolveError, match="needs about 350 MB of memory, and 100 MB is free"):
+        table_input.read_columns(tmp_path / "a.parquet", ["hand"])
+    monkeypatch.setattr(table_input, "MOST_ROWS", 999_999)
+    with pytest.raises(FileError, match="999,999 rows"):
+        table_input.read_columns(tmp_path / "a.parquet", ["hand"])

@@ -1,0 +1,110 @@
+"""The public names and flags are pinned in samples/public.txt.
+
+A line may never change or go, except that a function may gain a parameter with a default. To add
+lines, run this file.
+"""
+
+import dataclasses
+import inspect
+from pathlib import Path
+
+import pytest
+import typer.main
+
+import cardsolve
+from cardsolve import piquet, truc
+from cardsolve._cli import app
+from cardsolve.truc._scores import ScoreTable
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def parameters(name, function):
+    for place, each in enumerate(inspect.signature(function).parameters.values()):
+        where = "keyword" if each.kind is each.KEYWORD_ONLY else place
+        need = "required" if each.default is each.empty else "optional"
+        yield f"{name}({each.name}: {where}, {need})"
+
+
+def members(name, kind):
+    own = [base for base in kind.__mro__ if base.__module__.startswith("cardsolve")]
+    fields = getattr(kind, "_fields", ())
+    if dataclasses.is_dataclass(kind):
+        fields = [field.name for field in dataclasses.fields(kind)]
+    yield from (f"{name}.{field}: {at}" for at, field in enumerate(fields) if field[0] != "_")
+    for member in {key for base in own for key in vars(base) if key[0] != "_"} - {*fields}:
+        yield f"{name}.{member}"
+        if inspect.isroutine(getattr(kind, member)) and not hasattr(
+            getattr(kind, member), "attrname"
+        ):
+            yield from parameters(f"{name}.{member}", getattr(kind, member))
+    if kind in (truc.Bot, truc.GamePolicy, piquet.Bot):
+        yield from parameters(name, kind)
+
+
+def flags(name, command):
+    yield name
+    for each in command.params:
+        yield f"{name} {each.opts[0]}{' (required)' * each.required}"
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from flags(f"{name} {word}", inner)
+
+
+def surface():
+    lines = [*flags("$ cardsolve", typer.main.get_command(app))]
+    for module in cardsolve, truc, piquet:
+        for word in module.__all__:
+            name, value = f"{module.__name__}.{word}", getattr(module, word)
+            lines.append(name)
+            if inspect.isclass(value):
+                lines += members(name, value)
+            elif callable(value):
+                lines += parameters(name, value)
+    return sorted(lines)
+
+
+def test_the_public_surface_is_as_pinned():
+    pinned, found = {*(SAMPLES / "public.txt").read_text().splitlines()}, {*surface()}
+    assert not pinned - found, "these were released, and must keep working"
+    assert not found - pinned, "pin these, or make them private"
+
+
+def test_the_blueprint_of_version_1_opens():
+    blueprint = cardsolve.load(SAMPLES / "piquet-blueprint-v1.zip")
+    assert blueprint.bounds["exchange"].deals == 3000
+    assert blueprint.table().slice(0, 1).to_pylist()[0]["seat"] == "elder"
+    hand = "AS KS QS JS TS AH AD 7H 8H 7D 8C 7C"
+    best = piquet.advise_discard(hand, blueprint=blueprint, effort=0.1).best
+    assert best == ("8H", "7H", "7D", "8C", "7C")
+
+
+def test_piquet_records_of_version_1_open():
+    view = piquet.read_view(SAMPLES / "piquet-seat-v1.txt")
+    assert (view.took, view.seen, len(view.hand)) == ((4, 3), ("KD",), 10)
+    deals = piquet.read_deals(SAMPLES / "piquet-partie-v1.txt")
+    assert [(deal.count.elder, deal.count.younger) for deal in deals] == [
+        (26, 24),
+        (24, 24),
+        (79, 2),
+        (12, 32),
+        (36, 11),
+        (19, 8),
+    ]
+
+
+def test_values_of_version_1_open():
+    table = ScoreTable.read(SAMPLES / "truc-values-v1.json")
+    assert table.entries[1, 1].value == pytest.approx(0.439463)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "json", "parquet"])
+def test_a_stored_policy_table_opens(suffix):
+    solution = truc.solve_points(rules=truc.Rules(2, 3))
+    assert truc.grade(SAMPLES / f"truc-table.{suffix}", solution).exploitability < 2e-3
+
+
+if __name__ == "__main__":
+    path = SAMPLES / "public.txt"
+    path.write_text(
+        "".join(f"{line}\n" for line in sorted({*path.read_text().splitlines(), *surface()}))
+    )
