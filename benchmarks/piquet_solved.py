@@ -12,8 +12,9 @@ from cardsolve.piquet._advice import discard_search
 from cardsolve.piquet._cards import SEATS, cards_in, mask_of
 from cardsolve.piquet._declarations import CLASSES
 from cardsolve.piquet._inference import believed
+from cardsolve.piquet._picks import picks_to_try, table_mix
 from cardsolve.piquet._plans import PLANS
-from cardsolve.piquet._rollouts import Rollouts, picks_to_try, table_mix
+from cardsolve.piquet._rollouts import Rollouts
 from cardsolve.piquet._table import plan_discard
 from cardsolve.piquet._tablebase import tablebase
 

@@ -3,47 +3,68 @@
 import re
 import runpy
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(language):
     return [
         pytest.param(code, id=f"{page.stem}-{number}")
-        for page in sorted(ROOT.glob("docs/*.md"))
+        for page in PAGES
         for number, code in enumerate(
             re.findall(f"```{language}\n(.*?)```", page.read_text("utf-8"), re.S)
         )
     ]
 
 
-@pytest.mark.parametrize("code", blocks("python"))
-def test_a_snippet_runs(code, tmp_path, monkeypatch, capsys):
+@pytest.fixture(autouse=True)
+def beside_the_examples(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("code", blocks("python"))
+def test_a_snippet_runs(code, capsys):
     exec(code, {})
     assert capsys.readouterr().out
 
 
 @pytest.mark.parametrize("code", blocks("sh"))
-def test_a_command_runs(code, cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_a_command_runs(code, cli):
     for line in code.splitlines():
         outcome = cli(*shlex.split(line)[1:])
         assert (outcome.status, bool(outcome.out)) == (0, True), outcome.err
 
 
-def test_the_readme_shows_real_output(cli):
+@pytest.mark.parametrize("game", ["truc", "piquet"])
+def test_the_readme_shows_real_output(cli, game):
     readme = (ROOT / "README.md").read_text("utf-8")
-    command = re.search(r"python3 run.py (truc advise.*)", readme)[1]
+    command = re.search(f"python3 run.py ({game} .*)", readme)[1]
     assert cli(*shlex.split(command)).out in readme
 
 
+def test_the_records_shown_are_the_examples():
+    page = (ROOT / "docs/files.md").read_text("utf-8")
+    assert [path.read_text("utf-8") in page for path in ROOT.glob("examples/*.txt")] == [True] * 2
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
+def test_every_link_leads_somewhere(page):
+    for name, anchor in re.findall(r"\]\(([^#)]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
 @pytest.mark.parametrize("script", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.stem)
-def test_an_example_runs(script, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+def test_an_example_runs(script, monkeypatch, capsys):
     monkeypatch.setattr("sys.argv", [script.name, *["--quick"] * script.stem.endswith("findings")])
     runpy.run_path(str(script), run_name="__main__")
     assert capsys.readouterr().out

@@ -9,16 +9,8 @@ from typer import Option
 import cardsolve
 from cardsolve._cli import options
 from cardsolve._cli.output import print_json, printable, progress_bars
-from cardsolve._cli.piquet import (
-    BlueprintFile,
-    Effort,
-    MustDiscard,
-    loaded,
-    print_advice,
-    print_items,
-    settlement,
-    situation,
-)
+from cardsolve._cli.piquet import BlueprintFile, Effort, MustDiscard, loaded
+from cardsolve._cli.piquet_output import print_advice, print_items, settlement, situation
 from cardsolve._cli.sitting import Quit, ask, new_record
 
 if TYPE_CHECKING:

@@ -64,7 +64,7 @@ class _Table:
     def play(self, game: "truc.Game") -> "truc.Game":
         """Play a game to its end, saving the record after every round."""
         from cardsolve._core.files import write_text
-        from cardsolve.truc._bots import play_round
+        from cardsolve.truc._mirrored import play_round
         from cardsolve.truc._record import heading, line_of
 
         while game.winner is None:

@@ -10,7 +10,7 @@ from cardsolve.piquet._advice import check_turn, discard_search, discard_text, o
 from cardsolve.piquet._blueprint import Blueprint, chosen
 from cardsolve.piquet._declarations import CLASSES
 from cardsolve.piquet._discard import checked_effort
-from cardsolve.piquet._rollouts import picks_to_try, table_mix
+from cardsolve.piquet._picks import picks_to_try, table_mix
 from cardsolve.piquet._rule_player import by_rule
 from cardsolve.piquet._view import EXCHANGE, TALON, View
 

@@ -19,8 +19,6 @@ from cardsolve.piquet._plans import (
     class_of,
     discard_by,
     discard_for,
-    from_talon,
-    shuffled,
 )
 from cardsolve.piquet._position import (
     Position,
@@ -33,6 +31,7 @@ from cardsolve.piquet._position import (
 from cardsolve.piquet._search import Memo, exact_value
 from cardsolve.piquet._showdown import claims_in, declared
 from cardsolve.piquet._stakes import Stakes
+from cardsolve.piquet._talon import from_talon, shuffled
 
 CHANCES = ("point", "sequence", "set", "cards", "pique")
 # How likely Elder is taken to be to follow a plan that the blueprint never gives his class.

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from cardsolve._core.jit import kernel
 from cardsolve._core.treeplex import Treeplex
 from cardsolve._efg.tree import SequenceForm
-from cardsolve.piquet._bits import PACK_MASK, Dice, Ints, dice_for, draw, size
-from cardsolve.piquet._cards import HAND_SIZE
+from cardsolve.piquet._bits import Dice, Ints, dice_for, size
 from cardsolve.piquet._index import Tablebase
 from cardsolve.piquet._plans import (
     CLASSES,
@@ -20,14 +19,13 @@ from cardsolve.piquet._plans import (
     cards_taken,
     class_of,
     discard_for,
-    from_talon,
-    shuffled,
 )
 from cardsolve.piquet._position import likely_count, opening, payoff
 from cardsolve.piquet._search import Memo, exact_value, new_memo
 from cardsolve.piquet._showdown import blanche_points, claims_in, declared
 from cardsolve.piquet._stakes import Stakes, stakes_at
 from cardsolve.piquet._tablebase import tablebase
+from cardsolve.piquet._talon import from_talon, random_deal
 from cardsolve.piquet._view import ELDERS_SHARE
 
 _PLANS = len(PLANS)
@@ -48,9 +46,7 @@ def _play_plans(
 ) -> None:
     """For each deal, fill in both classes and Elder's points ahead by both plans."""
     for deal in range(len(values)):
-        first = draw(PACK_MASK, HAND_SIZE, dice)
-        second = draw(PACK_MASK ^ first, HAND_SIZE, dice)
-        talon = shuffled(PACK_MASK ^ first ^ second, dice)
+        first, second, talon = random_deal(dice)
         blanche = blanche_points(first), blanche_points(second)
         classes[deal, 0], classes[deal, 1] = class_of(first), class_of(second)
         for took in range(ELDERS_SHARE + 1):

@@ -18,11 +18,9 @@ from cardsolve.piquet._bits import (
     SEVENS,
     Dice,
     choose,
-    draw,
     first_subset,
     highest,
     holding,
-    lowest,
     next_subset,
     size,
     split,
@@ -164,23 +162,3 @@ def discard_by(exchange: Exchange, hand: int, elder_took: int, dice: Dice) -> in
     """A discard drawn from the blueprint's mix."""
     plan = choose(exchange.mix[elder_took, class_of(hand)], dice)
     return discard_for(exchange, plan, hand, elder_took)
-
-
-@helper
-def shuffled(cards: int, dice: Dice) -> int:
-    """A talon: the numbers of its cards' bits in a random order, five bits each from the top."""
-    talon = 0
-    for place in range(size(cards)):
-        card = lowest(draw(cards, 1, dice))
-        cards ^= card
-        talon |= size(card - 1) << 5 * place
-    return talon
-
-
-@small
-def from_talon(talon: int, start: int, count: int) -> int:
-    """The `count` cards that follow the first `start`."""
-    cards = 0
-    for place in range(start, start + count):
-        cards |= 1 << (talon >> 5 * place & 31)
-    return cards

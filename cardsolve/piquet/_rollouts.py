@@ -9,19 +9,16 @@ from cardsolve._core.jit import helper, kernel
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._beliefs import Habits, fits
 from cardsolve.piquet._bits import PACK_MASK, Dice, Floats, Ints, dice_for, draw
-from cardsolve.piquet._cards import ELDER, SUITS, YOUNGER, cards_in, mask_of, of_suit
+from cardsolve.piquet._cards import ELDER, YOUNGER, mask_of
 from cardsolve.piquet._declarations import (
     CLASSES,
-    POINT,
-    Pick,
-    everything,
-    legal_picks,
     pick_text,
     read_pick,
 )
 from cardsolve.piquet._index import Tablebase
 from cardsolve.piquet._inference import Hands, blanche_of, claims_heard, evidence_of
 from cardsolve.piquet._options import Option, sampled_option, standard_errors
+from cardsolve.piquet._picks import picks_to_try, table_mix
 from cardsolve.piquet._playout import (
     Pair,
     Room,
@@ -33,16 +30,10 @@ from cardsolve.piquet._playout import (
     put_claim,
 )
 from cardsolve.piquet._position import payoff
-from cardsolve.piquet._showdown import Claim, claim_in, claim_of, claims_in
+from cardsolve.piquet._showdown import Claim, claim_in, claim_of
 from cardsolve.piquet._sinking import (
     ALL,
-    BIG_AND_GOOD,
-    GOOD,
     NONE,
-    class_of,
-    deciding_node,
-    next_node,
-    note_on,
     option_claim,
 )
 from cardsolve.piquet._stakes import Stakes, stakes_at
@@ -51,7 +42,6 @@ from cardsolve.piquet._view import ELDERS_SHARE, LEAVE, TURN_UP, View
 
 DEALS = 400  # For each action, at an effort of 1.
 CLEAR = 2.5  # The standard errors by which an action must beat the usual one to displace it.
-_MOST_PICKS = 10
 _BATCH = 50
 
 
@@ -171,56 +161,3 @@ class Rollouts:
             for action, column in zip(actions, values.T, strict=True)
         ]
         return [options.pop(best), *sorted(options, key=lambda option: -option.value)]
-
-
-@kernel
-def _look_up(
-    hand: int, opposing: int, seat: int, kind: int, claims: Ints
-) -> tuple[int, int, int, int, bool]:
-    full, node, note, sunk = claims_in(hand), 0, 0, False
-    for each in range(kind + 1):
-        own = claims[YOUNGER, each, 0] if seat == ELDER else full[each].key
-        note = note_on(seat, each, claims[ELDER, each, 0], own)
-        if each < kind:
-            node, sunk = next_node(node, note), sunk or claims[seat, each, 1] < full[each].points
-    less = option_claim(kind, ALL + 1, hand, full[kind]).cards
-    return class_of(hand, full, opposing), deciding_node(seat, node, note), note, less, sunk
-
-
-def _place(view: View) -> tuple[int, int, int, int, bool]:
-    """A seat's class, node and note, the cards of its option "less", and whether it has sunk."""
-    evidence = evidence_of(view)
-    cards = mask_of(view.hand), evidence.unseen | evidence.known
-    return _look_up(*cards, view.seat, len(view.picks), claims_heard(view))
-
-
-def is_beaten(view: View) -> bool:
-    """Whether Younger can only say "good", whatever he picks."""
-    return view.seat == YOUNGER and _place(view)[2] in (GOOD, BIG_AND_GOOD)
-
-
-def table_mix(view: View, habits: Habits) -> dict[str, float]:
-    """How often the solved table takes each pick, the likeliest first."""
-    hand_class, node, _, less, sunk = _place(view)
-    picks = everything(view.phase, view.hand), everything(view.phase, cards_in(less)), ()
-    chances = [1.0] if sunk else habits.sinking[view.seat, hand_class, node].tolist()
-    mix: dict[str, float] = {}
-    for pick, chance in zip(picks, chances, strict=False):
-        if chance:
-            mix[pick_text(pick)] = mix.get(pick_text(pick), 0.0) + chance
-    return dict(sorted(mix.items(), key=lambda item: -item[1]))
-
-
-def picks_to_try(view: View) -> list[Pick]:
-    """Everything, nothing, and the sinkings that give up least."""
-    kind, full = len(view.picks), everything(view.phase, view.hand)
-    if is_beaten(view):
-        return [full]
-    if view.phase == POINT:  # The top of a suit, or the best suit without its top card.
-        suits = [of_suit(view.hand, suit) for suit in SUITS]
-        tops = [(cards[:size],) for cards in suits for size in range(3, len(cards) + 1)]
-        picks: list[Pick] = [*tops, (full[0][1:],)]
-    else:
-        picks = legal_picks(view.phase, view.hand)
-    picks.sort(key=lambda pick: (-claim_of(kind, pick).points, -claim_of(kind, pick).key))
-    return list(dict.fromkeys([full, (), *picks]))[:_MOST_PICKS]

@@ -12,14 +12,13 @@ from cardsolve.piquet._plans import (
     TERMS_IN_A_HAND,
     Exchange,
     discard_by,
-    from_talon,
-    shuffled,
     terms_of,
 )
 from cardsolve.piquet._playout import Room, Scene, declare, new_room, play_out
 from cardsolve.piquet._showdown import blanche_points
 from cardsolve.piquet._stakes import SPAN, Stakes, stakes_at
 from cardsolve.piquet._tablebase import tablebase
+from cardsolve.piquet._talon import from_talon, random_deal
 from cardsolve.piquet._view import ELDERS_SHARE
 
 _RIVALS = 16
@@ -29,9 +28,7 @@ _AT_RANDOM = 0.03  # The share of discards made at random, to allow for other op
 @helper
 def random_scene(exchange: Exchange, dice: Dice) -> Scene:
     """A deal after the exchange. Carte blanche is announced, and nothing is turned up."""
-    first = draw(PACK_MASK, HAND_SIZE, dice)
-    second = draw(PACK_MASK ^ first, HAND_SIZE, dice)
-    talon = shuffled(PACK_MASK ^ first ^ second, dice)
+    first, second, talon = random_deal(dice)
     thrown = discard_by(exchange, first, 0, dice)
     his = discard_by(exchange, second, size(thrown), dice)
     drawn, his_draw = from_talon(talon, 0, size(thrown)), from_talon(talon, size(thrown), size(his))

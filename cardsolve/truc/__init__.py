@@ -14,11 +14,13 @@ from cardsolve.truc._api import (
     win_chance,
     write_policy,
 )
-from cardsolve.truc._bots import Bot, MatchResult, match, simple_player
+from cardsolve.truc._bots import Bot, simple_player
 from cardsolve.truc._exploit import Exploit, exploit
 from cardsolve.truc._game_policy import GamePolicy
-from cardsolve.truc._grade import Grade, Leak, grade
+from cardsolve.truc._grade import Grade, grade
+from cardsolve.truc._leaks import Leak
 from cardsolve.truc._match import Game, Rubber
+from cardsolve.truc._mirrored import MatchResult, match
 from cardsolve.truc._odds import Chance, Odds
 from cardsolve.truc._pages import figures, report
 from cardsolve.truc._review import Verdict, review

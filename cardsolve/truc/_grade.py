@@ -8,29 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core.errors import whole_number
-from cardsolve._core.treeplex import Rows, follow
+from cardsolve._core.treeplex import Rows
 from cardsolve._core.workers import Workers
 from cardsolve.truc._advice import Adviser
 from cardsolve.truc._custom import FREE, Choices, PolicyFunction, ask, consult, filled, no_choices
-from cardsolve.truc._graph import LAST, WORDS
-from cardsolve.truc._hands import deal_chances, names
+from cardsolve.truc._hands import deal_chances, dealable, names
+from cardsolve.truc._leaks import Leak, leaks_of
 from cardsolve.truc._payoffs import Payoffs
-from cardsolve.truc._reply import best_reply
-from cardsolve.truc._rules import HAND_SIZE, SEATS, Situation, View
-from cardsolve.truc._sets import over_sets, probabilities
-from cardsolve.truc._shape import paths
+from cardsolve.truc._rules import HAND_SIZE, Situation, View
+from cardsolve.truc._sets import over_sets
 from cardsolve.truc._solution import Solution, checked_solution
-from cardsolve.truc._sweep import Plans, best_by_hand, sweep, value_by_hand
-
-
-class Leak(NamedTuple):
-    """A position, what its play gives the best response, and the action that it most lacks."""
-
-    seat: str
-    hand: str
-    history: str
-    better: str
-    cost: float
+from cardsolve.truc._sweep import Plans, best_by_hand, value_by_hand
 
 
 @dataclass(frozen=True)
@@ -75,7 +63,7 @@ def grade(policy: Any, base: Solution, *, costliest: int = 10) -> Grade:
         leaks = [
             leak
             for seat in (0, 1)
-            for leak in (_leaks(adviser, seat, strategy.plain, count, workers) if count else [])
+            for leak in (leaks_of(adviser, seat, strategy.plain, count, workers) if count else [])
         ]
     leaks.sort(key=lambda leak: -leak.cost)
     return Grade(value, lower, upper, (upper - lower) / 2, base.unit, leaks[:count])
@@ -86,9 +74,7 @@ def _of_function(function: PolicyFunction, adviser: Adviser) -> _Strategy:
     every_hand, opening = names(rules.ranks, HAND_SIZE), Situation.opening(rules, score)
     proposes, agrees = np.zeros((2, len(every_hand)))
     openings = {}
-    for hand, number in every_hand.items():
-        if max(map(hand.count, hand)) > rules.copies:
-            continue
+    for hand, number in dealable(rules).items():
         answer = ask(function, View(rules, score, 1, hand, ("propose",), ("agree", "refuse")))
         agrees[number] = 0 if answer is None or answer[1] == FREE else abs(answer[0])
         actions = opening.actions(hand)
@@ -160,45 +146,3 @@ def _figures(payoffs: Payoffs, strategy: _Strategy, workers: Workers) -> list[fl
     lower = payoffs.for_seat(1, math.fsum(best(1, plain, 1 - proposes) + answering))
     after_proposal = expected(refused, 1 - agrees) + agreed * expected(redealt).sum()
     return [lower, math.fsum((1 - proposes) * expected(plain) + proposes * after_proposal), upper]
-
-
-def _leaks(adviser: Adviser, seat: int, weights: Rows, count: int, workers: Workers) -> list[Leak]:
-    """Where the best response gains most from the policy's departures from the advice.
-
-    Each position is counted as often as the policy reaches it, and valued as if the advice were
-    followed from there on. So the costs of all positions add up to that whole gain.
-    """
-    payoffs, forest = adviser.payoffs, adviser.forest
-    own = Plans(forest, seat, weights)
-    found: list[tuple[float, int, int, int]] = []
-
-    def back_up(block: int, layers: NDArray[np.float64]) -> None:
-        (shape, _, rows), (values,) = forest.blocks[block], layers
-        side = shape.sides[seat]
-        advised = adviser.analysis(seat)[block].weights
-        follow(side.tree, advised, values)
-        lacking = probabilities(side, advised) - probabilities(side, weights[rows[seat]])
-        costs = over_sets(np.add, side, own.of(block)) * over_sets(np.add, side, lacking * values)
-        costs[(lacking < over_sets(np.maximum, side, lacking)) | (side.node < 0)[:, None]] = 0
-        most = min(3 * count, costs.size - 1)
-        for at in np.argpartition(-costs.ravel(), most)[:most].tolist():
-            row, lane = divmod(at, costs.shape[1])
-            found.append((costs.item(at), block, row, lane))
-
-    opponent = Plans(forest, 1 - seat, best_reply(payoffs, 1 - seat, weights, workers))
-    sweep(opponent, [payoffs.by_cell(seat)[forest.cells]], back_up, workers)
-    leaks: dict[tuple[str, str], Leak] = {}
-    for cost, block, row, lane in sorted(found, reverse=True):
-        if cost < 1e-14 or len(leaks) == count:
-            break
-        shape, pieces, _ = forest.blocks[block]
-        node, number, edge = (column.item(row) for column in shape.sides[seat][2:5])
-        hand = list(names(forest.ranks, forest.graph.tables.held[shape.state[node], seat]))[number]
-        where = (
-            " ".join(hand),
-            " ".join(pieces[lane].history + paths(forest.graph, shape.state)[node]),
-        )
-        leaks.setdefault(
-            where, Leak(SEATS[seat], *where, hand[0] if edge == LAST else WORDS[edge], cost)
-        )
-    return list(leaks.values())

@@ -1,5 +1,6 @@
 """Habits written as short rules, such as "concedes to any raise without a 7 or an 8"."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -62,7 +63,9 @@ def parse_habit(text: str) -> Habit:
         if word.lower() not in _FILLERS
         and not (word == "a" and after and after.lower() not in {*_CONDITIONS, *_FILLERS})
     ]
-    said = list(words(kept, "rule"))
+    said: list[str] = []
+    for part in re.split(r"\b(as)\b", " ".join(kept)):  # Here it is no ace of spades.
+        said += [part] if part == "as" else words(part, "rule")
     always = said[:1] != ["never"]
     if said[:1] in (["always"], ["never"]):
         del said[0]

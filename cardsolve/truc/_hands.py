@@ -28,6 +28,12 @@ def names(ranks: int, size: int) -> dict[Hand, int]:
     return {tuple(RANKS[card] for card in hand): at for at, hand in enumerate(hands(ranks, size))}
 
 
+def dealable(rules: Rules) -> dict[Hand, int]:
+    """The `names` of the whole hands that the pack has enough copies for."""
+    every = names(rules.ranks, HAND_SIZE).items()
+    return {hand: at for hand, at in every if max(map(hand.count, hand)) <= rules.copies}
+
+
 @functools.cache
 def counts(ranks: int, size: int) -> NDArray[np.int64]:
     """Shape (hands, ranks): how many of each rank each hand holds."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from cardsolve._core.errors import InputError
 from cardsolve.truc._grade import grade
-from cardsolve.truc._hands import names
-from cardsolve.truc._rules import HAND_SIZE, RANKS, SEATS, Situation
+from cardsolve.truc._hands import dealable
+from cardsolve.truc._rules import RANKS, SEATS, Situation
 from cardsolve.truc._solution import Solution, checked_solution
 
 _PARTS = 4
@@ -106,21 +106,15 @@ def cheat_sheet(solution: Solution) -> CheatSheet:
         letters = "".join(_LETTERS.get(action, action) for action in quarters)
         return letters[0] if len(set(letters)) == 1 else letters
 
-    for cards in names(rules.ranks, HAND_SIZE):
-        if max(map(cards.count, cards)) <= rules.copies:
-            hand = " ".join(cards)
-            leads = {card: solution.advise(hand).probabilities[card] + 1e-9 for card in cards}
-            own = [{"": 1.0}, *({f"{c} {bet}": p for c, p in leads.items()} for bet in bets)]
-            dealers = [{history: 1.0} for history in (*RANKS[: rules.ranks], *bets)]
-            cells[hand] = [cell(hand, histories) for histories in own + dealers]
+    for cards in dealable(rules):
+        hand = " ".join(cards)
+        leads = {card: solution.advise(hand).probabilities[card] + 1e-9 for card in cards}
+        own = [{"": 1.0}, *({f"{c} {bet}": p for c, p in leads.items()} for bet in bets)]
+        dealers = [{history: 1.0} for history in (*RANKS[: rules.ranks], *bets)]
+        cells[hand] = [cell(hand, histories) for histories in own + dealers]
 
-    table = dict(
-        zip(
-            ("hand", "history", "action", "probability"),
-            map(list, zip(*rows, strict=True)),
-            strict=True,
-        )
-    )
+    fields = "hand", "history", "action", "probability"
+    table = {name: [row[at] for row in rows] for at, name in enumerate(fields)}
     graded = grade(table, solution, costliest=0)
     costs = solution.value - graded.lower, graded.upper - solution.value
     where = (

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cardsolve._core import progress
 from cardsolve.truc._advice import Adviser
 from cardsolve.truc._graph import LAST, WORDS, Graph
-from cardsolve.truc._hands import names
+from cardsolve.truc._hands import dealable, names
 from cardsolve.truc._position import read_position
 from cardsolve.truc._rules import HAND_SIZE, SEATS
 from cardsolve.truc._shape import Shape, paths
@@ -74,9 +74,7 @@ def _opening_batch(adviser: Adviser, min_reach: float) -> pa.RecordBatch:
     rules, score = adviser.payoffs.rules, adviser.payoffs.score
     rows = []
     for history in "", "propose":
-        for hand in names(rules.ranks, HAND_SIZE):
-            if max(map(hand.count, hand)) > rules.copies:
-                continue
+        for hand in dealable(rules):
             advice = adviser.advise(read_position(hand, history, rules, score))
             if advice.reach >= min_reach:
                 position = advice.seat, " ".join(hand), history, 1
