@@ -7,13 +7,14 @@ import numpy as np
 
 from cardsolve.piquet._blueprint import Blueprint
 from cardsolve.piquet._cards import SEATS
-from cardsolve.piquet._plans import KEEPS, TRAITS
+from cardsolve.piquet._plans import TRAITS
 from cardsolve.piquet._stakes import stakes_at
+from cardsolve.piquet._table import KEEP_NAMES
 from cardsolve.piquet._view import ELDERS_SHARE, Standing
 
 SEAT_COLOURS = dict(zip(SEATS, ("#2f6fb3", "#f0a030"), strict=True))
-_PLAN_COLOURS = "#2f6fb3", "#86b7e3", "#b5301f", "#d7e8f7", "#f0a030", "#4c9f70", "#b9b9b9"
-KEEP_COLOURS = dict(zip(KEEPS, _PLAN_COLOURS, strict=True))
+_PLAN_COLOURS = "#2f6fb3 #86b7e3 #b5301f #d7e8f7 #f0a030 #4c9f70 #7a5aa6 #f8d9a0 #b9b9b9"
+KEEP_COLOURS = dict(zip(KEEP_NAMES, _PLAN_COLOURS.split(), strict=True))
 BINS = range(0, 160, 10)
 TOTALS = range(40, 160, 10)
 
@@ -28,19 +29,19 @@ def score_shares(blueprint: Blueprint) -> dict[str, list[float]]:
 
 
 def plan_shares(blueprint: Blueprint) -> dict[str, dict[str, list[float]]]:
-    """For each seat and trait of a hand, how often it keeps each of `KEEPS`.
+    """For each seat and trait of a hand, how often it keeps each of `KEEP_NAMES`.
 
     Younger's are after Elder has taken five.
     """
     rows, charts = blueprint.table().to_pylist(), {}
     for seat, took in zip(SEATS, (0, ELDERS_SHARE), strict=True):
-        sums: dict[str, Any] = defaultdict(lambda: np.zeros(len(KEEPS)))
+        sums: dict[str, Any] = defaultdict(lambda: np.zeros(len(KEEP_NAMES)))
         for trait, values in TRAITS.items():
             for value in values:
                 for row in rows:
                     if (row["elder_took"], row[trait]) == (took, value):
                         share = row["share"] * row["probability"]
-                        sums[f"{trait} {value}"][KEEPS.index(row["keep"])] += share
+                        sums[f"{trait} {value}"][KEEP_NAMES.index(row["keep"])] += share
         charts[seat] = {label: (each / each.sum()).tolist() for label, each in sums.items()}
     return charts
 

@@ -32,7 +32,7 @@ def _plans(blueprint: Blueprint) -> Figure:
         for at, (keep, colour) in enumerate(charts.KEEP_COLOURS.items()):
             panel.barh(list(rows), shares[:, at], left=lefts[:, at], color=colour, label=keep)
         panel.set(title=f"What {seat} keeps", xlabel="% of hands", ylim=(len(rows) - 0.5, -0.5))
-    figure.legend(*panel.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    figure.legend(*panel.get_legend_handles_labels(), loc="outside lower center", ncols=5)
     return figure
 
 

@@ -20,7 +20,7 @@ from cardsolve.piquet._view import View
 
 # At an effort of 1: the most hands to look up, to search for a pique, and to search at the first
 # trick of a last deal. That search is about half as long with each trick gone.
-_LOOKED_UP, _FOR_A_PIQUE, _FOR_THE_RUBICON = 12_000, 500, 40
+_LOOKED_UP, _FOR_A_PIQUE, _FOR_THE_RUBICON = 12_000, 500, 200
 _BATCH = 20  # Hands that share a memo, in one thread's job.
 
 Facts = tuple[Position, int, int, Pair, Ints]  # The position, cards gone, lead, blanche and claims.

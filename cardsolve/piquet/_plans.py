@@ -40,7 +40,15 @@ TRAITS = {
 CLASSES = math.prod(map(len, TRAITS.values()))
 CLASS_NAMES = list(itertools.product(*TRAITS.values()))
 
-KEEPS = ("point", "point and sets", "sets", "second suit", "aces and kings", "guards", "runs")
+KEEPS = (
+    "point",
+    "point and sets",
+    "sets",
+    "second suit",
+    "aces and kings",
+    "guards",
+    "runs and aces",
+)
 _POINT, _POINT_AND_SETS, _SETS, _SECOND_SUIT, _TOPS, _GUARDS, _RUNS = range(len(KEEPS))
 # Each plan: what it keeps, and how many of the cards that it may take it leaves.
 PLANS = np.array(

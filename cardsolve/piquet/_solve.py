@@ -144,7 +144,7 @@ def solve(
     Progress is kept in the cache, so a solve that is stopped resumes where it was.
 
     Args:
-        effort: Scales every sample. At 1 the solve takes about 40 minutes of one core.
+        effort: Scales every sample. At 1 the solve takes about half an hour of one core.
         seed: For the deals.
         threads: How many to use here. By default, one a core.
         executor: Runs the jobs instead, such as a process pool or a Dask client's executor.

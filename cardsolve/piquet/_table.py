@@ -19,6 +19,13 @@ if TYPE_CHECKING:
 # Columns that a spreadsheet would take for dates or sums.
 NOTATION = {"point", "run", "aces", "spare"}
 
+# What is left of a plan's name in a class that lacks a set or a run.
+_WITHOUT = {
+    "set": {"sets": "best cards", "point and sets": "point"},
+    "run": {"runs and aces": "aces"},
+}
+KEEP_NAMES = (*KEEPS, "aces", "best cards")
+
 _SAMPLED_HANDS = 400_000
 _LEAST = 0.005  # A rarer action gets no row.
 
@@ -45,12 +52,16 @@ def _exchange_rows(blueprint: "Blueprint") -> list[dict[str, Any]]:
         (exchange.mix >= _LEAST) & (counts > 0)[:, None]
     ).tolist():
         hand, mix = int(examples[hand_class]), exchange.mix[took, hand_class]
+        traits = dict(zip(_plans.TRAITS, _plans.CLASS_NAMES[hand_class], strict=True))
+        keep = KEEPS[PLANS[plan, 0]]
+        for trait, names in _WITHOUT.items():
+            keep = names.get(keep, keep) if traits[trait] == "none" else keep
         rows.append(
             {"seat": SEATS[min(took, 1)].lower(), "elder_took": took}
-            | dict(zip(_plans.TRAITS, _plans.CLASS_NAMES[hand_class], strict=True))
+            | traits
             | {
                 "share": counts[hand_class] / _SAMPLED_HANDS,
-                "keep": KEEPS[PLANS[plan, 0]],
+                "keep": keep,
                 "take": int(cards_taken(plan, took)),
                 "probability": round(float(mix[plan] / mix[mix >= _LEAST].sum()), 4),
                 "example": " ".join(cards_in(hand)),
