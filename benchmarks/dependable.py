@@ -119,7 +119,7 @@ LONG_JOBS = {
     ],
     "truc table --all": ["truc", "table", "--all", "--score", "10-8", "--out", "table.csv"],
     "solve, by CFR": ["solve", "liars_dice", "--exploitability", "1e-12"],
-    "solve, by LP": ["solve", "goofspiel(num_cards=5,imp_info=True)", "--algorithm", "lp"],
+    "solve, by LP": ["solve", "le_truc(ranks=3,copies=3,points=True)", "--algorithm", "lp"],
     "piquet solve": ["piquet", "solve"],
     "piquet match": ["piquet", "match", "--parties"],
     "piquet discard": ["piquet", "discard", "--hand", HAND, "--effort", "100"],

@@ -1,9 +1,10 @@
 """Threads for kernels, which release the GIL. Unlike OpenMP's, they are safe beside `fork`."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from typing import Self, TypeVar
 
 from cardsolve._core.errors import InputError, whole_number
@@ -28,6 +29,22 @@ def check_executor(executor: object) -> None:
             f"executor must be a concurrent.futures.Executor, not {executor!r}; "
             "for a Dask client, pass client.get_executor()"
         )
+
+
+def interruptibly(work: Callable[[], Result]) -> Result:
+    """Do work that ignores Ctrl-C on another thread, which Ctrl-C leaves to finish alone."""
+    outcome: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, name="cardsolve", daemon=True).start()
+    while not wait([outcome], timeout=0.1).done:  # Windows cannot interrupt an endless wait.
+        pass
+    return outcome.result()
 
 
 class Workers:

@@ -1,5 +1,6 @@
 """Solve exactly, as the linear program of Koller, Megiddo and von Stengel, with HiGHS."""
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import scipy.sparse
 from cardsolve._core.errors import CardsolveError
 from cardsolve._core.loop import Certified, Stop
 from cardsolve._core.treeplex import Treeplex
+from cardsolve._core.workers import interruptibly
 from cardsolve._efg.grading import certify
 from cardsolve._efg.tree import SequenceForm
 
@@ -32,7 +34,8 @@ def solve_exactly(game: SequenceForm, stop: Stop) -> tuple[Certified, int]:
     # HiGHS's tolerances are absolute, so they should meet payoffs of about 1.
     payoffs = game.payoffs / (np.abs(game.payoffs.data).max(initial=0) or 1)
     limits = {"time_limit": stop.seconds, "maxiter": stop.iterations}
-    result = scipy.optimize.linprog(
+    program = functools.partial(
+        scipy.optimize.linprog,
         -np.eye(1, rows + values, rows)[0],
         A_ub=scipy.sparse.hstack([-payoffs.T, other.T]),
         b_ub=np.zeros(opposing),
@@ -41,6 +44,7 @@ def solve_exactly(game: SequenceForm, stop: Stop) -> tuple[Certified, int]:
         bounds=[(0, None)] * rows + [(None, None)] * values,
         options={name: limit for name, limit in limits.items() if limit is not None},
     )
+    result = interruptibly(program)
     if not result.success:
         raise CardsolveError(f"the linear program gave no policy; try CFR. {result.message}")
     return certify(game, [result.x[:rows].copy(), -result.ineqlin.marginals]), int(result.nit)

@@ -15,7 +15,7 @@ from cardsolve.truc._policy import Policy
 DEFAULT_ALGORITHM = "dcfr"
 FINEST = 1e-6  # Below this, single floats and 16-bit policies set the exploitability.
 
-_BYTES_A_ROW = 120
+_BYTES_A_ROW = 90
 
 
 def solve_round(
