@@ -48,7 +48,7 @@ def interval(what: str, samples: Iterable[float], unit: str = "points a deal") -
 
 def verdict(what: str, figure: float, target: float, at_most: bool = False) -> Figures:
     """Print a figure beside its target, and return both."""
-    met = figure <= target if at_most else figure >= target
+    met = bool(figure <= target if at_most else figure >= target)
     goal = f"{'at most' if at_most else 'at least'} {target:,g}"
-    print(f"{what}: {figure:,.2f} (target {goal}: {'met' if met else 'MISSED'})", flush=True)
+    print(f"{what}: {figure:,.3f} (target {goal}: {'met' if met else 'MISSED'})", flush=True)
     return {"figure": figure, "target": goal, "met": met}

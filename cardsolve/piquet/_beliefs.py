@@ -1,7 +1,7 @@
 """Which hands the opponent may hold, and how likely each is.
 
 A hand is the twelve cards that he held after the exchange. Its weight is the chance that the
-blueprint keeps such cards, times the chance that the solved declarations say what he said. Any
+blueprint keeps such cards, times the chance that he is expected to say what he said. Any
 other legal pick keeps the weight `STRAY`, so a hand is dropped only if the rules exclude it.
 """
 
@@ -57,7 +57,8 @@ class Habits(NamedTuple):
     """What the solved exchange and declarations say of an opponent."""
 
     keeping: NDArray[np.float32]  # By seat, the log odds of each term of a hand and its discards.
-    sinking: Table
+    sinking: Table  # How he declares.
+    expected: Table  # How he is expected to, which allows for sinkings that would pay unexpected.
 
 
 class Clue(NamedTuple):
@@ -139,7 +140,7 @@ def weight_of(habits: Habits, evidence: Evidence, hand: int) -> float:
         if claims[kind].key < evidence.clues[kind].least:
             return 0.0
     # He has seen the unseen cards outside his hand, but for any that were left in the talon.
-    mixes = habits.sinking[seat, class_of(hand, claims, PACK_MASK & ~evidence.unseen & ~hand)]
+    mixes = habits.expected[seat, class_of(hand, claims, PACK_MASK & ~evidence.unseen & ~hand)]
     honest, sunk, node = 1.0, 0.0, 0  # The chance of the clues so far, without and with a sinking.
     for kind in range(3):
         clue, full = evidence.clues[kind], claims[kind]

@@ -14,7 +14,7 @@ from cardsolve.piquet._beliefs import Habits
 from cardsolve.piquet._plans import Exchange
 from cardsolve.piquet._sinking import never_sinking
 from cardsolve.piquet._stakes import SPAN
-from cardsolve.piquet._view import ELDERS_SHARE
+from cardsolve.piquet._view import ELDERS_SHARE, Rules
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -28,6 +28,7 @@ _SHAPES = {
     "mix": (ELDERS_SHARE + 1, _plans.CLASSES, len(_plans.PLANS)),
     "keeping": (2, _plans.TERMS),
     "sinking": never_sinking().shape,
+    "expected": never_sinking().shape,
     "met": never_sinking().shape[:-1],
     "scores": (SPAN, SPAN),
 }
@@ -73,7 +74,12 @@ class Blueprint:
     def save(self, path: FilePath) -> None:
         """Write a file that `cardsolve.load` reads."""
         bounds = {name: each._asdict() for name, each in self.bounds.items()}
-        header = {"format": FORMAT, "version": FORMAT_VERSION, "bounds": bounds}
+        header = {
+            "format": FORMAT,
+            "version": FORMAT_VERSION,
+            "rules": vars(Rules()),
+            "bounds": bounds,
+        }
         write_archive(
             path, header, self._exchange._asdict() | self._habits._asdict() | {**self._counts}
         )
@@ -109,8 +115,8 @@ def read_blueprint(path: FilePath) -> Blueprint:
         bounds = {name: Bounds(**header["bounds"][name]) for name in names}
     except (KeyError, TypeError, ValueError) as error:
         raise FileError(f"{path} is damaged ({error})") from error
-    exchange = Exchange(arrays.pop("worth"), arrays.pop("mix"))
-    return Blueprint(exchange, Habits(arrays.pop("keeping"), arrays.pop("sinking")), arrays, bounds)
+    exchange = Exchange(*map(arrays.pop, Exchange._fields))
+    return Blueprint(exchange, Habits(*map(arrays.pop, Habits._fields)), arrays, bounds)
 
 
 @functools.cache

@@ -35,7 +35,7 @@ MOST_EFFORT = 10
 _FIT_ROUNDS = ((20_000, 1000), (40_000, 1000), (160_000, 1000))
 _EXCHANGE = 1_500_000, 3000
 _KEPT = 200_000, 10_000
-_SINKING, _SINKING_ROUNDS = (50_000, 100), 8
+_SINKING_ROUNDS = (*[(50_000, 100)] * 3, (160_000, 100))
 _SCORES = 200_000, 1000
 _BYTES = 4e8, 1e9  # At any effort, and more for each unit of it.
 _ACCURACY = 1e-4  # Points a deal.
@@ -102,15 +102,16 @@ class _Solver:
         exchange, exchange_bounds = self.exchange()
         keeping = self._fitted("habits", _self_play.kept_hands, _fit.fitted_odds, exchange, _KEPT)
 
-        # What a sinking gains depends on whether it is expected. So each round plays with the
-        # beliefs that the rounds before it led to, and the game pools the payoffs of them all.
-        habits, sums, deals = Habits(keeping, never_sinking()), 0, 0
-        for number in range(1, _SINKING_ROUNDS + 1):
+        # What a sinking gains depends on whether it is expected. So, as in fictitious play, each
+        # round expects the mean of the tables before it. The last one's sinkings pay even so.
+        tables = [never_sinking()]
+        for number, work in enumerate(_SINKING_ROUNDS, 1):
+            habits = Habits(keeping, tables[-1], np.mean(tables, axis=0))
             job = functools.partial(_sinking_game.sampled_payoffs, exchange, habits)
-            more, count = self._sampled(f"The declarations, round {number}", job, _SINKING)
-            sums, deals = sums + more, deals + count
+            sums, deals = self._sampled(f"The declarations, round {number}", job, work)
             game = _sinking_game.sequence_form(sums, deals)
-            habits = Habits(keeping, _sinking_game.table_of(sums, _equilibrium(game)))
+            tables.append(_sinking_game.table_of(sums, _equilibrium(game)))
+        habits = habits._replace(sinking=tables[-1])
         uncharged = _sinking_game.sequence_form(sums, deals, charged=False)
         job = functools.partial(_self_play.score_counts, exchange, habits)
         return Blueprint(

@@ -94,14 +94,14 @@ def test_no_sinking_or_discard_hides_the_true_hand(seed, steps):
 def test_a_hand_that_implies_sinking_has_the_stated_weight():
     deal = played_until(piquet.Deal.shuffled(random.Random(4)), lambda deal: deal.phase == "point")
     view = deal.after(deal.view().actions[0].split()[:4]).view()
-    hands = believed(view, Habits(0 * piquet.blueprint()._habits.keeping, never_sinking()))
+    hands = believed(view, Habits(0 * piquet.blueprint()._habits.keeping, *[never_sinking()] * 2))
     longer = np.array([len(everything("point", cards_in(mask))[0]) > 4 for mask in hands.masks])
     assert hands.chances[longer] == pytest.approx(STRAY * hands.chances[~longer].max())
 
 
 def test_declaring_all_is_believed_even_where_the_table_always_sinks():
     deal = ending(0, 12)
-    always = Habits(piquet.blueprint()._habits.keeping, never_sinking()[..., ::-1].copy())
+    always = piquet.blueprint()._habits._replace(expected=never_sinking()[..., ::-1].copy())
     assert mask_of(deal.hand(1)) in believed(deal.view(), always).masks
 
 
@@ -117,7 +117,7 @@ def test_carte_blanche_limits_the_court_cards():
 
 def test_the_blueprint_sharpens_beliefs():
     habits, gains = piquet.blueprint()._habits, []
-    flat = Habits(np.zeros_like(habits.keeping), habits.sinking)
+    flat = habits._replace(keeping=0 * habits.keeping)
     for seed in range(40):
         deal = piquet.Deal.shuffled(random.Random(seed))
         deal = played_until(deal, lambda deal: deal.phase == "point", piquet.Bot(None, 0, 0.05))

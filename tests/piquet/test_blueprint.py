@@ -67,7 +67,7 @@ def test_cfr_agrees_with_a_linear_program_on_both_abstractions():
 def test_the_shipped_blueprint_is_full_size_and_holds_on_new_deals():
     shipped, deals = piquet.blueprint(), 12_000
     assert SHIPPED.stat().st_size < 500_000
-    assert [each.deals for each in shipped.bounds.values()] == [1_500_000, 400_000, 400_000]
+    assert [each.deals for each in shipped.bounds.values()] == [1_500_000, 160_000, 160_000]
     assert max(each.exploitability for each in shipped.bounds.values()) <= 0.05
     sums = _exchange_game.sampled_payoffs(shipped._exchange, deals, (1,))
     value = _solve._graded(_exchange_game.sequence_form(sums / deals), shipped._exchange.mix)[0]
