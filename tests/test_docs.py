@@ -50,7 +50,8 @@ def test_the_readme_shows_real_output(cli, game):
 
 def test_the_records_shown_are_the_examples():
     page = (ROOT / "docs/files.md").read_text("utf-8")
-    assert [path.read_text("utf-8") in page for path in ROOT.glob("examples/*.txt")] == [True] * 2
+    for name in "seat", "deal":
+        assert (ROOT / f"examples/piquet-{name}.txt").read_text("utf-8") in page
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)

@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 
 import pytest
 from piquet_oracle import played_until, random_deal
@@ -32,6 +33,11 @@ def test_a_loser_who_cannot_reach_100_sinks_what_he_would_pay_for():
         deal = piquet.Deal.of(elder, younger, standing=standing)
         view = deal.after("all").after("all").after("nothing").view()
         assert piquet.advise(view, effort=0.3).best == piquet.Bot(seed=0)(view) == pick
+
+
+def test_the_solver_sinks_sets_that_would_be_beaten():
+    advice = piquet.advise(Path(__file__).parents[2] / "examples" / "piquet-sinking.txt")
+    assert (advice.best, advice.options[0].probability) == ("nothing", 1)
 
 
 def test_turning_up_gets_advice():
