@@ -1,3 +1,4 @@
+import importlib.util
 import json
 import os
 import subprocess
@@ -11,6 +12,9 @@ from cardsolve._cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+if not importlib.util.find_spec("pyspiel"):
+    collect_ignore_glob = ["interop/test_openspiel*.py", "interop/test_gambit.py"]
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -30,12 +30,16 @@ def beside_the_examples(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("code", blocks("python"))
 def test_a_snippet_runs(code, capsys):
+    if re.search("poker|openspiel", code):
+        pytest.importorskip("pyspiel")
     exec(code, {})
     assert capsys.readouterr().out
 
 
 @pytest.mark.parametrize("code", blocks("sh"))
 def test_a_command_runs(code, cli):
+    if "poker" in code:
+        pytest.importorskip("pyspiel")
     for line in code.splitlines():
         outcome = cli(*shlex.split(line)[1:])
         assert (outcome.status, bool(outcome.out)) == (0, True), outcome.err

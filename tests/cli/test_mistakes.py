@@ -71,6 +71,8 @@ def test_a_faulty_first_line_does_not_pass_for_a_title(tmp_path, first):
     ],
 )
 def test_a_misspelling_suggests_the_nearest(cli, arguments, nearest, monkeypatch):
+    if "poker" in arguments:
+        pytest.importorskip("pyspiel")
     monkeypatch.setenv("NO_COLOR", "1")
     outcome = cli(*arguments.split())
     assert outcome.status == 2

@@ -90,6 +90,7 @@ piquet.write_deals("deal.txt", [piquet.Deal.shuffled(random.Random(0))])"""
 
 def test_solving_needs_no_writable_folder(python, tmp_path):
     """Files stand where each folder would go, which stops even root."""
+    pytest.importorskip("pyspiel")
     package = shutil.copytree(
         Path(cardsolve.__file__).parent,
         tmp_path / "cardsolve",

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="caps a process 
 
 CAPPED = """
 import resource, sys, psutil
-import numba, pyarrow.compute, pyarrow.parquet, scipy.optimize, pyspiel
+import numba, pyarrow.compute, pyarrow.parquet, scipy.optimize
 from cardsolve._cli import main
 cap = psutil.Process().memory_info().vms + 600_000_000
 resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
@@ -52,6 +52,8 @@ def bomb(path):
     ],
 )
 def test_a_job_past_a_limit_is_refused(tmp_path, make, arguments, message):
+    if arguments[0] == "solve":
+        pytest.importorskip("pyspiel")
     if make:
         make(tmp_path / "input")
     command = [sys.executable, "-c", CAPPED, *arguments]

@@ -85,7 +85,7 @@ except cardsolve.CardsolveError as error:
     out = python("-c", program).out
     assert "Bluff with 25% of losing cards.\nCall 50% of bets." in out
     assert "-0.0556 {0: 0.0, 1: 1.0}" in out
-    assert 'pip install ".[openspiel]"' in out
+    assert 'pip install "cardsolve[openspiel]"' in out
 
 
 @pytest.mark.parametrize(
