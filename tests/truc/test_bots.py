@@ -17,7 +17,7 @@ from cardsolve.truc._position import read_position
 def test_self_play_through_the_rules_engine_agrees_with_the_solved_value():
     solution, rng = truc.solution_at((0, 0)), random.Random(3)
     bot, payoff = truc.Bot(solution, seed=4), oracle.payoff_rule(Rules(), (0, 0))
-    paid = [payoff(_bots.play_round(Game(), (bot, bot), rng)[-1]) for _ in range(8000)]
+    paid = [payoff(_mirrored.play_round(Game(), (bot, bot), rng)[-1]) for _ in range(8000)]
     error = statistics.stdev(paid) / math.sqrt(len(paid))
     assert statistics.fmean(paid) == pytest.approx(solution.value, abs=3 * error)
 
@@ -86,7 +86,7 @@ def test_a_version_1_policy_answers_soundly_everywhere_without_solving(empty_cac
     assert whole.lower < 0.4802 < whole.upper
     bot, rng = truc.Bot(whole), random.Random(0)
     for _ in range(300):
-        for state in _bots.play_round(
+        for state in _mirrored.play_round(
             Game(SMALL), (truc.simple_player("random", rng.random()),) * 2, rng
         ):
             if state.actions():

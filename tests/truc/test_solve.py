@@ -104,7 +104,7 @@ def test_ctrl_c_in_an_iteration_loses_nothing(tmp_path, monkeypatch, empty_cache
 
     def interrupted(engine, schedule):
         starts.extend(schedule[:1, 0])
-        if len(starts) == batch:
+        if len(schedule) and len(starts) == batch:
             signal.raise_signal(signal.SIGINT)
         run(engine, schedule)
 
