@@ -10,7 +10,7 @@ from truc_oracle import SMALL
 
 import cardsolve
 from cardsolve import InputError, truc
-from cardsolve.truc import Game, Round, Rules, View, _bots
+from cardsolve.truc import Game, Round, Rules, View, _bots, _mirrored
 from cardsolve.truc._position import read_position
 
 
