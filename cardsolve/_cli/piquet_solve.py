@@ -20,7 +20,7 @@ from cardsolve._cli.piquet import BlueprintFile, loaded
 
 def solve(
     out: Annotated[Path | None, Option(help="Save the blueprint to this file.")] = None,
-    effort: Annotated[float, Option(help="Scales every sample; 1 gives the shipped one.")] = 1.0,
+    effort: Annotated[float, Option(help="Scales every sample; the shipped one is at 1.")] = 1.0,
     seed: options.Seed = 0,
     threads: options.Threads = None,
     scheduler: Annotated[

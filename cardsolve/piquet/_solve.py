@@ -140,7 +140,7 @@ def solve(
     threads: int | None = None,
     executor: Executor | None = None,
 ) -> Blueprint:
-    """Solve the exchange and the declarations. The defaults give the blueprint that is shipped.
+    """Solve the exchange and the declarations. The defaults are those of the shipped blueprint.
 
     Progress is kept in the cache, so a solve that is stopped resumes where it was.
 
