@@ -10,7 +10,6 @@ from cardsolve.piquet._blueprint import Blueprint, chosen
 from cardsolve.piquet._card_play import card_options
 from cardsolve.piquet._cards import SEATS, YOUNGER, cards_in, mask_of
 from cardsolve.piquet._count import BLANCHE_POINTS
-from cardsolve.piquet._declarations import NOTHING
 from cardsolve.piquet._discard import Search, checked_effort
 from cardsolve.piquet._draws import Turn
 from cardsolve.piquet._inference import Hands, believed, blanche_of, whereabouts
@@ -18,7 +17,16 @@ from cardsolve.piquet._options import Advice, Option, sampled_option
 from cardsolve.piquet._record import read_view
 from cardsolve.piquet._rollouts import Rollouts
 from cardsolve.piquet._stakes import unit_of
-from cardsolve.piquet._view import ANNOUNCE, BLANCHE, ELDERS_SHARE, EXCHANGE, OVER, PLAY, View
+from cardsolve.piquet._view import (
+    ANNOUNCE,
+    BLANCHE,
+    ELDERS_SHARE,
+    EXCHANGE,
+    OVER,
+    PLAY,
+    View,
+    discard_text,
+)
 
 _DRAWN = "Each value is a mean over random deals against the blueprint, with open-hand play."
 _AVERAGED = (
@@ -42,11 +50,6 @@ def discard_search(
     return Search(turn, view.rules, view.standing, blueprint, effort, seed, workers)
 
 
-def discard_text(mask: int) -> str:
-    """A discard as an action."""
-    return " ".join(cards_in(int(mask))) or NOTHING
-
-
 def options_in(
     view: View, blueprint: Blueprint, effort: float, seed: int, workers: Workers
 ) -> tuple[list[Option], Hands | None]:
@@ -59,7 +62,9 @@ def options_in(
     if view.phase == EXCHANGE:
         search = discard_search(view, view.blanche[view.seat], *how)
         columns = zip(search.discards, search.values(len(search.discards)).T, strict=True)
-        best, *rest = (sampled_option(discard_text(mask), values) for mask, values in columns)
+        best, *rest = (
+            sampled_option(discard_text(cards_in(mask)), values) for mask, values in columns
+        )
         return [best, *sorted(rest, key=lambda option: -option.value)], None
     hands = believed(view, blueprint._habits)
     if view.phase == PLAY:

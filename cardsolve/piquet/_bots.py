@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from cardsolve._core.errors import InputError, suggestion, whole_number
 from cardsolve._core.workers import Workers
-from cardsolve.piquet._advice import check_turn, discard_search, discard_text, options_in
+from cardsolve.piquet._advice import check_turn, discard_search, options_in
 from cardsolve.piquet._blueprint import Blueprint, chosen
+from cardsolve.piquet._cards import cards_in
 from cardsolve.piquet._declarations import CLASSES
 from cardsolve.piquet._discard import checked_effort
 from cardsolve.piquet._picks import picks_to_try, table_mix
 from cardsolve.piquet._rule_player import by_rule
-from cardsolve.piquet._view import EXCHANGE, TALON, View
+from cardsolve.piquet._view import EXCHANGE, TALON, View, discard_text
 
 Player = Callable[[View], str]
 
@@ -63,7 +64,8 @@ class Bot:
         with Workers(1) as workers:
             how = self._blueprint, self._effort, rng.getrandbits(63), workers
             if view.phase == EXCHANGE:
-                return discard_text(discard_search(view, view.blanche[view.seat], *how).discards[0])
+                search = discard_search(view, view.blanche[view.seat], *how)
+                return discard_text(cards_in(search.discards[0]))
             return options_in(view, *how)[0][0].action
 
 

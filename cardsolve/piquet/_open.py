@@ -85,6 +85,13 @@ def _position(leader: Text, other: Text, leader_tricks: int, counted: int | None
     return Position(mask_of(mine), mask_of(his), ELDER, won, 0, pique, 0, 0)
 
 
+def _lead_values(at: Position, memo: Memo) -> dict[str, int]:
+    """After each lead, the leader's points from here less the other's."""
+    so_far = 2 * at.won - (HAND_SIZE - at.elder.bit_count())
+    values = open_values(stakes_at(None), memo, at, 0)
+    return {card: int(value) - so_far for card, value in values.items()}
+
+
 def open_hand(
     leader: Text, other: Text, leader_tricks: int = 0, *, counted: int | None = None
 ) -> OpenHand:
@@ -94,8 +101,7 @@ def open_hand(
     """
     at = _position(leader, other, leader_tricks, counted)
     stakes, memo = stakes_at(None), new_memo()
-    so_far = 2 * at.won - (HAND_SIZE - at.elder.bit_count())
-    values = {card: int(value) - so_far for card, value in open_values(stakes, memo, at, 0).items()}
+    values = _lead_values(at, memo)
     line = []
     while at.elder:
         trick = [0]
@@ -130,4 +136,4 @@ def open_hand_value(
     at = _position(leader, other, leader_tricks, counted)
     if at.pique == NO_PIQUE:
         return int(_look_up(tablebase(), at.elder, at.younger, at.won))
-    return open_hand(cards_in(at.elder), cards_in(at.younger), at.won, counted=counted).value
+    return max(_lead_values(at, new_memo()).values())

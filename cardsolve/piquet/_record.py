@@ -11,7 +11,7 @@ from cardsolve._core.notation import at_line, parse_score, record_lines
 from cardsolve.piquet._cards import SEATS
 from cardsolve.piquet._count import tricks_of
 from cardsolve.piquet._deal import Deal, Partie
-from cardsolve.piquet._declarations import CLASSES, NOTHING, pick_text
+from cardsolve.piquet._declarations import CLASSES, pick_text
 from cardsolve.piquet._replay import NAMES, Entries, Line, Replay
 from cardsolve.piquet._view import (
     DEALS,
@@ -21,6 +21,7 @@ from cardsolve.piquet._view import (
     Standing,
     View,
     checked_standing,
+    discard_text,
 )
 
 FORMAT_VERSION = 1
@@ -177,7 +178,7 @@ def _lines(deal: Deal) -> Iterable[str]:
         if len(deal.blanche) == 2 or any(deal.blanche):
             yield f"carte blanche: {seats[deal.blanche.index(True)] if any(deal.blanche) else 'no'}"
         for seat, cards in zip(seats, deal.discards, strict=False):
-            yield f"{seat} discards: {' '.join(cards) or NOTHING}"
+            yield f"{seat} discards: {discard_text(cards)}"
     else:
         yield "exchange: done"
     if deal.turned_up is not None:

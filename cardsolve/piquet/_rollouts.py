@@ -23,6 +23,7 @@ from cardsolve.piquet._playout import (
     Pair,
     Room,
     Scene,
+    claim_at,
     clue_at,
     declare,
     new_room,
@@ -95,10 +96,7 @@ def _roll_out(
             scene = _scene(me, others[row], me.made < 0 and column == 1, dice)
             for kind in range(3):
                 for seat in range(2):
-                    stand_in = Claim(
-                        heard[seat, kind, 0], heard[seat, kind, 1], heard[seat, kind, 2]
-                    )
-                    put_claim(claims, seat, kind, stand_in)
+                    put_claim(claims, seat, kind, claim_at(heard, seat, kind))
                 # What was only heard becomes the fullest pick of this hand that sounds the same.
                 clue, full = clue_at(heard, opponent, kind, False), claim_in(kind, others[row])
                 for option in range(NONE, ALL - 1, -1):

@@ -10,8 +10,8 @@ from cardsolve.piquet._cards import (
     rank_of,
     without,
 )
-from cardsolve.piquet._declarations import CLASSES, NOTHING, POINT, everything, pick_text
-from cardsolve.piquet._view import EXCHANGE, PLAY, View, playable, sizes_for
+from cardsolve.piquet._declarations import CLASSES, POINT, everything, pick_text
+from cardsolve.piquet._view import EXCHANGE, PLAY, View, discard_text, playable, sizes_for
 
 
 def by_rule(view: View) -> str:
@@ -21,7 +21,7 @@ def by_rule(view: View) -> str:
         order = sorted(view.hand, key=lambda card: (card in kept, rank_of(card)))
         sizes = sizes_for(view)
         count = max(sizes[0], min(sizes[-1], len(view.hand) - len(kept)))
-        return " ".join(in_order(order[:count])) or NOTHING
+        return discard_text(in_order(order[:count]))
     if view.phase in CLASSES:
         return pick_text(everything(view.phase, view.hand))
     if view.phase != PLAY:

@@ -95,6 +95,11 @@ def check_discard_size(seat: int, size: int, sizes: range) -> None:
         )
 
 
+def discard_text(cards: Cards) -> str:
+    """A discard as an action."""
+    return " ".join(cards) or NOTHING
+
+
 def read_discard(text: Text, seat: int, hand: Cards, sizes: range) -> Cards:
     """A legal discard from `hand`, in order."""
     text = plain(text, "discard", "7S 8S")
@@ -178,7 +183,7 @@ class View:
         if self.phase in CLASSES:
             return tuple(map(pick_text, legal_picks(self.phase, self.hand)))
         throws = (itertools.combinations(self.hand, size) for size in sizes_for(self))
-        return tuple(" ".join(cards) or NOTHING for cards in itertools.chain(*throws))
+        return tuple(map(discard_text, itertools.chain(*throws)))
 
 
 def sizes_for(view: View) -> range:
@@ -192,7 +197,7 @@ def read_action(view: View, typed: Text) -> str:
     if view.phase == OVER:
         raise InputError(f"the deal is over, so {text!r} cannot follow")
     if view.phase == EXCHANGE:
-        return " ".join(read_discard(text, view.seat, view.hand, sizes_for(view))) or NOTHING
+        return discard_text(read_discard(text, view.seat, view.hand, sizes_for(view)))
     if view.phase in CLASSES:
         return pick_text(read_pick(view.phase, text, view.hand))
     if view.phase == PLAY:
