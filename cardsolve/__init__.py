@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from cardsolve._efg.grading import Grade
     from cardsolve._efg.solution import GameSolution
 
+__version__ = "0.1.0"
+
 __all__ = [
     "CardsolveError",
     "Chance",

@@ -1,7 +1,5 @@
-"""The one decorator that compiles a kernel."""
+"""The decorators that compile kernels and their helpers."""
 
-import functools
-import hashlib
 import logging
 from collections.abc import Callable
 from pathlib import Path
@@ -11,12 +9,16 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
+from cardsolve._core.errors import CardsolveError
+from cardsolve._core.sources import digest_of
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No kernel allocates. Without reference counts, threads that share an array never contend for it.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 _log = logging.getLogger("cardsolve")
+_kernels: dict[int, Any] = {}  # By id.
 
 
 def kernel(function: Function) -> Function:
@@ -25,14 +27,21 @@ def kernel(function: Function) -> Function:
     There is no fast-math, so a kernel gives the same bits on every processor. A kernel must not
     be recursive: Numba's cache would crash the second process that used it.
     """
-    # Numba's cache notices edits to a kernel's own file only. Its entries are filed by qualified
-    # name, so a digest in the name makes it notice edits to callees as well.
-    folders = {Path(__file__).parent, Path(function.__code__.co_filename).parent}
-    function.__qualname__ += "_" + "".join(sorted(map(_digest, folders)))
+    if numba.config.DISABLE_JIT:
+        return cast(Function, _refuse_to_interpret)
+    # Numba files cached code by qualified name, so a digest in the name makes it notice an edit to
+    # any function or constant that the kernel takes from another file.
+    function.__qualname__ += "_" + digest_of(Path(function.__code__.co_filename))
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+        compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     except RuntimeError:  # No folder can be written, so each process compiles for itself.
-        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+        compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    _kernels[id(compiled)] = compiled
+    return cast(Function, compiled)
+
+
+def _refuse_to_interpret(*_: object) -> None:
+    raise CardsolveError("cardsolve's kernels run only when compiled; unset NUMBA_DISABLE_JIT")
 
 
 def inline(function: Function) -> Function:
@@ -50,20 +59,16 @@ def helper(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=False, **_OPTIONS)(function))
 
 
-@functools.cache
-def _digest(folder: Path) -> str:
-    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
-    compiled = (text for text in sources if b"jit import" in text or b"from numba" in text)
-    return hashlib.sha256(b"".join(compiled)).hexdigest()[:8]
-
-
 class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Explains the wait, once, when a kernel is missing from Numba's cache."""
+    """Explains the wait, once, when a kernel is missing from Numba's cache.
+
+    It hears the host program's compilations too, so it assumes nothing of what is compiled.
+    """
 
     given = False
 
     def on_start(self, started: Any) -> None:
-        if not self.given and started.data["dispatcher"].__module__.startswith("cardsolve."):
+        if not self.given and id(started.data.get("dispatcher")) in _kernels:
             self.given = True
             _log.info("Compiling the solver. Later runs skip this.")
 
