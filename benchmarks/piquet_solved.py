@@ -89,7 +89,7 @@ def _sinking_gains(seed: int) -> list[float]:
         if view.phase in CLASSES and len(picks_to_try(view)) > 1:
             with Workers(1) as workers:
                 rollouts, mix = (
-                    Rollouts(view, habits, believed(view, habits), workers),
+                    Rollouts(view, piquet.blueprint(), believed(view, habits), workers),
                     table_mix(view, habits),
                 )
                 best = rollouts.options(0.5, 2 * seed)[0].action

@@ -2,13 +2,15 @@
 
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from cardsolve._core import updates
-from cardsolve._core.errors import InputError, check_probabilities
+from cardsolve._core.checks import check_probabilities, quoted
+from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath, check_writable
 from cardsolve._core.loop import Stop, conclude, converge
 from cardsolve._efg.cfr import Regrets
@@ -21,19 +23,23 @@ from cardsolve._efg.tree import sequence_form
 _FINEST = 1e-12
 
 
-def _opened(game: Any) -> tuple[Game, str | None]:
+@contextmanager
+def _opened(game: Any) -> Iterator[tuple[Game, str | None]]:
     """The game behind our protocol, and its name in OpenSpiel if it came from there."""
     if isinstance(game, Game) and not isinstance(game, type):
-        return game, None
-    if not isinstance(game, str) and not hasattr(game, "new_initial_state"):
+        yield game, None
+        return
+    from_openspiel = hasattr(game, "new_initial_state") and hasattr(game, "get_type")
+    if isinstance(game, type) or not (isinstance(game, str) or from_openspiel):
         raise InputError(
             "a game must be an OpenSpiel game, the name of one, or an object with the methods "
-            f"start, turn and after; not {game!r}"
+            f"start, turn and after; not {quoted(game)}"
         )
     from cardsolve._interop.openspiel import Adapter
 
     adapter = Adapter(game)
-    return adapter, str(adapter.game)
+    with adapter.playing():
+        yield adapter, str(adapter.game)
 
 
 def solve(
@@ -65,8 +71,8 @@ def solve(
         if rule is None:
             raise InputError("a linear program cannot be resumed, so it takes no checkpoint")
         check_writable(checkpoint)
-    opened, name = _opened(game)
-    form = sequence_form(opened, max_nodes)
+    with _opened(game) as (opened, name):
+        form = sequence_form(opened, max_nodes)
     if rule is None:
         from cardsolve._efg.lp import solve_exactly
 
@@ -93,12 +99,14 @@ def grade(game: Any, policy: Any, *, max_nodes: int = MAX_NODES) -> Grade:
         mix, where = mix_at(state, turn), f"of player {turn.player} at {turn.information!r}"
         if not isinstance(mix, Mapping):
             raise InputError(f"the policy gives no probabilities by action {where}")
-        if illegal := [action for action in mix if mix[action] and action not in turn.actions]:
-            raise InputError(f"{illegal[0]!r} is not among the actions {where}, {turn.actions}")
         check_probabilities(list(mix.values()), where)
-        weights[turn.player].extend(float(mix.get(action, 0)) for action in turn.actions)
+        actions = list(turn.actions)
+        if illegal := [action for action in mix if mix[action] and action not in actions]:
+            raise InputError(f"{illegal[0]!r} is not among the actions {where}, {actions}")
+        weights[int(turn.player)].extend(float(mix.get(action, 0)) for action in turn.actions)
 
-    form = sequence_form(_opened(game)[0], max_nodes, read)
+    with _opened(game) as (opened, _):
+        form = sequence_form(opened, max_nodes, read)
     value, lower, upper = bounds(form, [np.array(own) for own in weights])
     return Grade(value, lower, upper, (upper - lower) / 2)
 
@@ -109,7 +117,7 @@ def _reader(policy: Any) -> Callable[[Any, Decision], Any]:
     pair = (policy, policy) if isinstance(policy, Mapping) else policy
     if not isinstance(pair, tuple | list) or [isinstance(p, Mapping) for p in pair] != [True] * 2:
         raise InputError("a policy must be a mapping, a pair of mappings or an OpenSpiel policy")
-    return lambda _, turn: pair[turn.player].get(turn.information)
+    return lambda _, turn: pair[int(turn.player)].get(turn.information)
 
 
 def write_efg(game: Any, path: str | os.PathLike[str], *, max_nodes: int = MAX_NODES) -> None:
@@ -117,6 +125,6 @@ def write_efg(game: Any, path: str | os.PathLike[str], *, max_nodes: int = MAX_N
     from cardsolve._interop.gambit import write
 
     check_writable(path)
-    opened, name = _opened(game)
-    sequence_form(opened, max_nodes)  # A game that we would refuse is not worth a file.
-    write(opened, name or type(game).__name__, path)
+    with _opened(game) as (opened, name):
+        sequence_form(opened, max_nodes)  # A game that we would refuse is not worth a file.
+        write(opened, name or type(game).__name__, path)

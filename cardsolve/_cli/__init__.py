@@ -1,10 +1,11 @@
 """The `cardsolve` command. Each command imports the library when it runs, so help is quick."""
 
-import sys
 from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
+import cardsolve
 from cardsolve._cli import (
     cache,
     piquet,
@@ -15,43 +16,62 @@ from cardsolve._cli import (
     truc_analysis,
     truc_play,
 )
-from cardsolve._cli.output import notices, printable
+from cardsolve._cli.guards import Command, Program
+from cardsolve._cli.output import notices
 from cardsolve._cli.startup import collect_seldom, tolerate_any_encoding
-from cardsolve._core.errors import CardsolveError
 
 app = typer.Typer(
-    help="Near-equilibrium play for card games.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
+    cls=Program, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
-_PANELS: list[tuple[typer.Typer, str, tuple[Callable[..., None], ...]]] = [
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"cardsolve {cardsolve.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    _version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Near-equilibrium play for card games."""
+
+
+_truc = typer.Typer(help="Le Truc: advice, solutions, analysis and play.", no_args_is_help=True)
+_piquet = typer.Typer(help="Piquet: advice, counts, solutions and play.", no_args_is_help=True)
+# Each group's commands, under the headings of its help.
+_PANELS: list[tuple[typer.Typer, str | None, tuple[Callable[..., None], ...]]] = [
+    (app, None, (solve.solve, cache.cache)),
+    (_truc, None, (truc.advise, truc.solve, truc.table, truc.odds, truc.efg)),
     (
-        truc.app,
+        _truc,
         "Analysis",
         (truc_analysis.exploit, truc_analysis.grade, truc_analysis.sheet, truc_analysis.report),
     ),
-    (truc.app, "Play", (truc_play.play, truc_play.review, truc_play.match)),
-    (piquet.app, "The blueprint", (piquet_solve.solve, piquet_solve.table, piquet_solve.report)),
-    (piquet.app, "Play", (piquet_play.play, piquet_play.match)),
+    (_truc, "Play", (truc_play.play, truc_play.review, truc_play.match)),
+    (_piquet, None, (piquet.discard, piquet.advise, piquet.open_hand, piquet.score)),
+    (_piquet, "The blueprint", (piquet_solve.solve, piquet_solve.table, piquet_solve.report)),
+    (_piquet, "Play", (piquet_play.play, piquet_play.match)),
 ]
 for _group, _panel, _commands in _PANELS:
     for _command in _commands:
-        _group.command(rich_help_panel=_panel)(_command)
-app.add_typer(truc.app, name="truc")
-app.add_typer(piquet.app, name="piquet")
-app.command()(solve.solve)
-app.command()(cache.cache)
+        _name = "open" if _command is piquet.open_hand else _command.__name__
+        _group.command(_name, cls=Command, rich_help_panel=_panel)(_command)
+app.add_typer(_truc, name="truc")
+app.add_typer(_piquet, name="piquet")
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Run a command and exit: with 2 after bad input, and 130 after Ctrl-C."""
-    collect_seldom()
-    tolerate_any_encoding()
-    try:
-        with notices():
-            app(arguments, prog_name="cardsolve")
-    except (CardsolveError, OSError, MemoryError) as error:
-        cause = "there is not enough memory" if isinstance(error, MemoryError) else str(error)
-        print(f"error: {printable(cause)}", file=sys.stderr)
-        sys.exit(2)
+    """Run a command and exit: with 2 after bad input, and 130 after Ctrl-C.
+
+    Without `arguments` they come from the command line, and the process is the command's own.
+    """
+    if arguments is None:
+        collect_seldom()
+        tolerate_any_encoding()
+    with notices():
+        app(arguments, prog_name="cardsolve")

@@ -17,12 +17,15 @@ def cache(
     cap = store.cap()
     freed = store.clear() if clear else 0
     sizes = [entry.size for entry in store.entries()]
+    others = len(store.other_files())
     if as_json:
         found = {"entries": len(sizes), "bytes": sum(sizes), "cap": cap, "freed": freed}
-        print_json({"path": str(store.folder())} | found)
+        print_json({"path": str(store.folder())} | found | {"others": others})
         return
     print(f"Folder  {printable(store.folder())}")
     print(f"Size    {sum(sizes) / 1e6:,.1f} MB in {len(sizes)} entries")
     print(f"Cap     {cap / 1e6:,.0f} MB (set by CARDSOLVE_CACHE_MB)")
+    if others:
+        print(f"Others  {others}, which cardsolve has not marked as its own and never removes")
     if clear:
         print(f"Freed   {freed / 1e6:,.1f} MB")

@@ -4,7 +4,7 @@ import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 import cardsolve
 from cardsolve._cli import options
@@ -14,15 +14,12 @@ from cardsolve._cli.piquet_output import (
     print_discards,
     print_items,
     settlement,
-    situation,
 )
 from cardsolve._cli.startup import without_blas
 from cardsolve._core.errors import InputError
 
 if TYPE_CHECKING:
     from cardsolve import piquet
-
-app = Typer(help="Piquet: advice, counts, solutions and play.", no_args_is_help=True)
 
 BlueprintFile = Annotated[
     Path | None,
@@ -44,7 +41,6 @@ def loaded(path: Path | None) -> "piquet.Blueprint":
     return blueprint() if path is None else read_blueprint(path)
 
 
-@app.command()
 def discard(
     hand: Annotated[str, Option(help='Your twelve cards: "AS KS 9S ...".')],
     seat: Annotated[str, Option(help="elder or younger.")] = "elder",
@@ -98,7 +94,6 @@ def discard(
     print_json(vars(advice) | {"best": advice.best, "options": listed, "compared": compared})
 
 
-@app.command()
 def advise(
     file: RecordFile,
     blueprint: BlueprintFile = None,
@@ -117,11 +112,11 @@ def advise(
         listed = [option._asdict() for option in advice.options]
         print_json({"best": advice.best} | vars(advice) | {"options": listed})
         return
-    print(situation(view), end="\n\n")
+    print_paragraph(advice.description)
+    print()
     print_advice(advice)
 
 
-@app.command("open")
 def open_hand(
     leader: Annotated[str, Option(help="The cards of the player on lead.")],
     other: Annotated[str, Option(help="His opponent's.")],
@@ -145,7 +140,6 @@ def open_hand(
     print_paragraph(f"A best line: {', '.join('-'.join(trick) for trick in solved.line)}")
 
 
-@app.command()
 def score(file: RecordFile, as_json: options.Json = False) -> None:
     """Count a deal line by line, or count and settle a partie."""
     from cardsolve.piquet._record import read_record

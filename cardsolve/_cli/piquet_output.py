@@ -12,11 +12,15 @@ if TYPE_CHECKING:
 
 def print_discards(advice: "piquet.DiscardAdvice") -> None:
     """Print each discard's value and chances, and say which cannot be told apart."""
+    from cardsolve.piquet._view import discard_text
+
+    print_paragraph(advice.description)
+    print()
     if advice.announce is not None:
         print("Announce carte blanche.\n" if advice.announce else "Keep carte blanche quiet.\n")
     rows = [
         [
-            f"{' '.join(each.discard) or 'nothing'}{' (yours)' * (each is advice.compared)}",
+            f"{discard_text(each.discard)}{' (yours)' * (each is advice.compared)}",
             f"{each.value:.1f} ± {each.stderr:.1f}",
             f"{each.loss:.2f} ± {each.loss_stderr:.2f}" if each.loss_stderr else "",
             *(f"{chance:.0%}" for chance in each.chances.values()),
@@ -25,29 +29,16 @@ def print_discards(advice: "piquet.DiscardAdvice") -> None:
         if each
     ]
     print_table(["Discard", "Value", "Loss", *map(str.title, advice.options[0].chances)], rows)
-    close = sum(each.close for each in advice.options[1:])
     print()
     print_paragraph(
         f"Values are {advice.unit}, with standard errors, over {advice.deals:,} deals that had no "
         f"part in the choice. Each chance has an error of {0.5 / math.sqrt(advice.deals):.1%} at "
         "most; Pique includes repique."
-        + f" The first {close + 1} cannot be told apart."
-        * bool(close)
     )
-
-
-def situation(view: "piquet.View") -> str:
-    """Whose turn it is, and what he holds."""
-    from cardsolve.piquet._cards import SEATS
-
-    task = {
-        "blanche": "to announce carte blanche or not",
-        "exchange": "to discard",
-        "talon": "to turn up the last cards or not",
-        "play": f"to play to {view.played[-1]}" if len(view.played) % 2 else "to lead",
-    }.get(view.phase, f"to declare the {view.phase}")
-    suits = itertools.groupby(view.hand, key=lambda card: card[1])
-    return f"{SEATS[view.seat]} {task}, holding {'  '.join(' '.join(c) for _, c in suits)}"
+    listed = (each for each in (*advice.options, advice.compared) if each)
+    if close := [each.discard for each in listed if each.close and each.discard != advice.best]:
+        print("These cannot be told apart from the first:")
+        print("\n".join(f"  {discard_text(cards)}" for cards in dict.fromkeys(close)))
 
 
 def print_advice(advice: "piquet.Advice") -> None:

@@ -10,7 +10,7 @@ import cardsolve
 from cardsolve._cli import options
 from cardsolve._cli.output import print_json, printable, progress_bars
 from cardsolve._cli.piquet import BlueprintFile, Effort, MustDiscard, loaded
-from cardsolve._cli.piquet_output import print_advice, print_items, settlement, situation
+from cardsolve._cli.piquet_output import print_advice, print_items, settlement
 from cardsolve._cli.sitting import Quit, ask, new_record
 
 if TYPE_CHECKING:
@@ -22,19 +22,20 @@ _PLAYERS = "bot, points, honest, rules or random."
 class _Table:
     """A partie between the user, who is player 0, and a bot."""
 
-    def __init__(self, blueprint: "piquet.Blueprint", seed: int, hints: bool) -> None:
-        self._blueprint, self._hints = blueprint, hints
+    def __init__(self, blueprint: "piquet.Blueprint", seed: int, hints: bool, record: Path) -> None:
+        self._blueprint, self._hints, self._record = blueprint, hints, record
         self._bot = cardsolve.piquet.Bot(blueprint, seed, effort=1)
         self.deals: list[piquet.Deal] = []
 
     def _ask(self, view: "piquet.View") -> str:
         from cardsolve.piquet._declarations import CLASSES
+        from cardsolve.piquet._news import whose_turn
         from cardsolve.piquet._view import EXCHANGE, read_action, sizes_for
 
         actions = view.actions
         if len(actions) == 1 and view.phase != "play":
             return actions[0]
-        print(situation(view))
+        print(whose_turn(view))
         choices = ", ".join(actions)
         if view.phase == EXCHANGE:
             choices = f"{sizes_for(view)[0]} to {sizes_for(view)[-1]} cards"
@@ -47,10 +48,11 @@ class _Table:
         return ask(choices, lambda typed: read_action(view, typed), hint, self._hints)
 
     def play(self, deal: "piquet.Deal", seat: int) -> "piquet.Deal":
-        """Play a deal to its end, with the user in `seat`."""
+        """Play a deal to its end, with the user in `seat`. The record is saved at every step."""
         from cardsolve.piquet._news import news
 
         self.deals.append(deal)
+        cardsolve.piquet.write_deals(self._record, self.deals)
         while not deal.over:
             before = deal.view(seat)
             if deal.seat == seat:
@@ -59,9 +61,21 @@ class _Table:
                 with progress_bars():
                     action = self._bot(deal.view())
             deal = self.deals[-1] = deal.after(action)
+            cardsolve.piquet.write_deals(self._record, self.deals)
             for line in news(before, deal.view(seat)):
                 print(line)
         return deal
+
+
+def _play_partie(table: _Table, partie: "piquet.Partie", rng: random.Random) -> None:
+    while not partie.over:
+        print(f"\nDeal {partie.deals + 1}. You are {('Elder', 'Younger')[partie.elder]}.")
+        deal = table.play(partie.deal(rng), seat=partie.elder)
+        print()
+        print_items(tuple(item for item in deal.count.items if item.part != "play"))
+        partie = partie.after(deal)
+        print(f"With the play: Elder {deal.count.elder}, Younger {deal.count.younger}.")
+        print(settlement(partie, ("you", "the bot")))
 
 
 def play(
@@ -73,26 +87,17 @@ def play(
     must_discard: MustDiscard = False,
     blueprint: BlueprintFile = None,
 ) -> None:
-    """Play a partie against the bot. The record is saved after every deal."""
-    rng, record = random.Random(seed), new_record(record, "piquet")
-    table = _Table(loaded(blueprint), rng.getrandbits(63), hints)
-    partie = cardsolve.piquet.Partie(cardsolve.piquet.Rules(must_discard))
-    try:
-        while not partie.over:
-            print(f"\nDeal {partie.deals + 1}. You are {('Elder', 'Younger')[partie.elder]}.")
-            deal = table.play(partie.deal(rng), seat=partie.elder)
-            cardsolve.piquet.write_deals(record, table.deals)
+    """Play a partie against the bot. The record is saved after every step."""
+    rng, solved = random.Random(seed), loaded(blueprint)
+    with new_record(record, "piquet") as path:
+        table = _Table(solved, rng.getrandbits(63), hints, path)
+        try:
+            _play_partie(table, cardsolve.piquet.Partie(cardsolve.piquet.Rules(must_discard)), rng)
+        except Quit:
             print()
-            print_items(tuple(item for item in deal.count.items if item.part != "play"))
-            partie = partie.after(deal)
-            print(f"With the play: Elder {deal.count.elder}, Younger {deal.count.younger}.")
-            print(settlement(partie, ("you", "the bot")))
-    except Quit:
-        print()
-    finally:
-        if table.deals:
-            cardsolve.piquet.write_deals(record, table.deals)
-            print(f"To see the count again: cardsolve piquet score {printable(record)}")
+        finally:
+            if table.deals:
+                print(f"To see the count again: cardsolve piquet score {printable(path)}")
 
 
 def match(

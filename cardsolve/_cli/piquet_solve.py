@@ -29,10 +29,6 @@ def solve(
     as_json: options.Json = False,
 ) -> None:
     """Solve the exchange and the declarations with CFR. Resumes if stopped."""
-    from cardsolve._core.files import check_writable
-
-    if out is not None:
-        check_writable(out)
     with progress_bars(), options.executor_for(scheduler) as executor:
         solved = cardsolve.piquet.solve(
             effort=effort, seed=seed, threads=threads, executor=executor

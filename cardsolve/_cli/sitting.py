@@ -1,7 +1,8 @@
 """What playing either game in the terminal needs."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cardsolve._cli.output import printable, progress_bars
@@ -12,16 +13,31 @@ class Quit(Exception):
     """The user has left the table."""
 
 
-def new_record(path: Path | None, game: str) -> Path:
-    """A file to keep the record in, which does not exist yet."""
-    from cardsolve._core.files import check_writable
+def _reserve(path: Path) -> bool:
+    """Make an empty file, unless there is one. No two processes can both succeed."""
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    except OSError as error:
+        raise FileError(f"cannot write {path}: {error.strerror}") from error
+    return True
 
-    numbered = (Path(f"{game}-{number}.txt") for number in itertools.count(1))
-    path = path or next(each for each in numbered if not each.exists())
-    check_writable(path)
-    if path.exists():
+
+@contextmanager
+def new_record(path: Path | None, game: str) -> Iterator[Path]:
+    """A new file to keep the record in. It is removed at the end if nothing was written."""
+    if path is None:
+        numbered = (Path(f"{game}-{number}.txt") for number in itertools.count(1))
+        path = next(each for each in numbered if _reserve(each))
+    elif not _reserve(path):
         raise FileError(f"{path} exists, and a record is never overwritten; name another file")
-    return path
+    try:
+        yield path
+    finally:
+        with suppress(OSError):
+            if not path.stat().st_size:
+                path.unlink()
 
 
 def ask(choices: str, read: Callable[[str], str], hint: Callable[[], None], hinting: bool) -> str:

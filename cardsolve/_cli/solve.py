@@ -23,10 +23,6 @@ def solve(
     as_json: options.Json = False,
 ) -> None:
     """Solve a two-player zero-sum OpenSpiel game."""
-    from cardsolve._core.files import check_writable
-
-    if out is not None:
-        check_writable(out)
     with progress_bars():
         solution = cardsolve.solve(
             name,

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option, Typer
+from typer import Option
 
 import cardsolve
 from cardsolve._cli import options
@@ -19,15 +19,13 @@ from cardsolve._cli.output import (
 )
 from cardsolve._cli.startup import without_blas
 from cardsolve._cli.truc_rounds import Points, ScoreText, chosen_score, solved_round, with_rules
-from cardsolve._core.errors import InputError, amount
+from cardsolve._core.checks import amount
+from cardsolve._core.errors import InputError
 
 if TYPE_CHECKING:
     from cardsolve import truc
 
-app = Typer(help="Le Truc: advice, solutions, analysis and play.", no_args_is_help=True)
 
-
-@app.command()
 @with_rules
 def advise(
     rules: "truc.Rules",
@@ -74,7 +72,6 @@ def _print_why(why: "truc.Explanation") -> None:
     print_table(["Opponent holds", "Chance"], rows)
 
 
-@app.command()
 @with_rules
 def solve(
     rules: "truc.Rules",
@@ -101,8 +98,6 @@ def solve(
     as_json: options.Json = False,
 ) -> None:
     """Solve the round at a score, a round for points, or the whole game."""
-    from cardsolve._core.files import check_writable
-
     settings = options.given(
         exploitability=exploitability,
         algorithm=algorithm,
@@ -110,8 +105,6 @@ def solve(
         seconds=seconds,
         checkpoint=checkpoint,
     )
-    if out is not None:
-        check_writable(out)
     if every:
         if extra := settings | options.given(score=score, points=points or None):
             raise InputError(f"--{next(iter(extra))} is for one round, and cannot go with --all")
@@ -139,7 +132,6 @@ def solve(
     print_solution(solution, "the non-dealer", as_json)
 
 
-@app.command()
 @with_rules
 def table(
     rules: "truc.Rules",
@@ -174,7 +166,6 @@ def table(
     print(f"Unit of value: {solution.unit}. Exploitability: {solution.exploitability:.2e}.")
 
 
-@app.command()
 @with_rules
 def odds(
     rules: "truc.Rules",
@@ -196,7 +187,6 @@ def odds(
     _print_whole_game(found, as_json)
 
 
-@app.command()
 @with_rules
 def efg(
     rules: "truc.Rules",

@@ -11,8 +11,15 @@ from typer import Argument, Option
 
 import cardsolve
 from cardsolve._cli import options
-from cardsolve._cli.output import print_json, print_table, print_written, printable, progress_bars
-from cardsolve._cli.truc_rounds import Points, ScoreText, solved_round, with_rules
+from cardsolve._cli.output import (
+    print_json,
+    print_paragraph,
+    print_table,
+    print_written,
+    printable,
+    progress_bars,
+)
+from cardsolve._cli.truc_rounds import Points, ScoreText, round_of_table, solved_round, with_rules
 from cardsolve._core.errors import InputError
 
 if TYPE_CHECKING:
@@ -69,7 +76,6 @@ def exploit(
     as_json: options.Json = False,
 ) -> None:
     """Find the best play against an opponent with known habits."""
-    from cardsolve._core.files import check_writable
     from cardsolve.truc._habits import parse_habit
     from cardsolve.truc._rules import SEATS, checked_seat
 
@@ -78,8 +84,6 @@ def exploit(
         raise InputError("give the opponent's habits with either --lock or --function")
     for text in lock or ():
         parse_habit(text)
-    if out is not None:
-        check_writable(out)
     habits = _function(function) if function else lock
     with progress_bars():
         found = cardsolve.truc.exploit(
@@ -94,7 +98,9 @@ def exploit(
     if as_json:
         print_json({name: value for name, value in vars(found).items() if name != "solution"})
         return
-    print(f"Value   {found.value:.5f} ({found.unit}, for the {own})")
+    for words, share in found.locks.items():
+        print_paragraph(f"{words}. That changes {share:.1%} of his decisions.")
+    print(f"\nValue   {found.value:.5f} ({found.unit}, for the {own})")
     print(f"Bounds  {found.lower:.5f} to {found.upper:.5f}")
     print(f"Gain    {found.gain:+.5f} over the equilibrium, against this opponent")
     print(f"Risk    {found.risk:.5f} below the equilibrium, against a perfect one")
@@ -112,16 +118,21 @@ def grade(
     as_json: options.Json = False,
 ) -> None:
     """Find a policy's exact exploitability. What it lacks comes from the round's solution."""
+    from cardsolve.truc._notation import round_name
+
     if (table is None) == (function is None):
         raise InputError("give the policy as either a table or a --function")
     policy = _function(function) if function else table
+    if table is not None and base is None:
+        score, points, rules = round_of_table(table, score, points, rules)
     with progress_bars():
         solution = solved_round(score, points, rules, base)
         found = cardsolve.truc.grade(policy, solution, costliest=costliest)
     if as_json:
-        print_json(vars(found) | {"costliest": [leak._asdict() for leak in found.costliest]})
+        leaks = [leak._asdict() for leak in found.costliest]
+        print_json(vars(found) | {"costliest": leaks, "score": solution.score})
         return
-    where = "for points" if solution.score is None else "at {}-{}".format(*solution.score)
+    where = round_name(solution.score)
     print(
         f"Graded over the solution {where}, whose exploitability is {solution.exploitability:.2e}."
     )
@@ -144,11 +155,9 @@ def sheet(
     as_json: options.Json = False,
 ) -> None:
     """Show a one-page strategy for the first trick, and what following it costs."""
-    from cardsolve._core.files import check_writable, write_text
+    from cardsolve._core.files import write_text
     from cardsolve._report.truc_page import sheet_page
 
-    if out is not None:
-        check_writable(out)
     with progress_bars():
         found = cardsolve.truc.cheat_sheet(solved_round(score, points, rules, base))
     if out is not None:
@@ -169,9 +178,6 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Write one self-contained page of charts, with the cheat sheet and an explorer."""
-    from cardsolve._core.files import check_writable
-
-    check_writable(out)
     with progress_bars():
         cardsolve.truc.report(solved_round(score, points, rules, base), out)
     print_written(out, as_json)

@@ -61,18 +61,27 @@ class _Table:
         print(f"Your opponent {'plays' if len(action) == 1 else 'says'} {action}.")
         return action
 
-    def play(self, game: "truc.Game") -> "truc.Game":
-        """Play a game to its end, saving the record after every round."""
+    def _play_round(self, game: "truc.Game", seat: int) -> "truc.Round":
+        """Play a round to its end. Once the user has acted, the record is saved at every step."""
         from cardsolve._core.files import write_text
-        from cardsolve.truc._mirrored import play_round
+        from cardsolve.truc._mirrored import states_of
         from cardsolve.truc._record import heading, line_of
 
+        states: list[truc.Round] = []
+        for state in states_of(game, (self._ask, self._answer), self._rng):
+            has_acted = any(earlier.seat == seat for earlier in states)
+            states.append(state)
+            if (has_acted or state.over) and not state.redeal_due:
+                write_text(self._record, heading(game.rules) + self._lines + line_of(states, seat))
+        self._lines += line_of(states, seat)
+        return states[-1]
+
+    def play(self, game: "truc.Game") -> "truc.Game":
+        """Play a game to its end."""
         while game.winner is None:
             print("\nA new deal. You have {} and your opponent {}.".format(*game.points))
-            states = play_round(game, (self._ask, self._answer), self._rng)
-            seat, end = int(game.dealer == _YOU), states[-1]
-            self._lines += line_of(states, seat)
-            write_text(self._record, heading(game.rules) + self._lines)
+            seat = int(game.dealer == _YOU)
+            end = self._play_round(game, seat)
             taker = "You take" if end.winner == seat else "Your opponent takes"
             print("The round is void." if end.winner is None else f"{taker} the round.")
             game = game.after(end)
@@ -87,6 +96,16 @@ def _bot(policy: Path | None, rules: "truc.Rules", seed: int | None) -> "truc.Bo
     return cardsolve.truc.Bot(whole, seed)
 
 
+def _play_games(table: _Table, rules: "truc.Rules", rubber: bool) -> None:
+    games = cardsolve.truc.Rubber(rules)
+    games = games.after(table.play(games.next_game()))
+    while rubber and games.winner is None:
+        print("Games: you {}, your opponent {}.".format(*games.games))
+        games = games.after(table.play(games.next_game()))
+    if rubber:
+        print(f"{'You win' if games.winner == _YOU else 'Your opponent wins'} the rubber.")
+
+
 @with_rules
 def play(
     rules: "truc.Rules",
@@ -98,22 +117,17 @@ def play(
     ] = None,
     policy: PolicyFile = None,
 ) -> None:
-    """Play against the solution. The record is saved after every round."""
-    rng, record = random.Random(seed), new_record(record, "truc")
-    table = _Table(_bot(policy, rules, rng.getrandbits(64)), rng, hints, record)
-    games = cardsolve.truc.Rubber(rules)
-    try:
-        games = games.after(table.play(games.next_game()))
-        while rubber and games.winner is None:
-            print("Games: you {}, your opponent {}.".format(*games.games))
-            games = games.after(table.play(games.next_game()))
-        if rubber:
-            print(f"{'You win' if games.winner == _YOU else 'Your opponent wins'} the rubber.")
-    except Quit:
-        print()
-    finally:
-        if record.exists():
-            print(f"To see what each decision cost: cardsolve truc review {printable(record)}")
+    """Play against the solution. The record is saved after every step."""
+    rng = random.Random(seed)
+    bot = _bot(policy, rules, rng.getrandbits(64))
+    with new_record(record, "truc") as path:
+        try:
+            _play_games(_Table(bot, rng, hints, path), rules, rubber)
+        except Quit:
+            print()
+        finally:
+            if path.exists() and path.stat().st_size:
+                print(f"To see what each decision cost: cardsolve truc review {printable(path)}")
 
 
 @with_rules

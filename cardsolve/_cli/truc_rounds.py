@@ -69,3 +69,19 @@ def solved_round(
     if (score := chosen_score(text, points)) is None:
         return cardsolve.truc.solve_points(rules=rules)
     return cardsolve.truc.solution_at(score, rules=rules)
+
+
+def round_of_table(
+    path: Path, text: str | None, points: bool, rules: "truc.Rules"
+) -> tuple[str | None, bool, "truc.Rules"]:
+    """The options for a table's round: those that were given, and the rest from its file."""
+    from cardsolve.truc._table import provenance
+
+    made = provenance(path)
+    if made and made.rules and rules == cardsolve.truc.Rules():
+        rules = made.rules
+    if made is None or text is not None or points:
+        return text, points, rules
+    if made.score is None:
+        return None, True, rules
+    return "{}-{}".format(*made.score), False, rules

@@ -1,13 +1,14 @@
 """The folder for results that can be computed again.
 
-It may hold a user's own files too, so only names that cardsolve writes are ever removed.
+It may hold a user's own files too, under any name. So each entry is *marked*, by an empty file of
+the same name in a hidden folder, and nothing without a mark is ever removed.
 """
 
 import logging
 import os
 import re
 import shutil
-import time
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -15,19 +16,14 @@ from typing import NamedTuple, TypeVar
 
 import platformdirs
 
+from cardsolve._core.drafts import clear_drafts
 from cardsolve._core.errors import FileError, InputError
 
 Item = TypeVar("Item")
 
 DEFAULT_CAP_MB = 2000
 
-_OURS = re.compile(
-    r"(truc-\d+-at-\d+-\d+|checkpoint-\d+)-[0-9a-f]{16}\.zip"
-    r"|truc-\d+-\d+x\d+-[-.\w]+-(values(-more)?\.json|to-\d+-rounds)"
-    r"|piquet-tablebase-\d+\.bin|piquet-\d+-solve-[-.e\d]+\.zip"
-)
-_DRAFT = re.compile(r"\.[0-9a-f]{32}\.part")
-_ABANDONED_SECONDS = 3600
+_MARKS = ".cardsolve"  # The hidden folder. It holds the locks too.
 _SMALL = 100_000  # Bytes. Tables of values are smaller, and the dearest entries to make again.
 
 _log = logging.getLogger("cardsolve")
@@ -54,28 +50,53 @@ class Entry(NamedTuple):
     used: float  # When it was last read or written.
 
 
-def entries() -> list[Entry]:
-    """All that cardsolve has put in the folder, with the drafts of writers that were killed."""
-    found = []
-    for path in _listing():
-        with suppress(OSError):  # Another process may just have removed it.
-            used = path.stat().st_mtime
-            abandoned = _DRAFT.fullmatch(path.name) and time.time() - used > _ABANDONED_SECONDS
-            if abandoned or _OURS.fullmatch(path.name):
-                files = path.iterdir() if path.is_dir() else [path]
-                found.append(Entry(path, sum(file.stat().st_size for file in files), used))
-    return found
+def _mark_of(path: Path) -> Path:
+    return path.parent / _MARKS / path.name
 
 
-def _listing() -> list[Path]:
+def _lock_of(path: Path) -> Path:
+    return path.parent / _MARKS / f"{path.name}.lock"
+
+
+def _mark(path: Path) -> None:
+    _mark_of(path).parent.mkdir(parents=True, exist_ok=True)
+    _mark_of(path).touch()
+
+
+def _listing(place: Path) -> list[Path]:
     try:
-        return list(folder().iterdir())
+        return list(place.iterdir())
     except OSError:
         return []
 
 
-def _lock_of(path: Path) -> Path:
-    return path.with_name(f"{path.name}.lock")
+def entries() -> list[Entry]:
+    """All that cardsolve has put in the folder."""
+    found = []
+    for mark in _listing(folder() / _MARKS):
+        path = folder() / mark.name
+        if mark.suffix != ".lock":
+            with suppress(OSError):  # Another process may just have removed it.
+                files = path.iterdir() if path.is_dir() else [path]
+                size = sum(file.stat().st_size for file in files)
+                found.append(Entry(path, size, path.stat().st_mtime))
+    return found
+
+
+def other_files() -> list[Path]:
+    """What is in the folder, and is not cardsolve's to remove."""
+    listed = (path for path in _listing(folder()) if path.name != _MARKS)
+    return [path for path in listed if not _mark_of(path).exists()]
+
+
+def discard(path: Path) -> None:
+    """Remove an entry, if there is one."""
+    with suppress(OSError):
+        if _mark_of(path).exists():
+            if path.is_dir():
+                shutil.rmtree(path)
+            path.unlink(missing_ok=True)
+            _mark_of(path).unlink()
 
 
 def _remove(path: Path) -> bool:
@@ -84,21 +105,21 @@ def _remove(path: Path) -> bool:
 
     try:
         with filelock.FileLock(_lock_of(path)).acquire(blocking=False):
-            if path.is_dir():
-                shutil.rmtree(path)
-            path.unlink(missing_ok=True)
+            discard(path)
         _lock_of(path).unlink(missing_ok=True)
     except OSError:  # A filelock.Timeout is one.
         return False
-    return True
+    return not path.exists()
 
 
 def clear() -> int:
     """Remove every entry that is not being made, and return the bytes freed."""
     freed = sum(entry.size for entry in entries() if _remove(entry.path))
-    for lock in _listing():
-        if lock.suffix == ".lock" and _OURS.fullmatch(lock.stem):
-            _remove(lock.with_suffix(""))
+    for leftover in _listing(folder() / _MARKS):  # Of entries that were never finished.
+        _remove(folder() / leftover.name.removesuffix(".lock"))
+    clear_drafts(folder())
+    with suppress(OSError):
+        (folder() / _MARKS).rmdir()
     return freed
 
 
@@ -115,19 +136,22 @@ def fetch(path: Path, read: Callable[[Path], Item]) -> Item | None:
     """Read an entry. One that is damaged counts as missing, and will be made again."""
     if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a forbidden folder.
         return None
-    with suppress(OSError):
-        os.utime(path)
     try:
-        return read(path)
+        item = read(path)
     except FileError as error:
         _log.warning("Ignoring a cache entry: %s", error)
         return None
+    with suppress(OSError):
+        os.utime(path)
+        if path.parent == folder():
+            _mark(path)  # An earlier release may have written it, and left no mark.
+    return item
 
 
 def keep(path: Path, write: Callable[[Path], None]) -> None:
     """Write an entry. A cache that cannot be written costs time, not the result."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        _mark(path)
         write(path)
     except (FileError, OSError) as error:
         _log.warning("Not cached: %s. Set CARDSOLVE_CACHE to a writable folder.", error)
@@ -138,6 +162,19 @@ def keep(path: Path, write: Callable[[Path], None]) -> None:
 
 
 @contextmanager
+def workshop(path: Path) -> Iterator[Path]:
+    """A folder for the parts of a long job, which is kept only if the job is interrupted."""
+    with exclusive(path), ExitStack() as stack:
+        try:
+            path.mkdir(exist_ok=_mark_of(path).exists())
+            _mark(path)
+        except OSError:  # The cache cannot be written, or the name is taken.
+            path = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        yield path
+        discard(path)
+
+
+@contextmanager
 def exclusive(path: Path) -> Iterator[bool]:
     """Make an entry in one process at a time. Gives whether another had to be waited for."""
     import filelock
@@ -145,7 +182,7 @@ def exclusive(path: Path) -> Iterator[bool]:
     waited = False
     with ExitStack() as stack:
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            _lock_of(path).parent.mkdir(parents=True, exist_ok=True)
             lock = filelock.FileLock(_lock_of(path))
             try:
                 stack.enter_context(lock.acquire(blocking=False))

@@ -10,7 +10,7 @@ import pyarrow.csv
 import pyarrow.parquet
 
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import FilePath, check_writable, replacing
+from cardsolve._core.files import FilePath, check_writable, checked_path, replacing
 
 _CHUNK_ROWS = 1 << 17
 
@@ -59,7 +59,7 @@ _WRITERS: dict[str, Writer] = {".csv": _write_csv, ".parquet": _write_parquet, "
 
 def check_table_path(path: FilePath) -> None:
     """Refuse, before any long work, a path that no table can be written to."""
-    if Path(path).suffix.lower() not in _WRITERS:
+    if checked_path(path).suffix.lower() not in _WRITERS:
         raise InputError(f"cannot tell the format of {path}; end it in {', '.join(_WRITERS)}")
     check_writable(path)
 

@@ -3,18 +3,20 @@
 import codecs
 import io
 import json
+import math
 import os
-import uuid
 import zipfile
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._core.checks import quoted
+from cardsolve._core.drafts import drafting
 from cardsolve._core.errors import FileError, InputError
 
 FilePath = str | os.PathLike[str]
@@ -39,9 +41,19 @@ _DAMAGE = (
 
 def checked_path(path: object) -> Path:
     """A path that a caller passed."""
-    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
-        raise InputError(f"{path!r} is not the path of a file")
-    return Path(path)
+    if isinstance(path, str | os.PathLike) and isinstance(text := os.fspath(path), str):
+        with suppress(UnicodeError):
+            if b"\0" not in os.fsencode(text):
+                return Path(text)
+    raise InputError(f"{quoted(path)} is not the path of a file")
+
+
+def same_file(first: FilePath, second: FilePath) -> bool:
+    """Whether two paths name one file, by any link. The file need not exist yet."""
+    try:
+        return Path(first).samefile(second) and Path(first).is_file()
+    except OSError:
+        return len({os.path.normcase(os.path.realpath(path)) for path in (first, second)}) == 1
 
 
 def check_writable(path: FilePath) -> None:
@@ -62,22 +74,16 @@ def check_writable(path: FilePath) -> None:
 def replacing(path: FilePath) -> Iterator[IO[bytes]]:
     """A stream whose bytes replace `path` if, and only if, the `with` block succeeds."""
     check_writable(path)
-    target = Path(path).resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+    target = Path(path)
     try:
         if target.exists() and not target.is_file():  # A pipe or a device cannot be swapped.
             with target.open("wb") as stream:
                 yield stream
-            return
-        with draft.open("xb") as stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(target)
+        else:
+            with drafting(Path(os.path.realpath(target))) as stream:
+                yield stream
     except OSError as error:
         raise FileError(f"cannot write {path}: {error.strerror or error}") from error
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def encoding_of(start: bytes) -> str:
@@ -127,28 +133,79 @@ def write_archive(
                 np.save(member, array, allow_pickle=False)
 
 
-def read_archive(path: FilePath, only: Collection[str] | None = None) -> tuple[Header, Arrays]:
-    """Read what `write_archive` wrote, or `only` some of its arrays.
+def parse_json(text: bytes) -> Any:
+    """JSON in which every number is finite. Anything else raises ValueError."""
 
-    Zip checks each member's CRC-32 before it is parsed.
-    """
+    def finite(spelling: str) -> float:
+        if not math.isfinite(number := float(spelling)):
+            raise ValueError(f"it holds {spelling} for a number")
+        return number
+
+    return json.loads(text, parse_float=finite, parse_constant=finite)
+
+
+@contextmanager
+def _opened_archive(path: FilePath) -> Iterator[zipfile.ZipFile]:
     try:
         stream = checked_path(path).open("rb")
     except OSError as error:
         raise FileError(f"cannot read {path}: {error.strerror}") from error
     try:
         with stream, zipfile.ZipFile(stream) as archive:
-            names = [name[:-4] for name in archive.namelist() if name.endswith(".npy")]
-            members = {name: f"{name}.npy" for name in names if only is None or name in only}
-            size = sum(archive.getinfo(name).file_size for name in (_HEADER, *members.values()))
-            if size > MOST_UNPACKED_BYTES:
-                raise FileError(
-                    f"{path} unpacks to over the limit of {MOST_UNPACKED_BYTES:,} bytes"
-                )
-            header = json.loads(archive.read(_HEADER))
-            arrays = {name: np.load(io.BytesIO(archive.read(m))) for name, m in members.items()}
+            yield archive
     except _DAMAGE as error:
         raise FileError(f"{path} is damaged, or is not a cardsolve file ({error})") from error
+
+
+def _members(archive: zipfile.ZipFile) -> dict[str, str]:
+    """By the name of each array, its name in the zip file."""
+    return {name.removesuffix(".npy"): name for name in archive.namelist() if name.endswith(".npy")}
+
+
+def read_archive(path: FilePath, only: Collection[str] | None = None) -> tuple[Header, Arrays]:
+    """Read what `write_archive` wrote, or `only` some of its arrays. Every number is finite.
+
+    Zip checks each member's CRC-32 before it is parsed.
+    """
+    with _opened_archive(path) as archive:
+        members = {name: m for name, m in _members(archive).items() if only is None or name in only}
+        size = sum(archive.getinfo(name).file_size for name in (_HEADER, *members.values()))
+        if size > MOST_UNPACKED_BYTES:
+            raise FileError(f"{path} unpacks to over the limit of {MOST_UNPACKED_BYTES:,} bytes")
+        header = parse_json(archive.read(_HEADER))
+        arrays = {
+            name: np.lib.format.read_array(io.BytesIO(archive.read(member)))
+            for name, member in members.items()
+        }
+        for name, array in arrays.items():
+            kind = array.dtype.kind
+            if kind not in "uif" or (kind == "f" and not np.isfinite(array).all()):
+                raise ValueError(f"its array {name!r} holds something other than finite numbers")
     if not isinstance(header, dict):
         raise FileError(f"{path} is not a cardsolve file")
     return header, arrays
+
+
+def array_layouts(path: FilePath) -> dict[str, tuple[tuple[int, ...], np.dtype[Any]]]:
+    """The shape and type of each array in an archive, without unpacking any."""
+    layouts = {}
+    with _opened_archive(path) as archive:
+        for name, member in _members(archive).items():
+            with archive.open(member) as stream:
+                np.lib.format.read_magic(stream)
+                shape, _, kind = np.lib.format.read_array_header_1_0(stream)
+            layouts[name] = shape, kind
+    return layouts
+
+
+@contextmanager
+def checking_contents(path: FilePath) -> Iterator[None]:
+    """Blame the file for whatever goes wrong in making sense of what was read from it."""
+    try:
+        yield
+    except FileError:
+        raise
+    except KeyError as error:
+        raise FileError(f"{path} is damaged (it lacks {error})") from error
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise FileError(f"{path} is damaged ({error})") from error

@@ -15,8 +15,16 @@ from typing import Any, NamedTuple, Protocol
 from numpy.typing import NDArray
 
 from cardsolve._core import cache, progress
-from cardsolve._core.errors import FileError, InputError, amount, whole_number
-from cardsolve._core.files import Arrays, FilePath, check_writable, read_archive, write_archive
+from cardsolve._core.checks import amount, whole_number
+from cardsolve._core.errors import FileError, InputError
+from cardsolve._core.files import (
+    Arrays,
+    FilePath,
+    check_writable,
+    checking_contents,
+    read_archive,
+    write_archive,
+)
 from cardsolve._core.solution import Result
 from cardsolve._core.updates import Algorithm, Floats
 
@@ -69,13 +77,18 @@ class Stop:
     iterations: int | None = None
     seconds: float | None = None
 
-    def check(self, finest: float) -> None:
-        """Refuse limits that make no sense, or an accuracy finer than can be had."""
-        amount("exploitability", self.exploitability)
+    def __post_init__(self) -> None:
+        checked: dict[str, float] = {
+            "exploitability": amount("exploitability", self.exploitability)
+        }
         if self.iterations is not None:
-            whole_number("iterations", self.iterations, 1)
+            checked["iterations"] = whole_number("iterations", self.iterations, 1)
         if self.seconds is not None:
-            amount("seconds", self.seconds)
+            checked["seconds"] = amount("seconds", self.seconds)
+        vars(self).update(checked)
+
+    def check(self, finest: float) -> None:
+        """Refuse an accuracy finer than can be had, unless another limit will end the solve."""
         if self.exploitability < finest and self.iterations is None and self.seconds is None:
             raise InputError(
                 f"exploitability {self.exploitability:g} is finer than the {finest:g} that can be "
@@ -117,7 +130,9 @@ def converge(
 
     progress.report(job, 1.0, _detail(certified.exploitability, course.done))
     result = conclude(certified, stop, algorithm.name, course.done, started)
-    if result.converged or checkpoint is None:
+    if checkpoint is None:
+        cache.discard(saved.path)
+    elif result.converged:
         with contextlib.suppress(OSError):
             saved.path.unlink()
     else:
@@ -219,9 +234,15 @@ class _Checkpoint:
                 f"{self.path} is not a checkpoint of this solve by this version of cardsolve; "
                 "remove it, or name another file"
             )
-        for name, array in self._engine.memory().items():
+        memory = self._engine.memory()
+        with checking_contents(path):
+            done = whole_number("its iterations", header["course"]["done"], 0)
+            next_check = whole_number("its next check", header["course"]["next_check"], done)
+            if any(arrays[name].shape != array.shape for name, array in memory.items()):
+                raise ValueError("its arrays do not fit this solve")
+        for name, array in memory.items():
             array[...] = arrays[name]
-        return _Course(**header["course"])
+        return _Course(done, next_check)
 
     def write(self, course: _Course) -> None:
         header = self._identity | {"course": vars(course)}

@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-import sys
+import math
 from pathlib import Path
 
 from cardsolve._core.errors import CardsolveError
@@ -13,20 +13,37 @@ _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _log = logging.getLogger("cardsolve")
 
 
-def _room() -> float:
-    """The bytes that this process can still have, by the machine and by any cap put on it."""
+def _free_on_the_machine() -> float:
     import psutil
 
-    used = psutil.Process().memory_info()
-    room = [float(psutil.virtual_memory().available + psutil.swap_memory().free)]
-    with contextlib.suppress(OSError, ValueError):
-        room.append(int(_CONTAINER_LIMIT.read_text()) - used.rss)
-    if sys.platform != "win32":
-        import resource
+    free = float(psutil.virtual_memory().available)
+    with contextlib.suppress(Exception):  # Some Windows machines cannot report their swap.
+        free += psutil.swap_memory().free
+    return free
 
-        cap = resource.getrlimit(resource.RLIMIT_AS)[0]
-        room += [cap - used.vms] * (cap != resource.RLIM_INFINITY)
-    return max(0.0, min(room))
+
+def _left_in_the_container() -> float:
+    import psutil
+
+    return float(int(_CONTAINER_LIMIT.read_text()) - psutil.Process().memory_info().rss)
+
+
+def _left_under_the_cap() -> float:
+    import resource
+
+    import psutil
+
+    cap = resource.getrlimit(resource.RLIMIT_AS)[0]
+    return math.inf if cap == resource.RLIM_INFINITY else cap - psutil.Process().memory_info().vms
+
+
+def _room() -> float:
+    """The bytes that this process can still have, by each limit that the system will report."""
+    room = math.inf
+    for limit in _free_on_the_machine, _left_in_the_container, _left_under_the_cap:
+        with contextlib.suppress(Exception):  # An estimate that cannot be had limits nothing.
+            room = min(room, limit())
+    return max(0.0, room)
 
 
 def check_memory(job: str, needed: float) -> None:

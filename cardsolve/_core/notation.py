@@ -1,29 +1,35 @@
 """What both games' notations share: scores, suits, and the lines of a typed record."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
+from cardsolve._core.checks import items_of, quoted
 from cardsolve._core.errors import FileError, InputError
 from cardsolve._core.files import FilePath, encoding_of, read_start
 
 Text = str | Iterable[str]
 
 MOST_RECORD_BYTES = 10_000_000
+DASH = r"[-\u2010-\u2015\u2212]"  # A pattern for any that a word processor may have put.
 SUIT_SYMBOLS = dict(zip("♠♥♦♣♤♡♢♧", "SHDC" * 2, strict=True))
 
 _TITLE_LINES = 10
-_SCORE = re.compile(r"\s*([0-9]{1,9})\s*[-:\u2010-\u2015\u2212]\s*([0-9]{1,9})\s*")
+_ENOUGH_TO_TELL = 500  # Characters of a line. Patterns would crawl over a huge one.
+_SCORE = re.compile(rf"\s*([0-9]{{1,9}})\s*(?:{DASH}|:|to)\s*([0-9]{{1,9}})\s*", re.IGNORECASE)
+_NUMBER_SIGN = re.compile(r"\b(deal|round|game)\s*#(?=[0-9])", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys([0x200B, 0x2060, 0xFE0E, 0xFE0F, 0xFEFF])
+
+_log = logging.getLogger("cardsolve")
 
 
 def plain(text: Text, name: str, example: str) -> str:
     """One string, without the wide letters and invisible marks that keyboards and pasting add."""
     if not isinstance(text, str):
-        if not isinstance(text, Iterable):
-            raise InputError(f"the {name} must be text, such as {example!r}, not {text!r}")
-        text = " ".join(map(str, text))
+        expected = f"the {name} must be text, such as {example!r}"
+        text = " ".join(map(str, text if type(text) is tuple else items_of(text, expected)))
     return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_INVISIBLE)
 
 
@@ -35,19 +41,36 @@ def parse_score(text: str, first: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def record_lines(path: FilePath, is_content: Callable[[str], object]) -> list[tuple[int, str]]:
-    """Each line of a record that is not blank, with its number and without its comment.
-
-    Lines above the first that `is_content` are a title, and are left out.
-    """
+def record_lines(path: FilePath) -> list[tuple[int, str]]:
+    """Each line of a record that is not blank, with its number and without its comment."""
     data = read_start(path, MOST_RECORD_BYTES + 1)
     if len(data) > MOST_RECORD_BYTES:
         raise FileError(f"{path} is too large for a record: over {MOST_RECORD_BYTES:,} bytes")
-    lines = plain(data.decode(encoding_of(data), "replace"), "record", "").splitlines()
+    whole = plain(data.decode(encoding_of(data), "replace"), "record", "")
+    lines = _NUMBER_SIGN.sub(r"\1 ", whole).splitlines()  # The sign in "deal #6" is no comment.
     texts = (line.partition("#")[0].strip(" \t\x1a") for line in lines)
-    filled = [(number, text) for number, text in enumerate(texts, 1) if text.strip(";,")]
-    start = next((at for at, (_, text) in enumerate(filled[:_TITLE_LINES]) if is_content(text)), 0)
-    return filled[start:]
+    return [(number, text) for number, text in enumerate(texts, 1) if text.strip(";,")]
+
+
+def without_title(
+    path: FilePath, lines: list[tuple[int, str]], is_content: Callable[[str], object]
+) -> list[tuple[int, str]]:
+    """The lines from the first that `is_content`. Each one above it is named in a notice."""
+    openings = (text[:_ENOUGH_TO_TELL] for _, text in lines[:_TITLE_LINES])
+    start = next((at for at, text in enumerate(openings) if is_content(text)), 0)
+    for number, text in lines[:start]:
+        name_title(path, number, text)
+    return lines[start:]
+
+
+def notice(path: FilePath, number: int, message: str) -> None:
+    """Tell the user something about a line that does not stop his file from being read."""
+    _log.warning("%s, line %d: %s.", path, number, message)
+
+
+def name_title(path: FilePath, number: int, text: str) -> None:
+    """Say that some text at the top of a file has no effect."""
+    notice(path, number, f"{quoted(text)} is not understood, so it is skipped as a title")
 
 
 @contextmanager

@@ -1,14 +1,25 @@
 """The result of a solve, for every game, and the file that holds it."""
 
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, NamedTuple
 
-from cardsolve._core.errors import CardsolveError, FileError
-from cardsolve._core.files import Arrays, FilePath, Header, read_archive, write_archive
+from cardsolve._core.checks import amount, instance_of, whole_number
+from cardsolve._core.errors import FileError
+from cardsolve._core.files import (
+    Arrays,
+    FilePath,
+    Header,
+    checking_contents,
+    read_archive,
+    write_archive,
+)
 
 FORMAT = "cardsolve solution"
 FORMAT_VERSION = 1
+
+_ROUNDING = 1e-4  # A policy in 16 bits can put its value this far outside its bounds.
 
 
 class Result(NamedTuple):
@@ -81,13 +92,34 @@ Restore = Callable[[Result, Header, Arrays], Any]
 
 def check_format(path: FilePath, header: Header, name: str, newest: int) -> None:
     """Refuse a file of another format, or of a later version."""
-    if header.get("format") != name or not isinstance(header.get("version"), int):
+    version = header.get("version")
+    if header.get("format") != name or not isinstance(version, int) or version < 1:
         raise FileError(f"{path} is not a saved {name.removeprefix('cardsolve ')}")
-    if header["version"] > newest:
+    if version > newest:
         raise FileError(
-            f"{path} has format version {header['version']}, and this cardsolve reads up to "
-            f"{newest}; upgrade cardsolve"
+            f"{path} has format version {version}, and this cardsolve reads up to {newest}; "
+            "upgrade cardsolve"
         )
+
+
+def check_bounds(*figures: object) -> None:
+    """Raise ValueError unless a file's figures are numbers that rise, give or take rounding."""
+    numbers = [figure for figure in figures if isinstance(figure, int | float)]
+    if len(numbers) != len(figures):
+        raise ValueError("a value or a bound is not a number")
+    for lower, upper in itertools.pairwise(numbers):
+        if lower - upper > _ROUNDING * (1 + abs(upper)):
+            raise ValueError("a value lies outside its bounds")
+
+
+def _read_result(fields: Header) -> Result:
+    result = Result(**fields)
+    check_bounds(result.lower, result.value, result.upper)
+    instance_of(str, result.algorithm, "the algorithm must be text")
+    whole_number("iterations", result.iterations, 0)
+    amount("seconds", result.seconds)
+    instance_of(bool, result.converged, "converged must be true or false")
+    return result
 
 
 def read_solution(path: FilePath, kinds: Mapping[str, Restore]) -> Any:
@@ -97,7 +129,5 @@ def read_solution(path: FilePath, kinds: Mapping[str, Restore]) -> Any:
     kind = str(header.get("kind"))
     if kind not in kinds:
         raise FileError(f"{path} solves an unknown kind of game, {kind!r}; upgrade cardsolve")
-    try:
-        return kinds[kind](Result(**header["result"]), header["game"], arrays)
-    except (CardsolveError, KeyError, TypeError, ValueError) as error:
-        raise FileError(f"{path} is damaged ({error})") from error
+    with checking_contents(path):
+        return kinds[kind](_read_result(header["result"]), header["game"], arrays)

@@ -1,20 +1,27 @@
 """Read some columns of a table as text, however a spreadsheet saved it."""
 
+import contextlib
 import csv
 import io
 import json
-from collections.abc import Sequence
+import logging
+import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
+from numpy.typing import NDArray
 
+from cardsolve._core.checks import quoted
 from cardsolve._core.errors import FileError, InputError
-from cardsolve._core.files import FilePath, encoding_of, read_start
+from cardsolve._core.files import FilePath, checked_path, encoding_of, read_start
 from cardsolve._core.memory import check_memory
+from cardsolve._core.notation import name_title
 
 MOST_BYTES = 4_000_000_000
 MOST_ROWS = 50_000_000
@@ -22,30 +29,52 @@ MOST_ROWS = 50_000_000
 # The memory that reading and checking a table takes, for each row and for each byte of text.
 _A_ROW, _A_BYTE = 350, {".json": 9, ".csv": 6}
 _HEADER_WITHIN = 1 << 16  # Bytes.
+_DELIMITERS = ",;\t|"
+# What pyarrow, json and csv raise, between them, on something that is no table.
+_UNREADABLE = (
+    pa.ArrowException,
+    csv.Error,
+    AttributeError,
+    OSError,
+    OverflowError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
+
+_log = logging.getLogger("cardsolve")
 
 
-def read_columns(source: Any, names: Sequence[str]) -> tuple[pa.Table, int]:
-    """The named columns as trimmed text, and the number that the first row has for its author.
+def read_columns(source: Any, names: Sequence[str]) -> tuple[pa.Table, NDArray[np.int64]]:
+    """The named columns as trimmed text, and the number that each row has for its author.
 
-    `source` is a .csv, .parquet or .json file, a pyarrow table or a pandas frame.
+    `source` is a .csv, .parquet or .json file, a pyarrow table or a pandas frame. Rows that are
+    empty in all those columns are left out, with a notice for any that holds something else.
     """
-    first = 1
+    from_file = isinstance(source, str | os.PathLike)
+    what = source if from_file else "the table"
     try:
-        if isinstance(source, str) or hasattr(source, "__fspath__"):
-            table, first = _read_file(source, names)
-        else:
-            table = pa.table(source)
-    except (
-        pa.ArrowException,
-        OSError,
-        TypeError,
-        ValueError,
-        AttributeError,
-        RecursionError,
-        csv.Error,
-    ) as error:
-        what = source if isinstance(source, str | Path) else type(source).__name__
+        read = _reader(source, names) if from_file else _Reader(lambda _: pa.table(source), 1)
+        table = _as_text(read.columns(names), names)
+        filled = _is_filled(table)
+        if not filled.all():
+            _name_skipped_rows(what, read, np.flatnonzero(~filled))
+    except InputError:
+        raise
+    except _UNREADABLE as error:
+        what = source if from_file else type(source).__name__
         raise FileError(f"cannot read {what} as a table: {error}") from error
+    return table.filter(filled), np.flatnonzero(filled) + read.first
+
+
+class _Reader(NamedTuple):
+    """How to get a source's rows."""
+
+    columns: Callable[[Sequence[str] | None], pa.Table]  # At least those named, or all of them.
+    first: int  # The number that its first row has for its author.
+
+
+def _as_text(table: pa.Table, names: Sequence[str]) -> pa.Table:
     table = table.rename_columns([name.strip().lower() for name in table.column_names])
     for name in names:
         if table.column_names.count(name) != 1:
@@ -53,10 +82,34 @@ def read_columns(source: Any, names: Sequence[str]) -> tuple[pa.Table, int]:
                 f"the table must have one column {name!r}; it needs {', '.join(names)}"
             )
     text = (pc.fill_null(pc.cast(table[name], pa.string()), "") for name in names)
-    return pa.table([pc.utf8_trim_whitespace(column) for column in text], names), first
+    return pa.table([pc.utf8_trim_whitespace(column) for column in text], names)
 
 
-def _read_file(path: FilePath, names: Sequence[str]) -> tuple[pa.Table, int]:
+def _is_filled(table: pa.Table) -> NDArray[np.bool_]:
+    cells = [pc.not_equal(column, "").to_numpy() for column in table.columns]
+    return np.asarray(np.any(cells, axis=0), bool)
+
+
+def _name_skipped_rows(what: object, read: _Reader, rows: NDArray[np.int64]) -> None:
+    columns = (column.to_pylist() for column in read.columns(None).take(rows).columns)
+    for row, cells in zip(rows, zip(*columns, strict=True), strict=True):
+        if text := " ".join(str(cell).strip() for cell in cells if cell is not None).strip():
+            _log.warning(
+                "Row %d of %s is skipped, as it has only %s.", row + read.first, what, quoted(text)
+            )
+
+
+def parquet_metadata(source: Any) -> dict[str, str]:
+    """The metadata of a Parquet file or a pyarrow table. Other sources have none."""
+    schema = source.schema if isinstance(source, pa.Table) else None
+    if isinstance(source, str | os.PathLike) and checked_path(source).suffix.lower() == ".parquet":
+        with contextlib.suppress(*_UNREADABLE):  # Reading its rows will say what is wrong.
+            schema = pyarrow.parquet.read_schema(source)
+    pairs = (schema.metadata or {}).items() if schema else ()
+    return {key.decode(errors="replace"): value.decode(errors="replace") for key, value in pairs}
+
+
+def _reader(path: FilePath, names: Sequence[str]) -> _Reader:
     start, suffix = read_start(path, _HEADER_WITHIN), Path(path).suffix.lower()
     size = Path(path).stat().st_size
     rows = pyarrow.parquet.read_metadata(path).num_rows if suffix == ".parquet" else 0
@@ -64,43 +117,56 @@ def _read_file(path: FilePath, names: Sequence[str]) -> tuple[pa.Table, int]:
         raise FileError(f"{path} is over the limit of {MOST_BYTES:,} bytes or {MOST_ROWS:,} rows")
     check_memory(f"reading {path}", rows * _A_ROW or size * _A_BYTE.get(suffix, _A_BYTE[".csv"]))
     if suffix == ".parquet":
-        return pyarrow.parquet.read_table(path), 1
+        return _Reader(lambda _: pyarrow.parquet.read_table(path), 1)
     encoding = encoding_of(start)
     if suffix == ".json":
-        rows = json.loads(Path(path).read_text(encoding))
-        columns = {n: ["" if row.get(n) is None else str(row[n]) for row in rows] for n in names}
-        return pa.table(columns), 1
+        return _json_reader(json.loads(Path(path).read_text(encoding)), names)
 
-    for number, line in enumerate(io.StringIO(start.decode(encoding, "replace"), newline=None), 1):
-        for delimiter in ",;\t|":
+    lines = io.StringIO(start.decode(encoding, "replace"), newline=None).readlines()
+    for number, line in enumerate(lines, 1):
+        for delimiter in _DELIMITERS:
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             header = [cell.strip().lower() for cell in cells]
-            if set(names) <= set(header):
-                return _read_csv(path, encoding, delimiter, header, number, names), number + 1
+            if not set(names) <= set(header):
+                continue
+            if repeated := [name for name in names if header.count(name) > 1]:
+                raise FileError(f"{path} has more than one column {repeated[0]!r}")
+            for above, title in enumerate(lines[: number - 1], 1):
+                if title := title.strip(f' \n"{_DELIMITERS}'):
+                    name_title(path, above, title)
+            return _csv_reader(path, encoding, delimiter, header, number)
     raise FileError(f"{path} has no header with the columns {', '.join(names)}")
 
 
-def _read_csv(
-    path: FilePath,
-    encoding: str,
-    delimiter: str,
-    header: list[str],
-    skip: int,
-    names: Sequence[str],
-) -> pa.Table:
+def _json_reader(rows: Any, names: Sequence[str]) -> _Reader:
+    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+        raise ValueError("it is not an array of objects")
+
+    def columns(wanted: Sequence[str] | None) -> pa.Table:
+        keys = wanted or dict.fromkeys(key for row in rows for key in row)
+        cells = {key: [row.get(key) for row in rows] for key in keys or names}
+        return pa.table({key: ["" if c is None else str(c) for c in cells[key]] for key in cells})
+
+    return _Reader(columns, 1)
+
+
+def _csv_reader(
+    path: FilePath, encoding: str, delimiter: str, header: list[str], skip: int
+) -> _Reader:
     def on_ragged_row(row: Any) -> str:
         return "error" if row.text.strip(f' \t"{delimiter}') else "skip"
 
-    if repeated := [name for name in names if header.count(name) > 1]:
-        raise FileError(f"{path} has more than one column {repeated[0]!r}")
-    codec = encoding.replace("utf-8-sig", "utf8")
-    return pyarrow.csv.read_csv(
-        path,
-        pyarrow.csv.ReadOptions(skip_rows=skip, column_names=header, encoding=codec),
-        pyarrow.csv.ParseOptions(
-            delimiter=delimiter, ignore_empty_lines=False, invalid_row_handler=on_ragged_row
-        ),
-        pyarrow.csv.ConvertOptions(
-            include_columns=names, column_types=dict.fromkeys(names, pa.string())
-        ),
-    )
+    def columns(wanted: Sequence[str] | None) -> pa.Table:
+        codec = encoding.replace("utf-8-sig", "utf8")
+        return pyarrow.csv.read_csv(
+            path,
+            pyarrow.csv.ReadOptions(skip_rows=skip, column_names=header, encoding=codec),
+            pyarrow.csv.ParseOptions(
+                delimiter=delimiter, ignore_empty_lines=False, invalid_row_handler=on_ragged_row
+            ),
+            pyarrow.csv.ConvertOptions(
+                include_columns=wanted, column_types=dict.fromkeys(header, pa.string())
+            ),
+        )
+
+    return _Reader(columns, skip + 1)

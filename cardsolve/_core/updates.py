@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError, suggestion
 
 # The columns of a schedule: the iteration's number, what is kept of positive regrets and of
@@ -54,6 +55,7 @@ def named(name: str, also: Sequence[str] = ()) -> Algorithm:
     key, known = str(name).lower(), [*ALGORITHMS, *also]
     if key not in ALGORITHMS:
         raise InputError(
-            f"unknown algorithm {name!r}{suggestion(key, known)}; choose from {', '.join(known)}"
+            f"unknown algorithm {quoted(name)}{suggestion(key, known)}; "
+            f"choose from {', '.join(known)}"
         )
     return ALGORITHMS[key]

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from typing import Self, TypeVar
 
-from cardsolve._core.errors import InputError, whole_number
+from cardsolve._core.checks import quoted, whole_number
+from cardsolve._core.errors import InputError
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -26,7 +27,7 @@ def check_executor(executor: object) -> None:
     """Refuse anything but an executor or None."""
     if executor is not None and not isinstance(executor, Executor):
         raise InputError(
-            f"executor must be a concurrent.futures.Executor, not {executor!r}; "
+            f"executor must be a concurrent.futures.Executor, not {quoted(executor)}; "
             "for a Dask client, pass client.get_executor()"
         )
 

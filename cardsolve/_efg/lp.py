@@ -14,6 +14,8 @@ from cardsolve._core.workers import interruptibly
 from cardsolve._efg.grading import certify
 from cardsolve._efg.tree import SequenceForm
 
+_MOST_ITERATIONS = 2**31 - 1  # HiGHS counts them in 32 bits.
+
 
 def _flow(tree: Treeplex) -> Any:
     """The F with F x = (1, 0, 0, ...) for every plan x: each set passes on its reach."""
@@ -33,7 +35,8 @@ def solve_exactly(game: SequenceForm, stop: Stop) -> tuple[Certified, int]:
     (constraints, rows), (values, opposing) = own.shape, other.shape
     # HiGHS's tolerances are absolute, so they should meet payoffs of about 1.
     payoffs = game.payoffs / (np.abs(game.payoffs.data).max(initial=0) or 1)
-    limits = {"time_limit": stop.seconds, "maxiter": stop.iterations}
+    iterations = stop.iterations and min(stop.iterations, _MOST_ITERATIONS)
+    limits = {"time_limit": stop.seconds, "maxiter": iterations}
     program = functools.partial(
         scipy.optimize.linprog,
         -np.eye(1, rows + values, rows)[0],

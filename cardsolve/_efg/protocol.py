@@ -8,9 +8,9 @@ Action = int | str
 
 
 class Chance(NamedTuple):
-    """Chance moves: the probability of each outcome."""
+    """Chance moves: the probability of each outcome, as a mapping or as a list of pairs."""
 
-    outcomes: Mapping[Any, float | Fraction]
+    outcomes: Mapping[Any, float | Fraction] | Sequence[tuple[Any, float | Fraction]]
 
 
 class Decision(NamedTuple):

@@ -1,11 +1,11 @@
 """Refuse a game that is too large, without walking all of it."""
 
 import random
-from typing import Any
 
-from cardsolve._core.errors import InputError, whole_number
+from cardsolve._core.errors import InputError
 from cardsolve._core.memory import check_memory
-from cardsolve._efg.protocol import Chance, Decision, Game, Turn
+from cardsolve._efg.protocol import Game
+from cardsolve._efg.turns import moves_of
 
 MAX_NODES = 5_000_000
 MAX_DEPTH = 10_000
@@ -28,22 +28,15 @@ def too_deep() -> InputError:
     return InputError(f"the game is too long: one line of play passes {MAX_DEPTH:,} moves")
 
 
-def _moves(turn: Turn) -> list[Any]:
-    if isinstance(turn, Chance):
-        return [outcome for outcome, chance in turn.outcomes.items() if chance]
-    return list(turn.actions) if isinstance(turn, Decision) else []
-
-
 def check_size(game: Game, max_nodes: int) -> None:
     """Refuse a tree that is plainly past the limit or the memory, from a sample of each depth.
 
     The estimate is unbiased but noisy, hence the margin. The walk itself counts exactly.
     """
-    whole_number("max_nodes", max_nodes, 1)
     rng, states = random.Random(0), [game.start()]
     total = weight = 1.0  # Each sampled state stands for `weight` nodes.
     for _ in range(MAX_DEPTH):
-        steps = [(state, move) for state in states for move in _moves(game.turn(state))]
+        steps = [(state, move) for state in states for move in moves_of(game.turn(state))]
         if not steps:
             check_memory("this game's tree", min(total, max_nodes) * _BYTES_A_NODE)
             return

@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from cardsolve._core.checks import instance_of
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import Arrays, Header
 from cardsolve._core.solution import Result, Solution
 from cardsolve._core.updates import Floats
-from cardsolve._efg.protocol import Action
+from cardsolve._efg.protocol import Action, Decision
 from cardsolve._efg.tree import Labels
+from cardsolve._efg.turns import actions_of
 
 if TYPE_CHECKING:
     import pyarrow
@@ -74,10 +76,16 @@ class GameSolution(Solution):
     @classmethod
     def _restore(cls, result: Result, game: Header, arrays: Arrays) -> Self:
         first, second = (
-            {information: tuple(actions) for information, actions in own}
+            {text: actions_of(Decision(0, text, actions)) for text, actions in own}
             for own in json.loads(arrays["sets"].tobytes())
         )
         policy = arrays["probabilities"]
-        if policy.shape != (sum(map(len, [*first.values(), *second.values()])),):
+        sizes = np.array([len(actions) for own in (first, second) for actions in own.values()], int)
+        if policy.shape != (sizes.sum(),):
             raise ValueError("the policy does not fit the information sets")
+        totals = np.bincount(np.repeat(np.arange(len(sizes)), sizes), policy)
+        if (policy < 0).any() or not np.allclose(totals, 1):
+            raise ValueError("the policy's numbers are not probabilities")
+        if game["openspiel"] is not None:
+            instance_of(str, game["openspiel"], "the game's name must be text")
         return cls((first, second), policy, result, game["openspiel"])

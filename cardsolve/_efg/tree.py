@@ -1,5 +1,6 @@
 """Walk a game once, check it, and put it in sequence form."""
 
+import math
 from array import array
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -8,13 +9,17 @@ import numpy as np
 import scipy.sparse
 
 from cardsolve._core import progress
-from cardsolve._core.errors import InputError, check_probabilities
+from cardsolve._core.checks import quoted, whole_number
+from cardsolve._core.errors import InputError
 from cardsolve._core.treeplex import Treeplex
 from cardsolve._efg.protocol import Action, Chance, Decision, End, Game
 from cardsolve._efg.size import MAX_DEPTH, check_size, too_deep, too_large
+from cardsolve._efg.turns import actions_of, not_a_turn, outcomes_of
 
 # One player's information sets, in the order of their rows, with the actions of each.
 Labels = dict[str, tuple[Action, ...]]
+
+_MOST_PAYOFF = 1e200  # Regrets sum payoffs over all the iterations, and must not overflow.
 
 
 class SequenceForm(NamedTuple):
@@ -34,9 +39,8 @@ class _Player:
 
     def first_row(self, turn: Decision, parent: int) -> int:
         player, information, actions = turn
-        if not isinstance(information, str) or information not in self.sets:
-            _check_decision(turn)
-            self.sets[information] = self.rows, parent, tuple(actions)
+        if information not in self.sets:
+            self.sets[information] = self.rows, parent, actions_of(turn)
             self.rows += len(actions)
         first, known_parent, known_actions = self.sets[information]
         if parent != known_parent:
@@ -60,24 +64,13 @@ class _Player:
         return {information: actions for information, (_, _, actions) in self.sets.items()}
 
 
-def _check_decision(turn: Decision) -> None:
-    _, information, actions = turn
-    if not isinstance(information, str):
-        raise InputError(f"a Decision's information must be a str, not {information!r}")
-    distinct = all(isinstance(a, int | str) for a in actions) and len({*actions}) == len(actions)
-    if not actions or not distinct:
-        raise InputError(
-            f"the actions at {information!r} must be one or more different ints or strs, "
-            f"not {actions!r}"
-        )
-
-
 def sequence_form(
     game: Game, max_nodes: int, on_new_set: Callable[[Any, Decision], None] | None = None
 ) -> SequenceForm:
     """Enumerate `game`. `on_new_set` is given one state of each information set."""
+    max_nodes = whole_number("max_nodes", max_nodes, 1)
     check_size(game, max_nodes)
-    players = _Player(), _Player()
+    players = {0: _Player(), 1: _Player()}
     rows, payoffs = array("q"), array("d")
     turn_of, after = game.turn, game.after
     waiting = [(game.start(), 0, 0, 1.0, 0)]
@@ -93,20 +86,24 @@ def sequence_form(
         if isinstance(turn, End):
             rows.extend((row_0, row_1))
             try:
-                payoffs.append(chance * turn.payoff)
-            except TypeError:
-                raise InputError(f"an End's payoff must be one number, not {turn!r}") from None
+                payoffs.append(chance * math.fsum((turn.payoff,)))  # A double, and never from text.
+            except (OverflowError, TypeError):
+                raise InputError(
+                    f"an End's payoff must be one number, not {quoted(turn)}"
+                ) from None
             continue
 
         depth += 1
         if depth > MAX_DEPTH:
             raise too_deep()
         if isinstance(turn, Decision):
-            if turn.player not in (0, 1):
-                raise InputError(f"only players 0 and 1 may move, not player {turn.player!r}")
-            player = players[turn.player]
-            known = player.rows
-            first = player.first_row(turn, row_1 if turn.player else row_0)
+            try:
+                player = players[turn.player]
+                known = player.rows
+                first = player.first_row(turn, row_1 if turn.player else row_0)
+            except (KeyError, TypeError):
+                actions_of(turn)  # This names the fault.
+                raise
             if on_new_set and first == known:
                 on_new_set(state, turn)
             for row, action in enumerate(turn.actions, first):
@@ -115,17 +112,15 @@ def sequence_form(
                 else:
                     waiting.append((after(state, action), row, row_1, chance, depth))
         elif isinstance(turn, Chance):
-            check_probabilities(list(turn.outcomes.values()), "of a chance move")
-            for outcome, share in turn.outcomes.items():
-                if share:
-                    waiting.append((after(state, outcome), row_0, row_1, chance * share, depth))
+            for outcome, share in outcomes_of(turn):
+                waiting.append((after(state, outcome), row_0, row_1, chance * share, depth))
         else:
-            raise InputError(f"a game's turn must give a Chance, a Decision or an End: {turn!r}")
+            raise not_a_turn(turn)
     if nodes >= 50_000:
         progress.report("Reading the game", 1.0, f"{nodes:,} nodes")
 
-    if not np.isfinite(payoffs).all():
-        raise InputError("every payoff must be finite")
+    if not (np.abs(payoffs) <= _MOST_PAYOFF).all():
+        raise InputError(f"every payoff must be finite, and within {_MOST_PAYOFF:g} of zero")
     places = np.array(rows).reshape(-1, 2).T
     matrix = scipy.sparse.csr_array((payoffs, tuple(places)), (players[0].rows, players[1].rows))
     matrix.eliminate_zeros()

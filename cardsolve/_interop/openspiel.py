@@ -1,12 +1,15 @@
 """OpenSpiel's games as ours, and our policies as OpenSpiel's."""
 
 import os
-import sys
+import re
+import tempfile
+import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from cardsolve._core.errors import InputError, missing_extra, suggestion
+from cardsolve._core.once import lock_for
 from cardsolve._efg.protocol import Chance, Decision, End, Turn
 
 try:
@@ -18,21 +21,43 @@ except ImportError as error:
 __all__ = ["Adapter", "Policy", "game_type", "load_game", "own_view_only", "pyspiel"]
 
 _TYPE = pyspiel.GameType
+_ERRORS = pyspiel.SpielError, ValueError, IndexError, RuntimeError  # What its C++ can raise.
+_STDERR = 2
+_TRIAL_MOVES = 50
 _TERMINAL, _CHANCE = int(pyspiel.PlayerId.TERMINAL), int(pyspiel.PlayerId.CHANCE)
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
-    """OpenSpiel's C++ prints each error as well as raising it; one message is enough."""
-    sys.stderr.flush()
-    kept = os.dup(2)
-    try:
-        with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)
+def _without_echo() -> Iterator[None]:
+    """OpenSpiel's C++ prints each error as well as raising it, and one message is enough.
+
+    Standard error is held in a file meanwhile. Whatever else reaches it, from the host program's
+    other threads, is passed on afterwards.
+    """
+    with lock_for(_STDERR), ExitStack() as stack:
+        try:
+            held = stack.enter_context(tempfile.TemporaryFile())
+            real = stack.enter_context(os.fdopen(os.dup(_STDERR), "wb"))
+        except OSError:  # There is no standard error, or nowhere to hold it.
+            yield
+            return
+        echo = b""
+        os.dup2(held.fileno(), _STDERR)
+        try:
+            yield
+        except _ERRORS as error:
+            echo = f"OpenSpiel exception: {error}\n".encode()
+            raise
+        finally:
+            os.dup2(real.fileno(), _STDERR)
+            held.seek(0)
+            real.write(held.read().replace(echo, b""))
+
+
+def _refusal(doing: str, error: Exception) -> InputError:
+    """One of OpenSpiel's errors, on one line and without the place in its own source."""
+    reason = re.sub(r"^\S+\.(cc|h):\d+ ", "its own check failed: ", " ".join(str(error).split()))
+    return InputError(f"OpenSpiel cannot {doing}: {reason}")
 
 
 def game_type(name: str, title: str, defaults: dict[str, Any], tensors: bool) -> Any:
@@ -74,11 +99,10 @@ def load_game(name: str) -> Any:
     if short not in known:
         raise InputError(f"OpenSpiel has no game named {short!r}{suggestion(short, known)}")
     try:
-        with _quiet():
+        with _without_echo():
             return pyspiel.load_game(name)
-    except (pyspiel.SpielError, ValueError, IndexError, RuntimeError) as error:
-        reason = " ".join(str(error).split())
-        raise InputError(f"OpenSpiel cannot load {name!r}: {reason}") from None
+    except (*_ERRORS, TypeError) as error:
+        raise _refusal(f"load {name!r}", error) from None
 
 
 def _objection(game: Any) -> str | None:
@@ -106,6 +130,27 @@ class Adapter:
             game = pyspiel.convert_to_turn_based(game)
         self.game = game
         self._sum = game.utility_sum() or 0.0
+        if type(game).__module__ == pyspiel.__name__:
+            self._try_a_few_moves()
+
+    def _try_a_few_moves(self) -> None:
+        """Most parameters that fail in play do so at once, where the echo can be held back."""
+        with self.playing(), _without_echo():
+            state = self.start()
+            for _ in range(_TRIAL_MOVES):
+                if moves := state.legal_actions():
+                    state = self.after(state, moves[0])
+
+    @contextmanager
+    def playing(self) -> Iterator[None]:
+        """Name the game in OpenSpiel's errors, since some parameters fail only in play."""
+        try:
+            yield
+        except _ERRORS as error:
+            *_, (raiser, _) = traceback.walk_tb(error.__traceback__)
+            if isinstance(error, InputError) or raiser.f_globals is not globals():
+                raise
+            raise _refusal(f"play {self.game}", error) from None
 
     def start(self) -> Any:
         """The first state."""

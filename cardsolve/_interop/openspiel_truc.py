@@ -8,6 +8,7 @@ import numpy as np
 
 from cardsolve import truc
 from cardsolve._efg.protocol import Chance, Decision, End, Game
+from cardsolve._efg.turns import outcomes_of
 from cardsolve._interop.openspiel import Policy, game_type, own_view_only, pyspiel
 from cardsolve.truc._extensive import Deal
 from cardsolve.truc._hands import names
@@ -105,7 +106,7 @@ class LeTrucState(pyspiel.State):  # type: ignore[misc]
     def chance_outcomes(self) -> list[tuple[int, float]]:
         assert isinstance(self.now.turn, Chance)
         numbers = self.get_game().hand_numbers
-        return [(numbers[hand], float(chance)) for hand, chance in self.now.turn.outcomes.items()]
+        return [(numbers[hand], float(chance)) for hand, chance in outcomes_of(self.now.turn)]
 
     def _legal_actions(self, _player: int) -> list[int]:
         assert isinstance(self.now.turn, Decision)
@@ -158,7 +159,7 @@ def game_of(score: Score | None, rules: truc.Rules, redeal: bool) -> Any:
     """The registered game for a round."""
     first, second = score or (0, 0)
     standing = {"non_dealer_score": first, "dealer_score": second, "points": score is None}
-    return _registered(dataclasses.asdict(rules) | standing | {"redeal": bool(redeal)})
+    return _registered(dataclasses.asdict(rules) | standing | {"redeal": redeal})
 
 
 def policy_of(solution: truc.Solution) -> Policy:

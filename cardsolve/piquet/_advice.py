@@ -2,17 +2,18 @@
 
 import os
 
-from cardsolve._core.errors import InputError, whole_number
+from cardsolve._core.checks import whole_number
 from cardsolve._core.files import FilePath
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._beliefs import STRAY
 from cardsolve.piquet._blueprint import Blueprint, chosen
 from cardsolve.piquet._card_play import card_options
-from cardsolve.piquet._cards import SEATS, YOUNGER, cards_in, mask_of
+from cardsolve.piquet._cards import YOUNGER, cards_in, mask_of
 from cardsolve.piquet._count import BLANCHE_POINTS
 from cardsolve.piquet._discard import Search, checked_effort
 from cardsolve.piquet._draws import Turn
 from cardsolve.piquet._inference import Hands, believed, blanche_of, whereabouts
+from cardsolve.piquet._news import describe
 from cardsolve.piquet._options import Advice, Option, sampled_option
 from cardsolve.piquet._record import read_view
 from cardsolve.piquet._rollouts import Rollouts
@@ -22,11 +23,11 @@ from cardsolve.piquet._view import (
     BLANCHE,
     ELDERS_SHARE,
     EXCHANGE,
-    OVER,
     PLAY,
     View,
     discard_text,
 )
+from cardsolve.piquet._view_check import checked_turn
 
 _DRAWN = "Each value is a mean over random deals against the blueprint, with open-hand play."
 _AVERAGED = (
@@ -68,8 +69,8 @@ def options_in(
         return [best, *sorted(rest, key=lambda option: -option.value)], None
     hands = believed(view, blueprint._habits)
     if view.phase == PLAY:
-        return card_options(view, hands, effort, workers), hands
-    return Rollouts(view, blueprint._habits, hands, workers).options(effort, seed), hands
+        return card_options(view, blueprint, hands, effort, workers), hands
+    return Rollouts(view, blueprint, hands, workers).options(effort, seed), hands
 
 
 def advise(
@@ -89,28 +90,14 @@ def advise(
         seed: For those that are drawn at random.
         threads: By default, one a core. The result does not depend on it.
     """
-    view = read_view(position) if isinstance(position, str | os.PathLike) else position
-    check_turn(view)
+    if isinstance(position, str | os.PathLike):
+        position = read_view(position)
+    view = checked_turn(position)
     how = chosen(blueprint), checked_effort(effort), whole_number("seed", seed, 0)
     with Workers(threads) as workers:
         options, hands = options_in(view, *how, workers)
     about = view.phase, tuple(options), unit_of(view.standing)
     if hands is None:
-        return Advice(*about, _DRAWN)
+        return Advice(*about, _DRAWN, description=describe(view))
     note = _AVERAGED if view.phase == PLAY else _PLAYED_OUT
-    return Advice(*about, note, len(hands.masks), whereabouts(view, hands))
-
-
-def check_turn(view: object) -> None:
-    """Refuse anything but the view of a seat that is to act."""
-    if not isinstance(view, View):
-        raise InputError(
-            f"advice is for what one seat knows, such as deal.view(), not a {type(view).__name__}"
-        )
-    if view.phase == OVER:
-        raise InputError("the deal is over, so there is nothing to advise")
-    if not view.to_act:
-        raise InputError(
-            f"it is {SEATS[1 - view.seat]}'s turn in the {view.phase}; "
-            f"add what he did, and {SEATS[view.seat]} can be advised"
-        )
+    return Advice(*about, note, len(hands.masks), whereabouts(view, hands), describe(view))

@@ -1,14 +1,14 @@
 """The solved exchange and declarations, and their file."""
 
-import functools
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from cardsolve._core.errors import FileError, InputError
-from cardsolve._core.files import Arrays, FilePath, read_archive, write_archive
-from cardsolve._core.solution import check_format
+from cardsolve._core.checks import instance_of, whole_number
+from cardsolve._core.files import Arrays, FilePath, checking_contents, read_archive, write_archive
+from cardsolve._core.once import remember
+from cardsolve._core.solution import check_bounds, check_format
 from cardsolve.piquet import _plans
 from cardsolve.piquet._beliefs import Habits
 from cardsolve.piquet._plans import Exchange
@@ -32,6 +32,7 @@ _SHAPES = {
     "met": never_sinking().shape[:-1],
     "scores": (SPAN, SPAN),
 }
+_LARGEST = 1e12  # No number in a blueprint comes near it.
 
 
 class Bounds(NamedTuple):
@@ -100,35 +101,47 @@ class Blueprint:
         return write_table(path, table.schema, table.to_batches(), NOTATION & {*table.column_names})
 
 
+def _checked_array(name: str, stored: Any) -> Any:
+    """An array as the kernels take it. One that cannot be a blueprint's raises ValueError."""
+    is_count, is_mix = name in ("met", "scores"), name in ("mix", "sinking", "expected")
+    fits = stored.shape == _SHAPES[name] and np.abs(stored).max() < _LARGEST
+    if not fits or ((is_count or is_mix) and stored.min() < 0):
+        raise ValueError(f"its array {name!r} is wrong")
+    array = np.ascontiguousarray(stored, np.int64 if is_count else np.float32)
+    if is_mix and not np.allclose(array.sum(axis=-1), 1, atol=1e-3):
+        raise ValueError(f"the probabilities in its array {name!r} do not sum to 1")
+    if name == "scores" and not array.any():
+        raise ValueError("it has no scores")
+    return array
+
+
 def read_blueprint(path: FilePath) -> Blueprint:
     """Read what `Blueprint.save` wrote."""
     header, stored = read_archive(path)
     check_format(path, header, FORMAT, FORMAT_VERSION)
-    arrays: dict[str, Any] = {}
-    try:
-        for name, shape in _SHAPES.items():
-            kind = np.int64 if name in ("met", "scores") else np.float32
-            arrays[name] = np.ascontiguousarray(stored[name], kind)
-            if arrays[name].shape != shape or not np.isfinite(arrays[name]).all():
-                raise ValueError(f"its array {name!r} is wrong")
+    with checking_contents(path):
+        arrays = {name: _checked_array(name, stored[name]) for name in _SHAPES}
         names = "exchange", "declarations", "uncharged"
         bounds = {name: Bounds(**header["bounds"][name]) for name in names}
-    except (KeyError, TypeError, ValueError) as error:
-        raise FileError(f"{path} is damaged ({error})") from error
+        for each in bounds.values():
+            check_bounds(each.lower, each.value, each.upper)
+            whole_number("its deals", each.deals, 0)
     exchange = Exchange(*map(arrays.pop, Exchange._fields))
     return Blueprint(exchange, Habits(*map(arrays.pop, Habits._fields)), arrays, bounds)
 
 
-@functools.cache
+@remember(1)
+def _shipped() -> Blueprint:
+    return read_blueprint(SHIPPED)
+
+
 def blueprint() -> Blueprint:
     """The blueprint that comes with cardsolve."""
-    return read_blueprint(SHIPPED)
+    return _shipped()
 
 
 def chosen(given: object) -> Blueprint:
     """The blueprint that a caller gave, or else the shipped one."""
     if given is None:
         return blueprint()
-    if not isinstance(given, Blueprint):
-        raise InputError(f"blueprint must be a piquet.Blueprint, not {given!r}")
-    return given
+    return instance_of(Blueprint, given, "blueprint must be a piquet.Blueprint")

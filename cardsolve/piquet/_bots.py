@@ -3,10 +3,12 @@
 import random
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
-from cardsolve._core.errors import InputError, suggestion, whole_number
+from cardsolve._core.checks import one_of, quoted, seeded, whole_number
+from cardsolve._core.errors import InputError
 from cardsolve._core.workers import Workers
-from cardsolve.piquet._advice import check_turn, discard_search, options_in
+from cardsolve.piquet._advice import discard_search, options_in
 from cardsolve.piquet._blueprint import Blueprint, chosen
 from cardsolve.piquet._cards import cards_in
 from cardsolve.piquet._declarations import CLASSES
@@ -14,6 +16,7 @@ from cardsolve.piquet._discard import checked_effort
 from cardsolve.piquet._picks import picks_to_try, table_mix
 from cardsolve.piquet._rule_player import by_rule
 from cardsolve.piquet._view import EXCHANGE, TALON, View, discard_text
+from cardsolve.piquet._view_check import checked_turn
 
 Player = Callable[[View], str]
 
@@ -27,7 +30,7 @@ def _rng(seed: int, view: View) -> random.Random:
 
 
 def _seed(seed: int | None) -> int:
-    return random.getrandbits(63) if seed is None else whole_number("seed", seed, 0)
+    return seeded(None).getrandbits(63) if seed is None else whole_number("seed", seed, 0)
 
 
 class Bot:
@@ -52,7 +55,7 @@ class Bot:
 
     def __call__(self, view: View) -> str:
         """The action for the seat whose view this is."""
-        check_turn(view)
+        view = checked_turn(view)
         rng = _rng(self._seed, view)
         if view.phase in CLASSES:
             last = view.standing is not None and view.standing.deals_left == 1
@@ -85,17 +88,25 @@ def player(
         seed: As for `Bot`.
         effort: As for `Bot`.
     """
-    if name not in PLAYERS:
-        raise InputError(
-            f"no player is named {name!r}{suggestion(name, PLAYERS)}; "
-            f"choose from {', '.join(PLAYERS)}"
-        )
+    name = one_of("player", name, PLAYERS)
     bot, luck = Bot(blueprint, seed, effort), _seed(seed)
     players: dict[str, Player] = {
-        "bot": bot,
         "points": lambda view: bot(replace(view, standing=None)),
         "honest": lambda view: by_rule(view) if view.phase in CLASSES else bot(view),
         "rules": by_rule,
         "random": lambda view: _rng(luck, view).choice(view.actions),
     }
-    return players[name]
+    return bot if name == "bot" else lambda view: players[name](checked_turn(view))
+
+
+def checked_player(given: Any, seed: str) -> Player:
+    """A player that a caller passed: a function, or the name of one, which this text seeds."""
+    if isinstance(given, str):
+        return player(given, seed=seeded(seed).getrandbits(63))
+    if isinstance(given, type) or not callable(given):
+        raise InputError(
+            "a player is a name, or a function from a view to an action such as piquet.Bot(), "
+            f"not {quoted(given)}"
+        )
+    function: Player = given
+    return function

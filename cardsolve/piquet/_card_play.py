@@ -7,6 +7,7 @@ import numpy as np
 from cardsolve._core.jit import kernel
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._bits import Floats, Ints
+from cardsolve.piquet._blueprint import Blueprint
 from cardsolve.piquet._cards import BIT, ELDER, HAND_SIZE, rank_of
 from cardsolve.piquet._index import Tablebase
 from cardsolve.piquet._inference import Hands, blanche_of, claims_heard, position_of
@@ -62,12 +63,14 @@ def _mean(values: Floats, weights: Floats, count: int, sampled: bool) -> tuple[F
     return mean, sampled * np.einsum("h,hc->c", weights, (values - mean) ** 2) / max(1, count - 1)
 
 
-def card_options(view: View, hands: Hands, effort: float, workers: Workers) -> list[Option]:
+def card_options(
+    view: View, blueprint: Blueprint, hands: Hands, effort: float, workers: Workers
+) -> list[Option]:
     """Every legal card, best first. Of equal cards the lowest comes first.
 
     A search is costly, so where there are many hands it corrects the table's mean on a sample.
     """
-    table, stakes, claims = tablebase(), stakes_at(view.standing), claims_heard(view)
+    table, stakes, claims = tablebase(), stakes_at(view.standing, blueprint), claims_heard(view)
     at, gone, led = position_of(view, claims)
     facts = at, gone, led, blanche_of(view), claims
     actions = sorted(view.actions, key=rank_of)

@@ -7,6 +7,7 @@ a byte for each suit and the seven in the byte's lowest bit.
 import re
 from collections.abc import Iterable
 
+from cardsolve._core.checks import native, quoted
 from cardsolve._core.errors import InputError, suggestion
 from cardsolve._core.notation import SUIT_SYMBOLS, Text, plain
 
@@ -95,9 +96,13 @@ def check_apart(cards: Iterable[str], others: Iterable[str], where: str) -> None
 
 def read_seat(seat: object) -> int:
     """0 for "elder" and 1 for "younger"."""
+    if isinstance(number := native(seat), int) and number in (ELDER, YOUNGER):
+        return int(number)
     names, word = [name.lower() for name in SEATS], str(seat).strip().lower()
     if word in ("0", "1"):
         return int(word)
     if word not in names:
-        raise InputError(f"the seat is elder or younger, not {seat!r}{suggestion(word, names)}")
+        raise InputError(
+            f"the seat is elder or younger, not {quoted(seat)}{suggestion(word, names)}"
+        )
     return names.index(word)

@@ -1,17 +1,22 @@
 """The count of a deal, in the order in which points count, and the settlement of a partie."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardsolve._core.errors import whole_number
-from cardsolve.piquet._cards import ELDER, HAND_SIZE, Cards, rank_of
+from cardsolve._core.checks import whole_number
+from cardsolve.piquet._cards import ELDER, HAND_SIZE, YOUNGER, Cards, rank_of, read_seat
 from cardsolve.piquet._declarations import CLASSES, Pick, combination_name, points_for, winner_of
 
 BLANCHE_POINTS = 10
 CARDS_POINTS, CAPOT_POINTS = 10, 40
 BONUS_AT, PIQUE_POINTS, REPIQUE_POINTS = 30, 30, 60
 RUBICON = WINNERS_BONUS = 100
+
+_PARTS = "declarations", "play", "bonus", "cards"
+
+_log = logging.getLogger("cardsolve")
 
 
 class Trick(NamedTuple):
@@ -47,19 +52,22 @@ class Count:
 
     items: tuple[Item, ...]
 
-    def points(self, seat: int, part: str | None = None) -> int:
+    def points(self, seat: int | str, part: str | None = None) -> int:
         """A seat's points in all, or in one part."""
-        return sum(i.points for i in self.items if i.seat == seat and part in (None, i.part))
+        own, parts = read_seat(seat), _PARTS if part is None else [str(part)]
+        if parts[0] not in _PARTS:
+            _log.warning("A count has no part %r, so it is 0; it has %s.", part, ", ".join(_PARTS))
+        return sum(item.points for item in self.items if item.seat == own and item.part in parts)
 
     @property
     def elder(self) -> int:
         """Elder's points."""
-        return self.points(0)
+        return self.points(ELDER)
 
     @property
     def younger(self) -> int:
         """Younger's points."""
-        return self.points(1)
+        return self.points(YOUNGER)
 
 
 def tricks_of(played: Cards) -> list[Trick]:

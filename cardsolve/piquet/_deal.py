@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from cardsolve._core.checks import checked_rng, instance_of, items_of, quoted, whole_number
 from cardsolve._core.errors import InputError
 from cardsolve._core.notation import Text
 from cardsolve.piquet import _count
@@ -104,7 +105,7 @@ class Deal:
         standing: tuple[int, int, int] | None = None,
     ) -> Self:
         """A deal from a shuffled pack."""
-        pack = rng.sample(PACK, len(PACK))
+        pack = checked_rng(rng).sample(PACK, len(PACK))
         hands = in_order(pack[:HAND_SIZE]), in_order(pack[HAND_SIZE:-TALON_SIZE])
         return cls(
             hands, tuple(pack[-TALON_SIZE:]), checked_rules(rules), checked_standing(standing)
@@ -149,8 +150,11 @@ class Deal:
     def _left(self) -> Cards:
         return self.talon[sum(map(len, self.discards)) :]
 
-    def hand(self, seat: int) -> Cards:
+    def hand(self, seat: int | str) -> Cards:
         """The cards that a seat holds now."""
+        return self._hand(read_seat(seat))
+
+    def _hand(self, seat: int) -> Cards:
         cards = self.dealt[seat] + self._drawn(seat)
         return in_order(without(cards, *self.discards[seat : seat + 1], self.played))
 
@@ -174,7 +178,7 @@ class Deal:
             seat=seat,
             phase=self.phase,
             to_act=seat == self.seat and not self.over,
-            hand=self.hand(seat),
+            hand=self._hand(seat),
             dealt=self.dealt[seat],
             discards=self.discards[seat] if seat < len(took) else (),
             drawn=self._drawn(seat),
@@ -220,6 +224,14 @@ class Partie:
     totals: tuple[int, int] = (0, 0)
     deals: int = 0
 
+    def __post_init__(self) -> None:
+        totals = items_of(self.totals, "totals must be two numbers, player 0's first", 2)
+        vars(self).update(
+            rules=checked_rules(self.rules),
+            totals=tuple(whole_number("a total", total, 0) for total in totals),
+            deals=whole_number("deals", self.deals, 0, DEALS + EXTRA_DEALS),
+        )
+
     @property
     def elder(self) -> int:
         """The player who is Elder in the next deal."""
@@ -256,7 +268,7 @@ class Partie:
 
     def after(self, played: Deal) -> Self:
         """The partie once a finished deal is counted and the deal has passed."""
-        if not played.over:
+        if not instance_of(Deal, played, "a partie counts a piquet.Deal").over:
             raise InputError("the deal is not over, so it cannot be counted")
         if played.standing not in (None, self.standing):
             raise InputError(f"the deal is not this partie's next, which is at {self.standing}")
@@ -279,12 +291,11 @@ def score_deal(elder: Text, younger: Text, tricks: Iterable[Text]) -> Count:
     deal = Deal.of(elder, younger)
     while deal.phase in CLASSES:
         deal = deal.after("all")
-    if isinstance(tricks, str) or not isinstance(tricks, Iterable):
-        raise InputError(f"tricks must be pairs of cards, such as [('AS', '7S')], not {tricks!r}")
-    for number, trick in enumerate(tricks, 1):
+    listed = items_of(tricks, "tricks must be pairs of cards, such as [('AS', '7S')]")
+    for number, trick in enumerate(listed, 1):
         try:
             if len(cards := read_cards(trick, "trick")) != 2:
-                raise InputError(f"a trick is two cards, not {trick!r}")
+                raise InputError(f"a trick is two cards, not {quoted(trick)}")
             deal = deal.after(cards[0]).after(cards[1])
         except InputError as error:
             raise InputError(f"trick {number}: {error}") from None

@@ -111,6 +111,12 @@ def _counts(kind: str, group: Cards) -> bool:
     return kind == POINT or (len(group) >= 3 and (kind == SEQUENCE or group[0][0] in _SET_RANKS))
 
 
+def is_pick(kind: str, pick: Pick) -> bool:
+    """Whether each part of a pick is one combination of its class."""
+    whole = all(len(_groups(kind, cards)) == 1 and _counts(kind, cards) for cards in pick)
+    return whole and (kind != POINT or len(pick) <= 1)
+
+
 def everything(kind: str, hand: Cards) -> Pick:
     """The pick that sinks nothing."""
     pick = _best_first(kind, [group for group in _groups(kind, hand) if _counts(kind, group)])

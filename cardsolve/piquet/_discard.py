@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._core.errors import InputError, positive, whole_number
+from cardsolve._core.checks import positive, true_or_false, whole_number
+from cardsolve._core.errors import InputError
 from cardsolve._core.notation import Text
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._bits import COURTS, Floats
@@ -25,6 +26,7 @@ from cardsolve.piquet._cards import (
 from cardsolve.piquet._count import BLANCHE_POINTS
 from cardsolve.piquet._draws import CHANCES, Turn
 from cardsolve.piquet._halving import FIGURE_DEALS, Trial
+from cardsolve.piquet._news import describe_discard
 from cardsolve.piquet._options import standard_errors
 from cardsolve.piquet._stakes import stakes_at, unit_of
 from cardsolve.piquet._view import (
@@ -78,6 +80,7 @@ class DiscardAdvice:
         announce: With carte blanche, whether to announce it; the values assume so. Else None.
         unit: Of the values.
         deals: How many deals the figures are from.
+        description: The position in words, as it was understood.
     """
 
     options: tuple[Discard, ...]
@@ -85,6 +88,7 @@ class DiscardAdvice:
     announce: bool | None
     unit: str
     deals: int
+    description: str = ""
 
     @property
     def best(self) -> Cards:
@@ -116,7 +120,8 @@ class Search:
                 "the opponent cannot have carte blanche: this hand leaves him too few cards that "
                 "are not kings, queens or jacks"
             )
-        self.trial = Trial(blueprint._exchange, stakes_at(standing), turn, seed, workers)
+        stakes = stakes_at(standing, blueprint)
+        self.trial = Trial(blueprint._exchange, stakes, turn, seed, workers)
         sizes = discard_sizes(min(turn.elder_took, 1), turn.elder_took, rules)
         if HAND_SIZE - len(kept) < sizes[0]:
             raise InputError("a card must be thrown, so not all twelve can be kept")
@@ -174,7 +179,8 @@ def advise_discard(
         raise InputError(f"{lacking[0]} is not in the hand, so it cannot be kept")
     at = checked_standing(standing)
     how = rules, at, chosen(blueprint), checked_effort(effort), whole_number("seed", seed, 0)
-    turn = Turn(mask_of(cards), took, 0, BLANCHE_POINTS * bool(opponent_blanche))
+    opponent_blanche = true_or_false("opponent_blanche", opponent_blanche)
+    turn = Turn(mask_of(cards), took, 0, BLANCHE_POINTS * opponent_blanche)
 
     with Workers(threads) as workers:
         search, announce = Search(turn, *how, workers, kept), None
@@ -197,4 +203,5 @@ def advise_discard(
     ]
     compared = found.pop() if ideas else None
     options = found[0], *sorted(found[1:], key=lambda option: option.loss)
-    return DiscardAdvice(options, compared, announce, unit_of(at), search.deals)
+    description = describe_discard(own, cards, took, opponent_blanche, at)
+    return DiscardAdvice(options, compared, announce, unit_of(at), search.deals, description)

@@ -10,9 +10,9 @@ from concurrent.futures import CancelledError
 from typing import NamedTuple
 
 from cardsolve._core import progress
-from cardsolve._core.errors import InputError, whole_number
+from cardsolve._core.checks import seeded, true_or_false, whole_number
 from cardsolve._core.workers import Workers
-from cardsolve.piquet._bots import Player
+from cardsolve.piquet._bots import Player, checked_player
 from cardsolve.piquet._deal import Deal, Partie
 from cardsolve.piquet._tablebase import tablebase
 from cardsolve.piquet._view import Rules, View, checked_rules
@@ -55,8 +55,8 @@ def partie_gain(players: Sequence[Player], rng: random.Random, rules: Rules) -> 
 
 
 def match(
-    first: Player,
-    second: Player,
+    first: Player | str,
+    second: Player | str,
     *,
     pairs: int = 500,
     parties: bool = False,
@@ -67,7 +67,7 @@ def match(
     """Measure one player against another.
 
     Args:
-        first: Any function from a `View` to an action.
+        first: Any function from a `View` to an action, or a name that `player` takes.
         second: Another.
         pairs: How many shuffles. Each is played from both sides.
         parties: Play whole parties for the payment, not single deals for points.
@@ -75,8 +75,8 @@ def match(
         rules: The rule options.
         threads: More than 1, or None for one a core, needs players that threads can share.
     """
-    if not callable(first) or not callable(second):
-        raise InputError("a player is a function from a view to an action, such as piquet.Bot()")
+    both = checked_player(first, f"first {seed}"), checked_player(second, f"second {seed}")
+    parties = true_or_false("parties", parties)
     count, rules = whole_number("pairs", pairs, 2, MOST_PAIRS), checked_rules(rules)
     gains: list[float] = []
     stopped = threading.Event()
@@ -90,14 +90,10 @@ def match(
         return act
 
     def pair(number: int) -> None:
-        players, gain = (
-            (until_stopped(first), until_stopped(second)),
-            partie_gain if parties else deal_gain,
-        )
+        players, gain = tuple(map(until_stopped, both)), partie_gain if parties else deal_gain
         try:
             there, back = (
-                gain(order, random.Random(f"{seed} {number}"), rules)
-                for order in (players, players[::-1])
+                gain(order, seeded(f"{seed} {number}"), rules) for order in (players, players[::-1])
             )
         except KeyboardInterrupt:
             stopped.set()

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cardsolve._core.errors import InputError, whole_number
+from cardsolve._core.checks import whole_number
+from cardsolve._core.errors import InputError
 from cardsolve._core.jit import kernel
 from cardsolve._core.notation import Text
 from cardsolve.piquet._bits import Floats, bottom_bit, legal, lowest

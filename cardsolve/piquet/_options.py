@@ -39,6 +39,7 @@ class Advice:
         note: How they were found.
         hands: How many opposing hands fit what is known, after the exchange.
         opponent: For each card that the opponent may hold, the chance that he does.
+        description: The position and the calls in words, as they were understood.
     """
 
     phase: str
@@ -47,6 +48,7 @@ class Advice:
     note: str
     hands: int = 0
     opponent: dict[str, float] = field(default_factory=dict)
+    description: str = ""
 
     @property
     def best(self) -> str:

@@ -1,17 +1,33 @@
 """Records: lines of `name: value`, for one deal or for the deals of a partie."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from cardsolve._core.errors import InputError, suggestion, whole_number
+from cardsolve._core.checks import items_of, whole_number
+from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath, write_text
-from cardsolve._core.notation import at_line, parse_score, record_lines
+from cardsolve._core.notation import (
+    at_line,
+    name_title,
+    notice,
+    parse_score,
+    record_lines,
+    without_title,
+)
 from cardsolve.piquet._cards import SEATS
 from cardsolve.piquet._count import tricks_of
 from cardsolve.piquet._deal import Deal, Partie
 from cardsolve.piquet._declarations import CLASSES, pick_text
+from cardsolve.piquet._entries import (
+    MUST_DISCARD,
+    SETTINGS,
+    VERSION,
+    entries_in,
+    is_content,
+    is_heading,
+)
 from cardsolve.piquet._replay import NAMES, Entries, Line, Replay
 from cardsolve.piquet._view import (
     DEALS,
@@ -26,11 +42,6 @@ from cardsolve.piquet._view import (
 
 FORMAT_VERSION = 1
 
-_VERSION, _MUST_DISCARD = _SETTINGS = "version", "younger must discard"
-_KNOWN = (*_SETTINGS, "deal", "score", "count", *NAMES)
-_SYNONYMS = {"sequences": "sequence", "sets": "set", "discard": "discards", "took": "takes"}
-_HEADING = re.compile(r"deal\s*([0-9]+)\s*:?", re.IGNORECASE)
-_CARDS = r"(?i)\b(?:[AKQJT987]|10)[SHDC♠♥♦♣]\W+(?:[AKQJT987]|10)[SHDC♠♥♦♣]"
 _MOST_LINES = 1000  # Eight deals with every card on a line of its own are a third of this.
 
 
@@ -42,61 +53,56 @@ class Recorded(NamedTuple):
     points: tuple[int, int] | None  # Elder's and Younger's, once the deal is over.
 
 
-def _is_content(text: str) -> bool:
-    """Whether a line has cards or something like a known name, as a title does not."""
-    name, colon, _ = text.lower().partition(":")
-    return bool(
-        _HEADING.fullmatch(text) or re.search(_CARDS, text) or (colon and suggestion(name, _KNOWN))
-    )
-
-
-def _entry(text: str) -> tuple[str, str]:
-    if heading := _HEADING.fullmatch(text):
-        return "deal", heading[1]
-    name, colon, value = text.partition(":")
-    if not colon:
-        raise InputError(
-            f"write a name, a colon and a value, as in 'play: AS 7S', not {text[:40]!r}"
-        )
-    words = re.sub(r"['\u2019]s\b|[_-]", " ", name.lower()).split()
-    if words[-1:] != ["discard"] or "must" not in words:
-        words = [_SYNONYMS.get(word, word) for word in words]
-    name = " ".join(words)
-    if name not in _KNOWN:
-        raise InputError(f"a record has no line named {name[:40]!r}{suggestion(name, _KNOWN)}")
-    return name, value.strip()
-
-
 def _number(name: str, text: str, least: int, most: int) -> int:
     return whole_number(name, int(text) if re.fullmatch("[0-9]{1,9}", text) else text, least, most)
 
 
-def _sections(path: FilePath) -> tuple[Rules, list[Entries]]:
-    """The settings, and each deal's lines by name."""
-    rules, sections, lines = Rules(), [Entries()], record_lines(path, _is_content)
+def _named_lines(path: FilePath) -> Iterator[tuple[str, Line]]:
+    lines = record_lines(path)
     if len(lines) > _MOST_LINES:
         raise InputError(f"{path} has over {_MOST_LINES:,} lines, far more than a partie needs")
-    for number, text in lines:
+    in_partie = any(is_heading(text) for _, text in lines)
+    for number, text in without_title(path, lines, lambda text: is_content(text, in_partie)):
         with at_line(path, number):
-            name, value = _entry(text)
-            if name == _VERSION and value != str(FORMAT_VERSION):
+            entries, rest = entries_in(text)
+        if rest:
+            name_title(path, number, rest)
+        yield from ((name, Line(number, value)) for name, value in entries)
+
+
+def _says_it_again(entries: Entries, name: str, line: Line) -> bool:
+    """Whether a deal's number or score is repeated before its cards, as under a title."""
+    if name not in entries or entries.keys() - {"deal", "score"}:
+        return False
+    return re.findall("[0-9]+", entries[name][0].text) == re.findall("[0-9]+", line.text)
+
+
+def _sections(path: FilePath) -> tuple[Rules, list[Entries]]:
+    """The settings, and each deal's lines by name."""
+    rules, sections = None, [Entries()]
+    for name, line in _named_lines(path):
+        with at_line(path, line.number):
+            if name == VERSION and line.text != str(FORMAT_VERSION):
                 raise InputError(
-                    f"this cardsolve reads records of version {FORMAT_VERSION}, not {value!r}"
+                    f"this cardsolve reads records of version {FORMAT_VERSION}, not {line.text!r}"
                 )
-            if name == _MUST_DISCARD:
-                if value.lower() not in ("yes", "no", "true", "false"):
-                    raise InputError(f"{name} is yes or no, not {value!r}")
-                rules = Rules(value.lower() in ("yes", "true"))
+            if name == MUST_DISCARD:
+                if line.text.lower() not in ("yes", "no", "true", "false"):
+                    raise InputError(f"{name} is yes or no, not {line.text!r}")
+                earlier, rules = rules, Rules(line.text.lower() in ("yes", "true"))
+                if earlier not in (None, rules):
+                    notice(path, line.number, f"this overrides the earlier {name!r}, in every deal")
+            if name in SETTINGS or _says_it_again(sections[-1], name, line):
+                continue
             if name == "deal" and sections[-1].keys() - {"score"}:
                 sections.append(Entries())
             if name in sections[-1] and name != PLAY:
                 first = sections[-1][name][0].number
                 raise InputError(f"{name!r} is on line {first} too; start a new deal with 'deal 2'")
-            if name not in _SETTINGS:
-                sections[-1].setdefault(name, []).append(Line(number, value))
+            sections[-1].setdefault(name, []).append(line)
     if not sections[0]:
         raise InputError(f"{path} holds no deal; start with a hand, as in 'elder: AS KS ...'")
-    return rules, sections
+    return rules or Rules(), sections
 
 
 def _partie_at(path: FilePath, entries: Entries, rules: Rules, so_far: Partie | None) -> Partie:
@@ -192,11 +198,11 @@ def _lines(deal: Deal) -> Iterable[str]:
 
 def write_deals(path: FilePath, deals: Iterable[Deal]) -> None:
     """Write a record of one deal, or of a partie's deals in order."""
-    deals = list(deals)
+    deals = items_of(deals, "a record takes a list of one or more Deals")
     if not deals or not all(isinstance(deal, Deal) for deal in deals):
         raise InputError("a record takes a list of one or more Deals")
-    lines = ["# Piquet", f"{_VERSION}: {FORMAT_VERSION}"]
-    lines += [f"{_MUST_DISCARD}: yes"] * deals[0].rules.younger_must_discard
+    lines = ["# Piquet", f"{VERSION}: {FORMAT_VERSION}"]
+    lines += [f"{MUST_DISCARD}: yes"] * deals[0].rules.younger_must_discard
     if len(deals) > 1 and not all(deal.standing for deal in deals):
         raise InputError("a record holds one deal played for points, or deals with a standing")
     standings: list[Standing] = [deal.standing for deal in deals if deal.standing]

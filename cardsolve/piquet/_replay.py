@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath
-from cardsolve._core.notation import at_line
+from cardsolve._core.notation import at_line, notice
 from cardsolve.piquet._cards import (
     ELDER,
     HAND_SIZE,
@@ -81,6 +81,7 @@ NAMES = (*_SEATS, "talon", EXCHANGE, *(name for step in _STEPS for name in step)
 
 _NO = ("no", "none", "nobody", "")
 _BLANK = "??"
+_A_CARD = re.compile(r"\b(?:[AKQJT987]|10) *[SHDC♠♥♦♣]", re.IGNORECASE)
 
 
 class Replay:
@@ -111,6 +112,38 @@ class Replay:
             pass
         if PLAY in entries:
             self._play()
+        for name, doubt in (*self._unsaid_blanche(), *self._lone_points(), *self._unseen_cards()):
+            notice(path, entries[name][0].number, doubt)
+
+    # These three give lines that are read in a way that their author may not expect, and why.
+
+    def _unsaid_blanche(self) -> Iterator[tuple[str, str]]:
+        if self.deal.talon and _BLANCHE not in self._entries:
+            for seat in range(len(self.deal.blanche)):
+                if self.deal.dealt[seat] and is_blanche(self.deal.dealt[seat]):
+                    line = f"{_BLANCHE}: {_SEATS[seat]}"
+                    doubt = (
+                        f"{SEATS[seat]} holds carte blanche, which the record does not mention, "
+                        f"so it is not counted. If he announced it, add the line {line!r}"
+                    )
+                    yield _SEATS[seat], doubt
+
+    def _lone_points(self) -> Iterator[tuple[str, str]]:
+        for seat, pick in enumerate(self.deal.picks[:2]):
+            cards = sum(pick, ())
+            if seat not in self._heard and len(cards) == 1 and (rank := cards[0][0]) in "78":
+                only_heard = seat == ELDER and self.seat == YOUNGER
+                how = f"write {rank} alone, or list them" if only_heard else "list them"
+                doubt = f"{cards[0]} is read as that one card, a point of 1"
+                yield _PICKS[seat], f"{doubt}. For a point of {rank} cards, {how}"
+
+    def _unseen_cards(self) -> Iterator[tuple[str, str]]:
+        if self.seat is not None:
+            discards, _, draws = _EXCHANGES[1 - self.seat]
+            doubt = f"only {SEATS[self.seat]}'s hand is given, so cards that he has not seen"
+            for name in discards, draws, "talon", *["elder sees"] * (self.seat == YOUNGER):
+                if name in self._entries and _A_CARD.search(self._entries[name][0].text):
+                    yield name, f"{doubt} are left out of what he knows"
 
     @contextmanager
     def _at(self, name: str) -> Iterator[str]:

@@ -9,6 +9,7 @@ from cardsolve._core.jit import helper, kernel
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._beliefs import Habits, fits
 from cardsolve.piquet._bits import PACK_MASK, Dice, Floats, Ints, dice_for, draw
+from cardsolve.piquet._blueprint import Blueprint
 from cardsolve.piquet._cards import ELDER, YOUNGER, mask_of
 from cardsolve.piquet._declarations import (
     CLASSES,
@@ -113,8 +114,9 @@ def _roll_out(
 class Rollouts:
     """Plays out the choices of one seat in one position."""
 
-    def __init__(self, view: View, habits: Habits, hands: Hands, workers: Workers) -> None:
-        self._view, self._habits, self._hands, self._workers = view, habits, hands, workers
+    def __init__(self, view: View, blueprint: Blueprint, hands: Hands, workers: Workers) -> None:
+        self._view, self._hands, self._workers = view, hands, workers
+        self._habits, self._stakes = blueprint._habits, stakes_at(view.standing, blueprint)
         evidence = evidence_of(view)
         seen = (ELDERS_SHARE - view.took[ELDER]) * (view.seat == YOUNGER and view.took[ELDER] > 0)
         self._me = _Seat(
@@ -134,7 +136,7 @@ class Rollouts:
         rng = np.random.default_rng(seed)
         others = rng.choice(self._hands.masks, deals, p=self._hands.chances)
         out = np.zeros((deals, len(actions)))
-        about = tablebase(), stakes_at(view.standing), self._habits, self._me, claims_heard(view)
+        about = tablebase(), self._stakes, self._habits, self._me, claims_heard(view)
 
         def run(start: int) -> None:
             part, dice = slice(start, start + _BATCH), dice_for(seed, start)

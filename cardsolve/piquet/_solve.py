@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cardsolve._core import cache, updates
-from cardsolve._core.errors import positive, whole_number
+from cardsolve._core.checks import positive, whole_number
 from cardsolve._core.loop import Stop, converge
 from cardsolve._core.memory import check_memory
 from cardsolve._core.workers import check_executor, thread_count
@@ -152,8 +152,8 @@ def solve(
     """
     effort, count = positive("effort", effort, MOST_EFFORT), thread_count(threads)
     check_executor(executor)
-    name = f"piquet-{SOLVER_VERSION}-solve-{effort!r}-{whole_number('seed', seed, 0, 2**63)}"
-    path = cache.folder() / f"{name}.zip"
+    seed = whole_number("seed", seed, 0, 2**63)
+    path = cache.folder() / f"piquet-{SOLVER_VERSION}-solve-{effort!r}-{seed}.zip"
     check_memory("solving Piquet", _BYTES[0] + _BYTES[1] * effort)
     if executor is None:
         tablebase()  # Here its progress can be shown.

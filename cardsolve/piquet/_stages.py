@@ -12,11 +12,25 @@ import numpy as np
 import scipy.sparse
 
 from cardsolve._core import cache, progress
-from cardsolve._core.files import read_archive, write_archive
+from cardsolve._core.checks import whole_number
+from cardsolve._core.files import checking_contents, read_archive, write_archive
 
 _SECONDS_BETWEEN_SAVES = 20
 _WAITING_JOBS = 64
 _SPARSE = "-sparse"
+
+
+def _read(path: Path) -> dict[str, tuple[Any, int]]:
+    """Each result that `Stages.save` wrote, with the number of its jobs that are done."""
+    header, arrays = read_archive(path)
+    results = {}
+    with checking_contents(path):
+        for key, array in arrays.items():
+            name = key.removesuffix(_SPARSE)
+            if name != key:
+                array = scipy.sparse.csr_array((array[2, 1:], array[:2, 1:]), tuple(array[:2, 0]))
+            results[name] = array, whole_number("its jobs", header[name], 0)
+    return results
 
 
 class Stages:
@@ -24,14 +38,7 @@ class Stages:
 
     def __init__(self, path: Path, executor: Executor) -> None:
         self._path, self._executor = path, executor
-        header, arrays = cache.fetch(path, read_archive) or ({}, {})
-        # Each result, with the number of its jobs that are done.
-        self._results: dict[str, tuple[Any, int]] = {}
-        for key, array in arrays.items():
-            name = key.removesuffix(_SPARSE)
-            if name != key:
-                array = scipy.sparse.csr_array((array[2, 1:], array[:2, 1:]), tuple(array[:2, 0]))
-            self._results[name] = array, header[name]
+        self._results = cache.fetch(path, _read) or {}
 
     def save(self) -> None:
         """Write everything so far."""

@@ -5,15 +5,18 @@ from the scores of self-play for points, so it leaves out that both players will
 totals. Level totals after the last deal count as 0, since each player is then Elder once more.
 """
 
-import functools
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._core.once import remember
 from cardsolve.piquet._bits import Floats
 from cardsolve.piquet._count import RUBICON, WINNERS_BONUS
 from cardsolve.piquet._view import Standing
+
+if TYPE_CHECKING:
+    from cardsolve.piquet._blueprint import Blueprint
 
 SPAN = 256  # More than anybody can count in a deal.
 FOR_POINTS, LAST_DEAL, EARLIER_DEAL = range(3)
@@ -40,13 +43,13 @@ def _settlements(first: int, second: int, span: int) -> Floats:
     return np.asarray(np.sign(a - b) * amount, np.float64)
 
 
-@functools.cache
-def _outlook(deals: int) -> Floats:
+@remember(8)
+def _outlook(deals: int, blueprint: "Blueprint | None") -> Floats:
     """The expected payment to the player who was just Elder, by both totals, with `deals` to go."""
-    from cardsolve.piquet._blueprint import blueprint
+    from cardsolve.piquet._blueprint import chosen
 
-    span = _GRID + SPAN
-    scores = blueprint()._counts["scores"] / blueprint()._counts["scores"].sum()
+    span, counts = _GRID + SPAN, chosen(blueprint)._counts["scores"]
+    scores = counts / counts.sum()
     # Each deal's sums stay far inside the transform, so nothing wraps round.
     shape = (span + 768,) * 2
     as_elder, as_younger = (np.fft.rfft2(each, shape) for each in (scores, scores.T))
@@ -55,9 +58,9 @@ def _outlook(deals: int) -> Floats:
     return np.fft.irfft2(payments * future.conj(), shape)[:span, :span].copy()
 
 
-@functools.lru_cache(maxsize=8)
-def stakes_at(standing: Standing | None) -> Stakes:
-    """The stakes of a deal."""
+@remember(8)
+def stakes_at(standing: Standing | None, blueprint: "Blueprint | None" = None) -> Stakes:
+    """The stakes of a deal. Later deals go as in the blueprint, by default the shipped one."""
     if standing is None:
         points = np.arange(SPAN, dtype=np.float32)
         return Stakes(points[:, None] - points, FOR_POINTS)
@@ -67,5 +70,6 @@ def stakes_at(standing: Standing | None) -> Stakes:
     # Past the Rubicon only the difference matters, and a huge lead is paid point for point.
     shift = max(0, min(elder, younger) - RUBICON)
     a, b = min(elder - shift, _GRID), min(younger - shift, _GRID)
-    payoffs = _outlook(deals_left - 1)[a : a + SPAN, b : b + SPAN] + (elder - a) - (younger - b)
+    outlook = _outlook(deals_left - 1, blueprint)
+    payoffs = outlook[a : a + SPAN, b : b + SPAN] + (elder - a) - (younger - b)
     return Stakes(payoffs.astype(np.float32), EARLIER_DEAL)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from cardsolve._core.errors import InputError, suggestion
+from cardsolve._core.checks import one_of
 from cardsolve._core.jit import kernel
 from cardsolve.piquet import _plans, _sinking
 from cardsolve.piquet._bits import PACK_MASK, Dice, Ints, dice_for, draw
@@ -94,8 +94,4 @@ _PARTS = {"exchange": _exchange_rows, "declarations": _declaration_rows}
 
 def policy_table(blueprint: "Blueprint", part: str) -> pa.Table:
     """One part of a blueprint."""
-    if part not in _PARTS:
-        raise InputError(
-            f"the part is exchange or declarations, not {part!r}{suggestion(part, _PARTS)}"
-        )
-    return pa.Table.from_pylist(_PARTS[part](blueprint))
+    return pa.Table.from_pylist(_PARTS[one_of("part", part, _PARTS)](blueprint))

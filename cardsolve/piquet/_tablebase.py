@@ -5,7 +5,6 @@ each in four bytes. An interrupted build leaves a file with steps still to do.
 """
 
 import contextlib
-import threading
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 from cardsolve._core import cache, progress
 from cardsolve._core.errors import FileError
 from cardsolve._core.files import replacing
+from cardsolve._core.once import lock_for
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._index import Tablebase, layout
 from cardsolve.piquet._retrograde import solve_steps, steps
@@ -23,14 +23,13 @@ from cardsolve.piquet._retrograde import solve_steps, steps
 NAME = "piquet-tablebase-1.bin"  # The number changes with the layout or the rules.
 
 _open: dict[Path, Tablebase] = {}
-_opening = threading.Lock()
 
 
 def tablebase() -> Tablebase:
     """The table, from this process's memory, the cache, or a build of a few seconds."""
     path = cache.folder() / NAME
     if path not in _open:
-        with _opening:
+        with lock_for(path):
             if path not in _open:
                 _open[path] = Tablebase(_values(path), *layout())
     return _open[path]

@@ -4,7 +4,8 @@ import itertools
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardsolve._core.errors import InputError, suggestion, whole_number
+from cardsolve._core.checks import instance_of, items_of, true_or_false, whole_number
+from cardsolve._core.errors import InputError, suggestion
 from cardsolve._core.notation import Text, plain
 from cardsolve.piquet._cards import (
     ELDER,
@@ -41,17 +42,13 @@ class Rules:
     younger_must_discard: bool = False
 
     def __post_init__(self) -> None:
-        if not isinstance(self.younger_must_discard, bool):
-            raise InputError(
-                f"younger_must_discard must be True or False, not {self.younger_must_discard!r}"
-            )
+        must = true_or_false("younger_must_discard", self.younger_must_discard)
+        object.__setattr__(self, "younger_must_discard", must)
 
 
 def checked_rules(rules: object) -> Rules:
     """The rules that a caller passed, or the usual ones."""
-    if rules is not None and not isinstance(rules, Rules):
-        raise InputError(f"rules must be a piquet.Rules, not {rules!r}")
-    return rules or Rules()
+    return Rules() if rules is None else instance_of(Rules, rules, "rules must be a piquet.Rules")
 
 
 class Standing(NamedTuple):
@@ -66,12 +63,10 @@ def checked_standing(standing: object) -> Standing | None:
     """A standing from any three numbers, or None for a deal played for points."""
     if standing is None:
         return None
-    if not isinstance(standing, tuple | list) or len(standing) != 3:
-        raise InputError(
-            f"a standing is Elder's total, Younger's total and the deals left, not {standing!r}"
-        )
-    elder, younger = (whole_number("a total", total, 0, MOST_TOTAL) for total in standing[:2])
-    return Standing(elder, younger, whole_number("the deals left", standing[2], 1, DEALS))
+    expected = "a standing is Elder's total, Younger's total and the deals left"
+    *totals, deals_left = items_of(standing, expected, 3)
+    elder, younger = (whole_number("a total", total, 0, MOST_TOTAL) for total in totals)
+    return Standing(elder, younger, whole_number("the deals left", deals_left, 1, DEALS))
 
 
 def is_blanche(hand: Cards) -> bool:

@@ -6,7 +6,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
+from cardsolve._core.once import lock_for
 from cardsolve._core.solution import Result
 from cardsolve.truc._analysis import Analysis, analyse
 from cardsolve.truc._graph import EDGES, LAST, RAISE, WORDS, winner_of
@@ -86,8 +88,8 @@ class Advice:
 
     def sample(self, rng: RandomSource) -> str:
         """Draw an action with the advised probabilities."""
-        if not hasattr(rng, "random"):
-            raise InputError(f"rng must be a random.Random or a numpy Generator, not {rng!r}")
+        if isinstance(rng, type) or not callable(getattr(rng, "random", None)):
+            raise InputError(f"rng must be a random.Random or a numpy Generator, not {quoted(rng)}")
         left = rng.random()
         for action, probability in self.probabilities.items():
             left -= probability
@@ -123,7 +125,9 @@ class Adviser:
     def analysis(self, seat: int) -> list[Analysis]:
         """By block, the analysis of the seat's rows."""
         if seat not in self._analyses:
-            self._analyses[seat] = analyse(self.payoffs, self._policy, seat)
+            with lock_for(self, seat):
+                if seat not in self._analyses:  # Another thread may just have made it.
+                    self._analyses[seat] = analyse(self.payoffs, self._policy, seat)
         return self._analyses[seat]
 
     def advised(self) -> Policy:

@@ -1,6 +1,5 @@
 """The functions that users call. Each checks its input before any work is done."""
 
-import functools
 import hashlib
 import logging
 from collections.abc import Iterable
@@ -9,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from cardsolve._core import cache, updates
-from cardsolve._core.errors import InputError
+from cardsolve._core.checks import items_of, true_or_false
 from cardsolve._core.files import FilePath, check_writable
 from cardsolve._core.loop import Stop
 from cardsolve._core.notation import Text
+from cardsolve._core.once import remember
 from cardsolve._core.solution import read_solution
 from cardsolve._core.workers import check_executor, thread_count
 from cardsolve._efg.protocol import Game
@@ -58,7 +58,7 @@ def solution_at(score: Score = (0, 0), *, rules: Rules | None = None) -> Solutio
     return _cached_solution(rules, checked_score(score, rules), cache.folder())
 
 
-@functools.lru_cache(maxsize=3)
+@remember(3)
 def _cached_solution(rules: Rules, score: Score, folder: Path) -> Solution:
     payoffs, accuracy = _payoffs(rules, score), accuracy_for(rules)
     key = hashlib.sha256(repr((payoffs, accuracy)).encode()).hexdigest()[:16]
@@ -192,9 +192,8 @@ def sweep(
     options: Iterable[Rules], *, threads: int | None = None, executor: Executor | None = None
 ) -> dict[Rules, Odds]:
     """`odds` under each set of rule options, solving what is missing as `solve_all` does."""
-    if not isinstance(options, Iterable):
-        raise InputError(f"a sweep takes a list of truc.Rules, not {options!r}")
-    tables = _whole_tables(map(checked_rules, options), threads, executor, shipped=True)
+    listed = items_of(options, "a sweep takes a list of truc.Rules")
+    tables = _whole_tables(map(checked_rules, listed), threads, executor, shipped=True)
     return {rules: Odds._of(rules, table) for rules, table in tables.items()}
 
 
@@ -239,7 +238,7 @@ def as_game(
         rules: The rule options.
         redeal: Whether one may be proposed. It changes no value, and multiplies the tree's size.
     """
-    rules = checked_rules(rules)
+    rules, redeal = checked_rules(rules), true_or_false("redeal", redeal)
     return RoundGame(
         _payoffs(rules, None if score is None else checked_score(score, rules)), redeal
     )
@@ -251,5 +250,5 @@ def openspiel_game(
     """The round of `as_game` as a `pyspiel.Game`. This also registers the name `le_truc`."""
     from cardsolve._interop.openspiel_truc import game_of
 
-    rules = checked_rules(rules)
+    rules, redeal = checked_rules(rules), true_or_false("redeal", redeal)
     return game_of(None if score is None else checked_score(score, rules), rules, redeal)

@@ -2,17 +2,21 @@
 
 import random
 from collections.abc import Callable
+from typing import Any
 
-from cardsolve._core.errors import InputError, suggestion
+from cardsolve._core.checks import one_of, quoted, seeded
+from cardsolve._core.errors import InputError
 from cardsolve.truc._api import solution_at
 from cardsolve.truc._bluffs import VALUE_ABOVE
 from cardsolve.truc._face_up import strength
 from cardsolve.truc._game_policy import GamePolicy, fallback
 from cardsolve.truc._position import read_position
-from cardsolve.truc._rules import View
+from cardsolve.truc._rules import View, checked_view
 from cardsolve.truc._solution import Solution
 
 Player = Callable[[View], str]
+
+SIMPLE_PLAYERS = "random", "never-bluff", "always-raise"
 
 
 class Bot:
@@ -28,14 +32,14 @@ class Bot:
         self, policy: GamePolicy | Solution | None = None, seed: int | None = None
     ) -> None:
         if policy is not None and not isinstance(policy, GamePolicy | Solution):
-            raise InputError(f"a bot's policy must be a GamePolicy or a Solution, not {policy!r}")
-        self._policy, self._rng = policy, random.Random(seed)
+            raise InputError(
+                f"a bot's policy must be a GamePolicy or a Solution, not {quoted(policy)}"
+            )
+        self._policy, self._rng = policy, seeded(seed)
 
     def probabilities(self, view: View) -> dict[str, float]:
         """How often it takes each legal action."""
-        if not isinstance(view, View):
-            raise InputError("a bot takes only what its seat can see: pass it round.view()")
-        policy = self._policy
+        view, policy = checked_view(view), self._policy
         if isinstance(policy, GamePolicy):
             return policy.probabilities(view)
         if policy is None and view.score is not None:
@@ -49,14 +53,21 @@ class Bot:
         return self._rng.choices(list(mix), list(mix.values()))[0]
 
 
+def _at_random(view: View, rng: random.Random) -> str:
+    if not (actions := checked_view(view).actions):
+        raise InputError("the view has no legal action to choose")
+    return rng.choice(actions)
+
+
 def _by_the_cards(view: View, bets: Callable[[float], bool]) -> str:
     """Raise if `bets` says so of the hand's strength; otherwise play soundly by the cards."""
-    if "refuse" in view.actions:
-        return "refuse"
+    view = checked_view(view)
     position = read_position(view.hand, view.history, view.rules, view.score)
-    played = sum(position.played, ())
-    if "raise" in view.actions and bets(
-        strength(view.rules, position.situation, view.seat, view.hand, played)
+    situation, played = position.situation, sum(position.played, ())
+    if situation.offer == "propose":
+        return "refuse"
+    if "raise" in situation.bets() and bets(
+        strength(view.rules, situation, situation.seat, position.hand, played)
     ):
         return "raise"
     return fallback(position, view.rules, view.score or (0, 0))
@@ -68,15 +79,24 @@ def simple_player(name: str, seed: int | None = None) -> Player:
     The last two play the card that beats most hands face up, and accept with a hand that beats more
     than half. One raises only with such a hand, and the other whenever it may.
     """
-    rng = random.Random(seed)
+    rng = seeded(seed)
     players: dict[str, Player] = {
-        "random": lambda view: rng.choice(view.actions),
+        "random": lambda view: _at_random(view, rng),
         "never-bluff": lambda view: _by_the_cards(view, lambda share: share > VALUE_ABOVE),
         "always-raise": lambda view: _by_the_cards(view, lambda _: True),
     }
-    if name not in players:
+    return players[one_of("player", name, players)]
+
+
+def checked_player(player: Any, seed: Any) -> Player:
+    """A player that a caller passed: a function, or the name of one, which gets this seed."""
+    if isinstance(player, str):
+        name = one_of("player", player, ("solution", *SIMPLE_PLAYERS))
+        return Bot(seed=seed) if name == "solution" else simple_player(name, seed)
+    if isinstance(player, type) or not callable(player):
         raise InputError(
-            f"no player is named {name!r}{suggestion(name, players)}; "
-            f"choose from {', '.join(players)}"
+            "a player is a name, or a function from a view to an action such as truc.Bot(), "
+            f"not {quoted(player)}"
         )
-    return players[name]
+    function: Player = player
+    return function

@@ -5,13 +5,14 @@ action, and otherwise the action's probability.
 """
 
 from collections.abc import Callable, Collection, Mapping
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core import progress
-from cardsolve._core.errors import InputError, check_probabilities
+from cardsolve._core.checks import check_probabilities, native, quoted
+from cardsolve._core.errors import InputError
 from cardsolve._core.lanes import WIDTH
 from cardsolve.truc._advice import Adviser
 from cardsolve.truc._graph import LAST, WORDS
@@ -27,6 +28,11 @@ Choices = NDArray[np.float64]
 PolicyFunction = Callable[[View], Mapping[str, float] | Collection[str] | str | None]
 
 
+def is_function(policy: object) -> TypeGuard[PolicyFunction]:
+    """Whether a caller's policy is one to call. A class, such as `Bot` for `Bot()`, is not."""
+    return callable(policy) and not isinstance(policy, type)
+
+
 def no_choices(adviser: Adviser) -> Choices:
     """FREE everywhere."""
     return np.full((adviser.forest.row_count, WIDTH), FREE)
@@ -34,14 +40,14 @@ def no_choices(adviser: Adviser) -> Choices:
 
 def ask(function: PolicyFunction, view: View) -> list[float] | None:
     """The function's choice for each legal action, checked."""
-    answer: Any = function(view)
+    answer = native(function(view))
     if answer is None:
         return None
     answer = {answer: 1.0} if isinstance(answer, str) else answer
     exact = isinstance(answer, Mapping)
     if exact:
         mix = [answer.get(action, 0.0) for action in view.actions]
-        plain = all(isinstance(chance, float | int) and chance >= 0 for chance in mix)
+        plain = all(isinstance(chance, float | int) and 0 <= chance <= 1 for chance in mix)
         if plain and abs(sum(mix) - 1) < 1e-9 and answer.keys() <= {*view.actions}:
             return mix
 
@@ -49,10 +55,12 @@ def ask(function: PolicyFunction, view: View) -> list[float] | None:
     where += f"after {' '.join(view.history)!r}"
     if not isinstance(answer, Collection) or not answer:
         raise InputError(
-            f"the policy gives {answer!r} {where}; give an action, some, a mix or None"
+            f"the policy gives {quoted(answer)} {where}; give an action, some, a mix or None"
         )
     for action in answer:
-        if action not in view.actions and not (isinstance(answer, Mapping) and not answer[action]):
+        if native(action) not in view.actions and not (
+            isinstance(answer, Mapping) and not answer[action]
+        ):
             raise InputError(
                 f"the policy gives {action!r} {where}; legal: {', '.join(view.actions)}"
             )

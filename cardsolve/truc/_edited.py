@@ -1,5 +1,6 @@
 """An exported table, perhaps edited, spread over the real game's rows."""
 
+import logging
 from typing import Any, NoReturn
 
 import numpy as np
@@ -12,9 +13,10 @@ from cardsolve._core.table_input import read_columns
 from cardsolve.truc._advice import Adviser
 from cardsolve.truc._graph import EDGES, LAST, NOBODY
 from cardsolve.truc._hands import names
-from cardsolve.truc._notation import words
+from cardsolve.truc._notation import round_name, words
 from cardsolve.truc._position import read_history, read_position
-from cardsolve.truc._rules import HAND_SIZE, RANKS, in_order
+from cardsolve.truc._rules import HAND_SIZE, RANKS, Rules, Score, in_order
+from cardsolve.truc._table import provenance
 
 TALKS = (), ("propose", "refuse"), ("propose", "agree")
 _COLUMNS = "hand", "history", "action", "probability"
@@ -23,6 +25,8 @@ _TOLERANCE = 1e-3  # A spreadsheet may have rounded the probabilities.
 # Beyond the edges of the graph.
 _PROPOSE, _AGREE, _REFUSE, _UNKNOWN = range(len(EDGES), len(EDGES) + 4)
 _CODES = EDGES | {"propose": _PROPOSE, "agree": _AGREE, "refuse": _REFUSE}
+
+_log = logging.getLogger("cardsolve")
 
 
 def _by_value(column: Any, read: Any) -> NDArray[Any]:
@@ -39,6 +43,15 @@ def _number(text: str) -> float:
         return np.nan
 
 
+def _warn_of_another_round(source: Any, rules: Rules, score: Score | None) -> None:
+    made = provenance(source)
+    if made and made.score != score:
+        rounds = round_name(made.score), round_name(score)
+        _log.warning("The table is of the round %s, but is graded as the round %s.", *rounds)
+    if made and made.rules not in (None, rules):
+        _log.warning("The table is for %s, but is graded under %s.", made.rules, rules)
+
+
 class EditedTable:
     """The rows of a table, checked against the round.
 
@@ -49,9 +62,8 @@ class EditedTable:
 
     def __init__(self, source: Any, adviser: Adviser) -> None:
         self._adviser, self._rules, self._score = adviser, *adviser.payoffs[:2]
-        table, first = read_columns(source, _COLUMNS)
-        filled = np.any([pc.not_equal(column, "").to_numpy() for column in table.columns], axis=0)
-        self._table, self._numbers = table.filter(filled), np.flatnonzero(filled) + first
+        _warn_of_another_round(source, self._rules, self._score)
+        self._table, self._numbers = read_columns(source, _COLUMNS)
         if not len(self._table):
             raise InputError("the table has no rows")
         tables, count = adviser.forest.graph.tables, len(names(self._rules.ranks, HAND_SIZE))

@@ -6,7 +6,6 @@ make a *block*, with one piece in each SIMD lane. Blocks before the second cut a
 rest are *leaves*, which can be worked on independently.
 """
 
-import functools
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core.lanes import WIDTH
+from cardsolve._core.once import remember
 from cardsolve.truc._graph import EDGES, LEVELS, Graph
 from cardsolve.truc._hands import Cards, draw_chances, hands, joined
 from cardsolve.truc._rules import HAND_SIZE, Rules, Score, Situation
@@ -173,7 +173,7 @@ class Forest:
         return chances
 
 
-_shared_forest = functools.lru_cache(maxsize=3)(Forest)
+_shared_forest = remember(3)(Forest)
 
 
 def forest_of(rules: Rules, score: Score | None) -> Forest:

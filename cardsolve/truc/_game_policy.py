@@ -1,20 +1,26 @@
 """One compact file that holds the policy for every score, and answers without solving."""
 
-import functools
-from pathlib import Path
+import itertools
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._core.errors import CardsolveError, FileError, InputError
-from cardsolve._core.files import FilePath, read_archive
-from cardsolve._core.solution import check_format
+from cardsolve._core.errors import FileError, InputError
+from cardsolve._core.files import (
+    FilePath,
+    array_layouts,
+    checked_path,
+    checking_contents,
+    read_archive,
+)
+from cardsolve._core.once import remember
+from cardsolve._core.solution import check_bounds, check_format
 from cardsolve.truc._bluffs import VALUE_ABOVE
 from cardsolve.truc._face_up import strength
 from cardsolve.truc._graph import EDGES, LAST, WORDS, Graph
 from cardsolve.truc._hands import names
 from cardsolve.truc._position import Position, read_position
-from cardsolve.truc._rules import SEATS, Rules, Score, Situation, View, checked_score
+from cardsolve.truc._rules import SEATS, Rules, Score, Situation, View, checked_view
 
 FORMAT = "cardsolve Le Truc game policy"
 FORMAT_VERSION = 1
@@ -54,7 +60,7 @@ class _Index:
         }
 
 
-_index = functools.lru_cache(maxsize=32)(_Index)
+_index = remember(32)(_Index)
 
 
 def fallback(position: Position, rules: Rules, score: Score) -> str:
@@ -73,6 +79,26 @@ def fallback(position: Position, rules: Rules, score: Score) -> str:
     return hand[max(range(len(hand)), key=after)]
 
 
+def _check_arrays(path: FilePath, rules: Rules) -> None:
+    """Raise ValueError unless the file has an array for each score and seat, of the right size.
+
+    Scores that allow the same bets have arrays of one size. Working a size out takes a while, so
+    here that is done for the first score and the last, and for the others when they are played.
+    """
+    layouts = array_layouts(path)
+    shapes: dict[tuple[int, int], tuple[int, ...]] = {}  # By the lower score and the seat.
+    for lower in 0, rules.target - 1:
+        index = _index(rules.ranks, Situation.opening(rules, (lower, lower)))
+        shapes |= {(lower, seat): (index.rows[index.graph.root, seat],) for seat in (0, 1)}
+    span = range(rules.target)
+    for mine, theirs, seat in itertools.product(span, span, (0, 1)):
+        shape, kind = layouts.pop(member((mine, theirs), seat))
+        if kind != np.uint8 or shapes.setdefault((min(mine, theirs), seat), shape) != shape:
+            raise ValueError(f"its round at {mine}-{theirs} does not fit its rules")
+    if layouts:
+        raise ValueError(f"its rules have no place for {next(iter(layouts))!r}")
+
+
 class GamePolicy:
     """The policy for a whole game, read from its file a round at a time.
 
@@ -83,21 +109,22 @@ class GamePolicy:
     """
 
     def __init__(self, path: FilePath) -> None:
-        self._path = Path(path).absolute()
+        self._path = checked_path(path).absolute()
         header, _ = read_archive(path, only=())
         check_format(path, header, FORMAT, FORMAT_VERSION)
-        try:
+        with checking_contents(path):
             self.rules = Rules(**header["rules"])
+            check_bounds(0, header["lower"], header["upper"], 1)
             self.lower, self.upper = float(header["lower"]), float(header["upper"])
-        except (CardsolveError, KeyError, TypeError, ValueError) as error:
-            raise FileError(f"{path} is damaged ({error})") from error
+            _check_arrays(path, self.rules)
         self.exploitability = (self.upper - self.lower) / 2
 
     def probabilities(self, view: View) -> dict[str, float]:
         """How often to take each legal action."""
+        view = checked_view(view)
         if view.rules != self.rules or view.score is None:
             raise InputError(f"this policy is for a game under {self.rules}, not for that round")
-        score = checked_score(view.score, self.rules)
+        score = view.score
         position = read_position(view.hand, view.history, self.rules, score)
         situation = position.situation
         mix = dict.fromkeys(situation.actions(position.hand), 0.0)
@@ -113,7 +140,7 @@ class GamePolicy:
         return mix | {fallback(position, self.rules, score): 1.0}
 
 
-@functools.lru_cache(maxsize=8)
+@remember(8)
 def _weights(policy: GamePolicy, name: str) -> NDArray[np.uint8]:
     arrays = read_archive(policy._path, only=[name])[1]
     return arrays.get(name, np.zeros((0, 0), np.uint8))

@@ -7,11 +7,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._core.errors import whole_number
+from cardsolve._core.checks import whole_number
 from cardsolve._core.treeplex import Rows
 from cardsolve._core.workers import Workers
 from cardsolve.truc._advice import Adviser
-from cardsolve.truc._custom import FREE, Choices, PolicyFunction, ask, consult, filled, no_choices
+from cardsolve.truc._custom import (
+    FREE,
+    Choices,
+    PolicyFunction,
+    ask,
+    consult,
+    filled,
+    is_function,
+    no_choices,
+)
 from cardsolve.truc._hands import deal_chances, dealable, names
 from cardsolve.truc._leaks import Leak, leaks_of
 from cardsolve.truc._payoffs import Payoffs
@@ -57,7 +66,7 @@ def grade(policy: Any, base: Solution, *, costliest: int = 10) -> Grade:
         costliest: How many of the worst positions to list.
     """
     adviser, count = checked_solution(base)._adviser, whole_number("costliest", costliest, 0)
-    strategy = _of_function(policy, adviser) if callable(policy) else _of_table(policy, adviser)
+    strategy = _of_function(policy, adviser) if is_function(policy) else _of_table(policy, adviser)
     with Workers() as workers:
         lower, value, upper = sorted(_figures(adviser.payoffs, strategy, workers))
         leaks = [

@@ -4,14 +4,21 @@ import random
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from cardsolve._core.checks import instance_of, items_of, native, whole_number
 from cardsolve._core.errors import InputError
-from cardsolve.truc._rules import Round, Rules, Score
+from cardsolve.truc._rules import Round, Rules, Score, checked_rules, checked_seat
 
 GAMES_TO_WIN = 2
 
 
 def _credited(totals: Score, player: int, gain: int) -> Score:
     return totals[0] + gain * (player == 0), totals[1] + gain * (player == 1)
+
+
+def _checked_totals(name: str, totals: object) -> Score:
+    both = items_of(totals, f"{name} must be two numbers, player 0's first", 2)
+    first, second = (whole_number(f"each player's {name}", total, 0) for total in both)
+    return first, second
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,16 @@ class Game:
     points: Score = (0, 0)
     dealer: int = 1
 
+    def __post_init__(self) -> None:
+        dealer = native(self.dealer)
+        vars(self).update(
+            rules=checked_rules(self.rules),
+            points=_checked_totals("points", self.points),
+            dealer=whole_number(
+                "dealer", int(dealer) if isinstance(dealer, bool) else dealer, 0, 1
+            ),
+        )
+
     @property
     def score(self) -> Score:
         """The points as the next round sees them: the non-dealer's first."""
@@ -40,7 +57,7 @@ class Game:
 
     def player(self, seat: int) -> int:
         """The player who has `seat` in the next round."""
-        return self.dealer if seat else 1 - self.dealer
+        return self.dealer if checked_seat(seat) else 1 - self.dealer
 
     def deal(self, rng: random.Random) -> Round:
         """Start the next round."""
@@ -48,7 +65,7 @@ class Game:
 
     def after(self, played: Round) -> Self:
         """The game once a finished round is scored and the deal has passed."""
-        if not played.over:
+        if not instance_of(Round, played, "a game scores a truc.Round").over:
             raise InputError("the round is not over, so it cannot be scored")
         if (played.score, played.rules) != (self.score, self.rules):
             raise InputError(f"the round is not this game's next, which is at {self.score}")
@@ -70,6 +87,10 @@ class Rubber:
     rules: Rules = field(default_factory=Rules)
     games: Score = (0, 0)
 
+    def __post_init__(self) -> None:
+        games = _checked_totals("games", self.games)
+        vars(self).update(rules=checked_rules(self.rules), games=games)
+
     @property
     def winner(self) -> int | None:
         """The player who has won two games, if either has."""
@@ -83,6 +104,7 @@ class Rubber:
 
     def after(self, played: Game) -> Self:
         """The rubber once a finished game is counted."""
+        instance_of(Game, played, "a rubber counts a truc.Game")
         if played.winner is None:
             raise InputError("the game is not over, so it cannot be counted")
         return replace(self, games=_credited(self.games, played.winner, 1))

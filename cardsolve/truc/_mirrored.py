@@ -4,26 +4,33 @@ import math
 import random
 import statistics
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from cardsolve._core import progress
-from cardsolve._core.errors import InputError, whole_number
-from cardsolve.truc._bots import Player
+from cardsolve._core.checks import seeded, whole_number
+from cardsolve._core.errors import InputError
+from cardsolve.truc._bots import Player, checked_player
 from cardsolve.truc._match import Game
 from cardsolve.truc._rules import Round, Rules, Score, checked_rules, shuffled_hands
 
 MOST_GAMES = 10_000_000
 
 
-def play_round(game: Game, players: tuple[Player, Player], rng: random.Random) -> list[Round]:
-    """Every state of the game's next round. `rng` only deals."""
-    states = [game.deal(rng)]
-    while not (state := states[-1]).over:
+def states_of(game: Game, players: tuple[Player, Player], rng: random.Random) -> Iterator[Round]:
+    """Play the game's next round, and give each state as it comes. `rng` only deals."""
+    yield (state := game.deal(rng))
+    while not state.over:
         if state.redeal_due:
-            states.append(state.redeal(shuffled_hands(rng, game.rules)))
+            state = state.redeal(shuffled_hands(rng, game.rules))
         else:
-            states.append(state.play(players[game.player(state.seat)](state.view())))
-    return states
+            state = state.play(players[game.player(state.seat)](state.view()))
+        yield state
+
+
+def play_round(game: Game, players: tuple[Player, Player], rng: random.Random) -> list[Round]:
+    """Every state of the game's next round."""
+    return list(states_of(game, players, rng))
 
 
 class MatchResult(NamedTuple):
@@ -36,14 +43,21 @@ class MatchResult(NamedTuple):
 
 
 def match(
-    first: Player, second: Player, *, games: int = 1000, seed: int = 0, rules: Rules | None = None
+    first: Player | str,
+    second: Player | str,
+    *,
+    games: int = 1000,
+    seed: int = 0,
+    rules: Rules | None = None,
 ) -> MatchResult:
     """Play mirrored games: each run of deals is played twice, with the players' places changed.
 
     All games advance together, score by score, so a bot needs one round in memory at a time.
+    A player may be named: "solution", or as for `simple_player`.
     """
-    rules = checked_rules(rules)
-    if whole_number("games", games, 4, MOST_GAMES) % 2:
+    rules, games = checked_rules(rules), whole_number("games", games, 4, MOST_GAMES)
+    players = checked_player(first, f"first {seed}"), checked_player(second, f"second {seed}")
+    if games % 2:
         raise InputError(f"games come in mirrored pairs, so {games} must be even")
     waiting: dict[Score, list[tuple[int, int, Game]]] = defaultdict(list)
     waiting[0, 0] = [(number, 0, Game(rules, dealer=number % 2)) for number in range(games)]
@@ -53,8 +67,8 @@ def match(
         score = min(waiting, key=sorted)
         progress.report("Match", min(score) / rules.target, "at {}-{}".format(*score))
         for number, deals, game in waiting.pop(score):
-            rng = random.Random(f"{seed} {number // 2} {deals}")
-            game = game.after(play_round(game, (first, second), rng)[-1])
+            rng = seeded(f"{seed} {number // 2} {deals}")
+            game = game.after(play_round(game, players, rng)[-1])
             if game.winner is None:
                 waiting[game.score].append((number, deals + 1, game))
             else:

@@ -59,6 +59,11 @@ def _d_is_diamonds(typed: list[str], name: str) -> bool:
     )
 
 
+def round_name(score: Score | None) -> str:
+    """Which round is meant: "at 8-10" or "for points"."""
+    return "for points" if score is None else "at {}-{}".format(*score)
+
+
 def read_score(text: str) -> Score:
     """Read a score such as 8-10."""
     return parse_score(text, "the non-dealer's")

@@ -2,8 +2,6 @@
 
 import dataclasses
 import functools
-import shutil
-import tempfile
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from pathlib import Path
@@ -21,7 +19,7 @@ from cardsolve._core.workers import Workers
 from cardsolve.truc._cfr import SOLVER_VERSION
 from cardsolve.truc._game_policy import FORMAT, FORMAT_VERSION, member
 from cardsolve.truc._induction import game_bounds
-from cardsolve.truc._payoffs import Payoffs, needs_at
+from cardsolve.truc._payoffs import Needs, Payoffs, needs_at
 from cardsolve.truc._policy import CERTAIN, Policy, from_file_order, to_file_order
 from cardsolve.truc._round import solve_round
 from cardsolve.truc._rules import SEATS, Rules
@@ -54,34 +52,23 @@ def _packed(accuracy: float, threads: int, payoffs: Payoffs) -> Arrays:
     return {SEATS[seat]: to_file_order(forest, policy, seat).astype(np.uint8) for seat in (0, 1)}
 
 
-def _workshop(rules: Rules, table: ScoreTable) -> Path:
-    """Where finished rounds wait, so that an interrupted run resumes."""
-    folder = cache.folder() / f"truc-{SOLVER_VERSION}-{table.name}-to-{rules.target}-rounds"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return Path(tempfile.mkdtemp())
-    return folder
-
-
 def write_game_policy(
     rules: Rules, table: ScoreTable, path: FilePath, threads: int, executor: Executor | None
 ) -> None:
     """Write the file that `GamePolicy` reads. `table` must hold every score."""
-    folder = _workshop(rules, table)
+    place = cache.folder() / f"truc-{SOLVER_VERSION}-{table.name}-to-{rules.target}-rounds"
     bounds = ScoreTable.empty(rules)
     pairs = [sorted({p, p[::-1]}) for p in pairs_to_solve(bounds, set(every_score(rules)))]
     rounds = {n: table.payoffs(rules, needs_at(n, rules)) for pair in pairs for n in pair}
-    files = {needs: folder / "{}-{}.zip".format(*needs) for needs in rounds}
 
-    def members() -> Iterator[tuple[str, NDArray[np.uint8]]]:
+    def members(files: dict[Needs, Path]) -> Iterator[tuple[str, NDArray[np.uint8]]]:
         for done, (needs, file) in enumerate(files.items(), 1):
             arrays = read_archive(file)[1]
             yield from ((member(needs_at(needs, rules), s), arrays[SEATS[s]]) for s in (0, 1))
             progress.report("Writing", done / len(files), "")
 
-    with cache.exclusive(folder), Workers(threads) as workers:
-        folder.mkdir(exist_ok=True)  # Another process may have finished with it meanwhile.
+    with cache.workshop(place) as folder, Workers(threads) as workers:
+        files = {needs: folder / "{}-{}.zip".format(*needs) for needs in rounds}
         missing = [needs for needs, file in files.items() if not cache.fetch(file, read_archive)]
         work = functools.partial(_packed, table.accuracy, threads)
         solved = (executor.map if executor else map)(work, [rounds[needs] for needs in missing])
@@ -108,5 +95,4 @@ def write_game_policy(
 
         start = bounds.entries[rules.target, rules.target]
         header = {"format": FORMAT, "version": FORMAT_VERSION, "rules": dataclasses.asdict(rules)}
-        write_archive(path, header | {"lower": start.lower, "upper": start.upper}, members())
-        shutil.rmtree(folder)
+        write_archive(path, header | {"lower": start.lower, "upper": start.upper}, members(files))

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._core.solution import check_bounds
 from cardsolve.truc._forest import Forest, forest_of
 from cardsolve.truc._rules import Rules, Score
 
@@ -57,6 +58,23 @@ class Payoffs(NamedTuple):
         won = {s: 1 - later((second, first - s)) if s < first else 1.0 for s in stakes}
         lost = {s: 1 - later((second - s, first)) if s < second else 0.0 for s in stakes}
         return cls(rules, score, won, lost, void)
+
+    def check_stored(self, lower: float, upper: float) -> None:
+        """Raise ValueError unless payoffs and bounds from a file can be those of this round."""
+        if self.score is None:
+            fits = self == self.for_points(self.rules)
+        else:
+            # The score fixes the stakes, and which of them end the game.
+            model = self.at(self.rules, self.score, lambda _: 0.5, 0.5)
+            fits = 0 <= self.void <= 1 and all(
+                paid.keys() == like.keys()
+                and all(0 <= paid[stake] <= 1 for stake in like)
+                and all((paid[stake] == end) == (like[stake] == end) for stake in like)
+                for paid, like, end in ((self.won, model.won, 1), (self.lost, model.lost, 0))
+            )
+        if not fits:
+            raise ValueError("its payoffs do not fit its score")
+        check_bounds(min(self.lost.values()), lower, upper, max(self.won.values()))
 
     @property
     def unit(self) -> str:

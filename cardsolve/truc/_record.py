@@ -8,16 +8,32 @@ from typing import Any, NamedTuple
 
 from cardsolve._core.errors import InputError, suggestion
 from cardsolve._core.files import FilePath
-from cardsolve._core.notation import at_line, record_lines
+from cardsolve._core.notation import DASH, at_line, notice, record_lines, without_title
 from cardsolve.truc._notation import read_score, words
 from cardsolve.truc._position import read_history
 from cardsolve.truc._rules import HAND_SIZE, RANKS, SEATS, Hand, Round, Rules, Score, checked_score
 
 FORMAT_VERSION = 1
 _FORM = "score | non-dealer's hand | dealer's hand | history"
-_SETTING = re.compile(r"(version|ranks|copies|target|alternate[_ -]raises)\s*:\s*(\S+)", re.I)
 _SETTINGS = "version", "ranks", "copies", "target", "alternate_raises"
 _SWITCH = {"yes": True, "true": True, "no": False, "false": False}
+_SETTING = re.compile(
+    r"""(?:--)?(?:
+        (?P<name>version|ranks|copies|target|alternate[_ -]raises) \s*[:=]\s* (?P<value>[^\s,;]+)
+      | (?P<counted>ranks|copies|target) \s+ (?P<count>[0-9]+)
+      | (?:game|played) \s+to\s+ (?P<target>[0-9]+)
+      | alternate[_ -]raises (?:\s+(?P<switch>yes|no))?
+    )(?:\s+points)?(?:[\s,;]+|$)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# What may number a round, before its score: "Round 1:", "Game 2, round 3 |" or "1.".
+_LABEL = re.compile(
+    rf"""(?: (?: (?:game|round|deal|hand|r)\s*[0-9]+\b | [0-9]+(?=\s*[.):|;]) ) \W* )* (?:score\W*)?
+    (?= [0-9]+ \s* (?:{DASH}|:|to) \s* [0-9]+ \s* [|;] )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_STARTS_WITH_A_SCORE = re.compile(r"\W*[0-9]+\s*[^\w\s]\s*[0-9]+\b(?![-/.])")  # But not a date.
+_HAS_A_HAND = re.compile(r"[|;].*\b[789AKQJT]\b.*[|;]|[|;][\s*]*(?i:[789AKQJT]|10){3}\s*[|;].*[|;]")
 
 
 class RecordedRound(NamedTuple):
@@ -52,30 +68,63 @@ def line_of(states: list[Round], own_seat: int) -> str:
 def read_record(path: FilePath, rules: Rules) -> tuple[Rules, list[RecordedRound]]:
     """Read a record. Any rule option that it gives replaces that of `rules`."""
     rounds: list[RecordedRound] = []
-    for number, text in record_lines(path, _is_content):
+    usual = vars(Rules())
+    chosen = {name: value for name, value in vars(rules).items() if value != usual[name]}
+    for number, text in without_title(path, record_lines(path), _is_content):
         with at_line(path, number):
-            if setting := _SETTING.fullmatch(text):
-                if rounds:
-                    raise InputError("settings must come before the first round")
-                rules = _with_setting(rules, re.sub("[ -]", "_", setting[1].lower()), setting[2])
-            else:
-                rounds.append(_read_round(number, text, rules))
+            if not (settings := _settings_in(text)):
+                rounds.append(_read_round(number, _without_label(text), rules))
+            elif rounds:
+                raise InputError("settings must come before the first round")
+            for name, spelling in settings:
+                rules = _with_setting(rules, name, spelling)
+                value = vars(rules).get(name)
+                if chosen.get(name, value) != value:
+                    notice(path, number, f"{name} is {value} here, which overrides {chosen[name]}")
+                chosen[name] = value
     if not rounds:
         raise InputError(f"{path} holds no round; write each as {_FORM}")
     return rules, rounds
 
 
+def _settings_in(text: str) -> list[tuple[str, str]]:
+    """The name and value of each setting, if a line has settings and nothing else."""
+    matches = list(_SETTING.finditer(text))
+    if "".join(match[0] for match in matches) != text:
+        return []
+    settings = []
+    for match in matches:
+        if match["name"] or match["counted"]:
+            name = re.sub("[ -]", "_", (match["name"] or match["counted"]).lower())
+            settings.append((name, match["value"] or match["count"]))
+        elif match["target"]:
+            settings.append(("target", match["target"]))
+        else:
+            settings.append(("alternate_raises", match["switch"] or "yes"))
+    return settings
+
+
+def _without_label(text: str) -> str:
+    label = _LABEL.match(text)
+    return text[label.end() :] if label else text
+
+
+def _nearest_setting(text: str) -> str:
+    name, *value = re.split("[:=]", text.lower(), maxsplit=1)
+    return suggestion(name.strip(), _SETTINGS) if value else ""
+
+
 def _is_content(text: str) -> bool:
     """Whether a line is something like a round or a setting, as a title or a header is not."""
-    name, colon, _ = text.lower().partition(":")
-    like_a_round = re.match(
-        r"\W*[0-9]+\s*[^\w\s]\s*[0-9]+\b(?![-/.])|.*[|;].*\b[789AKQJT]\b.*[|;]", text
-    )
-    return bool(like_a_round or (colon and suggestion(name, _SETTINGS)))
+    if _LABEL.match(text) or _STARTS_WITH_A_SCORE.match(text) or _HAS_A_HAND.search(text):
+        return True
+    return bool(_settings_in(text) or _nearest_setting(text))
 
 
 def _with_setting(rules: Rules, name: str, text: str) -> Rules:
     value: Any = int(text) if re.fullmatch("[0-9]{1,9}", text) else _SWITCH.get(text.lower(), text)
+    if name == "alternate_raises" and not isinstance(value, bool):
+        raise InputError(f"{name} is yes or no, not {text!r}")
     if name != "version":
         return dataclasses.replace(rules, **{name: value})
     if value != FORMAT_VERSION:
@@ -86,7 +135,7 @@ def _with_setting(rules: Rules, name: str, text: str) -> Rules:
 def _read_round(number: int, text: str, rules: Rules) -> RecordedRound:
     fields = re.split("[|;]", text)
     if len(fields) != 4:
-        near = suggestion(text.lower().partition(":")[0], _SETTINGS)
+        near = _nearest_setting(text)
         raise InputError(f"a round is written as {_FORM}, and a comment starts with #{near}")
     score = checked_score(read_score(fields[0]), rules)
     position = read_history(fields[3], rules, score)

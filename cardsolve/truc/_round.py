@@ -9,6 +9,7 @@ from cardsolve._core.memory import check_memory
 from cardsolve._core.solution import Result
 from cardsolve._core.workers import Workers
 from cardsolve.truc._cfr import Regrets
+from cardsolve.truc._notation import round_name
 from cardsolve.truc._payoffs import Payoffs
 from cardsolve.truc._policy import Policy
 
@@ -28,7 +29,7 @@ def solve_round(
     """Run CFR until `stop`, and return the certified policy."""
     started = time.perf_counter()
     rule = updates.named(algorithm)
-    job = "Round for points" if payoffs.score is None else "Round at {}-{}".format(*payoffs.score)
+    job = f"Round {round_name(payoffs.score)}"
     check_memory("solving this round", payoffs.forest.row_count * _BYTES_A_ROW)
     with Workers(threads) as workers:
         return converge(Regrets(payoffs, rule, workers), rule, stop, job, started, checkpoint)

@@ -5,7 +5,16 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from cardsolve._core.errors import InputError, whole_number
+from cardsolve._core.checks import (
+    checked_rng,
+    instance_of,
+    items_of,
+    native,
+    quoted,
+    true_or_false,
+    whole_number,
+)
+from cardsolve._core.errors import InputError
 
 RANKS = ("7", "8", "A", "K", "Q", "J", "T", "9")  # High to low.
 NON_DEALER, DEALER = 0, 1
@@ -38,10 +47,8 @@ class Rules:
         limits = {"ranks": (2, len(RANKS)), "copies": (1, MOST_COPIES)}
         for name, limit in (limits | {"target": (1, HIGHEST_TARGET)}).items():
             object.__setattr__(self, name, whole_number(name, getattr(self, name), *limit))
-        if not isinstance(self.alternate_raises, bool):
-            raise InputError(
-                f"alternate_raises must be True or False, not {self.alternate_raises!r}"
-            )
+        alternate = true_or_false("alternate_raises", self.alternate_raises)
+        object.__setattr__(self, "alternate_raises", alternate)
         if len(self.pack) < 2 * HAND_SIZE:
             raise InputError(
                 f"a pack of {len(self.pack)} cards (ranks={self.ranks}, copies={self.copies}) "
@@ -56,9 +63,7 @@ class Rules:
 
 def checked_rules(rules: Rules | None) -> Rules:
     """The rules that a caller passed, or the real game's."""
-    if rules is not None and not isinstance(rules, Rules):
-        raise InputError(f"rules must be a truc.Rules, not {rules!r}")
-    return rules or _REAL_GAME
+    return _REAL_GAME if rules is None else instance_of(Rules, rules, "rules must be a truc.Rules")
 
 
 _REAL_GAME = Rules()
@@ -66,14 +71,14 @@ _REAL_GAME = Rules()
 
 def checked_score(score: object, rules: Rules) -> Score:
     """A score at which a round can be played."""
-    if not isinstance(score, tuple | list) or len(score) != 2:
-        raise InputError(f"a score is two numbers, the non-dealer's first, not {score!r}")
-    first, second = (checked_points("a score", points, rules) for points in score)
+    both = items_of(score, "a score is two numbers, the non-dealer's first", 2)
+    first, second = (checked_points("a score", points, rules) for points in both)
     return first, second
 
 
 def checked_points(name: str, points: object, rules: Rules) -> int:
     """One player's score in a game that is not over."""
+    points = native(points)
     if isinstance(points, int) and points >= rules.target:
         raise InputError(
             f"{name} is {points}, but the game ends at {rules.target} points; "
@@ -84,8 +89,9 @@ def checked_points(name: str, points: object, rules: Rules) -> int:
 
 def checked_seat(seat: object) -> int:
     """The number of a seat that is given by name or by number."""
-    if seat not in (*SEATS, NON_DEALER, DEALER):
-        raise InputError(f"seat must be {SEATS[0]!r} or {SEATS[1]!r}, not {seat!r}")
+    seat = native(seat)
+    if not isinstance(seat, str | int | float) or seat not in (*SEATS, NON_DEALER, DEALER):
+        raise InputError(f"seat must be {SEATS[0]!r} or {SEATS[1]!r}, not {quoted(seat)}")
     return int(seat in (SEATS[DEALER], DEALER))
 
 
@@ -216,6 +222,19 @@ class View(NamedTuple):
     actions: tuple[str, ...]
 
 
+def checked_view(view: object) -> View:
+    """A view that a caller passed, with tuples where he may have put lists.
+
+    Its hand and history are checked when they are read as a position.
+    """
+    if not isinstance(view, View):
+        raise InputError("a bot takes only what its seat can see: pass it round.view()")
+    rules = checked_rules(view.rules)
+    score = None if view.score is None else checked_score(view.score, rules)
+    actions = items_of(view.actions, "a view's actions must be a list")
+    return View(rules, score, checked_seat(view.seat), view.hand, view.history, actions)
+
+
 @dataclass(frozen=True)
 class Round:
     """One round, with both hands. Seat 0 is the non-dealer and seat 1 the dealer.
@@ -249,7 +268,7 @@ class Round:
         cls, rng: random.Random, score: Score | None = (0, 0), rules: Rules | None = None
     ) -> Self:
         """Start a round from a shuffled pack."""
-        return cls.of(shuffled_hands(rng, checked_rules(rules)), score, rules)
+        return cls.of(shuffled_hands(checked_rng(rng), checked_rules(rules)), score, rules)
 
     @property
     def seat(self) -> int:
@@ -287,6 +306,7 @@ class Round:
 
     def play(self, action: str) -> Self:
         """The round after the next player's action."""
+        action = instance_of(str, native(action), "an action is text, such as 'K' or 'raise'")
         cards = self.hands[self.seat]
         if self.redeal_due:
             raise InputError(f"{action!r} is not legal before the agreed redeal")
@@ -308,12 +328,17 @@ class Round:
         """The round with new hands, drawn from the whole pack."""
         if not self.redeal_due:
             raise InputError("no redeal has been agreed")
-        if len(hands) != 2 or any(len(hand) != HAND_SIZE for hand in hands):
-            raise InputError(f"a deal is two hands of {HAND_SIZE} cards, not {hands!r}")
-        for card, count in Counter([*hands[0], *hands[1]]).items():
+        expected = f"a deal is two hands of {HAND_SIZE} cards"
+        first, second = (
+            items_of(list(hand) if isinstance(hand, str) else hand, expected, HAND_SIZE)
+            for hand in items_of(hands, expected, 2)
+        )
+        for card in first + second:
+            instance_of(str, card, "a card is text, such as '7' or 'K'")
+        for card, count in Counter(first + second).items():
             if count > (copies := self.rules.pack.count(card)):
                 raise InputError(f"the deal holds {count} of {card!r}, but the pack has {copies}")
-        return replace(self, hands=(in_order(hands[0]), in_order(hands[1])))
+        return replace(self, hands=(in_order(first), in_order(second)))
 
 
 def shuffled_hands(rng: random.Random, rules: Rules) -> tuple[Hand, Hand]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from cardsolve._core.errors import FileError
-from cardsolve._core.files import FilePath, write_text
+from cardsolve._core.files import FilePath, parse_json, write_text
 from cardsolve.truc._payoffs import Needs, Payoffs, needs_at
 from cardsolve.truc._rules import Rules, Score
 
@@ -82,7 +82,7 @@ class ScoreTable:
     def read(cls, path: Path) -> Self:
         """Read what `write` wrote."""
         try:
-            fields = json.loads(path.read_bytes())
+            fields = parse_json(path.read_bytes())
             if (fields.pop("format"), fields.pop("version")) != (_FORMAT, _FORMAT_VERSION):
                 raise ValueError("another format")
             entries = {tuple(row.pop("needs")): Entry(**row) for row in fields.pop("entries")}

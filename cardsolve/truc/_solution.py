@@ -2,11 +2,12 @@
 
 import dataclasses
 import functools
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
 
 from cardsolve._core import solution
-from cardsolve._core.errors import InputError, amount
+from cardsolve._core.checks import amount, instance_of, items_of
+from cardsolve._core.errors import InputError
 from cardsolve._core.files import Arrays, FilePath, Header
 from cardsolve._core.notation import Text
 from cardsolve.truc._advice import Advice, Adviser
@@ -38,7 +39,9 @@ class Solution(solution.Solution):
 
     @functools.cached_property
     def _adviser(self) -> Adviser:
-        return Adviser(self._payoffs, self._policy, self._result)
+        made = Adviser(self._payoffs, self._policy, self._result)
+        shared: Adviser = vars(self).setdefault("_adviser", made)  # Racing threads get the first.
+        return shared
 
     def advise(self, hand: Text, history: Text = "") -> Advice:
         """Advice for the player to act.
@@ -52,11 +55,11 @@ class Solution(solution.Solution):
     def advise_many(self, positions: Iterable[tuple[Text, Text]]) -> list[Advice]:
         """`advise` for each pair of a hand and a history. An error says which pair is at fault."""
         read = []
-        for number, pair in enumerate(positions):
-            if isinstance(pair, str) or not isinstance(pair, Sized) or len(pair) != 2:
-                raise InputError(f"positions[{number}] must be a hand and a history, not {pair!r}")
+        listed = items_of(positions, "positions must be a list of pairs of a hand and a history")
+        for number, pair in enumerate(listed):
+            hand, history = items_of(pair, f"positions[{number}] must be a hand and a history", 2)
             try:
-                read.append(read_position(*pair, self.rules, self.score))
+                read.append(read_position(hand, history, self.rules, self.score))
             except InputError as error:
                 raise InputError(f"positions[{number}]: {error}") from None
         return list(map(self._adviser.advise, read))
@@ -96,15 +99,16 @@ class Solution(solution.Solution):
     @classmethod
     def _restore(cls, result: solution.Result, game: Header, arrays: Arrays) -> Self:
         rules = Rules(**game["rules"])
-        score = game["score"] and checked_score(game["score"], rules)
+        score = None if game["score"] is None else checked_score(game["score"], rules)
         won, lost = ({int(s): float(paid) for s, paid in game[k].items()} for k in ("won", "lost"))
         payoffs = Payoffs(rules, score, won, lost, float(game["void"]))
+        payoffs.check_stored(result.lower, result.upper)
         policy = from_file_order(payoffs.forest, (arrays[SEATS[0]], arrays[SEATS[1]]))
+        if not all(arrays[seat].any() for seat in SEATS):
+            raise ValueError("its policy has no weights")
         return cls(payoffs, policy, result)
 
 
 def checked_solution(solution: object) -> Solution:
     """A solved round that a caller passed."""
-    if not isinstance(solution, Solution):
-        raise InputError(f"expected a solved round of Le Truc, not {solution!r}")
-    return solution
+    return instance_of(Solution, solution, "expected a solved round of Le Truc")

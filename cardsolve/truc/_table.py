@@ -1,5 +1,7 @@
 """A solved round as a table, with one row for each position and action."""
 
+import json
+import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -9,11 +11,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cardsolve._core import progress
+from cardsolve._core.files import checking_contents
+from cardsolve._core.table_input import parquet_metadata
 from cardsolve.truc._advice import Adviser
 from cardsolve.truc._graph import LAST, WORDS, Graph
 from cardsolve.truc._hands import dealable, names
+from cardsolve.truc._notation import read_score
 from cardsolve.truc._position import read_position
-from cardsolve.truc._rules import HAND_SIZE, SEATS
+from cardsolve.truc._rules import HAND_SIZE, SEATS, Rules, Score
 from cardsolve.truc._shape import Shape, paths
 
 NOTATION = ("hand", "history")
@@ -35,7 +40,26 @@ def schema(adviser: Adviser) -> pa.Schema:
     """The columns, with the round and the unit of its values as metadata."""
     payoffs = adviser.payoffs
     score = "points" if payoffs.score is None else "{}-{}".format(*payoffs.score)
-    return _COLUMNS.with_metadata({"unit": payoffs.unit, "score": score})
+    rules = json.dumps(vars(payoffs.rules))
+    return _COLUMNS.with_metadata({"unit": payoffs.unit, "score": score, "rules": rules})
+
+
+class Provenance(NamedTuple):
+    """The round that a table was exported from."""
+
+    score: Score | None
+    rules: Rules | None  # None if the table does not give them.
+
+
+def provenance(source: Any) -> Provenance | None:
+    """What a table's metadata says of its round. Only Parquet and pyarrow keep any."""
+    metadata = parquet_metadata(source)
+    if not metadata.keys() >= {"unit", "score"}:
+        return None
+    with checking_contents(source if isinstance(source, str | os.PathLike) else "the table"):
+        score = None if metadata["score"] == "points" else read_score(metadata["score"])
+        rules = Rules(**json.loads(metadata["rules"])) if "rules" in metadata else None
+    return Provenance(score, rules)
 
 
 class _Labels(NamedTuple):

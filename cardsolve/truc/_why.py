@@ -1,12 +1,12 @@
 """The reasons behind a piece of advice."""
 
-import functools
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core.notation import Text
+from cardsolve._core.once import remember
 from cardsolve._core.treeplex import follow
 from cardsolve._core.workers import Workers
 from cardsolve.truc._advice import Adviser
@@ -71,7 +71,7 @@ def _beliefs(adviser: Adviser, position: Position) -> dict[str, float]:
     return {hand: weight / total for hand, weight in ranked if weight > 1e-12 * total}
 
 
-@functools.lru_cache(maxsize=2)
+@remember(2)
 def _round_chances(adviser: Adviser, seat: int) -> dict[int, NDArray[np.float32]]:
     """By block, the seat's chance of the round after each of its rows."""
     forest, advised, found = adviser.forest, adviser.analysis(seat), {}
@@ -79,7 +79,7 @@ def _round_chances(adviser: Adviser, seat: int) -> dict[int, NDArray[np.float32]
     def back_up(block: int, layers: NDArray[np.float64]) -> None:
         for layer in layers:
             follow(forest.blocks[block].shape.sides[seat].tree, advised[block].weights, layer)
-        with np.errstate(invalid="ignore"):
+        with np.errstate(invalid="ignore", under="ignore"):
             found[block] = (layers[0] / layers[1]).astype(np.float32)
 
     wins = (forest.graph.winner == seat)[forest.cells].astype(float)

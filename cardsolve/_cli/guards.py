@@ -1,0 +1,85 @@
+"""What every command checks before it starts, and how every command reports a failure."""
+
+import itertools
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from typer.core import TyperCommand, TyperGroup
+
+from cardsolve._cli.output import print_json, printable
+from cardsolve._core.errors import CardsolveError, InputError
+
+# The parameters that name a file, in any command.
+_READ = "file", "table", "base", "policy", "blueprint", "function"
+_WRITTEN = "out", "values", "checkpoint", "record"
+_BAD_INPUT = 2
+
+
+class _File(NamedTuple):
+    flag: str
+    path: Path
+    written: bool
+
+
+def _files(given: dict[str, Any]) -> list[_File]:
+    files = []
+    for name in *_READ, *_WRITTEN:
+        if (path := given.get(name)) is not None:
+            path = path.rpartition(":")[0] if name == "function" else path
+            files.append(_File(f"--{name}", Path(path), name in _WRITTEN))
+    return files
+
+
+class Command(TyperCommand):
+    """A command that refuses, before any work, files that it could not write or would destroy."""
+
+    def invoke(self, ctx: Any) -> Any:
+        files = _files(ctx.params)
+        if any(file.written for file in files):
+            from cardsolve._core.files import check_writable, same_file
+
+            for file in files:
+                if file.written:
+                    check_writable(file.path)
+            for first, second in itertools.combinations(files, 2):
+                if second.written and same_file(first.path, second.path):
+                    raise InputError(
+                        f"{first.flag} and {second.flag} name the same file, {second.path}, so "
+                        "one would destroy the other; name a different file"
+                    )
+        return super().invoke(ctx)
+
+
+class Program(TyperGroup):
+    """The whole program. With --json, any failure is also printed as an object."""
+
+    _as_json = False
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        self._as_json = "--json" in args
+        try:
+            return super().parse_args(ctx, args)
+        except Exception as error:
+            self._echo_misuse(error)
+            raise
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # Whoever was reading has had enough, and Typer ends quietly.
+            raise
+        except (CardsolveError, OSError, MemoryError) as error:
+            cause = "there is not enough memory" if isinstance(error, MemoryError) else str(error)
+            if self._as_json:
+                print_json({"error": cause})
+            print(f"error: {printable(cause)}", file=sys.stderr)
+            sys.exit(_BAD_INPUT)
+        except Exception as error:
+            self._echo_misuse(error)
+            raise
+
+    def _echo_misuse(self, error: Exception) -> None:
+        """Typer goes on to print its own errors. Their class differs between its versions."""
+        if self._as_json and hasattr(error, "format_message"):
+            print_json({"error": error.format_message()})

@@ -1,0 +1,127 @@
+"""The checks that every entry point shares. Each gives back a plain Python value, or refuses.
+
+NumPy's numbers and arrays count as Python's numbers and lists, and a list counts as a tuple.
+"""
+
+import math
+import numbers
+import random
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, TypeVar
+
+from cardsolve._core.errors import InputError, suggestion
+
+Kind = TypeVar("Kind")
+
+_LONGEST_QUOTE = 80
+
+
+def quoted(value: object) -> str:
+    """A value as a message shows it: on one short line."""
+    text = " ".join(repr(value).split())
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
+
+
+def native(value: Any) -> Any:
+    """A NumPy number or array as Python's number or list, and anything else as it is."""
+    return value.tolist() if hasattr(type(value), "tolist") else value
+
+
+def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
+    """An int from `least` to `most`."""
+    number = native(value)
+    is_whole = isinstance(number, int) and not isinstance(number, bool)
+    if is_whole and number >= least and (most is None or number <= most):
+        return int(number)
+    span = f"of {least} or more" if most is None else f"from {least} to {most}"
+    raise InputError(f"{name} must be a whole number {span}, not {quoted(number)}")
+
+
+def amount(name: str, value: object, most: float = math.inf) -> float:
+    """A float from 0 to `most`."""
+    number = native(value)
+    if isinstance(number, numbers.Real) and not isinstance(number, bool):
+        try:
+            as_float = float(number)
+        except OverflowError:
+            as_float = math.nan
+        if 0 <= as_float <= most:
+            return as_float
+    span = "of 0 or more" if most == math.inf else f"from 0 to {most:g}"
+    raise InputError(f"{name} must be a number {span}, not {quoted(number)}")
+
+
+def positive(name: str, value: object, most: float) -> float:
+    """A float of more than 0, up to `most`."""
+    if not (number := amount(name, value, most)):
+        raise InputError(f"{name} must be more than 0")
+    return number
+
+
+def true_or_false(name: str, value: object) -> bool:
+    """A bool, from that or from 0, 1 or None. Text is refused, since "no" would count as true."""
+    switch = native(value)
+    if switch is None or (isinstance(switch, int) and switch in (0, 1)):
+        return bool(switch)
+    raise InputError(f"{name} must be True or False, not {quoted(value)}")
+
+
+def one_of(what: str, value: object, choices: Collection[str]) -> str:
+    """One of some names. `what` is the kind of thing that they name."""
+    if isinstance(value, str) and value in choices:
+        return str(value)
+    raise InputError(
+        f"no {what} is named {quoted(value)}{suggestion(value, choices)}; "
+        f"choose from {', '.join(choices)}"
+    )
+
+
+def instance_of(kind: type[Kind], value: object, expected: str) -> Kind:
+    """An object of a class. `expected` says so to the user, as in "rules must be a truc.Rules"."""
+    if not isinstance(value, kind):
+        raise InputError(f"{expected}, not {quoted(value)}")
+    return value
+
+
+def items_of(value: object, expected: str, count: int | None = None) -> tuple[Any, ...]:
+    """The items of a list or the like, exactly `count` of them if that is given."""
+    items = native(value)
+    if isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping):
+        in_order = count is None or not isinstance(items, set | frozenset)
+        items = tuple(items)
+        if in_order and count in (None, len(items)):
+            return items
+    raise InputError(f"{expected}, not {quoted(value)}")
+
+
+def seeded(seed: Any) -> random.Random:
+    """A new generator, which leaves the host program's own stream of random numbers alone."""
+    try:
+        return random.Random(native(seed))
+    except (TypeError, ValueError):
+        raise InputError(f"seed must be a whole number, not {quoted(seed)}") from None
+
+
+def checked_rng(rng: Any) -> random.Random:
+    """A `random.Random` as it is, or a new one that is seeded from a NumPy generator."""
+    if not isinstance(rng, type):
+        if hasattr(rng, "standard_normal"):
+            return random.Random(rng.bytes(16))
+        if hasattr(rng, "sample") and hasattr(rng, "random"):
+            like_random: random.Random = rng
+            return like_random
+    raise InputError(f"rng must be a random.Random or a numpy Generator, not {quoted(rng)}")
+
+
+def check_probabilities(probabilities: list[Any], whose: str) -> None:
+    """Refuse numbers that are not a distribution."""
+    try:
+        total, least = math.fsum(probabilities), min(probabilities, default=0)
+    except (OverflowError, TypeError, ValueError):
+        raise InputError(
+            f"the probabilities {whose} must be numbers: {quoted(probabilities)}"
+        ) from None
+    if not abs(total - 1) <= 1e-6:
+        raise InputError(f"the probabilities {whose} sum to {total:.9g}, not to 1")
+    if least < 0:
+        raise InputError(f"the probabilities {whose} include a negative one, {least}")
