@@ -49,7 +49,13 @@ def test_a_command_runs(code, cli):
 def test_the_readme_shows_real_output(cli, game):
     readme = (ROOT / "README.md").read_text("utf-8")
     command = re.search(f"python3 run.py ({game} .*)", readme)[1]
-    assert cli(*shlex.split(command)).out in readme
+    outcome = cli(*shlex.split(command))
+    assert outcome.status == 0, outcome.err
+    assert f"```text\n{outcome.out}```" in readme
+
+
+def test_there_are_snippets_commands_and_examples_to_check():
+    assert min(len(blocks("python")), len(blocks("sh")), len([*ROOT.glob("examples/*.py")])) > 5
 
 
 def test_the_records_shown_are_the_examples():

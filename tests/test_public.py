@@ -1,11 +1,13 @@
-"""The public names and flags are pinned in samples/public.txt.
+"""The public names, attributes, flags and default values are pinned in samples/public.txt.
 
 A line may never change or go, except that a function may gain a parameter with a default. To add
 lines, run this file.
 """
 
+import ast
 import dataclasses
 import inspect
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,8 @@ from cardsolve._cli import app
 from cardsolve.truc._scores import ScoreTable
 
 SAMPLES = Path(__file__).parent / "samples"
+MADE_BY_USERS = {truc.Bot, truc.GamePolicy, truc.Rules, truc.Game, truc.Rubber}
+MADE_BY_USERS |= {piquet.Bot, piquet.Rules, piquet.Partie, piquet.Deal}
 
 
 def parameters(name, function):
@@ -24,6 +28,19 @@ def parameters(name, function):
         where = "keyword" if each.kind is each.KEYWORD_ONLY else place
         need = "required" if each.default is each.empty else "optional"
         yield f"{name}({each.name}: {where}, {need})"
+        if need == "optional":
+            yield f"{name}({each.name} = {each.default!r})"
+
+
+def attributes(name, kind):
+    """What `__init__` sets, read from its source, so that no class needs an example made."""
+    for base in kind.__mro__:
+        start = vars(base).get("__init__")
+        if inspect.isfunction(start) and start.__code__.co_filename.endswith(".py"):
+            for node in ast.walk(ast.parse(textwrap.dedent(inspect.getsource(start)))):
+                is_set = isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+                if is_set and node.attr[0] != "_":
+                    yield f"{name}.{node.attr}"
 
 
 def members(name, kind):
@@ -38,7 +55,8 @@ def members(name, kind):
             getattr(kind, member), "attrname"
         ):
             yield from parameters(f"{name}.{member}", getattr(kind, member))
-    if kind in (truc.Bot, truc.GamePolicy, piquet.Bot):
+    yield from attributes(name, kind)
+    if kind in MADE_BY_USERS:
         yield from parameters(name, kind)
 
 
@@ -46,6 +64,8 @@ def flags(name, command):
     yield name
     for each in command.params:
         yield f"{name} {each.opts[0]}{' (required)' * each.required}"
+        if not each.required:
+            yield f"{name} {each.opts[0]} = {each.default!r}"
     for word, inner in getattr(command, "commands", {}).items():
         yield from flags(f"{name} {word}", inner)
 
@@ -67,6 +87,16 @@ def test_the_public_surface_is_as_pinned():
     pinned, found = {*(SAMPLES / "public.txt").read_text().splitlines()}, {*surface()}
     assert not pinned - found, "these were released, and must keep working"
     assert not found - pinned, "pin these, or make them private"
+
+
+def test_the_pin_covers_defaults_and_the_attributes_of_instances():
+    assert {
+        "cardsolve.truc.Solution.value",
+        "cardsolve.truc.GamePolicy.lower",
+        "cardsolve.truc.solve(exploitability = 0.0001)",
+        "cardsolve.truc.Rules(target = 12)",
+        "$ cardsolve truc match --games = 1000",
+    } <= {*surface()}
 
 
 def test_the_blueprint_of_version_1_opens():

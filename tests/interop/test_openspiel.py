@@ -128,6 +128,7 @@ def test_strings_and_tensors_hold_the_same_and_hide_the_other_hand():
         ("liars_dice_ir", "imperfect recall"),
         ("leduc_pocker", "did you mean 'leduc_poker'"),
         ("leduc_poker(colour=3)", "cannot load .* 'colour'"),
+        ("liars_dice(numdice=0)", "cannot play liars_dice.*its own check failed"),
         ("le_truc(ranks=9)", "ranks must be"),
         ("le_truc", "too large"),
         (42, "a game must be"),

@@ -150,11 +150,8 @@ def test_card_values_are_plain_minimax_averaged_over_the_beliefs(standing):
             assert (option.worst, option.most, option.stderr) == (min(values), max(values), 0)
 
 
-@settings(max_examples=40)
-@given(seeds, st.integers(0, 30))
-def test_deals_that_look_alike_give_the_same_view_and_advice(seed, steps):
-    deal = random_deal(seed, steps)
-    view, other = deal.view(), 1 - deal.seat
+def with_unseen_cards_shuffled(deal, seed):
+    view = deal.view()
     declared_cards = itertools.chain(*itertools.chain(*deal.picks))
     fixed = {*view.dealt, *view.drawn, *view.seen, *view.turned_up, *deal.played, *declared_cards}
     # Swap unseen cards within suits, so that no revoke is made.
@@ -170,12 +167,34 @@ def test_deals_that_look_alike_give_the_same_view_and_advice(seed, steps):
         return tuple(swap.get(card, card) for card in cards)
 
     dealt = tuple(in_order(moved(hand)) for hand in deal.dealt)
-    twin = replace(
+    return replace(
         deal, dealt=dealt, talon=moved(deal.talon), discards=tuple(map(moved, deal.discards))
     )
-    assert twin.view() == view
-    assert (twin.view(other) != deal.view(other)) or twin.dealt == deal.dealt
-    assert piquet.advise(twin.view(), effort=0.02) == piquet.advise(view, effort=0.02, threads=1)
+
+
+def test_deals_that_look_alike_give_the_same_view_and_advice(tmp_path):
+    """Advice is asked of each whole record, hidden cards and all, so a leak would show."""
+
+    def advice_on(whole):
+        piquet.write_deals(tmp_path / "deal.txt", [whole])
+        return piquet.advise(tmp_path / "deal.txt", effort=0.02)
+
+    compared = 0
+    for seed in range(40):
+        deal = random_deal(seed, 2 + seed % 28)
+        twin, other = with_unseen_cards_shuffled(deal, seed), 1 - deal.seat
+        assert twin.view() == deal.view()
+        if twin.hand(other) != deal.hand(other) and twin.blanche == (False, False):
+            assert advice_on(twin) == advice_on(deal)
+            compared += 1
+    assert compared > 20
+
+
+def test_the_number_of_threads_changes_no_advice():
+    for steps in 2, 6, 12, 20:
+        view = random_deal(steps, steps, standing=(80, 90, 1)).view()
+        first, second = (piquet.advise(view, effort=0.2, threads=count) for count in (1, 3))
+        assert first == second
 
 
 @settings(max_examples=25)

@@ -1,0 +1,206 @@
+"""A sound call of every public function and method, and the odd values to spoil each with."""
+
+import dataclasses
+import fractions
+import random
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from piquet_oracle import ending, random_deal
+
+import cardsolve
+from cardsolve import Chance, Decision, End, piquet, truc
+
+SAMPLES = Path(__file__).parent / "samples"
+TOY = truc.Rules(2, 3, 2)
+HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
+OTHER = "JS 9S QH JH TH 8H QD TD 9D AC KC JC"
+TALON = "TS AH AD 9C KD 7D TC 8C"
+
+
+def odd_values():
+    """New ones each time, since a call may use up or change what it is given."""
+    numbers = [-1, 0, 1, 2, True, 0.5, -0.0, 10**30, 1e300, float("nan"), float("inf"), 1j]
+    numpy = [np.int64(1), np.uint8(2), np.float32(0.5), np.True_, np.str_("7"), np.array(1)]
+    arrays = [np.array([]), np.array([0, 1]), np.array([[0.5, 1], [1, 0]]), np.array(["7", "8"])]
+    texts = ["", " ", "no", "7", "AS", "0-0", "\0", "\ud800", "a\nb", "x" * 5000, b"7", Path("a/b")]
+    empty = [None, (), [], {}, set(), iter([]), pd.DataFrame()]
+    nested = [[None], [[]], (0, 0), [0, 0, 1], ("7", "8"), (None, None), ([], []), {"7": 1}, {0, 1}]
+    strays = [object(), int, truc.Rules, piquet.Rules(), truc.Rules(2, 3, 1), fractions.Fraction(1)]
+    functions = [lambda _: None, lambda _: 7, lambda _: [[]], lambda _: np.array([1, 2])]
+    return numbers + numpy + arrays + texts + empty + nested + strays + functions
+
+
+class Coin:
+    """Chance tosses a coin, and player 0 guesses. Each argument is one part of one turn."""
+
+    def __init__(self, outcomes=(("h", 0.5), ("t", 0.5)), player=0, information="", **parts):
+        self.chance = Chance(outcomes)
+        self.decision = Decision(player, information, parts.get("actions", ["h", "t"]))
+        self.end = parts.get("end", End(parts.get("payoff", 1)))
+
+    def start(self):
+        return 0
+
+    def turn(self, state):
+        return (self.chance, self.decision, self.end)[state]
+
+    def after(self, state, move):
+        return state + 1
+
+
+def solve_and_write(**parts):
+    cardsolve.write_efg(Coin(**parts), "coin.efg")
+    cardsolve.solve(Coin(**parts), iterations=2).save("coin.zip")
+    return cardsolve.load("coin.zip")
+
+
+def general_calls():
+    solved, limits = cardsolve.solve(Coin()), {"max_nodes": 100}
+    stop = {"exploitability": 0.1, "iterations": 2, "seconds": 9, "checkpoint": None}
+    parts = {"outcomes": {"h": 1}, "player": 0, "information": "", "actions": "ht", "payoff": 1}
+    return {
+        "load": (cardsolve.load, {"path": SAMPLES / "kuhn-v1.zip"}),
+        "solve": (cardsolve.solve, {"game": Coin(), "algorithm": "dcfr"} | stop | limits),
+        "solve by lp": (cardsolve.solve, {"game": Coin(), "algorithm": "lp", "iterations": 99}),
+        "grade": (cardsolve.grade, {"game": Coin(), "policy": solved.policy()} | limits),
+        "write_efg": (cardsolve.write_efg, {"game": Coin(), "path": "a.efg"} | limits),
+        "Solution.save": (solved.save, {"path": "a.zip"}),
+        "GameSolution.save": (solved.save, {"path": "a.zip"}),
+        "a game's turns": (solve_and_write, parts),
+        "a game's end": (solve_and_write, {"end": End(1)}),
+    }
+
+
+def truc_calls():
+    solution, rng, rules = truc.solution_at((0, 0), rules=TOY), random.Random(0), {"rules": TOY}
+    hands, position = (("7", "7", "8"), ("7", "8", "8")), {"hand": "7 7 8", "history": ""}
+    start, score = truc.Round.of(hands, (0, 0), TOY), {"score": (0, 0)}
+    view, whole = start.view(), truc.write_policy("whole.zip", rules=TOY)
+    stop = {"exploitability": 0.1, "algorithm": "dcfr", "iterations": 2, "seconds": 9}
+    solving = rules | stop | {"threads": 1, "checkpoint": None}
+    spread = {"threads": 1, "executor": None}
+    Path("record.txt").write_text("0-0 | 7 7 8 | ? | 7 concede")
+
+    def every_player(**fields):
+        players = truc.Bot(), truc.Bot(whole), *map(truc.simple_player, ["random", "never-bluff"])
+        return [player(truc.View(**fields)) for player in players]
+
+    return {
+        "Advice.sample": (solution.advise("7 7 8").sample, {"rng": rng}),
+        "Bot": (truc.Bot, {"policy": solution, "seed": 0}),
+        "Bot.__call__": (truc.Bot(), {"view": view}),
+        "Bot.probabilities": (truc.Bot().probabilities, {"view": view}),
+        "Game": (lambda **f: truc.Game(**f).deal(rng), rules | {"points": (0, 1), "dealer": 0}),
+        "Game.after": (truc.Game(TOY).after, {"played": start.play("concede")}),
+        "Game.deal": (truc.Game(TOY).deal, {"rng": rng}),
+        "Game.player": (truc.Game(TOY).player, {"seat": 0}),
+        "GamePolicy": (truc.GamePolicy, {"path": "whole.zip"}),
+        "GamePolicy.probabilities": (whole.probabilities, {"view": view}),
+        "Round.deal": (truc.Round.deal, {"rng": rng} | score | rules),
+        "Round.of": (truc.Round.of, {"hands": hands} | score | rules),
+        "Round.play": (start.play, {"action": "7"}),
+        "Round.redeal": (start.play("propose").play("agree").redeal, {"hands": hands}),
+        "Rubber": (lambda **f: truc.Rubber(**f).next_game(), rules | {"games": (0, 1)}),
+        "Rubber.after": (truc.Rubber(TOY).after, {"played": truc.Game(TOY, (2, 0))}),
+        "Rules": (truc.Rules, vars(TOY)),
+        "Solution.advise": (solution.advise, position),
+        "Solution.advise_many": (solution.advise_many, {"positions": [("7 7 8", "")]}),
+        "Solution.export": (solution.export, {"path": "a.csv", "min_reach": 0.1}),
+        "Solution.save": (solution.save, {"path": "a.zip"}),
+        "Solution.table": (solution.table, {"min_reach": 0.1}),
+        "View": (every_player, view._asdict()),
+        "advise": (truc.advise, position | {"me": 1, "opponent": 1} | rules),
+        "as_game": (truc.as_game, score | rules | {"redeal": False}),
+        "betting": (truc.betting, {"solution": solution}),
+        "cheat_sheet": (truc.cheat_sheet, {"solution": solution}),
+        "explain": (truc.explain, {"solution": solution} | position),
+        "exploit": (
+            truc.exploit,
+            {"base": solution, "lock": "never bets", "seat": "dealer"}
+            | {"adapts": False, "exploitability": 0.1},
+        ),
+        "figures": (truc.figures, {"solution": solution}),
+        "grade": (truc.grade, {"policy": lambda _: None, "base": solution, "costliest": 1}),
+        "match": (
+            truc.match,
+            {"first": "random", "second": "solution", "games": 4, "seed": 0} | rules,
+        ),
+        "odds": (truc.odds, rules),
+        "openspiel_game": (truc.openspiel_game, score | rules | {"redeal": False}),
+        "report": (truc.report, {"solution": solution, "path": "a.html"}),
+        "review": (truc.review, {"path": "record.txt"} | rules),
+        "simple_player": (truc.simple_player, {"name": "random", "seed": 0}),
+        "solution_at": (truc.solution_at, score | rules),
+        "solve": (truc.solve, score | solving),
+        "solve_all": (truc.solve_all, rules | spread | {"values": None}),
+        "solve_points": (truc.solve_points, solving),
+        "sweep": (truc.sweep, {"options": [TOY]} | spread),
+        "win_chance": (truc.win_chance, score | rules),
+        "write_policy": (truc.write_policy, {"path": "a.zip"} | rules | spread),
+    }
+
+
+def piquet_calls():
+    rng, rules, shipped = random.Random(0), {"rules": piquet.Rules()}, piquet.blueprint()
+    deal, standing = ending(0, 2), {"standing": (10, 20, 3)}
+    effort = {"blueprint": shipped, "effort": 0.001, "seed": 0}
+    position = {"leader": "AS 7H", "other": "KS 8H", "leader_tricks": 10, "counted": 28}
+    exchange = {"hand": HAND, "seat": "younger", "elder_took": 5, "compare": "7S", "keep": "AS"}
+    record = {"path": SAMPLES / "piquet-partie-v1.txt"}
+
+    def every_player(**fields):
+        return [piquet.player(name)(piquet.View(**fields)) for name in ("bot", "rules", "random")]
+
+    def fields_of(view):
+        return {field.name: getattr(view, field.name) for field in dataclasses.fields(view)}
+
+    return {
+        "Blueprint.export": (shipped.export, {"path": "a.csv", "part": "declarations"}),
+        "Blueprint.save": (shipped.save, {"path": "a.zip"}),
+        "Blueprint.table": (shipped.table, {"part": "declarations"}),
+        "Bot": (piquet.Bot, effort),
+        "Bot.__call__": (piquet.Bot(), {"view": deal.view()}),
+        "Count.points": (deal.count.points, {"seat": 0, "part": "play"}),
+        "Deal.after": (deal.after, {"action": deal.view().actions[0]}),
+        "Deal.hand": (deal.hand, {"seat": 0}),
+        "Deal.of": (
+            piquet.Deal.of,
+            {"elder": HAND, "younger": OTHER, "talon": TALON} | rules | standing,
+        ),
+        "Deal.shuffled": (piquet.Deal.shuffled, {"rng": rng} | rules | standing),
+        "Deal.view": (deal.view, {"seat": 0}),
+        "Partie": (
+            lambda **f: piquet.Partie(**f).deal(rng),
+            rules | {"totals": (1, 2), "deals": 1},
+        ),
+        "Partie.after": (piquet.Partie().after, {"played": random_deal(0)}),
+        "Partie.deal": (piquet.Partie().deal, {"rng": rng}),
+        "Rules": (piquet.Rules, {"younger_must_discard": True}),
+        "View": (every_player, fields_of(deal.view())),
+        "View when declaring": (every_player, fields_of(random_deal(1, 8).view())),
+        "advise": (piquet.advise, {"position": deal.view(), "threads": 1} | effort),
+        "advise_discard": (
+            piquet.advise_discard,
+            exchange | {"opponent_blanche": False, "threads": 1} | standing | rules | effort,
+        ),
+        "figures": (piquet.figures, {"blueprint": shipped}),
+        "match": (
+            piquet.match,
+            {"first": "rules", "second": "random", "pairs": 2, "parties": False}
+            | {"seed": 0, "threads": 1}
+            | rules,
+        ),
+        "open_hand": (piquet.open_hand, position),
+        "open_hand_value": (piquet.open_hand_value, position),
+        "openspiel_game": (piquet.openspiel_game, rules),
+        "player": (piquet.player, {"name": "rules"} | effort),
+        "read_deals": (piquet.read_deals, record),
+        "read_view": (piquet.read_view, record),
+        "report": (piquet.report, {"path": "a.html", "blueprint": shipped}),
+        "score_deal": (piquet.score_deal, {"elder": HAND, "younger": OTHER, "tricks": ["AS JS"]}),
+        "settle": (piquet.settle, {"first": 100, "second": 120}),
+        "solve": (piquet.solve, {"effort": 0.001, "seed": 0, "threads": 1, "executor": None}),
+        "write_deals": (piquet.write_deals, {"path": "a.txt", "deals": [deal]}),
+    }
