@@ -143,7 +143,8 @@ def standard_games(scratch: Path) -> Figures:
     for title, name in GAMES.items():
         print(title)
         started = time.perf_counter()
-        form = sequence_form(_opened(name)[0], MAX_NODES)
+        with _opened(name) as (game, _):
+            form = sequence_form(game, MAX_NODES)
         build = time.perf_counter() - started
         sides = compare(name, lambda form=form: cfr.Regrets(form, DCFR), build, BUDGET, scratch)
         exact = seconds(lambda form=form: solve_exactly(form, Stop(0)))
