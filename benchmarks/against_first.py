@@ -12,10 +12,10 @@ import numpy as np
 from harness import HERE, Figures, in_new_process, seconds, verdict
 
 from cardsolve import truc
-from cardsolve._core import updates
 from cardsolve._core.workers import Workers, thread_count
-from cardsolve.truc._api import _payoffs
-from cardsolve.truc._cfr import Regrets
+from cardsolve._engine import updates
+from cardsolve.truc._game.rounds import _payoffs
+from cardsolve.truc._solver.cfr import Regrets
 
 FIRST_KERNEL = "7db2ee7090d37870db46198e48723640bfb3f1c0"
 

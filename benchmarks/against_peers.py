@@ -15,16 +15,17 @@ from harness import HERE, ONE_CORE, Figures, seconds, verdict
 import cardsolve
 from cardsolve import truc
 from cardsolve._api import _opened
-from cardsolve._core import updates
-from cardsolve._core.loop import Engine, Stop, converge
 from cardsolve._core.workers import Workers
 from cardsolve._efg import cfr
 from cardsolve._efg.lp import solve_exactly
 from cardsolve._efg.size import MAX_NODES
 from cardsolve._efg.tree import sequence_form
+from cardsolve._engine import updates
+from cardsolve._engine.loop import Engine, Stop, converge
 from cardsolve._interop import gambit
-from cardsolve.truc import _cfr, _forest
-from cardsolve.truc._payoffs import Payoffs
+from cardsolve.truc._solver import cfr as _cfr
+from cardsolve.truc._tree import forest as _forest
+from cardsolve.truc._tree.payoffs import Payoffs
 
 TARGET = 1e-4
 BUDGET = 10  # The seconds that a peer may solve for; on Le Truc, twice as many.

@@ -8,15 +8,16 @@ from harness import Figures, in_parallel, interval, verdict
 
 from cardsolve import piquet
 from cardsolve._core.workers import Workers
-from cardsolve.piquet._advice import discard_search
-from cardsolve.piquet._cards import SEATS, cards_in, mask_of
-from cardsolve.piquet._declarations import CLASSES
-from cardsolve.piquet._inference import believed
-from cardsolve.piquet._picks import picks_to_try, table_mix
-from cardsolve.piquet._plans import PLANS
-from cardsolve.piquet._rollouts import Rollouts
-from cardsolve.piquet._table import plan_discard
-from cardsolve.piquet._tablebase import tablebase
+from cardsolve.piquet._advice.advice import discard_search
+from cardsolve.piquet._advice.picks import picks_to_try, table_mix
+from cardsolve.piquet._advice.rollouts import Rollouts
+from cardsolve.piquet._advice.settings import Settings
+from cardsolve.piquet._model.abstraction import PLANS
+from cardsolve.piquet._model.inference import believed
+from cardsolve.piquet._model.table import plan_discard
+from cardsolve.piquet._open.tablebase import tablebase
+from cardsolve.piquet._rules.cards import SEATS, cards_in, mask_of
+from cardsolve.piquet._rules.declarations import CLASSES
 
 HANDS, EFFORT, FRESH_DEALS = 300, 8, 30_000
 DEALS, FRESH_PLAYOUTS = 500, 1000
@@ -45,7 +46,9 @@ def _discard_gains(seed: int) -> list[float]:
         view = deal.view()
         with Workers(1) as workers:
             advised, best = (
-                discard_search(view, view.blanche[seat], blueprint, effort, 2 * seed + at, workers)
+                discard_search(
+                    view, view.blanche[seat], Settings(blueprint, effort, 2 * seed + at, workers)
+                )
                 for at, effort in enumerate((1, EFFORT))
             )
             discards, mix = _by_blueprint(view)

@@ -11,28 +11,27 @@ from harness import Figures, seconds, verdict
 
 from cardsolve import piquet
 from cardsolve._core import cache
-from cardsolve.piquet import _tablebase
-from cardsolve.piquet._bits import (
+from cardsolve.piquet._bits.bits import (
     PACK_MASK,
-    dice_for,
     distinct,
-    draw,
-    highest,
+    highest_card,
     legal,
-    lowest,
+    lowest_card,
     size,
     suit_of,
 )
-from cardsolve.piquet._index import row_of
+from cardsolve.piquet._bits.random import draw_cards, new_rng
+from cardsolve.piquet._open import tablebase as _tablebase
+from cardsolve.piquet._open.index import row_of
 
 BATCH, SEARCHED, MEMO_BITS = 2_000_000, 2000, 20
 
 
 @numba.njit
-def deal_hands(dice, leaders, others):
+def deal_hands(rng, leaders, others):
     for at in range(len(leaders)):
-        leaders[at] = draw(PACK_MASK, 12, dice)
-        others[at] = draw(PACK_MASK ^ leaders[at], 12, dice)
+        leaders[at] = draw_cards(PACK_MASK, 12, rng)
+        others[at] = draw_cards(PACK_MASK ^ leaders[at], 12, rng)
 
 
 @numba.njit
@@ -56,7 +55,7 @@ def alpha_beta(table, keys, bounds, leader, other, won, alpha, beta):
     if done == 12:
         return 1 + (40 if won == 12 else 10 if won > 6 else -40 if not won else -10 * (won < 6))
     key = row_of(table, leader, other) + won
-    slot = key * 2654435761 >> 8 & (1 << MEMO_BITS) - 1
+    slot = ((key * 2654435761) >> 8) & ((1 << MEMO_BITS) - 1)
     low, high = (bounds[slot, 0], bounds[slot, 1]) if keys[slot] == key else (-99, 99)
     if low >= beta or low == high:
         return low
@@ -65,12 +64,12 @@ def alpha_beta(table, keys, bounds, leader, other, won, alpha, beta):
     alpha, beta = max(alpha, low), min(beta, high)
     best, leads = -99, distinct(leader, other)
     while leads and best < beta:
-        led, floor, worst = highest(leads), max(alpha, best), 99
+        led, floor, worst = highest_card(leads), max(alpha, best), 99
         leads ^= led
         replies = legal(distinct(other, leader), led)
         while replies and worst > floor:
             winners, ceiling = replies & suit_of(led) & -led, min(beta, worst)
-            reply = lowest(winners if winners else replies)
+            reply = lowest_card(winners if winners else replies)
             replies ^= reply
             mine, his = leader ^ led, other ^ reply
             if winners:
@@ -100,7 +99,7 @@ def _look_ups() -> Figures:
     table = _tablebase.tablebase()
     leaders, others, rows = np.ones((3, BATCH), np.int64)
     found, searched = np.ones(BATCH, np.int8), np.ones(SEARCHED, np.int8)
-    deal_hands(dice_for(0), leaders, others)
+    deal_hands(new_rng(0), leaders, others)
     places = np.random.default_rng(0).integers(len(table.values), size=BATCH)
     memo = np.zeros(1 << MEMO_BITS, np.int64), np.zeros((1 << MEMO_BITS, 2), np.int64)
 
@@ -133,8 +132,8 @@ def _advice_times(standing: tuple[int, int, int] | None, deals: int) -> dict[str
             work = functools.partial(piquet.advise, view)
             if view.phase == "exchange":
                 took = {"elder_took": view.took[0]} if view.seat else {}
-                how = {"seat": view.seat, "standing": standing} | took
-                step, work = "discard", functools.partial(piquet.advise_discard, view.hand, **how)
+                given = {"seat": view.seat, "standing": standing} | took
+                step, work = "discard", functools.partial(piquet.advise_discard, view.hand, **given)
             elif view.phase != "play":
                 step = "declaration"
             if view.phase != "blanche":

@@ -8,13 +8,13 @@ import numpy as np
 from harness import Figures, in_parallel, interval, verdict
 
 from cardsolve import piquet
-from cardsolve.piquet._cards import mask_of
-from cardsolve.piquet._inference import claims_heard, position_of
-from cardsolve.piquet._match import partie_gain
-from cardsolve.piquet._open import open_values
-from cardsolve.piquet._search import new_memo
-from cardsolve.piquet._stakes import stakes_at
-from cardsolve.piquet._tablebase import tablebase
+from cardsolve.piquet._model.inference import claims_heard, position_of
+from cardsolve.piquet._model.outlook import stakes_at
+from cardsolve.piquet._open.search import new_memo
+from cardsolve.piquet._open.tablebase import tablebase
+from cardsolve.piquet._open.values import open_values
+from cardsolve.piquet._play.match import partie_gain
+from cardsolve.piquet._rules.cards import mask_of
 
 PLAY, EXCHANGE = ("play",), ("blanche", "exchange", "talon")
 DECLARATIONS = "point", "sequence", "set"

@@ -11,7 +11,7 @@ from harness import Figures, seconds
 
 import cardsolve
 from cardsolve import truc
-from cardsolve.truc._forest import forest_of
+from cardsolve.truc._tree.forest import forest_of
 
 
 def warm_up() -> None:

@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from cardsolve._core import updates
 from cardsolve._core.checks import check_probabilities, quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath, check_writable
-from cardsolve._core.loop import Stop, conclude, converge
 from cardsolve._efg.cfr import Regrets
 from cardsolve._efg.grading import Grade, bounds
 from cardsolve._efg.protocol import Decision, Game
 from cardsolve._efg.size import MAX_NODES
 from cardsolve._efg.solution import GameSolution
 from cardsolve._efg.tree import sequence_form
+from cardsolve._engine import updates
+from cardsolve._engine.loop import Stop, conclude, converge
 
 _FINEST = 1e-12
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from cardsolve import piquet
-from cardsolve.piquet._cards import PACK
-from cardsolve.piquet._count import tricks_of
-from cardsolve.piquet._declarations import CLASSES
-from cardsolve.piquet._rule_player import by_rule
+from cardsolve.piquet._play.rule_player import by_rule
+from cardsolve.piquet._rules.cards import PACK
+from cardsolve.piquet._rules.count import tricks_of
+from cardsolve.piquet._rules.declarations import CLASSES
 
 REFERENCE = Path(__file__).parents[2] / "shared" / "reference"
 

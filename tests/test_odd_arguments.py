@@ -15,7 +15,7 @@ from piquet_oracle import ending, random_deal
 import cardsolve
 from cardsolve import CardsolveError, InputError, piquet, truc
 from cardsolve._core import progress
-from cardsolve.piquet._view_check import checked_view
+from cardsolve.piquet._rules.view_check import checked_view
 
 CALLS = {cardsolve: general_calls, truc: truc_calls, piquet: piquet_calls}
 # Other classes are results, which only cardsolve makes, or plain data that is checked in use.
@@ -153,7 +153,7 @@ def test_a_match_takes_the_names_of_players():
     [
         (lambda: truc.Game(dealer=2), "dealer must be a whole number from 0 to 1"),
         (lambda: truc.solution_at(rules=TOY).export(None), "None is not the path of a file"),
-        (lambda: truc.match(truc.Bot, "random"), r"such as truc.Bot\(\)"),
+        (lambda: truc.match(truc.Bot, "random"), r"such as Bot\(\)"),
         (lambda: truc.as_game(rules=TOY, redeal="no"), "redeal must be True or False"),
         (lambda: piquet.match("rules", "rules", parties="no"), "parties must be True or False"),
         (lambda: piquet.advise_discard(HAND, opponent_blanche="no"), "must be True or False"),

@@ -16,7 +16,7 @@ import typer.main
 import cardsolve
 from cardsolve import piquet, truc
 from cardsolve._cli import app
-from cardsolve.truc._scores import ScoreTable
+from cardsolve.truc._game.scores import ScoreTable
 
 SAMPLES = Path(__file__).parent / "samples"
 MADE_BY_USERS = {truc.Bot, truc.GamePolicy, truc.Rules, truc.Game, truc.Rubber}

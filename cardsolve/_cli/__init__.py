@@ -6,19 +6,16 @@ from typing import Annotated
 import typer
 
 import cardsolve
-from cardsolve._cli import (
-    cache,
-    piquet,
-    piquet_play,
-    piquet_solve,
-    solve,
-    truc,
-    truc_analysis,
-    truc_play,
-)
+from cardsolve._cli import cache, solve
 from cardsolve._cli.guards import Command, Program
 from cardsolve._cli.output import notices
+from cardsolve._cli.piquet import blueprint as piquet_solve
+from cardsolve._cli.piquet import commands as piquet
+from cardsolve._cli.piquet import play as piquet_play
 from cardsolve._cli.startup import collect_seldom, tolerate_any_encoding
+from cardsolve._cli.truc import analysis as truc_analysis
+from cardsolve._cli.truc import commands as truc
+from cardsolve._cli.truc import play as truc_play
 
 app = typer.Typer(
     cls=Program, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False

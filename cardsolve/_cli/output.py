@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from rich.progress import Progress, TaskID
 
-    from cardsolve._core.solution import Solution
+    from cardsolve._engine.solution import Solution
     from cardsolve.truc import Advice
 
 _SECONDS_BETWEEN_LINES = 5

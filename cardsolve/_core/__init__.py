@@ -1,1 +1,1 @@
-"""What every game shares: update rules, the solve loop, results, files, the cache and errors."""
+"""What everything shares, in plain Python: errors, checks, files, the cache, jobs and display."""

@@ -19,7 +19,7 @@ import platformdirs
 from cardsolve._core.drafts import clear_drafts
 from cardsolve._core.errors import FileError, InputError
 
-Item = TypeVar("Item")
+Content = TypeVar("Content")
 
 DEFAULT_CAP_MB = 2000
 
@@ -132,7 +132,7 @@ def _trim(newest: Path, most: int) -> None:
             excess -= entry.size
 
 
-def fetch(path: Path, read: Callable[[Path], Item]) -> Item | None:
+def fetch(path: Path, read: Callable[[Path], Content]) -> Content | None:
     """Read an entry. One that is damaged counts as missing, and will be made again."""
     if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a forbidden folder.
         return None

@@ -11,7 +11,7 @@ from cardsolve._core.checks import quoted, whole_number
 from cardsolve._core.errors import InputError
 
 Job = TypeVar("Job")
-Result = TypeVar("Result")
+Outcome = TypeVar("Outcome")
 
 
 def thread_count(asked: int | None) -> int:
@@ -32,9 +32,9 @@ def check_executor(executor: object) -> None:
         )
 
 
-def interruptibly(work: Callable[[], Result]) -> Result:
+def interruptibly(work: Callable[[], Outcome]) -> Outcome:
     """Do work that ignores Ctrl-C on another thread, which Ctrl-C leaves to finish alone."""
-    outcome: Future[Result] = Future()
+    outcome: Future[Outcome] = Future()
 
     def run() -> None:
         try:
@@ -61,11 +61,11 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self._pool.shutdown()
 
-    def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
+    def map(self, work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> list[Outcome]:
         """Do the jobs, each on the next free thread, and return their results in order."""
         waiting = list(enumerate(jobs))
         queue = iter(waiting)
-        results: dict[int, Result] = {}
+        results: dict[int, Outcome] = {}
 
         def drain() -> None:
             for number, job in queue:

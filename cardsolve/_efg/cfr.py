@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._core.jit import kernel
-from cardsolve._core.lanes import cursor
-from cardsolve._core.loop import Certified
-from cardsolve._core.treeplex import Learner, Treeplex, accumulate, learn, realise
-from cardsolve._core.updates import NEGATIVE, POSITIVE, WEIGHT, Algorithm, Floats
 from cardsolve._efg.grading import bounds, certify
 from cardsolve._efg.tree import SequenceForm
+from cardsolve._engine.arrays import Floats
+from cardsolve._engine.jit import kernel
+from cardsolve._engine.lanes import cursor
+from cardsolve._engine.loop import Certified
+from cardsolve._engine.treeplex import Learner, Treeplex, accumulate, learn, realise
+from cardsolve._engine.updates import NEGATIVE, POSITIVE, WEIGHT, Algorithm
 
 
 class _Side(NamedTuple):

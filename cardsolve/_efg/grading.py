@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._core.loop import Certified
-from cardsolve._core.treeplex import Treeplex, realise, respond
-from cardsolve._core.updates import Floats
 from cardsolve._efg.tree import SequenceForm
+from cardsolve._engine.arrays import Floats
+from cardsolve._engine.loop import Certified
+from cardsolve._engine.treeplex import Treeplex, realise, respond
 
 
 class Grade(NamedTuple):

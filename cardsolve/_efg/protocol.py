@@ -46,3 +46,7 @@ class Game(Protocol):
 
     def after(self, state: Any, move: Any, /) -> Any:
         """The state after an action or an outcome of chance. It must leave `state` unchanged."""
+
+
+# One player's information sets, in the order of their rows, with the actions of each.
+Labels = dict[str, tuple[Action, ...]]

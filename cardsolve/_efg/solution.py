@@ -8,11 +8,10 @@ import numpy as np
 from cardsolve._core.checks import instance_of
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import Arrays, Header
-from cardsolve._core.solution import Result, Solution
-from cardsolve._core.updates import Floats
-from cardsolve._efg.protocol import Action, Decision
-from cardsolve._efg.tree import Labels
+from cardsolve._efg.protocol import Action, Decision, Labels
 from cardsolve._efg.turns import actions_of
+from cardsolve._engine.arrays import Floats
+from cardsolve._engine.solution import Result, Solution
 
 if TYPE_CHECKING:
     import pyarrow

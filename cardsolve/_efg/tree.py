@@ -11,13 +11,10 @@ import scipy.sparse
 from cardsolve._core import progress
 from cardsolve._core.checks import quoted, whole_number
 from cardsolve._core.errors import InputError
-from cardsolve._core.treeplex import Treeplex
-from cardsolve._efg.protocol import Action, Chance, Decision, End, Game
+from cardsolve._efg.protocol import Action, Chance, Decision, End, Game, Labels
 from cardsolve._efg.size import MAX_DEPTH, check_size, too_deep, too_large
 from cardsolve._efg.turns import actions_of, not_a_turn, outcomes_of
-
-# One player's information sets, in the order of their rows, with the actions of each.
-Labels = dict[str, tuple[Action, ...]]
+from cardsolve._engine.treeplex import Treeplex
 
 _MOST_PAYOFF = 1e200  # Regrets sum payoffs over all the iterations, and must not overflow.
 

@@ -1,5 +1,6 @@
 """OpenSpiel's games as ours, and our policies as OpenSpiel's."""
 
+import importlib
 import os
 import re
 import tempfile
@@ -22,6 +23,7 @@ __all__ = ["Adapter", "Policy", "game_type", "load_game", "own_view_only", "pysp
 
 _TYPE = pyspiel.GameType
 _ERRORS = pyspiel.SpielError, ValueError, IndexError, RuntimeError  # What its C++ can raise.
+_LE_TRUC = "cardsolve.truc._export.openspiel"  # A plug-in: importing it registers the game.
 _STDERR = 2
 _TRIAL_MOVES = 50
 _TERMINAL, _CHANCE = int(pyspiel.PlayerId.TERMINAL), int(pyspiel.PlayerId.CHANCE)
@@ -90,7 +92,7 @@ def own_view_only(name: str, kind: Any, params: Any) -> None:
 def load_game(name: str) -> Any:
     """Load a game by its name and parameters. Le Truc and OpenSpiel's Python games count too."""
     if "le_truc" in name:
-        import cardsolve._interop.openspiel_truc  # noqa: F401 - Importing it registers the game.
+        importlib.import_module(_LE_TRUC)
     if name.partition("(")[0] == "piquet":
         raise InputError("Piquet is far too large to solve whole; see `cardsolve piquet solve`")
     if "python_" in name:

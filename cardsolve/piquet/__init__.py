@@ -1,27 +1,47 @@
 """Piquet: its rules, open-hand values, and advice in every phase of a deal or a partie.
 
-Names that need Numba are imported on first use, so the rules alone load quickly.
+Each name is imported when it is first used. The rules, records and blueprints need no Numba.
 """
 
 from typing import TYPE_CHECKING
 
-from cardsolve._core.lazy import on_first_use
-from cardsolve.piquet._count import Count, Item, settle
-from cardsolve.piquet._deal import Deal, Partie, score_deal
-from cardsolve.piquet._declarations import Call
-from cardsolve.piquet._record import read_deals, read_view, write_deals
-from cardsolve.piquet._view import Rules, Standing, View
+from cardsolve._core.public import on_first_use
 
 if TYPE_CHECKING:
-    from cardsolve.piquet._advice import advise
-    from cardsolve.piquet._blueprint import Blueprint, Bounds, blueprint
-    from cardsolve.piquet._bots import Bot, player
-    from cardsolve.piquet._discard import Discard, DiscardAdvice, advise_discard
-    from cardsolve.piquet._match import MatchResult, match
-    from cardsolve.piquet._open import OpenHand, open_hand, open_hand_value
-    from cardsolve.piquet._options import Advice, Option
-    from cardsolve.piquet._outputs import figures, openspiel_game, report
-    from cardsolve.piquet._solve import solve
+    from cardsolve.piquet._advice.advice import advise
+    from cardsolve.piquet._advice.discard import advise_discard
+    from cardsolve.piquet._advice.options import Advice, Discard, DiscardAdvice, Option
+    from cardsolve.piquet._export.outputs import figures, openspiel_game, report
+    from cardsolve.piquet._model.blueprint import Blueprint, Bounds, blueprint
+    from cardsolve.piquet._open.values import OpenHand, open_hand, open_hand_value
+    from cardsolve.piquet._play.bots import Bot, player
+    from cardsolve.piquet._play.match import MatchResult, match
+    from cardsolve.piquet._records.record import read_deals, read_view, write_deals
+    from cardsolve.piquet._rules.count import Count, Item, settle
+    from cardsolve.piquet._rules.deal import Deal, Partie, score_deal
+    from cardsolve.piquet._rules.declarations import Call
+    from cardsolve.piquet._rules.view import Rules, Standing, View
+    from cardsolve.piquet._training.solve import solve
+else:  # A type checker should still catch a misspelt name.
+    __getattr__, __dir__ = on_first_use(
+        __name__,
+        {
+            "_advice.advice": "advise",
+            "_advice.discard": "advise_discard",
+            "_advice.options": "Advice Discard DiscardAdvice Option",
+            "_export.outputs": "figures openspiel_game report",
+            "_model.blueprint": "Blueprint Bounds blueprint",
+            "_open.values": "OpenHand open_hand open_hand_value",
+            "_play.bots": "Bot player",
+            "_play.match": "MatchResult match",
+            "_records.record": "read_deals read_view write_deals",
+            "_rules.count": "Count Item settle",
+            "_rules.deal": "Deal Partie score_deal",
+            "_rules.declarations": "Call",
+            "_rules.view": "Rules Standing View",
+            "_training.solve": "solve",
+        },
+    )
 
 __all__ = [
     "Advice",
@@ -58,20 +78,3 @@ __all__ = [
     "solve",
     "write_deals",
 ]
-
-if not TYPE_CHECKING:  # A type checker should still catch a misspelt name.
-    __getattr__, __dir__ = on_first_use(
-        __name__,
-        __all__,
-        {
-            "_advice": "advise",
-            "_blueprint": "Blueprint Bounds blueprint",
-            "_bots": "Bot player",
-            "_discard": "Discard DiscardAdvice advise_discard",
-            "_match": "MatchResult match",
-            "_open": "OpenHand open_hand open_hand_value",
-            "_options": "Advice Option",
-            "_outputs": "figures openspiel_game report",
-            "_solve": "solve",
-        },
-    )

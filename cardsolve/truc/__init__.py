@@ -1,34 +1,57 @@
-"""Le Truc: its rules, its solution, and advice on any position."""
+"""Le Truc: its rules, its solution, and advice on any position.
 
-from cardsolve.truc._advice import Advice
-from cardsolve.truc._api import (
-    advise,
-    as_game,
-    odds,
-    openspiel_game,
-    solution_at,
-    solve,
-    solve_all,
-    solve_points,
-    sweep,
-    win_chance,
-    write_policy,
-)
-from cardsolve.truc._bots import Bot, simple_player
-from cardsolve.truc._exploit import Exploit, exploit
-from cardsolve.truc._game_policy import GamePolicy
-from cardsolve.truc._grade import Grade, grade
-from cardsolve.truc._leaks import Leak
-from cardsolve.truc._match import Game, Rubber
-from cardsolve.truc._mirrored import MatchResult, match
-from cardsolve.truc._odds import Chance, Odds
-from cardsolve.truc._pages import figures, report
-from cardsolve.truc._review import Verdict, review
-from cardsolve.truc._rules import Round, Rules, View
-from cardsolve.truc._sheet import CheatSheet, cheat_sheet
-from cardsolve.truc._solution import Solution
-from cardsolve.truc._summary import Betting, betting
-from cardsolve.truc._why import Explanation, explain
+Each name is imported when it is first used. The rules, the odds and stored policies need no Numba.
+"""
+
+from typing import TYPE_CHECKING
+
+from cardsolve._core.public import on_first_use
+
+if TYPE_CHECKING:
+    from cardsolve.truc._export.outputs import figures, openspiel_game, report
+    from cardsolve.truc._game.game_policy import GamePolicy
+    from cardsolve.truc._game.odds import Chance, Odds, odds, solve_all, sweep, win_chance
+    from cardsolve.truc._game.rounds import advise, as_game, solution_at, solve, solve_points
+    from cardsolve.truc._game.write_policy import write_policy
+    from cardsolve.truc._play.bots import Bot, simple_player
+    from cardsolve.truc._play.match import MatchResult, match
+    from cardsolve.truc._play.review import Verdict, review
+    from cardsolve.truc._rules.round import Round, View
+    from cardsolve.truc._rules.rules import Rules
+    from cardsolve.truc._rules.scoring import Game, Rubber
+    from cardsolve.truc._solution.advice import Advice
+    from cardsolve.truc._solution.solution import Solution
+    from cardsolve.truc._study.explain import Explanation, explain
+    from cardsolve.truc._study.exploit import Exploit, exploit
+    from cardsolve.truc._study.grade import Grade, grade
+    from cardsolve.truc._study.leaks import Leak
+    from cardsolve.truc._study.sheet import CheatSheet, cheat_sheet
+    from cardsolve.truc._study.summary import Betting, betting
+else:  # A type checker should still catch a misspelt name.
+    __getattr__, __dir__ = on_first_use(
+        __name__,
+        {
+            "_export.outputs": "figures openspiel_game report",
+            "_game.game_policy": "GamePolicy",
+            "_game.odds": "Chance Odds odds solve_all sweep win_chance",
+            "_game.rounds": "advise as_game solution_at solve solve_points",
+            "_game.write_policy": "write_policy",
+            "_play.bots": "Bot simple_player",
+            "_play.match": "MatchResult match",
+            "_play.review": "Verdict review",
+            "_rules.round": "Round View",
+            "_rules.rules": "Rules",
+            "_rules.scoring": "Game Rubber",
+            "_solution.advice": "Advice",
+            "_solution.solution": "Solution",
+            "_study.explain": "Explanation explain",
+            "_study.exploit": "Exploit exploit",
+            "_study.grade": "Grade grade",
+            "_study.leaks": "Leak",
+            "_study.sheet": "CheatSheet cheat_sheet",
+            "_study.summary": "Betting betting",
+        },
+    )
 
 __all__ = [
     "Advice",

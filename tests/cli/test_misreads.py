@@ -11,8 +11,8 @@ from truc_oracle import SMALL
 
 import cardsolve
 from cardsolve import InputError, piquet, truc
-from cardsolve.truc._habits import parse_habit, restated
-from cardsolve.truc._record import read_record
+from cardsolve.truc._rules.record import read_record
+from cardsolve.truc._study.habits import parse_habit, restated
 
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 ROUND = "8-8 | *7A9 | ? | 9 K raise concede"
@@ -257,7 +257,7 @@ def test_a_blueprints_own_scores_value_the_partie(tmp_path):
 
 
 def test_the_discards_that_cannot_be_told_apart_are_named(capsys):
-    from cardsolve._cli.piquet_output import print_discards
+    from cardsolve._cli.piquet.output import print_discards
 
     def option(card, loss, error):
         return piquet.Discard((card,), 9 - loss, 0.4, loss, error, {"point": 0.5})

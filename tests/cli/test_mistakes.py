@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from cardsolve import InputError, truc
-from cardsolve.truc._notation import words
-from cardsolve.truc._record import read_record
+from cardsolve.truc._rules.notation import words
+from cardsolve.truc._rules.record import read_record
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 

@@ -4,8 +4,8 @@ import pytest
 
 from cardsolve import FileError, truc
 from cardsolve._core import cache
-from cardsolve.truc._scores import ScoreTable
-from cardsolve.truc._whole_game import SHIPPED
+from cardsolve.truc._game.scores import ScoreTable
+from cardsolve.truc._game.whole_game import SHIPPED
 
 
 def entry(number, size=400_000):

@@ -10,7 +10,7 @@ from truc_oracle import SMALL
 import cardsolve
 from cardsolve import FileError, truc
 from cardsolve._core.files import replacing
-from cardsolve.truc._api import _cached_solution
+from cardsolve.truc._game.rounds import _cached_solution
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 

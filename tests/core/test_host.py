@@ -16,8 +16,10 @@ from piquet_oracle import ending
 import cardsolve
 from cardsolve import piquet, truc
 from cardsolve._core import memory
-from cardsolve._core.sources import sources_of
-from cardsolve.truc import _advice, _api, _forest
+from cardsolve._engine.sources import sources_of
+from cardsolve.truc._game import rounds as _api
+from cardsolve.truc._solution import adviser as _advice
+from cardsolve.truc._tree import forest as _forest
 
 PACKAGE = Path(cardsolve.__file__).parent
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
@@ -94,8 +96,8 @@ def test_another_threads_message_survives_an_openspiel_error(capfd):
 def test_a_kernel_notices_an_edit_to_a_constant_in_any_folder(python, tmp_path):
     copy = shutil.copytree(PACKAGE, tmp_path / "cardsolve", ignore=lambda *_: ["__pycache__"])
     (copy / "_core" / "probe.py").write_text(
-        "from cardsolve._core.jit import kernel\n"
-        "from cardsolve.piquet._view import TALON_SIZE\n"
+        "from cardsolve._engine.jit import kernel\n"
+        "from cardsolve.piquet._rules.view import TALON_SIZE\n"
         "@kernel\ndef talon_size():\n    return TALON_SIZE\n"
     )
     program = (
@@ -149,13 +151,13 @@ def test_threads_that_share_a_cold_bot_load_each_round_once(monkeypatch):
         real = getattr(module, name)
         monkeypatch.setattr(module, name, make)
 
-    for step in (_api, "read_solution"), (_forest, "Graph"), (_advice, "analyse"):
+    for step in (_api, "read_solution"), (_forest, "graph_of"), (_advice, "analyse"):
         slowly(*step)
     bot, together = truc.Bot(), threading.Barrier(8)
     with ThreadPoolExecutor(8) as pool:
         mixes = pool.map(lambda _: (together.wait(), bot.probabilities(view))[1], range(8))
     assert list(mixes) == [expected] * 8
-    assert made == ["read_solution", "Graph", "analyse"]
+    assert made == ["read_solution", "graph_of", "analyse"]
 
 
 @pytest.mark.parametrize("estimate", ["swap_memory", "virtual_memory", "Process"])

@@ -9,7 +9,8 @@ import pyarrow.parquet
 import pytest
 
 from cardsolve import CardsolveError, FileError
-from cardsolve._core import memory, table_input
+from cardsolve._core import memory
+from cardsolve._formats import table_input
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="caps a process as Linux does")
 

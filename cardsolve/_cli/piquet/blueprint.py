@@ -1,0 +1,84 @@
+"""`cardsolve piquet solve`, `table` and `report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import cardsolve
+from cardsolve._cli import options
+from cardsolve._cli.output import (
+    print_json,
+    print_paragraph,
+    print_table,
+    print_written,
+    printable,
+    progress_bars,
+)
+from cardsolve._cli.piquet.commands import BlueprintFile, loaded
+
+
+def solve(
+    out: Annotated[Path | None, Option(help="Save the blueprint to this file.")] = None,
+    effort: Annotated[float, Option(help="Scales every sample; the shipped one is at 1.")] = 1.0,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Solve on this Dask cluster.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Solve the exchange and the declarations with CFR. Resumes if stopped."""
+    with progress_bars(), options.executor_for(scheduler) as executor:
+        solved = cardsolve.piquet.solve(
+            effort=effort, seed=seed, threads=threads, executor=executor
+        )
+    if out is not None:
+        solved.save(out)
+    games = {
+        name: each._asdict() | {"exploitability": each.exploitability}
+        for name, each in solved.bounds.items()
+    }
+    if as_json:
+        print_json(games | {"unit": "points a deal"})
+        return
+    columns = "value", "lower", "upper", "exploitability"
+    rows = (
+        [name, *(f"{game[column]:.4f}" for column in columns), f"{game['deals']:,}"]
+        for name, game in games.items()
+    )
+    print_table(["Game", *map(str.title, columns), "Deals"], rows)
+    print()
+    print_paragraph(
+        "Figures are points a deal for Elder, exact inside each abstraction as sampled. Those of "
+        "the declarations are gains over declaring everything, with and without the charge "
+        "against sinking on a lucky sample."
+    )
+
+
+def table(
+    out: Annotated[Path, Option(help="The file to write: .csv, .parquet or .json.")],
+    part: Annotated[str, Option(help="exchange or declarations.")] = "exchange",
+    blueprint: BlueprintFile = None,
+    as_json: options.Json = False,
+) -> None:
+    """Export the blueprint, with one row for each class of hand and action."""
+    solved = loaded(blueprint)
+    rows = solved.export(out, part)
+    exploitability = solved.bounds[part].exploitability
+    if as_json:
+        about = {"exploitability": exploitability, "unit": "points a deal"}
+        print_json({"path": str(out), "rows": rows} | about)
+        return
+    print(f"Wrote {rows:,} rows to {printable(out)}.")
+    print(f"Exploitability inside the abstraction: {exploitability:.4f} points a deal.")
+
+
+def report(
+    out: Annotated[Path, Option(help="The HTML file to write.")],
+    blueprint: BlueprintFile = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a page of charts: scores, plans, sinking and the Rubicon."""
+    cardsolve.piquet.report(out, loaded(blueprint))
+    print_written(out, as_json)

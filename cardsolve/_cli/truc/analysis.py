@@ -1,0 +1,183 @@
+"""`cardsolve truc exploit`, `grade`, `sheet` and `report`."""
+
+import dataclasses
+import runpy
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+import cardsolve
+from cardsolve._cli import options
+from cardsolve._cli.output import (
+    print_json,
+    print_paragraph,
+    print_table,
+    print_written,
+    printable,
+    progress_bars,
+)
+from cardsolve._cli.truc.rounds import Points, ScoreText, round_of_table, solved_round, with_rules
+from cardsolve._core.errors import InputError
+
+if TYPE_CHECKING:
+    from cardsolve import truc
+
+Base = Annotated[
+    Path | None, Option(help="A saved round to use, in place of --score and the rule options.")
+]
+Function = Annotated[
+    str | None, Option(metavar="FILE.py:NAME", help="A Python function of a truc.View.")
+]
+
+
+def _function(place: str) -> Any:
+    path, _, name = place.rpartition(":")
+    if not Path(path).is_file():
+        raise InputError(f"--function takes FILE.py:NAME, and there is no file in {place!r}")
+    function = _guarded(runpy.run_path, path)(path).get(name)
+    if not callable(function):
+        raise InputError(f"{path} defines no function named {name!r}")
+    return _guarded(function, path)
+
+
+def _guarded(function: Callable[[Any], Any], path: str) -> Callable[[Any], Any]:
+    """Turn a fault in the user's own code into one message, with its line."""
+
+    def call(argument: Any) -> Any:
+        try:
+            return function(argument)
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [f", line {frame.lineno}" for frame in frames if frame.filename == path]
+            raise InputError(f"{path}{''.join(lines[-1:])}: {error!r}") from error
+
+    return call
+
+
+@with_rules
+def exploit(
+    rules: "truc.Rules",
+    seat: Annotated[str, Option(help="The locked player: non-dealer or dealer.")],
+    lock: Annotated[
+        list[str] | None, Option(help='His habit, such as "never bluffs". May be repeated.')
+    ] = None,
+    function: Function = None,
+    best_response: Annotated[
+        bool, Option("--best-response", help="He does not adapt the rest of his play.")
+    ] = False,
+    exploitability: Annotated[float, Option(help="Stop at this accuracy.")] = 1e-4,
+    score: ScoreText = None,
+    points: Points = False,
+    base: Base = None,
+    out: options.SolutionFile = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find the best play against an opponent with known habits."""
+    from cardsolve.truc._rules.rules import SEATS, checked_seat
+    from cardsolve.truc._study.habits import parse_habit
+
+    own = SEATS[1 - checked_seat(seat)]
+    if bool(lock) == bool(function):
+        raise InputError("give the opponent's habits with either --lock or --function")
+    for text in lock or ():
+        parse_habit(text)
+    habits = _function(function) if function else lock
+    with progress_bars():
+        found = cardsolve.truc.exploit(
+            solved_round(score, points, rules, base),
+            habits or (),
+            seat=seat,
+            adapts=not best_response,
+            exploitability=exploitability,
+        )
+    if out is not None:
+        found.solution.save(out)
+    if as_json:
+        print_json({name: value for name, value in vars(found).items() if name != "solution"})
+        return
+    for words, share in found.locks.items():
+        print_paragraph(f"{words}. That changes {share:.1%} of his decisions.")
+    print(f"\nValue   {found.value:.5f} ({found.unit}, for the {own})")
+    print(f"Bounds  {found.lower:.5f} to {found.upper:.5f}")
+    print(f"Gain    {found.gain:+.5f} over the equilibrium, against this opponent")
+    print(f"Risk    {found.risk:.5f} below the equilibrium, against a perfect one")
+
+
+@with_rules
+def grade(
+    rules: "truc.Rules",
+    table: Annotated[Path | None, Argument(help="A .csv, .parquet or .json table.")] = None,
+    function: Function = None,
+    costliest: Annotated[int, Option(help="How many positions to list.")] = 10,
+    score: ScoreText = None,
+    points: Points = False,
+    base: Base = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find a policy's exact exploitability. What it lacks comes from the round's solution."""
+    from cardsolve.truc._rules.notation import round_name
+
+    if (table is None) == (function is None):
+        raise InputError("give the policy as either a table or a --function")
+    policy = _function(function) if function else table
+    if table is not None and base is None:
+        score, points, rules = round_of_table(table, score, points, rules)
+    with progress_bars():
+        solution = solved_round(score, points, rules, base)
+        found = cardsolve.truc.grade(policy, solution, costliest=costliest)
+    if as_json:
+        leaks = [leak._asdict() for leak in found.costliest]
+        print_json(vars(found) | {"costliest": leaks, "score": solution.score})
+        return
+    where = round_name(solution.score)
+    print(
+        f"Graded over the solution {where}, whose exploitability is {solution.exploitability:.2e}."
+    )
+    print(f"Value           {found.value:.6f} ({found.unit}, for the non-dealer)")
+    print(f"Bounds          {found.lower:.6f} to {found.upper:.6f}")
+    print(f"Exploitability  {found.exploitability:.2e}")
+    if found.costliest:
+        print()
+        rows = ([*leak[:4], f"{leak.cost:.2e}"] for leak in found.costliest)
+        print_table(["Seat", "Hand", "History", "Better", "Cost"], rows)
+
+
+@with_rules
+def sheet(
+    rules: "truc.Rules",
+    out: Annotated[Path | None, Option(help="An HTML page to write, for printing.")] = None,
+    score: ScoreText = None,
+    points: Points = False,
+    base: Base = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show a one-page strategy for the first trick, and what following it costs."""
+    from cardsolve._core.files import write_text
+    from cardsolve.truc._export.page import sheet_page
+
+    with progress_bars():
+        found = cardsolve.truc.cheat_sheet(solved_round(score, points, rules, base))
+    if out is not None:
+        write_text(out, sheet_page(found))
+    if as_json:
+        print_json(dataclasses.asdict(found) | {"notes": found.notes})
+    else:
+        print(found if out is None else f"Wrote {printable(out)}. {found.notes[-1]}")
+
+
+@with_rules
+def report(
+    rules: "truc.Rules",
+    out: Annotated[Path, Option(help="The HTML page to write.")],
+    score: ScoreText = None,
+    points: Points = False,
+    base: Base = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write one self-contained page of charts, with the cheat sheet and an explorer."""
+    with progress_bars():
+        cardsolve.truc.report(solved_round(score, points, rules, base), out)
+    print_written(out, as_json)

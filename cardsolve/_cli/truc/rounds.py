@@ -1,0 +1,87 @@
+"""How commands name a round of Le Truc."""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+import cardsolve
+from cardsolve._core.errors import InputError
+
+if TYPE_CHECKING:
+    from cardsolve import truc
+
+ScoreText = Annotated[
+    str | None, Option("--score", help="The score, the non-dealer's first.", show_default="0-0")
+]
+Points = Annotated[bool, Option("--points", help="One round alone, for expected points.")]
+
+
+_PANEL = "Rule options"
+_RULE_OPTIONS = {
+    "ranks": (8, Option(help="Ranks in the pack, from the top.", rich_help_panel=_PANEL)),
+    "copies": (4, Option(help="Cards of each rank.", rich_help_panel=_PANEL)),
+    "target": (12, Option(help="Points that win a game.", rich_help_panel=_PANEL)),
+    "alternate_raises": (
+        False,
+        Option("--alternate-raises", help="Nobody may bet twice running.", rich_help_panel=_PANEL),
+    ),
+}
+
+
+def with_rules(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the rule options as flags, and pass it the `Rules` as its first argument."""
+
+    def run(**given: Any) -> None:
+        command(cardsolve.truc.Rules(**{name: given.pop(name) for name in _RULE_OPTIONS}), **given)
+
+    _, *parameters = inspect.signature(command).parameters.values()
+    for name, (default, option) in _RULE_OPTIONS.items():
+        kind, annotation = inspect.Parameter.KEYWORD_ONLY, Annotated[type(default), option]
+        parameters.append(inspect.Parameter(name, kind, default=default, annotation=annotation))
+    run.__name__, run.__doc__ = command.__name__, command.__doc__
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return run
+
+
+def chosen_score(text: str | None, points: bool) -> tuple[int, int] | None:
+    """The score asked for, or None for a round for points."""
+    from cardsolve.truc._rules.notation import read_score
+
+    if points and text is not None:
+        raise InputError("a round for --points has no --score; give one or the other")
+    return None if points else read_score("0-0" if text is None else text)
+
+
+def solved_round(
+    text: str | None, points: bool, rules: "truc.Rules", base: Path | None = None
+) -> "truc.Solution":
+    """The saved round `base`, or else the solution of the round asked for."""
+    from cardsolve.truc._solution.solution import checked_solution
+
+    if base is not None:
+        if text is not None or points or rules != cardsolve.truc.Rules():
+            raise InputError("--base holds its own score and rules, so give no others")
+        return checked_solution(cardsolve.load(base))
+    if (score := chosen_score(text, points)) is None:
+        return cardsolve.truc.solve_points(rules=rules)
+    return cardsolve.truc.solution_at(score, rules=rules)
+
+
+def round_of_table(
+    path: Path, text: str | None, points: bool, rules: "truc.Rules"
+) -> tuple[str | None, bool, "truc.Rules"]:
+    """The options for a table's round: those that were given, and the rest from its file."""
+    from cardsolve.truc._solution.table import provenance
+
+    made = provenance(path)
+    if made and made.rules and rules == cardsolve.truc.Rules():
+        rules = made.rules
+    if made is None or text is not None or points:
+        return text, points, rules
+    if made.score is None:
+        return None, True, rules
+    return "{}-{}".format(*made.score), False, rules

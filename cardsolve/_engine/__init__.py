@@ -1,0 +1,1 @@
+"""The machinery of CFR: compiling kernels, SIMD lanes, sweeps, update rules and the solve loop."""

@@ -1,0 +1,79 @@
+"""The decorators that compile kernels and their helpers."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+
+from cardsolve._core.errors import CardsolveError
+from cardsolve._engine.sources import digest_of
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# No kernel allocates. Without reference counts, threads that share an array never contend for it.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+_log = logging.getLogger("cardsolve")
+_kernels: dict[int, Any] = {}  # By id.
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use, free of the GIL, and cache the code where possible.
+
+    There is no fast-math, so a kernel gives the same bits on every processor. A kernel must not
+    be recursive: Numba's cache would crash the second process that used it.
+    """
+    if numba.config.DISABLE_JIT:
+        return cast(Function, _refuse_to_interpret)
+    # Numba files cached code by qualified name, so a digest in the name makes it notice an edit to
+    # any function or constant that the kernel takes from another file.
+    function.__qualname__ += "_" + digest_of(Path(function.__code__.co_filename))
+    try:
+        compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    except RuntimeError:  # No folder can be written, so each process compiles for itself.
+        compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    _kernels[id(compiled)] = compiled
+    return cast(Function, compiled)
+
+
+def _refuse_to_interpret(*_: object) -> None:
+    raise CardsolveError("cardsolve's kernels run only when compiled; unset NUMBA_DISABLE_JIT")
+
+
+def inline(function: Function) -> Function:
+    """Paste a small helper into each caller, where constant arguments can unroll its loops."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+
+
+def small(function: Function) -> Function:
+    """Compile a short helper once, and have LLVM put its code in place of every call."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def helper(function: Function) -> Function:
+    """Compile a larger helper, which kernels call."""
+    return cast(Function, register_jitable(forceinline=False, **_OPTIONS)(function))
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Explains the wait, once, when a kernel is missing from Numba's cache.
+
+    It hears the host program's compilations too, so it assumes nothing of what is compiled.
+    """
+
+    given = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.given and id(started.data.get("dispatcher")) in _kernels:
+            self.given = True
+            _log.info("Compiling the solver. Later runs skip this.")
+
+    def on_end(self, ended: Any) -> None:
+        """The end of a compilation needs no notice."""
+
+
+event.register("numba:compile", _CompileNotice())

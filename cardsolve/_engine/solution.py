@@ -1,0 +1,148 @@
+"""The result of a solve, for every game, and the file that holds it."""
+
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, NamedTuple, Self
+
+from cardsolve._core.checks import amount, instance_of, whole_number
+from cardsolve._core.errors import FileError
+from cardsolve._core.files import (
+    Arrays,
+    FilePath,
+    Header,
+    checking_contents,
+    read_archive,
+    write_archive,
+)
+
+FORMAT = "cardsolve solution"
+FORMAT_VERSION = 1
+
+_ROUNDING = 1e-4  # A policy in 16 bits can put its value this far outside its bounds.
+
+
+class Result(NamedTuple):
+    """What a solve found out about its policy. `Solution` explains the fields."""
+
+    value: float
+    lower: float
+    upper: float
+    algorithm: str
+    iterations: int
+    seconds: float
+    converged: bool
+
+
+class Solution(ABC):
+    """A policy for both players, with bounds on the value of the game.
+
+    Attributes:
+        value: What the first player expects when both keep to the policy.
+        lower: What his strategy guarantees him against an exact best response.
+        upper: The most that an exact best response gets him against the second player's strategy.
+        exploitability: Half the distance between the bounds.
+        unit: The unit of those four.
+        algorithm: The algorithm that found the policy.
+        iterations: How many iterations it ran.
+        seconds: How long the solve took.
+        converged: False if it stopped short of the exploitability asked for.
+    """
+
+    _kind: ClassVar[str]
+
+    def __init__(self, result: Result, unit: str) -> None:
+        self._result = result
+        self.value, self.lower, self.upper = result.value, result.lower, result.upper
+        self.exploitability = max(0.0, (result.upper - result.lower) / 2)
+        self.unit = unit
+        self.algorithm, self.iterations = result.algorithm, result.iterations
+        self.seconds, self.converged = result.seconds, result.converged
+
+    def __repr__(self) -> str:
+        return (
+            f"<{type(self).__name__}: {self.value:.6f} {self.unit}, "
+            f"bounds {self.lower:.6f} to {self.upper:.6f}>"
+        )
+
+    def save(self, path: FilePath) -> None:
+        """Write the solution to a file that `cardsolve.load` reads."""
+        game, arrays = self._stored()
+        header = {
+            "format": FORMAT,
+            "version": FORMAT_VERSION,
+            "kind": self._kind,
+            "unit": self.unit,
+            "result": self._result._asdict(),
+            "game": game,
+        }
+        write_archive(path, header, arrays)
+
+    @abstractmethod
+    def to_openspiel(self) -> Any:
+        """The policy, for OpenSpiel's tools. Its `game` is the game that was solved."""
+
+    @abstractmethod
+    def _stored(self) -> tuple[Header, Arrays]:
+        """The description of the game, and the arrays, that a file holds."""
+
+    @classmethod
+    @abstractmethod
+    def _restore(cls, result: Result, game: Header, arrays: Arrays) -> Self:
+        """The reverse of `_stored`. What cannot be a solution raises ValueError or the like."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds what a file does, which is plain data."""
+        game, arrays = self._stored()
+        return {"result": self._result._asdict(), "game": game, "arrays": arrays}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "arrays" in state:  # Otherwise it is an old pickle, of the attributes themselves.
+            state = vars(self._restore(Result(**state["result"]), state["game"], state["arrays"]))
+        vars(self).update({name: kept for name, kept in state.items() if name != "_adviser"})
+
+
+Restore = Callable[[Result, Header, Arrays], Any]
+
+
+def check_format(path: FilePath, header: Header, name: str, newest: int) -> None:
+    """Refuse a file of another format, or of a later version."""
+    version = header.get("version")
+    if header.get("format") != name or not isinstance(version, int) or version < 1:
+        raise FileError(f"{path} is not a saved {name.removeprefix('cardsolve ')}")
+    if version > newest:
+        raise FileError(
+            f"{path} has format version {version}, and this cardsolve reads up to {newest}; "
+            "upgrade cardsolve"
+        )
+
+
+def check_bounds(*figures: object) -> None:
+    """Raise ValueError unless a file's figures are numbers that rise, give or take rounding."""
+    numbers = [figure for figure in figures if isinstance(figure, int | float)]
+    if len(numbers) != len(figures):
+        raise ValueError("a value or a bound is not a number")
+    for lower, upper in itertools.pairwise(numbers):
+        if lower - upper > _ROUNDING * (1 + abs(upper)):
+            raise ValueError("a value lies outside its bounds")
+
+
+def _read_result(fields: Header) -> Result:
+    result = Result(**fields)
+    check_bounds(result.lower, result.value, result.upper)
+    instance_of(str, result.algorithm, "the algorithm must be text")
+    whole_number("iterations", result.iterations, 0)
+    amount("seconds", result.seconds)
+    instance_of(bool, result.converged, "converged must be true or false")
+    return result
+
+
+def read_solution(path: FilePath, kinds: Mapping[str, Restore]) -> Any:
+    """Read a solution of one of the given kinds."""
+    header, arrays = read_archive(path)
+    check_format(path, header, FORMAT, FORMAT_VERSION)
+    kind = str(header.get("kind"))
+    if kind not in kinds:
+        raise FileError(f"{path} solves an unknown kind of game, {kind!r}; upgrade cardsolve")
+    with checking_contents(path):
+        return kinds[kind](_read_result(header["result"]), header["game"], arrays)

@@ -1,0 +1,24 @@
+"""The HTML templates. Their pages load nothing, so they work offline."""
+
+import functools
+
+import jinja2
+
+
+@functools.cache
+def _templates(package: str) -> jinja2.Environment:
+    """Those of a game's package, and the base page that they extend."""
+    templates = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([*map(jinja2.PackageLoader, (package, __package__))]),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return templates
+
+
+def render(package: str, template: str, **values: object) -> str:
+    """A page from a package's folder of templates, with every value escaped."""
+    return _templates(package).get_template(template).render(**values)

@@ -1,0 +1,103 @@
+"""Advice in any phase of a deal, from one seat's view."""
+
+import os
+
+from cardsolve._core.files import FilePath
+from cardsolve.piquet._advice.card_play import card_options
+from cardsolve.piquet._advice.discard import DiscardSearch
+from cardsolve.piquet._advice.options import Advice, Option, sampled_option
+from cardsolve.piquet._advice.rollouts import Rollouts
+from cardsolve.piquet._advice.settings import Settings, checked_settings
+from cardsolve.piquet._model.beliefs import STRAY
+from cardsolve.piquet._model.blueprint import Blueprint
+from cardsolve.piquet._model.draws import Discarder
+from cardsolve.piquet._model.inference import Hands, believed, blanche_of, whereabouts
+from cardsolve.piquet._open.stakes import unit_of
+from cardsolve.piquet._records.news import describe
+from cardsolve.piquet._records.record import read_view
+from cardsolve.piquet._rules.cards import YOUNGER, cards_in, mask_of
+from cardsolve.piquet._rules.count import BLANCHE_POINTS
+from cardsolve.piquet._rules.view import (
+    ANNOUNCE,
+    BLANCHE,
+    ELDERS_SHARE,
+    EXCHANGE,
+    PLAY,
+    View,
+    discard_text,
+)
+from cardsolve.piquet._rules.view_check import checked_turn
+
+_DRAWN = "Each value is a mean over random deals against the blueprint, with open-hand play."
+_AVERAGED = (
+    "Each value is a mean of open-hand values over the hands that fit, which is not an "
+    f"equilibrium. A hand that implies an unusual sinking counts {STRAY:.0%} as much."
+)
+_PLAYED_OUT = (
+    "Each value is a mean over deals played out with hidden cards. The usual action comes first "
+    "unless another is clearly better on the same deals."
+)
+
+
+def discard_search(view: View, announced: bool, settings: Settings) -> DiscardSearch:
+    """The search for a seat's discard. Until Elder has discarded, Younger expects him to take 5."""
+    turn = Discarder(
+        hand=mask_of(view.hand),
+        elder_took=(*view.took, ELDERS_SHARE)[0] if view.seat == YOUNGER else 0,
+        own_blanche=BLANCHE_POINTS * announced,
+        other_blanche=blanche_of(view)[1 - view.seat],
+    )
+    return DiscardSearch(turn, view.rules, view.standing, settings)
+
+
+def options_in(view: View, settings: Settings) -> tuple[list[Option], Hands | None]:
+    """The options of the seat to act, best first, and after the exchange its beliefs."""
+    if view.phase == BLANCHE:
+        searches = {word: discard_search(view, word == ANNOUNCE, settings) for word in view.actions}
+        options = [sampled_option(word, each.values(1)[:, 0]) for word, each in searches.items()]
+        return sorted(options, key=lambda option: -option.value), None
+    if view.phase == EXCHANGE:
+        search = discard_search(view, view.blanche[view.seat], settings)
+        columns = zip(search.discards, search.values(len(search.discards)).T, strict=True)
+        best, *rest = (
+            sampled_option(discard_text(cards_in(mask)), values) for mask, values in columns
+        )
+        return [best, *sorted(rest, key=lambda option: -option.value)], None
+    blueprint, effort, seed, workers = settings
+    hands = believed(view, blueprint._habits)
+    if view.phase == PLAY:
+        return card_options(view, hands, settings), hands
+    return Rollouts(view, blueprint, hands, workers).options(effort, seed), hands
+
+
+def advise(
+    position: View | FilePath,
+    *,
+    blueprint: Blueprint | None = None,
+    effort: float = 1.0,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Advice:
+    """Advise the seat to act, for points or, if the view has a standing, for the final payment.
+
+    Args:
+        position: That seat's `View`, or the path of a record.
+        blueprint: How the opponent is taken to exchange and declare. By default, the shipped one.
+        effort: Scales the number of hands or deals tried.
+        seed: For those that are drawn at random.
+        threads: By default, one a core. The result does not depend on it.
+    """
+    if isinstance(position, str | os.PathLike):
+        position = read_view(position)
+    view = checked_turn(position)
+    with checked_settings(blueprint, effort, seed, threads) as settings:
+        options, hands = options_in(view, settings)
+    return Advice(
+        phase=view.phase,
+        options=tuple(options),
+        unit=unit_of(view.standing),
+        note=_DRAWN if hands is None else _AVERAGED if view.phase == PLAY else _PLAYED_OUT,
+        hands=0 if hands is None else len(hands.masks),
+        opponent={} if hands is None else whereabouts(view, hands),
+        description=describe(view),
+    )

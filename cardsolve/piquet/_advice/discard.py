@@ -1,0 +1,157 @@
+"""Advice on the exchange, for the very hand."""
+
+import math
+
+import numpy as np
+
+from cardsolve._core.checks import true_or_false, whole_number
+from cardsolve._core.errors import InputError
+from cardsolve._core.notation import Text
+from cardsolve._engine.arrays import Floats
+from cardsolve.piquet._advice.halving import FIGURE_DEALS, Trial
+from cardsolve.piquet._advice.options import Discard, DiscardAdvice, standard_errors
+from cardsolve.piquet._advice.settings import Settings, checked_settings
+from cardsolve.piquet._bits.bits import COURTS
+from cardsolve.piquet._model.blueprint import Blueprint
+from cardsolve.piquet._model.draws import CHANCES, Discarder
+from cardsolve.piquet._model.outlook import stakes_at
+from cardsolve.piquet._open.stakes import unit_of
+from cardsolve.piquet._records.news import describe_discard
+from cardsolve.piquet._rules.cards import (
+    ELDER,
+    HAND_SIZE,
+    Cards,
+    cards_in,
+    mask_of,
+    read_cards,
+    read_hand,
+    read_seat,
+    without,
+)
+from cardsolve.piquet._rules.count import BLANCHE_POINTS
+from cardsolve.piquet._rules.view import (
+    ELDERS_SHARE,
+    Rules,
+    Standing,
+    checked_rules,
+    checked_standing,
+    discard_sizes,
+    is_blanche,
+    read_discard,
+)
+
+_NO_COURTS = 20  # The cards that are not kings, queens or jacks.
+
+
+class DiscardSearch:
+    """The search for one hand's discard.
+
+    Attributes:
+        discards: The best few, as masks, the best first.
+        trial: What values them.
+        deals: How many new deals their figures should come from.
+    """
+
+    def __init__(
+        self,
+        turn: Discarder,
+        rules: Rules,
+        standing: Standing | None,
+        settings: Settings,
+        kept: Cards = (),
+    ) -> None:
+        blueprint, effort, seed, workers = settings
+        if turn.other_blanche and (turn.hand & ~COURTS).bit_count() > _NO_COURTS - HAND_SIZE:
+            raise InputError(
+                "the opponent cannot have carte blanche: this hand leaves him too few cards that "
+                "are not kings, queens or jacks"
+            )
+        stakes = stakes_at(standing, blueprint)
+        self.trial = Trial(blueprint._exchange, stakes, turn, seed, workers)
+        sizes = discard_sizes(min(turn.elder_took, 1), turn.elder_took, rules)
+        if HAND_SIZE - len(kept) < sizes[0]:
+            raise InputError("a card must be thrown, so not all twelve can be kept")
+        self.discards = self.trial.best(sizes, effort, mask_of(kept))
+        self.deals = max(2, math.ceil(FIGURE_DEALS * effort))
+
+    def values(self, count: int) -> Floats:
+        """The payoffs of the first few discards, in new deals."""
+        return self.trial.values(self.discards[:count], self.deals)[0]
+
+
+def advise_discard(
+    hand: Text,
+    seat: str = "elder",
+    *,
+    elder_took: int | None = None,
+    compare: Text | None = None,
+    keep: Text = (),
+    opponent_blanche: bool = False,
+    standing: tuple[int, int, int] | None = None,
+    rules: Rules | None = None,
+    blueprint: Blueprint | None = None,
+    effort: float = 1.0,
+    seed: int = 0,
+    threads: int | None = None,
+) -> DiscardAdvice:
+    """Weigh every legal discard against the blueprint, on shared deals with open-hand play.
+
+    Args:
+        hand: Twelve cards, as dealt.
+        seat: "elder" or "younger".
+        elder_took: For Younger, how many cards Elder took. By default 5.
+        compare: A discard of your own, to be priced beside the best.
+        keep: Cards that must not be thrown.
+        opponent_blanche: Whether the opponent has announced carte blanche.
+        standing: In a partie: Elder's total, Younger's, and the deals left with this one.
+        rules: The rule options.
+        blueprint: The opponent. By default, the shipped one.
+        effort: Scales the number of deals. Four times the effort halves the errors.
+        seed: For the deals.
+        threads: By default, one a core. The result does not depend on it.
+    """
+    cards, own, rules = read_hand(hand), read_seat(seat), checked_rules(rules)
+    if own == ELDER and elder_took is not None:
+        raise InputError("how many cards Elder took is for Younger's advice, not for Elder's own")
+    given = ELDERS_SHARE if elder_took is None else elder_took
+    took = own * whole_number("the cards that Elder took", given, 1, ELDERS_SHARE)
+    ideas = (
+        []
+        if compare is None
+        else [read_discard(compare, own, cards, discard_sizes(own, took, rules))]
+    )
+    kept = read_cards(keep, "cards to keep")
+    if lacking := without(kept, cards):
+        raise InputError(f"{lacking[0]} is not in the hand, so it cannot be kept")
+    at = checked_standing(standing)
+    opponent_blanche = true_or_false("opponent_blanche", opponent_blanche)
+    turn = Discarder(mask_of(cards), took, 0, BLANCHE_POINTS * opponent_blanche)
+
+    with checked_settings(blueprint, effort, seed, threads) as settings:
+        search, announce = DiscardSearch(turn, rules, at, settings, kept), None
+        if is_blanche(cards):
+            turn = turn._replace(own_blanche=BLANCHE_POINTS)
+            announcing = DiscardSearch(turn, rules, at, settings, kept)
+            announce = bool(announcing.values(1).mean() >= search.values(1).mean())
+            search = announcing if announce else search
+        masks = np.array([*search.discards, *map(mask_of, ideas)], np.int64)
+        values, chances = search.trial.values(masks, search.deals, chances=True)
+
+    losses = values[:, :1] - values
+    means, errors = values.mean(axis=0), standard_errors(values)
+    mean_losses, loss_errors = losses.mean(axis=0), standard_errors(losses)
+    found = [
+        Discard(
+            discard=cards_in(int(mask)),
+            value=float(means[place]),
+            stderr=float(errors[place]),
+            loss=float(mean_losses[place]),
+            loss_stderr=float(loss_errors[place]),
+            chances=dict(zip(CHANCES, chances[place].tolist(), strict=True)),
+        )
+        for place, mask in enumerate(masks)
+    ]
+    compared = found.pop() if ideas else None
+    options = found[0], *sorted(found[1:], key=lambda option: option.loss)
+    description = describe_discard(own, cards, took, opponent_blanche, at)
+    return DiscardAdvice(options, compared, announce, unit_of(at), search.deals, description)

@@ -1,0 +1,1 @@
+"""The game for other tools: an HTML report, matplotlib figures and an OpenSpiel game."""

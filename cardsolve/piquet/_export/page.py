@@ -1,0 +1,21 @@
+"""The HTML page on a Piquet blueprint."""
+
+from cardsolve._formats.templating import render
+from cardsolve.piquet._export import charts
+from cardsolve.piquet._model.blueprint import Blueprint
+
+
+def report_page(blueprint: Blueprint) -> str:
+    """The whole report."""
+    return render(
+        __package__,
+        "piquet.html",
+        title="Piquet: the solved exchange and declarations",
+        charts=charts,
+        bounds=blueprint.bounds,
+        deals=int(blueprint._counts["scores"].sum()),
+        scores=charts.score_shares(blueprint),
+        plans=charts.plan_shares(blueprint),
+        sinkings=charts.sinkings(blueprint),
+        payments=charts.last_deal_payments(blueprint),
+    )

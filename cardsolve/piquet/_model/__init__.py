@@ -1,0 +1,1 @@
+"""How an opponent is taken to play: the blueprint, and beliefs about his hidden cards."""

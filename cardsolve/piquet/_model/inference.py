@@ -1,0 +1,137 @@
+"""Turn a seat's view into what the kernels take, and into beliefs about the other hand."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsolve._core.errors import InputError
+from cardsolve._engine.arrays import Floats, Ints
+from cardsolve.piquet._bits.bits import COURTS, PACK_MASK
+from cardsolve.piquet._bits.claims import PER_CARD, POINT_AT, claim_of, declared
+from cardsolve.piquet._bits.random import new_rng
+from cardsolve.piquet._model.abstraction import Habits
+from cardsolve.piquet._model.beliefs import NO_CLUE, Clue, Evidence, gather
+from cardsolve.piquet._model.declaring import Pair, claims_of, clue_at
+from cardsolve.piquet._open.open_position import NO_PIQUE, OpenPosition, pique_in
+from cardsolve.piquet._rules.cards import BIT, ELDER, PACK, SEATS, YOUNGER, mask_of, of_suit
+from cardsolve.piquet._rules.count import BLANCHE_POINTS, tricks_of
+from cardsolve.piquet._rules.declarations import EQUAL, GOOD, NOT_GOOD, Call
+from cardsolve.piquet._rules.view import View
+
+_MOST_HANDS = 125_970  # Twelve cards from twenty.
+
+
+class Hands(NamedTuple):
+    """Hands that the opponent may have held after the exchange, with chances that sum to 1."""
+
+    masks: Ints
+    chances: Floats
+
+    def thinned(self, most: int) -> tuple[Ints, Floats]:
+        """The places of at most so many hands, and weights by which they stand for all."""
+        if len(self.masks) <= most:
+            return np.arange(len(self.masks)), self.chances
+        places, hits = np.unique(self.spread(most), return_counts=True)
+        return places, hits / most
+
+    def spread(self, count: int) -> Ints:
+        """The places of a systematic sample, in which a likely hand comes more than once."""
+        # The list is in the order of the cards, so a fixed shuffle keeps its period out of step.
+        order = np.random.default_rng(0).permutation(len(self.masks))
+        steps = (np.arange(count) + 0.5) / count
+        return order[np.searchsorted(np.cumsum(self.chances[order])[:-1], steps)]
+
+
+def blanche_of(view: View) -> Pair:
+    """Each seat's points for carte blanche."""
+    first, second = (BLANCHE_POINTS * announced for announced in (*view.blanche, 0, 0)[:2])
+    return first, second
+
+
+def _stand_in(opponent: int, kind: int, call: Call, own: int) -> int:
+    """A key that the opponent's pick may have, which leaves the same clue as the true one."""
+    if opponent == ELDER:
+        return call.size * PER_CARD + (call.height or 0)
+    if kind == POINT_AT and call.height is None:
+        return (call.size + 1) * PER_CARD if call.answer == NOT_GOOD else 0
+    return {GOOD: own - 1, EQUAL: own, NOT_GOOD: own + 1}.get(call.answer or "", 0)
+
+
+def claims_heard(view: View) -> Ints:
+    """The array of claims so far. Those that the opponent has not shown are stand-ins."""
+    claims, other = np.zeros((2, 3, 3), np.int64), 1 - view.seat
+    for kind, pick in enumerate(view.picks):
+        claims[view.seat, kind] = claim_of(kind, pick)
+    for kind, call in enumerate(view.calls):
+        claims[other, kind, 0] = _stand_in(other, kind, call, claims[view.seat, kind, 0])
+    for kind, pick in enumerate(view.shown[other]):
+        if pick:
+            claims[other, kind] = claim_of(kind, pick)
+    return claims
+
+
+def evidence_of(view: View) -> Evidence:
+    """What a seat knows of the other's hand, once both have exchanged."""
+    other, own = 1 - view.seat, mask_of(view.dealt + view.drawn)
+    unseen = PACK_MASK ^ own ^ mask_of(view.seen + view.turned_up)
+    shown = [card for pick in view.shown[other] for each in pick for card in each]
+    known = mask_of([*view.seen[: view.took[YOUNGER]], *shown, *view.played]) & ~own
+    lacking = 0
+    for trick in tricks_of(view.played):
+        if trick.leader == view.seat and trick.reply[1] != trick.led[1]:
+            lacking |= mask_of(of_suit(PACK, trick.led[1]))
+    claims, clues = claims_heard(view), [NO_CLUE] * 3
+    for kind in range(len(view.calls)):
+        clues[kind] = Clue(*map(int, clue_at(claims, other, kind, bool(view.shown[other]))))
+    free = unseen & ~known & ~lacking
+    return Evidence(other, known, free, unseen, view.took[other], (clues[0], clues[1], clues[2]))
+
+
+def believed(view: View, habits: Habits) -> Hands:
+    """Every hand that fits what a seat knows."""
+    evidence = evidence_of(view)
+    masks, weights = np.empty(_MOST_HANDS, np.int64), np.empty(_MOST_HANDS)
+    count = gather(habits, evidence, new_rng(0), masks, weights)
+    masks, weights = masks[:count], weights[:count]
+    if view.blanche[evidence.opponent]:  # He drew every court card that he holds, and threw none.
+        drawn = np.bitwise_count(masks & (COURTS | ~evidence.unseen)) <= evidence.took
+        possible = drawn & (np.bitwise_count(evidence.unseen & ~masks & ~COURTS) >= evidence.took)
+        masks, weights = masks[possible], weights[possible]
+    if not len(masks):
+        raise InputError(
+            f"no hand of {SEATS[evidence.opponent]}'s fits all that he has called, shown and played"
+        )
+    return Hands(masks, weights / weights.sum())
+
+
+def whereabouts(view: View, hands: Hands) -> dict[str, float]:
+    """For each card that the opponent may still hold, the chance that he does."""
+    bits = np.unpackbits(
+        hands.masks.astype("<u4")[:, None].view(np.uint8), axis=1, bitorder="little"
+    )
+    chances = np.minimum(np.einsum("h,hc->c", hands.chances, bits), 1)
+    held = {card: float(chances[BIT[card]]) for card in PACK if card not in view.played}
+    return {card: chance for card, chance in held.items() if chance}
+
+
+def position_of(view: View, claims: Ints) -> tuple[OpenPosition, int, int]:
+    """The position before this trick without the other hand, the cards gone, and the lead."""
+    count = declared(blanche_of(view), claims_of(claims, ELDER), claims_of(claims, YOUNGER))
+    first, second = map(int, count)
+    tricks, pique = tricks_of(view.played), pique_in(first, second)
+    for trick in tricks:
+        if pique > 0:
+            pique = pique - 1 if trick.winner == ELDER else NO_PIQUE
+    hand = mask_of(view.hand)
+    position = OpenPosition(
+        *((hand, 0) if view.seat == ELDER else (0, hand)),
+        tricks[-1].winner if tricks else ELDER,
+        sum(trick.winner == ELDER for trick in tricks),
+        sum(trick.winner != trick.leader for trick in tricks),
+        *(pique, first, second),
+    )
+    return (
+        position,
+        mask_of(view.played[: 2 * len(tricks)]),
+        mask_of(view.played[2 * len(tricks) :]),
+    )

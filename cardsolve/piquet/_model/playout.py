@@ -1,0 +1,197 @@
+"""Play out a deal, with each side knowing only what the rules show it.
+
+Each card is chosen by perfect-information Monte Carlo (PIMC): it is the best on average over a few
+hands drawn from the player's beliefs, each valued with both hands face up.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsolve._engine.arrays import Floats, Ints
+from cardsolve._engine.jit import helper, kernel, small
+from cardsolve.piquet._bits.bits import bottom_bit, distinct, legal, lowest_card, size, suit_of
+from cardsolve.piquet._bits.claims import POINT_AT, Claim, claim_in, declared
+from cardsolve.piquet._bits.random import Rng, uniform
+from cardsolve.piquet._model.abstraction import Habits
+from cardsolve.piquet._model.beliefs import Evidence, gather, ways
+from cardsolve.piquet._model.declaring import Pair, Scene, claim_at, claims_of, clue_at
+from cardsolve.piquet._model.sinking import (
+    combination,
+)
+from cardsolve.piquet._open.index import Tablebase
+from cardsolve.piquet._open.open_position import (
+    PIQUE_MADE,
+    OpenPosition,
+    after_trick,
+    estimate,
+    final_count,
+    mover,
+    opening,
+)
+from cardsolve.piquet._open.stakes import Stakes
+from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
+
+IMAGINED = 12  # Hands for each card.
+_LISTED = 2048  # Hands in a list of beliefs.
+
+
+class Workspace(NamedTuple):
+    """One thread's working memory."""
+
+    claims: Ints
+    hands: Ints  # By seat: what he thinks the other may hold.
+    weights: Floats
+    listed: Ints  # By seat: how many, and whether those are all.
+    totals: Floats  # By card.
+    played: Ints
+
+
+def new_workspace() -> Workspace:
+    """Empty memory."""
+    lists = np.zeros((2, _LISTED), np.int64), np.zeros((2, _LISTED))
+    played = np.zeros(2 * HAND_SIZE, np.int64)
+    return Workspace(
+        np.zeros((2, 3, 3), np.int64), *lists, np.zeros((2, 2), np.int64), np.zeros(32), played
+    )
+
+
+@helper
+def _evidence(scene: Scene, claims: Ints, seat: int, played: int, lacking: int) -> Evidence:
+    """What a seat knows, given the cards played and those that the other has shown he lacks."""
+    other, shown = 1 - seat, seat == YOUNGER or played != 0
+    known = scene.known[seat] | (played & ~scene.hands[seat])
+    for kind in range(3 * shown):
+        his, own = claim_at(claims, other, kind), claims[seat, kind, 0]
+        if his.key > own or (his.key == own and kind == POINT_AT):
+            known |= his.cards
+        elif his.key == own and own:
+            known |= combination(kind, his.key, his.cards)
+    clues = (
+        clue_at(claims, other, 0, shown),
+        clue_at(claims, other, 1, shown),
+        clue_at(claims, other, 2, shown),
+    )
+    unseen = scene.unseen[seat]
+    return Evidence(other, known, unseen & ~known & ~lacking, unseen, scene.took[other], clues)
+
+
+@helper
+def _update(habits: Habits, evidence: Evidence, workspace: Workspace, rng: Rng) -> int:
+    """Bring a seat's list up to date, and return its length."""
+    seat, count = 1 - evidence.opponent, 0
+    hands, weights, listed = workspace.hands[seat], workspace.weights[seat], workspace.listed[seat]
+    for at in range(listed[0]):
+        hands[count], weights[count] = hands[at], weights[at]
+        count += (hands[at] & ~evidence.free) == evidence.known
+    if not count or (count < 2 * IMAGINED and not listed[1]):
+        listed[1] = ways(evidence) <= len(hands)
+        count = gather(habits, evidence, rng, hands, weights)
+    listed[0] = count
+    return count
+
+
+@small
+def _as_imagined(claims: Ints, kind: int, younger: int) -> Claim:
+    """Younger's claim as Elder imagines it before it is shown."""
+    called, claim = claims[ELDER, kind, 0], claim_at(claims, YOUNGER, kind)
+    return claim_in(kind, younger) if claim.key > called or not called else claim
+
+
+@helper
+def imagined(
+    at: OpenPosition, seat: int, other: int, played: int, blanche: Pair, claims: Ints
+) -> OpenPosition:
+    """A position with the opponent's hand replaced, and nothing in it that `seat` cannot know."""
+    elder = at.elder if seat == ELDER else other & ~played
+    younger = at.younger if seat == YOUNGER else other & ~played
+    if played or seat == YOUNGER:
+        return OpenPosition(
+            elder,
+            younger,
+            at.leader,
+            at.won,
+            at.steals,
+            at.pique,
+            at.elder_declared,
+            at.younger_declared,
+        )
+    his = (
+        _as_imagined(claims, 0, other),
+        _as_imagined(claims, 1, other),
+        _as_imagined(claims, 2, other),
+    )
+    return opening(elder, younger, declared(blanche, claims_of(claims, ELDER), his))
+
+
+@helper
+def _add_values(
+    table: Tablebase,
+    stakes: Stakes,
+    guess: OpenPosition,
+    led: int,
+    cards: int,
+    weight: float,
+    workspace: Workspace,
+) -> None:
+    while cards:
+        workspace.totals[bottom_bit(cards)] += weight * estimate(
+            table, stakes, guess, led, lowest_card(cards)
+        )
+        cards &= cards - 1
+
+
+@small
+def _best_card(cards: int, totals: Floats) -> int:
+    best = lowest_card(cards)
+    while cards:
+        best = lowest_card(cards) if totals[bottom_bit(cards)] > totals[bottom_bit(best)] else best
+        cards &= cards - 1
+    return best
+
+
+@kernel
+def play_out(
+    table: Tablebase, stakes: Stakes, habits: Habits, scene: Scene, workspace: Workspace, rng: Rng
+) -> Pair:
+    """Both counts at the end of the deal, once `room.claims` are declared."""
+    claims, start = workspace.claims, rng[0]
+    count = declared(scene.blanche, claims_of(claims, ELDER), claims_of(claims, YOUNGER))
+    at = opening(scene.hands[ELDER], scene.hands[YOUNGER], count)
+    gone = led = 0  # The cards of finished tricks, and the lead.
+    lacking = (0, 0)  # The suits in which each seat has failed to follow.
+    workspace.listed[:] = 0
+    for ply in range(2 * HAND_SIZE):
+        rng[0] = start + np.uint64(ply + 1)  # One card's luck does not depend on another's.
+        seat, reached = mover(at, led), uniform(rng)
+        hand, sign = (at.elder, 1.0) if seat == ELDER else (at.younger, -1.0)
+        evidence = _evidence(scene, claims, seat, gone | led, lacking[1 - seat])
+        cards = legal(distinct(hand, (evidence.known | evidence.free) & ~gone), led)
+        listed = _update(habits, evidence, workspace, rng) if size(cards) > 1 else 0
+        step = 0.0
+        for number in range(listed):
+            step += workspace.weights[seat, number] / IMAGINED
+        workspace.totals[:] = 0
+        for number in range(listed):  # A systematic sample, unless there are few.
+            weight, before = workspace.weights[seat, number], int(reached)
+            reached += weight / step
+            weight = weight if listed <= IMAGINED else int(reached) - before
+            if weight:
+                guess = imagined(
+                    at, seat, workspace.hands[seat, number], gone, scene.blanche, claims
+                )
+                _add_values(table, stakes, guess, led, cards, sign * weight, workspace)
+
+        workspace.played[ply] = card = _best_card(cards, workspace.totals)
+        if not ply:  # Younger now shows, so Elder's list is out of date.
+            workspace.listed[ELDER, 0] = 0
+        if led:
+            void = 0 if card & suit_of(led) else suit_of(led)
+            lacking = (
+                lacking[0] | (void * (seat == ELDER)),
+                lacking[1] | (void * (seat == YOUNGER)),
+            )
+            at, gone = after_trick(at, led, card), gone | led | card
+        led = 0 if led else card
+    outcome = 2 * at.won + (at.leader == ELDER)
+    return final_count(at, outcome, at.steals, at.pique == PIQUE_MADE)

@@ -1,0 +1,179 @@
+"""Open-hand positions as the kernels hold them, and their value from the tablebase.
+
+Each trick brings its winner the next lead or the point for the last trick, and one more point if
+he *steals* it from the leader. Steals alternate, with Younger's first. So the count of a deal
+follows from Elder's tricks and the number of steals, and the difference follows from the *outcome*:
+twice Elder's tricks, plus one if he wins the last.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsolve._engine.jit import helper, small
+from cardsolve.piquet._bits.bits import (
+    distinct,
+    highest_card,
+    holding,
+    legal,
+    lowest_card,
+    size,
+    suit_of,
+)
+from cardsolve.piquet._open.index import Tablebase, look_up
+from cardsolve.piquet._open.stakes import Stakes
+from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE
+from cardsolve.piquet._rules.count import BONUS_AT, PIQUE_POINTS, for_the_cards
+
+NO_PIQUE, PIQUE_MADE = -1, 0
+OUTCOMES = 2 * (HAND_SIZE + 1)
+
+_CARDS = np.array([for_the_cards(tricks) for tricks in range(HAND_SIZE + 1)])
+_MIDDLE = 64  # More than Elder can lead or trail by, so that no index is negative.
+_OUTCOME_OF = np.zeros(2 * _MIDDLE, np.int64)  # By Elder's lead in play and cards.
+for _outcome in range(OUTCOMES):
+    _cards = _CARDS[_outcome // 2] - _CARDS[HAND_SIZE - _outcome // 2]
+    _OUTCOME_OF[_MIDDLE + _outcome - HAND_SIZE + _cards] = _outcome
+# By outcome, a usual number of steals, for where the stakes depend on more than the difference.
+# These are estimates, not a fit: about three or four, fewer near a capot, and odd exactly when
+# Younger wins the last trick. They move points between the totals, and never their difference.
+_USUAL_STEALS = np.array([1, 0, 3, 2, *[3, 4] * 8, 3, 2, 1, 2, 1, 0])
+
+
+class OpenPosition(NamedTuple):
+    """A deal between tricks."""
+
+    elder: int
+    younger: int
+    leader: int
+    won: int  # By Elder.
+    steals: int
+    pique: int  # The tricks that Elder must still win in a row to make it, or NO_PIQUE.
+    elder_declared: int  # With any repique.
+    younger_declared: int
+
+
+@small
+def pique_in(elder_count: int, younger_count: int) -> int:
+    """The `pique` of a position in which Elder is about to lead on these counts."""
+    tricks = BONUS_AT - 1 - elder_count
+    return tricks if younger_count == 0 and 0 <= tricks <= HAND_SIZE else NO_PIQUE
+
+
+@small
+def opening(elder: int, younger: int, declared: tuple[int, int]) -> OpenPosition:
+    """The position before the first lead."""
+    first, second = declared
+    return OpenPosition(elder, younger, ELDER, 0, 0, pique_in(first, second), first, second)
+
+
+@small
+def mover(position: OpenPosition, led: int) -> int:
+    """The seat to play. `led` is 0 before the lead."""
+    return position.leader ^ (led != 0)
+
+
+@small
+def moves(position: OpenPosition, led: int) -> int:
+    """The legal cards, less those that play just as a lower one does."""
+    if mover(position, led) == ELDER:
+        return legal(distinct(position.elder, position.younger), led)
+    return legal(distinct(position.younger, position.elder), led)
+
+
+@small
+def after_trick(position: OpenPosition, led: int, reply: int) -> OpenPosition:
+    """The position once a trick is played."""
+    stolen = int(reply > led and (reply & suit_of(led)) != 0)
+    winner, pique = position.leader ^ stolen, position.pique
+    if pique > 0:
+        pique = pique - 1 if winner == ELDER else NO_PIQUE
+    return OpenPosition(
+        position.elder & ~(led | reply),
+        position.younger & ~(led | reply),
+        winner,
+        position.won + 1 - winner,
+        position.steals + stolen,
+        pique,
+        position.elder_declared,
+        position.younger_declared,
+    )
+
+
+@small
+def best_outcome(table: Tablebase, position: OpenPosition) -> int:
+    """The outcome if both play for the difference in points, with no thought of a pique."""
+    elder, younger, lost = position.elder, position.younger, HAND_SIZE - position.won
+    lost -= size(elder)
+    leads = position.leader == ELDER
+    ahead = look_up(
+        table,
+        elder if leads else younger,
+        younger if leads else elder,
+        position.won if leads else lost,
+    )
+    so_far = position.won - lost + position.leader
+    return _OUTCOME_OF[np.uint64(_MIDDLE + so_far + (ahead if leads else -ahead))]  # type: ignore[no-any-return]
+
+
+@small
+def final_count(position: OpenPosition, outcome: int, steals: int, pique: bool) -> tuple[int, int]:
+    """Elder's count and Younger's at the end of the deal."""
+    # Shifts halve, and masks show LLVM that an index is not negative. Both save a test of the sign.
+    won = (outcome >> 1) & 15
+    lost = (HAND_SIZE - won) & 15
+    elders_steals, youngers_steals = steals >> 1, (steals + 1) >> 1
+    elder = position.elder_declared + 1 + won + elders_steals + _CARDS[won] + PIQUE_POINTS * pique
+    return elder, position.younger_declared + lost + youngers_steals + _CARDS[lost]
+
+
+@small
+def quick_tricks(leader: int, other: int) -> int:
+    """The most tricks that the leader can be sure to win in a row.
+
+    The other can always keep each stopper with its guards, so no squeeze adds to these.
+    """
+    tricks = 0
+    for suit in range(4):
+        mine, his = holding(leader, suit), holding(other, suit)
+        above = size(mine & -highest_card(his))  # Negating a bit sets it and all above it.
+        tricks += size(mine) if above >= size(his) else above
+    return tricks
+
+
+@small
+def likely_count(table: Tablebase, position: OpenPosition) -> tuple[int, int]:
+    """Both counts at the end, from one look in the table.
+
+    The difference is exact unless a pique is in reach. That counts as made if Elder can force it,
+    at no cost in tricks to either side.
+    """
+    outcome = best_outcome(table, position)
+    one_more = (position.steals + outcome + 1) & 1  # If the last trick needs the lead to change.
+    steals = max(_USUAL_STEALS[outcome], position.steals + one_more)
+    pique = position.pique == PIQUE_MADE
+    if position.pique > 0:
+        pique = quick_tricks(position.elder, position.younger) >= position.pique
+    return final_count(position, outcome, steals, pique)
+
+
+@small
+def payoff(stakes: Stakes, count: tuple[int, int]) -> float:
+    """Elder's, for the two counts of a deal."""
+    return float(stakes.payoffs[count[0] & 255, count[1] & 255])
+
+
+@helper
+def estimate(
+    table: Tablebase, stakes: Stakes, position: OpenPosition, led: int, card: int
+) -> float:
+    """Elder's payoff after the next card, by `likely_count` at the end of this trick."""
+    lead, replies = (led, card) if led else (card, moves(position, card))
+    sign = 1.0 if position.leader == ELDER else -1.0
+    worst = np.inf
+    while replies:
+        reply = lowest_card(replies)
+        replies ^= reply
+        count = likely_count(table, after_trick(position, lead, reply))
+        worst = min(worst, sign * payoff(stakes, count))
+    return sign * worst

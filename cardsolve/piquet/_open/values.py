@@ -1,0 +1,147 @@
+"""Play with both hands face up."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardsolve._core.checks import whole_number
+from cardsolve._core.errors import InputError
+from cardsolve._core.notation import Text
+from cardsolve._engine.arrays import Floats
+from cardsolve._engine.jit import kernel
+from cardsolve.piquet._bits.bits import bottom_bit, legal, lowest_card
+from cardsolve.piquet._open.index import Tablebase, look_up
+from cardsolve.piquet._open.open_position import (
+    NO_PIQUE,
+    OpenPosition,
+    after_trick,
+    mover,
+    pique_in,
+)
+from cardsolve.piquet._open.search import Memo, exact_value_after, new_memo
+from cardsolve.piquet._open.stakes import Stakes, point_stakes
+from cardsolve.piquet._open.tablebase import tablebase
+from cardsolve.piquet._rules.cards import (
+    BIT,
+    ELDER,
+    HAND_SIZE,
+    cards_in,
+    check_apart,
+    mask_of,
+    read_cards,
+)
+
+
+@dataclass(frozen=True)
+class OpenHand:
+    """An open-hand position, solved. Values are the leader's points from here less the other's.
+
+    Attributes:
+        value: Under best play.
+        values: After each card that he can lead.
+        line: One line of best play, as the card led and the card played to it.
+    """
+
+    value: int
+    values: dict[str, int]
+    line: tuple[tuple[str, str], ...]
+
+
+@kernel
+def _look_up(table: Tablebase, leader: int, other: int, won: int) -> int:
+    return look_up(table, leader, other, won)
+
+
+@kernel
+def _fill(
+    table: Tablebase, stakes: Stakes, memo: Memo, at: OpenPosition, led: int, out: Floats
+) -> None:
+    cards = legal(at.elder if mover(at, led) == ELDER else at.younger, led)
+    while cards:
+        card = lowest_card(cards)
+        cards ^= card
+        out[bottom_bit(card)] = exact_value_after(table, stakes, memo, at, led, card)
+
+
+def open_values(stakes: Stakes, memo: Memo, at: OpenPosition, led: int) -> dict[str, float]:
+    """Elder's payoff after each legal card."""
+    values = np.full(len(BIT), np.nan)
+    _fill(tablebase(), stakes, memo, at, led, values)
+    return {card: float(values[bit]) for card, bit in BIT.items() if not np.isnan(values[bit])}
+
+
+def _position(leader: Text, other: Text, leader_tricks: int, counted: int | None) -> OpenPosition:
+    """The leader sits as Elder, and the count so far is left out."""
+    mine, his = read_cards(leader, "leader's hand"), read_cards(other, "other hand")
+    check_apart(his, mine, "in the leader's hand")
+    if len(mine) != len(his) or not 1 <= len(mine) <= HAND_SIZE:
+        raise InputError(
+            f"the hands have {len(mine)} and {len(his)} cards, and must have the same number, "
+            f"from 1 to {HAND_SIZE}"
+        )
+    played = HAND_SIZE - len(mine)
+    won = whole_number(
+        f"with {len(mine)} cards left, the leader's tricks", leader_tricks, 0, played
+    )
+    pique = NO_PIQUE
+    if counted is not None:
+        if won < played:
+            raise InputError(
+                f"no pique is in reach: the other has won {played - won} of the tricks"
+            )
+        pique = pique_in(whole_number("the leader's count", counted, won), 0)
+    return OpenPosition(mask_of(mine), mask_of(his), ELDER, won, 0, pique, 0, 0)
+
+
+def _lead_values(at: OpenPosition, memo: Memo) -> dict[str, int]:
+    """After each lead, the leader's points from here less the other's."""
+    so_far = 2 * at.won - (HAND_SIZE - at.elder.bit_count())
+    values = open_values(point_stakes(), memo, at, 0)
+    return {card: int(value) - so_far for card, value in values.items()}
+
+
+def open_hand(
+    leader: Text, other: Text, leader_tricks: int = 0, *, counted: int | None = None
+) -> OpenHand:
+    """Solve a position exactly: its value, that of every lead, and a best line.
+
+    The arguments are those of `open_hand_value`.
+    """
+    at = _position(leader, other, leader_tricks, counted)
+    stakes, memo = point_stakes(), new_memo()
+    values = _lead_values(at, memo)
+    line = []
+    while at.elder:
+        trick = [0]
+        for _ in range(2):
+            options = open_values(stakes, memo, at, trick[-1])
+            best = max if mover(at, trick[-1]) == ELDER else min
+            trick.append(1 << BIT[best(options, key=options.__getitem__)])
+        line.append((*cards_in(trick[1]), *cards_in(trick[2])))
+        at = OpenPosition(*map(int, _after(at, trick[1], trick[2])))
+    return OpenHand(max(values.values()), values, tuple((led, reply) for led, reply in line))
+
+
+@kernel
+def _after(at: OpenPosition, led: int, reply: int) -> OpenPosition:
+    return after_trick(at, led, reply)
+
+
+def open_hand_value(
+    leader: Text, other: Text, leader_tricks: int = 0, *, counted: int | None = None
+) -> int:
+    """The leader's points from here less the other's, exactly, with both hands face up.
+
+    It counts leads, tricks won from the leader, the last trick, the cards and capot.
+
+    Args:
+        leader: The cards of the player on lead.
+        other: As many of his opponent's.
+        leader_tricks: The tricks that the leader has won so far.
+        counted: If the leader is Elder and Younger has counted nothing, Elder's count so far.
+            The value then includes any pique still to be made.
+    """
+    at = _position(leader, other, leader_tricks, counted)
+    if at.pique == NO_PIQUE:
+        return int(_look_up(tablebase(), at.elder, at.younger, at.won))
+    return max(_lead_values(at, new_memo()).values())

@@ -1,0 +1,214 @@
+"""Records: lines of `name: value`, for one deal or for the deals of a partie."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from cardsolve._core.checks import items_of, whole_number
+from cardsolve._core.errors import InputError
+from cardsolve._core.files import FilePath, write_text
+from cardsolve._core.notation import (
+    at_line,
+    name_title,
+    notice,
+    parse_score,
+    record_lines,
+    without_title,
+)
+from cardsolve.piquet._records.entries import (
+    MUST_DISCARD,
+    SETTINGS,
+    VERSION,
+    entries_in,
+    is_content,
+    is_heading,
+)
+from cardsolve.piquet._records.replay import NAMES, Entries, Line, Replay
+from cardsolve.piquet._rules.cards import SEATS
+from cardsolve.piquet._rules.count import tricks_of
+from cardsolve.piquet._rules.deal import Deal, Partie
+from cardsolve.piquet._rules.declarations import CLASSES, pick_text
+from cardsolve.piquet._rules.view import (
+    DEALS,
+    EXTRA_DEALS,
+    PLAY,
+    Rules,
+    Standing,
+    View,
+    checked_standing,
+    discard_text,
+)
+
+FORMAT_VERSION = 1
+
+_MOST_LINES = 1000  # Eight deals with every card on a line of its own are a third of this.
+
+
+class Recorded(NamedTuple):
+    """One deal of a record."""
+
+    before: Partie | None  # None for a deal played for points.
+    replay: Replay | None  # None if only the count is given.
+    points: tuple[int, int] | None  # Elder's and Younger's, once the deal is over.
+
+
+def _number(name: str, text: str, least: int, most: int) -> int:
+    return whole_number(name, int(text) if re.fullmatch("[0-9]{1,9}", text) else text, least, most)
+
+
+def _named_lines(path: FilePath) -> Iterator[tuple[str, Line]]:
+    lines = record_lines(path)
+    if len(lines) > _MOST_LINES:
+        raise InputError(f"{path} has over {_MOST_LINES:,} lines, far more than a partie needs")
+    in_partie = any(is_heading(text) for _, text in lines)
+    for number, text in without_title(path, lines, lambda text: is_content(text, in_partie)):
+        with at_line(path, number):
+            entries, rest = entries_in(text)
+        if rest:
+            name_title(path, number, rest)
+        yield from ((name, Line(number, value)) for name, value in entries)
+
+
+def _says_it_again(entries: Entries, name: str, line: Line) -> bool:
+    """Whether a deal's number or score is repeated before its cards, as under a title."""
+    if name not in entries or entries.keys() - {"deal", "score"}:
+        return False
+    return re.findall("[0-9]+", entries[name][0].text) == re.findall("[0-9]+", line.text)
+
+
+def _sections(path: FilePath) -> tuple[Rules, list[Entries]]:
+    """The settings, and each deal's lines by name."""
+    rules, sections = None, [Entries()]
+    for name, line in _named_lines(path):
+        with at_line(path, line.number):
+            if name == VERSION and line.text != str(FORMAT_VERSION):
+                raise InputError(
+                    f"this cardsolve reads records of version {FORMAT_VERSION}, not {line.text!r}"
+                )
+            if name == MUST_DISCARD:
+                if line.text.lower() not in ("yes", "no", "true", "false"):
+                    raise InputError(f"{name} is yes or no, not {line.text!r}")
+                earlier, rules = rules, Rules(line.text.lower() in ("yes", "true"))
+                if earlier not in (None, rules):
+                    notice(path, line.number, f"this overrides the earlier {name!r}, in every deal")
+            if name in SETTINGS or _says_it_again(sections[-1], name, line):
+                continue
+            if name == "deal" and sections[-1].keys() - {"score"}:
+                sections.append(Entries())
+            if name in sections[-1] and name != PLAY:
+                first = sections[-1][name][0].number
+                raise InputError(f"{name!r} is on line {first} too; start a new deal with 'deal 2'")
+            sections[-1].setdefault(name, []).append(line)
+    if not sections[0]:
+        raise InputError(f"{path} holds no deal; start with a hand, as in 'elder: AS KS ...'")
+    return rules or Rules(), sections
+
+
+def _partie_at(path: FilePath, entries: Entries, rules: Rules, so_far: Partie | None) -> Partie:
+    """The partie before a deal, from its lines and the deals before it."""
+    if "deal" not in entries:
+        with at_line(path, min(lines[0].number for lines in entries.values())):
+            raise InputError("in a partie each deal starts with its number, as in 'deal 6'")
+    heading = entries["deal"][0]
+    with at_line(path, heading.number):
+        number = _number("the deal's number", heading.text, 1, DEALS + EXTRA_DEALS)
+        if so_far and (so_far.over or number != so_far.deals + 1):
+            state = "the partie is over" if so_far.over else f"deal {so_far.deals + 1} comes next"
+            raise InputError(f"deal {number} cannot follow: {state}")
+        if not so_far and number > 1 and "score" not in entries:
+            raise InputError(f"give the totals before deal {number}, Elder's first: 'score: 70-82'")
+    partie = so_far or Partie(rules, deals=number - 1)
+    for line in entries.get("score", []):
+        with at_line(path, line.number):
+            score = parse_score(line.text, "Elder's total")
+            checked_standing((*score, 1))
+            if so_far and score != so_far.standing[:2]:
+                raise InputError("the deals before make the score {}-{}".format(*so_far.standing))
+            partie = replace(partie, totals=(score[partie.elder], score[1 - partie.elder]))
+            if partie.over:
+                raise InputError(f"there is a deal {number} only if the totals are level")
+    return partie
+
+
+def read_record(path: FilePath) -> tuple[list[Recorded], Partie | None]:
+    """The deals of a record, and its partie after the last one that is over."""
+    rules, sections = _sections(path)
+    in_partie = len(sections) > 1 or bool({"deal", "score", "count"} & sections[0].keys())
+    partie, deals = None, list[Recorded]()
+    for entries in sections:
+        if deals and deals[-1].points is None:
+            with at_line(path, entries["deal"][0].number):
+                raise InputError("the deal before this one is not played to its end")
+        partie = _partie_at(path, entries, rules, partie) if in_partie else None
+        replay, count = None, None
+        if "count" not in entries or entries.keys() & {*NAMES}:
+            replay = Replay(path, entries, rules, partie.standing if partie else None)
+            count = (
+                (replay.deal.count.elder, replay.deal.count.younger) if replay.deal.over else None
+            )
+        for line in entries.get("count", []):
+            with at_line(path, line.number):
+                given = parse_score(line.text, "Elder's count")
+                if max(given) > 255 or (replay and given != count):
+                    why = "the cards do not give" if replay else "no deal gives"
+                    raise InputError(f"{why} a count of {line.text}")
+                count = given
+        deals.append(Recorded(partie, replay, count))
+        if partie and count:
+            partie = partie._counted(*count)
+    return deals, partie
+
+
+def read_view(path: FilePath) -> View:
+    """The view at the end of a record: of the seat whose hand it gives, or else the one to act."""
+    replay = read_record(path)[0][-1].replay
+    if replay is None:
+        raise InputError(f"the last deal of {path} has only a count, and no cards")
+    return replay.deal.view(replay.seat)
+
+
+def read_deals(path: FilePath) -> list[Deal]:
+    """The deals of a record that gives both hands of each."""
+    replays = [each.replay for each in read_record(path)[0]]
+    if any(replay is None or replay.seat is not None for replay in replays):
+        raise InputError(f"{path} does not give both hands of every deal")
+    return [replay.deal for replay in replays if replay]
+
+
+def _lines(deal: Deal) -> Iterable[str]:
+    seats = [seat.lower() for seat in SEATS]
+    yield from (f"{seat}: {' '.join(hand)}" for seat, hand in zip(seats, deal.dealt, strict=True))
+    if deal.talon:
+        yield f"talon: {' '.join(deal.talon)}"
+        if len(deal.blanche) == 2 or any(deal.blanche):
+            yield f"carte blanche: {seats[deal.blanche.index(True)] if any(deal.blanche) else 'no'}"
+        for seat, cards in zip(seats, deal.discards, strict=False):
+            yield f"{seat} discards: {discard_text(cards)}"
+    else:
+        yield "exchange: done"
+    if deal.turned_up is not None:
+        yield f"turned up: {'yes' if deal.turned_up else 'no'}"
+    for at, pick in enumerate(deal.picks):
+        yield f"{seats[at % 2]} {CLASSES[at // 2]}: {pick_text(pick)}"
+    if deal.played:
+        tricks = [f"{trick.led} {trick.reply}" for trick in tricks_of(deal.played)]
+        yield "play: " + ", ".join([*tricks, *deal.played[2 * len(tricks) :]])
+
+
+def write_deals(path: FilePath, deals: Iterable[Deal]) -> None:
+    """Write a record of one deal, or of a partie's deals in order."""
+    deals = items_of(deals, "a record takes a list of one or more Deals")
+    if not deals or not all(isinstance(deal, Deal) for deal in deals):
+        raise InputError("a record takes a list of one or more Deals")
+    lines = ["# Piquet", f"{VERSION}: {FORMAT_VERSION}"]
+    lines += [f"{MUST_DISCARD}: yes"] * deals[0].rules.younger_must_discard
+    if len(deals) > 1 and not all(deal.standing for deal in deals):
+        raise InputError("a record holds one deal played for points, or deals with a standing")
+    standings: list[Standing] = [deal.standing for deal in deals if deal.standing]
+    first = DEALS + 1 - standings[0].deals_left if standings else 0
+    for number, deal in enumerate(deals, first):
+        if deal.standing:
+            lines += ["", f"deal {number}", "score: {}-{}".format(*deal.standing)]
+        lines += _lines(deal)
+    write_text(path, "\n".join(lines) + "\n")

@@ -1,0 +1,108 @@
+"""Cards, as people type them and as the kernels hold them.
+
+A card is its rank and then its suit: "AS", "TD", "7C". Kernels hold a hand as a 32-bit mask, with
+a byte for each suit and the seven in the byte's lowest bit.
+"""
+
+import re
+from collections.abc import Iterable
+
+from cardsolve._core.checks import native, quoted
+from cardsolve._core.errors import InputError, suggestion
+from cardsolve._core.notation import SUIT_SYMBOLS, Text, plain
+
+Cards = tuple[str, ...]
+
+RANKS = "789TJQKA"  # Low to high.
+SUITS = "SHDC"
+SUIT_NAMES = dict(zip(SUITS, ("spades", "hearts", "diamonds", "clubs"), strict=True))
+PACK: Cards = tuple(rank + suit for suit in SUITS for rank in reversed(RANKS))
+HAND_SIZE = 12
+TALON_SIZE = 8
+
+ELDER, YOUNGER = 0, 1
+SEATS = ("Elder", "Younger")
+
+BIT = {card: 8 * SUITS.index(card[1]) + RANKS.index(card[0]) for card in PACK}
+
+_PLACE = {card: place for place, card in enumerate(PACK)}
+_SPELLING = str.maketrans(SUIT_SYMBOLS | dict.fromkeys(",;[]'\"", " "))
+_CARD = re.compile(f"[{RANKS}][{SUITS}]")
+_LOOSE_SUIT = re.compile(rf"\b([{RANKS}]) +([{SUITS}])\b")
+
+
+def rank_of(card: str) -> int:
+    """From 0 for a seven to 7 for an ace."""
+    return RANKS.index(card[0])
+
+
+def in_order(cards: Iterable[str]) -> Cards:
+    """Sorted by suit, and from high to low."""
+    return tuple(sorted(cards, key=_PLACE.__getitem__))
+
+
+def without(cards: Iterable[str], *others: Iterable[str]) -> Cards:
+    """The cards that are in none of the others, in their own order."""
+    gone = set().union(*others)
+    return tuple(card for card in cards if card not in gone)
+
+
+def of_suit(cards: Iterable[str], suit: str) -> Cards:
+    """The cards of one suit, in their own order."""
+    return tuple(card for card in cards if card[1] == suit)
+
+
+def mask_of(cards: Iterable[str]) -> int:
+    """The cards as a kernel holds them."""
+    return sum(1 << BIT[card] for card in set(cards))
+
+
+def cards_in(mask: int) -> Cards:
+    """The cards of a mask, in order."""
+    return tuple(card for card in PACK if (mask >> BIT[card]) & 1)
+
+
+def read_cards(text: Text, name: str) -> Cards:
+    """The cards in `text`, in the order typed. None may come twice."""
+    spelt = plain(text, name, "AS TD 7C").translate(_SPELLING).upper().replace("10", "T")
+    cards: list[str] = []
+    for word in _LOOSE_SUIT.sub(r"\1\2", spelt).split():
+        if "".join(found := _CARD.findall(word)) != word:
+            raise InputError(
+                f"{word[:40]!r} in the {name} is not a card; write a rank (A K Q J T 9 8 7) and "
+                "then a suit (S H D C), as in AS"
+            )
+        for card in found:
+            if card in cards:
+                raise InputError(f"{card} is twice in the {name}, and the pack has one of each")
+            cards.append(card)
+    return tuple(cards)
+
+
+def read_hand(text: Text, name: str = "hand") -> Cards:
+    """Twelve cards, in order."""
+    cards = read_cards(text, name)
+    if len(cards) != HAND_SIZE:
+        raise InputError(f"the {name} has {len(cards)} cards, and a hand has {HAND_SIZE}")
+    return in_order(cards)
+
+
+def check_apart(cards: Iterable[str], others: Iterable[str], where: str) -> None:
+    """Refuse a card that is in two places."""
+    taken = set(others)
+    if twice := [card for card in cards if card in taken]:
+        raise InputError(f"{twice[0]} is already {where}, and the pack has one of each")
+
+
+def read_seat(seat: object) -> int:
+    """0 for "elder" and 1 for "younger"."""
+    if isinstance(number := native(seat), int) and number in (ELDER, YOUNGER):
+        return int(number)
+    names, word = [name.lower() for name in SEATS], str(seat).strip().lower()
+    if word in ("0", "1"):
+        return int(word)
+    if word not in names:
+        raise InputError(
+            f"the seat is elder or younger, not {quoted(seat)}{suggestion(word, names)}"
+        )
+    return names.index(word)

@@ -1,0 +1,149 @@
+"""Check a view that a caller passed, who may have built it himself or restored it from JSON.
+
+The kernels index by what a view holds, with no bounds check, so its parts must agree.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from cardsolve._core.checks import items_of, native, one_of, true_or_false, whole_number
+from cardsolve._core.errors import InputError
+from cardsolve.piquet._rules.cards import (
+    ELDER,
+    HAND_SIZE,
+    PACK,
+    SEATS,
+    TALON_SIZE,
+    YOUNGER,
+    Cards,
+    in_order,
+    read_seat,
+    without,
+)
+from cardsolve.piquet._rules.count import next_to_play
+from cardsolve.piquet._rules.declarations import ANSWERS, CLASSES, PIPS, POINT, Call, Pick, is_pick
+from cardsolve.piquet._rules.view import (
+    BLANCHE,
+    ELDERS_SHARE,
+    EXCHANGE,
+    OVER,
+    PLAY,
+    TALON,
+    View,
+    checked_rules,
+    checked_standing,
+)
+
+_PHASES = BLANCHE, EXCHANGE, TALON, *CLASSES, PLAY, OVER
+_CARD_FIELDS = "dealt", "discards", "drawn", "seen", "turned_up", "played"
+_EVERY_CARD = frozenset(PACK)
+_SUIT_LENGTH = len(PIPS)
+
+
+def _list(name: str, value: object, most: int) -> tuple[Any, ...]:
+    items = items_of(value, f"a view's {name} must be a list")
+    if len(items) > most:
+        raise InputError(f"a view's {name} has {len(items)} items, and {most} is the most")
+    return items
+
+
+def _cards(name: str, value: object) -> Cards:
+    cards = _list(name, value, len(PACK))
+    if not all(isinstance(card, str) and card in _EVERY_CARD for card in cards):
+        raise InputError(f"a view's {name} must be cards, such as ['AS', '7D']")
+    if len(set(cards)) < len(cards):
+        raise InputError(f"a card is twice in a view's {name}")
+    return tuple(map(str, cards))
+
+
+def _picks(name: str, value: object) -> tuple[Pick, ...]:
+    picks = []
+    for kind, listed in zip(CLASSES, _list(name, value, len(CLASSES)), strict=False):
+        picks.append(tuple(_cards(name, each) for each in _list(name, listed, HAND_SIZE)))
+        if not is_pick(kind, picks[-1]):
+            raise InputError(f"a view's {name} has {picks[-1]}, which is no {kind}")
+    return tuple(picks)
+
+
+def _call(kind: str, value: object) -> Call:
+    size, height, answer = map(native, items_of(value, "a call is a size, height and answer", 3))
+    if height is not None:
+        highest = sum(PIPS) if kind == POINT else _SUIT_LENGTH - 1
+        height = whole_number("a call's height", height, 0, highest)
+    if answer not in (None, ""):
+        one_of("answer", answer, ANSWERS)
+    return Call(whole_number("a call's size", size, 0, _SUIT_LENGTH), height, answer)
+
+
+def _faults(view: View) -> Iterator[tuple[bool, str]]:
+    """For each way in which the parts of a view could disagree: whether they do, and which."""
+    seat, took, stage = view.seat, view.took, _PHASES.index(view.phase)
+    own, turn = view.dealt + view.drawn, seat if view.to_act else 1 - seat
+    yield len(view.dealt) != HAND_SIZE or len(view.drawn) != len(view.discards), "cards dealt"
+    every = own + view.seen
+    yield len(set(every)) < len(every) or bool({*own} & {*view.turned_up}), "cards drawn or seen"
+    yield bool(without(view.discards, view.dealt) or {*view.discards} & {*view.played}), "discards"
+    yield view.hand != in_order(without(own, view.discards, view.played)), "hand"
+    yield (len(view.blanche) == 2) != (view.phase != BLANCHE), "carte blanche"
+    turns = {BLANCHE: len(view.blanche), EXCHANGE: len(took), TALON: YOUNGER}
+    yield turn != turns.get(view.phase, turn), "turn"
+
+    yield (len(took) == 2) != (stage > _PHASES.index(EXCHANGE)), "cards taken"
+    yield sum(took) > TALON_SIZE or sum(took[:1]) > ELDERS_SHARE, "cards taken"
+    yield len(view.discards) != sum(took[seat : seat + 1]), "cards taken"
+    left_by_elder = ELDERS_SHARE - took[ELDER] if seat == ELDER and any(took[:1]) else 0
+    yield len(view.seen) != left_by_elder, "cards seen"
+    yield len(view.turned_up) not in (0, TALON_SIZE - sum(took)), "cards turned up"
+
+    declared = min(max(stage - _PHASES.index(POINT), 0), len(CLASSES))
+    awaits_answer, in_play = view.phase in CLASSES and turn == YOUNGER, view.phase in (PLAY, OVER)
+    yield len(view.calls) != declared + awaits_answer, "calls"
+    yield len(view.picks) != declared + (awaits_answer and seat == ELDER), "picks"
+    yield any(without(cards, own) for pick in view.picks for cards in pick), "picks"
+    due = len(CLASSES) * in_play, len(CLASSES) * bool(view.played)
+    yield tuple(map(len, view.shown)) != due, "cards shown"
+
+    yield bool(view.played) and not in_play, "play"
+    if view.phase == PLAY:
+        yield turn != next_to_play(view.played) or len(view.played) >= 2 * HAND_SIZE, "play"
+        yield len(without(view.played, own)) != (len(view.played) + view.to_act) // 2, "play"
+
+
+def checked_view(view: object) -> View:
+    """A view with plain tuples and numbers in it, whose parts agree."""
+    if not isinstance(view, View):
+        raise InputError(
+            f"advice is for what one seat knows, such as deal.view(), not a {type(view).__name__}"
+        )
+    shown = items_of(view.shown, "a view's shown must be a list for each seat", 2)
+    calls = zip(CLASSES, _list("calls", view.calls, len(CLASSES)), strict=False)
+    checked = View(
+        seat=read_seat(view.seat),
+        phase=one_of("phase", view.phase, _PHASES),
+        to_act=true_or_false("to_act", view.to_act),
+        hand=in_order(_cards("hand", view.hand)),
+        **{name: _cards(name, getattr(view, name)) for name in _CARD_FIELDS},
+        blanche=tuple(true_or_false("blanche", said) for said in _list("blanche", view.blanche, 2)),
+        took=tuple(whole_number("took", n, 0, TALON_SIZE) for n in _list("took", view.took, 2)),
+        picks=_picks("picks", view.picks),
+        calls=tuple(_call(kind, call) for kind, call in calls),
+        shown=(_picks("shown", shown[ELDER]), _picks("shown", shown[YOUNGER])),
+        rules=checked_rules(view.rules),
+        standing=checked_standing(view.standing),
+    )
+    if fault := next((part for faulty, part in _faults(checked) if faulty), None):
+        raise InputError(f"no deal gives this view: its {fault} and the rest of it disagree")
+    return checked
+
+
+def checked_turn(view: object) -> View:
+    """`checked_view`, for the seat that is to act."""
+    view = checked_view(view)
+    if view.phase == OVER:
+        raise InputError("the deal is over, so there is nothing to advise")
+    if not view.to_act:
+        raise InputError(
+            f"it is {SEATS[1 - view.seat]}'s turn in the {view.phase}; "
+            f"add what he did, and {SEATS[view.seat]} can be advised"
+        )
+    return view

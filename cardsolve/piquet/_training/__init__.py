@@ -1,0 +1,1 @@
+"""Solving a blueprint: sampling the abstracted games, and running CFR on them."""

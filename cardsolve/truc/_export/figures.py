@@ -1,0 +1,85 @@
+"""Le Truc's charts as matplotlib figures."""
+
+from typing import Any
+
+import numpy as np
+
+from cardsolve._core.errors import missing_extra
+from cardsolve.truc._export.charts import COLOURS, by_kind, first_trick, title, win_chances
+from cardsolve.truc._solution.solution import Solution
+from cardsolve.truc._study.summary import Spot, betting
+
+try:
+    from matplotlib.figure import Figure
+    from matplotlib.patches import Patch
+except ImportError as error:
+    raise missing_extra("matplotlib", "plot") from error
+
+_COLUMNS = 12
+
+
+def _hand_grid(panel: Any, spot: Spot, hands: list[str], size: float) -> None:
+    """A cell for each hand, coloured from left to right in proportion to its mix."""
+    shown = [(at, hand) for at, hand in enumerate(hands) if hand in spot.hands]
+    rows, columns = np.divmod([at for at, _ in shown], _COLUMNS)
+    shares = 0.94 * np.array([by_kind(hand, spot.hands[hand][1]) for _, hand in shown])
+    lefts = columns[:, None] + shares.cumsum(axis=1) - shares
+    for share, left, colour in zip(shares.T, lefts.T, COLOURS.values(), strict=True):
+        panel.barh(rows[share > 0] + 0.22, share[share > 0], 0.42, left[share > 0], color=colour)
+    for (_, hand), row, column in zip(shown, rows, columns, strict=True):
+        panel.text(column + 0.47, row - 0.2, hand, ha="center", va="center", fontsize=size)
+    panel.set(xlim=(0, _COLUMNS), ylim=(rows.max() + 0.5, -0.5))
+    panel.set_axis_off()
+
+
+def _with_legend(figure: Figure, heading: str) -> Figure:
+    kinds = [Patch(color=colour, label=kind) for kind, colour in list(COLOURS.items())[:5]]
+    figure.legend(handles=kinds, loc="outside lower center", ncols=5, frameon=False)
+    figure.suptitle(heading)
+    return figure
+
+
+def _odds(chances: list[list[float]]) -> Figure:
+    figure = Figure((6.5, 6), layout="constrained")
+    panel, span = figure.subplots(), range(len(chances))
+    panel.imshow(chances, cmap="RdBu", vmin=-0.2, vmax=1.2)
+    for (mine, theirs), chance in np.ndenumerate(chances):
+        panel.text(theirs, mine, f"{100 * chance:.0f}", ha="center", va="center", fontsize=8)
+    panel.set(xticks=span, yticks=span, xlabel="Dealer's points", ylabel="Non-dealer's points")
+    panel.set_title("The non-dealer's win chance, in %")
+    return figure
+
+
+def _bluffing(solution: Solution) -> Figure:
+    figure = Figure((7, 3.5), layout="constrained")
+    panel, rows = figure.subplots(), betting(solution)
+    labels = [f"{row.seat}, trick {row.trick}" for row in rows]
+    bluffs, bets = np.array(
+        [[100 * n / (r.turns or 1) for n in (r.bluffs, r.bets)] for r in rows]
+    ).T
+    panel.barh(labels, bets - bluffs, color=COLOURS["highest card"], label="for value")
+    panel.barh(labels, bluffs, left=bets - bluffs, color=COLOURS["raise"], label="as a bluff")
+    panel.set(xlabel="Bets, in % of turns", title=f"{title(solution)}: betting and bluffing")
+    panel.invert_yaxis()
+    panel.legend()
+    return figure
+
+
+def draw_all(solution: Solution) -> dict[str, Figure]:
+    """Every chart, by name."""
+    (_, opening), *answers = first_trick(solution).items()
+    hands = list(opening.hands)
+    first = Figure((8, 4.6), layout="constrained")
+    _hand_grid(first.subplots(), opening, hands, 8)
+    second = Figure((11, 3.2 * ((len(answers) + 1) // 2)), layout="constrained")
+    for number, (lead, spot) in enumerate(answers, 1):
+        panel = second.add_subplot(
+            (len(answers) + 1) // 2, 2, number, title=f"After a lead of {lead}"
+        )
+        _hand_grid(panel, spot, hands, 6)
+    chances = win_chances(solution)
+    return ({"odds": _odds(chances)} if chances else {}) | {
+        "opening": _with_legend(first, f"{title(solution)}: the non-dealer's first action"),
+        "answers": _with_legend(second, f"{title(solution)}: the dealer's answer"),
+        "bluffing": _bluffing(solution),
+    }

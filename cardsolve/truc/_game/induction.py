@@ -1,0 +1,93 @@
+"""One step of backward induction: a score and its mirror image, given all later scores.
+
+A void round leads to the same points with the seats swapped, so the two depend on each other. The
+dependence is weak: an error in one reaches the other multiplied by the chance of a void round.
+"""
+
+import numpy as np
+
+from cardsolve._core.workers import Workers
+from cardsolve._engine.loop import Stop
+from cardsolve.truc._game.scores import ScoreTable, ScoreValue
+from cardsolve.truc._rules.hands import deal_chances
+from cardsolve.truc._rules.rules import Rules
+from cardsolve.truc._solver.cfr import rough_value, solve_round
+from cardsolve.truc._solver.policy import Policy, guarantee
+from cardsolve.truc._tree.payoffs import Needs, Payoffs, needs_at
+
+_MOST_PASSES = 20
+_BOUND_SLACK = 1e-7
+
+
+def _mirror(needs: Needs) -> Needs:
+    return needs[1], needs[0]
+
+
+def void_chance(rules: Rules) -> float:
+    """The most that any play can make the chance of a void round: both hands must be alike."""
+    return float(np.trace(deal_chances(rules)))
+
+
+def solve_with_mirror(
+    rules: Rules, table: ScoreTable, needs: Needs, threads: int | None
+) -> dict[Needs, ScoreValue]:
+    """The entries of `needs` and its mirror image. `table` must hold every later score."""
+    pair = sorted({needs, _mirror(needs)})
+    values = {each: each[1] / sum(each) for each in pair}
+
+    def payoffs_now(each: Needs) -> Payoffs:
+        return table.payoffs(rules, needs_at(each, rules), void=1 - values[_mirror(each)])
+
+    values[pair[-1]] = rough_value(payoffs_now(pair[-1]), threads)
+    voids, policies, results = {}, {}, {}
+    for _ in range(_MOST_PASSES):
+        for each in pair:
+            payoffs = payoffs_now(each)
+            policies[each], results[each] = solve_round(
+                payoffs, Stop(table.accuracy), threads=threads
+            )
+            voids[each], values[each] = payoffs.void, results[each].value
+        drift = max(abs(1 - values[_mirror(each)] - voids[each]) for each in pair)
+        if drift * void_chance(rules) <= table.accuracy / 5:
+            break
+
+    with Workers(threads) as workers:
+        bounds = game_bounds(rules, table, policies, values, workers)
+    entries = {}
+    for each, result in results.items():
+        lower, upper = bounds[each]
+        value = min(max(result.value, lower), upper)
+        reached = (result.upper - result.lower) / 2
+        entries[each] = ScoreValue(value, lower, upper, voids[each], reached, result.iterations)
+    return entries
+
+
+def game_bounds(
+    rules: Rules,
+    table: ScoreTable,
+    policies: dict[Needs, Policy],
+    values: dict[Needs, float],
+    workers: Workers,
+) -> dict[Needs, tuple[float, float]]:
+    """What each strategy guarantees against a best response that lasts to the end of the game.
+
+    The deal passes, so a lower bound is paid from later upper bounds, and the reverse.
+    """
+    bounds = {(each, seat): value for each, value in values.items() for seat in (0, 1)}
+    chance = void_chance(rules)
+    error = 1.0
+    while error > _BOUND_SLACK:
+        change = 0.0
+        for each, seat in bounds:
+            later = {n: e.lower if seat else e.upper for n, e in table.entries.items()}
+            void = 1 - bounds[_mirror(each), 1 - seat]
+            payoffs = Payoffs.at(rules, needs_at(each, rules), later.__getitem__, void)
+            bound = guarantee(payoffs, seat, policies[each], workers)
+            change = max(change, abs(bound - bounds[each, seat]))
+            bounds[each, seat] = bound
+        # Each pass is a contraction by `chance`, which bounds the distance to its fixed point.
+        error = change * chance / (1 - chance)
+    return {
+        each: (max(0.0, bounds[each, 0] - error), min(1.0, bounds[each, 1] + error))
+        for each in values
+    }

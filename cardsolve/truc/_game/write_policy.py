@@ -1,0 +1,120 @@
+"""Solve every round, compress its policy, certify the result, and write it as one file."""
+
+import dataclasses
+import functools
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsolve._core import cache, progress
+from cardsolve._core.files import Arrays, FilePath, check_writable, read_archive, write_archive
+from cardsolve._core.jobs import Jobs
+from cardsolve._core.workers import Workers
+from cardsolve._engine.jit import kernel
+from cardsolve._engine.lanes import cursor, if_positive
+from cardsolve._engine.loop import Stop
+from cardsolve._engine.treeplex import Rows, Treeplex
+from cardsolve.truc._game.game_policy import FORMAT, FORMAT_VERSION, GamePolicy, member
+from cardsolve.truc._game.induction import game_bounds
+from cardsolve.truc._game.odds import threads_each, whole_tables
+from cardsolve.truc._game.scores import ScoreTable
+from cardsolve.truc._game.whole_game import every_score, pairs_to_solve
+from cardsolve.truc._rules.rules import (
+    SEATS,
+    Rules,
+    checked_rules,
+)
+from cardsolve.truc._solver.cfr import solve_round
+from cardsolve.truc._solver.policy import CERTAIN, Policy, from_file_order, to_file_order
+from cardsolve.truc._solver.settings import SOLVER_VERSION
+from cardsolve.truc._tree.payoffs import Needs, Payoffs, needs_at
+from cardsolve.truc._tree.sweep import Plans
+
+# A line that a hand takes less often than _LIKELY is stored coarsely, and one that it never takes
+# is left out.
+_LIKELY, _FINE, _COARSE = 0.003, 255, 15
+
+
+@kernel
+def _quantise(tree: Treeplex, own_plan: Rows, out: Policy) -> None:
+    plan, policy = cursor(own_plan), cursor(out)
+    for at in range(len(tree.parent)):
+        reach = plan[tree.parent[at]]
+        steps = if_positive(reach - _LIKELY, _FINE, if_positive(reach, _COARSE, 0.0))
+        for row in range(tree.first[at], tree.first[at + 1]):
+            policy[row] = policy[row] * steps / CERTAIN + 0.5
+
+
+def _packed(accuracy: float, threads: int, payoffs: Payoffs) -> Arrays:
+    """Solve a round, and give each seat's weights in 8 bits."""
+    forest, (policy, _) = payoffs.forest, solve_round(payoffs, Stop(accuracy), threads=threads)
+    for seat in (0, 1):
+        plans = Plans(forest, seat, policy)
+        for number, (shape, _, rows) in enumerate(forest.blocks):
+            _quantise(shape.sides[seat].tree, plans.of(number), policy[rows[seat]])
+    return {SEATS[seat]: to_file_order(forest, policy, seat).astype(np.uint8) for seat in (0, 1)}
+
+
+def _write(
+    rules: Rules, table: ScoreTable, path: FilePath, threads: int, executor: Executor | None
+) -> None:
+    """Write the file that `GamePolicy` reads. `table` must hold every score."""
+    place = cache.folder() / f"truc-{SOLVER_VERSION}-{table.name}-to-{rules.target}-rounds"
+    bounds = ScoreTable.empty(rules)
+    pairs = [sorted({p, p[::-1]}) for p in pairs_to_solve(bounds, set(every_score(rules)))]
+    rounds = {n: table.payoffs(rules, needs_at(n, rules)) for pair in pairs for n in pair}
+
+    def members(files: dict[Needs, Path]) -> Iterator[tuple[str, NDArray[np.uint8]]]:
+        for done, (needs, file) in enumerate(files.items(), 1):
+            arrays = read_archive(file)[1]
+            yield from ((member(needs_at(needs, rules), s), arrays[SEATS[s]]) for s in (0, 1))
+            progress.report("Writing", done / len(files), "")
+
+    with cache.workshop(place) as folder, Workers(threads) as workers:
+        files = {needs: folder / "{}-{}.zip".format(*needs) for needs in rounds}
+        missing = [needs for needs, file in files.items() if not cache.fetch(file, read_archive)]
+        Jobs(
+            "Rounds",
+            missing,
+            call=lambda needs: functools.partial(_packed, table.accuracy, threads, rounds[needs]),
+            take=lambda needs, arrays: write_archive(files[needs], {}, arrays),
+        ).run(executor)
+        for pair in pairs:
+            progress.report("Bounds", len(bounds.entries) / len(rounds), "")
+            policies = {}
+            for needs in pair:
+                arrays = read_archive(files[needs])[1]
+                by_seat = [arrays[seat].astype(np.uint16) for seat in SEATS]
+                policies[needs] = from_file_order(rounds[needs].forest, by_seat)
+            values = {needs: table.entries[needs].value for needs in pair}
+            for needs, (lower, upper) in game_bounds(
+                rules, bounds, policies, values, workers
+            ).items():
+                bounds.entries[needs] = table.entries[needs]._replace(lower=lower, upper=upper)
+        progress.report("Bounds", 1.0, "")
+
+        start = bounds.entries[rules.target, rules.target]
+        header = {"format": FORMAT, "version": FORMAT_VERSION, "rules": dataclasses.asdict(rules)}
+        write_archive(path, header | {"lower": start.lower, "upper": start.upper}, members(files))
+
+
+def write_policy(
+    path: FilePath,
+    *,
+    rules: Rules | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+) -> GamePolicy:
+    """Solve the round at every score, and write them as one compact policy for a `Bot`.
+
+    Its bounds are found after compression. An interrupted run resumes. The other arguments are
+    those of `solve_all`.
+    """
+    rules = checked_rules(rules)
+    check_writable(path)
+    table = whole_tables([rules], threads, executor, shipped=True)[rules]
+    _write(rules, table, path, threads_each(threads, executor), executor)
+    return GamePolicy(path)

@@ -1,0 +1,1 @@
+"""Bots, matches between them, and the review of a record."""

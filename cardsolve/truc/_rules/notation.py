@@ -1,0 +1,69 @@
+"""Hands, histories and scores as people type them."""
+
+import re
+
+from cardsolve._core.errors import InputError
+from cardsolve._core.notation import SUIT_SYMBOLS, Text, parse_score, plain
+from cardsolve.truc._rules.rules import RANKS, Score
+
+SPOKEN = ("raise", "reste", "accept", "concede", "propose", "agree", "refuse")
+
+_MEANINGS = {word.lower(): word for word in (*RANKS, *SPOKEN)} | {
+    "10": "T",
+    "r": "K",  # Roi, dame and valet.
+    "d": "Q",
+    "v": "J",
+    "fold": "concede",
+    "call": "accept",
+}
+_RESTE = re.compile(r"\b(?:mon[\s_-]+reste|my[\s_-]+remainder)\b", re.IGNORECASE)
+_WORD = re.compile(r"[^\s,\[\]]+")
+_RANK = f"10|[{''.join(RANKS).lower()}rdv]"
+_SURE_SUIT = f"[shc{''.join(SUIT_SYMBOLS)}]"
+# Cards run together, by whether a D after a rank is a diamond.
+_CARD = {False: re.compile(f"({_RANK})"), True: re.compile(f"({_RANK})(?:{_SURE_SUIT}|d)?")}
+_CARDS = re.compile(f"(?:(?:{_RANK}){_SURE_SUIT}?)+")
+
+
+def words(text: Text, name: str) -> tuple[str, ...]:
+    """The cards and actions in `text`, in standard spelling. An unknown word stays as typed."""
+    typed = _WORD.findall(_RESTE.sub("reste", plain(text, name, "7 A 9")))
+    found, diamonds = [], None
+    for word in typed:
+        lowered = word.lower()
+        if lowered in _MEANINGS:
+            found.append(_MEANINGS[lowered])
+        elif _CARDS.fullmatch(lowered):
+            diamonds = _d_is_diamonds(typed, name) if diamonds is None else diamonds
+            found += (_MEANINGS[rank] for rank in _CARD[diamonds].findall(lowered))
+        elif word not in SUIT_SYMBOLS:
+            found.append(word)
+    return tuple(found)
+
+
+def _d_is_diamonds(typed: list[str], name: str) -> bool:
+    """Whether a D after a rank is its suit or a French queen, as far as the other cards tell."""
+    runs = [word.lower() for word in typed if _CARDS.fullmatch(word.lower())]
+    letters, doubtful = "".join(runs), [run for run in runs if "d" in run[1:]]
+    if not doubtful or re.search(_SURE_SUIT, letters):
+        return True
+    suited = all(re.fullmatch(f"(?:(?:{_RANK})d)+", run) for run in runs)
+    if suited and len(runs) > 1 and all(len(run) <= 3 for run in runs):
+        return True
+    english, french = (bool({*letters} & {*ranks}) for ranks in ("kqj", "rv"))
+    if english != french and suited == english:
+        return english
+    raise InputError(
+        f"{doubtful[0].upper()!r} in the {name} is ambiguous: D may be diamonds or a dame; leave "
+        "out the suits, or put a space between cards"
+    )
+
+
+def round_name(score: Score | None) -> str:
+    """Which round is meant: "at 8-10" or "for points"."""
+    return "for points" if score is None else "at {}-{}".format(*score)
+
+
+def read_score(text: str) -> Score:
+    """Read a score such as 8-10."""
+    return parse_score(text, "the non-dealer's")

@@ -1,0 +1,186 @@
+"""A position as the player to act sees it: read from a hand and a history, and checked."""
+
+import functools
+from typing import NamedTuple
+
+from cardsolve._core.errors import InputError, suggestion
+from cardsolve._core.notation import Text
+from cardsolve.truc._rules.notation import SPOKEN, words
+from cardsolve.truc._rules.rules import (
+    HAND_SIZE,
+    RANKS,
+    SEATS,
+    Hand,
+    Rules,
+    Score,
+    Situation,
+    in_order,
+    legal_here,
+)
+
+_REDEAL_WORDS = ("propose", "agree", "refuse")
+_ORDINALS = ("first", "second", "third")
+
+
+class Position(NamedTuple):
+    """A legal position. The player to act holds `hand`."""
+
+    hand: Hand
+    history: tuple[str, ...]
+    situation: Situation
+    played: tuple[Hand, Hand]  # By seat, in the order played.
+
+    @property
+    def play(self) -> tuple[str, ...]:
+        """The history without any talk of a redeal."""
+        return self.history[2:] if self.history[:1] == ("propose",) else self.history
+
+
+def read_position(hand: Text, history: Text, rules: Rules, score: Score | None) -> Position:
+    """Check a hand, as dealt or as still held, against a history. The score may be in any order."""
+    cards = _read_hand(hand, rules)
+    said = words(history, "history")
+    opening = Situation.opening(rules, score)
+    situation, actions, played = _replay(said, opening, rules, _Known())
+    if situation.over:
+        raise _fault(said, len(said) - 1, "ends the round, so nothing is legal after it")
+
+    seat = situation.seat
+    held = HAND_SIZE - len(played[seat])
+    if len(cards) not in (held, HAND_SIZE):
+        choices = f"the {HAND_SIZE} dealt" + (f", or the {held} still held" * (held < HAND_SIZE))
+        raise InputError(
+            f"the hand {' '.join(cards)!r} has {len(cards)} card{'s' * (len(cards) != 1)}; "
+            f"give {choices} by the {SEATS[seat]}, who is to act"
+        )
+    dealt = cards if len(cards) == HAND_SIZE else cards + played[seat]
+    left, seen = list(dealt), dealt + played[1 - seat]
+    for card in played[seat]:
+        if card in left:
+            left.remove(card)
+    if len(left) != held or any(seen.count(card) > rules.copies for card in seen):
+        known = _Known(seat, cards, as_dealt=len(cards) == HAND_SIZE)
+        _replay(said, opening, rules, known)  # With the hand known, this finds the word at fault.
+    return Position(in_order(left), actions, situation, played)
+
+
+def read_history(history: Text, rules: Rules, score: Score | None) -> Position:
+    """Check a history alone. The position has no hand, and the round may be over."""
+    said, opening = words(history, "history"), Situation.opening(rules, score)
+    situation, actions, played = _replay(said, opening, rules, _Known())
+    return Position((), actions, situation, played)
+
+
+def _read_hand(hand: Text, rules: Rules) -> Hand:
+    cards, ranks = words(hand, "hand"), RANKS[: rules.ranks]
+    for card in cards:
+        if card not in ranks:
+            raise InputError(f"{card!r} in the hand is not a card; the cards are {' '.join(ranks)}")
+    for card in cards[:HAND_SIZE]:
+        if cards.count(card) > rules.copies:
+            raise InputError(
+                f"the hand holds {cards.count(card)} of {card!r}, "
+                f"but the pack has only {rules.copies} of each rank"
+            )
+    return cards
+
+
+class _Known(NamedTuple):
+    """The cards that the user holds, or held at the deal."""
+
+    seat: int | None = None
+    cards: Hand = ()
+    as_dealt: bool = False
+
+
+def _replay(
+    said: tuple[str, ...], situation: Situation, rules: Rules, known: _Known
+) -> tuple[Situation, tuple[str, ...], tuple[Hand, Hand]]:
+    """Follow a history. Return where it leads, its standard spelling and each seat's cards."""
+    unseen = dict.fromkeys(RANKS[: rules.ranks], rules.copies)
+    own = dict.fromkeys(unseen, 0)
+    for card in known.cards:
+        unseen[card] -= 1
+        own[card] += 1
+    played: tuple[list[str], list[str]] = ([], [])
+    actions = []
+    for at, word in enumerate(said):
+        seat, following = _step(situation, word)
+        source = own if known.as_dealt and seat == known.seat else unseen
+        if following is None or (word in RANKS and not source.get(word)):
+            cards = tuple(card for card, count in source.items() if count)
+            reason = _why_not(word, situation, rules, source is own)
+            raise _fault(said, at, f"{reason}; {legal_here(situation, cards)}")
+        if word in source:
+            source[word] -= 1
+            played[seat].append(word)
+        actions.append("accept" if word == situation.offer else word)
+        situation = following
+    return situation, tuple(actions), (tuple(played[0]), tuple(played[1]))
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _step(situation: Situation, word: str) -> tuple[int, Situation | None]:
+    """Who acts, and where `word` leads if it is legal for a player with the right cards."""
+    return situation.seat, situation.after(word) if situation.allows(word, RANKS) else None
+
+
+def _fault(said: tuple[str, ...], at: int, reason: str) -> InputError:
+    return InputError(f"word {at + 1} of the history, {said[at]!r}, {reason}")
+
+
+def _why_not(word: str, situation: Situation, rules: Rules, from_own_hand: bool) -> str:
+    if word not in RANKS and word not in SPOKEN:
+        return f"is not a card or an action{suggestion(word.lower(), SPOKEN)}"
+    if situation.over:
+        return "comes too late"
+    if situation.offer:
+        return f"is no answer to {situation.offer!r}"
+    if word in RANKS[rules.ranks :]:
+        return "is not in this pack"
+    if word in RANKS and from_own_hand:
+        return "is a card that your hand does not hold at that point"
+    if word in RANKS:
+        return f"is one too many: the pack has {rules.copies} of each rank"
+    if word == "accept":
+        return "answers no bet"
+    if word in _REDEAL_WORDS:
+        return "is out of place: a redeal is proposed and answered once, before anything else"
+    if situation.has_bet:
+        return "is a second bet before one card"
+    if situation.for_the_game:
+        return "is a bet when the whole game is already at stake"
+    if situation.barred == situation.seat:
+        return "is a bet out of turn: raises alternate"
+    return "is not a bet in a round for points"
+
+
+def describe(position: Position, score: Score | None) -> str:
+    """The position in words, addressed to the player to act."""
+    situation = position.situation
+    seat = situation.seat
+    standing = "playing for points" if score is None else f"on {score[seat]} to {score[1 - seat]}"
+    sentences = [f"You are the {SEATS[seat]}, {standing}, holding {' '.join(position.hand)}."]
+    for trick, winner in enumerate(situation.tricks):
+        cards = f"your {position.played[seat][trick]} against {position.played[1 - seat][trick]}"
+        result = {None: "was spoilt", seat: "is yours", 1 - seat: "is your opponent's"}[winner]
+        sentences.append(f"The {_ORDINALS[trick]} trick {result} ({cards}).")
+
+    trick_name = f"the {_ORDINALS[len(situation.tricks)]} trick"
+    leads = situation.leader == seat
+    if situation.lead:
+        leader = "You have" if leads else "Your opponent has"
+        sentences.append(f"{leader} led {situation.lead} to {trick_name}.")
+    else:
+        sentences.append(f"{'You are' if leads else 'Your opponent is'} on lead to {trick_name}.")
+
+    points = f"{situation.stake} point{'s' * (situation.stake > 1)}"
+    sentences.append(f"The stake is {'the whole game' if situation.for_the_game else points}.")
+    if situation.offer:
+        offers = {
+            "propose": "proposes a redeal",
+            "raise": f"raises it to {situation.offered}",
+            "reste": "says mon reste",
+        }
+        sentences.append(f"Your opponent {offers[situation.offer]}.")
+    return " ".join(sentences)

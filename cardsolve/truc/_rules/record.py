@@ -1,0 +1,170 @@
+"""Records of play: one line a round, as `score | non-dealer's hand | dealer's hand | history`."""
+
+import dataclasses
+import itertools
+import re
+from collections import Counter
+from typing import Any, NamedTuple
+
+from cardsolve._core.errors import InputError, suggestion
+from cardsolve._core.files import FilePath
+from cardsolve._core.notation import DASH, at_line, notice, record_lines, without_title
+from cardsolve.truc._rules.notation import read_score, words
+from cardsolve.truc._rules.position import read_history
+from cardsolve.truc._rules.round import Round
+from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, SEATS, Hand, Rules, Score, checked_score
+
+FORMAT_VERSION = 1
+_FORM = "score | non-dealer's hand | dealer's hand | history"
+_SETTINGS = "version", "ranks", "copies", "target", "alternate_raises"
+_SWITCH = {"yes": True, "true": True, "no": False, "false": False}
+_SETTING = re.compile(
+    r"""(?:--)?(?:
+        (?P<name>version|ranks|copies|target|alternate[_ -]raises) \s*[:=]\s* (?P<value>[^\s,;]+)
+      | (?P<counted>ranks|copies|target) \s+ (?P<count>[0-9]+)
+      | (?:game|played) \s+to\s+ (?P<target>[0-9]+)
+      | alternate[_ -]raises (?:\s+(?P<switch>yes|no))?
+    )(?:\s+points)?(?:[\s,;]+|$)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# What may number a round, before its score: "Round 1:", "Game 2, round 3 |" or "1.".
+_LABEL = re.compile(
+    rf"""(?: (?: (?:game|round|deal|hand|r)\s*[0-9]+\b | [0-9]+(?=\s*[.):|;]) ) \W* )* (?:score\W*)?
+    (?= [0-9]+ \s* (?:{DASH}|:|to) \s* [0-9]+ \s* [|;] )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_STARTS_WITH_A_SCORE = re.compile(r"\W*[0-9]+\s*[^\w\s]\s*[0-9]+\b(?![-/.])")  # But not a date.
+_HAS_A_HAND = re.compile(r"[|;].*\b[789AKQJT]\b.*[|;]|[|;][\s*]*(?i:[789AKQJT]|10){3}\s*[|;].*[|;]")
+
+
+class RecordedRound(NamedTuple):
+    """A round as far as it is known."""
+
+    line: int
+    score: Score
+    deals: tuple[tuple[Hand, ...], ...]  # By seat: the cards known of each hand dealt to it.
+    history: tuple[str, ...]
+    reviewed: tuple[int, ...]  # The seats whose play is to be reviewed.
+
+
+def heading(rules: Rules) -> str:
+    """The lines that start a record."""
+    settings: dict[str, Any] = {"version": FORMAT_VERSION} | dataclasses.asdict(rules)
+    settings["alternate_raises"] = "yes" if rules.alternate_raises else "no"
+    lines = [f"# Le Truc: {_FORM}", *(f"{name}: {value}" for name, value in settings.items())]
+    return "\n".join(lines) + "\n"
+
+
+def line_of(states: list[Round], own_seat: int) -> str:
+    """The line for a round, from all its states. A star marks the user's hand."""
+    dealt = [states[0], *(after for state, after in itertools.pairwise(states) if state.redeal_due)]
+    hands = [
+        "*" * (seat == own_seat) + " > ".join(" ".join(state.hands[seat]) for state in dealt)
+        for seat in (0, 1)
+    ]
+    score = "-".join(map(str, states[0].score or ()))
+    return " | ".join([score, *hands, " ".join(states[-1].history)]) + "\n"
+
+
+def read_record(path: FilePath, rules: Rules) -> tuple[Rules, list[RecordedRound]]:
+    """Read a record. Any rule option that it gives replaces that of `rules`."""
+    rounds: list[RecordedRound] = []
+    usual = vars(Rules())
+    chosen = {name: value for name, value in vars(rules).items() if value != usual[name]}
+    for number, text in without_title(path, record_lines(path), _is_content):
+        with at_line(path, number):
+            if not (settings := _settings_in(text)):
+                rounds.append(_read_round(number, _without_label(text), rules))
+            elif rounds:
+                raise InputError("settings must come before the first round")
+            for name, spelling in settings:
+                rules = _with_setting(rules, name, spelling)
+                value = vars(rules).get(name)
+                if chosen.get(name, value) != value:
+                    notice(path, number, f"{name} is {value} here, which overrides {chosen[name]}")
+                chosen[name] = value
+    if not rounds:
+        raise InputError(f"{path} holds no round; write each as {_FORM}")
+    return rules, rounds
+
+
+def _settings_in(text: str) -> list[tuple[str, str]]:
+    """The name and value of each setting, if a line has settings and nothing else."""
+    matches = list(_SETTING.finditer(text))
+    if "".join(match[0] for match in matches) != text:
+        return []
+    settings = []
+    for match in matches:
+        if match["name"] or match["counted"]:
+            name = re.sub("[ -]", "_", (match["name"] or match["counted"]).lower())
+            settings.append((name, match["value"] or match["count"]))
+        elif match["target"]:
+            settings.append(("target", match["target"]))
+        else:
+            settings.append(("alternate_raises", match["switch"] or "yes"))
+    return settings
+
+
+def _without_label(text: str) -> str:
+    label = _LABEL.match(text)
+    return text[label.end() :] if label else text
+
+
+def _nearest_setting(text: str) -> str:
+    name, *value = re.split("[:=]", text.lower(), maxsplit=1)
+    return suggestion(name.strip(), _SETTINGS) if value else ""
+
+
+def _is_content(text: str) -> bool:
+    """Whether a line is something like a round or a setting, as a title or a header is not."""
+    if _LABEL.match(text) or _STARTS_WITH_A_SCORE.match(text) or _HAS_A_HAND.search(text):
+        return True
+    return bool(_settings_in(text) or _nearest_setting(text))
+
+
+def _with_setting(rules: Rules, name: str, text: str) -> Rules:
+    value: Any = int(text) if re.fullmatch("[0-9]{1,9}", text) else _SWITCH.get(text.lower(), text)
+    if name == "alternate_raises" and not isinstance(value, bool):
+        raise InputError(f"{name} is yes or no, not {text!r}")
+    if name != "version":
+        return dataclasses.replace(rules, **{name: value})
+    if value != FORMAT_VERSION:
+        raise InputError(f"this cardsolve reads records of version {FORMAT_VERSION}, not {text!r}")
+    return rules
+
+
+def _read_round(number: int, text: str, rules: Rules) -> RecordedRound:
+    fields = re.split("[|;]", text)
+    if len(fields) != 4:
+        near = _nearest_setting(text)
+        raise InputError(f"a round is written as {_FORM}, and a comment starts with #{near}")
+    score = checked_score(read_score(fields[0]), rules)
+    position = read_history(fields[3], rules, score)
+    count = 1 + ("agree" in position.history)
+    deals = []
+    for field in fields[1:3]:
+        hands = [words(re.sub("[*?]", " ", part), "hand") for part in field.split(">")]
+        for hand in hands:
+            if len(hand) > HAND_SIZE or not set(hand) <= set(RANKS[: rules.ranks]):
+                raise InputError(f"{' '.join(hand)!r} is not a hand of up to {HAND_SIZE} cards")
+        if len(hands) > count:
+            raise InputError(f"{field.strip()!r} is more hands than the history deals")
+        deals.append((*[()] * (count - len(hands)), *hands))  # One hand alone is the one played.
+
+    for deal in range(count):
+        known = [Counter(deals[seat][deal]) for seat in (0, 1)]
+        if deal == count - 1:
+            known = [known[seat] | Counter(position.played[seat]) for seat in (0, 1)]
+        for seat, cards in enumerate(known):
+            if cards.total() > HAND_SIZE:
+                card = next(iter(cards - Counter(deals[seat][deal])))
+                raise InputError(f"the {SEATS[seat]} plays {card!r}, which his hand does not hold")
+        for card, copies in (known[0] + known[1]).items():
+            if copies > rules.copies:
+                raise InputError(f"the round has {copies} of {card!r}; the pack, {rules.copies}")
+
+    whole = tuple(seat for seat in (0, 1) if len(deals[seat][-1]) == HAND_SIZE)
+    starred = tuple(seat for seat in (0, 1) if "*" in fields[1 + seat])
+    if not whole or not set(starred) <= set(whole):
+        raise InputError(f"the hand to review must have all its {HAND_SIZE} cards")
+    return RecordedRound(number, score, tuple(deals), position.history, starred or whole)

@@ -1,0 +1,208 @@
+"""The rules of a round of Le Truc, in plain Python. Every kernel is tested against them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from cardsolve._core.checks import (
+    instance_of,
+    items_of,
+    native,
+    quoted,
+    true_or_false,
+    whole_number,
+)
+from cardsolve._core.errors import InputError
+
+RANKS = ("7", "8", "A", "K", "Q", "J", "T", "9")  # High to low.
+NON_DEALER, DEALER = 0, 1
+SEATS = ("non-dealer", "dealer")
+HAND_SIZE = 3
+MOST_COPIES = 16
+HIGHEST_TARGET = 100
+
+Hand = tuple[str, ...]
+Score = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The rule options. The defaults are the real game.
+
+    Attributes:
+        ranks: How many ranks the pack has, from the top: 4 is 7 8 A K.
+        copies: The cards of each rank.
+        target: The points that win a game.
+        alternate_raises: Whether a player who has bet must wait for a bet from his opponent.
+    """
+
+    ranks: int = 8
+    copies: int = 4
+    target: int = 12
+    alternate_raises: bool = False
+
+    def __post_init__(self) -> None:
+        limits = {"ranks": (2, len(RANKS)), "copies": (1, MOST_COPIES)}
+        for name, limit in (limits | {"target": (1, HIGHEST_TARGET)}).items():
+            object.__setattr__(self, name, whole_number(name, getattr(self, name), *limit))
+        alternate = true_or_false("alternate_raises", self.alternate_raises)
+        object.__setattr__(self, "alternate_raises", alternate)
+        if len(self.pack) < 2 * HAND_SIZE:
+            raise InputError(
+                f"a pack of {len(self.pack)} cards (ranks={self.ranks}, copies={self.copies}) "
+                f"is too small: a deal takes {2 * HAND_SIZE}"
+            )
+
+    @property
+    def pack(self) -> Hand:
+        """Every card, high to low."""
+        return tuple(rank for rank in RANKS[: self.ranks] for _ in range(self.copies))
+
+
+def checked_rules(rules: Rules | None) -> Rules:
+    """The rules that a caller passed, or the real game's."""
+    return _REAL_GAME if rules is None else instance_of(Rules, rules, "rules must be a truc.Rules")
+
+
+_REAL_GAME = Rules()
+
+
+def checked_score(score: object, rules: Rules) -> Score:
+    """A score at which a round can be played."""
+    both = items_of(score, "a score is two numbers, the non-dealer's first", 2)
+    first, second = (checked_points("a score", points, rules) for points in both)
+    return first, second
+
+
+def checked_points(name: str, points: object, rules: Rules) -> int:
+    """One player's score in a game that is not over."""
+    points = native(points)
+    if isinstance(points, int) and points >= rules.target:
+        raise InputError(
+            f"{name} is {points}, but the game ends at {rules.target} points; "
+            f"legal scores are 0 to {rules.target - 1}"
+        )
+    return whole_number(name, points, 0, rules.target - 1)
+
+
+def checked_seat(seat: object) -> int:
+    """The number of a seat that is given by name or by number."""
+    seat = native(seat)
+    if not isinstance(seat, str | int | float) or seat not in (*SEATS, NON_DEALER, DEALER):
+        raise InputError(f"seat must be {SEATS[0]!r} or {SEATS[1]!r}, not {quoted(seat)}")
+    return int(seat in (SEATS[DEALER], DEALER))
+
+
+def in_order(cards: Hand | list[str]) -> Hand:
+    """The cards from high to low."""
+    return tuple(sorted(cards, key=RANKS.index))
+
+
+class Situation(NamedTuple):
+    """How a round stands: all that the rules need to know, apart from the hands."""
+
+    # The stake at which either player would win the game. None in a round for points.
+    ceiling: int | None
+    alternate_raises: bool
+    may_propose: bool = True
+    tricks: tuple[int | None, ...] = ()  # The winner of each; None for a spoilt one.
+    leader: int = NON_DEALER
+    lead: str | None = None
+    stake: int = 1
+    offer: str | None = None  # A proposal or a bet that awaits its answer.
+    has_bet: bool = False  # The player whose card is due has used his bet for that card.
+    barred: int | None = None  # The player who must wait for his opponent to bet.
+    conceder: int | None = None
+
+    @classmethod
+    def opening(cls, rules: Rules, score: Score | None) -> Self:
+        """The start of a round at a score, or for points."""
+        return cls(None if score is None else rules.target - min(score), rules.alternate_raises)
+
+    @property
+    def due(self) -> int:
+        """The seat that plays the next card."""
+        return self.leader if self.lead is None else 1 - self.leader
+
+    @property
+    def seat(self) -> int:
+        """The seat that acts next."""
+        return 1 - self.due if self.offer else self.due
+
+    @property
+    def winner(self) -> int | None:
+        """The seat that has won the round, if either has."""
+        if self.conceder is not None:
+            return 1 - self.conceder
+        won = [seat for seat in self.tricks if seat is not None]
+        if won and None in self.tricks:
+            return won[0]
+        return next((seat for seat in won if won.count(seat) == 2), None)
+
+    @property
+    def over(self) -> bool:
+        """Whether the round is won or void."""
+        return self.winner is not None or len(self.tricks) == HAND_SIZE
+
+    @property
+    def for_the_game(self) -> bool:
+        """Whether whoever wins the round wins the game."""
+        return self.ceiling is not None and self.stake >= self.ceiling
+
+    def held(self, seat: int) -> int:
+        """How many cards a seat still holds."""
+        return HAND_SIZE - len(self.tricks) - (self.lead is not None and seat == self.leader)
+
+    def bets(self) -> tuple[str, ...]:
+        """The bets open to the player who acts next."""
+        if self.offer or self.has_bet or self.for_the_game or self.barred == self.due:
+            return ()
+        return ("raise",) if self.ceiling is None else ("raise", "reste")
+
+    def actions(self, cards: Hand) -> tuple[str, ...]:
+        """What a player holding `cards` may do, leaving out an unprompted `concede`."""
+        if self.over:
+            return ()
+        if self.offer:
+            return ("agree", "refuse") if self.offer == "propose" else ("accept", "concede")
+        return (*dict.fromkeys(cards), *self.bets(), *(("propose",) * self.may_propose))
+
+    def allows(self, action: str, cards: Hand) -> bool:
+        """Whether `action` is legal, counting the two that `actions` does not list."""
+        if action == "concede":
+            return not self.over and self.offer != "propose"
+        return action in self.actions(cards) or (action == self.offer == "reste" and not self.over)
+
+    def after(self, action: str) -> Self:
+        """The situation after a legal action."""
+        if action == "concede":
+            return self._replace(conceder=self.seat, offer=None, may_propose=False)
+        if self.offer == "propose":
+            return self._replace(offer=None)
+        if self.offer:
+            barred = self.due if self.alternate_raises else None
+            return self._replace(stake=self.offered, offer=None, has_bet=True, barred=barred)
+        if action in RANKS:
+            return self._replace(may_propose=False, has_bet=False)._after_card(action)
+        return self._replace(offer=action, may_propose=False)
+
+    @property
+    def offered(self) -> int:
+        """The stake if the waiting bet is accepted."""
+        if self.offer == "reste" and self.ceiling is not None:
+            return self.ceiling
+        return 2 if self.stake == 1 else self.stake + 2
+
+    def _after_card(self, card: str) -> Self:
+        if self.lead is None:
+            return self._replace(lead=card)
+        if card == self.lead:
+            return self._replace(tricks=(*self.tricks, None), lead=None)
+        winner = self.due if RANKS.index(card) < RANKS.index(self.lead) else self.leader
+        return self._replace(tricks=(*self.tricks, winner), leader=winner, lead=None)
+
+
+def legal_here(situation: Situation, cards: Hand) -> str:
+    """The end of an error message: who was to act, and what he could do."""
+    if situation.over:
+        return "the round was over, so nothing was legal"
+    return f"legal for the {SEATS[situation.seat]}: {', '.join(situation.actions(cards))}"

@@ -1,0 +1,5 @@
+"""One solved round: its file, its advice and its table."""
+
+from cardsolve._old_pickles import finder
+
+__getattr__ = finder(__name__)  # Old pickles name a module that had this name.

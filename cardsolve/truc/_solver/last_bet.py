@@ -1,0 +1,92 @@
+"""The bet before the sixth card, in closed form.
+
+By then the *leader* has shown all his cards, and the *follower* knows whether his last card is
+higher, equal or lower. Say that he is paid `win` now and `win + gain` after a called bet. The
+leader's whole defence comes down to a *price*: the extra that he lets a winning card earn. He calls
+each bet with chance price / gain, or always if that is more than 1. Only three prices can be best:
+
+- nothing: he concedes to any bet;
+- the least that makes bluffing with a losing card worthless;
+- the greatest gain, which also stops a card that would make the round void from stealing it.
+
+So a subgame of 28 actions becomes one choice, by the leader, among two or three. The follower
+needs no regrets: he always bets winning cards, and spends what they earn on cover for void cards
+first and losing cards next, a knapsack whose dual is the leader's choice of price.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsolve.truc._rules.rules import RANKS, Situation
+from cardsolve.truc._tree.graph import NOBODY, showdown
+from cardsolve.truc._tree.payoffs import Payoffs
+
+MOST_PRICES = 3
+
+# How the follower's last card compares with the lead.
+HIGHER, EQUAL, LOWER = range(3)
+
+# What the last bet is played for, all in the follower's payoffs.
+LAST_BET = np.dtype(
+    [
+        ("paid", np.float32, (MOST_PRICES, 3)),  # By price and comparison.
+        ("price", np.float32, MOST_PRICES),
+        ("gain", np.float32, 2),  # By bet: what a call adds to a winning card.
+        ("bluff", np.float32, 2),  # By bet: what a call takes from a losing card.
+        ("steal", np.float32),  # What a call takes from a void card; 0 if there are none.
+        ("bluffs_with", np.int32),  # The bet that covers the most losing cards.
+        ("steals_with", np.int32),  # The bet that covers the most void cards.
+    ],
+    align=True,
+)
+
+
+class _Stakes(NamedTuple):
+    win: float
+    lose: float
+
+
+def _tie_is_void(leading: Situation) -> bool:
+    return showdown(leading.tricks, RANKS[0], 1)[0] == NOBODY
+
+
+def price_count(leading: Situation) -> int:
+    """How many prices the player on lead to the third trick will choose from."""
+    return 2 + _tie_is_void(leading) if leading.after(RANKS[0]).bets() else 1
+
+
+def last_bet(payoffs: Payoffs, leading: Situation) -> NDArray[np.void]:
+    """One LAST_BET, for what follows the third lead."""
+    follower, following = 1 - leading.leader, leading.after(RANKS[0])
+
+    def stakes(stake: int) -> _Stakes:
+        paid = (payoffs.of(winner, stake) for winner in (follower, leading.leader))
+        return _Stakes(*(payoffs.for_seat(follower, value) for value in paid))
+
+    win, lose = stakes(leading.stake)
+    # Unless both tricks were spoilt, the follower won the first, and a tie gives him the round.
+    tie = payoffs.for_seat(follower, payoffs.void) if _tie_is_void(leading) else win
+    record = np.zeros((), LAST_BET)
+    record["paid"] = win, tie, lose
+    called = [stakes(following.after(bet).offered) for bet in following.bets()]
+    if not called:
+        return record
+
+    gain = np.array([max(0.0, each.win - win) for each in called])
+    bluff = np.array([max(win - each.lose, 1e-9) for each in called])
+    steal = max(0.0, win - tie)
+    record["gain"][: len(called)], record["bluff"][: len(called)] = gain, bluff
+    record["steal"] = steal
+    # Between equals, the greater bet: a raise that stakes the game is a reste.
+    record["bluffs_with"] = len(called) - 1 - np.argmax((gain / bluff)[::-1])
+    record["steals_with"] = len(called) - 1 - np.argmax(gain[::-1])
+    if gain.max() > 0:  # Otherwise a call costs nothing, and the leader always calls.
+        record["price"] = prices = 0, (win - lose) * (gain / bluff).max(), gain.max()
+        for paid, price in zip(record["paid"], prices, strict=True):
+            calls = np.array([min(1.0, price / each) if each else 1.0 for each in gain])
+            paid[HIGHER] = win + price
+            paid[EQUAL] = win - steal * calls.min() if _tie_is_void(leading) else win + price
+            paid[LOWER] = max(lose, win - (calls * bluff).min())
+    return record

@@ -1,0 +1,204 @@
+"""The smaller game that the tuned kernel solves in the leaves, and the way back to the real one.
+
+It has the same value as the real game, and a quarter of the rows:
+
+- the bet before the sixth card is a choice of price, as `_last_bet` explains;
+- nobody follows to the second trick with a card that loses at once, if he has one that does not;
+- a card that is forced has no row.
+
+A turn is two decisions here: to pass or bet, and then which card to play.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsolve._engine.jit import helper, kernel
+from cardsolve._engine.lanes import WIDTH, Cursor, Lanes, cursor, if_positive, maximum, zero
+from cardsolve._engine.treeplex import Rows, mixture, probability
+from cardsolve.truc._solver.endings import DRAWN, PACK_ROWS
+from cardsolve.truc._solver.last_bet import EQUAL, HIGHER, LAST_BET, LOWER, last_bet, price_count
+from cardsolve.truc._tree.forest import Block
+from cardsolve.truc._tree.graph import CONCEDE, LAST, NOBODY, RAISE, WORDS
+from cardsolve.truc._tree.payoffs import Payoffs
+from cardsolve.truc._tree.shape import Shape
+
+STATE = np.dtype(
+    [
+        ("child", np.int64, len(WORDS)),  # As in the graph's tables.
+        ("skip", np.int64, len(WORDS)),
+        ("actor", np.int64),
+        ("hands", np.int64, 2),  # By seat, how many hands it may hold.
+        ("options", np.int64),  # At a turn: passing, and each bet.
+        (
+            "goes_on",
+            np.int64,
+            2,
+        ),  # The first card that does not end the round, and the end of them.
+        ("prices", np.int64),  # At the third lead.
+        ("rows", np.int64),  # For its bets or its answer.
+        ("card_rows", np.int64),  # For its cards or its prices.
+        ("paid", np.float32, 2),  # At an ending, by seat.
+        ("last", LAST_BET),  # At the third lead.
+    ],
+    align=True,
+)
+NODE = np.dtype([("state", np.int64), ("row", np.int32), ("card_row", np.int32)], align=True)
+
+
+def state_table(payoffs: Payoffs) -> NDArray[Any]:
+    """A STATE for each of the graph's. Payoffs are measured from a void round's, to sum to zero."""
+    graph = payoffs.forest.graph
+    tables = graph.tables
+    states = np.zeros(len(graph.situations), STATE)
+    states["child"], states["skip"], states["actor"] = tables.child, tables.skip, tables.actor
+    states["hands"] = tables.hand_count[tables.held]
+    states["options"] = 1 + (tables.child[:, RAISE : RAISE + 2] >= 0).sum(axis=1)
+    ends = tables.actor == NOBODY
+    paid = payoffs.by_cell()[tables.cell[:-1][ends]] - payoffs.void
+    states["paid"][ends] = np.stack([paid, -paid], axis=1)
+
+    cards = tables.child[:, :LAST]
+    goes_on = (cards >= 0) & ~ends[cards]
+    states["goes_on"] = goes_on.argmax(axis=1)[:, None] + np.outer(goes_on.sum(axis=1), [0, 1])
+
+    held = tables.held[np.arange(len(states)), tables.actor % 2]
+    hands, plays = tables.hand_count[held], cards[:, 0] >= 0
+    answers = (tables.child[:, CONCEDE] >= 0) & (held > 0)
+    for state in np.flatnonzero(plays & (held == 1)):
+        leading = graph.situations[state]
+        states["prices"][state] = price_count(leading)
+        states["last"][state] = last_bet(payoffs, leading)
+        states["last"]["paid"][state] -= payoffs.for_seat(1 - leading.leader, payoffs.void)
+    states["rows"] = hands * (2 * answers + states["options"] * (plays & (states["options"] > 1)))
+    states["card_rows"] = hands * plays * np.where(held == 1, states["prices"], 2)
+    states["card_rows"][states["prices"] == 1] = 0
+    return states
+
+
+def node_table(states: NDArray[Any], shape: Shape) -> tuple[NDArray[Any], int]:
+    """A NODE for each of a leaf shape's, and the number of rows in all."""
+    rows, card_rows = states["rows"][shape.state], states["card_rows"][shape.state]
+    # Each seat's rows lie together, so that a pass reads memory in unbroken streams.
+    by_seat = np.argsort(states["actor"][shape.state], kind="stable")
+    ends = np.empty(len(rows), np.int64)
+    ends[by_seat] = np.cumsum((rows + card_rows)[by_seat])
+    nodes = np.empty(len(shape.state), NODE)
+    nodes["state"], nodes["card_row"] = shape.state, ends - card_rows
+    nodes["row"] = nodes["card_row"] - rows
+    return nodes, int(ends.max())
+
+
+def pack_of(block: Block, ranks: int, copies: int) -> NDArray[np.float32]:
+    """By lane, the cards left of each rank, and then the factor that makes draws into chances."""
+    pack = np.zeros((PACK_ROWS, WIDTH), np.float32)
+    for lane, (_, (led, followed), _) in enumerate(block.pieces):
+        pack[:ranks, lane] = copies
+        np.subtract.at(pack[:, lane], [led, followed], 1)
+        pack[DRAWN, lane] = copies * (copies - (led == followed)) / math.perm(ranks * copies, 6)
+    return np.maximum(pack, 0)
+
+
+class Average(NamedTuple):
+    """One block's average strategy in the smaller game."""
+
+    nodes: NDArray[Any]
+    states: NDArray[Any]
+    sums: Rows
+    ranges: Rows
+
+
+@helper
+def _chance(sums: Cursor, first: int, count: int, action: int) -> Lanes:
+    return probability(sums[first + action], mixture(sums + first, count))
+
+
+@helper
+def _share(part: Lanes, whole: Lanes) -> Lanes:
+    """`part / whole`, held between 0 and 1."""
+    return if_positive(
+        whole - part, if_positive(part, part / whole, 0.0), if_positive(part, 1.0, 0.0)
+    )
+
+
+@helper
+def _last_bet(
+    average: Average, node: int, lead: int, first_row: Rows, own: Cursor, other: Cursor
+) -> None:
+    """Both players' weights after the lead at `node`: `own` are the leader's."""
+    here = average.nodes[node]
+    state = average.states[here.state]
+    last, first = state.last, here.card_row + lead * state.prices
+    price = zero(own)
+    for option in range(state.prices):
+        price += _chance(cursor(average.sums), first, state.prices, option) * last.price[option]
+
+    following = node + state.skip[lead]
+    turn = average.states[average.nodes[following].state]
+    for bet in range(turn.options - 1):
+        row = first_row[following + turn.skip[RAISE + bet], state.actor]
+        call = _share(price, zero(own) + last.gain[bet]) if last.gain[bet] else zero(own) + 1.0
+        own[row] = call
+        own[row + 1] = 1.0 - call
+
+    ranges = cursor(average.ranges) + 2 * first
+    winners, voids, losers = ranges[HIGHER], ranges[EQUAL], ranges[LOWER]
+    if state.prices == 2:
+        winners, voids = winners + voids, zero(own)
+    # Each bluff or steal needs enough winning cards beside it to make a call break even.
+    covers = winners * last.gain[last.steals_with]
+    steals, spent = _share(covers, voids * last.steal), _share(voids * last.steal, covers)
+    covers = winners * (1.0 - spent) * last.gain[last.bluffs_with]
+    bluffs = _share(covers, losers * last.bluff[last.bluffs_with])
+    bets = 1.0 if last.gain[last.steals_with] else 0.0
+
+    for card in range(state.hands[0]):
+        if card > lead:
+            to_steal, to_bluff = zero(own), bluffs
+        elif card == lead and state.prices == 3:
+            to_steal, to_bluff = steals, zero(own)
+        else:
+            to_steal, to_bluff = spent * bets, (1.0 - spent) * bets
+        row = first_row[following, 1 - state.actor] + card * turn.options
+        other[row] = maximum(1.0 - to_steal - to_bluff, 0.0)
+        for bet in range(turn.options - 1):
+            chance = to_steal * int(bet == last.steals_with)
+            chance += to_bluff * int(bet == last.bluffs_with)
+            other[row + 1 + bet] = chance
+
+
+@kernel
+def expand(average: Average, ranks: int, first_row: Rows, weights: tuple[Rows, Rows]) -> None:
+    """Write both seats' weights over the block's rows in the real game."""
+    sums = cursor(average.sums)
+    for node in range(len(average.nodes)):
+        here = average.nodes[node]
+        state = average.states[here.state]
+        if state.actor == NOBODY or not (state.rows or state.child[0] >= 0):
+            continue  # An ending, or a part of the last bet.
+        own, row = cursor(weights[state.actor]), first_row[node, state.actor]
+        if state.child[CONCEDE] >= 0:
+            for at in range(state.rows):
+                own[row + at] = sums[here.row + at]
+            continue
+
+        hand, options = 0, state.options
+        for high in range(ranks):
+            for low in range(high, high + 1 if state.prices else ranks):
+                first = here.row + hand * options
+                passes = _chance(sums, first, options, 0) if options > 1 else zero(own) + 1.0
+                higher = zero(own) + 1.0
+                if high < low and state.goes_on[0] <= low < state.goes_on[1]:
+                    higher = _chance(sums, here.card_row + 2 * hand, 2, 0)
+                own[row] = passes * higher
+                if high < low:
+                    row += 1
+                    own[row] = passes * (1.0 - higher)
+                for option in range(1, options):
+                    own[row + option] = _chance(sums, first, options, option)
+                row += options
+                hand += 1
+            if state.prices > 1:
+                _last_bet(average, node, high, first_row, own, cursor(weights[1 - state.actor]))

@@ -1,0 +1,69 @@
+"""The positions in which a policy gives most away."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsolve._core.workers import Workers
+from cardsolve._engine.treeplex import Rows, follow
+from cardsolve.truc._rules.hands import names
+from cardsolve.truc._rules.rules import SEATS
+from cardsolve.truc._solution.adviser import Adviser
+from cardsolve.truc._tree.graph import LAST, WORDS
+from cardsolve.truc._tree.shape import over_sets, paths, probabilities
+from cardsolve.truc._tree.sweep import Plans, best_reply, sweep
+
+
+class Leak(NamedTuple):
+    """A position, what its play gives the best response, and the action that it most lacks."""
+
+    seat: str
+    hand: str
+    history: str
+    better: str
+    cost: float
+
+
+def leaks_of(
+    adviser: Adviser, seat: int, weights: Rows, count: int, workers: Workers
+) -> list[Leak]:
+    """Where the best response gains most from the policy's departures from the advice.
+
+    Each position is counted as often as the policy reaches it, and valued as if the advice were
+    followed from there on. So the costs of all positions add up to that whole gain.
+    """
+    payoffs, forest = adviser.payoffs, adviser.forest
+    own = Plans(forest, seat, weights)
+    found: list[tuple[float, int, int, int]] = []
+
+    def back_up(block: int, layers: NDArray[np.float64]) -> None:
+        (shape, _, rows), (values,) = forest.blocks[block], layers
+        side = shape.sides[seat]
+        advised = adviser.analysis(seat)[block].weights
+        follow(side.tree, advised, values)
+        lacking = probabilities(side, advised) - probabilities(side, weights[rows[seat]])
+        costs = over_sets(np.add, side, own.of(block)) * over_sets(np.add, side, lacking * values)
+        costs[(lacking < over_sets(np.maximum, side, lacking)) | (side.node < 0)[:, None]] = 0
+        most = min(3 * count, costs.size - 1)
+        for at in np.argpartition(-costs.ravel(), most)[:most].tolist():
+            row, lane = divmod(at, costs.shape[1])
+            found.append((costs.item(at), block, row, lane))
+
+    opponent = Plans(forest, 1 - seat, best_reply(payoffs, 1 - seat, weights, workers))
+    sweep(opponent, [payoffs.by_cell(seat)[forest.cells]], back_up, workers)
+    leaks: dict[tuple[str, str], Leak] = {}
+    for cost, block, row, lane in sorted(found, reverse=True):
+        if cost < 1e-14 or len(leaks) == count:
+            break
+        shape, pieces, _ = forest.blocks[block]
+        node, number, edge = (column.item(row) for column in shape.sides[seat][2:5])
+        hand = list(names(forest.ranks, forest.graph.tables.held[shape.state[node], seat]))[number]
+        where = (
+            " ".join(hand),
+            " ".join(pieces[lane].history + paths(forest.graph, shape.state)[node]),
+        )
+        leaks.setdefault(
+            where, Leak(SEATS[seat], *where, hand[0] if edge == LAST else WORDS[edge], cost)
+        )
+    return list(leaks.values())

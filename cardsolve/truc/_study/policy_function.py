@@ -1,0 +1,138 @@
+"""A user's policy function, spread over the real game's rows.
+
+The result is a *choice* for each row: FREE where the function has no say, 0 where it forbids the
+action, and otherwise the action's probability.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, TypeGuard
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsolve._core import progress
+from cardsolve._core.checks import check_probabilities, native, quoted
+from cardsolve._core.errors import InputError
+from cardsolve._engine.lanes import WIDTH
+from cardsolve.truc._rules.hands import names
+from cardsolve.truc._rules.round import View
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Hand
+from cardsolve.truc._solution.adviser import Adviser
+from cardsolve.truc._tree.graph import LAST, WORDS
+from cardsolve.truc._tree.shape import Shape, over_sets, paths
+
+FREE = -1.0
+
+Choices = NDArray[np.float64]
+# It gives probabilities by action, one action, the actions to choose among, or None for no say.
+PolicyFunction = Callable[[View], Mapping[str, float] | Collection[str] | str | None]
+
+
+def is_function(policy: object) -> TypeGuard[PolicyFunction]:
+    """Whether a caller's policy is one to call. A class, such as `Bot` for `Bot()`, is not."""
+    return callable(policy) and not isinstance(policy, type)
+
+
+def no_choices(adviser: Adviser) -> Choices:
+    """FREE everywhere."""
+    return np.full((adviser.forest.row_count, WIDTH), FREE)
+
+
+def ask(function: PolicyFunction, view: View) -> list[float] | None:
+    """The function's choice for each legal action, checked."""
+    answer = native(function(view))
+    if answer is None:
+        return None
+    answer = {answer: 1.0} if isinstance(answer, str) else answer
+    exact = isinstance(answer, Mapping)
+    if exact:
+        mix = [answer.get(action, 0.0) for action in view.actions]
+        plain = all(isinstance(chance, float | int) and 0 <= chance <= 1 for chance in mix)
+        if plain and abs(sum(mix) - 1) < 1e-9 and answer.keys() <= {*view.actions}:
+            return mix
+
+    where = f"for the {SEATS[view.seat]} holding {' '.join(view.hand)!r} "
+    where += f"after {' '.join(view.history)!r}"
+    if not isinstance(answer, Collection) or not answer:
+        raise InputError(
+            f"the policy gives {quoted(answer)} {where}; give an action, some, a mix or None"
+        )
+    for action in answer:
+        if native(action) not in view.actions and not (
+            isinstance(answer, Mapping) and not answer[action]
+        ):
+            raise InputError(
+                f"the policy gives {action!r} {where}; legal: {', '.join(view.actions)}"
+            )
+    if not exact:
+        return [FREE if action in answer else 0.0 for action in view.actions]
+    check_probabilities(mix, where)
+    return list(map(float, mix))
+
+
+def _sets(adviser: Adviser, shape: Shape, seat: int) -> list[tuple[Any, ...]]:
+    """For each information set: its parent row, first row, path, hand and actions."""
+    graph, side = adviser.forest.graph, shape.sides[seat]
+    routes, held = paths(graph, shape.state), graph.tables.held[shape.state, seat].tolist()
+    every_hand = [list(names(graph.ranks, size)) for size in range(HAND_SIZE + 1)]
+    firsts, edges, found = side.tree.first.tolist(), side.edge.tolist(), []
+    for parent, first, end in zip(side.tree.parent.tolist(), firsts, firsts[1:], strict=False):
+        node = side.node.item(first)
+        hand: Hand = every_hand[held[node]][side.hand.item(first)]
+        actions = tuple(hand[0] if edge == LAST else WORDS[edge] for edge in edges[first:end])
+        found.append((parent, first, routes[node], hand, actions))
+    return found
+
+
+def consult(
+    function: PolicyFunction, adviser: Adviser, seat: int, talk: tuple[str, ...], out: Choices
+) -> None:
+    """Ask about each possible position after `talk` that the function's own choices lead to.
+
+    The opening offers no `propose` here: whoever needs that asks about it apart.
+    """
+    forest, (rules, score, *_) = adviser.forest, adviser.payoffs
+    flat, sets, shape = out.reshape(-1), [], None
+    dead = np.zeros(len(flat), bool)
+    for number, block in enumerate(forest.blocks):
+        if block.shape is not shape:
+            shape, sets = block.shape, _sets(adviser, block.shape, seat)
+        rows, impossible = block.rows[seat], np.isnan(adviser.analysis(seat)[number].value)
+        for lane, piece in enumerate(block.pieces):
+            own = slice(rows.start * WIDTH + lane, rows.stop * WIDTH, WIDTH)
+            choices, skip, prefix = (
+                flat[own].tolist(),
+                impossible[:, lane].tolist(),
+                talk + piece.history,
+            )
+            if number:
+                skip[: len(piece.links[seat])] = dead[piece.links[seat]].tolist()
+            for parent, first, path, hand, actions in sets:
+                end = first + len(actions)
+                if skip[parent] or skip[first]:
+                    skip[first:end] = [True] * len(actions)
+                elif end - first > 1:
+                    mix = ask(function, View(rules, score, seat, hand, prefix + path, actions))
+                    if mix is not None:
+                        choices[first:end], skip[first:end] = mix, [not chance for chance in mix]
+            flat[own], dead[own] = choices, skip
+        progress.report(f"Asking the {SEATS[seat]}", block.rows[1].stop / forest.row_count, "")
+
+
+def filled(choices: Choices, adviser: Adviser) -> Choices:
+    """Weights that follow the choices, and the advice where those leave any freedom.
+
+    Where all that is advised is forbidden, the allowed action of highest value is taken.
+    """
+    weights = np.empty_like(choices)
+    for number, (shape, _, rows) in enumerate(adviser.forest.blocks):
+        for seat, side in enumerate(shape.sides):
+            own, advice = choices[rows[seat]], adviser.analysis(seat)[number]
+            free = own == FREE
+            mix = np.where(free, advice.weights, own)
+            if (own == 0).any():
+                value = np.where(free, np.nan_to_num(advice.value), -np.inf)
+                best = free & (value == over_sets(np.maximum, side, value))
+                mix += best & (over_sets(np.add, side, mix) == 0)
+            weights[rows[seat]] = mix
+    return weights

@@ -1,0 +1,148 @@
+"""An exported table, perhaps edited, spread over the real game's rows."""
+
+import logging
+from typing import Any, NoReturn
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from cardsolve._core.errors import InputError
+from cardsolve._engine.lanes import WIDTH
+from cardsolve._formats.table_input import read_columns
+from cardsolve.truc._rules.hands import names
+from cardsolve.truc._rules.notation import round_name, words
+from cardsolve.truc._rules.position import read_history, read_position
+from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, Rules, Score, in_order
+from cardsolve.truc._solution.adviser import Adviser
+from cardsolve.truc._solution.table import provenance
+from cardsolve.truc._tree.graph import EDGES, LAST, NOBODY
+
+TALKS = (), ("propose", "refuse"), ("propose", "agree")
+_COLUMNS = "hand", "history", "action", "probability"
+_TOLERANCE = 1e-3  # A spreadsheet may have rounded the probabilities.
+
+# Beyond the edges of the graph.
+_PROPOSE, _AGREE, _REFUSE, _UNKNOWN = range(len(EDGES), len(EDGES) + 4)
+_CODES = EDGES | {"propose": _PROPOSE, "agree": _AGREE, "refuse": _REFUSE}
+
+_log = logging.getLogger("cardsolve")
+
+
+def _by_value(column: Any, read: Any) -> NDArray[Any]:
+    """`read` of each row's text, called once for each different text."""
+    coded = pc.dictionary_encode(column).combine_chunks()
+    known: NDArray[Any] = np.array([read(text) for text in coded.dictionary.to_pylist()])
+    return known[coded.indices.to_numpy()]  # type: ignore[no-any-return]
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text.rstrip("% \xa0").replace(",", ".")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        return np.nan
+
+
+def _warn_of_another_round(source: Any, rules: Rules, score: Score | None) -> None:
+    made = provenance(source)
+    if made and made.score != score:
+        rounds = round_name(made.score), round_name(score)
+        _log.warning("The table is of the round %s, but is graded as the round %s.", *rounds)
+    if made and made.rules not in (None, rules):
+        _log.warning("The table is for %s, but is graded under %s.", made.rules, rules)
+
+
+class EditedTable:
+    """The rows of a table, checked against the round.
+
+    Attributes:
+        choices: For each of TALKS, places in a flattened array over rows, and their probabilities.
+        proposes, agrees: By hand, the chance of doing so.
+    """
+
+    def __init__(self, source: Any, adviser: Adviser) -> None:
+        self._adviser, self._rules, self._score = adviser, *adviser.payoffs[:2]
+        self._histories: dict[tuple[str, ...], int] = {}  # A number for each that is met.
+        _warn_of_another_round(source, self._rules, self._score)
+        self._table, self._numbers = read_columns(source, _COLUMNS)
+        if not len(self._table):
+            raise InputError("the table has no rows")
+        tables, count = adviser.forest.graph.tables, len(names(self._rules.ranks, HAND_SIZE))
+
+        size, hand = _by_value(self._table["hand"], self._hand).T
+        held, talk, state, start, place = _by_value(self._table["history"], self._history).T
+        edge = _by_value(self._table["action"], self._action)
+        chance = _by_value(self._table["probability"], _number)
+        asked = talk == len(TALKS)  # The dealer, after a proposal.
+        self._check((state < 0) | (size != held))
+
+        sixth = (tables.child[state, LAST] >= 0) | (tables.actor[state] == NOBODY)
+        edge = np.where(sixth & (edge == hand) & (edge < LAST), LAST, edge)
+        slots = np.pad(tables.slot, ((0, 0), (0, 0), (0, 4)), constant_values=-1)
+        slot = np.where(asked, -1, slots[tables.menu[state], hand, edge])
+        proposes = (edge == _PROPOSE) & (state == adviser.forest.graph.root) & (talk == 0)
+        answers = asked & np.isin(edge, (_AGREE, _REFUSE))
+        self._check((slot < 0) & ~proposes & ~answers & ~(sixth & (edge == LAST)))
+        self._check(~((chance >= 0) & (chance <= 1 + _TOLERANCE)), "is not a probability")
+
+        position = (place * (len(TALKS) + 1) + talk) * count + hand
+        _, which = np.unique(position, return_inverse=True)
+        _, once = np.unique(which * (_UNKNOWN + 1) + edge, return_index=True)
+        self._check(np.bincount(once, minlength=len(edge)) == 0, "repeats an earlier row's action")
+        total = np.bincount(which, chance)[which]
+        self._check(abs(total - 1) > _TOLERANCE, "is in a position whose chances do not sum to 1")
+        chance /= total
+
+        self.proposes, self.agrees = np.zeros((2, count))
+        self.proposes[hand[proposes]] = chance[proposes]
+        self.agrees[hand[edge == _AGREE]] = chance[edge == _AGREE]
+        self.choices = [
+            ((start + slot * WIDTH)[kept], chance[kept])
+            for kept in ((slot >= 0) & (talk == number) for number in range(len(TALKS)))
+        ]
+
+    def _hand(self, text: str) -> tuple[int, int]:
+        cards = words(text, "hand")
+        if len(cards) > HAND_SIZE or not set(cards) <= set(RANKS[: self._rules.ranks]):
+            return -1, 0
+        return len(cards), names(self._rules.ranks, len(cards))[in_order(cards)]
+
+    @staticmethod
+    def _action(text: str) -> int:
+        word = " ".join(words(text, "action"))
+        return _UNKNOWN if word == "last" else _CODES.get(word, _UNKNOWN)
+
+    def _history(self, text: str) -> tuple[int, ...]:
+        """The cards held, the talk of a redeal, the state, the first row, and a number for it."""
+        try:
+            position = read_history(text, self._rules, self._score)
+        except InputError:
+            return 0, 0, -1, 0, 0
+        if position.situation.over:
+            return 0, 0, -1, 0, 0
+        said = position.history[: len(position.history) - len(position.play)]
+        place, start = self._adviser.index.place(position.play), 0
+        if place.seat != NOBODY:
+            block, lane, row = self._adviser.forest.locate(place.seat, place.start)
+            start = (self._adviser.forest.blocks[block].rows[place.seat].start + row) * WIDTH + lane
+        talk = TALKS.index(said) if said in TALKS else len(TALKS)
+        number = self._histories.setdefault(position.play, len(self._histories))
+        return position.situation.held(position.situation.seat), talk, place.state, start, number
+
+    def _check(self, faulty: NDArray[np.bool_], reason: str | None = None) -> None:
+        if faulty.any():
+            self._refuse(int(faulty.argmax()), reason)
+
+    def _refuse(self, row: int, reason: str | None) -> NoReturn:
+        hand, history, action, chance = (column[row].as_py() for column in self._table.columns)
+        where = f"row {self._numbers[row]} of the table"
+        if reason:
+            raise InputError(f"{where} ({hand!r}, {history!r}, {action!r}, {chance!r}) {reason}")
+        try:
+            position = read_position(hand, history, self._rules, self._score)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from None
+        if len(position.hand) != len(words(hand, "hand")):
+            raise InputError(f"{where}: give only the cards still held, {' '.join(position.hand)}")
+        legal = ", ".join(position.situation.actions(position.hand))
+        raise InputError(f"{where}: {action!r} is not legal with {hand!r} there; legal: {legal}")

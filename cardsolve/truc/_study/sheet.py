@@ -1,0 +1,124 @@
+"""A strategy for the first trick that fits on one page."""
+
+import textwrap
+from collections import Counter
+from dataclasses import dataclass
+
+from cardsolve._core.errors import InputError
+from cardsolve.truc._rules.hands import dealable
+from cardsolve.truc._rules.rules import RANKS, SEATS, Situation
+from cardsolve.truc._solution.solution import Solution, checked_solution
+from cardsolve.truc._study.grade import grade
+
+_PARTS = 4
+_LETTERS = {"raise": "r", "reste": "m", "accept": "y", "concede": "n"}
+_COVERS = (
+    "It covers the first trick while the stake is 1: the non-dealer's first lead or bet; the "
+    "dealer's card or bet after each lead; and either player's answer to the round's first bet in "
+    "that trick. Never propose a redeal, and always refuse one. It does not cover the card after "
+    "an accepted bet, a second bet, or the later tricks."
+)
+_KEY = (
+    "Pick one of a cell's letters at random. A rank is the card to play; r is raise, m is mon "
+    "reste, y is accept and n is concede. Columns ?r and ?m answer a raise and mon reste; the "
+    "dealer's other columns are by the card led."
+)
+
+
+@dataclass(frozen=True)
+class CheatSheet:
+    """Frequencies rounded to quarters. `str` gives the page as text.
+
+    Attributes:
+        title: Which round it is for.
+        columns: The seat and the heading of each decision.
+        cells: By hand, one cell for each column.
+        cost: By seat, what following it gives a perfect opponent, with every decision that it does
+            not cover played as the solution advises.
+        unit: The unit of the cost.
+    """
+
+    title: str
+    columns: list[tuple[str, str]]
+    cells: dict[str, list[str]]
+    cost: dict[str, float]
+    unit: str
+
+    @property
+    def notes(self) -> list[str]:
+        """How to read it, what it covers, and what it costs."""
+        form = "{:.4f} points" if self.unit == "points" else "{:.3%} of a game"
+        costs = " and ".join(f"{form.format(cost)} as {seat}" for seat, cost in self.cost.items())
+        cost = (
+            f"Against a perfect opponent, following it for this round costs {costs}, "
+            "if the rest is played as the solution advises."
+        )
+        return [_KEY, _COVERS, cost]
+
+    def __str__(self) -> str:
+        own = sum(seat == SEATS[0] for seat, _ in self.columns)
+        rows = [["hand", *(heading for _, heading in self.columns)]]
+        rows += [[hand.replace(" ", ""), *cells] for hand, cells in self.cells.items()]
+        lines = [f"{'':5}{SEATS[0][: 5 * own - 1]:{5 * own}}dealer"]
+        lines += ["".join(f"{cell:5}" for cell in row).rstrip() for row in rows]
+        half = (len(lines) + 3) // 2
+        right = [*lines[:2], *lines[half:], ""]
+        width = 5 * len(rows[0]) + 1
+        page = [f"{a:{width}}{b}".rstrip() for a, b in zip(lines[:half], right, strict=False)]
+        notes = [textwrap.fill(note, 2 * width) for note in self.notes]
+        return "\n".join([self.title, *notes, "", *page])
+
+
+def _in_quarters(mix: Counter[str]) -> list[str]:
+    """Round by largest remainder."""
+    left = Counter({action: _PARTS * chance / mix.total() for action, chance in mix.items()})
+    chosen = []
+    for _ in range(_PARTS):
+        chosen.append(action := left.most_common(1)[0][0])
+        left[action] -= 1
+    return sorted(chosen, key=list(mix).index)
+
+
+def cheat_sheet(solution: Solution) -> CheatSheet:
+    """Round the first trick of a solved round, and measure what that costs."""
+    rules, score = checked_solution(solution).rules, solution.score
+    bets = Situation.opening(rules, score).bets()
+    columns = [(SEATS[0], "lead"), *((SEATS[0], f"?{_LETTERS[bet]}") for bet in bets)]
+    columns += [(SEATS[1], lead) for lead in RANKS[: rules.ranks]]
+    columns += [(SEATS[1], f"?{_LETTERS[bet]}") for bet in bets]
+    cells: dict[str, list[str]] = {}
+    rows: list[tuple[str, str, str, float]] = []
+
+    def cell(hand: str, histories: dict[str, float]) -> str:
+        """One mix for several histories, each counted as often as it arises."""
+        mix: Counter[str] = Counter()
+        positions = []
+        for history, weight in histories.items():
+            try:
+                advice = solution.advise(hand, history)
+            except InputError:  # He holds every copy of the card led.
+                return "-"
+            positions.append((" ".join(advice._position.hand), history))
+            mix.update({action: weight * p for action, p in advice.probabilities.items()})
+        quarters = _in_quarters(mix)
+        for position in positions:
+            rows.extend((*position, a, n / _PARTS) for a, n in Counter(quarters).items())
+        letters = "".join(_LETTERS.get(action, action) for action in quarters)
+        return letters[0] if len(set(letters)) == 1 else letters
+
+    for cards in dealable(rules):
+        hand = " ".join(cards)
+        leads = {card: solution.advise(hand).probabilities[card] + 1e-9 for card in cards}
+        own = [{"": 1.0}, *({f"{c} {bet}": p for c, p in leads.items()} for bet in bets)]
+        dealers = [{history: 1.0} for history in (*RANKS[: rules.ranks], *bets)]
+        cells[hand] = [cell(hand, histories) for histories in own + dealers]
+
+    fields = "hand", "history", "action", "probability"
+    table = {name: [row[at] for row in rows] for at, name in enumerate(fields)}
+    graded = grade(table, solution, costliest=0)
+    costs = solution.value - graded.lower, graded.upper - solution.value
+    where = (
+        "for points" if score is None else "at {}-{}, the non-dealer's score first".format(*score)
+    )
+    cost = {seat: max(0.0, each) for seat, each in zip(SEATS, costs, strict=True)}
+    return CheatSheet(f"Le Truc: the first trick {where}", columns, cells, cost, solution.unit)

@@ -1,0 +1,87 @@
+"""What a solved round does, boiled down for charts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsolve._core.errors import InputError
+from cardsolve.truc._rules.hands import names
+from cardsolve.truc._rules.position import read_history
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS
+from cardsolve.truc._solution.solution import Solution, checked_solution
+from cardsolve.truc._tree.bluffs import Bluffs
+from cardsolve.truc._tree.graph import RAISE, RESTE
+from cardsolve.truc._tree.shape import probabilities
+
+
+class Betting(NamedTuple):
+    """One seat's bets in one trick, each as the expected number in a round."""
+
+    seat: str
+    trick: int
+    turns: float  # Turns at which it could bet.
+    bets: float
+    bluffs: float
+
+
+def betting(solution: Solution) -> list[Betting]:
+    """How often each seat bets and bluffs in each trick, when both keep to the policy."""
+    adviser = checked_solution(solution)._adviser
+    forest, found = adviser.forest, []
+    tricks = np.array([len(situation.tricks) for situation in forest.graph.situations])
+    for seat in (0, 1):
+        bluffs, totals = Bluffs(forest, seat), np.zeros((3, HAND_SIZE + 1))
+        for number, (shape, _, _) in enumerate(forest.blocks):
+            side, (weights, _, reach) = shape.sides[seat], adviser.analysis(seat)[number]
+            bets = (
+                reach * probabilities(side, weights) * np.isin(side.edge, (RAISE, RESTE))[:, None]
+            )
+            turns = reach * (side.edge == RAISE)[:, None]
+            for total, rows in zip(totals, (turns, bets, bets * bluffs.of(number)), strict=True):
+                total += np.bincount(tricks[shape.state[side.node]], rows.sum(1), HAND_SIZE + 1)
+        found += [Betting(SEATS[seat], t + 1, *totals[:, t].tolist()) for t in range(HAND_SIZE)]
+    return found
+
+
+class Spot(NamedTuple):
+    """A public history, and what every hand does there."""
+
+    seat: str
+    reach: float
+    hands: dict[str, tuple[float, dict[str, float]]]  # Each possible hand's reach and mix.
+
+    def frequencies(self) -> dict[str, float]:
+        """How often each action is taken, over all hands."""
+        found: dict[str, float] = {}
+        for reach, mix in self.hands.values():
+            for action, chance in mix.items():
+                found[action] = found.get(action, 0) + reach * chance / (self.reach or 1)
+        return found
+
+
+def spot(solution: Solution, history: str) -> Spot | None:
+    """The spot after a history, or None if the round is over."""
+    situation = read_history(history, solution.rules, solution.score).situation
+    if situation.over:
+        return None
+    hands = {}
+    for hand in names(solution.rules.ranks, situation.held(situation.seat)):
+        try:
+            advice = solution.advise(hand, history)
+        except InputError:  # The pack has too few copies for it.
+            continue
+        hands[" ".join(hand)] = advice.reach, {a: p for a, p in advice.probabilities.items() if p}
+    return Spot(SEATS[situation.seat], sum(reach for reach, _ in hands.values()), hands)
+
+
+def likely_spots(solution: Solution, least: float) -> dict[str, Spot | None]:
+    """Every history with at least that chance."""
+    found: dict[str, Spot | None] = {}
+    waiting = [""]
+    while waiting:
+        history = waiting.pop()
+        found[history] = here = spot(solution, history)
+        if here:
+            likely = (a for a, share in here.frequencies().items() if share * here.reach >= least)
+            waiting += [f"{history} {action}".strip() for action in likely]
+    return found

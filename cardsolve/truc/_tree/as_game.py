@@ -1,0 +1,83 @@
+"""A round as a `cardsolve.Game`, on top of the plain rules engine."""
+
+import functools
+import math
+from collections import Counter
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from cardsolve._efg.protocol import Chance, Decision, End, Turn
+from cardsolve.truc._rules.hands import names
+from cardsolve.truc._rules.round import Round
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Hand, Rules, Score
+from cardsolve.truc._tree.graph import winner_of
+from cardsolve.truc._tree.payoffs import Payoffs
+
+
+class RoundState(NamedTuple):
+    """A state: every hand dealt so far, seat by seat, and the round once both are dealt."""
+
+    hands: tuple[Hand, ...] = ()
+    round: Round | None = None
+
+    def seen_by(self, seat: int) -> str:
+        """All that a seat knows."""
+        own = " then ".join(" ".join(hand) for hand in self.hands[seat::2])
+        return f"{SEATS[seat]} [{own}] {' '.join(self.round.history if self.round else ())}".strip()
+
+
+@functools.cache
+def _draws(rules: Rules, gone: Hand) -> dict[Hand, Fraction]:
+    """The chance of each hand, from the pack less the cards that are gone."""
+    left = Counter(rules.pack) - Counter(gone)
+    ways = {
+        hand: math.prod(math.comb(left[card], count) for card, count in Counter(hand).items())
+        for hand in names(rules.ranks, HAND_SIZE)
+    }
+    total = math.comb(left.total(), HAND_SIZE)
+    return {hand: Fraction(count, total) for hand, count in ways.items() if count}
+
+
+class RoundGame:
+    """One round. At a score it pays the non-dealer's win chance less a half."""
+
+    def __init__(self, payoffs: Payoffs, redeal: bool) -> None:
+        self._payoffs, self._redeal = payoffs, redeal
+
+    def start(self) -> RoundState:
+        """The state before the deal."""
+        return RoundState()
+
+    def turn(self, state: RoundState) -> Turn:
+        """What happens in a state."""
+        hands, played = state
+        if played is None or played.redeal_due:
+            return Chance(_draws(self._payoffs.rules, hands[-1] if len(hands) % 2 else ()))
+        if played.over:
+            paid = self._payoffs.of(winner_of(played._situation), played.stake)
+            return End(paid if played.score is None else paid - 0.5)
+        actions = [action for action in played.actions() if self._redeal or action != "propose"]
+        return Decision(played.seat, state.seen_by(played.seat), actions)
+
+    def after(self, state: RoundState, move: Hand | str) -> RoundState:
+        """The state after a hand is dealt or an action is taken."""
+        hands, played = state
+        if isinstance(move, str):
+            assert played is not None
+            return RoundState(hands, played.play(move))
+        if len(hands) % 2 == 0:
+            return RoundState((*hands, move), played)
+        both, (rules, score, *_) = (hands[-1], move), self._payoffs
+        return RoundState(
+            (*hands, move), played.redeal(both) if played else Round.of(both, score, rules)
+        )
+
+
+def registered_game(score: Score | None, rules: Rules, redeal: bool) -> Any:
+    """The same round as OpenSpiel's game `le_truc`, which is loaded by its name."""
+    from cardsolve._interop.openspiel import load_game
+
+    first, second = score or (0, 0)
+    settings = vars(rules) | {"non_dealer_score": first, "dealer_score": second}
+    settings |= {"points": score is None, "redeal": redeal}
+    return load_game(f"le_truc({','.join(f'{name}={value}' for name, value in settings.items())})")

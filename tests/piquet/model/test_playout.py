@@ -1,0 +1,102 @@
+import itertools
+import random
+from dataclasses import replace
+
+import numpy as np
+from piquet_oracle import played_until, random_deal
+
+from cardsolve import piquet
+from cardsolve.piquet._bits.claims import claim_of
+from cardsolve.piquet._bits.random import new_rng
+from cardsolve.piquet._model.declaring import Scene
+from cardsolve.piquet._model.inference import blanche_of, evidence_of
+from cardsolve.piquet._model.outlook import stakes_at
+from cardsolve.piquet._model.playout import new_workspace, play_out
+from cardsolve.piquet._open.tablebase import tablebase
+from cardsolve.piquet._rules.cards import PACK, cards_in, in_order, mask_of, without
+from cardsolve.piquet._rules.declarations import CLASSES
+
+
+def by_the_kernel(deal):
+    """The count and the cards played, from a deal whose declarations are made."""
+    views = deal.view(0), deal.view(1)
+    known = tuple(mask_of(view.seen[: view.took[1]]) for view in views)
+    unseen = tuple(evidence_of(view).unseen for view in views)
+    hands = tuple(mask_of(view.hand) for view in views)
+    scene, workspace = (
+        Scene(hands, known, unseen, views[0].took, blanche_of(views[0])),
+        new_workspace(),
+    )
+    for at, pick in enumerate(deal.picks):
+        workspace.claims[at % 2, at // 2] = claim_of(at // 2, pick)
+    habits = piquet.blueprint()._habits
+    count = play_out(tablebase(), stakes_at(None), habits, scene, workspace, new_rng(0))
+    return count, [cards_in(card)[0] for card in workspace.played]
+
+
+def declared(seed):
+    deals = (random_deal(seed, steps) for steps in (10, 11))
+    return next(deal for deal in deals if deal.phase == "play")
+
+
+def test_a_playout_is_legal_and_counted_as_the_rules_count_it():
+    bonuses = 0
+    for seed in range(300):
+        deal = declared(seed)
+        if seed % 2:
+            deal = played_until(
+                piquet.Deal.shuffled(random.Random(seed)), lambda d: d.phase == "play"
+            )
+        count, cards = by_the_kernel(deal)
+        for card in cards:
+            deal = deal.after(card)
+        assert count == (deal.count.elder, deal.count.younger)
+        bonuses += bool(deal.count.points(0, "bonus"))
+    assert bonuses > 5
+
+
+def test_a_playout_never_acts_on_a_hidden_card():
+    """Two deals that look alike to a seat part ways only at a card of the other seat's."""
+    agreed = []
+    for seed in range(200):
+        deal, seat = declared(seed), seed % 2
+        view = deal.view(seat)
+        claimed = itertools.chain(*itertools.chain(*deal.picks))
+        hidden = without(PACK, view.dealt, view.drawn, view.seen, view.turned_up, claimed)
+        held, out = (
+            without(hidden, without(hidden, deal.hand(1 - seat))),
+            without(hidden, deal.hand(1 - seat)),
+        )
+        if not held:
+            continue
+        swap = {held[-1]: out[0], out[0]: held[-1]}
+        dealt, discards = (
+            tuple(in_order(map(swap.get, cards, cards)) for cards in pair)
+            for pair in (deal.dealt, deal.discards)
+        )
+        twin = replace(
+            deal, dealt=dealt, discards=discards, talon=tuple(map(swap.get, deal.talon, deal.talon))
+        )
+        assert twin.view(seat) == view
+        for first, second in zip(by_the_kernel(deal)[1], by_the_kernel(twin)[1], strict=True):
+            if first != second:
+                assert deal.seat != seat
+                break
+            deal = deal.after(first)
+        agreed.append(len(deal.played))
+    assert np.mean(agreed) > 4
+
+
+def test_a_rollout_agrees_with_the_bots_playing_through_the_rules():
+    """Advised values of declaring, averaged over deals, are what those deals then bring."""
+    bot, errors = piquet.Bot(seed=0, effort=0.05), []
+    for seed in range(90):
+        deal = piquet.Deal.shuffled(random.Random(seed))
+        deal = played_until(
+            deal, lambda deal, made=seed % 6: deal.phase in CLASSES and len(deal.picks) == made, bot
+        )
+        option, sign = piquet.advise(deal.view(), effort=0.1).options[0], 1 - 2 * deal.seat
+        count = played_until(deal.after(option.action), lambda deal: False, bot).count
+        errors.append(sign * (count.elder - count.younger) - option.value)
+    assert abs(np.mean(errors)) < 3 * np.std(errors) / np.sqrt(len(errors))
+    assert np.median(np.abs(errors)) < 8

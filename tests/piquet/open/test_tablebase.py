@@ -1,0 +1,61 @@
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from cardsolve._core import cache, progress
+from cardsolve.piquet._open import tablebase as _tablebase
+from cardsolve.piquet._open.retrograde import steps
+from cardsolve.piquet._open.tablebase import NAME, tablebase
+
+VALUE = "from cardsolve import piquet; print(piquet.open_hand_value('QD', 'QC', 5))"
+
+
+@pytest.fixture
+def built():
+    """The shared table's values and file, from before a test changes the cache."""
+    return tablebase().values, cache.folder() / NAME
+
+
+def test_it_is_mapped_from_a_file_of_under_100_mb(built):
+    values, path = built
+    assert path.stat().st_size < 100e6
+    assert not values.flags.owndata
+    assert not values.flags.writeable
+
+
+def test_a_damaged_file_is_rebuilt_by_one_of_two_processes(built, empty_cache):
+    empty_cache.mkdir()
+    data = bytearray(built[1].read_bytes())
+    data[5] ^= 1
+    (empty_cache / NAME).write_bytes(data)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    both = [subprocess.Popen([sys.executable, "-c", VALUE], **pipes) for _ in range(2)]
+    outputs = [process.communicate() for process in both]
+    assert [out for out, _ in outputs] == ["2\n", "2\n"]
+    assert "is damaged" in outputs[0][1] + outputs[1][1]
+    assert (empty_cache / NAME).read_bytes() == built[1].read_bytes()
+
+
+def test_an_interrupted_build_resumes(built, empty_cache):
+    empty_cache.mkdir()
+    start, values = len(steps()) - 15, built[0].copy()
+    values[-10_000_000:] = 0
+    _tablebase._write(empty_cache / NAME, values, start)
+
+    def interrupt(update):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), progress.listening(interrupt):
+        tablebase()
+    assert _tablebase._read(empty_cache / NAME)[1] == start + 1
+    assert np.array_equal(tablebase().values, built[0])
+
+
+@pytest.mark.parametrize("keep", [0, 1000])
+def test_a_cut_file_counts_as_missing(built, tmp_path, keep):
+    with shutil.copy(built[1], tmp_path / NAME).open("r+b") as stream:
+        stream.truncate(keep)
+    assert cache.fetch(tmp_path / NAME, _tablebase._read) is None

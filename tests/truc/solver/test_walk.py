@@ -1,0 +1,39 @@
+"""The tuned kernel, against the general sweeps over the real game's tree."""
+
+import pytest
+
+from cardsolve._core.workers import Workers
+from cardsolve._engine import updates
+from cardsolve.truc import Rules
+from cardsolve.truc._game import rounds as _api
+from cardsolve.truc._solver.cfr import Regrets
+from cardsolve.truc._solver.policy import guarantee
+
+
+@pytest.mark.parametrize(
+    ("rules", "score"),
+    [
+        (Rules(), (0, 0)),
+        (Rules(), (11, 3)),
+        (Rules(), (6, 10)),
+        (Rules(5, 3, alternate_raises=True), None),
+        (Rules(4, 2, 3), (0, 1)),
+        (Rules(6, 1), None),
+        (Rules(2, 16), None),
+    ],
+)
+@pytest.mark.parametrize("iterations", [3, 40])
+def test_the_smaller_games_guarantees_hold_in_the_real_one(rules, score, iterations):
+    payoffs, rule = _api._payoffs(rules, score), updates.named("dcfr")
+    with Workers() as workers:
+        engine = Regrets(payoffs, rule, workers)
+        engine.run(rule.schedule(0, iterations))
+        lower, upper = engine.bounds()
+        weights = engine._game.sums[:1].repeat(payoffs.forest.row_count, axis=0)
+        for number, block in enumerate(payoffs.forest.blocks):
+            for rows, own in zip(block.rows, engine._average(number), strict=True):
+                weights[rows] = own
+        real = [guarantee(payoffs, seat, weights, workers) for seat in (0, 1)]
+    # A mean price defends at least as well as a mix of prices, so real bounds can only be tighter.
+    assert lower - 5e-6 <= real[0] <= real[1] <= upper + 5e-6
+    assert real[1] - real[0] > 0.9 * (upper - lower)
