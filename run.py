@@ -1,7 +1,8 @@
-"""Set up a virtual environment in .venv, then run cardsolve or its tests there.
+"""Set up a virtual environment in .venv, then run cardsolve, its tests or its manual there.
 
 python run.py truc odds       any cardsolve command
 python run.py test            the tests; further arguments go to pytest
+python run.py docs            build the manual in site/, strictly
 """
 
 import hashlib
@@ -15,6 +16,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# For each job that is not a cardsolve command: the extras that it needs, and its own command.
+CHORES = {"test": ["[dev]", "pytest"], "docs": ["[docs]", "mkdocs", "build", "--strict"]}
 
 
 def install(extras: str) -> None:
@@ -35,10 +38,12 @@ def main(arguments: list[str]) -> int:
     """Run the command, and return its exit status."""
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("cardsolve needs Python 3.11 or later.")
-    testing = arguments[:1] == ["test"]
-    install("[dev]" if testing else "")
-    command = ["pytest", *arguments[1:]] if testing else ["cardsolve", *arguments]
-    with subprocess.Popen([PYTHON, "-m", *command], cwd=ROOT if testing else None) as child:
+    if chore := CHORES.get("".join(arguments[:1])):
+        extras, command, folder = chore[0], [*chore[1:], *arguments[1:]], ROOT
+    else:
+        extras, command, folder = "", ["cardsolve", *arguments], None
+    install(extras)
+    with subprocess.Popen([PYTHON, "-m", *command], cwd=folder) as child:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the child's to handle.
         return child.wait()
 

@@ -123,7 +123,8 @@ def compare(
             print(f"  {peer}: did not load the game in {LOAD_LIMIT} s and 8 GB", flush=True)
             continue
         accuracy = max(side["exploitability"], TARGET)
-        same = time_to(engine, accuracy)
+        same = ours["seconds"] if accuracy == TARGET else time_to(engine, accuracy)
+        side["our_seconds"] = same
         side["ratio"] = side["seconds"] / same
         side["ratio_with_build"] = (side["build"] + side["seconds"]) / (build + same)
         sides[peer] = side

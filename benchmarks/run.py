@@ -2,8 +2,8 @@
 
     python benchmarks/run.py [PART ...]
 
-It needs the `dev` extra, and git for the first kernel. It writes benchmarks/results/results.json
-and convergence.png, and prints each ratio beside its target.
+It needs the `dev` extra, and git for the part `commit`. It writes
+benchmarks/results/results.json and convergence.png, and prints each ratio beside its target.
 """
 
 import argparse
@@ -14,7 +14,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-import against_first
+import against_commit
 import against_peers
 import dependable
 import piquet_books
@@ -22,16 +22,18 @@ import piquet_solved
 import piquet_speed
 import piquet_strength
 import queries
+import truc_speed
 from harness import RESULTS
 from plots import draw
 
 PARTS = {
     "games": against_peers.standard_games,
     "small-pack": against_peers.small_pack,
-    "round": against_first.one_round,
-    "iteration": against_first.one_iteration,
+    "round": truc_speed.one_round,
+    "iteration": truc_speed.one_iteration,
     "queries": queries.queries,
-    "scores": against_first.all_scores,
+    "scores": truc_speed.all_scores,
+    "commit": against_commit.beside_a_commit,
     "first-run": dependable.first_runs,
     "growth": dependable.growth,
     "ctrl-c": dependable.interrupts,

@@ -11,6 +11,7 @@ import numpy as np
 from cardsolve._core.checks import check_probabilities, quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath, check_writable
+from cardsolve._core.public import public
 from cardsolve._efg.cfr import Regrets
 from cardsolve._efg.grading import Grade, bounds
 from cardsolve._efg.protocol import Decision, Game
@@ -42,6 +43,7 @@ def _opened(game: Any) -> Iterator[tuple[Game, str | None]]:
         yield adapter, str(adapter.game)
 
 
+@public
 def solve(
     game: Any,
     *,
@@ -52,16 +54,30 @@ def solve(
     max_nodes: int = MAX_NODES,
     checkpoint: FilePath | None = None,
 ) -> GameSolution:
-    """Solve a two-player zero-sum game of perfect recall.
+    """Solve a two-player zero-sum game of perfect recall, by CFR or by a linear program.
 
     Args:
         game: A `cardsolve.Game`, a `pyspiel.Game`, or a name that `pyspiel.load_game` takes.
-        algorithm: "dcfr", "cfr+", "pcfr+", "cfr", or "lp" for an exact solution by HiGHS.
-        exploitability: Stop once the policy is this close to equilibrium.
+        algorithm: "dcfr", "cfr+", "pcfr+", "cfr", or "lp" for an exact solution of the sequence
+            form by HiGHS.
+        exploitability: Stop once the policy is this close to equilibrium, in the game's payoffs.
         iterations: Stop after this many, even if short of that.
         seconds: Stop iterating after this long, even if short of that.
         max_nodes: Refuse a game whose tree is larger.
         checkpoint: A file for CFR to resume from, and to write if it ends early.
+
+    Returns:
+        The policy, with its value and exact bounds.
+
+    Raises:
+        InputError: If the game is not of that kind, or is too large.
+        CardsolveError: If the game needs OpenSpiel and that is not installed.
+
+    Examples:
+        >>> import cardsolve
+        >>> solution = cardsolve.solve("kuhn_poker")
+        >>> round(solution.value, 3), solution.exploitability <= 1e-4
+        (-0.056, True)
     """
     started = time.perf_counter()
     stop = Stop(exploitability, iterations, seconds)
@@ -83,14 +99,28 @@ def solve(
     return GameSolution(form.labels, policy, result, name)
 
 
+@public
 def grade(game: Any, policy: Any, *, max_nodes: int = MAX_NODES) -> Grade:
-    """The exact value and exploitability of any policy for both players.
+    """Find the exact value and exploitability of any policy for both players.
 
     Args:
         game: As for `solve`.
         policy: An OpenSpiel policy; or a mapping from each information set to its actions'
             probabilities; or one such mapping for each player, as a solution's `policy()` gives.
         max_nodes: Refuse a game whose tree is larger.
+
+    Returns:
+        Its value, and what best responses to it get.
+
+    Raises:
+        InputError: If the game cannot be solved, or the policy lacks a distribution for some
+            information set.
+
+    Examples:
+        >>> import cardsolve
+        >>> exact = cardsolve.solve("kuhn_poker", algorithm="lp")
+        >>> cardsolve.grade("kuhn_poker", exact.policy()).exploitability < 1e-9
+        True
     """
     mix_at = _reader(policy)
     weights: tuple[list[float], list[float]] = [1.0], [1.0]
@@ -120,8 +150,25 @@ def _reader(policy: Any) -> Callable[[Any, Decision], Any]:
     return lambda _, turn: pair[int(turn.player)].get(turn.information)
 
 
+@public
 def write_efg(game: Any, path: str | os.PathLike[str], *, max_nodes: int = MAX_NODES) -> None:
-    """Write a game, given as for `solve`, in Gambit's .efg format with exact fractions."""
+    """Write a game in Gambit's .efg format, with exact fractions.
+
+    Args:
+        game: As for `solve`.
+        path: The file to write.
+        max_nodes: Refuse a game whose tree is larger.
+
+    Raises:
+        InputError: If `solve` would refuse the game.
+        FileError: If the file cannot be written.
+
+    Examples:
+        >>> import pathlib, cardsolve
+        >>> cardsolve.write_efg("kuhn_poker", "kuhn.efg")
+        >>> pathlib.Path("kuhn.efg").read_text()[:7]
+        'EFG 2 R'
+    """
     from cardsolve._interop.gambit import write
 
     check_writable(path)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from cardsolve._core.files import FilePath, read_archive
+from cardsolve._core.public import public
 from cardsolve._efg.solution import GameSolution
 from cardsolve._engine.solution import read_solution
 from cardsolve.piquet._model import blueprint
@@ -10,8 +11,26 @@ from cardsolve.truc._game import game_policy
 from cardsolve.truc._solution.solution import Solution
 
 
+@public
 def load(path: FilePath) -> Any:
-    """Read a solution, a game's policy or a blueprint, saved by this or any earlier version."""
+    """Read a file that this or any earlier release saved.
+
+    Args:
+        path: The file.
+
+    Returns:
+        A `GameSolution`, a `truc.Solution`, a `truc.GamePolicy` or a `piquet.Blueprint`, whichever
+        it holds.
+
+    Raises:
+        FileError: If it is missing, damaged, or from a later release.
+
+    Examples:
+        >>> import cardsolve
+        >>> cardsolve.truc.solution_at((10, 8)).save("round.zip")
+        >>> cardsolve.load("round.zip").score
+        (10, 8)
+    """
     name = read_archive(path, only=())[0].get("format")
     if name == game_policy.FORMAT:
         return game_policy.GamePolicy(path)

@@ -5,11 +5,9 @@ import random
 from cardsolve import truc
 
 advice = truc.advise("7 A 9", "K", me=8, opponent=10)
-print(advice.description)
-for action, probability in advice.probabilities.items():
-    print(f"{action:>6}: {probability:6.1%} of the time, to win {advice.values[action]:.2%}")
+print(advice)
 print("This time:", advice.sample(random.Random(1)))
 
-why = truc.explain(truc.solution_at((10, 8)), "7 A 9", "K")
+why = truc.explain("7 A 9", "K", me=8, opponent=10)
 print(f"You take the round {why.round_chance:.0%} of the time; a bet would be for {why.bet}.")
 print("The opponent's likeliest hands:", ", ".join(list(why.opponent)[:3]))

@@ -47,7 +47,7 @@ def self_play(solution: truc.Solution, rounds: int) -> dict[str, list[bool]]:
     """Yes-or-no observations from rounds of the solution against itself."""
     bot, rng, seen = truc.Bot(solution, seed=1), random.Random(2), defaultdict(list)
     for _ in range(rounds):
-        state, cards, winners = truc.Round.deal(rng, solution.score, RULES), [], []
+        state, cards, winners = truc.Round.shuffled(rng, solution.score, RULES), [], []
         while not state.over:
             action, trick = bot(state.view()), len(cards) // 2 + 1
             if state.history[-1:] == ("raise",):

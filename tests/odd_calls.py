@@ -2,6 +2,7 @@
 
 import dataclasses
 import fractions
+import json
 import random
 from pathlib import Path
 
@@ -56,6 +57,19 @@ def solve_and_write(**parts):
     return cardsolve.load("coin.zip")
 
 
+def stored_calls(*states):
+    """For each state, a call of `from_json`, and one with each field of its JSON as an argument."""
+    calls = {}
+    for state in states:
+        read, name = type(state).from_json, f"{type(state).__name__}.from_json"
+        calls[name] = read, {"text": state.to_json()}
+        calls[f"{name}'s fields"] = (
+            lambda read=read, **fields: read(fields),
+            json.loads(state.to_json()),
+        )
+    return calls
+
+
 def general_calls():
     solved, limits = cardsolve.solve(Coin()), {"max_nodes": 100}
     stop = {"exploitability": 0.1, "iterations": 2, "seconds": 9, "checkpoint": None}
@@ -100,6 +114,12 @@ def truc_calls():
         "GamePolicy.probabilities": (whole.probabilities, {"view": view}),
         "Round.deal": (truc.Round.deal, {"rng": rng} | score | rules),
         "Round.of": (truc.Round.of, {"hands": hands} | score | rules),
+        "Round.after": (start.after, {"action": "7"}),
+        "Round.hand": (start.hand, {"seat": 0}),
+        "Round.shuffled": (truc.Round.shuffled, {"rng": rng} | score | rules),
+        "Round.view": (start.view, {"seat": 0}),
+        **stored_calls(start, view, truc.Game(), truc.Rubber()),
+        "player": (truc.player, {"name": "bot", "policy": solution, "seed": 0}),
         "Round.play": (start.play, {"action": "7"}),
         "Round.redeal": (start.play("propose").play("agree").redeal, {"hands": hands}),
         "Rubber": (lambda **f: truc.Rubber(**f).next_game(), rules | {"games": (0, 1)}),
@@ -115,7 +135,11 @@ def truc_calls():
         "as_game": (truc.as_game, score | rules | {"redeal": False}),
         "betting": (truc.betting, {"solution": solution}),
         "cheat_sheet": (truc.cheat_sheet, {"solution": solution}),
-        "explain": (truc.explain, {"solution": solution} | position),
+        "explain": (
+            truc.explain,
+            {"solution": None} | position | {"me": 0, "opponent": 0} | rules,
+        ),
+        "explain with a solution": (truc.explain, {"solution": solution} | position),
         "exploit": (
             truc.exploit,
             {"base": solution, "lock": "never bets", "seat": "dealer"}
@@ -125,7 +149,7 @@ def truc_calls():
         "grade": (truc.grade, {"policy": lambda _: None, "base": solution, "costliest": 1}),
         "match": (
             truc.match,
-            {"first": "random", "second": "solution", "games": 4, "seed": 0} | rules,
+            {"first": "random", "second": "solution", "games": 4, "pairs": None, "seed": 0} | rules,
         ),
         "odds": (truc.odds, rules),
         "openspiel_game": (truc.openspiel_game, score | rules | {"redeal": False}),
@@ -148,6 +172,7 @@ def piquet_calls():
     effort = {"blueprint": shipped, "effort": 0.001, "seed": 0}
     position = {"leader": "AS 7H", "other": "KS 8H", "leader_tricks": 10, "counted": 28}
     exchange = {"hand": HAND, "seat": "younger", "elder_took": 5, "compare": "7S", "keep": "AS"}
+    own = {"me": 10, "opponent": 20, "deals_left": 1}
     record = {"path": SAMPLES / "piquet-partie-v1.txt"}
 
     def every_player(**fields):
@@ -164,6 +189,13 @@ def piquet_calls():
         "Bot.__call__": (piquet.Bot(), {"view": deal.view()}),
         "Count.points": (deal.count.points, {"seat": 0, "part": "play"}),
         "Deal.after": (deal.after, {"action": deal.view().actions[0]}),
+        "Advice.sample": (piquet.advise(deal.view()).sample, {"rng": rng}),
+        "Bot.probabilities": (piquet.Bot().probabilities, {"view": deal.view()}),
+        "Deal.deal": (piquet.Deal.deal, {"rng": rng} | rules | standing),
+        "Deal.play": (deal.play, {"action": deal.actions()[0]}),
+        "DiscardAdvice.sample": (piquet.advise_discard(HAND, effort=0.001).sample, {"rng": rng}),
+        **stored_calls(deal, deal.view(), piquet.Partie()),
+        "simple_player": (piquet.simple_player, {"name": "rules", "seed": 0}),
         "Deal.hand": (deal.hand, {"seat": 0}),
         "Deal.of": (
             piquet.Deal.of,
@@ -180,10 +212,14 @@ def piquet_calls():
         "Rules": (piquet.Rules, {"younger_must_discard": True}),
         "View": (every_player, fields_of(deal.view())),
         "View when declaring": (every_player, fields_of(random_deal(1, 8).view())),
-        "advise": (piquet.advise, {"position": deal.view(), "threads": 1} | effort),
+        "advise": (piquet.advise, {"position": deal.view(), "threads": 1} | own | effort),
         "advise_discard": (
             piquet.advise_discard,
-            exchange | {"opponent_blanche": False, "threads": 1} | standing | rules | effort,
+            exchange
+            | {"opponent_blanche": False, "threads": 1, "standing": None}
+            | own
+            | rules
+            | effort,
         ),
         "figures": (piquet.figures, {"blueprint": shipped}),
         "match": (

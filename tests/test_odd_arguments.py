@@ -11,11 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from odd_calls import HAND, TOY, Coin, general_calls, odd_values, piquet_calls, truc_calls
 from piquet_oracle import ending, random_deal
+from public_names import methods_of
 
 import cardsolve
 from cardsolve import CardsolveError, InputError, piquet, truc
 from cardsolve._core import progress
-from cardsolve.piquet._rules.view_check import checked_view
+from cardsolve.piquet._rules.view import checked_view
 
 CALLS = {cardsolve: general_calls, truc: truc_calls, piquet: piquet_calls}
 # Other classes are results, which only cardsolve makes, or plain data that is checked in use.
@@ -64,15 +65,13 @@ def test_every_public_function_and_argument_has_a_call(module):
         if inspect.isfunction(value) or (name in MADE_BY_USERS and module is not cardsolve):
             wanted[name] = value
         if inspect.isclass(value) and value is not cardsolve.Game:
-            for member, method in inspect.getmembers(value, inspect.isroutine):
-                ours = (getattr(method, "__module__", None) or "").startswith("cardsolve")
-                if ours and (member[0] != "_" or member == "__call__") and callable(method):
-                    wanted[f"{name}.{member}"] = method
+            wanted |= {f"{name}.{member}": each for member, each in methods_of(value).items()}
     for name, function in wanted.items():
         if parameters := inspect.signature(function).parameters.keys() - {"self"}:
             assert calls[name][1].keys() == parameters, name
 
 
+@pytest.mark.slow
 def test_odd_arguments_raise_nothing_but_our_errors(module):
     rng, faults = random.Random(0), []
     for name, (function, sound) in CALLS[module]().items():

@@ -3,9 +3,8 @@
 import json
 import logging
 import sys
-import textwrap
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
     from cardsolve._engine.solution import Solution
-    from cardsolve.truc import Advice
 
 _SECONDS_BETWEEN_LINES = 5
 
@@ -100,23 +98,9 @@ def printable(text: object) -> str:
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in str(text))
 
 
-def print_paragraph(text: str) -> None:
-    """Print prose in lines of 80 at most."""
-    print(textwrap.fill(text, 80, break_on_hyphens=False))
-
-
 def print_json(result: dict[str, Any]) -> None:
     """Print one object."""
     print(json.dumps(result))
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], gap: int = 2) -> None:
-    """Print columns that are never cut or wrapped: the first to the left, the rest to the right."""
-    lines = [header, *rows]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for first, *rest in lines:
-        cells = [first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]
-        print((" " * gap).join(cells).rstrip())
 
 
 def print_written(path: "Path", as_json: bool) -> None:
@@ -124,24 +108,10 @@ def print_written(path: "Path", as_json: bool) -> None:
     print(json.dumps({"path": str(path)}) if as_json else f"Wrote {printable(path)}.")
 
 
-def print_advice(advice: "Advice") -> None:
-    """Print each action, how often to take it, and its value."""
-    mix = advice.probabilities.items()
-    rows = ([action, f"{chance:.1%}", f"{advice.values[action]:.2%}"] for action, chance in mix)
-    print_table(["Action", "How often", "Win chance"], rows)
-
-
-def print_solution(solution: "Solution", whose: str, as_json: bool) -> None:
+def print_solution(solution: "Solution", as_json: bool) -> None:
     """Print the value, the bounds and how they were reached."""
     fields = "value lower upper exploitability unit iterations seconds algorithm converged"
     if as_json:
         print_json({name: getattr(solution, name) for name in fields.split()})
-        return
-    print(f"Value           {solution.value:.6f} ({solution.unit}, for {whose})")
-    print(f"Bounds          {solution.lower:.6f} to {solution.upper:.6f}")
-    short = "" if solution.converged else " (short of what was asked for)"
-    print(f"Exploitability  {solution.exploitability:.2e}{short}")
-    print(
-        f"Work            {solution.iterations:,} iterations of {solution.algorithm} "
-        f"in {solution.seconds:.1f} s"
-    )
+    else:
+        print(solution)

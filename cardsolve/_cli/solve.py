@@ -35,4 +35,4 @@ def solve(
         )
     if out is not None:
         solution.save(out)
-    print_solution(solution, "player 0", as_json)
+    print_solution(solution, as_json)

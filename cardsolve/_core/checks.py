@@ -5,7 +5,6 @@ NumPy's numbers and arrays count as Python's numbers and lists, and a list count
 
 import math
 import numbers
-import random
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -92,25 +91,6 @@ def items_of(value: object, expected: str, count: int | None = None) -> tuple[An
         if in_order and count in (None, len(items)):
             return items
     raise InputError(f"{expected}, not {quoted(value)}")
-
-
-def seeded(seed: Any) -> random.Random:
-    """A new generator, which leaves the host program's own stream of random numbers alone."""
-    try:
-        return random.Random(native(seed))
-    except (TypeError, ValueError):
-        raise InputError(f"seed must be a whole number, not {quoted(seed)}") from None
-
-
-def checked_rng(rng: Any) -> random.Random:
-    """A `random.Random` as it is, or a new one that is seeded from a NumPy generator."""
-    if not isinstance(rng, type):
-        if hasattr(rng, "standard_normal"):
-            return random.Random(rng.bytes(16))
-        if hasattr(rng, "sample") and hasattr(rng, "random"):
-            like_random: random.Random = rng
-            return like_random
-    raise InputError(f"rng must be a random.Random or a numpy Generator, not {quoted(rng)}")
 
 
 def check_probabilities(probabilities: list[Any], whose: str) -> None:

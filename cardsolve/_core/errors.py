@@ -4,17 +4,42 @@ import difflib
 import sys
 from collections.abc import Iterable
 
+from cardsolve._core.public import public
 
+
+@public
 class CardsolveError(Exception):
-    """The base of every error that cardsolve raises on purpose."""
+    """The base of every error that cardsolve raises on purpose. Its text names the cause.
+
+    Examples:
+        >>> import cardsolve
+        >>> issubclass(cardsolve.InputError, cardsolve.CardsolveError)
+        True
+    """
 
 
+@public
 class InputError(CardsolveError, ValueError):
-    """An argument, a position or a game that cannot be used."""
+    """An argument, a position or a game that cannot be used. It is also a `ValueError`.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> truc.Rules(ranks=9)
+        Traceback (most recent call last):
+        cardsolve.InputError: ranks must be a whole number from 2 to 8, not 9
+    """
 
 
+@public
 class FileError(CardsolveError):
-    """A file that cannot be read or written."""
+    """A file that cannot be read or written, or that is damaged.
+
+    Examples:
+        >>> import cardsolve
+        >>> cardsolve.load("missing.zip")
+        Traceback (most recent call last):
+        cardsolve.FileError: cannot read missing.zip: No such file or directory
+    """
 
 
 def missing_extra(package: str, extra: str) -> CardsolveError:

@@ -13,13 +13,12 @@ from concurrent.futures import CancelledError
 from typing import Any, NamedTuple
 
 from cardsolve._core import progress
-from cardsolve._core.checks import quoted, seeded
+from cardsolve._core.chance import STANDARD_ERRORS_AT_95, seeded
+from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.workers import Workers
 
 Player = Callable[[Any], str]
-
-STANDARD_ERRORS_AT_95 = 1.96
 
 
 class Contest(NamedTuple):

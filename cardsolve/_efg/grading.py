@@ -5,19 +5,45 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsolve._core.display import Block, facts, shown
+from cardsolve._core.public import public
 from cardsolve._efg.tree import SequenceForm
 from cardsolve._engine.arrays import Floats
 from cardsolve._engine.loop import Certified
 from cardsolve._engine.treeplex import Treeplex, realise, respond
 
 
+@public
+@shown
 class Grade(NamedTuple):
-    """How good a policy is, in player 0's payoff. The fields are those of a `Solution`."""
+    """How good a policy is, in player 0's payoff. `cardsolve.grade` returns one.
+
+    Attributes:
+        value: When both players keep to the policy.
+        lower: What player 0 gets if player 1 best responds.
+        upper: What he gets if he best responds himself.
+        exploitability: Half the distance between those two.
+
+    Examples:
+        >>> import cardsolve
+        >>> rough = cardsolve.solve("kuhn_poker", exploitability=0.01)
+        >>> found = cardsolve.grade("kuhn_poker", rough.policy())
+        >>> found.lower <= -1 / 18 <= found.upper
+        True
+    """
 
     value: float
     lower: float
     upper: float
     exploitability: float
+
+    def _blocks(self) -> "list[Block]":
+        lines = [
+            ("Value", f"{self.value:.6f} (payoff, for player 0)"),
+            ("Bounds", f"{self.lower:.6f} to {self.upper:.6f}"),
+            ("Exploitability", f"{self.exploitability:.2e}"),
+        ]
+        return [facts(lines)]
 
 
 def _probabilities(tree: Treeplex, weights: Floats) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 from cardsolve._core.checks import instance_of
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import Arrays, Header
+from cardsolve._core.public import public
 from cardsolve._efg.protocol import Action, Decision, Labels
 from cardsolve._efg.turns import actions_of
 from cardsolve._engine.arrays import Floats
@@ -19,13 +20,23 @@ if TYPE_CHECKING:
 Strategy = dict[str, dict[Action, float]]
 
 
+@public
 class GameSolution(Solution):
-    """What `cardsolve.solve` returns. Its `value` and bounds are player 0's."""
+    """What `cardsolve.solve` returns: a `Solution` whose `value` and bounds are player 0's.
 
-    _kind = "sequence form"
+    Examples:
+        >>> import cardsolve
+        >>> solution = cardsolve.solve("kuhn_poker", algorithm="lp")
+        >>> solution.policy()[1]["2b"]  # Player 1 has the king and faces a bet. Action 1 calls.
+        {0: 0.0, 1: 1.0}
+        >>> solution.table().column_names
+        ['player', 'information', 'action', 'probability']
+    """
+
+    _kind, _first_player = "sequence form", "player 0"
 
     def __init__(
-        self, labels: tuple[Labels, Labels], policy: Floats, result: Result, openspiel: str | None
+        self, labels: tuple[Labels, Labels], policy: Floats, result: "Result", openspiel: str | None
     ) -> None:
         super().__init__(result, "payoff")
         self._labels, self._policy, self._openspiel = labels, policy, openspiel

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
 from cardsolve._core.checks import amount, instance_of, whole_number
+from cardsolve._core.display import Block, facts, shown
 from cardsolve._core.errors import FileError
 from cardsolve._core.files import (
     Arrays,
@@ -15,6 +16,7 @@ from cardsolve._core.files import (
     read_archive,
     write_archive,
 )
+from cardsolve._core.public import public
 
 FORMAT = "cardsolve solution"
 FORMAT_VERSION = 1
@@ -34,24 +36,35 @@ class Result(NamedTuple):
     converged: bool
 
 
+@public
+@shown
 class Solution(ABC):
     """A policy for both players, with bounds on the value of the game.
+
+    This is the base of `GameSolution` and `truc.Solution`, which the `solve` functions return.
 
     Attributes:
         value: What the first player expects when both keep to the policy.
         lower: What his strategy guarantees him against an exact best response.
         upper: The most that an exact best response gets him against the second player's strategy.
-        exploitability: Half the distance between the bounds.
+        exploitability: Half the distance between the bounds. At 0 the policy is an equilibrium.
         unit: The unit of those four.
         algorithm: The algorithm that found the policy.
         iterations: How many iterations it ran.
         seconds: How long the solve took.
         converged: False if it stopped short of the exploitability asked for.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> solution = truc.solve_points(rules=truc.Rules(ranks=4, copies=2))
+        >>> round(solution.value, 2), solution.unit, solution.converged
+        (-0.22, 'points', True)
     """
 
-    _kind: ClassVar[str]
+    _kind: ClassVar[str]  # Its name in a file.
+    _first_player: ClassVar[str]
 
-    def __init__(self, result: Result, unit: str) -> None:
+    def __init__(self, result: "Result", unit: str) -> None:
         self._result = result
         self.value, self.lower, self.upper = result.value, result.lower, result.upper
         self.exploitability = max(0.0, (result.upper - result.lower) / 2)
@@ -65,8 +78,26 @@ class Solution(ABC):
             f"bounds {self.lower:.6f} to {self.upper:.6f}>"
         )
 
+    def _blocks(self) -> list[Block]:
+        short = "" if self.converged else " (short of what was asked for)"
+        work = f"{self.iterations:,} iterations of {self.algorithm} in {self.seconds:.1f} s"
+        lines = [
+            ("Value", f"{self.value:.6f} ({self.unit}, for {self._first_player})"),
+            ("Bounds", f"{self.lower:.6f} to {self.upper:.6f}"),
+            ("Exploitability", f"{self.exploitability:.2e}{short}"),
+            ("Work", work),
+        ]
+        return [facts(lines)]
+
     def save(self, path: FilePath) -> None:
-        """Write the solution to a file that `cardsolve.load` reads."""
+        """Write the solution to a file, which `cardsolve.load` reads in every later release.
+
+        Args:
+            path: Where. Any file there is replaced, once the new one is whole.
+
+        Raises:
+            FileError: If it cannot be written.
+        """
         game, arrays = self._stored()
         header = {
             "format": FORMAT,

@@ -1,1 +1,1 @@
-"""Tables in and out, and HTML pages."""
+"""Formats for other programs: tables in and out, states of play as JSON, and HTML pages."""

@@ -10,17 +10,20 @@ from cardsolve._core.public import on_first_use
 if TYPE_CHECKING:
     from cardsolve.piquet._advice.advice import advise
     from cardsolve.piquet._advice.discard import advise_discard
-    from cardsolve.piquet._advice.options import Advice, Discard, DiscardAdvice, Option
+    from cardsolve.piquet._advice.discard_options import Discard, DiscardAdvice
+    from cardsolve.piquet._advice.options import Advice, Option
     from cardsolve.piquet._export.outputs import figures, openspiel_game, report
     from cardsolve.piquet._model.blueprint import Blueprint, Bounds, blueprint
     from cardsolve.piquet._open.values import OpenHand, open_hand, open_hand_value
-    from cardsolve.piquet._play.bots import Bot, player
+    from cardsolve.piquet._play.bots import Bot, player, simple_player
     from cardsolve.piquet._play.match import MatchResult, match
     from cardsolve.piquet._records.record import read_deals, read_view, write_deals
     from cardsolve.piquet._rules.count import Count, Item, settle
-    from cardsolve.piquet._rules.deal import Deal, Partie, score_deal
+    from cardsolve.piquet._rules.deal import Deal, score_deal
     from cardsolve.piquet._rules.declarations import Call
-    from cardsolve.piquet._rules.view import Rules, Standing, View
+    from cardsolve.piquet._rules.partie import Partie
+    from cardsolve.piquet._rules.rules import Rules, Standing
+    from cardsolve.piquet._rules.view import View
     from cardsolve.piquet._training.solve import solve
 else:  # A type checker should still catch a misspelt name.
     __getattr__, __dir__ = on_first_use(
@@ -28,15 +31,17 @@ else:  # A type checker should still catch a misspelt name.
         {
             "_advice.advice": "advise",
             "_advice.discard": "advise_discard",
-            "_advice.options": "Advice Discard DiscardAdvice Option",
+            "_advice.discard_options": "Discard DiscardAdvice",
+            "_advice.options": "Advice Option",
             "_export.outputs": "figures openspiel_game report",
             "_model.blueprint": "Blueprint Bounds blueprint",
             "_open.values": "OpenHand open_hand open_hand_value",
-            "_play.bots": "Bot player",
+            "_play.bots": "Bot player simple_player",
             "_play.match": "MatchResult match",
             "_records.record": "read_deals read_view write_deals",
             "_rules.count": "Count Item settle",
-            "_rules.deal": "Deal Partie score_deal",
+            "_rules.deal": "Deal score_deal",
+            "_rules.partie": "Partie",
             "_rules.declarations": "Call",
             "_rules.view": "Rules Standing View",
             "_training.solve": "solve",
@@ -75,6 +80,7 @@ __all__ = [
     "report",
     "score_deal",
     "settle",
+    "simple_player",
     "solve",
     "write_deals",
 ]

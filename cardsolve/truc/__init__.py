@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from cardsolve.truc._game.odds import Chance, Odds, odds, solve_all, sweep, win_chance
     from cardsolve.truc._game.rounds import advise, as_game, solution_at, solve, solve_points
     from cardsolve.truc._game.write_policy import write_policy
-    from cardsolve.truc._play.bots import Bot, simple_player
+    from cardsolve.truc._play.bots import Bot, player, simple_player
     from cardsolve.truc._play.match import MatchResult, match
     from cardsolve.truc._play.review import Verdict, review
     from cardsolve.truc._rules.round import Round, View
@@ -36,7 +36,7 @@ else:  # A type checker should still catch a misspelt name.
             "_game.odds": "Chance Odds odds solve_all sweep win_chance",
             "_game.rounds": "advise as_game solution_at solve solve_points",
             "_game.write_policy": "write_policy",
-            "_play.bots": "Bot simple_player",
+            "_play.bots": "Bot player simple_player",
             "_play.match": "MatchResult match",
             "_play.review": "Verdict review",
             "_rules.round": "Round View",
@@ -84,6 +84,7 @@ __all__ = [
     "match",
     "odds",
     "openspiel_game",
+    "player",
     "report",
     "review",
     "simple_player",

@@ -257,13 +257,11 @@ def test_a_blueprints_own_scores_value_the_partie(tmp_path):
 
 
 def test_the_discards_that_cannot_be_told_apart_are_named(capsys):
-    from cardsolve._cli.piquet.output import print_discards
-
     def option(card, loss, error):
         return piquet.Discard((card,), 9 - loss, 0.4, loss, error, {"point": 0.5})
 
     options = option("7S", 0, 0), option("8S", 0.2, 0.01), option("9S", 0.3, 0.5)
-    print_discards(piquet.DiscardAdvice(options, option("TS", 0.1, 0.2), None, "points", 100))
+    print(piquet.DiscardAdvice(options, option("TS", 0.1, 0.2), None, "points", 100))
     assert capsys.readouterr().out.partition("from the first:")[2].split() == ["9S", "TS"]
 
 

@@ -97,7 +97,7 @@ def test_a_kernel_notices_an_edit_to_a_constant_in_any_folder(python, tmp_path):
     copy = shutil.copytree(PACKAGE, tmp_path / "cardsolve", ignore=lambda *_: ["__pycache__"])
     (copy / "_core" / "probe.py").write_text(
         "from cardsolve._engine.jit import kernel\n"
-        "from cardsolve.piquet._rules.view import TALON_SIZE\n"
+        "from cardsolve.piquet._rules.rules import TALON_SIZE\n"
         "@kernel\ndef talon_size():\n    return TALON_SIZE\n"
     )
     program = (

@@ -27,6 +27,7 @@ def report(tmp_path_factory):
     return path.as_uri()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [360, 1200])
 def test_the_page_loads_nothing_fits_and_explores(browser, report, width):
     page, requests, errors = browser.new_page(viewport={"width": width, "height": 800}), [], []
@@ -49,6 +50,7 @@ def test_the_page_loads_nothing_fits_and_explores(browser, report, width):
     assert (requests, errors) == ([report], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_the_cheat_sheet_prints_on_one_page(browser, paper):
     page = browser.new_page()

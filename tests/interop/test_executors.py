@@ -19,6 +19,7 @@ def pool(method):
     return lambda: ProcessPoolExecutor(2, multiprocessing.get_context(method))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "executor",
     [
@@ -33,6 +34,7 @@ def test_a_sweep_on_an_executor_equals_a_local_one(executor, tmp_path, monkeypat
         assert truc.sweep(OPTIONS, executor=running) == local
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_that_loses_a_worker_gives_the_local_values(cli, tmp_path, monkeypatch):
     command = "truc", "solve", "--all", "--ranks", 6, "--copies", 3, "--target", 5, "--json"
     local = cli(*command).json

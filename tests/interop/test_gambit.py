@@ -11,6 +11,7 @@ PACK = "--ranks", 3, "--copies", 3, "--target", 3
 RULES = truc.Rules(3, 3, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("objective", [["--points"], ["--score", "1-0"]])
 def test_le_truc_loads_in_openspiels_reader_with_the_same_value(cli, tmp_path, objective):
     assert cli("truc", "efg", *objective, *PACK, "--out", tmp_path / "truc.efg").status == 0

@@ -53,6 +53,7 @@ def test_values_match_the_reference(name, sets, value, uniform):
     assert cardsolve.grade(name, evenly).exploitability == pytest.approx(uniform, abs=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "solve",
     [

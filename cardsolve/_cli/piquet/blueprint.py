@@ -9,8 +9,6 @@ import cardsolve
 from cardsolve._cli import options
 from cardsolve._cli.output import (
     print_json,
-    print_paragraph,
-    print_table,
     print_written,
     printable,
     progress_bars,
@@ -35,25 +33,14 @@ def solve(
         )
     if out is not None:
         solved.save(out)
+    if not as_json:
+        print(solved)
+        return
     games = {
         name: each._asdict() | {"exploitability": each.exploitability}
         for name, each in solved.bounds.items()
     }
-    if as_json:
-        print_json(games | {"unit": "points a deal"})
-        return
-    columns = "value", "lower", "upper", "exploitability"
-    rows = (
-        [name, *(f"{game[column]:.4f}" for column in columns), f"{game['deals']:,}"]
-        for name, game in games.items()
-    )
-    print_table(["Game", *map(str.title, columns), "Deals"], rows)
-    print()
-    print_paragraph(
-        "Figures are points a deal for Elder, exact inside each abstraction as sampled. Those of "
-        "the declarations are gains over declaring everything, with and without the charge "
-        "against sinking on a lucky sample."
-    )
+    print_json(games | {"unit": "points a deal"})
 
 
 def table(

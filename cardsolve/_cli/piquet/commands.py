@@ -8,8 +8,8 @@ from typer import Argument, Option
 
 import cardsolve
 from cardsolve._cli import options
-from cardsolve._cli.output import print_json, print_paragraph, print_table, progress_bars
-from cardsolve._cli.piquet.output import print_advice, print_discards, print_items, settlement
+from cardsolve._cli.output import print_json, progress_bars
+from cardsolve._cli.piquet.output import print_items, settlement
 from cardsolve._cli.startup import without_blas
 from cardsolve._core.errors import InputError
 
@@ -24,6 +24,7 @@ Effort = Annotated[float, Option(help="Scales the number of deals or hands tried
 MustDiscard = Annotated[
     bool, Option("--younger-must-discard", help="Younger may not pass (Law 22).")
 ]
+DealsLeft = Annotated[int | None, Option(help="In a partie, counting this one.")]
 RecordFile = Annotated[Path, Argument(help="A record, typed or saved by piquet play.")]
 
 _PLAYERS = "A", "B"  # A is Elder in the odd deals.
@@ -48,7 +49,9 @@ def discard(
         bool, Option("--opponent-blanche", help="He has announced carte blanche.")
     ] = False,
     score: Annotated[str | None, Option(help="In a partie, the totals, Elder's first.")] = None,
-    deals_left: Annotated[int | None, Option(help="With --score, counting this one.")] = None,
+    me: options.Me = None,
+    opponent: options.Opponent = None,
+    deals_left: DealsLeft = None,
     must_discard: MustDiscard = False,
     blueprint: BlueprintFile = None,
     effort: Effort = 1.0,
@@ -59,9 +62,12 @@ def discard(
     """Weigh every discard from a hand, and list the best few."""
     from cardsolve._core.notation import parse_score
 
-    standing = None
-    if score is not None and deals_left is not None:
-        standing = (*parse_score(score, "Elder's total"), deals_left)
+    partie: dict[str, Any] = {"me": me, "opponent": opponent, "deals_left": deals_left}
+    if me is not None or opponent is not None:
+        if score is not None:
+            raise InputError("give the totals as either --score, or --me and --opponent")
+    elif score is not None and deals_left is not None:
+        partie = {"standing": (*parse_score(score, "Elder's total"), deals_left)}
     elif score is not None or deals_left is not None:
         raise InputError("a partie needs both --score and --deals-left")
     with progress_bars(), without_blas():
@@ -72,15 +78,15 @@ def discard(
             compare=compare,
             keep=keep,
             opponent_blanche=opponent_blanche,
-            standing=standing,
             rules=cardsolve.piquet.Rules(must_discard),
             blueprint=loaded(blueprint),
             effort=effort,
             seed=seed,
             threads=threads,
+            **partie,
         )
     if not as_json:
-        print_discards(advice)
+        print(advice)
         return
     *listed, compared = (
         each and each._asdict() | {"close": each.close}
@@ -91,6 +97,9 @@ def discard(
 
 def advise(
     file: RecordFile,
+    me: options.Me = None,
+    opponent: options.Opponent = None,
+    deals_left: DealsLeft = None,
     blueprint: BlueprintFile = None,
     effort: Effort = 1.0,
     seed: options.Seed = 0,
@@ -101,15 +110,24 @@ def advise(
     view = cardsolve.piquet.read_view(file)
     with progress_bars(), without_blas():
         advice = cardsolve.piquet.advise(
-            view, blueprint=loaded(blueprint), effort=effort, seed=seed, threads=threads
+            view,
+            me=me,
+            opponent=opponent,
+            deals_left=deals_left,
+            blueprint=loaded(blueprint),
+            effort=effort,
+            seed=seed,
+            threads=threads,
         )
     if as_json:
         listed = [option._asdict() for option in advice.options]
-        print_json({"best": advice.best} | vars(advice) | {"options": listed})
+        print_json(
+            {"best": advice.best}
+            | vars(advice)
+            | {"options": listed, "probabilities": advice.probabilities}
+        )
         return
-    print_paragraph(advice.description)
-    print()
-    print_advice(advice)
+    print(advice)
 
 
 def open_hand(
@@ -124,15 +142,12 @@ def open_hand(
     """Solve a position exactly, with both hands face up."""
     with progress_bars(), without_blas():
         solved = cardsolve.piquet.open_hand(leader, other, leader_tricks, counted=counted)
-    unit = "the leader's points from here less the other's"
     if as_json:
-        print_json(vars(solved) | {"unit": unit})
-        return
-    print(f"Value: {solved.value} ({unit}; exact)\n")
-    leads = sorted(solved.values.items(), key=lambda lead: -lead[1])
-    print_table(["Lead", "Value"], ([card, str(value)] for card, value in leads))
-    print()
-    print_paragraph(f"A best line: {', '.join('-'.join(trick) for trick in solved.line)}")
+        from cardsolve.piquet._open.values import UNIT
+
+        print_json(vars(solved) | {"unit": UNIT})
+    else:
+        print(solved)
 
 
 def score(file: RecordFile, as_json: options.Json = False) -> None:

@@ -10,7 +10,7 @@ import cardsolve
 from cardsolve._cli import options
 from cardsolve._cli.output import print_json, printable, progress_bars
 from cardsolve._cli.piquet.commands import BlueprintFile, Effort, MustDiscard, loaded
-from cardsolve._cli.piquet.output import print_advice, print_items, settlement
+from cardsolve._cli.piquet.output import print_items, settlement
 from cardsolve._cli.sitting import Quit, ask, new_record
 
 if TYPE_CHECKING:
@@ -30,7 +30,8 @@ class _Table:
     def _ask(self, view: "piquet.View") -> str:
         from cardsolve.piquet._records.news import whose_turn
         from cardsolve.piquet._rules.declarations import CLASSES
-        from cardsolve.piquet._rules.view import EXCHANGE, read_action, sizes_for
+        from cardsolve.piquet._rules.rules import EXCHANGE
+        from cardsolve.piquet._rules.view import read_action, sizes_for
 
         actions = view.actions
         if len(actions) == 1 and view.phase != "play":
@@ -43,7 +44,7 @@ class _Table:
             choices = f"all ({actions[0]}), some cards or nothing"
 
         def hint() -> None:
-            print_advice(cardsolve.piquet.advise(view, blueprint=self._blueprint))
+            print(cardsolve.piquet.advise(view, blueprint=self._blueprint))
 
         return ask(choices, lambda typed: read_action(view, typed), hint, self._hints)
 
@@ -124,8 +125,5 @@ def match(
         )
     if as_json:
         print_json(found._asdict())
-        return
-    print(
-        f"{player} gains {found.mean:.2f} {found.unit} on {against} (95% interval "
-        f"{found.lower:.2f} to {found.upper:.2f}; {found.pairs:,} mirrored pairs)."
-    )
+    else:
+        print(found._sentence(player, against))

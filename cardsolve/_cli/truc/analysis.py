@@ -13,8 +13,6 @@ import cardsolve
 from cardsolve._cli import options
 from cardsolve._cli.output import (
     print_json,
-    print_paragraph,
-    print_table,
     print_written,
     printable,
     progress_bars,
@@ -69,6 +67,8 @@ def exploit(
         bool, Option("--best-response", help="He does not adapt the rest of his play.")
     ] = False,
     exploitability: Annotated[float, Option(help="Stop at this accuracy.")] = 1e-4,
+    me: options.Me = None,
+    opponent: options.Opponent = None,
     score: ScoreText = None,
     points: Points = False,
     base: Base = None,
@@ -76,10 +76,15 @@ def exploit(
     as_json: options.Json = False,
 ) -> None:
     """Find the best play against an opponent with known habits."""
-    from cardsolve.truc._rules.rules import SEATS, checked_seat
+    from cardsolve.truc._rules.rules import DEALER, checked_seat
     from cardsolve.truc._study.habits import parse_habit
 
-    own = SEATS[1 - checked_seat(seat)]
+    locked = checked_seat(seat)
+    if me is not None or opponent is not None:
+        if score is not None:
+            raise InputError("give the score as either --score, or --me and --opponent")
+        first, second = (me, opponent) if locked == DEALER else (opponent, me)
+        score = f"{first or 0}-{second or 0}"
     if bool(lock) == bool(function):
         raise InputError("give the opponent's habits with either --lock or --function")
     for text in lock or ():
@@ -97,13 +102,8 @@ def exploit(
         found.solution.save(out)
     if as_json:
         print_json({name: value for name, value in vars(found).items() if name != "solution"})
-        return
-    for words, share in found.locks.items():
-        print_paragraph(f"{words}. That changes {share:.1%} of his decisions.")
-    print(f"\nValue   {found.value:.5f} ({found.unit}, for the {own})")
-    print(f"Bounds  {found.lower:.5f} to {found.upper:.5f}")
-    print(f"Gain    {found.gain:+.5f} over the equilibrium, against this opponent")
-    print(f"Risk    {found.risk:.5f} below the equilibrium, against a perfect one")
+    else:
+        print(found)
 
 
 @with_rules
@@ -136,13 +136,7 @@ def grade(
     print(
         f"Graded over the solution {where}, whose exploitability is {solution.exploitability:.2e}."
     )
-    print(f"Value           {found.value:.6f} ({found.unit}, for the non-dealer)")
-    print(f"Bounds          {found.lower:.6f} to {found.upper:.6f}")
-    print(f"Exploitability  {found.exploitability:.2e}")
-    if found.costliest:
-        print()
-        rows = ([*leak[:4], f"{leak.cost:.2e}"] for leak in found.costliest)
-        print_table(["Seat", "Hand", "History", "Better", "Cost"], rows)
+    print(found)
 
 
 @with_rules

@@ -8,11 +8,8 @@ from typer import Option
 import cardsolve
 from cardsolve._cli import options
 from cardsolve._cli.output import (
-    print_advice,
     print_json,
-    print_paragraph,
     print_solution,
-    print_table,
     print_written,
     printable,
     progress_bars,
@@ -39,11 +36,9 @@ def advise(
     """Show how often to take each action, and your chance of the game after it."""
     with progress_bars(), without_blas():
         advice = cardsolve.truc.advise(hand, history, me=me, opponent=opponent, rules=rules)
-        explanation = None
-        if why:
-            score = (me, opponent) if advice.seat == "non-dealer" else (opponent, me)
-            solution = cardsolve.truc.solution_at(score, rules=rules)
-            explanation = cardsolve.truc.explain(solution, hand, history)
+        explanation = why and cardsolve.truc.explain(
+            hand, history, me=me, opponent=opponent, rules=rules
+        )
     if as_json:
         fields = "best unit on_path reach exploitability seat description note"
         result = {name: getattr(advice, name) for name in fields.split()}
@@ -53,23 +48,7 @@ def advise(
         ]
         print_json(result | ({"why": vars(explanation)} if explanation else {}))
         return
-    print_paragraph(advice.description)
-    print()
-    print_advice(advice)
-    print(f"\nThis round's policy is exploitable by {advice.exploitability:.4%} of a game.")
-    if advice.note:
-        print_paragraph(advice.note)
-    if explanation:
-        _print_why(explanation)
-
-
-def _print_why(why: "truc.Explanation") -> None:
-    print(f"\nYou take this round {why.round_chance:.1%} of the time.")
-    bet = {"value": ", so a bet is for value", "bluff": ", so a bet is a bluff", None: ""}[why.bet]
-    print(f"Face up, your hand beats {why.strength:.1%} of all possible hands{bet}.\n")
-    likeliest = list(why.opponent.items())[:10]
-    rows = ([hand or "nothing", f"{chance:.1%}"] for hand, chance in likeliest)
-    print_table(["Opponent holds", "Chance"], rows)
+    print(f"{advice}\n\n{explanation}" if explanation else advice)
 
 
 @with_rules
@@ -118,8 +97,10 @@ def solve(
             )
         if out and whole:
             _print_policy(whole, out, as_json)
+        elif as_json:
+            _print_odds_as_json(odds)
         else:
-            _print_whole_game(odds, as_json)
+            print(odds._summary().as_text())
         return
 
     if extra := options.given(values=values, scheduler=scheduler):
@@ -132,7 +113,7 @@ def solve(
             solution = cardsolve.truc.solve(at, rules=rules, threads=threads, **settings)
     if out is not None:
         solution.save(out)
-    print_solution(solution, "the non-dealer", as_json)
+    print_solution(solution, as_json)
 
 
 @with_rules
@@ -177,17 +158,10 @@ def odds(
     """Show the chance of winning from every score, and of the rubber."""
     with progress_bars():
         found = cardsolve.truc.odds(rules=rules)
-    if not as_json:
-        print("The non-dealer's win chance in %, by his points (down) and the dealer's (across)\n")
-        span = range(rules.target)
-        print_table(
-            ["", *map(str, span)],
-            ([str(a), *(f"{100 * found.scores[a, b].value:.2f}" for b in span)] for a in span),
-            gap=1,
-        )
-        error = max(max(c.upper - c.value, c.value - c.lower) for c in found.scores.values())
-        print(f"\nEach is within {100 * error:.4f} of its exact value.")
-    _print_whole_game(found, as_json)
+    if as_json:
+        _print_odds_as_json(found)
+    else:
+        print(found)
 
 
 @with_rules
@@ -217,13 +191,8 @@ def _print_policy(whole: "truc.GamePolicy", path: Path, as_json: bool) -> None:
     print(f"As stored, it is exploitable by {whole.exploitability:.4%} of a game.")
 
 
-def _print_whole_game(found: "truc.Odds", as_json: bool) -> None:
-    if as_json:
-        result: dict[str, Any] = found.scores[0, 0]._asdict()
-        scores = {f"{a}-{b}": chance._asdict() for (a, b), chance in found.scores.items()}
-        result |= {"exploitability": found.exploitability, "unit": "win chance"}
-        print_json(result | {"rubber": found.rubber._asdict(), "scores": scores})
-        return
-    for name, (value, lower, upper) in ("game", found.scores[0, 0]), ("rubber", found.rubber):
-        print(f"The first non-dealer wins the {name} {value:.3%} ({lower:.3%} to {upper:.3%}).")
-    print(f"The whole game's policy is exploitable by {found.exploitability:.4%} of a game.")
+def _print_odds_as_json(found: "truc.Odds") -> None:
+    result: dict[str, Any] = found.scores[0, 0]._asdict()
+    scores = {f"{a}-{b}": chance._asdict() for (a, b), chance in found.scores.items()}
+    result |= {"exploitability": found.exploitability, "unit": "win chance"}
+    print_json(result | {"rubber": found.rubber._asdict(), "scores": scores})

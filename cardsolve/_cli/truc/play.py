@@ -9,15 +9,13 @@ from typer import Argument, Option
 import cardsolve
 from cardsolve._cli import options
 from cardsolve._cli.output import (
-    print_advice,
     print_json,
-    print_paragraph,
-    print_table,
     printable,
     progress_bars,
 )
 from cardsolve._cli.sitting import Quit, ask, new_record
 from cardsolve._cli.truc.rounds import with_rules
+from cardsolve._core.display import Prose, Table
 from cardsolve._core.errors import InputError
 
 if TYPE_CHECKING:
@@ -41,7 +39,7 @@ class _Table:
         from cardsolve.truc._rules.position import describe, read_position
 
         position = read_position(view.hand, view.history, view.rules, view.score)
-        print_paragraph(describe(position, view.score))
+        print(Prose(describe(position, view.score)).as_text())
 
         def read(typed: str) -> str:
             action = " ".join(words(typed, "action"))
@@ -50,8 +48,7 @@ class _Table:
             return action
 
         def hint() -> None:
-            solution = cardsolve.truc.solution_at(view.score or (0, 0), rules=view.rules)
-            print_advice(solution.advise(view.hand, view.history))
+            print(cardsolve.truc.advise(view)._table().as_text())
 
         return ask(", ".join(view.actions), read, hint, self._hints)
 
@@ -144,17 +141,18 @@ def review(
         decisions = [verdict._asdict() for verdict in verdicts]
         print_json({"loss": total, "unit": "win chance", "decisions": decisions})
         return
-    print_table(
+    table = Table(
         ["Lost", "Score", "Seat", "Hand", "History", "Played", "Advised", "Likeliest"],
-        (
+        [
             [
                 f"{v.loss:.2%}{'?' * (not v.on_path)}",
                 "{}-{}".format(*v.score),
                 *(v.seat, v.hand, v.history, v.action, f"{v.probability:.0%}", v.best),
             ]
             for v in verdicts
-        ),
+        ],
     )
+    print(table.as_text())
     print(f"\n{len(verdicts)} decisions lost {total:.2%} of a game in all.")
     if not all(verdict.on_path for verdict in verdicts):
         print("? marks a position off the equilibrium path, where the loss is an estimate.")
@@ -163,21 +161,18 @@ def review(
 @with_rules
 def match(
     rules: "truc.Rules",
-    against: Annotated[str, Option(help="random, never-bluff, always-raise or solution.")],
+    against: Annotated[str, Option(help="random, never-bluff, always-raise or bot.")],
     games: Annotated[int, Option(help="How many games, in mirrored pairs.")] = 1000,
     seed: options.Seed = 0,
     policy: PolicyFile = None,
     as_json: options.Json = False,
 ) -> None:
     """Measure the solution's win rate against another player."""
-    itself = _bot(policy, rules, seed + 1)
-    other = itself if against == "solution" else cardsolve.truc.simple_player(against, seed + 1)
+    bot = _bot(policy, rules, seed)
+    other = cardsolve.truc.player(against, policy=bot._policy, seed=seed + 1)
     with progress_bars():
-        found = cardsolve.truc.match(
-            _bot(policy, rules, seed), other, games=games, seed=seed, rules=rules
-        )
+        found = cardsolve.truc.match(bot, other, games=games, seed=seed, rules=rules)
     if as_json:
-        print_json(found._asdict() | {"unit": "share of games"})
+        print_json(found._asdict() | {"unit": found.unit})
     else:
-        interval = f"95% interval {found.lower:.1%} to {found.upper:.1%}"
-        print(f"The solution won {found.win_rate:.1%} of {games:,} games ({interval}).")
+        print(found._sentence("The solution"))

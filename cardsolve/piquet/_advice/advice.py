@@ -1,8 +1,10 @@
 """Advice in any phase of a deal, from one seat's view."""
 
 import os
+from dataclasses import replace
 
 from cardsolve._core.files import FilePath
+from cardsolve._core.public import public
 from cardsolve.piquet._advice.card_play import card_options
 from cardsolve.piquet._advice.discard import DiscardSearch
 from cardsolve.piquet._advice.options import Advice, Option, sampled_option
@@ -15,18 +17,18 @@ from cardsolve.piquet._model.inference import Hands, believed, blanche_of, where
 from cardsolve.piquet._open.stakes import unit_of
 from cardsolve.piquet._records.news import describe
 from cardsolve.piquet._records.record import read_view
-from cardsolve.piquet._rules.cards import YOUNGER, cards_in, mask_of
+from cardsolve.piquet._rules.cards import SEATS, YOUNGER, cards_in, mask_of
 from cardsolve.piquet._rules.count import BLANCHE_POINTS
-from cardsolve.piquet._rules.view import (
+from cardsolve.piquet._rules.rules import (
     ANNOUNCE,
     BLANCHE,
     ELDERS_SHARE,
     EXCHANGE,
     PLAY,
-    View,
     discard_text,
+    standing_for,
 )
-from cardsolve.piquet._rules.view_check import checked_turn
+from cardsolve.piquet._rules.view import View, checked_turn
 
 _DRAWN = "Each value is a mean over random deals against the blueprint, with open-hand play."
 _AVERAGED = (
@@ -70,26 +72,56 @@ def options_in(view: View, settings: Settings) -> tuple[list[Option], Hands | No
     return Rollouts(view, blueprint, hands, workers).options(effort, seed), hands
 
 
+@public
 def advise(
     position: View | FilePath,
     *,
+    me: int | None = None,
+    opponent: int | None = None,
+    deals_left: int | None = None,
     blueprint: Blueprint | None = None,
     effort: float = 1.0,
     seed: int = 0,
     threads: int | None = None,
 ) -> Advice:
-    """Advise the seat to act, for points or, if the view has a standing, for the final payment.
+    """Advise the seat to act, in any phase of a deal.
+
+    Cards are chosen by perfect-information Monte Carlo (PIMC), and the other actions by playing out
+    random deals. The advice is for points, or in a partie for the final payment.
 
     Args:
         position: That seat's `View`, or the path of a record.
+        me: His total in a partie, in place of any that the position gives.
+        opponent: The other player's total.
+        deals_left: The deals of that partie still to be played, counting this one.
         blueprint: How the opponent is taken to exchange and declare. By default, the shipped one.
         effort: Scales the number of hands or deals tried.
         seed: For those that are drawn at random.
         threads: By default, one a core. The result does not depend on it.
+
+    Returns:
+        The actions worth weighing, each with its value.
+
+    Raises:
+        InputError: If it is not that seat's turn, or no hand of the opponent's fits the position.
+        FileError: If the record cannot be read.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> elder = "AS KS QS TS 8S 7S AH KH AD JD QC 9C"
+        >>> younger = "JS 9S QH JH TH 8H QD TD 9D AC KC JC"
+        >>> deal = piquet.Deal.of(elder, younger)
+        >>> while deal.phase != "play":
+        ...     deal = deal.after("all")
+        >>> view = deal.view()  # Elder is to lead.
+        >>> piquet.advise(view).best
+        'QS'
     """
     if isinstance(position, str | os.PathLike):
         position = read_view(position)
     view = checked_turn(position)
+    if standing := standing_for(view.seat, me, opponent, deals_left):
+        view = replace(view, standing=standing)
     with checked_settings(blueprint, effort, seed, threads) as settings:
         options, hands = options_in(view, settings)
     return Advice(
@@ -100,4 +132,5 @@ def advise(
         hands=0 if hands is None else len(hands.masks),
         opponent={} if hands is None else whereabouts(view, hands),
         description=describe(view),
+        seat=SEATS[view.seat].lower(),
     )

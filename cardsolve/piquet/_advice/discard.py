@@ -7,9 +7,11 @@ import numpy as np
 from cardsolve._core.checks import true_or_false, whole_number
 from cardsolve._core.errors import InputError
 from cardsolve._core.notation import Text
+from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
+from cardsolve.piquet._advice.discard_options import Discard, DiscardAdvice
 from cardsolve.piquet._advice.halving import FIGURE_DEALS, Trial
-from cardsolve.piquet._advice.options import Discard, DiscardAdvice, standard_errors
+from cardsolve.piquet._advice.options import standard_errors
 from cardsolve.piquet._advice.settings import Settings, checked_settings
 from cardsolve.piquet._bits.bits import COURTS
 from cardsolve.piquet._model.blueprint import Blueprint
@@ -20,6 +22,7 @@ from cardsolve.piquet._records.news import describe_discard
 from cardsolve.piquet._rules.cards import (
     ELDER,
     HAND_SIZE,
+    SEATS,
     Cards,
     cards_in,
     mask_of,
@@ -29,7 +32,7 @@ from cardsolve.piquet._rules.cards import (
     without,
 )
 from cardsolve.piquet._rules.count import BLANCHE_POINTS
-from cardsolve.piquet._rules.view import (
+from cardsolve.piquet._rules.rules import (
     ELDERS_SHARE,
     Rules,
     Standing,
@@ -38,6 +41,7 @@ from cardsolve.piquet._rules.view import (
     discard_sizes,
     is_blanche,
     read_discard,
+    standing_for,
 )
 
 _NO_COURTS = 20  # The cards that are not kings, queens or jacks.
@@ -79,6 +83,7 @@ class DiscardSearch:
         return self.trial.values(self.discards[:count], self.deals)[0]
 
 
+@public
 def advise_discard(
     hand: Text,
     seat: str = "elder",
@@ -87,6 +92,9 @@ def advise_discard(
     compare: Text | None = None,
     keep: Text = (),
     opponent_blanche: bool = False,
+    me: int | None = None,
+    opponent: int | None = None,
+    deals_left: int | None = None,
     standing: tuple[int, int, int] | None = None,
     rules: Rules | None = None,
     blueprint: Blueprint | None = None,
@@ -94,7 +102,10 @@ def advise_discard(
     seed: int = 0,
     threads: int | None = None,
 ) -> DiscardAdvice:
-    """Weigh every legal discard against the blueprint, on shared deals with open-hand play.
+    """Weigh every legal discard from a hand.
+
+    The search is successive halving over shared random deals. In each deal the opponent discards by
+    the blueprint, everything is declared, and the cards are played with both hands face up.
 
     Args:
         hand: Twelve cards, as dealt.
@@ -103,12 +114,26 @@ def advise_discard(
         compare: A discard of your own, to be priced beside the best.
         keep: Cards that must not be thrown.
         opponent_blanche: Whether the opponent has announced carte blanche.
-        standing: In a partie: Elder's total, Younger's, and the deals left with this one.
+        me: In a partie, your total.
+        opponent: The other player's total.
+        deals_left: The deals still to be played, counting this one.
+        standing: Those three in another form: Elder's total, Younger's, and the deals left.
         rules: The rule options.
         blueprint: The opponent. By default, the shipped one.
         effort: Scales the number of deals. Four times the effort halves the errors.
         seed: For the deals.
         threads: By default, one a core. The result does not depend on it.
+
+    Returns:
+        The best few discards, for points or, in a partie, for the final payment.
+
+    Raises:
+        InputError: If the hand is not twelve cards, or `compare` is not a legal discard from it.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> piquet.advise_discard("AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C", seat="elder").best
+        ('9H', '7H', 'JD', '8D', '7C')
     """
     cards, own, rules = read_hand(hand), read_seat(seat), checked_rules(rules)
     if own == ELDER and elder_took is not None:
@@ -123,7 +148,10 @@ def advise_discard(
     kept = read_cards(keep, "cards to keep")
     if lacking := without(kept, cards):
         raise InputError(f"{lacking[0]} is not in the hand, so it cannot be kept")
-    at = checked_standing(standing)
+    at = standing_for(own, me, opponent, deals_left)
+    if at is not None and standing is not None:
+        raise InputError("give the partie as either a standing, or me, opponent and the deals left")
+    at = at or checked_standing(standing)
     opponent_blanche = true_or_false("opponent_blanche", opponent_blanche)
     turn = Discarder(mask_of(cards), took, 0, BLANCHE_POINTS * opponent_blanche)
 
@@ -154,4 +182,6 @@ def advise_discard(
     compared = found.pop() if ideas else None
     options = found[0], *sorted(found[1:], key=lambda option: option.loss)
     description = describe_discard(own, cards, took, opponent_blanche, at)
-    return DiscardAdvice(options, compared, announce, unit_of(at), search.deals, description)
+    return DiscardAdvice(
+        options, compared, announce, unit_of(at), search.deals, description, SEATS[own].lower()
+    )

@@ -1,16 +1,18 @@
 """What advice is made of."""
 
+import itertools
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from cardsolve._core.chance import RandomSource, sample_from
+from cardsolve._core.display import Block, Lines, Prose, Table, shown
+from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
-from cardsolve.piquet._rules.cards import (
-    Cards,
-)
 
 
+@public
 class Option(NamedTuple):
     """An action, with the adviser's value for the whole deal.
 
@@ -21,6 +23,18 @@ class Option(NamedTuple):
         worst: The least over those hands or deals.
         most: The most.
         probability: In the declarations, how often the solved table takes it. Else None.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> elder = "AS KS QS TS 8S 7S AH KH AD JD QC 9C"
+        >>> younger = "JS 9S QH JH TH 8H QD TD 9D AC KC JC"
+        >>> deal = piquet.Deal.of(elder, younger)
+        >>> while deal.phase != "play":
+        ...     deal = deal.after("all")
+        >>> view = deal.view()  # Elder is to lead.
+        >>> option = piquet.advise(view).options[0]
+        >>> option.worst <= option.value <= option.most
+        True
     """
 
     action: str
@@ -31,9 +45,11 @@ class Option(NamedTuple):
     probability: float | None = None
 
 
+@public
+@shown
 @dataclass(frozen=True)
 class Advice:
-    """What to do in one position.
+    """What to do in one position. `print` shows it as the command does.
 
     Attributes:
         phase: As in a `View`.
@@ -43,6 +59,19 @@ class Advice:
         hands: How many opposing hands fit what is known, after the exchange.
         opponent: For each card that the opponent may hold, the chance that he does.
         description: The position and the calls in words, as they were understood.
+        seat: Who is advised: "elder" or "younger".
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> elder = "AS KS QS TS 8S 7S AH KH AD JD QC 9C"
+        >>> younger = "JS 9S QH JH TH 8H QD TD 9D AC KC JC"
+        >>> deal = piquet.Deal.of(elder, younger)
+        >>> while deal.phase != "play":
+        ...     deal = deal.after("all")
+        >>> view = deal.view()  # Elder is to lead.
+        >>> advice = piquet.advise(view)
+        >>> advice.best, advice.probabilities[advice.best], advice.opponent["AC"] > 0
+        ('QS', 1.0, True)
     """
 
     phase: str
@@ -52,11 +81,71 @@ class Advice:
     hands: int = 0
     opponent: dict[str, float] = field(default_factory=dict)
     description: str = ""
+    seat: str = ""
 
     @property
     def best(self) -> str:
         """The advised action."""
         return self.options[0].action
+
+    @property
+    def values(self) -> dict[str, float]:
+        """The value of each action that was weighed."""
+        return {option.action: option.value for option in self.options}
+
+    @property
+    def probabilities(self) -> dict[str, float]:
+        """How often to take each of them.
+
+        Only a declaration is ever mixed: as the solved table has it, unless the search has found
+        something clearly better. Otherwise `best` is taken every time.
+        """
+        table = {option.action: option.probability or 0.0 for option in self.options}
+        if table[self.best] and table[self.best] == max(table.values()):
+            return {action: chance / sum(table.values()) for action, chance in table.items()}
+        return {action: float(action == self.best) for action in table}
+
+    def sample(self, rng: "RandomSource") -> str:
+        """Choose an action to play, at random with the advised probabilities.
+
+        Args:
+            rng: A `random.Random` or a NumPy generator.
+
+        Returns:
+            The action, as `Deal.after` takes it.
+
+        Raises:
+            InputError: If `rng` is neither.
+        """
+        return sample_from(self.probabilities, rng)
+
+    def __repr__(self) -> str:
+        value = f"{self.options[0].value:.2f} {self.unit}"
+        return (
+            f"<Advice in the {self.phase}: {self.best!r} of {len(self.options)} options, {value}>"
+        )
+
+    def _blocks(self) -> list[Block]:
+        mixed = self.options[0].probability is not None
+        rows = [
+            [
+                each.action,
+                f"{each.value:.2f} ± {each.stderr:.2f}",
+                f"{each.worst:.0f} to {each.most:.0f}",
+            ]
+            + [f"{each.probability or 0:.0%}"] * mixed
+            for each in self.options
+        ]
+        header = ["Action", "Value", "Range", *["Table"] * mixed]
+        blocks: list[Block] = [Prose(self.description), Table(header, rows)]
+        if self.opponent:
+            suits = itertools.groupby(self.opponent.items(), key=lambda each: each[0][1])
+            lines = [
+                "  ".join(f"{card} {chance:4.0%}" for card, chance in held) for _, held in suits
+            ]
+            title = f"The chance that he holds each card, over {self.hands:,} possible hands:"
+            blocks.append(Lines([title, *lines]))
+        return [*blocks, Prose(f"Values are {self.unit}, with standard errors. {self.note}")]
 
 
 def standard_errors(values: Floats) -> Floats:
@@ -69,55 +158,3 @@ def sampled_option(action: str, values: Floats, probability: float | None = None
     figures = values.mean(), standard_errors(values), values.min(), values.max()
     value, stderr, worst, most = map(float, figures)
     return Option(action, value, stderr, worst, most, probability)
-
-
-class Discard(NamedTuple):
-    """One discard, measured on deals that had no part in choosing it.
-
-    Attributes:
-        discard: The cards to throw.
-        value: The player's, for the whole deal.
-        stderr: Its standard error.
-        loss: How far it falls below the advised discard, on the same deals.
-        loss_stderr: The standard error of that, which is much smaller.
-        chances: Of scoring the "point", "sequence" and "set", of winning the "cards", and of a
-            "pique" or repique. Each has a standard error of at most 0.5 / sqrt(deals).
-    """
-
-    discard: Cards
-    value: float
-    stderr: float
-    loss: float
-    loss_stderr: float
-    chances: dict[str, float]
-
-    @property
-    def close(self) -> bool:
-        """Whether it cannot be shown to be worse than the advised discard, at 95%."""
-        return self.loss <= 1.96 * self.loss_stderr
-
-
-@dataclass(frozen=True)
-class DiscardAdvice:
-    """What to throw.
-
-    Attributes:
-        options: The best few discards, the advised one first.
-        compared: The discard asked about, if one was.
-        announce: With carte blanche, whether to announce it; the values assume so. Else None.
-        unit: Of the values.
-        deals: How many deals the figures are from.
-        description: The position in words, as it was understood.
-    """
-
-    options: tuple[Discard, ...]
-    compared: Discard | None
-    announce: bool | None
-    unit: str
-    deals: int
-    description: str = ""
-
-    @property
-    def best(self) -> Cards:
-        """The advised discard."""
-        return self.options[0].discard

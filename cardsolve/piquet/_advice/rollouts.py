@@ -27,7 +27,8 @@ from cardsolve.piquet._open.stakes import Stakes
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.cards import ELDER, YOUNGER, mask_of
 from cardsolve.piquet._rules.declarations import CLASSES, pick_text, read_pick
-from cardsolve.piquet._rules.view import ELDERS_SHARE, LEAVE, TURN_UP, View
+from cardsolve.piquet._rules.rules import ELDERS_SHARE, LEAVE, TURN_UP
+from cardsolve.piquet._rules.view import View
 
 _PLAYOUTS = 400  # For each action, at an effort of 1.
 CLEAR = 2.5  # The standard errors by which an action must beat the usual one to displace it.

@@ -10,7 +10,7 @@ from cardsolve.piquet._model.blueprint import Blueprint
 from cardsolve.piquet._model.outlook import stakes_at
 from cardsolve.piquet._model.table import KEEP_NAMES
 from cardsolve.piquet._rules.cards import SEATS
-from cardsolve.piquet._rules.view import ELDERS_SHARE, Standing
+from cardsolve.piquet._rules.rules import ELDERS_SHARE, Standing
 
 SEAT_COLOURS = dict(zip(SEATS, ("#2f6fb3", "#f0a030"), strict=True))
 _PLAN_COLOURS = "#2f6fb3 #86b7e3 #b5301f #d7e8f7 #f0a030 #4c9f70 #7a5aa6 #f8d9a0 #b9b9b9"

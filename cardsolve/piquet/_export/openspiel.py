@@ -12,7 +12,7 @@ from cardsolve._interop.openspiel import game_type, own_view_only, pyspiel
 from cardsolve.piquet._rules.cards import HAND_SIZE, PACK, TALON_SIZE
 from cardsolve.piquet._rules.deal import Deal
 from cardsolve.piquet._rules.declarations import CLASSES, NOTHING
-from cardsolve.piquet._rules.view import ANNOUNCE, EXCHANGE, LEAVE, PASS, TURN_UP, Rules
+from cardsolve.piquet._rules.rules import ANNOUNCE, EXCHANGE, LEAVE, PASS, TURN_UP, Rules
 
 _DONE = "done"
 # Action 0 is never the only legal one, which OpenSpiel's PolicyBot would take for no action.

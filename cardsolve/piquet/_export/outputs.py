@@ -3,14 +3,28 @@
 from typing import TYPE_CHECKING, Any
 
 from cardsolve._core.files import FilePath, check_writable, write_text
-from cardsolve.piquet._rules.view import Rules, checked_rules
+from cardsolve._core.public import public
+from cardsolve.piquet._rules.rules import Rules, checked_rules
 
 if TYPE_CHECKING:
     from cardsolve.piquet._model.blueprint import Blueprint
 
 
+@public
 def report(path: FilePath, blueprint: "Blueprint | None" = None) -> None:
-    """Write one self-contained HTML page of charts on a blueprint, by default the shipped one."""
+    """Write one HTML page that needs no network, with charts of a blueprint.
+
+    Args:
+        path: The file to write.
+        blueprint: By default, the shipped one.
+
+    Raises:
+        FileError: If the file cannot be written.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> piquet.report("piquet.html")
+    """
     from cardsolve.piquet._export.page import report_page
     from cardsolve.piquet._model.blueprint import chosen
 
@@ -18,16 +32,48 @@ def report(path: FilePath, blueprint: "Blueprint | None" = None) -> None:
     write_text(path, report_page(chosen(blueprint)))
 
 
+@public
 def figures(blueprint: "Blueprint | None" = None) -> dict[str, Any]:
-    """The report's charts as matplotlib figures: "scores", "plans" and "rubicon"."""
+    """Draw the report's charts with matplotlib.
+
+    Args:
+        blueprint: By default, the shipped one.
+
+    Returns:
+        Figures by name.
+
+    Raises:
+        CardsolveError: If matplotlib, the extra `plot`, is not installed.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> list(piquet.figures())
+        ['scores', 'plans', 'rubicon']
+    """
     from cardsolve.piquet._export.figures import draw_all
     from cardsolve.piquet._model.blueprint import chosen
 
     return draw_all(chosen(blueprint))
 
 
+@public
 def openspiel_game(rules: Rules | None = None) -> Any:
-    """A deal for points as a `pyspiel.Game`. This registers it under the name "piquet"."""
+    """Make a deal for points into an OpenSpiel game. This also registers the name `piquet`.
+
+    Args:
+        rules: The rule options.
+
+    Returns:
+        A `pyspiel.Game`, in which Elder is player 0.
+
+    Raises:
+        CardsolveError: If OpenSpiel, the extra `openspiel`, is not installed.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> piquet.openspiel_game().num_distinct_actions()
+        38
+    """
     from cardsolve.piquet._export.openspiel import game_of
 
     return game_of(checked_rules(rules))

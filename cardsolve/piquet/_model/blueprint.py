@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from cardsolve._core.checks import instance_of, whole_number
+from cardsolve._core.display import Block, Prose, Table, shown
 from cardsolve._core.files import Arrays, FilePath, checking_contents, read_archive, write_archive
 from cardsolve._core.once import remember
+from cardsolve._core.public import public
 from cardsolve._engine.solution import check_bounds, check_format
 from cardsolve.piquet._model.abstraction import (
     EXCHANGE_BUCKETS,
@@ -18,7 +20,7 @@ from cardsolve.piquet._model.abstraction import (
     never_sinking,
 )
 from cardsolve.piquet._open.stakes import COUNTS
-from cardsolve.piquet._rules.view import ELDERS_SHARE, Rules
+from cardsolve.piquet._rules.rules import ELDERS_SHARE, Rules
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -39,6 +41,7 @@ _SHAPES = {
 _LARGEST = 1e12  # No number in a blueprint comes near it.
 
 
+@public
 class Bounds(NamedTuple):
     """A policy graded exactly in an abstracted game, in points a deal for Elder.
 
@@ -47,6 +50,12 @@ class Bounds(NamedTuple):
         lower: What Elder's strategy guarantees.
         upper: The most that he can get against Younger's.
         deals: The random deals that the game's payoffs are the mean of.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> bounds = piquet.blueprint().bounds["exchange"]
+        >>> round(bounds.value, 2), round(bounds.exploitability, 3)
+        (14.07, 0.001)
     """
 
     value: float
@@ -60,21 +69,44 @@ class Bounds(NamedTuple):
         return (self.upper - self.lower) / 2
 
 
+@public
+@shown
 class Blueprint:
-    """How both seats exchange and declare. `solve`, `blueprint` and `cardsolve.load` give one.
+    """How both seats exchange and declare, as CFR solved them in abstractions.
+
+    `blueprint`, `solve` and `cardsolve.load` give one. Advice takes it as the model of the
+    opponent.
 
     Attributes:
         bounds: For the "exchange"; for the "declarations", as a gain over declaring everything;
             and for those "uncharged", without the charge against sinking on a lucky sample.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> piquet.blueprint().table("declarations").column_names[-2:]
+        ['action', 'probability']
     """
 
     def __init__(
-        self, exchange: Exchange, habits: Habits, counts: Arrays, bounds: dict[str, Bounds]
+        self, exchange: "Exchange", habits: "Habits", counts: Arrays, bounds: dict[str, Bounds]
     ) -> None:
         self._exchange, self._habits, self._counts, self.bounds = exchange, habits, counts, bounds
 
     def __repr__(self) -> str:
         return f"<Blueprint: Elder gains {self.bounds['exchange'].value:.2f} points a deal>"
+
+    def _blocks(self) -> list[Block]:
+        columns = "value", "lower", "upper", "exploitability"
+        rows = [
+            [name, *(f"{getattr(game, column):.4f}" for column in columns), f"{game.deals:,}"]
+            for name, game in self.bounds.items()
+        ]
+        meaning = (
+            "Figures are points a deal for Elder, exact inside each abstraction as sampled. Those "
+            "of the declarations are gains over declaring everything, with and without the charge "
+            "against sinking on a lucky sample."
+        )
+        return [Table(["Game", *map(str.title, columns), "Deals"], rows), Prose(meaning)]
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds plain arrays, and no private class."""
@@ -85,7 +117,14 @@ class Blueprint:
         self._exchange, self._habits = Exchange(*self._exchange), Habits(*self._habits)
 
     def save(self, path: FilePath) -> None:
-        """Write a file that `cardsolve.load` reads."""
+        """Write the blueprint to a file, which `cardsolve.load` reads in every later release.
+
+        Args:
+            path: Where.
+
+        Raises:
+            FileError: If it cannot be written.
+        """
         bounds = {name: each._asdict() for name, each in self.bounds.items()}
         header = {
             "format": FORMAT,
@@ -98,13 +137,35 @@ class Blueprint:
         )
 
     def table(self, part: str = "exchange") -> "pa.Table":
-        """The policy for the "exchange" or the "declarations", a row for each class and action."""
+        """One part of the policy as a table, with a row for each bucket of hands and action.
+
+        Args:
+            part: "exchange" or "declarations".
+
+        Returns:
+            A pyarrow table, whose `to_pandas` gives a data frame.
+
+        Raises:
+            InputError: If there is no such part.
+        """
         from cardsolve.piquet._model.table import policy_table
 
         return policy_table(part, self._exchange, self._habits, self._counts["met"])
 
     def export(self, path: FilePath, part: str = "exchange") -> int:
-        """Write `table` as .csv, .parquet or .json, and return the number of rows."""
+        """Write `table` to a file.
+
+        Args:
+            path: A .csv, .parquet or .json file.
+            part: As for `table`.
+
+        Returns:
+            The number of rows.
+
+        Raises:
+            InputError: If the path has another ending, or there is no such part.
+            FileError: If the file cannot be written.
+        """
         from cardsolve._formats.export import check_table_path, write_table
         from cardsolve.piquet._model.table import NOTATION
 
@@ -147,8 +208,21 @@ def _shipped() -> Blueprint:
     return read_blueprint(SHIPPED)
 
 
+@public
 def blueprint() -> Blueprint:
-    """The blueprint that comes with cardsolve."""
+    """Get the blueprint that comes with cardsolve.
+
+    Returns:
+        It, read once and then shared.
+
+    Raises:
+        FileError: If the installed file is damaged.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> piquet.blueprint()
+        <Blueprint: Elder gains 14.07 points a deal>
+    """
     return _shipped()
 
 

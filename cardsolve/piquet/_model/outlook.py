@@ -19,7 +19,7 @@ from cardsolve.piquet._open.stakes import (
     settlements,
 )
 from cardsolve.piquet._rules.count import RUBICON
-from cardsolve.piquet._rules.view import Standing
+from cardsolve.piquet._rules.rules import Standing
 
 _GRID = 512  # A lead of more than this, less the Rubicon, is never made up.
 _MARGIN = 768  # Five deals' sums stay inside it, so that nothing wraps round in the transform.

@@ -38,7 +38,7 @@ from cardsolve.piquet._model.abstraction import (
     Exchange,
 )
 from cardsolve.piquet._rules.cards import TALON_SIZE
-from cardsolve.piquet._rules.view import ELDERS_SHARE
+from cardsolve.piquet._rules.rules import ELDERS_SHARE
 
 _LOW_CARDS = SEVENS * 0b111  # The sevens, eights and nines.
 _TEN = 3  # Its rank.

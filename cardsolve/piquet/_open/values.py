@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from cardsolve._core.checks import whole_number
+from cardsolve._core.display import Block, Prose, Table, shown
 from cardsolve._core.errors import InputError
 from cardsolve._core.notation import Text
+from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
 from cardsolve._engine.jit import kernel
 from cardsolve.piquet._bits.bits import bottom_bit, legal, lowest_card
@@ -31,7 +33,11 @@ from cardsolve.piquet._rules.cards import (
     read_cards,
 )
 
+UNIT = "the leader's points from here less the other's"
 
+
+@public
+@shown
 @dataclass(frozen=True)
 class OpenHand:
     """An open-hand position, solved. Values are the leader's points from here less the other's.
@@ -40,11 +46,30 @@ class OpenHand:
         value: Under best play.
         values: After each card that he can lead.
         line: One line of best play, as the card led and the card played to it.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> print(piquet.open_hand("AS 7H", "KS 8H", leader_tricks=5))
+        Value: 1 (the leader's points from here less the other's; exact)
+        <BLANKLINE>
+        Lead  Value
+        7H        1
+        AS        0
+        <BLANKLINE>
+        A best line: 7H-8H, KS-AS
     """
 
     value: int
     values: dict[str, int]
     line: tuple[tuple[str, str], ...]
+
+    def _blocks(self) -> list[Block]:
+        leads = sorted(self.values.items(), key=lambda lead: -lead[1])
+        return [
+            Prose(f"Value: {self.value} ({UNIT}; exact)"),
+            Table(["Lead", "Value"], [[card, str(value)] for card, value in leads]),
+            Prose(f"A best line: {', '.join('-'.join(trick) for trick in self.line)}"),
+        ]
 
 
 @kernel
@@ -100,12 +125,28 @@ def _lead_values(at: OpenPosition, memo: Memo) -> dict[str, int]:
     return {card: int(value) - so_far for card, value in values.items()}
 
 
+@public
 def open_hand(
     leader: Text, other: Text, leader_tricks: int = 0, *, counted: int | None = None
 ) -> OpenHand:
-    """Solve a position exactly: its value, that of every lead, and a best line.
+    """Solve a position exactly, with both hands face up.
 
-    The arguments are those of `open_hand_value`.
+    Args:
+        leader: As for `open_hand_value`.
+        other: As for `open_hand_value`.
+        leader_tricks: As for `open_hand_value`.
+        counted: As for `open_hand_value`.
+
+    Returns:
+        Its value, that of every lead, and a best line.
+
+    Raises:
+        InputError: If the hands differ in size or share a card, or the tricks do not fit them.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> piquet.open_hand("JC KH KS", "JD JH 7S", leader_tricks=8).line
+        (('KS', '7S'), ('KH', 'JH'), ('JC', 'JD'))
     """
     at = _position(leader, other, leader_tricks, counted)
     stakes, memo = point_stakes(), new_memo()
@@ -127,10 +168,11 @@ def _after(at: OpenPosition, led: int, reply: int) -> OpenPosition:
     return after_trick(at, led, reply)
 
 
+@public
 def open_hand_value(
     leader: Text, other: Text, leader_tricks: int = 0, *, counted: int | None = None
 ) -> int:
-    """The leader's points from here less the other's, exactly, with both hands face up.
+    """Look up the exact value of a position, with both hands face up.
 
     It counts leads, tricks won from the leader, the last trick, the cards and capot.
 
@@ -138,8 +180,19 @@ def open_hand_value(
         leader: The cards of the player on lead.
         other: As many of his opponent's.
         leader_tricks: The tricks that the leader has won so far.
-        counted: If the leader is Elder and Younger has counted nothing, Elder's count so far.
-            The value then includes any pique still to be made.
+        counted: If the leader is Elder and Younger has counted nothing, Elder's count so far. The
+            value then includes any pique still to be made.
+
+    Returns:
+        The leader's points from here, less the other's.
+
+    Raises:
+        InputError: If the hands differ in size or share a card, or the tricks do not fit them.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> piquet.open_hand_value("JC KH KS", "JD JH 7S", leader_tricks=8)
+        14
     """
     at = _position(leader, other, leader_tricks, counted)
     if at.pique == NO_PIQUE:

@@ -4,7 +4,9 @@ import random
 from collections.abc import Callable
 from dataclasses import replace
 
-from cardsolve._core.checks import one_of, seeded, whole_number
+from cardsolve._core.chance import seeded
+from cardsolve._core.checks import one_of, whole_number
+from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._advice.advice import discard_search, options_in
 from cardsolve.piquet._advice.picks import picks_to_try, table_mix
@@ -13,8 +15,8 @@ from cardsolve.piquet._model.blueprint import Blueprint, chosen
 from cardsolve.piquet._play.rule_player import by_rule
 from cardsolve.piquet._rules.cards import cards_in
 from cardsolve.piquet._rules.declarations import CLASSES
-from cardsolve.piquet._rules.view import EXCHANGE, TALON, View, discard_text
-from cardsolve.piquet._rules.view_check import checked_turn
+from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY, discard_text
+from cardsolve.piquet._rules.view import View, checked_turn
 
 Player = Callable[[View], str]
 
@@ -31,15 +33,31 @@ def _seed(seed: int | None) -> int:
     return seeded(None).getrandbits(63) if seed is None else whole_number("seed", seed, 0)
 
 
+@public
 class Bot:
-    """A player who follows the advice, for points or for the partie.
+    """A player who follows the advice. Call it with a `View` to get an action.
 
-    It declares by the solved table, except in the last deal of a partie, where it searches.
+    It plays for points, or for the payment if the view has a standing. It declares by the solved
+    table, except in the last deal of a partie, where it searches.
 
     Args:
         blueprint: By default, the shipped one.
         seed: With the same seed, the same view always gets the same action.
         effort: As for `advise`.
+
+    Raises:
+        InputError: If `blueprint` is not a `Blueprint`.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> elder = "AS KS QS TS 8S 7S AH KH AD JD QC 9C"
+        >>> younger = "JS 9S QH JH TH 8H QD TD 9D AC KC JC"
+        >>> deal = piquet.Deal.of(elder, younger)
+        >>> while deal.phase != "play":
+        ...     deal = deal.after("all")
+        >>> view = deal.view()  # Elder is to lead.
+        >>> piquet.Bot(seed=1)(view)
+        'QS'
     """
 
     def __init__(
@@ -51,25 +69,48 @@ class Bot:
         self._blueprint, self._effort = chosen(blueprint), checked_effort(effort)
         self._seed = _seed(seed)
 
+    def probabilities(self, view: View) -> dict[str, float]:
+        """Look up the mix that it samples from. Only declarations are ever mixed.
+
+        Args:
+            view: That of the seat to act.
+
+        Returns:
+            How often it takes each action that it may take.
+
+        Raises:
+            InputError: If it is not that seat's turn.
+        """
+        view = checked_turn(view)
+        return self._table_mix(view) or {self._searched(view): 1.0}
+
     def __call__(self, view: View) -> str:
         """The action for the seat whose view this is."""
         view = checked_turn(view)
-        rng = _rng(self._seed, view)
-        if view.phase in CLASSES:
-            last = view.standing is not None and view.standing.deals_left == 1
-            if not last or len(picks_to_try(view)) == 1:
-                mix = table_mix(view, self._blueprint._habits)
-                return rng.choices(list(mix), list(mix.values()))[0]
-        elif view.phase not in (EXCHANGE, TALON) and len(view.actions) == 1:
+        if mix := self._table_mix(view):
+            return _rng(self._seed, view).choices(list(mix), list(mix.values()))[0]
+        return self._searched(view)
+
+    def _table_mix(self, view: View) -> dict[str, float] | None:
+        """The solved table's mix, if this is a declaration that is not worth a search."""
+        last_deal = view.standing is not None and view.standing.deals_left == 1
+        if view.phase in CLASSES and (not last_deal or len(picks_to_try(view)) == 1):
+            return table_mix(view, self._blueprint._habits)
+        return None
+
+    def _searched(self, view: View) -> str:
+        if view.phase in (BLANCHE, PLAY) and len(view.actions) == 1:
             return view.actions[0]
         with Workers(1) as workers:
-            settings = Settings(self._blueprint, self._effort, rng.getrandbits(63), workers)
+            seed = _rng(self._seed, view).getrandbits(63)
+            settings = Settings(self._blueprint, self._effort, seed, workers)
             if view.phase == EXCHANGE:
                 search = discard_search(view, view.blanche[view.seat], settings)
                 return discard_text(cards_in(search.discards[0]))
             return options_in(view, settings)[0][0].action
 
 
+@public
 def player(
     name: str,
     *,
@@ -77,7 +118,7 @@ def player(
     seed: int | None = None,
     effort: float = BOT_EFFORT,
 ) -> Player:
-    """A player to measure others against.
+    """Make a player to measure others against.
 
     Args:
         name: "bot"; "points", a bot that ignores the partie; "honest", a bot that never sinks;
@@ -85,6 +126,23 @@ def player(
         blueprint: As for `Bot`.
         seed: As for `Bot`.
         effort: As for `Bot`.
+
+    Returns:
+        A function from a `View` to an action.
+
+    Raises:
+        InputError: If no player has that name.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> elder = "AS KS QS TS 8S 7S AH KH AD JD QC 9C"
+        >>> younger = "JS 9S QH JH TH 8H QD TD 9D AC KC JC"
+        >>> deal = piquet.Deal.of(elder, younger)
+        >>> while deal.phase != "play":
+        ...     deal = deal.after("all")
+        >>> view = deal.view()  # Elder is to lead.
+        >>> piquet.player("rules")(view)
+        'AS'
     """
     name = one_of("player", name, PLAYERS)
     bot, luck = Bot(blueprint, seed, effort), _seed(seed)
@@ -95,3 +153,31 @@ def player(
         "random": lambda view: _rng(luck, view).choice(view.actions),
     }
     return bot if name == "bot" else lambda view: players[name](checked_turn(view))
+
+
+@public
+def simple_player(name: str, seed: int | None = None) -> Player:
+    """The same as `player`, which is the name that the manual uses.
+
+    Args:
+        name: As for `player`.
+        seed: As for `player`.
+
+    Returns:
+        A function from a `View` to an action.
+
+    Raises:
+        InputError: If no player has that name.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> elder = "AS KS QS TS 8S 7S AH KH AD JD QC 9C"
+        >>> younger = "JS 9S QH JH TH 8H QD TD 9D AC KC JC"
+        >>> deal = piquet.Deal.of(elder, younger)
+        >>> while deal.phase != "play":
+        ...     deal = deal.after("all")
+        >>> view = deal.view()  # Elder is to lead.
+        >>> piquet.simple_player("rules")(view)
+        'AS'
+    """
+    return player(name, seed=seed)

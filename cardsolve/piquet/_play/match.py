@@ -6,27 +6,56 @@ import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cardsolve._core.checks import seeded, true_or_false, whole_number
+from cardsolve._core.chance import seeded
+from cardsolve._core.checks import true_or_false, whole_number
+from cardsolve._core.display import Block, Prose, shown
 from cardsolve._core.matches import Contest, Match, checked_players, margin_of
+from cardsolve._core.public import public
 from cardsolve._core.workers import thread_count
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._play.bots import Player, player
-from cardsolve.piquet._rules.deal import Deal, Partie
-from cardsolve.piquet._rules.view import Rules, checked_rules
+from cardsolve.piquet._rules.deal import Deal
+from cardsolve.piquet._rules.partie import Partie
+from cardsolve.piquet._rules.rules import Rules, checked_rules
 
 MOST_PAIRS = 1_000_000
 
 _log = logging.getLogger("cardsolve")
 
 
+@public
+@shown
 class MatchResult(NamedTuple):
-    """What the first player gains on average, with a 95% interval, over so many mirrored pairs."""
+    """How the first player did in a match.
+
+    Attributes:
+        mean: What he gains on average.
+        lower: The bottom of its 95% interval.
+        upper: The top.
+        pairs: How many mirrored pairs were played.
+        unit: "points a deal" or "payment a partie".
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> found = piquet.match("rules", "random", pairs=20)
+        >>> round(found.mean), found.unit
+        (39, 'points a deal')
+    """
 
     mean: float
     lower: float
     upper: float
     pairs: int
     unit: str
+
+    def _sentence(self, who: str, whom: str) -> str:
+        return (
+            f"{who} gains {self.mean:.2f} {self.unit} on {whom} (95% interval {self.lower:.2f} to "
+            f"{self.upper:.2f}; {self.pairs:,} mirrored pairs)."
+        )
+
+    def _blocks(self) -> "list[Block]":
+        return [Prose(self._sentence("The first player", "the second"))]
 
 
 def play_deal(deal: Deal, players: Sequence[Player]) -> Deal:
@@ -51,6 +80,7 @@ def partie_gain(players: Sequence[Player], rng: random.Random, rules: Rules) -> 
     return partie.payment
 
 
+@public
 def match(
     first: Player | str,
     second: Player | str,
@@ -61,16 +91,27 @@ def match(
     rules: Rules | None = None,
     threads: int | None = 1,
 ) -> MatchResult:
-    """Measure one player against another.
+    """Measure one player against another. Each shuffle is played from both sides.
 
     Args:
         first: Any function from a `View` to an action, or a name that `player` takes.
         second: Another.
-        pairs: How many shuffles. Each is played from both sides.
+        pairs: How many shuffles.
         parties: Play whole parties for the payment, not single deals for points.
-        seed: For the shuffles.
+        seed: For the shuffles, and for players that are given by name.
         rules: The rule options.
         threads: More than 1, or None for one a core, needs players that threads can share.
+
+    Returns:
+        The first player's mean gain, with its 95% interval.
+
+    Raises:
+        InputError: If a player is neither, or gives an illegal action.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> piquet.match("rules", "random", pairs=20).lower > 0
+        True
     """
     players = checked_players(first, second, player, seed)
     count, rules = whole_number("pairs", pairs, 2, MOST_PAIRS), checked_rules(rules)

@@ -11,7 +11,8 @@ from cardsolve.piquet._rules.cards import (
     without,
 )
 from cardsolve.piquet._rules.declarations import CLASSES, POINT, everything, pick_text
-from cardsolve.piquet._rules.view import EXCHANGE, PLAY, View, discard_text, playable, sizes_for
+from cardsolve.piquet._rules.rules import EXCHANGE, PLAY, discard_text, playable
+from cardsolve.piquet._rules.view import View, sizes_for
 
 
 def by_rule(view: View) -> str:

@@ -5,7 +5,7 @@ import re
 from cardsolve._core.errors import InputError, suggestion
 from cardsolve._core.notation import DASH
 from cardsolve.piquet._records.replay import NAMES
-from cardsolve.piquet._rules.view import DEALS
+from cardsolve.piquet._rules.rules import DEALS
 
 VERSION, MUST_DISCARD = SETTINGS = "version", "younger must discard"
 

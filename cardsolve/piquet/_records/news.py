@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from cardsolve.piquet._rules.cards import ELDER, SEATS, Cards
 from cardsolve.piquet._rules.count import tricks_of
 from cardsolve.piquet._rules.declarations import CLASSES, POINT, Call, call_name
-from cardsolve.piquet._rules.view import BLANCHE, EXCHANGE, PLAY, TALON, Standing, View
+from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY, TALON, Standing
+from cardsolve.piquet._rules.view import View
 
 
 def news(before: View, after: View) -> Iterator[str]:

@@ -16,6 +16,7 @@ from cardsolve._core.notation import (
     record_lines,
     without_title,
 )
+from cardsolve._core.public import public
 from cardsolve.piquet._records.entries import (
     MUST_DISCARD,
     SETTINGS,
@@ -27,21 +28,23 @@ from cardsolve.piquet._records.entries import (
 from cardsolve.piquet._records.replay import NAMES, Entries, Line, Replay
 from cardsolve.piquet._rules.cards import SEATS
 from cardsolve.piquet._rules.count import tricks_of
-from cardsolve.piquet._rules.deal import Deal, Partie
+from cardsolve.piquet._rules.deal import Deal
 from cardsolve.piquet._rules.declarations import CLASSES, pick_text
-from cardsolve.piquet._rules.view import (
+from cardsolve.piquet._rules.partie import Partie
+from cardsolve.piquet._rules.rules import (
     DEALS,
     EXTRA_DEALS,
     PLAY,
     Rules,
     Standing,
-    View,
     checked_standing,
     discard_text,
 )
+from cardsolve.piquet._rules.view import View
 
 FORMAT_VERSION = 1
 
+_ME_AND_OPPONENT = re.compile(r"me\W+([0-9]{1,9})\W+opponent\W+([0-9]{1,9})", re.IGNORECASE)
 _MOST_LINES = 1000  # Eight deals with every card on a line of its own are a third of this.
 
 
@@ -105,6 +108,16 @@ def _sections(path: FilePath) -> tuple[Rules, list[Entries]]:
     return rules or Rules(), sections
 
 
+def _score(text: str, entries: Entries) -> tuple[int, int]:
+    """Both totals, Elder's first. A record with one hand may say "me 20, opponent 160"."""
+    if not (own := _ME_AND_OPPONENT.fullmatch(text)):
+        return parse_score(text, "Elder's total")
+    if ("elder" in entries) == ("younger" in entries):
+        raise InputError("'me' is the player whose hand alone is given; write Elder's total first")
+    me, opponent = int(own[1]), int(own[2])
+    return (me, opponent) if "elder" in entries else (opponent, me)
+
+
 def _partie_at(path: FilePath, entries: Entries, rules: Rules, so_far: Partie | None) -> Partie:
     """The partie before a deal, from its lines and the deals before it."""
     if "deal" not in entries:
@@ -121,7 +134,7 @@ def _partie_at(path: FilePath, entries: Entries, rules: Rules, so_far: Partie | 
     partie = so_far or Partie(rules, deals=number - 1)
     for line in entries.get("score", []):
         with at_line(path, line.number):
-            score = parse_score(line.text, "Elder's total")
+            score = _score(line.text, entries)
             checked_standing((*score, 1))
             if so_far and score != so_far.standing[:2]:
                 raise InputError("the deals before make the score {}-{}".format(*so_far.standing))
@@ -160,16 +173,54 @@ def read_record(path: FilePath) -> tuple[list[Recorded], Partie | None]:
     return deals, partie
 
 
+@public
 def read_view(path: FilePath) -> View:
-    """The view at the end of a record: of the seat whose hand it gives, or else the one to act."""
+    """Read the position at the end of a record.
+
+    Args:
+        path: The record.
+
+    Returns:
+        The view of the seat whose hand it gives. If it gives both, that of the seat to act.
+
+    Raises:
+        InputError: If a line cannot be read, or breaks a rule. The message gives its number.
+        FileError: If the file cannot be read.
+
+    Examples:
+        >>> import pathlib
+        >>> from cardsolve import piquet
+        >>> _ = pathlib.Path("seat.txt").write_text("elder: AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C")
+        >>> piquet.read_view("seat.txt").phase
+        'exchange'
+    """
     replay = read_record(path)[0][-1].replay
     if replay is None:
         raise InputError(f"the last deal of {path} has only a count, and no cards")
     return replay.deal.view(replay.seat)
 
 
+@public
 def read_deals(path: FilePath) -> list[Deal]:
-    """The deals of a record that gives both hands of each."""
+    """Read a record that gives both hands of each deal.
+
+    Args:
+        path: The record.
+
+    Returns:
+        Its deals, each as far as it was played.
+
+    Raises:
+        InputError: If a line cannot be read, or a hand is missing.
+        FileError: If the file cannot be read.
+
+    Examples:
+        >>> import random
+        >>> from cardsolve import piquet
+        >>> piquet.write_deals("deal.txt", [piquet.Deal.shuffled(random.Random(1))])
+        >>> [deal.phase for deal in piquet.read_deals("deal.txt")]
+        ['exchange']
+    """
     replays = [each.replay for each in read_record(path)[0]]
     if any(replay is None or replay.seat is not None for replay in replays):
         raise InputError(f"{path} does not give both hands of every deal")
@@ -196,8 +247,26 @@ def _lines(deal: Deal) -> Iterable[str]:
         yield "play: " + ", ".join([*tricks, *deal.played[2 * len(tricks) :]])
 
 
+@public
 def write_deals(path: FilePath, deals: Iterable[Deal]) -> None:
-    """Write a record of one deal, or of a partie's deals in order."""
+    """Write a record, which people can read and edit.
+
+    Args:
+        path: The file to write.
+        deals: One deal, or those of a partie in order. The last need not be over.
+
+    Raises:
+        InputError: If there are none, or several that are not of a partie.
+        FileError: If the file cannot be written.
+
+    Examples:
+        >>> import random
+        >>> from cardsolve import piquet
+        >>> deal = piquet.Deal.shuffled(random.Random(1)).after("pass").after("pass")
+        >>> piquet.write_deals("deal.txt", [deal])
+        >>> piquet.read_deals("deal.txt") == [deal]
+        True
+    """
     deals = items_of(deals, "a record takes a list of one or more Deals")
     if not deals or not all(isinstance(deal, Deal) for deal in deals):
         raise InputError("a record takes a list of one or more Deals")

@@ -39,7 +39,7 @@ from cardsolve.piquet._rules.declarations import (
     read_pick,
     shown_by,
 )
-from cardsolve.piquet._rules.view import (
+from cardsolve.piquet._rules.rules import (
     ANNOUNCE,
     BLANCHE,
     ELDERS_SHARE,

@@ -6,7 +6,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardsolve._core.checks import whole_number
-from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER, Cards, rank_of, read_seat
+from cardsolve._core.display import Block, Lines, shown
+from cardsolve._core.public import public
+from cardsolve.piquet._rules.cards import (
+    ELDER,
+    HAND_SIZE,
+    SEATS,
+    YOUNGER,
+    Cards,
+    rank_of,
+    read_seat,
+)
 from cardsolve.piquet._rules.declarations import (
     CLASSES,
     Pick,
@@ -34,8 +44,9 @@ class Trick(NamedTuple):
     reply: str
 
 
+@public
 class Item(NamedTuple):
-    """Points that a seat counts.
+    """Points that a seat counts at one time.
 
     Attributes:
         seat: 0 for Elder and 1 for Younger.
@@ -43,6 +54,13 @@ class Item(NamedTuple):
         reason: What he would say.
         points: What it adds.
         total: His count with it.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> elder = "AS KS QS TS 8S 7S AH KH AD JD QC 9C"
+        >>> younger = "JS 9S QH JH TH 8H QD TD 9D AC KC JC"
+        >>> piquet.score_deal(elder, younger, []).items[0].reason
+        'point of 6 in spades'
     """
 
     seat: int
@@ -52,14 +70,42 @@ class Item(NamedTuple):
     total: int
 
 
+@public
+@shown
 @dataclass(frozen=True)
 class Count:
-    """The points of a deal so far: `elder` and `younger`, and the `items` that make them."""
+    """The points of a deal so far. `print` says them line by line.
+
+    Attributes:
+        items: Each thing counted, in the order in which points count.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> elder = "AS KS QS TS 8S 7S AH KH AD JD QC 9C"
+        >>> younger = "JS 9S QH JH TH 8H QD TD 9D AC KC JC"
+        >>> print(piquet.score_deal(elder, younger, ["AS JS"]))
+        Elder    point of 6 in spades                  +6  makes 6
+        Elder    tierce major in spades                +3  makes 9
+        Elder    trio of aces                          +3  makes 12
+        Elder    leads AS                              +1  makes 13
+        Elder 13, Younger 0.
+    """
 
     items: tuple[Item, ...]
 
     def points(self, seat: int | str, part: str | None = None) -> int:
-        """A seat's points in all, or in one part."""
+        """Add up one seat's points.
+
+        Args:
+            seat: 0 or "elder"; 1 or "younger".
+            part: "declarations", "play", "bonus" or "cards". By default, all of them.
+
+        Returns:
+            The points.
+
+        Raises:
+            InputError: If there is no such seat.
+        """
         own, parts = read_seat(seat), _PARTS if part is None else [str(part)]
         if parts[0] not in _PARTS:
             _log.warning("A count has no part %r, so it is 0; it has %s.", part, ", ".join(_PARTS))
@@ -74,6 +120,17 @@ class Count:
     def younger(self) -> int:
         """Younger's points."""
         return self.points(YOUNGER)
+
+    def __repr__(self) -> str:
+        return f"<Count: Elder {self.elder}, Younger {self.younger}>"
+
+    def _blocks(self) -> list[Block]:
+        return [Lines([*map(spoken, self.items), f"Elder {self.elder}, Younger {self.younger}."])]
+
+
+def spoken(item: Item) -> str:
+    """One line of a count, as the player would say it."""
+    return f"{SEATS[item.seat]:8} {item.reason:36} {item.points:+3}  makes {item.total}"
 
 
 def tricks_of(played: Cards) -> list[Trick]:
@@ -140,8 +197,25 @@ def for_the_cards(tricks: int) -> int:
     return CAPOT_POINTS if tricks == HAND_SIZE else CARDS_POINTS if 2 * tricks > HAND_SIZE else 0
 
 
+@public
 def settle(first: int, second: int) -> int:
-    """What the first player gains, or loses if negative, when a partie ends with these totals."""
+    """Settle a partie. A loser with under 100 is rubiconed, and pays the sum of the totals.
+
+    Args:
+        first: One player's final total.
+        second: The other's.
+
+    Returns:
+        What the first gains, or loses if negative.
+
+    Raises:
+        InputError: If a total is not a whole number of 0 or more.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> piquet.settle(130, 110), piquet.settle(130, 90)
+        (120, 320)
+    """
     first, second = whole_number("a total", first, 0), whole_number("a total", second, 0)
     if first == second:
         return 0

@@ -1,4 +1,4 @@
-"""A deal and a partie, in plain Python. Every kernel is tested against these."""
+"""A deal, in plain Python. Every kernel is tested against it."""
 
 import functools
 import random
@@ -6,9 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from cardsolve._core.checks import checked_rng, instance_of, items_of, quoted, whole_number
+from cardsolve._core.chance import checked_rng
+from cardsolve._core.checks import items_of, quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.notation import Text
+from cardsolve._core.public import public
+from cardsolve._formats import stored
 from cardsolve.piquet._rules.cards import (
     ELDER,
     HAND_SIZE,
@@ -23,40 +26,43 @@ from cardsolve.piquet._rules.cards import (
     read_seat,
     without,
 )
-from cardsolve.piquet._rules.count import Count, count, next_to_play, settle
+from cardsolve.piquet._rules.count import Count, count, next_to_play
 from cardsolve.piquet._rules.declarations import (
     CLASSES,
     NOTHING,
     Pick,
     call_of,
+    pick_text,
     read_pick,
     shown_by,
 )
-from cardsolve.piquet._rules.view import (
+from cardsolve.piquet._rules.rules import (
     ANNOUNCE,
     BLANCHE,
-    DEALS,
     ELDERS_SHARE,
     EXCHANGE,
-    EXTRA_DEALS,
+    LEAVE,
     OVER,
+    PASS,
     PLAY,
     TALON,
     TURN_UP,
     Rules,
     Standing,
-    View,
     checked_rules,
     checked_standing,
-    read_action,
+    discard_text,
 )
+from cardsolve.piquet._rules.view import View, read_action
 
 
+@public
 @dataclass(frozen=True)
 class Deal:
-    """The whole state of a deal, hidden cards and all. Make one with `of` or `shuffled`.
+    """The whole state of a deal, hidden cards and all. Seat 0 is Elder and seat 1 Younger.
 
-    Each seat acts in every phase, even with one legal action, so that a turn gives nothing away.
+    Start one with `of` or `shuffled`. A deal never changes: `after` returns the next state. Each
+    seat acts in every phase, even with one legal action, so that a turn gives nothing away.
 
     Attributes:
         dealt: Elder's hand and Younger's, as dealt.
@@ -68,6 +74,15 @@ class Deal:
         turned_up: Whether Younger turned up the last cards, once he has chosen.
         picks: What was declared: Elder's point, Younger's point, Elder's sequences, and so on.
         played: The cards played, in order.
+
+    Examples:
+        >>> import random
+        >>> from cardsolve import piquet
+        >>> deal, player = piquet.Deal.shuffled(random.Random(1)), piquet.player("rules")
+        >>> while not deal.over:
+        ...     deal = deal.after(player(deal.view()))
+        >>> deal.count
+        <Count: Elder 24, Younger 7>
     """
 
     dealt: tuple[Cards, Cards]
@@ -90,7 +105,22 @@ class Deal:
         rules: Rules | None = None,
         standing: tuple[int, int, int] | None = None,
     ) -> Self:
-        """A deal of these cards. Without a talon, the hands are those after the exchange."""
+        """Start a deal with the given cards.
+
+        Args:
+            elder: His twelve cards, such as "AS KS 9S ...".
+            younger: His twelve.
+            talon: The other eight, from the top. Without them, the hands are those after the
+                exchange.
+            rules: The rule options.
+            standing: Elder's total, Younger's and the deals left, in a partie.
+
+        Returns:
+            The deal before any action.
+
+        Raises:
+            InputError: If a hand is not twelve cards, or a card is in two places.
+        """
         hands = read_hand(elder, "hand of Elder"), read_hand(younger, "hand of Younger")
         check_apart(hands[YOUNGER], hands[ELDER], "in Elder's hand")
         deal = cls(hands, (), checked_rules(rules), checked_standing(standing))
@@ -110,12 +140,35 @@ class Deal:
         rules: Rules | None = None,
         standing: tuple[int, int, int] | None = None,
     ) -> Self:
-        """A deal from a shuffled pack."""
+        """Start a deal from a shuffled pack.
+
+        Args:
+            rng: A `random.Random` or a NumPy generator.
+            rules: The rule options.
+            standing: As for `of`.
+
+        Returns:
+            The deal before any action.
+
+        Raises:
+            InputError: If the standing cannot arise.
+        """
         pack = checked_rng(rng).sample(PACK, len(PACK))
         hands = in_order(pack[:HAND_SIZE]), in_order(pack[HAND_SIZE:-TALON_SIZE])
         return cls(
             hands, tuple(pack[-TALON_SIZE:]), checked_rules(rules), checked_standing(standing)
         )
+
+    @classmethod
+    def deal(
+        cls,
+        rng: random.Random,
+        *,
+        rules: Rules | None = None,
+        standing: tuple[int, int, int] | None = None,
+    ) -> Self:
+        """The same as `shuffled`."""
+        return cls.shuffled(rng, rules=rules, standing=standing)
 
     @functools.cached_property
     def _turn(self) -> tuple[str, int]:
@@ -157,7 +210,17 @@ class Deal:
         return self.talon[sum(map(len, self.discards)) :]
 
     def hand(self, seat: int | str) -> Cards:
-        """The cards that a seat holds now."""
+        """Look at one hand.
+
+        Args:
+            seat: 0 or "elder"; 1 or "younger".
+
+        Returns:
+            The cards that it holds now, by suit and from high to low.
+
+        Raises:
+            InputError: If there is no such seat.
+        """
         return self._hand(read_seat(seat))
 
     def _hand(self, seat: int) -> Cards:
@@ -165,7 +228,17 @@ class Deal:
         return in_order(without(cards, *self.discards[seat : seat + 1], self.played))
 
     def view(self, seat: int | str | None = None) -> View:
-        """What a seat knows: by default, the seat to act."""
+        """Hide what a seat cannot see.
+
+        Args:
+            seat: As for `hand`. By default, the seat to act.
+
+        Returns:
+            What that seat knows, which is what advice and bots take.
+
+        Raises:
+            InputError: If there is no such seat.
+        """
         return self._own_view if seat is None else self._view(read_seat(seat))
 
     @functools.cached_property
@@ -200,8 +273,26 @@ class Deal:
             standing=self.standing,
         )
 
+    def actions(self) -> tuple[str, ...]:
+        """Every legal action of the seat to act."""
+        return self.view().actions
+
+    def play(self, action: Text) -> Self:
+        """The same as `after`."""
+        return self.after(action)
+
     def after(self, action: Text) -> Self:
-        """The deal once the seat to act has acted. An illegal action raises `InputError`."""
+        """Take the next player's action.
+
+        Args:
+            action: A word, some cards or a card, as the manual's notation has it for each phase.
+
+        Returns:
+            The next state. This one is left as it was.
+
+        Raises:
+            InputError: If the action is not legal. The message names the rule that it breaks.
+        """
         view = self.view()
         action = read_action(view, action)
         if view.phase == BLANCHE:
@@ -215,84 +306,68 @@ class Deal:
             return replace(self, picks=(*self.picks, read_pick(view.phase, action, view.hand)))
         return replace(self, played=(*self.played, action))
 
+    @property
+    def history(self) -> tuple[str, ...]:
+        """Every action so far, hidden ones too, as `after` takes them."""
+        said = [ANNOUNCE if announced else PASS for announced in self.blanche]
+        exchange = [*said, *map(discard_text, self.discards)] if self.talon else []
+        talon = [] if self.turned_up is None else [TURN_UP if self.turned_up else LEAVE]
+        return (*exchange, *talon, *map(pick_text, self.picks), *self.played)
 
-@dataclass(frozen=True)
-class Partie:
-    """A partie between players 0 and 1. Player 0 is Elder in the first deal.
-
-    Attributes:
-        rules: The rule options.
-        totals: Each player's points.
-        deals: How many deals have been played.
-    """
-
-    rules: Rules = field(default_factory=Rules)
-    totals: tuple[int, int] = (0, 0)
-    deals: int = 0
-
-    def __post_init__(self) -> None:
-        totals = items_of(self.totals, "totals must be two numbers, player 0's first", 2)
-        vars(self).update(
-            rules=checked_rules(self.rules),
-            totals=tuple(whole_number("a total", total, 0) for total in totals),
-            deals=whole_number("deals", self.deals, 0, DEALS + EXTRA_DEALS),
+    def to_json(self) -> str:
+        """The deal as JSON text, which `from_json` reads in this and every later release."""
+        return stored.to_json(
+            "piquet.Deal",
+            rules=vars(self.rules),
+            standing=self.standing,
+            dealt=self.dealt,
+            talon=self.talon or None,
+            history=self.history,
         )
 
-    @property
-    def elder(self) -> int:
-        """The player who is Elder in the next deal."""
-        return self.deals % 2
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        """Read what `to_json` wrote, in this or any earlier release.
 
-    @property
-    def deals_left(self) -> int:
-        """Six deals make a partie, and two more follow if the totals are then level."""
-        level = self.deals == DEALS and self.totals[0] == self.totals[1]
-        return DEALS + EXTRA_DEALS * (level or self.deals > DEALS) - self.deals
+        Args:
+            text: The JSON, as text or already parsed.
 
-    @property
-    def over(self) -> bool:
-        """Whether the last deal has been counted."""
-        return self.deals_left <= 0
+        Returns:
+            An object equal to the one that was stored.
 
-    @property
-    def standing(self) -> Standing:
-        """The partie as the next deal sees it."""
-        if self.over:
-            raise InputError("the partie is over, so there is no next deal")
-        return Standing(self.totals[self.elder], self.totals[1 - self.elder], self.deals_left)
-
-    @property
-    def payment(self) -> int:
-        """What player 0 gains, or loses if negative."""
-        if not self.over:
-            raise InputError("the partie is not over, so it cannot be settled")
-        return settle(*self.totals)
-
-    def deal(self, rng: random.Random) -> Deal:
-        """Start the next deal."""
-        return Deal.shuffled(rng, rules=self.rules, standing=self.standing)
-
-    def after(self, played: Deal) -> Self:
-        """The partie once a finished deal is counted and the deal has passed."""
-        if not instance_of(Deal, played, "a partie counts a piquet.Deal").over:
-            raise InputError("the deal is not over, so it cannot be counted")
-        if played.standing not in (None, self.standing):
-            raise InputError(f"the deal is not this partie's next, which is at {self.standing}")
-        return self._counted(played.count.elder, played.count.younger)
-
-    def _counted(self, *by_seat: int) -> Self:
-        totals = self.totals[0] + by_seat[self.elder], self.totals[1] + by_seat[1 - self.elder]
-        return replace(self, totals=totals, deals=self.deals + 1)
+        Raises:
+            InputError: If it is of another kind, or breaks the rules.
+        """
+        with stored.from_json("piquet.Deal", text) as fields:
+            (elder, younger), rules = fields["dealt"], Rules(**fields["rules"])
+            deal = cls.of(elder, younger, fields["talon"], rules=rules, standing=fields["standing"])
+            for action in items_of(fields["history"], "a history is a list of actions"):
+                deal = deal.after(action)
+            return deal
 
 
+@public
 def score_deal(elder: Text, younger: Text, tricks: Iterable[Text]) -> Count:
     """Count a deal in which everything is declared.
 
     Args:
         elder: Elder's hand after the exchange.
         younger: Younger's.
-        tricks: Each as the card led and the card played to it. Fewer than twelve give the count
-            so far.
+        tricks: Each as the card led and the card played to it. Fewer than twelve give the count so
+            far.
+
+    Returns:
+        Both counts, item by item.
+
+    Raises:
+        InputError: If a hand or a card is not legal. The message gives the trick.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> elder = "AS KS QS TS 8S 7S AH KH AD JD QC 9C"
+        >>> younger = "JS 9S QH JH TH 8H QD TD 9D AC KC JC"
+        >>> piquet.score_deal(elder, younger, ["AS JS", "KS 9S"])
+        <Count: Elder 14, Younger 0>
     """
     deal = Deal.of(elder, younger)
     while deal.phase in CLASSES:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cardsolve._core.errors import InputError
+from cardsolve._core.public import public
 from cardsolve.piquet._rules.cards import (
     ELDER,
     RANKS,
@@ -39,14 +40,22 @@ _RULE = {
 }
 
 
+@public
 class Call(NamedTuple):
-    """What both players hear in one class.
+    """What both players hear in one class of the declarations.
 
     Attributes:
         size: The cards in Elder's best combination, or 0 if he calls nothing.
-        height: Its top rank, from 0 for a seven. For a point, its pips, or None unless the
-            lengths tie.
+        height: Its top rank, from 0 for a seven. For a point, its pips, or None unless the lengths
+            tie.
         answer: Younger's. It is None until he has picked, and "" if there was no call to answer.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> elder = "AS KS QS TS 8S 7S AH KH AD JD QC 9C"
+        >>> younger = "JS 9S QH JH TH 8H QD TD 9D AC KC JC"
+        >>> piquet.Deal.of(elder, younger).after("all").after("all").view().calls
+        (Call(size=6, height=None, answer='good'),)
     """
 
     size: int

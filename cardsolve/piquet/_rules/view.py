@@ -2,126 +2,48 @@
 
 import itertools
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from cardsolve._core.checks import instance_of, items_of, true_or_false, whole_number
 from cardsolve._core.errors import InputError, suggestion
 from cardsolve._core.notation import Text, plain
+from cardsolve._core.public import public
+from cardsolve._formats import stored
 from cardsolve.piquet._rules.cards import (
-    ELDER,
     SEATS,
-    SUIT_NAMES,
-    TALON_SIZE,
     Cards,
-    in_order,
-    of_suit,
     read_cards,
-    without,
 )
 from cardsolve.piquet._rules.declarations import (
     CLASSES,
-    NOTHING,
     Call,
     Pick,
     legal_picks,
     pick_text,
     read_pick,
 )
-
-BLANCHE, EXCHANGE, TALON, PLAY, OVER = "blanche", "exchange", "talon", "play", "over"
-ANNOUNCE, PASS, TURN_UP, LEAVE = "announce", "pass", "turn up", "leave"
-ELDERS_SHARE = 5
-DEALS, EXTRA_DEALS = 6, 2
-MOST_TOTAL = 2000  # More than eight deals can bring.
-
-
-@dataclass(frozen=True)
-class Rules:
-    """The rule options. With `younger_must_discard`, Younger takes at least one card (Law 22)."""
-
-    younger_must_discard: bool = False
-
-    def __post_init__(self) -> None:
-        must = true_or_false("younger_must_discard", self.younger_must_discard)
-        object.__setattr__(self, "younger_must_discard", must)
-
-
-def checked_rules(rules: object) -> Rules:
-    """The rules that a caller passed, or the usual ones."""
-    return Rules() if rules is None else instance_of(Rules, rules, "rules must be a piquet.Rules")
-
-
-class Standing(NamedTuple):
-    """A partie before a deal: both totals, and the deals left, counting this one."""
-
-    elder: int
-    younger: int
-    deals_left: int
+from cardsolve.piquet._rules.rules import (
+    ANNOUNCE,
+    BLANCHE,
+    EXCHANGE,
+    LEAVE,
+    OVER,
+    PASS,
+    PLAY,
+    TALON,
+    TURN_UP,
+    Rules,
+    Standing,
+    check_apart_from_play,
+    discard_sizes,
+    discard_text,
+    is_blanche,
+    playable,
+    read_discard,
+    revoke,
+)
+from cardsolve.piquet._rules.view_check import checked_fields
 
 
-def checked_standing(standing: object) -> Standing | None:
-    """A standing from any three numbers, or None for a deal played for points."""
-    if standing is None:
-        return None
-    expected = "a standing is Elder's total, Younger's total and the deals left"
-    *totals, deals_left = items_of(standing, expected, 3)
-    elder, younger = (whole_number("a total", total, 0, MOST_TOTAL) for total in totals)
-    return Standing(elder, younger, whole_number("the deals left", deals_left, 1, DEALS))
-
-
-def is_blanche(hand: Cards) -> bool:
-    """Whether a hand has no king, queen or jack."""
-    return not any(card[0] in "KQJ" for card in hand)
-
-
-def discard_sizes(seat: int, elder_took: int, rules: Rules) -> range:
-    """How many cards a seat may take."""
-    if seat == ELDER:
-        return range(1, ELDERS_SHARE + 1)
-    return range(int(rules.younger_must_discard), TALON_SIZE - elder_took + 1)
-
-
-def check_discard_size(seat: int, size: int, sizes: range) -> None:
-    """Refuse too many discards, or too few."""
-    if size not in sizes:
-        raise InputError(
-            f"{SEATS[seat]} discards {size} card{'s' * (size != 1)}, and must discard from "
-            f"{sizes[0]} to {sizes[-1]}"
-        )
-
-
-def discard_text(cards: Cards) -> str:
-    """A discard as an action."""
-    return " ".join(cards) or NOTHING
-
-
-def read_discard(text: Text, seat: int, hand: Cards, sizes: range) -> Cards:
-    """A legal discard from `hand`, in order."""
-    text = plain(text, "discard", "7S 8S")
-    passing = text.strip().lower() in (NOTHING, "none", PASS, "0")
-    cards = () if passing else read_cards(text, "discard")
-    if lacking := without(cards, hand):
-        raise InputError(f"{lacking[0]} is not in {SEATS[seat]}'s hand, so he cannot discard it")
-    try:
-        check_discard_size(seat, len(cards), sizes)
-    except InputError as error:
-        extra = f"; {cards[sizes[-1]]} is one too many" if len(cards) > sizes[-1] else ""
-        raise InputError(f"{error}{extra}") from None
-    return in_order(cards)
-
-
-def playable(hand: Cards, played: Cards) -> Cards:
-    """The cards that may come next: of the suit led, if there are any."""
-    return (len(played) % 2 and of_suit(hand, played[-1][1])) or hand
-
-
-def revoke(seat: int, card: str, led: str, held: str) -> InputError:
-    """The error for failing to follow suit."""
-    return InputError(
-        f"{card} is a revoke: {SEATS[seat]} holds {held}, and must follow {SUIT_NAMES[led[1]]}"
-    )
-
-
+@public
 @dataclass(frozen=True)
 class View:
     """All that one seat may know, and nothing else. `Deal.view` and `read_view` make one.
@@ -144,6 +66,15 @@ class View:
         played: The cards played, in order.
         rules: The rule options.
         standing: The state of the partie, or None for a deal played for points.
+
+    Examples:
+        >>> import random
+        >>> from cardsolve import piquet
+        >>> view = piquet.Deal.shuffled(random.Random(1)).after("pass").after("pass").view()
+        >>> view.phase, view.seat, len(view.actions)
+        ('exchange', 0, 1585)
+        >>> piquet.View.from_json(view.to_json()) == view
+        True
     """
 
     seat: int
@@ -179,6 +110,26 @@ class View:
             return tuple(map(pick_text, legal_picks(self.phase, self.hand)))
         throws = (itertools.combinations(self.hand, size) for size in sizes_for(self))
         return tuple(map(discard_text, itertools.chain(*throws)))
+
+    def to_json(self) -> str:
+        """The view as JSON text, which `from_json` reads in this and every later release."""
+        return stored.to_json("piquet.View", **vars(self) | {"rules": vars(self.rules)})
+
+    @classmethod
+    def from_json(cls, text: str) -> "View":
+        """Read what `to_json` wrote, in this or any earlier release.
+
+        Args:
+            text: The JSON, as text or already parsed.
+
+        Returns:
+            An object equal to the one that was stored.
+
+        Raises:
+            InputError: If it is of another kind, or breaks the rules.
+        """
+        with stored.from_json("piquet.View", text) as fields:
+            return checked_view(stored.built(cls, fields, rules=Rules(**fields["rules"])))
 
 
 def sizes_for(view: View) -> range:
@@ -224,7 +175,23 @@ def _read_card(view: View, text: str) -> str:
     return card
 
 
-def check_apart_from_play(card: str, played: Cards) -> None:
-    """Refuse a card that has been played."""
-    if card in played:
-        raise InputError(f"{card} has been played already, and the pack has one of each")
+def checked_view(view: object) -> View:
+    """A view with plain tuples and numbers in it, whose parts agree."""
+    if not isinstance(view, View):
+        raise InputError(
+            f"advice is for what one seat knows, such as deal.view(), not a {type(view).__name__}"
+        )
+    return View(**checked_fields(vars(view)))
+
+
+def checked_turn(view: object) -> View:
+    """`checked_view`, for the seat that is to act."""
+    view = checked_view(view)
+    if view.phase == OVER:
+        raise InputError("the deal is over, so there is nothing to advise")
+    if not view.to_act:
+        raise InputError(
+            f"it is {SEATS[1 - view.seat]}'s turn in the {view.phase}; "
+            f"add what he did, and {SEATS[view.seat]} can be advised"
+        )
+    return view

@@ -3,7 +3,8 @@
 The kernels index by what a view holds, with no bounds check, so its parts must agree.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from types import SimpleNamespace
 from typing import Any
 
 from cardsolve._core.checks import items_of, native, one_of, true_or_false, whole_number
@@ -12,7 +13,6 @@ from cardsolve.piquet._rules.cards import (
     ELDER,
     HAND_SIZE,
     PACK,
-    SEATS,
     TALON_SIZE,
     YOUNGER,
     Cards,
@@ -22,14 +22,13 @@ from cardsolve.piquet._rules.cards import (
 )
 from cardsolve.piquet._rules.count import next_to_play
 from cardsolve.piquet._rules.declarations import ANSWERS, CLASSES, PIPS, POINT, Call, Pick, is_pick
-from cardsolve.piquet._rules.view import (
+from cardsolve.piquet._rules.rules import (
     BLANCHE,
     ELDERS_SHARE,
     EXCHANGE,
     OVER,
     PLAY,
     TALON,
-    View,
     checked_rules,
     checked_standing,
 )
@@ -75,7 +74,7 @@ def _call(kind: str, value: object) -> Call:
     return Call(whole_number("a call's size", size, 0, _SUIT_LENGTH), height, answer)
 
 
-def _faults(view: View) -> Iterator[tuple[bool, str]]:
+def _faults(view: SimpleNamespace) -> Iterator[tuple[bool, str]]:
     """For each way in which the parts of a view could disagree: whether they do, and which."""
     seat, took, stage = view.seat, view.took, _PHASES.index(view.phase)
     own, turn = view.dealt + view.drawn, seat if view.to_act else 1 - seat
@@ -109,20 +108,17 @@ def _faults(view: View) -> Iterator[tuple[bool, str]]:
         yield len(without(view.played, own)) != (len(view.played) + view.to_act) // 2, "play"
 
 
-def checked_view(view: object) -> View:
-    """A view with plain tuples and numbers in it, whose parts agree."""
-    if not isinstance(view, View):
-        raise InputError(
-            f"advice is for what one seat knows, such as deal.view(), not a {type(view).__name__}"
-        )
+def checked_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of a view, as plain tuples and numbers, once they are seen to agree."""
+    view = SimpleNamespace(**fields)
     shown = items_of(view.shown, "a view's shown must be a list for each seat", 2)
     calls = zip(CLASSES, _list("calls", view.calls, len(CLASSES)), strict=False)
-    checked = View(
+    checked = SimpleNamespace(
         seat=read_seat(view.seat),
         phase=one_of("phase", view.phase, _PHASES),
         to_act=true_or_false("to_act", view.to_act),
         hand=in_order(_cards("hand", view.hand)),
-        **{name: _cards(name, getattr(view, name)) for name in _CARD_FIELDS},
+        **{name: _cards(name, fields[name]) for name in _CARD_FIELDS},
         blanche=tuple(true_or_false("blanche", said) for said in _list("blanche", view.blanche, 2)),
         took=tuple(whole_number("took", n, 0, TALON_SIZE) for n in _list("took", view.took, 2)),
         picks=_picks("picks", view.picks),
@@ -133,17 +129,4 @@ def checked_view(view: object) -> View:
     )
     if fault := next((part for faulty, part in _faults(checked) if faulty), None):
         raise InputError(f"no deal gives this view: its {fault} and the rest of it disagree")
-    return checked
-
-
-def checked_turn(view: object) -> View:
-    """`checked_view`, for the seat that is to act."""
-    view = checked_view(view)
-    if view.phase == OVER:
-        raise InputError("the deal is over, so there is nothing to advise")
-    if not view.to_act:
-        raise InputError(
-            f"it is {SEATS[1 - view.seat]}'s turn in the {view.phase}; "
-            f"add what he did, and {SEATS[view.seat]} can be advised"
-        )
-    return view
+    return vars(checked)

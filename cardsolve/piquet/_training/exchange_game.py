@@ -22,7 +22,7 @@ from cardsolve.piquet._open.open_position import likely_count, opening, payoff
 from cardsolve.piquet._open.search import Memo, exact_value, new_memo
 from cardsolve.piquet._open.stakes import Stakes, point_stakes
 from cardsolve.piquet._open.tablebase import tablebase
-from cardsolve.piquet._rules.view import ELDERS_SHARE
+from cardsolve.piquet._rules.rules import ELDERS_SHARE
 
 _PLANS = len(PLANS)
 SHAPE = 1 + EXCHANGE_BUCKETS * _PLANS, 1 + ELDERS_SHARE * EXCHANGE_BUCKETS * _PLANS

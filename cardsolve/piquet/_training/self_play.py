@@ -17,7 +17,7 @@ from cardsolve.piquet._open.index import Tablebase
 from cardsolve.piquet._open.stakes import COUNTS, Stakes, point_stakes
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.cards import HAND_SIZE
-from cardsolve.piquet._rules.view import ELDERS_SHARE
+from cardsolve.piquet._rules.rules import ELDERS_SHARE
 
 _RIVALS = 16
 _AT_RANDOM = 0.03  # The share of discards made at random, to allow for other opponents.

@@ -14,6 +14,7 @@ import numpy as np
 from cardsolve._core import cache
 from cardsolve._core.checks import positive, whole_number
 from cardsolve._core.memory import check_memory
+from cardsolve._core.public import public
 from cardsolve._core.workers import check_executor, thread_count
 from cardsolve._efg.cfr import Regrets
 from cardsolve._efg.grading import bounds
@@ -32,7 +33,7 @@ from cardsolve.piquet._model.abstraction import (
 from cardsolve.piquet._model.blueprint import Blueprint, Bounds
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.cards import SEATS
-from cardsolve.piquet._rules.view import ELDERS_SHARE
+from cardsolve.piquet._rules.rules import ELDERS_SHARE
 from cardsolve.piquet._training import exchange_game, fit, self_play, sinking_game
 from cardsolve.piquet._training.stages import Stages
 
@@ -150,6 +151,7 @@ def _joined(first: Any, second: Any) -> Any:
     return np.concatenate([first, second])
 
 
+@public
 def solve(
     *,
     effort: float = 1.0,
@@ -166,6 +168,18 @@ def solve(
         seed: For the deals.
         threads: How many to use here. By default, one a core.
         executor: Runs the jobs instead, such as a process pool or a Dask client's executor.
+
+    Returns:
+        The new blueprint.
+
+    Raises:
+        InputError: If `effort` is not above 0 and at most 10.
+        CardsolveError: If there is not the memory for it.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> piquet.solve(effort=0.001).bounds["exchange"].deals
+        1500
     """
     effort, count = positive("effort", effort, _MOST_SOLVING_EFFORT), thread_count(threads)
     check_executor(executor)

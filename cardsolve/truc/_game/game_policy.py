@@ -14,6 +14,7 @@ from cardsolve._core.files import (
     read_archive,
 )
 from cardsolve._core.once import remember
+from cardsolve._core.public import public
 from cardsolve._engine.solution import check_bounds, check_format
 from cardsolve.truc._rules.position import Position, read_position
 from cardsolve.truc._rules.round import View, checked_view
@@ -67,13 +68,29 @@ def _check_arrays(path: FilePath, rules: Rules) -> None:
         raise ValueError(f"its rules have no place for {next(iter(layouts))!r}")
 
 
+@public
 class GamePolicy:
-    """The policy for a whole game, read from its file a round at a time.
+    """The policy for a whole game, which answers from its file without solving anything.
+
+    Args:
+        path: A file that `write_policy` wrote. It is read a round at a time, so it must stay there.
 
     Attributes:
         rules: The rule options.
-        lower, upper: What it guarantees the first non-dealer, as stored, over the whole game.
+        lower: What it guarantees the first non-dealer, as stored, over the whole game.
+        upper: The most that a perfect first non-dealer gets against it.
         exploitability: Half their distance, as a chance of winning the game.
+
+    Raises:
+        FileError: If the file is missing, damaged or of another kind.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> rules = truc.Rules(ranks=4, copies=2, target=2)
+        >>> _ = truc.write_policy("game.zip", rules=rules)
+        >>> view = truc.Round.of(("A K K", "7 7 8"), rules=rules).after("reste").view()
+        >>> truc.GamePolicy("game.zip").probabilities(view)
+        {'accept': 1.0, 'concede': 0.0}
     """
 
     def __init__(self, path: FilePath) -> None:
@@ -88,7 +105,18 @@ class GamePolicy:
         self.exploitability = (self.upper - self.lower) / 2
 
     def probabilities(self, view: View) -> dict[str, float]:
-        """How often to take each legal action."""
+        """Look up a position.
+
+        Args:
+            view: That of the seat to act.
+
+        Returns:
+            How often to take each legal action.
+
+        Raises:
+            InputError: If the view is of a game under other rules.
+            FileError: If the file has been damaged.
+        """
         view = checked_view(view)
         if view.rules != self.rules or view.score is None:
             raise InputError(f"this policy is for a game under {self.rules}, not for that round")

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from cardsolve._core.checks import items_of
+from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.files import FilePath, check_writable
+from cardsolve._core.public import public
 from cardsolve._core.workers import check_executor, thread_count
 from cardsolve.truc._game.scores import ScoreTable
 from cardsolve.truc._game.whole_game import every_score, table_with, tables_with
@@ -15,20 +17,40 @@ from cardsolve.truc._rules.scoring import rubber_chance
 from cardsolve.truc._tree.payoffs import needs_at
 
 
+@public
 class Chance(NamedTuple):
-    """A chance of winning. Its exact value under perfect play lies from `lower` to `upper`."""
+    """A chance of winning.
+
+    Attributes:
+        value: When both players keep to the solution.
+        lower: The least that it can be under perfect play.
+        upper: The most.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> value, lower, upper = truc.odds().scores[8, 10]
+        >>> round(lower, 4), round(value, 4), round(upper, 4)
+        (0.3145, 0.3146, 0.3147)
+    """
 
     value: float
     lower: float
     upper: float
 
 
+@public
+@shown
 @dataclass(frozen=True)
 class Odds:
-    """The non-dealer's chances before the deal.
+    """The non-dealer's chances before the deal. `print` shows them as a grid.
 
     Attributes:
-        scores: Of the game, by score, the non-dealer's points first.
+        scores: His `Chance` of the game, by the score, with his points first.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> truc.odds()
+        <Odds at 144 scores: the first non-dealer wins 49.489% of games>
     """
 
     scores: dict[Score, Chance]
@@ -50,23 +72,85 @@ class Odds:
         """Of the whole game's policy: half the distance between the bounds at 0-0."""
         return (self.scores[0, 0].upper - self.scores[0, 0].lower) / 2
 
+    def __repr__(self) -> str:
+        first = f"{self.scores[0, 0].value:.3%} of games"
+        return f"<Odds at {len(self.scores)} scores: the first non-dealer wins {first}>"
 
+    def _summary(self) -> Lines:
+        wins = "The first non-dealer wins the {} {:.3%} ({:.3%} to {:.3%})."
+        bound = f"The whole game's policy is exploitable by {self.exploitability:.4%} of a game."
+        return Lines(
+            [wins.format("game", *self.scores[0, 0]), wins.format("rubber", *self.rubber), bound]
+        )
+
+    def _blocks(self) -> list[Block]:
+        span = range(1 + max(max(self.scores)))
+        rows = [
+            [str(own), *(f"{100 * self.scores[own, other].value:.2f}" for other in span)]
+            for own in span
+        ]
+        error = max(
+            max(upper - value, value - lower) for value, lower, upper in self.scores.values()
+        )
+        return [
+            Prose(
+                "The non-dealer's win chance in %, by his points (down) and the dealer's (across)"
+            ),
+            Table(["", *map(str, span)], rows, gap=1),
+            Prose(f"Each is within {100 * error:.4f} of its exact value."),
+            self._summary(),
+        ]
+
+
+@public
 def win_chance(score: Score = (0, 0), *, rules: Rules | None = None) -> float:
-    """The non-dealer's chance of winning the game from a score, before the deal.
+    """Look up the chance of winning from one score. `odds` gives the same with its bounds.
 
-    `odds` gives the same with its bounds.
+    Args:
+        score: Both players' points, the non-dealer's first.
+        rules: The rule options.
+
+    Returns:
+        The non-dealer's chance of the game, before the deal.
+
+    Raises:
+        InputError: If the game is over at that score.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> round(truc.win_chance((8, 10)), 3)
+        0.315
     """
     rules = checked_rules(rules)
     needs = needs_at(checked_score(score, rules), rules)
     return table_with(rules, [needs]).entries[needs].value
 
 
+@public
 def odds(*, rules: Rules | None = None) -> Odds:
-    """The non-dealer's chances at every score, and of the rubber, with bounds."""
+    """Look up the chance of winning from every score.
+
+    The real game's values come with cardsolve. Other rules are solved on first use.
+
+    Args:
+        rules: The rule options.
+
+    Returns:
+        The non-dealer's chances of the game and of the rubber, with bounds.
+
+    Raises:
+        InputError: If `rules` is not a `Rules`.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> round(truc.odds().rubber.value, 4)
+        0.4974
+    """
     rules = checked_rules(rules)
     return Odds._of(rules, table_with(rules, every_score(rules)))
 
 
+@public
 def solve_all(
     *,
     rules: Rules | None = None,
@@ -76,13 +160,25 @@ def solve_all(
 ) -> Odds:
     """Solve the whole game by backward induction, without using the shipped values.
 
-    Each solved score is cached at once, so a run that was interrupted resumes.
+    Each solved score is cached, so a run that was interrupted resumes.
 
     Args:
         rules: The rule options.
         threads: For each round. By default, one a core; on an executor, one.
         executor: Where to solve rounds side by side. The result does not depend on it.
-        values: A JSON file for the values and bounds.
+        values: A JSON file to write the values and bounds to.
+
+    Returns:
+        The chances at every score.
+
+    Raises:
+        InputError: If `executor` is not a `concurrent.futures.Executor`.
+        FileError: If `values` cannot be written.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> truc.solve_all(rules=truc.Rules(ranks=4, copies=2, target=3))
+        <Odds at 9 scores: the first non-dealer wins 48.020% of games>
     """
     rules = checked_rules(rules)
     if values is not None:
@@ -93,10 +189,29 @@ def solve_all(
     return Odds._of(rules, table)
 
 
+@public
 def sweep(
     options: Iterable[Rules], *, threads: int | None = None, executor: Executor | None = None
 ) -> dict[Rules, Odds]:
-    """`odds` under each set of rule options, solving what is missing as `solve_all` does."""
+    """Get the odds under several sets of rules, and solve what is missing as `solve_all` does.
+
+    Args:
+        options: The sets of rules.
+        threads: As for `solve_all`.
+        executor: As for `solve_all`.
+
+    Returns:
+        The odds, by the rules.
+
+    Raises:
+        InputError: If any option is not a `Rules`.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> found = truc.sweep([truc.Rules(target=6), truc.Rules(target=11)])
+        >>> [round(odds.scores[0, 0].value, 3) for odds in found.values()]
+        [0.492, 0.495]
+    """
     listed = items_of(options, "a sweep takes a list of truc.Rules")
     tables = whole_tables(map(checked_rules, listed), threads, executor, shipped=True)
     return {rules: Odds._of(rules, table) for rules, table in tables.items()}

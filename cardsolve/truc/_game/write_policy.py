@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from cardsolve._core import cache, progress
 from cardsolve._core.files import Arrays, FilePath, check_writable, read_archive, write_archive
 from cardsolve._core.jobs import Jobs
+from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
 from cardsolve._engine.jit import kernel
 from cardsolve._engine.lanes import cursor, if_positive
@@ -101,6 +102,7 @@ def _write(
         write_archive(path, header | {"lower": start.lower, "upper": start.upper}, members(files))
 
 
+@public
 def write_policy(
     path: FilePath,
     *,
@@ -108,10 +110,27 @@ def write_policy(
     threads: int | None = None,
     executor: Executor | None = None,
 ) -> GamePolicy:
-    """Solve the round at every score, and write them as one compact policy for a `Bot`.
+    """Solve the round at every score, and write them as one compact file for a `Bot`.
 
-    Its bounds are found after compression. An interrupted run resumes. The other arguments are
-    those of `solve_all`.
+    An interrupted run resumes.
+
+    Args:
+        path: The file to write.
+        rules: The rule options.
+        threads: As for `solve_all`.
+        executor: As for `solve_all`.
+
+    Returns:
+        The policy, with bounds that were found after it was compressed.
+
+    Raises:
+        FileError: If the file cannot be written.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> policy = truc.write_policy("game.zip", rules=truc.Rules(ranks=4, copies=2, target=2))
+        >>> policy.exploitability < 0.001
+        True
     """
     rules = checked_rules(rules)
     check_writable(path)

@@ -3,20 +3,21 @@
 import random
 from collections.abc import Callable
 
-from cardsolve._core.checks import one_of, quoted, seeded
+from cardsolve._core.chance import seeded
+from cardsolve._core.checks import one_of, quoted
 from cardsolve._core.errors import InputError
+from cardsolve._core.public import public
 from cardsolve.truc._game.game_policy import GamePolicy, fallback
 from cardsolve.truc._game.rounds import solution_at
 from cardsolve.truc._rules.position import read_position
-from cardsolve.truc._rules.round import View, checked_view
+from cardsolve.truc._rules.round import View, checked_turn
 from cardsolve.truc._solution.solution import Solution
 from cardsolve.truc._tree.face_up import VALUE_ABOVE, strength
 
 Player = Callable[[View], str]
 
-SIMPLE_PLAYERS = "random", "never-bluff", "always-raise"
 
-
+@public
 class Bot:
     """A player who samples the solution's mix. Call it with a `View` to get an action.
 
@@ -24,6 +25,15 @@ class Bot:
         policy: A whole game's policy, which answers at once, or one solved round. By default each
             score is solved on first use and cached.
         seed: For its own random generator.
+
+    Raises:
+        InputError: If `policy` is neither of those.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> state = truc.Round.of(("K Q 9", "7 A 9"), score=(10, 8)).after("K")
+        >>> truc.Bot(seed=1)(state.view())
+        'A'
     """
 
     def __init__(
@@ -36,8 +46,18 @@ class Bot:
         self._policy, self._rng = policy, seeded(seed)
 
     def probabilities(self, view: View) -> dict[str, float]:
-        """How often it takes each legal action."""
-        view, policy = checked_view(view), self._policy
+        """Look up the mix that it samples from.
+
+        Args:
+            view: That of the seat to act.
+
+        Returns:
+            How often it takes each legal action.
+
+        Raises:
+            InputError: If it is not that seat's turn, or the bot has no policy for the round.
+        """
+        view, policy = checked_turn(view), self._policy
         if isinstance(policy, GamePolicy):
             return policy.probabilities(view)
         if policy is None and view.score is not None:
@@ -52,14 +72,14 @@ class Bot:
 
 
 def _at_random(view: View, rng: random.Random) -> str:
-    if not (actions := checked_view(view).actions):
+    if not (actions := checked_turn(view).actions):
         raise InputError("the view has no legal action to choose")
     return rng.choice(actions)
 
 
 def _by_the_cards(view: View, bets: Callable[[float], bool]) -> str:
     """Raise if `bets` says so of the hand's strength; otherwise play soundly by the cards."""
-    view = checked_view(view)
+    view = checked_turn(view)
     position = read_position(view.hand, view.history, view.rules, view.score)
     situation, played = position.situation, sum(position.played, ())
     if situation.offer == "propose":
@@ -71,14 +91,36 @@ def _by_the_cards(view: View, bets: Callable[[float], bool]) -> str:
     return fallback(position, view.rules, view.score or (0, 0))
 
 
-def simple_player(name: str, seed: int | None = None) -> Player:
-    """A yardstick: "random", "never-bluff" or "always-raise".
+@public
+def player(
+    name: str, *, policy: GamePolicy | Solution | None = None, seed: int | None = None
+) -> Player:
+    """Make a player to measure others against.
 
-    The last two play the card that beats most hands face up, and accept with a hand that beats more
-    than half. One raises only with such a hand, and the other whenever it may.
+    "never-bluff" and "always-raise" play the card that beats most hands face up, and accept a bet
+    with a hand that beats more than half. One raises only with such a hand, and the other whenever
+    it may.
+
+    Args:
+        name: "bot" (or "solution"), "random", "never-bluff" or "always-raise".
+        policy: As for `Bot`.
+        seed: For its own random generator.
+
+    Returns:
+        A function from a `View` to an action.
+
+    Raises:
+        InputError: If no player has that name.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> truc.player("always-raise")(truc.Round.of(("9 9 T", "7 7 8")).view())
+        'raise'
     """
-    rng = seeded(seed)
+    bot, rng = Bot(policy, seed), seeded(seed)
     players: dict[str, Player] = {
+        "bot": bot,
+        "solution": bot,
         "random": lambda view: _at_random(view, rng),
         "never-bluff": lambda view: _by_the_cards(view, lambda share: share > VALUE_ABOVE),
         "always-raise": lambda view: _by_the_cards(view, lambda _: True),
@@ -86,8 +128,23 @@ def simple_player(name: str, seed: int | None = None) -> Player:
     return players[one_of("player", name, players)]
 
 
-def player(name: str, *, seed: int | None = None) -> Player:
-    """A player by name."""
-    if one_of("player", name, ("bot", "solution", *SIMPLE_PLAYERS)) in SIMPLE_PLAYERS:
-        return simple_player(name, seed)
-    return Bot(seed=seed)
+@public
+def simple_player(name: str, seed: int | None = None) -> Player:
+    """The same as `player`, which is the name that the manual uses.
+
+    Args:
+        name: As for `player`.
+        seed: As for `player`.
+
+    Returns:
+        A function from a `View` to an action.
+
+    Raises:
+        InputError: If no player has that name.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> truc.simple_player("never-bluff")(truc.Round.of(("7 7 8", "9 9 T")).view())
+        'raise'
+    """
+    return player(name, seed=seed)

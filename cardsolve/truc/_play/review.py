@@ -4,13 +4,36 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cardsolve._core.files import FilePath
+from cardsolve._core.public import public
 from cardsolve.truc._game.rounds import solution_at
 from cardsolve.truc._rules.record import RecordedRound, read_record
 from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Rules, Score, Situation, checked_rules
 
 
+@public
 class Verdict(NamedTuple):
-    """One decision. `loss` is the win chance given up, against following the advice."""
+    """One decision in a record, as `review` judges it.
+
+    Attributes:
+        line: The line of the record.
+        score: The round's, the non-dealer's first.
+        seat: Who decided: "non-dealer" or "dealer".
+        hand: The cards that he held.
+        history: What had been done before.
+        action: What he did.
+        probability: How often the advice does that.
+        best: The advice's likeliest action.
+        loss: The win chance that he gave up, against following the advice.
+        on_path: Whether the solution comes here. If not, the loss is an estimate.
+
+    Examples:
+        >>> import pathlib
+        >>> from cardsolve import truc
+        >>> _ = pathlib.Path("game.txt").write_text("10-8 | ? | 7 A 9 | K 9 concede")
+        >>> (verdict,) = truc.review("game.txt")
+        >>> verdict.action, verdict.best, round(verdict.loss, 3)
+        ('9', 'reste', 0.093)
+    """
 
     line: int
     score: Score
@@ -24,12 +47,27 @@ class Verdict(NamedTuple):
     on_path: bool
 
 
+@public
 def review(path: FilePath, *, rules: Rules | None = None) -> list[Verdict]:
-    """Judge every choice in a record, by what its player could see. The costliest come first.
+    """Judge every choice in a record, by what its player could see.
 
     Args:
-        path: The record.
+        path: The record, with a line for each round.
         rules: The rule options, where the record gives none.
+
+    Returns:
+        A verdict on each decision, the costliest first.
+
+    Raises:
+        InputError: If a line cannot be read. The message gives its number.
+        FileError: If the file cannot be read.
+
+    Examples:
+        >>> import pathlib
+        >>> from cardsolve import truc
+        >>> _ = pathlib.Path("game.txt").write_text("10-8 | ? | 7 A 9 | K 9 concede")
+        >>> [(verdict.hand, verdict.action) for verdict in truc.review("game.txt")]
+        [('7 A 9', '9')]
     """
     rules, rounds = read_record(path, checked_rules(rules))
     by_score = sorted(rounds, key=lambda recorded: sorted(recorded.score))

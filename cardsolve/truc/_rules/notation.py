@@ -2,12 +2,14 @@
 
 import re
 
+from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.notation import SUIT_SYMBOLS, Text, parse_score, plain
 from cardsolve.truc._rules.rules import RANKS, Score
 
 SPOKEN = ("raise", "reste", "accept", "concede", "propose", "agree", "refuse")
 
+_STANDARD = frozenset(RANKS + SPOKEN)
 _MEANINGS = {word.lower(): word for word in (*RANKS, *SPOKEN)} | {
     "10": "T",
     "r": "K",  # Roi, dame and valet.
@@ -27,6 +29,8 @@ _CARDS = re.compile(f"(?:(?:{_RANK}){_SURE_SUIT}?)+")
 
 def words(text: Text, name: str) -> tuple[str, ...]:
     """The cards and actions in `text`, in standard spelling. An unknown word stays as typed."""
+    if type(text) is tuple and all(type(word) is str and word in _STANDARD for word in text):
+        return text  # As the rules engine spells it.
     typed = _WORD.findall(_RESTE.sub("reste", plain(text, name, "7 A 9")))
     found, diamonds = [], None
     for word in typed:
@@ -57,6 +61,15 @@ def _d_is_diamonds(typed: list[str], name: str) -> bool:
         f"{doubtful[0].upper()!r} in the {name} is ambiguous: D may be diamonds or a dame; leave "
         "out the suits, or put a space between cards"
     )
+
+
+def read_action(text: str) -> str:
+    """One card or action in standard spelling, whether or not it is legal."""
+    if isinstance(text, str) and text in _STANDARD:
+        return str(text)
+    if len(said := words(text, "action")) != 1:
+        raise InputError(f"give one action at a time, such as 'K' or 'raise', not {quoted(text)}")
+    return said[0]
 
 
 def round_name(score: Score | None) -> str:

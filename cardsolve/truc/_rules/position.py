@@ -38,7 +38,7 @@ class Position(NamedTuple):
 
 def read_position(hand: Text, history: Text, rules: Rules, score: Score | None) -> Position:
     """Check a hand, as dealt or as still held, against a history. The score may be in any order."""
-    cards = _read_hand(hand, rules)
+    cards = read_hand(hand, rules)
     said = words(history, "history")
     opening = Situation.opening(rules, score)
     situation, actions, played = _replay(said, opening, rules, _Known())
@@ -71,7 +71,8 @@ def read_history(history: Text, rules: Rules, score: Score | None) -> Position:
     return Position((), actions, situation, played)
 
 
-def _read_hand(hand: Text, rules: Rules) -> Hand:
+def read_hand(hand: Text, rules: Rules) -> Hand:
+    """Cards that the pack has, in the order typed."""
     cards, ranks = words(hand, "hand"), RANKS[: rules.ranks]
     for card in cards:
         if card not in ranks:

@@ -2,21 +2,24 @@
 
 import random
 from collections import Counter
-from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
-from cardsolve._core.checks import (
-    checked_rng,
-    instance_of,
-    items_of,
-    native,
-)
+from cardsolve._core.chance import checked_rng
+from cardsolve._core.checks import items_of, quoted
 from cardsolve._core.errors import InputError
+from cardsolve._core.notation import Text
+from cardsolve._core.public import public
+from cardsolve._formats import stored
+from cardsolve.truc._rules.notation import read_action, words
+from cardsolve.truc._rules.position import read_hand, read_history
 from cardsolve.truc._rules.rules import (
     DEALER,
     HAND_SIZE,
     NON_DEALER,
     RANKS,
+    SEATS,
     Hand,
     Rules,
     Score,
@@ -29,8 +32,26 @@ from cardsolve.truc._rules.rules import (
 )
 
 
+@public
 class View(NamedTuple):
-    """All that the player to act may know. Bots and policies are given this, never a `Round`."""
+    """All that one seat may know. Bots and policies are given this, and never a `Round`.
+
+    Attributes:
+        rules: The rule options.
+        score: Both players' points, the non-dealer's first. None in a round for points.
+        seat: 0 for the non-dealer, and 1 for the dealer.
+        hand: The cards that it still holds, from high to low.
+        history: What both players have done.
+        actions: What it may do. There is nothing out of turn.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> view = truc.Round.of(("7 A 9", "K K Q")).after("A").view()
+        >>> view.seat, view.hand, view.actions
+        (1, ('K', 'K', 'Q'), ('K', 'Q', 'raise', 'reste'))
+        >>> truc.View.from_json(view.to_json()) == view
+        True
+    """
 
     rules: Rules
     score: Score | None  # The non-dealer's first; None in a round for points.
@@ -38,6 +59,35 @@ class View(NamedTuple):
     hand: Hand  # The cards still held, high to low.
     history: tuple[str, ...]
     actions: tuple[str, ...]
+
+    @property
+    def to_act(self) -> bool:
+        """Whether it is this seat's turn."""
+        return bool(self.actions)
+
+    def to_json(self) -> str:
+        """The view as JSON text, which `from_json` reads in this and every later release."""
+        return stored.to_json("truc.View", **self._asdict() | {"rules": vars(self.rules)})
+
+    @classmethod
+    def from_json(cls, text: str) -> "View":
+        """Read what `to_json` wrote, in this or any earlier release.
+
+        Args:
+            text: The JSON, as text or already parsed.
+
+        Returns:
+            An object equal to the one that was stored.
+
+        Raises:
+            InputError: If it is of another kind, or breaks the rules.
+        """
+        with stored.from_json("truc.View", text) as fields:
+            fields["rules"] = Rules(**fields["rules"])
+            view = checked_view(cls(**fields))
+            history = read_history(view.history, view.rules, view.score).history
+            hand, actions = read_hand(view.hand, view.rules), words(view.actions, "actions")
+            return view._replace(hand=in_order(hand), history=history, actions=actions)
 
 
 def checked_view(view: object) -> View:
@@ -53,40 +103,90 @@ def checked_view(view: object) -> View:
     return View(rules, score, checked_seat(view.seat), view.hand, view.history, actions)
 
 
+def checked_turn(view: object) -> View:
+    """`checked_view`, for the seat that is to act."""
+    view = checked_view(view)
+    if not view.to_act:
+        situation = read_history(view.history, view.rules, view.score).situation
+        if not situation.over and situation.seat != view.seat:
+            raise InputError(f"it is the {SEATS[situation.seat]}'s turn, and this is not his view")
+    return view
+
+
+@public
 @dataclass(frozen=True)
 class Round:
     """One round, with both hands. Seat 0 is the non-dealer and seat 1 the dealer.
 
-    A round never changes: `play` returns the next state. Start one with `deal` or `of`.
+    Start one with `of` or `shuffled`. A round never changes: `after` returns the next state.
 
     Attributes:
         rules: The rule options.
         score: Both players' points before the round, or None in a round for points.
         hands: The cards that each seat still holds. Both are empty while a redeal is due.
         history: Every action so far.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> state = truc.Round.of(("7 A 9", "K K Q"))
+        >>> for action in "A", "raise", "call", "Q", "7", "K":
+        ...     state = state.after(action)
+        >>> state.over, state.winner, state.stake
+        (True, 0, 2)
     """
 
     rules: Rules
     score: Score | None
     hands: tuple[Hand, Hand]
     history: tuple[str, ...]
-    _situation: Situation
+    _situation: "Situation" = field(repr=False)
 
     @classmethod
     def of(
-        cls, hands: tuple[Hand, Hand], score: Score | None = (0, 0), rules: Rules | None = None
+        cls, hands: Sequence[Text], score: Score | None = (0, 0), rules: Rules | None = None
     ) -> Self:
-        """Start a round with the given hands."""
+        """Start a round with the given hands.
+
+        Args:
+            hands: The non-dealer's and the dealer's, such as `("7 A 9", "K K Q")`.
+            score: Both players' points, the non-dealer's first. None plays the round for points.
+            rules: The rule options.
+
+        Returns:
+            The round before any action.
+
+        Raises:
+            InputError: If the pack cannot deal those hands, or the game is over at that score.
+        """
         rules = checked_rules(rules)
         score = None if score is None else checked_score(score, rules)
         return cls(rules, score, ((), ()), (), Situation.opening(rules, score)).redeal(hands)
 
     @classmethod
+    def shuffled(
+        cls, rng: random.Random, score: Score | None = (0, 0), rules: Rules | None = None
+    ) -> Self:
+        """Start a round from a shuffled pack.
+
+        Args:
+            rng: A `random.Random` or a NumPy generator.
+            score: As for `of`.
+            rules: The rule options.
+
+        Returns:
+            The round before any action.
+
+        Raises:
+            InputError: If the game is over at that score.
+        """
+        return cls.of(shuffled_hands(checked_rng(rng), checked_rules(rules)), score, rules)
+
+    @classmethod
     def deal(
         cls, rng: random.Random, score: Score | None = (0, 0), rules: Rules | None = None
     ) -> Self:
-        """Start a round from a shuffled pack."""
-        return cls.of(shuffled_hands(checked_rng(rng), checked_rules(rules)), score, rules)
+        """The same as `shuffled`."""
+        return cls.shuffled(rng, score, rules)
 
     @property
     def seat(self) -> int:
@@ -114,17 +214,56 @@ class Round:
         return not self.over and not any(self.hands)
 
     def actions(self) -> tuple[str, ...]:
-        """The legal actions. `play` also takes an unprompted `concede`, and `reste` to a reste."""
+        """The legal actions. `after` also takes an unprompted `concede`, and `reste` to a reste."""
         return () if self.redeal_due else self._situation.actions(self.hands[self.seat])
 
-    def view(self) -> View:
-        """What the player to act can see."""
-        hand = self.hands[self.seat]
-        return View(self.rules, self.score, self.seat, hand, self.history, self.actions())
+    def hand(self, seat: int | str) -> Hand:
+        """Look at one hand.
+
+        Args:
+            seat: 0 or "non-dealer"; 1 or "dealer".
+
+        Returns:
+            The cards that it holds now, from high to low.
+
+        Raises:
+            InputError: If there is no such seat.
+        """
+        return self.hands[checked_seat(seat)]
+
+    def view(self, seat: int | str | None = None) -> View:
+        """Hide what a seat cannot see.
+
+        Args:
+            seat: As for `hand`. By default, the seat to act.
+
+        Returns:
+            What that seat knows, which is what a bot takes.
+
+        Raises:
+            InputError: If there is no such seat.
+        """
+        own = self.seat if seat is None else checked_seat(seat)
+        actions = self.actions() if own == self.seat else ()
+        return View(self.rules, self.score, own, self.hands[own], self.history, actions)
 
     def play(self, action: str) -> Self:
-        """The round after the next player's action."""
-        action = instance_of(str, native(action), "an action is text, such as 'K' or 'raise'")
+        """The same as `after`."""
+        return self.after(action)
+
+    def after(self, action: str) -> Self:
+        """Take the next player's action.
+
+        Args:
+            action: A card or a word, in any spelling that the manual's notation allows.
+
+        Returns:
+            The next state. This one is left as it was.
+
+        Raises:
+            InputError: If the action is not legal. The message lists those that are.
+        """
+        action = read_action(action)
         cards = self.hands[self.seat]
         if self.redeal_due:
             raise InputError(f"{action!r} is not legal before the agreed redeal")
@@ -142,21 +281,73 @@ class Round:
         history = (*self.history, action)
         return replace(self, hands=hands, history=history, _situation=self._situation.after(action))
 
-    def redeal(self, hands: tuple[Hand, Hand]) -> Self:
-        """The round with new hands, drawn from the whole pack."""
+    def redeal(self, hands: Sequence[Text]) -> Self:
+        """Give both players new hands, when `redeal_due`.
+
+        Args:
+            hands: As for `of`. They come from the whole pack.
+
+        Returns:
+            The next state.
+
+        Raises:
+            InputError: If no redeal has been agreed, or the pack cannot deal those hands.
+        """
         if not self.redeal_due:
             raise InputError("no redeal has been agreed")
-        expected = f"a deal is two hands of {HAND_SIZE} cards"
-        first, second = (
-            items_of(list(hand) if isinstance(hand, str) else hand, expected, HAND_SIZE)
-            for hand in items_of(hands, expected, 2)
-        )
-        for card in first + second:
-            instance_of(str, card, "a card is text, such as '7' or 'K'")
+        expected = f"a deal is two hands of {HAND_SIZE} cards, such as ('7 A 9', 'K K Q')"
+        first, second = (words(hand, "hand") for hand in items_of(hands, expected, 2))
+        if len(first) != HAND_SIZE or len(second) != HAND_SIZE:
+            raise InputError(f"{expected}, not {quoted(hands)}")
         for card, count in Counter(first + second).items():
             if count > (copies := self.rules.pack.count(card)):
                 raise InputError(f"the deal holds {count} of {card!r}, but the pack has {copies}")
         return replace(self, hands=(in_order(first), in_order(second)))
+
+    def to_json(self) -> str:
+        """The round as JSON text, which `from_json` reads in this and every later release."""
+        played = read_history(self.history, self.rules, self.score).played
+        dealt = [in_order(self.hands[seat] + played[seat]) for seat in (NON_DEALER, DEALER)]
+        return stored.to_json(
+            "truc.Round",
+            rules=vars(self.rules),
+            score=self.score,
+            dealt=None if self.redeal_due else dealt,
+            history=self.history,
+        )
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        """Read what `to_json` wrote, in this or any earlier release.
+
+        Args:
+            text: The JSON, as text or already parsed.
+
+        Returns:
+            An object equal to the one that was stored.
+
+        Raises:
+            InputError: If it is of another kind, or breaks the rules.
+        """
+        with stored.from_json("truc.Round", text) as fields:
+            rules, dealt = Rules(**fields["rules"]), fields["dealt"]
+            history = words(fields["history"], "history")
+            if dealt is None and history != ("propose", "agree"):
+                raise InputError("it has no hands, though no redeal is due")
+            # The hands before a redeal are not kept, and any will do to get past it.
+            state = cls.of(dealt or (rules.pack[:3], rules.pack[3:6]), fields["score"], rules)
+            for action in history:
+                state = state.after(action)
+                if state.redeal_due and dealt:
+                    state = state.redeal(dealt)
+            return state
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds plain tuples, and no private class."""
+        return vars(self) | {"_situation": tuple(self._situation)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _situation=Situation(*state["_situation"]))
 
 
 def shuffled_hands(rng: random.Random, rules: Rules) -> tuple[Hand, Hand]:

@@ -12,6 +12,7 @@ from cardsolve._core.checks import (
     whole_number,
 )
 from cardsolve._core.errors import InputError
+from cardsolve._core.public import public
 
 RANKS = ("7", "8", "A", "K", "Q", "J", "T", "9")  # High to low.
 NON_DEALER, DEALER = 0, 1
@@ -24,15 +25,24 @@ Hand = tuple[str, ...]
 Score = tuple[int, int]
 
 
+@public
 @dataclass(frozen=True)
 class Rules:
-    """The rule options. The defaults are the real game.
+    """The rule options. The defaults are the real game, and smaller packs solve faster.
 
     Attributes:
         ranks: How many ranks the pack has, from the top: 4 is 7 8 A K.
         copies: The cards of each rank.
         target: The points that win a game.
         alternate_raises: Whether a player who has bet must wait for a bet from his opponent.
+
+    Raises:
+        InputError: If an option is out of range, or the pack has fewer than six cards.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> truc.Rules(ranks=3, copies=2).pack
+        ('7', '7', '8', '8', 'A', 'A')
     """
 
     ranks: int = 8
@@ -86,7 +96,7 @@ def checked_points(name: str, points: object, rules: Rules) -> int:
 
 def checked_seat(seat: object) -> int:
     """The number of a seat that is given by name or by number."""
-    seat = native(seat)
+    seat = seat.strip().lower() if isinstance(seat, str) else native(seat)
     if not isinstance(seat, str | int | float) or seat not in (*SEATS, NON_DEALER, DEALER):
         raise InputError(f"seat must be {SEATS[0]!r} or {SEATS[1]!r}, not {quoted(seat)}")
     return int(seat in (SEATS[DEALER], DEALER))

@@ -6,6 +6,8 @@ from typing import Self
 
 from cardsolve._core.checks import instance_of, items_of, native, whole_number
 from cardsolve._core.errors import InputError
+from cardsolve._core.public import public
+from cardsolve._formats import stored
 from cardsolve.truc._rules.round import Round
 from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_seat
 
@@ -22,6 +24,7 @@ def _checked_totals(name: str, totals: object) -> Score:
     return first, second
 
 
+@public
 @dataclass(frozen=True)
 class Game:
     """A game between players 0 and 1, who change seats after every round.
@@ -30,6 +33,17 @@ class Game:
         rules: The rule options.
         points: Each player's points.
         dealer: The player who deals the next round.
+
+    Raises:
+        InputError: If the points are not two whole numbers, or the dealer is not 0 or 1.
+
+    Examples:
+        >>> import random
+        >>> from cardsolve import truc
+        >>> game = truc.Game()
+        >>> given_up = game.deal(random.Random(1)).after("concede")
+        >>> game.after(given_up).points
+        (0, 1)
     """
 
     rules: Rules = field(default_factory=Rules)
@@ -56,16 +70,51 @@ class Game:
         """The player who has reached the target, if either has."""
         return next((who for who in (0, 1) if self.points[who] >= self.rules.target), None)
 
+    @property
+    def over(self) -> bool:
+        """Whether the game is won."""
+        return self.winner is not None
+
     def player(self, seat: int) -> int:
-        """The player who has `seat` in the next round."""
+        """Find who sits where.
+
+        Args:
+            seat: 0 or "non-dealer"; 1 or "dealer".
+
+        Returns:
+            The player who has that seat in the next round.
+
+        Raises:
+            InputError: If there is no such seat.
+        """
         return self.dealer if checked_seat(seat) else 1 - self.dealer
 
     def deal(self, rng: random.Random) -> Round:
-        """Start the next round."""
-        return Round.deal(rng, self.score, self.rules)
+        """Start the next round.
+
+        Args:
+            rng: A `random.Random` or a NumPy generator, to shuffle with.
+
+        Returns:
+            The round before any action.
+
+        Raises:
+            InputError: If the game is over.
+        """
+        return Round.shuffled(rng, self.score, self.rules)
 
     def after(self, played: Round) -> Self:
-        """The game once a finished round is scored and the deal has passed."""
+        """Score a round, and pass the deal.
+
+        Args:
+            played: The round that `deal` started, played to its end.
+
+        Returns:
+            The game after it.
+
+        Raises:
+            InputError: If the round is not over, or is not this game's next.
+        """
         if not instance_of(Round, played, "a game scores a truc.Round").over:
             raise InputError("the round is not over, so it cannot be scored")
         if (played.score, played.rules) != (self.score, self.rules):
@@ -75,7 +124,28 @@ class Game:
             points = _credited(points, self.player(played.winner), played.stake)
         return replace(self, points=points, dealer=1 - self.dealer)
 
+    def to_json(self) -> str:
+        """The game as JSON text, which `from_json` reads in this and every later release."""
+        return stored.to_json("truc.Game", **vars(self) | {"rules": vars(self.rules)})
 
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        """Read what `to_json` wrote, in this or any earlier release.
+
+        Args:
+            text: The JSON, as text or already parsed.
+
+        Returns:
+            An object equal to the one that was stored.
+
+        Raises:
+            InputError: If it is of another kind, or breaks the rules.
+        """
+        with stored.from_json("truc.Game", text) as fields:
+            return stored.built(cls, fields, rules=Rules(**fields["rules"]))
+
+
+@public
 @dataclass(frozen=True)
 class Rubber:
     """The best of three games. Player 1 deals first, and the first deal then alternates.
@@ -83,6 +153,15 @@ class Rubber:
     Attributes:
         rules: The rule options.
         games: The games that each player has won.
+
+    Raises:
+        InputError: If the games are not two whole numbers.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> rubber = truc.Rubber(games=(1, 0)).after(truc.Game(points=(12, 7)))
+        >>> rubber.over, rubber.winner
+        (True, 0)
     """
 
     rules: Rules = field(default_factory=Rules)
@@ -97,6 +176,11 @@ class Rubber:
         """The player who has won two games, if either has."""
         return next((who for who in (0, 1) if self.games[who] >= GAMES_TO_WIN), None)
 
+    @property
+    def over(self) -> bool:
+        """Whether the rubber is won."""
+        return self.winner is not None
+
     def next_game(self) -> Game:
         """Start the next game."""
         if self.winner is not None:
@@ -104,11 +188,41 @@ class Rubber:
         return Game(self.rules, dealer=1 - sum(self.games) % 2)
 
     def after(self, played: Game) -> Self:
-        """The rubber once a finished game is counted."""
+        """Count a game.
+
+        Args:
+            played: A game that has a winner.
+
+        Returns:
+            The rubber after it.
+
+        Raises:
+            InputError: If the game is not over.
+        """
         instance_of(Game, played, "a rubber counts a truc.Game")
         if played.winner is None:
             raise InputError("the game is not over, so it cannot be counted")
         return replace(self, games=_credited(self.games, played.winner, 1))
+
+    def to_json(self) -> str:
+        """The rubber as JSON text, which `from_json` reads in this and every later release."""
+        return stored.to_json("truc.Rubber", **vars(self) | {"rules": vars(self.rules)})
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        """Read what `to_json` wrote, in this or any earlier release.
+
+        Args:
+            text: The JSON, as text or already parsed.
+
+        Returns:
+            An object equal to the one that was stored.
+
+        Raises:
+            InputError: If it is of another kind, or breaks the rules.
+        """
+        with stored.from_json("truc.Rubber", text) as fields:
+            return stored.built(cls, fields, rules=Rules(**fields["rules"]))
 
 
 def rubber_chance(as_non_dealer: float, as_dealer: float) -> float:

@@ -1,12 +1,13 @@
-"""Advice on one position, looked up in a policy and its analysis."""
+"""Advice on one position, as users get it."""
 
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any
 
-from cardsolve._core.checks import quoted
-from cardsolve._core.errors import InputError
+from cardsolve._core.chance import RandomSource, sample_from
+from cardsolve._core.display import Block, Prose, Table, shown
+from cardsolve._core.public import public
 from cardsolve.truc._rules.position import Position, describe
-from cardsolve.truc._rules.rules import SEATS, Score
+from cardsolve.truc._rules.rules import SEATS, Score, Situation
 
 ON_PATH = 1e-9  # The reach above which a position is on the equilibrium path.
 
@@ -20,16 +21,11 @@ _OFF_PATH = (
 )
 
 
-class RandomSource(Protocol):
-    """A `random.Random` or a `numpy.random.Generator`."""
-
-    def random(self) -> float:
-        """A number from 0 up to 1."""
-
-
+@public
+@shown
 @dataclass(frozen=True)
 class Advice:
-    """What to do in a position.
+    """What to do in a position. `print` shows it as the command does.
 
     Attributes:
         probabilities: How often to take each legal action.
@@ -37,6 +33,15 @@ class Advice:
         unit: The unit of the values: "win chance" or "points".
         exploitability: That of the round's policy, in the same unit.
         reach: The chance of the position, counting the deal and both players.
+
+    Examples:
+        >>> import random
+        >>> from cardsolve import truc
+        >>> advice = truc.advise("7 A 9", "K", me=8, opponent=10)
+        >>> advice.best, round(advice.probabilities["reste"], 2), round(advice.values["reste"], 3)
+        ('reste', 0.81, 0.457)
+        >>> advice.sample(random.Random(1))
+        'A'
     """
 
     probabilities: dict[str, float]
@@ -44,7 +49,7 @@ class Advice:
     unit: str
     exploitability: float
     reach: float
-    _position: Position = field(repr=False)
+    _position: "Position" = field(repr=False)
     _score: Score | None = field(repr=False)
 
     @property
@@ -76,13 +81,39 @@ class Advice:
             return _WHY_REFUSE
         return "" if self.on_path else _OFF_PATH
 
-    def sample(self, rng: RandomSource) -> str:
-        """Draw an action with the advised probabilities."""
-        if isinstance(rng, type) or not callable(getattr(rng, "random", None)):
-            raise InputError(f"rng must be a random.Random or a numpy Generator, not {quoted(rng)}")
-        left = rng.random()
-        for action, probability in self.probabilities.items():
-            left -= probability
-            if left < 0:
-                return action
-        return self.best
+    def sample(self, rng: "RandomSource") -> str:
+        """Choose an action to play, at random with the advised probabilities.
+
+        Args:
+            rng: A `random.Random` or a NumPy generator.
+
+        Returns:
+            The action.
+
+        Raises:
+            InputError: If `rng` is neither.
+        """
+        return sample_from(self.probabilities, rng)
+
+    def _table(self) -> Table:
+        heading, form = ("Points", "{:.3f}") if self._score is None else ("Win chance", "{:.2%}")
+        mix = self.probabilities.items()
+        rows = [
+            [action, f"{chance:.1%}", form.format(self.values[action])] for action, chance in mix
+        ]
+        return Table(["Action", "How often", heading], rows)
+
+    def _blocks(self) -> list[Block]:
+        by = "{:.4f} points" if self._score is None else "{:.4%} of a game"
+        bound = f"This round's policy is exploitable by {by.format(self.exploitability)}."
+        notes = [Prose(self.note)] if self.note else []
+        return [Prose(self.description), self._table(), Prose(bound), *notes]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds plain tuples, and no private class."""
+        hand, history, situation, played = self._position
+        return vars(self) | {"_position": (hand, history, tuple(situation), played)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        hand, history, situation, played = state["_position"]
+        vars(self).update(state, _position=Position(hand, history, Situation(*situation), played))

@@ -13,8 +13,11 @@ from cardsolve._core.errors import InputError
 from cardsolve._core.files import Arrays, FilePath, Header
 from cardsolve._core.notation import Text
 from cardsolve._core.once import lock_for
+from cardsolve._core.public import public
 from cardsolve._engine import solution
-from cardsolve.truc._rules.position import read_position
+from cardsolve.truc._rules.notation import words
+from cardsolve.truc._rules.position import Position, read_position
+from cardsolve.truc._rules.round import View, checked_turn
 from cardsolve.truc._rules.rules import SEATS, Rules, checked_score
 from cardsolve.truc._solution.advice import Advice
 from cardsolve.truc._tree.as_game import registered_game
@@ -31,18 +34,27 @@ MIN_REACH = 1e-5
 Weights = NDArray[np.uint16]
 
 
+@public
 class Solution(solution.Solution):
-    """A solved round. Its `value` and bounds are the non-dealer's.
+    """One solved round: a `cardsolve.Solution` whose `value` and bounds are the non-dealer's.
+
+    `solution_at`, `solve`, `solve_points` and `cardsolve.load` give one.
 
     Attributes:
         rules: The rule options.
         score: Both players' points, the non-dealer's first, or None for a round for points.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> solution = truc.solution_at((10, 8))
+        >>> round(solution.value, 3), solution.advise("7 A 9", "K").best
+        (0.659, 'reste')
     """
 
-    _kind = "truc"
+    _kind, _first_player = "truc", "the non-dealer"
 
     def __init__(
-        self, payoffs: Payoffs, policy: Weights | tuple[Weights, ...], result: solution.Result
+        self, payoffs: "Payoffs", policy: Weights | tuple[Weights, ...], result: "solution.Result"
     ) -> None:
         """`policy` is over the forest's rows, or else for each seat in the order of the file."""
         super().__init__(result, payoffs.unit)
@@ -69,17 +81,45 @@ class Solution(solution.Solution):
             vars(self)["_adviser"] = adviser
         return adviser
 
-    def advise(self, hand: Text, history: Text = "") -> Advice:
-        """Advice for the player to act.
+    def _position(self, hand: Text | View, history: Text) -> "Position":
+        """A position in this round, from a hand and a history or else from a view."""
+        if isinstance(hand, View):
+            view = checked_turn(hand)
+            if words(history, "history"):
+                raise InputError("a view holds its own history, so give no other")
+            if (view.rules, view.score) != (self.rules, self.score):
+                raise InputError("the view is of another round than this solution's")
+            hand, history = view.hand, view.history
+        return read_position(hand, history, self.rules, self.score)
+
+    def advise(self, hand: Text | View, history: Text = "") -> Advice:
+        """Advise the player to act in this round.
 
         Args:
-            hand: His three cards as dealt, or those he still holds.
+            hand: His three cards as dealt, or those he still holds. Or a `View` of this round.
             history: What both players have done, in order.
+
+        Returns:
+            How often to take each action, and its value.
+
+        Raises:
+            InputError: If the position cannot arise.
         """
-        return self._adviser.advise(read_position(hand, history, self.rules, self.score))
+        position = self._position(hand, history)
+        return self._adviser.advise(position)
 
     def advise_many(self, positions: Iterable[tuple[Text, Text]]) -> list[Advice]:
-        """`advise` for each pair of a hand and a history. An error says which pair is at fault."""
+        """Advise on many positions of this round.
+
+        Args:
+            positions: Pairs of a hand and a history.
+
+        Returns:
+            The advice for each, in order.
+
+        Raises:
+            InputError: If any cannot arise. The message says which.
+        """
         read = []
         listed = items_of(positions, "positions must be a list of pairs of a hand and a history")
         for number, pair in enumerate(listed):
@@ -91,10 +131,17 @@ class Solution(solution.Solution):
         return list(map(self._adviser.advise, read))
 
     def table(self, min_reach: float = MIN_REACH) -> "pyarrow.Table":
-        """The policy, with a row for each position and action.
+        """The policy as a table, with a row for each position and action.
 
         Args:
-            min_reach: Leave out positions with a smaller chance. 0 keeps every possible one.
+            min_reach: Leave out positions with a smaller chance. 0 keeps every possible one, which
+                can be 15 million rows.
+
+        Returns:
+            A pyarrow table, whose `to_pandas` gives a data frame.
+
+        Raises:
+            InputError: If `min_reach` is not from 0 to 1.
         """
         import pyarrow
 
@@ -104,7 +151,19 @@ class Solution(solution.Solution):
         return pyarrow.Table.from_batches(rows).combine_chunks()
 
     def export(self, path: FilePath, min_reach: float = MIN_REACH) -> int:
-        """Stream `table` to a .csv, .parquet or .json file, and return the number of rows."""
+        """Write `table` to a file, without holding all of it in memory.
+
+        Args:
+            path: A .csv, .parquet or .json file.
+            min_reach: As for `table`.
+
+        Returns:
+            The number of rows.
+
+        Raises:
+            InputError: If the path has another ending.
+            FileError: If the file cannot be written.
+        """
         from cardsolve._formats.export import write_table
         from cardsolve.truc._solution.table import NOTATION, batches, schema
 

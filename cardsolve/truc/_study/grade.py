@@ -1,13 +1,15 @@
 """The exact exploitability of any policy, over the real game's tree with the redeal."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core.checks import whole_number
+from cardsolve._core.display import Block, Table, facts, shown
+from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
 from cardsolve._engine.treeplex import Rows
 from cardsolve.truc._rules.hands import deal_chances, dealable, names
@@ -31,12 +33,25 @@ from cardsolve.truc._tree.shape import over_sets
 from cardsolve.truc._tree.sweep import Plans, best_by_hand, value_by_hand
 
 
+@public
+@shown
 @dataclass(frozen=True)
 class Grade:
-    """How good a policy for one round is. The first five fields are those of a `Solution`.
+    """How good a policy for one round is. Its figures are the non-dealer's.
 
     Attributes:
+        value: When both keep to the policy.
+        lower: If the dealer best responds.
+        upper: If he best responds himself.
+        exploitability: Half the distance between those two.
+        unit: "win chance" or "points".
         costliest: Its worst positions, worst first, among those with no talk of a redeal.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> base = truc.solution_at((10, 8))
+        >>> truc.grade(base.table(), base).exploitability < 1e-4
+        True
     """
 
     value: float
@@ -44,7 +59,17 @@ class Grade:
     upper: float
     exploitability: float
     unit: str
-    costliest: list[Leak]
+    costliest: list[Leak] = field(repr=False)
+
+    def _blocks(self) -> list[Block]:
+        lines = [
+            ("Value", f"{self.value:.6f} ({self.unit}, for the non-dealer)"),
+            ("Bounds", f"{self.lower:.6f} to {self.upper:.6f}"),
+            ("Exploitability", f"{self.exploitability:.2e}"),
+        ]
+        rows = [[*leak[:4], f"{leak.cost:.2e}"] for leak in self.costliest]
+        leaks = [Table(["Seat", "Hand", "History", "Better", "Cost"], rows)] if rows else []
+        return [facts(lines), *leaks]
 
 
 class _Strategy(NamedTuple):
@@ -57,14 +82,30 @@ class _Strategy(NamedTuple):
     agrees: NDArray[np.float64]
 
 
+@public
 def grade(policy: Any, base: Solution, *, costliest: int = 10) -> Grade:
-    """Grade a policy for both seats against best responses that may take every legal action.
+    """Grade a policy for both seats, against best responses that may take every legal action.
 
     Args:
         policy: A function of a `View` that gives a mix, an action or None. Or a table like those
             that `export` writes: a file, a pyarrow table or a pandas frame.
         base: The round, and the play wherever the policy has no say.
         costliest: How many of the worst positions to list.
+
+    Returns:
+        Its exact exploitability, and where it loses most.
+
+    Raises:
+        InputError: If the policy gives an illegal action, or a mix that does not sum to 1.
+        FileError: If the table cannot be read.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> def stubborn(view):
+        ...     return "accept" if "accept" in view.actions else None
+        >>> base = truc.solution_at((0, 0), rules=truc.Rules(ranks=4, copies=2, target=3))
+        >>> round(truc.grade(stubborn, base).exploitability, 2)
+        0.15
     """
     adviser, count = checked_solution(base)._adviser, whole_number("costliest", costliest, 0)
     strategy = _of_function(policy, adviser) if is_function(policy) else _of_table(policy, adviser)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
 from cardsolve._engine.treeplex import Rows, follow
 from cardsolve.truc._rules.hands import names
@@ -15,8 +16,24 @@ from cardsolve.truc._tree.shape import over_sets, paths, probabilities
 from cardsolve.truc._tree.sweep import Plans, best_reply, sweep
 
 
+@public
 class Leak(NamedTuple):
-    """A position, what its play gives the best response, and the action that it most lacks."""
+    """A position in which a policy gives something away.
+
+    Attributes:
+        seat: Who is to act.
+        hand: The cards that he holds.
+        history: What has been done.
+        better: The action that the policy most lacks there.
+        cost: What a best response gains from that position.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> row = {"hand": ["7 7 8"], "history": ["K"], "action": ["8"], "probability": [1]}
+        >>> leak = truc.grade(row, truc.solution_at((10, 8))).costliest[0]
+        >>> leak.seat, leak.hand, leak.history
+        ('dealer', '7 7 8', 'K')
+    """
 
     seat: str
     hand: str

@@ -2,9 +2,11 @@
 
 import textwrap
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from cardsolve._core.display import Prose, Table
 from cardsolve._core.errors import InputError
+from cardsolve._core.public import public
 from cardsolve.truc._rules.hands import dealable
 from cardsolve.truc._rules.rules import RANKS, SEATS, Situation
 from cardsolve.truc._solution.solution import Solution, checked_solution
@@ -25,9 +27,10 @@ _KEY = (
 )
 
 
+@public
 @dataclass(frozen=True)
 class CheatSheet:
-    """Frequencies rounded to quarters. `str` gives the page as text.
+    """A strategy for the first trick, with frequencies rounded to quarters. `print` shows the page.
 
     Attributes:
         title: Which round it is for.
@@ -36,11 +39,17 @@ class CheatSheet:
         cost: By seat, what following it gives a perfect opponent, with every decision that it does
             not cover played as the solution advises.
         unit: The unit of the cost.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> sheet = truc.cheat_sheet(truc.solution_at((10, 8)))
+        >>> sheet.columns[0], len(sheet.cells)
+        (('non-dealer', 'lead'), 120)
     """
 
     title: str
-    columns: list[tuple[str, str]]
-    cells: dict[str, list[str]]
+    columns: list[tuple[str, str]] = field(repr=False)
+    cells: dict[str, list[str]] = field(repr=False)
     cost: dict[str, float]
     unit: str
 
@@ -54,6 +63,12 @@ class CheatSheet:
             "if the rest is played as the solution advises."
         )
         return [_KEY, _COVERS, cost]
+
+    def _repr_html_(self) -> str:
+        header = ["hand", *(f"{seat} {heading}" for seat, heading in self.columns)]
+        table = Table(header, [[hand, *cells] for hand, cells in self.cells.items()])
+        prose = map(Prose, [self.title, *self.notes])
+        return "\n".join([*(each.as_html() for each in prose), table.as_html()])
 
     def __str__(self) -> str:
         own = sum(seat == SEATS[0] for seat, _ in self.columns)
@@ -79,8 +94,24 @@ def _in_quarters(mix: Counter[str]) -> list[str]:
     return sorted(chosen, key=list(mix).index)
 
 
+@public
 def cheat_sheet(solution: Solution) -> CheatSheet:
-    """Round the first trick of a solved round, and measure what that costs."""
+    """Round the first trick of a solved round to one page, and measure what that costs.
+
+    Args:
+        solution: The round.
+
+    Returns:
+        The sheet.
+
+    Raises:
+        InputError: If `solution` is not a solved round.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> truc.cheat_sheet(truc.solution_at((10, 8))).title
+        "Le Truc: the first trick at 10-8, the non-dealer's score first"
+    """
     rules, score = checked_solution(solution).rules, solution.score
     bets = Situation.opening(rules, score).bets()
     columns = [(SEATS[0], "lead"), *((SEATS[0], f"?{_LETTERS[bet]}") for bet in bets)]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsolve._core.errors import InputError
+from cardsolve._core.public import public
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.position import read_history
 from cardsolve.truc._rules.rules import HAND_SIZE, SEATS
@@ -14,8 +15,23 @@ from cardsolve.truc._tree.graph import RAISE, RESTE
 from cardsolve.truc._tree.shape import probabilities
 
 
+@public
 class Betting(NamedTuple):
-    """One seat's bets in one trick, each as the expected number in a round."""
+    """One seat's bets in one trick. Each figure is the expected number in a round.
+
+    Attributes:
+        seat: "non-dealer" or "dealer".
+        trick: 1, 2 or 3.
+        turns: The turns at which it could bet.
+        bets: Those at which it does.
+        bluffs: The bets made with a hand that beats at most half of all hands face up.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> first = truc.betting(truc.solution_at((10, 8)))[0]
+        >>> first.seat, first.trick, round(first.turns, 2)
+        ('non-dealer', 1, 1.0)
+    """
 
     seat: str
     trick: int
@@ -24,8 +40,25 @@ class Betting(NamedTuple):
     bluffs: float
 
 
+@public
 def betting(solution: Solution) -> list[Betting]:
-    """How often each seat bets and bluffs in each trick, when both keep to the policy."""
+    """Count how often each seat bets and bluffs, when both keep to the policy.
+
+    Args:
+        solution: A solved round.
+
+    Returns:
+        A row for each seat and trick.
+
+    Raises:
+        InputError: If `solution` is not a solved round.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> rows = truc.betting(truc.solution_at((10, 8)))
+        >>> round(sum(row.bluffs for row in rows if row.seat == "dealer"), 2)
+        0.29
+    """
     adviser = checked_solution(solution)._adviser
     forest, found = adviser.forest, []
     tricks = np.array([len(situation.tricks) for situation in forest.graph.situations])

@@ -64,7 +64,7 @@ class RoundGame:
         hands, played = state
         if isinstance(move, str):
             assert played is not None
-            return RoundState(hands, played.play(move))
+            return RoundState(hands, played.after(move))
         if len(hands) % 2 == 0:
             return RoundState((*hands, move), played)
         both, (rules, score, *_) = (hands[-1], move), self._payoffs

@@ -54,6 +54,7 @@ def test_open(cli):
     assert (found["value"], len(found["values"]), len(found["line"])) == (14, 3, 3)
 
 
+@pytest.mark.slow
 def test_a_partie_is_played_with_hints_and_recorded(cli, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     shown, turns = [], iter(range(10_000))

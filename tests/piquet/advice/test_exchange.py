@@ -23,7 +23,7 @@ from cardsolve.piquet._model.table import plan_discard
 from cardsolve.piquet._open.search import new_memo
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.cards import PACK, cards_in, mask_of, without
-from cardsolve.piquet._rules.view import Standing
+from cardsolve.piquet._rules.rules import Standing
 
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 BLANCHE = "AS TS 9S 8S 7S AH TH 9H 8H AD TD AC"

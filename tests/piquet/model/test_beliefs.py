@@ -17,7 +17,7 @@ from cardsolve.piquet._model.inference import believed
 from cardsolve.piquet._rules.cards import PACK, cards_in, in_order, mask_of, without
 from cardsolve.piquet._rules.count import count
 from cardsolve.piquet._rules.declarations import CLASSES, call_of, everything, legal_picks, shown_by
-from cardsolve.piquet._rules.view import playable
+from cardsolve.piquet._rules.rules import playable
 
 seeds = st.integers(0, 10**6)
 
@@ -68,6 +68,7 @@ def could_be(view, hand):
     return True
 
 
+@pytest.mark.slow
 def test_beliefs_hold_exactly_the_hands_that_the_rules_allow():
     checked = 0
     for seed in range(150):

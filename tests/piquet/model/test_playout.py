@@ -3,6 +3,7 @@ import random
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from piquet_oracle import played_until, random_deal
 
 from cardsolve import piquet
@@ -87,6 +88,7 @@ def test_a_playout_never_acts_on_a_hidden_card():
     assert np.mean(agreed) > 4
 
 
+@pytest.mark.slow
 def test_a_rollout_agrees_with_the_bots_playing_through_the_rules():
     """Advised values of declaring, averaged over deals, are what those deals then bring."""
     bot, errors = piquet.Bot(seed=0, effort=0.05), []

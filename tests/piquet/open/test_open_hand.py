@@ -69,6 +69,7 @@ def searched(deal):
     return open_values(stakes_at(deal.standing), new_memo(), at, led)
 
 
+@pytest.mark.slow
 def test_endings_equal_plain_minimax():
     for seed in range(240):
         deal = ending(seed, cards=5 if seed < 12 else 1 + seed % 4)
@@ -85,6 +86,7 @@ def test_endings_with_a_pique_at_stake_equal_plain_minimax():
     assert min(gains.count(0), gains.count(30)) > 10
 
 
+@pytest.mark.slow
 def test_the_last_deal_equals_plain_minimax_on_the_settlement():
     rng, rubicons = random.Random(0), 0
     for seed in range(160):

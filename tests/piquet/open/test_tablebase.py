@@ -26,6 +26,7 @@ def test_it_is_mapped_from_a_file_of_under_100_mb(built):
     assert not values.flags.writeable
 
 
+@pytest.mark.slow
 def test_a_damaged_file_is_rebuilt_by_one_of_two_processes(built, empty_cache):
     empty_cache.mkdir()
     data = bytearray(built[1].read_bytes())
@@ -39,6 +40,7 @@ def test_a_damaged_file_is_rebuilt_by_one_of_two_processes(built, empty_cache):
     assert (empty_cache / NAME).read_bytes() == built[1].read_bytes()
 
 
+@pytest.mark.slow
 def test_an_interrupted_build_resumes(built, empty_cache):
     empty_cache.mkdir()
     start, values = len(steps()) - 15, built[0].copy()

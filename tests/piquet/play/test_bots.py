@@ -7,6 +7,7 @@ from piquet_oracle import played_until, random_deal
 from cardsolve import InputError, piquet
 
 
+@pytest.mark.slow
 def test_the_bot_beats_the_rule_player_who_beats_chance():
     bot, rules = piquet.Bot(seed=0, effort=0.1), piquet.player("rules")
     assert piquet.match(bot, rules, pairs=120, threads=None).lower > 3

@@ -30,6 +30,7 @@ def forget():
         path.unlink()
 
 
+@pytest.mark.slow
 def test_a_solve_is_the_same_when_interrupted_and_on_other_processes(tmp_path, cli):
     forget()
     outcome = cli("piquet", "solve", "--effort", EFFORT, "--out", tmp_path / "a.zip", "--json")
@@ -52,6 +53,7 @@ def test_a_solve_is_the_same_when_interrupted_and_on_other_processes(tmp_path, c
     assert jobs.count("The exchange") == jobs.count("The declarations, round 2") == 1
 
 
+@pytest.mark.slow
 def test_cfr_agrees_with_a_linear_program_on_both_abstractions():
     shipped = piquet.blueprint()
     sums = _sinking_game.sampled_payoffs(shipped._exchange, shipped._habits, 60, (0,))
@@ -66,6 +68,7 @@ def test_cfr_agrees_with_a_linear_program_on_both_abstractions():
         assert lower - 1e-6 <= solve_exactly(game, Stop(0))[0].value <= upper + 1e-6
 
 
+@pytest.mark.slow
 def test_the_shipped_blueprint_is_full_size_and_holds_on_new_deals():
     shipped, deals = piquet.blueprint(), 12_000
     assert SHIPPED.stat().st_size < 500_000

@@ -68,6 +68,7 @@ def test_first_use_finds_the_very_strategy_that_was_certified(score):
     assert solution.exploitability == pytest.approx(entry.exploitability, abs=1e-12)
 
 
+@pytest.mark.slow
 def test_the_game_bounds_equal_a_brute_force_best_response_over_the_whole_game():
     rules = Rules(4, 2, target=2)
     odds = truc.odds(rules=rules).scores

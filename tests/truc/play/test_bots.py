@@ -16,6 +16,7 @@ from cardsolve.truc._play import match as _mirrored
 from cardsolve.truc._rules.position import read_position
 
 
+@pytest.mark.slow
 def test_self_play_through_the_rules_engine_agrees_with_the_solved_value():
     solution, rng = truc.solution_at((0, 0)), random.Random(3)
     bot, payoff = truc.Bot(solution, seed=4), oracle.payoff_rule(Rules(), (0, 0))
@@ -24,6 +25,7 @@ def test_self_play_through_the_rules_engine_agrees_with_the_solved_value():
     assert statistics.fmean(paid) == pytest.approx(solution.value, abs=3 * error)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["random", "never-bluff", "always-raise"])
 def test_the_bot_beats_simple_players(name):
     rules = Rules(target=3)
@@ -54,6 +56,7 @@ def test_a_bot_takes_only_a_view():
         truc.Bot()(state)
 
 
+@pytest.mark.slow
 def test_the_whole_games_file_is_certified_as_stored(cli, tmp_path):
     flags = "--ranks", 4, "--copies", 2, "--target", 2
     result = cli("truc", "solve", "--all", *flags, "--out", tmp_path / "game.zip", "--json").json

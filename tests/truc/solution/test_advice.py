@@ -50,6 +50,7 @@ def test_advice_is_sound_after_any_legal_history(score, data):
     assert_sound(truc.solution_at(score), data.draw(oracle.positions(Rules(), score)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("iterations", [None, 2])
 def test_advice_is_sound_in_every_position_of_a_small_pack(iterations):
     solution = truc.solve((1, 0), rules=SMALL, iterations=iterations)
@@ -62,6 +63,7 @@ def test_advice_is_sound_in_every_position_of_a_small_pack(iterations):
         assert_sound(solution, state)
 
 
+@pytest.mark.slow
 def test_values_and_reach_equal_plain_expectation():
     solution = truc.solution_at((0, 1), rules=SMALL)
     payoff = oracle.payoff_rule(SMALL, (0, 1))
@@ -96,6 +98,7 @@ def test_values_and_reach_equal_plain_expectation():
                 assert advice.values[action] == pytest.approx(expected, abs=2e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "score"),
     [(SMALL, (0, 0)), (SMALL, (2, 0)), (SMALL, None), (Rules(3, 4, alternate_raises=True), None)],

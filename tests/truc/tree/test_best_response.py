@@ -39,6 +39,7 @@ def random_policy(payoffs, seed):
     return lambda hand, history: mixes.get((hand, history)) or {hand[0]: 1}, array
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "score"),
     [
