@@ -62,7 +62,7 @@ def self_play(solution: truc.Solution, rounds: int) -> dict[str, list[bool]]:
                     beaten = ORDER.index(action) < ORDER.index(cards[-1])
                     winners.append((trick, state.seat if beaten else 1 - state.seat))
                 cards.append(action)
-            state = state.play(action)
+            state = state.after(action)
         for trick, seat in winners[:2]:
             if trick < 3:
                 seen[f"The winner of trick {trick} takes the round"].append(seat == state.winner)

@@ -177,4 +177,4 @@ def test_a_plausible_mistake_is_named(call, message):
 def test_every_view_of_a_real_deal_passes_the_check(seed, steps):
     deal = random_deal(seed, steps)
     for seat in 0, 1:
-        assert checked_view(deal.view(seat)) == deal.view(seat)
+        assert checked_view(dataclasses.replace(deal.view(seat))) == deal.view(seat)

@@ -4,6 +4,7 @@ It may hold a user's own files too, under any name. So each entry is *marked*, b
 the same name in a hidden folder, and nothing without a mark is ever removed.
 """
 
+import functools
 import logging
 import os
 import re
@@ -27,11 +28,12 @@ _MARKS = ".cardsolve"  # The hidden folder. It holds the locks too.
 _SMALL = 100_000  # Bytes. Tables of values are smaller, and the dearest entries to make again.
 
 _log = logging.getLogger("cardsolve")
+_as_path = functools.lru_cache(8)(Path)  # A bot asks for the folder at every move.
 
 
 def folder() -> Path:
     """`CARDSOLVE_CACHE`, or else the platform's place for caches."""
-    return Path(os.environ.get("CARDSOLVE_CACHE") or platformdirs.user_cache_dir("cardsolve"))
+    return _as_path(os.environ.get("CARDSOLVE_CACHE") or platformdirs.user_cache_dir("cardsolve"))
 
 
 def cap() -> int:

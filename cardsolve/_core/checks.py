@@ -84,6 +84,8 @@ def instance_of(kind: type[Kind], value: object, expected: str) -> Kind:
 
 def items_of(value: object, expected: str, count: int | None = None) -> tuple[Any, ...]:
     """The items of a list or the like, exactly `count` of them if that is given."""
+    if type(value) is tuple and count in (None, len(value)):  # The usual case, in hot loops too.
+        return value
     items = native(value)
     if isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping):
         in_order = count is None or not isinstance(items, set | frozenset)

@@ -1,6 +1,5 @@
 """Read what a user's game says of a state, whichever of the allowed forms it takes."""
 
-import numbers
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
@@ -11,6 +10,7 @@ from cardsolve._core.checks import check_probabilities, items_of, native, quoted
 from cardsolve._core.errors import InputError
 from cardsolve._efg.protocol import Action, Chance, Decision, End, Turn
 
+_NUMBER = int, float, np.number, np.bool_
 _PAIRS = "a Chance takes a mapping of outcomes to probabilities, or a list of such pairs"
 
 
@@ -31,15 +31,17 @@ def outcomes_of(turn: Chance) -> list[tuple[Any, float | Fraction]]:
 def actions_of(turn: Decision) -> tuple[Action, ...]:
     """The actions as Python's own ints and strs, once the whole decision is checked."""
     player, information, listed = turn
-    if not isinstance(player, numbers.Real | np.bool_) or player not in (0, 1):
+    if not isinstance(player, _NUMBER) or player not in (0, 1):
         raise InputError(f"only players 0 and 1 may move, not player {quoted(player)}")
     if not isinstance(information, str):
         raise InputError(f"a Decision's information must be a str, not {quoted(information)}")
     try:
-        actions = tuple(map(native, listed)) if len(listed) else ()
+        actions = tuple(listed) if len(listed) else ()
     except TypeError:
         actions = ()
-    plain = all(isinstance(action, int | str) for action in actions)
+    if not (plain := set(map(type, actions)) <= {int, str}):
+        actions = tuple(map(native, actions))
+        plain = all(isinstance(action, int | str) for action in actions)
     if not actions or not plain or len(set(actions)) < len(actions):
         raise InputError(
             f"the actions at {information!r} must be one or more different ints or strs, "

@@ -53,7 +53,7 @@ from cardsolve.piquet._rules.rules import (
     checked_standing,
     discard_text,
 )
-from cardsolve.piquet._rules.view import View, read_action
+from cardsolve.piquet._rules.view import View, read_action, vouched_for
 
 
 @public
@@ -253,7 +253,7 @@ class Deal:
         def shown(by: int, due: bool) -> tuple[Pick, ...]:
             return tuple(shown_by(by, kind, *both) for kind, both in classes if due)
 
-        return View(
+        view = View(
             seat=seat,
             phase=self.phase,
             to_act=seat == self.seat and not self.over,
@@ -272,6 +272,7 @@ class Deal:
             rules=self.rules,
             standing=self.standing,
         )
+        return vouched_for(view)
 
     def actions(self) -> tuple[str, ...]:
         """Every legal action of the seat to act."""

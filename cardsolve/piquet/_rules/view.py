@@ -1,6 +1,7 @@
 """What one seat knows of a deal, and what it may do."""
 
 import itertools
+import weakref
 from dataclasses import dataclass
 
 from cardsolve._core.errors import InputError, suggestion
@@ -175,13 +176,23 @@ def _read_card(view: View, text: str) -> str:
     return card
 
 
+# By id, the living views that a `Deal` made. A bot would lose time checking them.
+_sound: "weakref.WeakValueDictionary[int, View]" = weakref.WeakValueDictionary()
+
+
+def vouched_for(view: View) -> View:
+    """A view that the rules engine has made."""
+    _sound[id(view)] = view
+    return view
+
+
 def checked_view(view: object) -> View:
     """A view with plain tuples and numbers in it, whose parts agree."""
     if not isinstance(view, View):
         raise InputError(
             f"advice is for what one seat knows, such as deal.view(), not a {type(view).__name__}"
         )
-    return View(**checked_fields(vars(view)))
+    return view if id(view) in _sound else View(**checked_fields(vars(view)))
 
 
 def checked_turn(view: object) -> View:

@@ -1,5 +1,6 @@
 """The rules of a round of Le Truc, in plain Python. Every kernel is tested against them."""
 
+import functools
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -65,7 +66,12 @@ class Rules:
     @property
     def pack(self) -> Hand:
         """Every card, high to low."""
-        return tuple(rank for rank in RANKS[: self.ranks] for _ in range(self.copies))
+        return _pack(self.ranks, self.copies)
+
+
+@functools.cache
+def _pack(ranks: int, copies: int) -> Hand:
+    return tuple(rank for rank in RANKS[:ranks] for _ in range(copies))
 
 
 def checked_rules(rules: Rules | None) -> Rules:
@@ -78,13 +84,14 @@ _REAL_GAME = Rules()
 
 def checked_score(score: object, rules: Rules) -> Score:
     """A score at which a round can be played."""
-    both = items_of(score, "a score is two numbers, the non-dealer's first", 2)
-    first, second = (checked_points("a score", points, rules) for points in both)
-    return first, second
+    first, second = items_of(score, "a score is two numbers, the non-dealer's first", 2)
+    return checked_points("a score", first, rules), checked_points("a score", second, rules)
 
 
 def checked_points(name: str, points: object, rules: Rules) -> int:
     """One player's score in a game that is not over."""
+    if type(points) is int and 0 <= points < rules.target:
+        return points
     points = native(points)
     if isinstance(points, int) and points >= rules.target:
         raise InputError(
@@ -105,6 +112,15 @@ def checked_seat(seat: object) -> int:
 def in_order(cards: Hand | list[str]) -> Hand:
     """The cards from high to low."""
     return tuple(sorted(cards, key=RANKS.index))
+
+
+@functools.cache
+def _winner_by(tricks: tuple[int | None, ...]) -> int | None:
+    """Two tricks win a round. Once a trick is spoilt, the first that was won decides it."""
+    won = [seat for seat in tricks if seat is not None]
+    if won and None in tricks:
+        return won[0]
+    return next((seat for seat in won if won.count(seat) == 2), None)
 
 
 class Situation(NamedTuple):
@@ -141,12 +157,7 @@ class Situation(NamedTuple):
     @property
     def winner(self) -> int | None:
         """The seat that has won the round, if either has."""
-        if self.conceder is not None:
-            return 1 - self.conceder
-        won = [seat for seat in self.tricks if seat is not None]
-        if won and None in self.tricks:
-            return won[0]
-        return next((seat for seat in won if won.count(seat) == 2), None)
+        return _winner_by(self.tricks) if self.conceder is None else 1 - self.conceder
 
     @property
     def over(self) -> bool:
