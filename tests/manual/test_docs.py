@@ -1,5 +1,6 @@
 """The commands and snippets in the manual run as written."""
 
+import doctest
 import re
 import runpy
 import shlex
@@ -34,6 +35,15 @@ def test_a_snippet_runs(code, capsys):
         pytest.importorskip("pyspiel")
     exec(code, {})
     assert capsys.readouterr().out
+
+
+def test_the_tutorial_shows_real_output():
+    blocks = re.findall("```pycon\n(.*?)```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.S)
+    # Doctest ends an output at a blank line, unless that is spelt out.
+    session = "".join(blocks).replace("\n\n", "\n<BLANKLINE>\n")
+    example, report = doctest.DocTestParser().get_doctest(session, {}, "tutorial", None, 0), []
+    failed, tried = doctest.DocTestRunner().run(example, out=report.append)
+    assert tried > 15 and not failed, "".join(report)
 
 
 @pytest.mark.parametrize("code", blocks("sh"))
