@@ -7,6 +7,15 @@ from typing import Any, Protocol
 from cardsolve._core.checks import native, quoted
 from cardsolve._core.errors import InputError
 
+STANDARD_ERRORS_AT_95 = 1.96  # Half the width of a normal distribution's 95% interval.
+
+
+class RandomSource(Protocol):
+    """A `random.Random` or a `numpy.random.Generator`."""
+
+    def random(self) -> float:
+        """A number from 0 up to 1."""
+
 
 def seeded(seed: Any) -> random.Random:
     """A new generator, which leaves the host program's own stream of random numbers alone."""
@@ -37,13 +46,3 @@ def sample_from(probabilities: Mapping[str, float], rng: Any) -> str:
         if left < 0:
             return action
     return max(probabilities, key=probabilities.__getitem__)  # Rounding left the sum short of 1.
-
-
-class RandomSource(Protocol):
-    """A `random.Random` or a `numpy.random.Generator`."""
-
-    def random(self) -> float:
-        """A number from 0 up to 1."""
-
-
-STANDARD_ERRORS_AT_95 = 1.96

@@ -49,7 +49,7 @@ def table(
     blueprint: BlueprintFile = None,
     as_json: options.Json = False,
 ) -> None:
-    """Export the blueprint, with one row for each class of hand and action."""
+    """Export the blueprint, with one row for each bucket of hands and action."""
     solved = loaded(blueprint)
     rows = solved.export(out, part)
     exploitability = solved.bounds[part].exploitability

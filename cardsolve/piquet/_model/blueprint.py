@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 FORMAT = "cardsolve piquet blueprint"
-FORMAT_VERSION = 1  # It fixes the classes, plans and notes that the arrays are indexed by.
+FORMAT_VERSION = 1  # It fixes the buckets, plans and notes that the arrays are indexed by.
 SHIPPED = Path(__file__).parents[1] / "data" / "blueprint.zip"
 
 _SHAPES = {

@@ -29,7 +29,7 @@ from cardsolve.piquet._rules.cards import HAND_SIZE, TALON_SIZE
 from cardsolve.piquet._rules.count import BLANCHE_POINTS, BONUS_AT, REPIQUE_POINTS
 
 CHANCES = ("point", "sequence", "set", "cards", "pique")
-# How likely Elder is taken to be to follow a plan that the blueprint never gives his class.
+# How likely Elder is taken to be to follow a plan that the blueprint never gives his bucket.
 _STRAY_PLAN = 1e-3
 _AHEAD = 12  # Rows of the tablebase on their way from memory.
 
@@ -50,7 +50,7 @@ def _plan_weight(exchange: Exchange, bucket: int, plan: int, took: int) -> float
 
 @helper
 def _likeliest(exchange: Exchange, took: int) -> float:
-    """The most weight that any class gives to taking so many cards."""
+    """The most weight that any bucket gives to taking so many cards."""
     most = 0.0
     for bucket in range(EXCHANGE_BUCKETS):
         total = 0.0

@@ -32,7 +32,7 @@ from cardsolve.piquet._rules.declarations import CLASSES
 # Columns that a spreadsheet would take for dates or sums.
 NOTATION = {"point", "run", "aces", "spare"}
 
-# What is left of a plan's name in a class that lacks a set or a run.
+# What is left of a plan's name in a bucket that lacks a set or a run.
 _WITHOUT = {
     "set": {"sets": "best cards", "point and sets": "point"},
     "run": {"runs and aces": "aces"},
@@ -53,7 +53,7 @@ def _sample_buckets(rng: Rng, counts: Ints, examples: Ints) -> None:
 
 @kernel
 def plan_discard(exchange: Exchange, plan: int, hand: int, elder_took: int) -> tuple[int, int]:
-    """A hand's class, and the cards that a plan throws from it."""
+    """A hand's bucket, and the cards that a plan throws from it."""
     return exchange_bucket(hand), discard_for(exchange, plan, hand, elder_took)
 
 

@@ -1,6 +1,6 @@
 """The abstracted exchange as a game in sequence form, with payoffs summed over real deals.
 
-Elder picks a plan for his class. Younger picks one for his class and the number that Elder took.
+Elder picks a plan for his bucket. Younger picks one for his bucket and the number that Elder took.
 """
 
 import numpy as np
@@ -40,7 +40,7 @@ def _play_plans(
     buckets: Ints,
     values: NDArray[np.int16],
 ) -> None:
-    """For each deal, fill in both classes and Elder's points ahead by both plans."""
+    """For each deal, fill in both buckets and Elder's points ahead by both plans."""
     for deal in range(len(values)):
         first, second, talon = random_deal(rng)
         blanche = blanche_points(first), blanche_points(second)
@@ -105,7 +105,7 @@ def mix_of(game: SequenceForm, policy: NDArray[np.float64]) -> NDArray[np.float3
     """A solved policy as `Exchange.mix`.
 
     CFR says nothing useful about a number that Elder never takes. There Younger gets his best plan
-    against an Elder who takes it with any hand. A class that no deal reached gets the first plan.
+    against an Elder who takes it with any hand. A bucket that no deal reached gets the first plan.
     """
     mix = policy.reshape(ELDERS_SHARE + 1, EXCHANGE_BUCKETS, _PLANS).copy()
     took = np.array([cards_taken(plan, 0) for plan in range(_PLANS)])

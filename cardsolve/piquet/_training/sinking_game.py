@@ -119,7 +119,7 @@ def sampled_payoffs(
 
 
 def deals_met(sums: scipy.sparse.csr_array) -> Ints:
-    """By seat, class and node: the deals in which he could sink there."""
+    """By seat, bucket and node: the deals in which he could sink there."""
     counts = np.stack([sums[:, [0]].toarray().ravel(), sums[[0]].toarray().ravel()])
     return np.asarray(counts[:, 1:].reshape(never_sinking().shape)[..., -1], np.int64)
 

@@ -218,12 +218,14 @@ def sweep(
 
 
 def threads_each(threads: int | None, executor: Executor | None) -> int:
+    """The threads for each round. An executor's workers get one each, unless told otherwise."""
     return 1 if executor and threads is None else thread_count(threads)
 
 
 def whole_tables(
     options: Iterable[Rules], threads: int | None, executor: Executor | None, shipped: bool
 ) -> dict[Rules, ScoreTable]:
+    """The value of every score, under each of several rules."""
     check_executor(executor)
     wanted = {rules: set(every_score(rules)) for rules in options}
     return tables_with(wanted, threads_each(threads, executor), executor, shipped)

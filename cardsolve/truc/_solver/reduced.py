@@ -2,7 +2,7 @@
 
 It has the same value as the real game, and a quarter of the rows:
 
-- the bet before the sixth card is a choice of price, as `_last_bet` explains;
+- the bet before the sixth card is a choice of price, as `last_bet.py` explains;
 - nobody follows to the second trick with a card that loses at once, if he has one that does not;
 - a card that is forced has no row.
 

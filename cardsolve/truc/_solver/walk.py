@@ -2,7 +2,7 @@
 
 The general sweeps store a plan and a value for each of a block's 60,000 rows. This walk keeps only
 the current line, in a work area that fits the first-level cache, and so reads each regret once a
-pass. It also has a quarter of the rows, as `_reduced` explains.
+pass. It also has a quarter of the rows, as `reduced.py` explains.
 
 The opponent's *reach* goes down, one row for each hand he may hold, and the walking seat's
 counterfactual *values* come up. Each step may use the work area from `free` onwards. The depth is
@@ -37,8 +37,8 @@ WORK_ROWS = 1100  # Room for the deepest line: three turns and two cards, each w
 class Walk(NamedTuple):
     """One seat's pass over one block."""
 
-    nodes: Cursor  # Over `_reduced.NODE`.
-    states: Cursor  # Over `_reduced.STATE`.
+    nodes: Cursor  # Over `reduced.NODE`.
+    states: Cursor  # Over `reduced.STATE`.
     learner: Learner
     sums: Cursor
     ranges: Cursor  # Written only when responding; see `_name_price`.
