@@ -89,6 +89,18 @@ def own_view_only(name: str, kind: Any, params: Any) -> None:
         raise InputError(f"{name} is observed only as one player sees it, with no parameters")
 
 
+def _refuse_negative_counts(given: dict[str, Any]) -> None:
+    """OpenSpiel does not check these, and some of its games then corrupt the process's memory."""
+    kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
+    kind = kinds.get(given.get("name"))
+    defaults = kind.parameter_specification if kind else {}
+    for key, value in given.items():
+        if isinstance(value, dict):  # One game wraps another.
+            _refuse_negative_counts(value)
+        elif key.startswith("num") and isinstance(value, int) and value < 0 <= defaults.get(key, 0):
+            raise InputError(f"{key} cannot be negative")
+
+
 def load_game(name: str) -> Any:
     """Load a game by its name and parameters. Le Truc and OpenSpiel's Python games count too."""
     if "le_truc" in name:
@@ -102,6 +114,7 @@ def load_game(name: str) -> Any:
         raise InputError(f"OpenSpiel has no game named {short!r}{suggestion(short, known)}")
     try:
         with _without_echo():
+            _refuse_negative_counts(pyspiel.game_parameters_from_string(name))
             return pyspiel.load_game(name)
     except (*_ERRORS, TypeError) as error:
         raise _refusal(f"load {name!r}", error) from None

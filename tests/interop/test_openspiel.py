@@ -130,6 +130,8 @@ def test_strings_and_tensors_hold_the_same_and_hide_the_other_hand():
         ("leduc_pocker", "did you mean 'leduc_poker'"),
         ("leduc_poker(colour=3)", "cannot load .* 'colour'"),
         ("liars_dice(numdice=0)", "cannot play liars_dice.*its own check failed"),
+        ("goofspiel(num_cards=-1)", "num_cards cannot be negative"),
+        ("turn_based_simultaneous_game(game=goofspiel(num_cards=-5))", "cannot be negative"),
         ("le_truc(ranks=9)", "ranks must be"),
         ("le_truc", "too large"),
         (42, "a game must be"),
