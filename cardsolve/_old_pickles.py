@@ -13,7 +13,7 @@ from typing import Any
 # The modules that are gone, by the public module that has their public names.
 _GONE = {
     "cardsolve": "_core.solution _core.treeplex _interop.openspiel_piquet _interop.openspiel_truc",
-    "cardsolve.truc": """_advice _analysis _api _bots _exploit _extensive _forest _game_policy
+    "cardsolve.truc": """_analysis _api _bots _exploit _extensive _forest _game_policy
         _grade _graph _leaks _match _mirrored _odds _pages _payoffs _position _review _shape _sheet
         _summary _why""",
     "cardsolve.piquet": """_beliefs _blueprint _bots _count _deal _declarations _discard _match

@@ -84,9 +84,9 @@ def redeal_costs(solution: truc.Solution) -> list[float]:
     rows = []
     for hand in map(" ".join, combinations_with_replacement(ORDER[: RULES.ranks], 3)):
         if max(map(hand.count, ORDER)) <= RULES.copies:
-            if solution.advise(hand).values["propose"] < solution.value:
+            if solution.advise(hand, resolve=False).values["propose"] < solution.value:
                 rows.append((hand, "", "propose", 1))
-            values = solution.advise(hand, "propose").values
+            values = solution.advise(hand, "propose", resolve=False).values
             if values["agree"] > values["refuse"]:
                 rows.append((hand, "propose", "agree", 1))
     columns = zip(

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from cardsolve._efg.grading import bounds, certify
 from cardsolve._efg.tree import SequenceForm
-from cardsolve._engine.arrays import Floats
+from cardsolve._engine.arrays import Floats, Treeplex
 from cardsolve._engine.jit import kernel
 from cardsolve._engine.lanes import cursor
 from cardsolve._engine.loop import Certified
-from cardsolve._engine.treeplex import Learner, Treeplex, accumulate, learn, realise
+from cardsolve._engine.treeplex import Learner, accumulate, learn, realise
 from cardsolve._engine.updates import NEGATIVE, POSITIVE, WEIGHT, Algorithm
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from cardsolve._core.display import Block, facts, shown
 from cardsolve._core.public import public
 from cardsolve._efg.tree import SequenceForm
-from cardsolve._engine.arrays import Floats
+from cardsolve._engine.arrays import Floats, Treeplex
 from cardsolve._engine.loop import Certified
-from cardsolve._engine.treeplex import Treeplex, realise, respond
+from cardsolve._engine.treeplex import realise, respond
 
 
 @public

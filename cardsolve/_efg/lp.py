@@ -11,8 +11,8 @@ from cardsolve._core.errors import CardsolveError
 from cardsolve._core.workers import interruptibly
 from cardsolve._efg.grading import certify
 from cardsolve._efg.tree import SequenceForm
+from cardsolve._engine.arrays import Treeplex
 from cardsolve._engine.loop import Certified, Stop
-from cardsolve._engine.treeplex import Treeplex
 
 _MOST_ITERATIONS = 2**31 - 1  # HiGHS counts them in 32 bits.
 

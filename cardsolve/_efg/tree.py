@@ -14,7 +14,7 @@ from cardsolve._core.errors import InputError
 from cardsolve._efg.protocol import Action, Chance, Decision, End, Game, Labels
 from cardsolve._efg.size import MAX_DEPTH, check_size, too_deep, too_large
 from cardsolve._efg.turns import actions_of, not_a_turn, outcomes_of
-from cardsolve._engine.treeplex import Treeplex
+from cardsolve._engine.arrays import Treeplex
 
 _MOST_PAYOFF = 1e200  # Regrets sum payoffs over all the iterations, and must not overflow.
 

@@ -10,12 +10,14 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from cardsolve._core.errors import CardsolveError
+from cardsolve._engine.linking import helper_options
 from cardsolve._engine.sources import digest_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No kernel allocates. Without reference counts, threads that share an array never contend for it.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_HELPER_OPTIONS = _OPTIONS | helper_options()
 
 _log = logging.getLogger("cardsolve")
 _kernels: dict[int, Any] = {}  # By id.
@@ -44,19 +46,14 @@ def _refuse_to_interpret(*_: object) -> None:
     raise CardsolveError("cardsolve's kernels run only when compiled; unset NUMBA_DISABLE_JIT")
 
 
-def inline(function: Function) -> Function:
-    """Paste a small helper into each caller, where constant arguments can unroll its loops."""
-    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
-
-
 def small(function: Function) -> Function:
     """Compile a short helper once, and have LLVM put its code in place of every call."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=True, **_HELPER_OPTIONS)(function))
 
 
 def helper(function: Function) -> Function:
     """Compile a larger helper, which kernels call."""
-    return cast(Function, register_jitable(forceinline=False, **_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=False, **_HELPER_OPTIONS)(function))
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

@@ -19,7 +19,7 @@ from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
-WIDTH = 8
+from cardsolve._engine.arrays import WIDTH
 
 # These exist only in compiled code, so a type checker can know nothing of them.
 Cursor = Any
@@ -202,13 +202,38 @@ def prefetch(_typing: Any, rows: Any) -> Any:
 
 
 @_intrinsic
-def claim(_typing: Any, counter: Any) -> Any:
-    """Add 1 to the 64-bit integer under a cursor, safely among threads, and give its old value."""
+def count_up(_typing: Any, counter: Any) -> Any:
+    """Add 1 to the 64-bit integer under a cursor, safely among threads, and give its old value.
+
+    A thread that reads the new value with `count_of` also sees all that this one wrote before.
+    """
 
     def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return builder.atomic_rmw("add", values[0], ir.IntType(64)(1), "monotonic")
+        return builder.atomic_rmw("add", values[0], ir.IntType(64)(1), "acq_rel")
 
     return types.int64(counter), generate
+
+
+@_intrinsic
+def count_of(_typing: Any, counter: Any) -> Any:
+    """Read a counter that other threads may `count_up`."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.load_atomic(values[0], "acquire", align=8)
+
+    return types.int64(counter), generate
+
+
+@_intrinsic
+def any_positive(_typing: Any, lanes: Any) -> Any:
+    """Whether any of eight lanes is above zero."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        above = builder.fcmp_ordered(">", values[0], values[0].type(None))
+        bits = ir.IntType(WIDTH)
+        return builder.icmp_unsigned("!=", builder.bitcast(above, bits), bits(0))
+
+    return types.boolean(lanes), generate
 
 
 @_intrinsic

@@ -141,6 +141,12 @@ def converge(
     return certified.policy, result
 
 
+def converge_quietly(engine: Engine, algorithm: Algorithm, stop: Stop) -> Certified:
+    """`converge` for a short solve, which needs no progress display, warning or checkpoint."""
+    with progress.listening(lambda _: None):
+        return _iterate(engine, algorithm, stop, "", time.perf_counter(), _Course())
+
+
 def conclude(certified: Certified, stop: Stop, algorithm: str, done: int, started: float) -> Result:
     """The result of a solve that has ended, with a warning if it fell short."""
     converged = bool(certified.exploitability <= stop.exploitability)

@@ -18,22 +18,13 @@ values of its actions may lie `stride` rows apart.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cardsolve._engine.jit import inline, kernel
+from cardsolve._engine.arrays import Rows, Treeplex
+from cardsolve._engine.jit import kernel, small
 from cardsolve._engine.lanes import Cursor, Lanes, cursor, if_positive, maximum, same
-
-Rows = NDArray[Any]
 
 # Discounting drives a negative regret towards the slow denormal range; this holds it off.
 _LEAST_REGRET = 1e-30
-
-
-class Treeplex(NamedTuple):
-    """One player's information sets, each listed after the one that leads to it."""
-
-    parent: NDArray[np.uint32]  # (sets,) the row of his previous action
-    first: NDArray[np.uint32]  # (sets + 1,) set i has the rows from first[i] to first[i + 1]
 
 
 class Learner(NamedTuple):
@@ -45,14 +36,14 @@ class Learner(NamedTuple):
     negative: Any
 
 
-@inline
+@small
 def rows_of(tree: Treeplex, at: int) -> tuple[Any, Any]:
     """The first row of an information set, and how many it has."""
     first = np.int64(tree.first[at])
     return first, np.int64(tree.first[at + 1]) - first
 
 
-@inline
+@small
 def mixture(weights: Cursor, count: int) -> tuple[Lanes, Lanes]:
     """What `probability` needs to know of an information set."""
     total = maximum(weights[0], 0.0)
@@ -61,14 +52,14 @@ def mixture(weights: Cursor, count: int) -> tuple[Lanes, Lanes]:
     return if_positive(total, 0.0, 1.0), 1.0 / if_positive(total, total, count)
 
 
-@inline
+@small
 def probability(weight: Lanes, mix: tuple[Lanes, Lanes]) -> Lanes:
     """The chance of taking an action of this weight."""
     even, scale = mix
     return maximum(weight, even) * scale
 
 
-@inline
+@small
 def expectation(weights: Cursor, count: int, values: Cursor, stride: int) -> Lanes:
     """The value of an information set under the strategy."""
     mix = mixture(weights, count)
@@ -78,7 +69,7 @@ def expectation(weights: Cursor, count: int, values: Cursor, stride: int) -> Lan
     return value
 
 
-@inline
+@small
 def highest(count: int, values: Cursor, stride: int) -> Lanes:
     """The value of an information set's best action."""
     best = values[0]
@@ -87,7 +78,7 @@ def highest(count: int, values: Cursor, stride: int) -> Lanes:
     return best
 
 
-@inline
+@small
 def update(learner: Learner, first: int, count: int, values: Cursor, stride: int) -> Lanes:
     """The CFR update: add each action's regret and discount. Return the set's value before it."""
     regrets, weights = learner.regrets + first, learner.weights + first
@@ -104,7 +95,7 @@ def update(learner: Learner, first: int, count: int, values: Cursor, stride: int
     return value
 
 
-@inline
+@small
 def _pass_on(weights: Cursor, count: int, reach: Lanes, tremble: float, plan: Cursor) -> None:
     mix = mixture(weights, count)
     for action in range(count):
@@ -129,14 +120,14 @@ def realise(tree: Treeplex, strategy: Rows, out: Rows, tremble: float, floor: fl
             _pass_on(weights + first, count, reach, tremble, plan + first)
 
 
-@inline
+@small
 def accumulate(sums: Cursor, plan: Cursor, rows: int, weight: float) -> None:
     """Add a plan to the running sums that give the average strategy."""
     for row in range(rows):
         sums[row] += weight * plan[row]
 
 
-@inline
+@small
 def learn(tree: Treeplex, learner: Learner, values: Cursor) -> None:
     """Sweep `values` upwards, updating the regrets at each information set."""
     for at in range(len(tree.parent) - 1, -1, -1):

@@ -1,6 +1,6 @@
 """Le Truc: its rules, its solution, and advice on any position.
 
-Each name is imported when it is first used. The rules, the odds and stored policies need no Numba.
+Each name is imported when it is first used. Only solving, tables and studies need Numba.
 """
 
 from typing import TYPE_CHECKING
@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 from cardsolve._core.public import on_first_use
 
 if TYPE_CHECKING:
+    from cardsolve.truc._advice.advice import Advice
     from cardsolve.truc._export.outputs import figures, openspiel_game, report
+    from cardsolve.truc._game.advisers import advise
     from cardsolve.truc._game.game_policy import GamePolicy
     from cardsolve.truc._game.odds import Chance, Odds, odds, solve_all, sweep, win_chance
-    from cardsolve.truc._game.rounds import advise, as_game, solution_at, solve, solve_points
+    from cardsolve.truc._game.rounds import as_game, solution_at, solve, solve_points
     from cardsolve.truc._game.write_policy import write_policy
     from cardsolve.truc._play.bots import Bot, player, simple_player
     from cardsolve.truc._play.match import MatchResult, match
@@ -19,7 +21,6 @@ if TYPE_CHECKING:
     from cardsolve.truc._rules.round import Round, View
     from cardsolve.truc._rules.rules import Rules
     from cardsolve.truc._rules.scoring import Game, Rubber
-    from cardsolve.truc._solution.advice import Advice
     from cardsolve.truc._solution.solution import Solution
     from cardsolve.truc._study.explain import Explanation, explain
     from cardsolve.truc._study.exploit import Exploit, exploit
@@ -32,9 +33,10 @@ else:  # A type checker should still catch a misspelt name.
         __name__,
         {
             "_export.outputs": "figures openspiel_game report",
+            "_game.advisers": "advise",
             "_game.game_policy": "GamePolicy",
             "_game.odds": "Chance Odds odds solve_all sweep win_chance",
-            "_game.rounds": "advise as_game solution_at solve solve_points",
+            "_game.rounds": "as_game solution_at solve solve_points",
             "_game.write_policy": "write_policy",
             "_play.bots": "Bot player simple_player",
             "_play.match": "MatchResult match",
@@ -42,7 +44,7 @@ else:  # A type checker should still catch a misspelt name.
             "_rules.round": "Round View",
             "_rules.rules": "Rules",
             "_rules.scoring": "Game Rubber",
-            "_solution.advice": "Advice",
+            "_advice.advice": "Advice",
             "_solution.solution": "Solution",
             "_study.explain": "Explanation explain",
             "_study.exploit": "Exploit exploit",

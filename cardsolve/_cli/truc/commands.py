@@ -1,5 +1,6 @@
 """`cardsolve truc`."""
 
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,7 +16,14 @@ from cardsolve._cli.output import (
     progress_bars,
 )
 from cardsolve._cli.startup import without_blas
-from cardsolve._cli.truc.rounds import Points, ScoreText, chosen_score, solved_round, with_rules
+from cardsolve._cli.truc.rounds import (
+    Points,
+    Resolve,
+    ScoreText,
+    chosen_score,
+    solved_round,
+    with_rules,
+)
 from cardsolve._core.checks import amount
 from cardsolve._core.errors import InputError
 
@@ -31,16 +39,28 @@ def advise(
     me: Annotated[int, Option(help="Your points.")] = 0,
     opponent: Annotated[int, Option(help="Your opponent's points.")] = 0,
     why: Annotated[bool, Option("--why", help="Also show what you can infer.")] = False,
+    against: Annotated[
+        str | None,
+        Option(
+            metavar="HANDS",
+            help='Suppose that he plays so with "any" hand, or with "7 7 8: 1, 9 9 T: 2".',
+        ),
+    ] = None,
+    resolve: Resolve = True,
     as_json: options.Json = False,
 ) -> None:
     """Show how often to take each action, and your chance of the game after it."""
-    with progress_bars(), without_blas():
-        advice = cardsolve.truc.advise(hand, history, me=me, opponent=opponent, rules=rules)
-        explanation = why and cardsolve.truc.explain(
-            hand, history, me=me, opponent=opponent, rules=rules
+    if against is not None and not resolve:
+        raise InputError(
+            "--against solves the rest of the round, so it cannot go with --no-resolve"
         )
+    asked: dict[str, Any] = {"me": me, "opponent": opponent, "rules": rules}
+    asked |= {"resolve": resolve, "against": against}
+    with progress_bars(), without_blas():
+        advice = cardsolve.truc.advise(hand, history, **asked)
+        explanation = why and cardsolve.truc.explain(hand, history, **asked)
     if as_json:
-        fields = "best unit on_path reach exploitability seat description note"
+        fields = "best unit on_path reach exploitability seat description note risk"
         result = {name: getattr(advice, name) for name in fields.split()}
         result["actions"] = [
             {"action": action, "probability": chance, "value": advice.values[action]}
@@ -48,7 +68,8 @@ def advise(
         ]
         print_json(result | ({"why": vars(explanation)} if explanation else {}))
         return
-    print(f"{advice}\n\n{explanation}" if explanation else advice)
+    reasons = explanation._reasons() if explanation else []  # The advice has the note.
+    print(advice, *(block.as_text() for block in reasons), sep="\n\n")
 
 
 @with_rules
@@ -58,7 +79,11 @@ def solve(
     points: Points = False,
     every: Annotated[bool, Option("--all", help="Solve every score. Resumes if stopped.")] = False,
     exploitability: Annotated[
-        float | None, Option(help="Stop at this accuracy.", show_default="1e-4; 1e-3 for points")
+        float | None,
+        Option(
+            help="Stop at this accuracy. With --all, it is the whole game's.",
+            show_default="1e-4; 1e-3 for points; about 5e-4 with --all",
+        ),
     ] = None,
     algorithm: Annotated[
         str | None, Option(help="dcfr, cfr+, pcfr+ or cfr.", show_default="dcfr")
@@ -78,7 +103,6 @@ def solve(
 ) -> None:
     """Solve the round at a score, a round for points, or the whole game."""
     settings = options.given(
-        exploitability=exploitability,
         algorithm=algorithm,
         iterations=iterations,
         seconds=seconds,
@@ -87,10 +111,20 @@ def solve(
     if every:
         if extra := settings | options.given(score=score, points=points or None):
             raise InputError(f"--{next(iter(extra))} is for one round, and cannot go with --all")
+        if out is not None and exploitability is not None:
+            raise InputError(
+                "--out stores the policy in 8 bits, which is too coarse to choose an "
+                "--exploitability; use --values to keep the result"
+            )
+        started = time.perf_counter()
         with progress_bars(), options.executor_for(scheduler) as executor:
             if out is None or values is not None:
                 odds = cardsolve.truc.solve_all(
-                    rules=rules, threads=threads, executor=executor, values=values
+                    rules=rules,
+                    threads=threads,
+                    executor=executor,
+                    values=values,
+                    exploitability=exploitability,
                 )
             whole = out and cardsolve.truc.write_policy(
                 out, rules=rules, threads=threads, executor=executor
@@ -98,14 +132,16 @@ def solve(
         if out and whole:
             _print_policy(whole, out, as_json)
         elif as_json:
-            _print_odds_as_json(odds)
+            _print_odds_as_json(odds, seconds=time.perf_counter() - started)
         else:
             print(odds._summary().as_text())
+            print(f"This run took {time.perf_counter() - started:,.0f} s.")
         return
 
     if extra := options.given(values=values, scheduler=scheduler):
         raise InputError(f"--{next(iter(extra))} goes with --all, not with one round")
     at = chosen_score(score, points)
+    settings |= options.given(exploitability=exploitability)
     with progress_bars():
         if at is None:
             solution = cardsolve.truc.solve_points(rules=rules, threads=threads, **settings)
@@ -191,8 +227,8 @@ def _print_policy(whole: "truc.GamePolicy", path: Path, as_json: bool) -> None:
     print(f"As stored, it is exploitable by {whole.exploitability:.4%} of a game.")
 
 
-def _print_odds_as_json(found: "truc.Odds") -> None:
-    result: dict[str, Any] = found.scores[0, 0]._asdict()
+def _print_odds_as_json(found: "truc.Odds", **more: float) -> None:
+    result: dict[str, Any] = found.scores[0, 0]._asdict() | more
     scores = {f"{a}-{b}": chance._asdict() for (a, b), chance in found.scores.items()}
     result |= {"exploitability": found.exploitability, "unit": "win chance"}
     print_json(result | {"rubber": found.rubber._asdict(), "scores": scores})

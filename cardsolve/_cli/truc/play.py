@@ -14,7 +14,7 @@ from cardsolve._cli.output import (
     progress_bars,
 )
 from cardsolve._cli.sitting import Quit, ask, new_record
-from cardsolve._cli.truc.rounds import with_rules
+from cardsolve._cli.truc.rounds import Resolve, with_rules
 from cardsolve._core.display import Prose, Table
 from cardsolve._core.errors import InputError
 
@@ -25,6 +25,11 @@ PolicyFile = Annotated[
     Path | None, Option("--policy", help="A whole game's policy, from truc solve --all --out.")
 ]
 _YOU = 0
+_SOLVED_AGAIN = (
+    "? marks a position off the equilibrium path. Where the opponent had slipped, it was solved "
+    "again, assuming that he may hold anything, but most of all the hands that could gain by it."
+)
+_GUESSED = "? marks a position off the equilibrium path, where the loss is an estimate."
 
 
 class _Table:
@@ -48,7 +53,10 @@ class _Table:
             return action
 
         def hint() -> None:
-            print(cardsolve.truc.advise(view)._table().as_text())
+            advice = cardsolve.truc.advise(view)
+            print(advice._table().as_text())
+            if advice.note:
+                print(Prose(advice.note).as_text())
 
         return ask(", ".join(view.actions), read, hint, self._hints)
 
@@ -131,11 +139,12 @@ def play(
 def review(
     rules: "truc.Rules",
     file: Annotated[Path, Argument(help="A record, saved by truc play or typed.")],
+    resolve: Resolve = True,
     as_json: options.Json = False,
 ) -> None:
     """List each decision in a record by the win chance that it lost."""
     with progress_bars():
-        verdicts = cardsolve.truc.review(file, rules=rules)
+        verdicts = cardsolve.truc.review(file, rules=rules, resolve=resolve)
     total = sum(verdict.loss for verdict in verdicts)
     if as_json:
         decisions = [verdict._asdict() for verdict in verdicts]
@@ -155,7 +164,7 @@ def review(
     print(table.as_text())
     print(f"\n{len(verdicts)} decisions lost {total:.2%} of a game in all.")
     if not all(verdict.on_path for verdict in verdicts):
-        print("? marks a position off the equilibrium path, where the loss is an estimate.")
+        print(Prose(_SOLVED_AGAIN if resolve else _GUESSED).as_text())
 
 
 @with_rules

@@ -17,6 +17,7 @@ ScoreText = Annotated[
     str | None, Option("--score", help="The score, the non-dealer's first.", show_default="0-0")
 ]
 Points = Annotated[bool, Option("--points", help="One round alone, for expected points.")]
+Resolve = Annotated[bool, Option(help="Solve the rest of a round again after an opponent's slip.")]
 
 
 _PANEL = "Rule options"

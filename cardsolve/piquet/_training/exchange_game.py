@@ -8,9 +8,8 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from cardsolve._efg.tree import SequenceForm
-from cardsolve._engine.arrays import Ints
+from cardsolve._engine.arrays import Ints, Treeplex
 from cardsolve._engine.jit import kernel
-from cardsolve._engine.treeplex import Treeplex
 from cardsolve.piquet._bits.bits import size
 from cardsolve.piquet._bits.claims import blanche_points, claims_in, declared
 from cardsolve.piquet._bits.random import Rng, new_rng

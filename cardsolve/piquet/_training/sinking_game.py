@@ -10,9 +10,8 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from cardsolve._efg.tree import SequenceForm
-from cardsolve._engine.arrays import Ints
+from cardsolve._engine.arrays import Ints, Treeplex
 from cardsolve._engine.jit import helper, kernel
-from cardsolve._engine.treeplex import Treeplex
 from cardsolve.piquet._bits.random import Rng, new_rng
 from cardsolve.piquet._model.abstraction import (
     ALL,

@@ -66,7 +66,9 @@ class LeTruc(pyspiel.Game):  # type: ignore[misc]
         def mix_at(state: "LeTrucState") -> dict[int, float]:
             played = state.now.deal.round
             assert played is not None
-            mix = solution.advise(played.hands[played.seat], played.history).probabilities
+            mix = solution.advise(
+                played.hands[played.seat], played.history, resolve=False
+            ).probabilities
             return {action: mix[_ACTIONS[action]] for action in state.legal_actions()}
 
         return Policy(self, mix_at)

@@ -12,7 +12,8 @@ from cardsolve.truc._game.scores import ScoreTable, ScoreValue
 from cardsolve.truc._rules.hands import deal_chances
 from cardsolve.truc._rules.rules import Rules
 from cardsolve.truc._solver.cfr import rough_value, solve_round
-from cardsolve.truc._solver.policy import Policy, guarantee
+from cardsolve.truc._solver.policy import guarantee
+from cardsolve.truc._solver.settings import Policy
 from cardsolve.truc._tree.payoffs import Needs, Payoffs, needs_at
 
 _MOST_PASSES = 20

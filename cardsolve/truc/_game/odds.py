@@ -1,12 +1,14 @@
 """The chances of a game and of a rubber under best play."""
 
+import logging
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from cardsolve._core.checks import items_of
+from cardsolve._core.checks import amount, items_of
 from cardsolve._core.display import Block, Lines, Prose, Table, shown
+from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath, check_writable
 from cardsolve._core.public import public
 from cardsolve._core.workers import check_executor, thread_count
@@ -14,7 +16,10 @@ from cardsolve.truc._game.scores import ScoreTable
 from cardsolve.truc._game.whole_game import every_score, table_with, tables_with
 from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_score
 from cardsolve.truc._rules.scoring import rubber_chance
+from cardsolve.truc._solver.settings import FINEST
 from cardsolve.truc._tree.payoffs import needs_at
+
+_log = logging.getLogger("cardsolve")
 
 
 @public
@@ -157,6 +162,7 @@ def solve_all(
     threads: int | None = None,
     executor: Executor | None = None,
     values: FilePath | None = None,
+    exploitability: float | None = None,
 ) -> Odds:
     """Solve the whole game by backward induction, without using the shipped values.
 
@@ -167,12 +173,15 @@ def solve_all(
         threads: For each round. By default, one a core; on an executor, one.
         executor: Where to solve rounds side by side. The result does not depend on it.
         values: A JSON file to write the values and bounds to.
+        exploitability: The most for the whole game's policy, as a chance of winning the game:
+            1e-4 is 0.01%. By default it comes to about 0.05%. Advice keeps to the default policy.
 
     Returns:
         The chances at every score.
 
     Raises:
-        InputError: If `executor` is not a `concurrent.futures.Executor`.
+        InputError: If `executor` is not a `concurrent.futures.Executor`, or `exploitability` is
+            finer than can be reached.
         FileError: If `values` cannot be written.
 
     Examples:
@@ -183,7 +192,7 @@ def solve_all(
     rules = checked_rules(rules)
     if values is not None:
         check_writable(values)
-    table = whole_tables([rules], threads, executor, shipped=False)[rules]
+    table = whole_table(rules, threads, executor, False, exploitability)
     if values is not None:
         table.write(values)
     return Odds._of(rules, table)
@@ -223,9 +232,41 @@ def threads_each(threads: int | None, executor: Executor | None) -> int:
 
 
 def whole_tables(
-    options: Iterable[Rules], threads: int | None, executor: Executor | None, shipped: bool
+    options: Iterable[Rules],
+    threads: int | None,
+    executor: Executor | None,
+    shipped: bool,
+    accuracy: float | None = None,
 ) -> dict[Rules, ScoreTable]:
     """The value of every score, under each of several rules."""
     check_executor(executor)
     wanted = {rules: set(every_score(rules)) for rules in options}
-    return tables_with(wanted, threads_each(threads, executor), executor, shipped)
+    return tables_with(wanted, threads_each(threads, executor), executor, shipped, accuracy)
+
+
+def whole_table(
+    rules: Rules,
+    threads: int | None,
+    executor: Executor | None,
+    shipped: bool,
+    exploitability: float | None,
+) -> ScoreTable:
+    """The value of every score, with the whole game's exploitability at most that, if given."""
+    if exploitability is None:
+        return whole_tables([rules], threads, executor, shipped)[rules]
+    # Errors add up over a game's rounds, which come to a little under one for each point.
+    asked, rounds = amount("exploitability", exploitability, 1), max(1.0, 0.95 * rules.target)
+    if asked < (finest := float(f"{FINEST * rounds:.2g}")):
+        raise InputError(
+            f"exploitability {asked:g} is finer than the {finest:g} that a whole game can reach"
+        )
+    accuracy = asked / rounds
+    while True:
+        accuracy = max(float(f"{accuracy:.2g}"), FINEST)  # It goes into a file's name.
+        table = whole_tables([rules], threads, executor, shipped, accuracy)[rules]
+        if (reached := Odds._of(rules, table).exploitability) <= asked:
+            return table
+        _log.warning("Fell short: exploitability is %.2g, and %.2g was asked for.", reached, asked)
+        if accuracy == FINEST:
+            return table
+        accuracy *= 0.8 * asked / reached

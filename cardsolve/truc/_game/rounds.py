@@ -1,14 +1,12 @@
-"""One round of the game: solved, cached, and asked for advice."""
+"""One round of the game: solved, and cached."""
 
 import hashlib
 import logging
 from pathlib import Path
 
 from cardsolve._core import cache
-from cardsolve._core.checks import native, true_or_false
-from cardsolve._core.errors import InputError
+from cardsolve._core.checks import true_or_false
 from cardsolve._core.files import FilePath, check_writable
-from cardsolve._core.notation import Text
 from cardsolve._core.once import remember
 from cardsolve._core.public import public
 from cardsolve._core.workers import thread_count
@@ -17,70 +15,15 @@ from cardsolve._engine import updates
 from cardsolve._engine.loop import Stop
 from cardsolve._engine.solution import read_solution
 from cardsolve.truc._game.scores import accuracy_for
+from cardsolve.truc._game.shipped import shipped_first_trick
 from cardsolve.truc._game.whole_game import table_with
-from cardsolve.truc._rules.position import Position, read_position
-from cardsolve.truc._rules.round import View, checked_turn
-from cardsolve.truc._rules.rules import Rules, Score, checked_points, checked_rules, checked_score
-from cardsolve.truc._solution.advice import Advice
+from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_score
 from cardsolve.truc._solution.solution import Solution
 from cardsolve.truc._solver.settings import DEFAULT_ALGORITHM, FINEST, SOLVER_VERSION
 from cardsolve.truc._tree.as_game import RoundGame
 from cardsolve.truc._tree.payoffs import Payoffs, needs_at
 
 _log = logging.getLogger("cardsolve")
-
-
-@public
-def advise(
-    hand: Text | View,
-    history: Text = "",
-    *,
-    me: int = 0,
-    opponent: int = 0,
-    rules: Rules | None = None,
-) -> Advice:
-    """Advise the player to act, from the solution of the whole game.
-
-    Args:
-        hand: His three cards as dealt, or those he still holds, such as "7 A 9". Or a `View`, which
-            holds all the other arguments.
-        history: What both players have done, in order, such as "K raise accept".
-        me: His points.
-        opponent: The other player's points.
-        rules: The rule options.
-
-    Returns:
-        How often to take each action, and his chance of the game after it.
-
-    Raises:
-        InputError: If the position cannot arise. The message names the word at fault.
-
-    Examples:
-        >>> from cardsolve import truc
-        >>> truc.advise("7 A 9", "K", me=8, opponent=10).best
-        'reste'
-    """
-    solution, position = round_and_position(hand, history, me, opponent, rules)
-    return solution._adviser.advise(position)
-
-
-def round_and_position(
-    hand: Text | View, history: Text, me: int, opponent: int, rules: Rules | None
-) -> tuple[Solution, Position]:
-    """The position that the arguments of `advise` give, and the solution of its round."""
-    if isinstance(hand, View):
-        view = checked_turn(hand)
-        if rules is not None or (native(me), native(opponent)) != (0, 0):
-            raise InputError("a view holds its own score and rules, so give no others")
-        if view.score is None:
-            raise InputError("a round for points has no score; ask truc.solve_points().advise")
-        solution = solution_at(view.score, rules=view.rules)
-        return solution, solution._position(view, history)
-    rules = checked_rules(rules)
-    points = checked_points("me", me, rules), checked_points("opponent", opponent, rules)
-    position = read_position(hand, history, rules, points)
-    score = points[::-1] if position.situation.seat else points
-    return _cached_solution(rules, score, cache.folder()), position
 
 
 @public
@@ -106,11 +49,22 @@ def solution_at(score: Score = (0, 0), *, rules: Rules | None = None) -> Solutio
     return _cached_solution(rules, checked_score(score, rules), cache.folder())
 
 
+def cache_path(kind: str, rules: Rules, score: Score, folder: Path) -> Path:
+    """Where something of the whole game's solution for one round is cached."""
+    key = hashlib.sha256(repr((payoffs_at(rules, score), accuracy_for(rules))).encode()).hexdigest()
+    return folder / f"truc-{SOLVER_VERSION}-{kind}-{score[0]}-{score[1]}-{key[:16]}.zip"
+
+
 @remember(3)
 def _cached_solution(rules: Rules, score: Score, folder: Path) -> Solution:
-    payoffs, accuracy = _payoffs(rules, score), accuracy_for(rules)
-    key = hashlib.sha256(repr((payoffs, accuracy)).encode()).hexdigest()[:16]
-    path = folder / f"truc-{SOLVER_VERSION}-at-{score[0]}-{score[1]}-{key}.zip"
+    solution = fetch_or_solve(rules, score, folder)
+    solution._first_trick = shipped_first_trick(solution._payoffs)
+    return solution
+
+
+def fetch_or_solve(rules: Rules, score: Score, folder: Path) -> Solution:
+    """The whole game's solution for a round, from the cache if it is there."""
+    path = cache_path("at", rules, score, folder)
 
     def stored() -> Solution | None:
         return cache.fetch(path, lambda at: read_solution(at, {"truc": Solution._restore}))
@@ -121,7 +75,7 @@ def _cached_solution(rules: Rules, score: Score, folder: Path) -> Solution:
         if waited and (solution := stored()):
             return solution
         _log.info("Solving the round at %d-%d. It will be cached for next time.", *score)
-        solution = _solved(payoffs, Stop(accuracy))
+        solution = _solved(payoffs_at(rules, score), Stop(accuracy_for(rules)))
         cache.keep(path, solution.save)
         return solution
 
@@ -138,7 +92,8 @@ def _solved(
     return Solution(payoffs, *solve_round(payoffs, stop, algorithm, threads, checkpoint))
 
 
-def _payoffs(rules: Rules, score: Score | None, threads: int | None = None) -> Payoffs:
+def payoffs_at(rules: Rules, score: Score | None, threads: int | None = None) -> Payoffs:
+    """What a round is played for. Later scores are solved first, if need be."""
     if score is None:
         return Payoffs.for_points(rules)
     return table_with(rules, [needs_at(score, rules)], threads).payoffs(rules, score)
@@ -239,7 +194,7 @@ def _solve(
     threads = thread_count(threads)
     if checkpoint is not None:
         check_writable(checkpoint)
-    payoffs = _payoffs(rules, score, threads)
+    payoffs = payoffs_at(rules, score, threads)
     return _solved(payoffs, stop, algorithm, threads, checkpoint)
 
 
@@ -270,5 +225,5 @@ def as_game(
     """
     rules, redeal = checked_rules(rules), true_or_false("redeal", redeal)
     return RoundGame(
-        _payoffs(rules, None if score is None else checked_score(score, rules)), redeal
+        payoffs_at(rules, None if score is None else checked_score(score, rules)), redeal
     )

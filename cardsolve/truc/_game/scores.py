@@ -47,9 +47,11 @@ class ScoreTable:
     entries: dict[Needs, ScoreValue] = field(default_factory=dict)
 
     @classmethod
-    def empty(cls, rules: Rules) -> Self:
+    def empty(cls, rules: Rules, accuracy: float | None = None) -> Self:
         """A table with nothing solved yet."""
-        return cls(rules.ranks, rules.copies, rules.alternate_raises, accuracy_for(rules))
+        return cls(
+            rules.ranks, rules.copies, rules.alternate_raises, accuracy or accuracy_for(rules)
+        )
 
     @property
     def name(self) -> str:

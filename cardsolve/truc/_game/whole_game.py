@@ -13,11 +13,10 @@ from cardsolve._core import cache, progress
 from cardsolve._core.jobs import Jobs
 from cardsolve._core.workers import thread_count
 from cardsolve.truc._game.scores import ScoreTable, ScoreValue
+from cardsolve.truc._game.shipped import shipped_values
 from cardsolve.truc._rules.rules import Rules
 from cardsolve.truc._solver.settings import SOLVER_VERSION
 from cardsolve.truc._tree.payoffs import Needs, successors
-
-SHIPPED = Path(__file__).parents[1] / "data" / "values.json"
 
 _log = logging.getLogger("cardsolve")
 _known: dict[Path, ScoreTable] = {}
@@ -37,18 +36,13 @@ def every_score(rules: Rules) -> list[Needs]:
     return [(first, second) for first in span for second in span]
 
 
-@functools.cache
-def _shipped() -> ScoreTable:
-    return ScoreTable.read(SHIPPED)
-
-
-def _starting_point(rules: Rules, shipped: bool) -> tuple[Path, ScoreTable]:
+def _starting_point(rules: Rules, shipped: bool, accuracy: float | None) -> tuple[Path, ScoreTable]:
     """Where the table for these rules is cached, and what is known without reading it."""
-    table = ScoreTable.empty(rules)
+    table = ScoreTable.empty(rules, accuracy)
     # A table that grows from the shipped one is kept apart from one that is solved from nothing.
-    extends = shipped and table.name == _shipped().name
+    extends = shipped and table.name == shipped_values().name
     path = cache.folder() / f"truc-{SOLVER_VERSION}-{table.name}-values{'-more' * extends}.json"
-    return path, _known.get(path, _shipped() if extends else table)
+    return path, _known.get(path, shipped_values() if extends else table)
 
 
 def table_with(rules: Rules, wanted: Iterable[Needs], threads: int | None = None) -> ScoreTable:
@@ -61,9 +55,13 @@ def tables_with(
     threads: int | None = None,
     executor: Executor | None = None,
     shipped: bool = True,
+    accuracy: float | None = None,
 ) -> dict[Rules, ScoreTable]:
-    """For each set of rules, a table with its wanted scores. Each is cached as it is solved."""
-    starts = {rules: _starting_point(rules, shipped) for rules in wanted}
+    """For each set of rules, a table with its wanted scores. Each is cached as it is solved.
+
+    `accuracy` is for each round, in place of the usual one.
+    """
+    starts = {rules: _starting_point(rules, shipped, accuracy) for rules in wanted}
     tables = dict(starts.values())
     lacking = {p for rules, (p, table) in starts.items() if wanted[rules] - table.entries.keys()}
     with ExitStack() as locks:

@@ -14,10 +14,10 @@ from cardsolve._core.files import Arrays, FilePath, check_writable, read_archive
 from cardsolve._core.jobs import Jobs
 from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
+from cardsolve._engine.arrays import Rows, Treeplex
 from cardsolve._engine.jit import kernel
 from cardsolve._engine.lanes import cursor, if_positive
 from cardsolve._engine.loop import Stop
-from cardsolve._engine.treeplex import Rows, Treeplex
 from cardsolve.truc._game.game_policy import FORMAT, FORMAT_VERSION, GamePolicy, member
 from cardsolve.truc._game.induction import game_bounds
 from cardsolve.truc._game.odds import threads_each, whole_tables
@@ -29,8 +29,8 @@ from cardsolve.truc._rules.rules import (
     checked_rules,
 )
 from cardsolve.truc._solver.cfr import solve_round
-from cardsolve.truc._solver.policy import CERTAIN, Policy, from_file_order, to_file_order
-from cardsolve.truc._solver.settings import SOLVER_VERSION
+from cardsolve.truc._solver.policy import from_file_order, to_file_order
+from cardsolve.truc._solver.settings import CERTAIN, SOLVER_VERSION, Policy
 from cardsolve.truc._tree.payoffs import Needs, Payoffs, needs_at
 from cardsolve.truc._tree.sweep import Plans
 

@@ -7,10 +7,10 @@ from cardsolve._core.chance import seeded
 from cardsolve._core.checks import one_of, quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
+from cardsolve.truc._game.advisers import mixes_at
 from cardsolve.truc._game.game_policy import GamePolicy, fallback
-from cardsolve.truc._game.rounds import solution_at
 from cardsolve.truc._rules.position import read_position
-from cardsolve.truc._rules.round import View, checked_turn
+from cardsolve.truc._rules.round import View, checked_turn, position_of
 from cardsolve.truc._solution.solution import Solution
 from cardsolve.truc._tree.face_up import VALUE_ABOVE, strength
 
@@ -19,11 +19,11 @@ Player = Callable[[View], str]
 
 @public
 class Bot:
-    """A player who samples the solution's mix. Call it with a `View` to get an action.
+    """A player who samples the solution's stored mix. Call it with a `View` to get an action.
 
     Args:
-        policy: A whole game's policy, which answers at once, or one solved round. By default each
-            score is solved on first use and cached.
+        policy: A whole game's policy, which answers at once, or one solved round. By default a
+            round is solved when play first passes its first trick, and is then cached.
         seed: For its own random generator.
 
     Raises:
@@ -61,10 +61,11 @@ class Bot:
         if isinstance(policy, GamePolicy):
             return policy.probabilities(view)
         if policy is None and view.score is not None:
-            policy = solution_at(view.score, rules=view.rules)
+            position = position_of(view)
+            return mixes_at(view.rules, view.score).mix(position)
         if policy is None or (policy.rules, policy.score) != (view.rules, view.score):
             raise InputError("this bot has no policy for that round; give it the round's solution")
-        return policy.advise(view.hand, view.history).probabilities
+        return policy._adviser.mix(position_of(view))
 
     def __call__(self, view: View) -> str:
         mix = self.probabilities(view)

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cardsolve._core.checks import true_or_false
 from cardsolve._core.files import FilePath
 from cardsolve._core.public import public
-from cardsolve.truc._game.rounds import solution_at
+from cardsolve.truc._game.advisers import adviser_at
+from cardsolve.truc._rules.position import read_position
 from cardsolve.truc._rules.record import RecordedRound, read_record
 from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Rules, Score, Situation, checked_rules
+from cardsolve.truc._tree.needless import raise_is_reste
 
 
 @public
@@ -24,7 +27,8 @@ class Verdict(NamedTuple):
         probability: How often the advice does that.
         best: The advice's likeliest action.
         loss: The win chance that he gave up, against following the advice.
-        on_path: Whether the solution comes here. If not, the loss is an estimate.
+        on_path: Whether the solution comes here. If not, the loss rests on what `advise`
+            assumes of the opponent's hand.
 
     Examples:
         >>> import pathlib
@@ -48,12 +52,13 @@ class Verdict(NamedTuple):
 
 
 @public
-def review(path: FilePath, *, rules: Rules | None = None) -> list[Verdict]:
+def review(path: FilePath, *, rules: Rules | None = None, resolve: bool = True) -> list[Verdict]:
     """Judge every choice in a record, by what its player could see.
 
     Args:
         path: The record, with a line for each round.
         rules: The rule options, where the record gives none.
+        resolve: As for `advise`.
 
     Returns:
         A verdict on each decision, the costliest first.
@@ -69,26 +74,28 @@ def review(path: FilePath, *, rules: Rules | None = None) -> list[Verdict]:
         >>> [(verdict.hand, verdict.action) for verdict in truc.review("game.txt")]
         [('7 A 9', '9')]
     """
+    resolve = true_or_false("resolve", resolve)
     rules, rounds = read_record(path, checked_rules(rules))
     by_score = sorted(rounds, key=lambda recorded: sorted(recorded.score))
-    verdicts = [verdict for recorded in by_score for verdict in _judge(recorded, rules)]
+    verdicts = [verdict for recorded in by_score for verdict in _judge(recorded, rules, resolve)]
     return sorted(verdicts, key=lambda verdict: (-verdict.loss, verdict.line, len(verdict.history)))
 
 
-def _judge(recorded: RecordedRound, rules: Rules) -> Iterator[Verdict]:
+def _judge(recorded: RecordedRound, rules: Rules, resolve: bool) -> Iterator[Verdict]:
     line, score, deals, history, reviewed = recorded
-    solution, situation = solution_at(score, rules=rules), Situation.opening(rules, score)
+    adviser, situation = adviser_at(rules, score), Situation.opening(rules, score)
     for done, action in enumerate(history):
         seat, dealt = situation.seat, deals[situation.seat]["agree" in history[:done]]
         if seat in reviewed and len(dealt) == HAND_SIZE:
-            advice = solution.advise(dealt, history[:done])
-            payoffs, mix = solution._payoffs, advice.probabilities
+            advice = adviser.advise(read_position(dealt, history[:done], rules, score), resolve)
+            payoffs, mix = adviser.payoffs, advice.probabilities
             given_up = payoffs.of(1 - seat, situation.stake)
             values = {"concede": payoffs.for_seat(seat, given_up)} | advice.values
             if len(mix) > 1 or action not in mix:
                 loss = max(0.0, sum(mix[each] * values[each] for each in mix) - values[action])
                 where = SEATS[seat], " ".join(advice._position.hand), " ".join(history[:done])
-                chance = mix.get(action, 0.0)
+                is_reste = action == "raise" and raise_is_reste(situation)
+                chance = mix.get("reste" if is_reste else action, 0.0)
                 yield Verdict(
                     line, score, *where, action, chance, advice.best, loss, advice.on_path
                 )

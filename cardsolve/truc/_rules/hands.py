@@ -62,6 +62,16 @@ def orderings(ranks: int, size: int = HAND_SIZE) -> NDArray[np.float64]:
 
 
 @functools.cache
+def orderings_with(ranks: int, played: RankNumbers) -> NDArray[np.float64]:
+    """By the hand that is left after these cards were played, the `orderings` of all three."""
+    gone = hands(ranks, len(played)).index(tuple(sorted(played)))
+    whole: NDArray[np.float64] = orderings(ranks)[
+        joined(ranks, len(played), HAND_SIZE - len(played))[gone]
+    ]
+    return whole
+
+
+@functools.cache
 def draw_chances(ranks: int, copies: int) -> NDArray[np.float64]:
     """For each six cards, the chance of drawing their ranks in one given order.
 
@@ -83,3 +93,17 @@ def deal_chance(rules: Rules, first: Hand, second: Hand) -> float:
     """The chance of one deal."""
     numbers = names(rules.ranks, HAND_SIZE)
     return deal_chances(rules).item(numbers[first], numbers[second])
+
+
+@functools.lru_cache(maxsize=4096)
+def pair_chances(ranks: int, copies: int, played: RankNumbers, held: int) -> NDArray[np.float64]:
+    """By one seat's hand of `held` cards and the other's hand, the `draw_chances` of all six cards.
+
+    `played` are both seats' other cards, from high to low.
+    """
+    left = 2 * HAND_SIZE - len(played)
+    with_played = joined(ranks, left, len(played))[:, hands(ranks, len(played)).index(played)]
+    chances: NDArray[np.float64] = draw_chances(ranks, copies)[
+        with_played[joined(ranks, held, left - held)]
+    ]
+    return chances

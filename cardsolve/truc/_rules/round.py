@@ -13,7 +13,7 @@ from cardsolve._core.notation import Text
 from cardsolve._core.public import public
 from cardsolve._formats import stored
 from cardsolve.truc._rules.notation import read_action, words
-from cardsolve.truc._rules.position import read_hand, read_history
+from cardsolve.truc._rules.position import Position, read_hand, read_history, read_position
 from cardsolve.truc._rules.rules import (
     DEALER,
     HAND_SIZE,
@@ -111,6 +111,13 @@ def checked_turn(view: object) -> View:
         if not situation.over and situation.seat != view.seat:
             raise InputError(f"it is the {SEATS[situation.seat]}'s turn, and this is not his view")
     return view
+
+
+def position_of(view: View, history: Text = "") -> Position:
+    """The position in a view of the seat to act. A caller may have passed a `history` beside it."""
+    if words(history, "history"):
+        raise InputError("a view holds its own history, so give no other")
+    return read_position(view.hand, view.history, view.rules, view.score)
 
 
 @public

@@ -1,4 +1,4 @@
-"""One solved round: its file, its advice and its table."""
+"""One solved round: its file, its analysis and its table."""
 
 from cardsolve._old_pickles import finder
 

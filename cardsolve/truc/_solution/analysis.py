@@ -6,18 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core.workers import Workers
+from cardsolve._engine.arrays import Rows, Treeplex
 from cardsolve._engine.jit import kernel
 from cardsolve._engine.lanes import cursor, if_positive, maximum, zero
-from cardsolve._engine.treeplex import Rows, Treeplex, expectation, rows_of
+from cardsolve._engine.treeplex import expectation, rows_of
+from cardsolve.truc._advice.beliefs import RARE, SLIP, usual_mass
+from cardsolve.truc._rules.rules import HAND_SIZE
 from cardsolve.truc._solver.blunders import Blunders
-from cardsolve.truc._solver.policy import CERTAIN, Policy
+from cardsolve.truc._solver.settings import CERTAIN, TIE, Policy
 from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.sweep import Plans, sweep
-
-# The chance given to each slip by the opponent. It decides beliefs only where nothing else can:
-# they then rest on the hands that need the fewest slips to get there.
-SLIP = 1e-20
-_TIE = 1e-9
 
 
 class Analysis(NamedTuple):
@@ -26,6 +24,7 @@ class Analysis(NamedTuple):
     weights: Policy  # The policy, but the best action wherever the seat itself has slipped.
     value: NDArray[np.float32]  # Not a number where the position is impossible.
     reach: NDArray[np.float32]
+    guess: NDArray[np.bool_]  # Whether the opponent has slipped, so that the value is a guess.
 
 
 @kernel
@@ -44,7 +43,7 @@ def _analyse(
             best = if_positive(sane[row], maximum(values[row], best), best)
         unchosen = zero(values) + CERTAIN
         for row in range(first, first + count):
-            margin = if_positive(sane[row], values[row] - best + _TIE * weight, 0.0)
+            margin = if_positive(sane[row], values[row] - best + TIE * weight, 0.0)
             chosen = if_positive(margin, unchosen, 0.0)
             unchosen -= chosen
             advised[row] = if_positive(reached, policy[row], chosen)
@@ -58,19 +57,24 @@ def _analyse(
 
 def analyse(payoffs: Payoffs, policy: Policy, seat: int) -> list[Analysis]:
     """By block, the analysis of one seat's rows."""
-    forest, blunders = payoffs.forest, Blunders(payoffs)
+    forest, blunders = payoffs.forest, Blunders(payoffs, payoffs.forest)
     own = Plans(forest, seat, policy)
     found: dict[int, Analysis] = {}
+    least_mass = RARE * np.array([usual_mass(forest.ranks, n) for n in range(HAND_SIZE + 1)])
 
     def back_up(block: int, layers: NDArray[np.float64]) -> None:
         shape, _, rows = forest.blocks[block]
         weights = policy[rows[seat]]
         sane = np.ones(weights.shape, np.float32)
         blunders.clear(block, seat, sane)
+        side = shape.sides[seat]
+        shown = HAND_SIZE - forest.graph.tables.held[shape.state[side.node], 1 - seat]
+        value, reach = np.zeros_like(sane), np.zeros_like(sane)
         found[block] = out = Analysis(
-            np.zeros_like(weights), *np.zeros((2, *sane.shape), sane.dtype)
+            np.zeros_like(weights), value, reach, np.zeros(sane.shape, bool)
         )
-        _analyse(shape.sides[seat].tree, weights, own.of(block), sane, layers, out)
+        _analyse(side.tree, weights, own.of(block), sane, layers, out)
+        np.less(layers[1], least_mass[shown, None], out=out.guess)
 
     paid = payoffs.by_cell(seat)[forest.cells]
     with Workers() as workers:

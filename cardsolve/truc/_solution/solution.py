@@ -5,9 +5,6 @@ import functools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
-from numpy.typing import NDArray
-
 from cardsolve._core.checks import amount, instance_of, items_of
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import Arrays, FilePath, Header
@@ -15,11 +12,14 @@ from cardsolve._core.notation import Text
 from cardsolve._core.once import lock_for
 from cardsolve._core.public import public
 from cardsolve._engine import solution
-from cardsolve.truc._rules.notation import words
+from cardsolve.truc._advice.advice import Advice
+from cardsolve.truc._advice.adviser import Adviser
+from cardsolve.truc._advice.against import Against
+from cardsolve.truc._advice.first_trick import Bounds, FirstTrick
 from cardsolve.truc._rules.position import Position, read_position
-from cardsolve.truc._rules.round import View, checked_turn
+from cardsolve.truc._rules.round import View, checked_turn, position_of
 from cardsolve.truc._rules.rules import SEATS, Rules, checked_score
-from cardsolve.truc._solution.advice import Advice
+from cardsolve.truc._solver.settings import Policy
 from cardsolve.truc._tree.as_game import registered_game
 from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.row_index import index_of
@@ -27,11 +27,9 @@ from cardsolve.truc._tree.row_index import index_of
 if TYPE_CHECKING:
     import pyarrow
 
-    from cardsolve.truc._solution.adviser import Adviser
+    from cardsolve.truc._solution.analyst import Analyst
 
 MIN_REACH = 1e-5
-
-Weights = NDArray[np.uint16]
 
 
 @public
@@ -54,7 +52,7 @@ class Solution(solution.Solution):
     _kind, _first_player = "truc", "the non-dealer"
 
     def __init__(
-        self, payoffs: "Payoffs", policy: Weights | tuple[Weights, ...], result: "solution.Result"
+        self, payoffs: "Payoffs", policy: Policy | tuple[Policy, ...], result: "solution.Result"
     ) -> None:
         """`policy` is over the forest's rows, or else for each seat in the order of the file."""
         super().__init__(result, payoffs.unit)
@@ -62,21 +60,41 @@ class Solution(solution.Solution):
         self._payoffs = payoffs
         vars(self)["_by_seat" if isinstance(policy, tuple) else "_policy"] = policy
 
-    # A loaded solution is unfolded only when it is asked something, since that needs Numba.
+    _first_trick: FirstTrick | None = None  # Its values, if they are known without working out.
+
+    # A loaded solution is unfolded only for tables and studies, since that needs Numba.
 
     @functools.cached_property
-    def _policy(self) -> Weights:
+    def _policy(self) -> Policy:
         from cardsolve.truc._solver.policy import from_file_order
 
-        return from_file_order(self._payoffs.forest, vars(self)["_by_seat"])
+        return from_file_order(self._payoffs.forest, self._by_seat)
 
     @functools.cached_property
-    def _adviser(self) -> "Adviser":
-        from cardsolve.truc._solution.adviser import Adviser
+    def _analyst(self) -> "Analyst":
+        from cardsolve.truc._solution.analyst import Analyst
 
         with lock_for(self):  # Another thread may be making it.
+            analyst: Analyst = vars(self).get("_analyst") or Analyst(self._payoffs, self._policy)
+            vars(self)["_analyst"] = analyst
+        return analyst
+
+    @functools.cached_property
+    def _by_seat(self) -> tuple[Policy, ...]:
+        from cardsolve.truc._solver.policy import to_file_order
+
+        return tuple(to_file_order(self._payoffs.forest, self._policy, seat) for seat in (0, 1))
+
+    @property
+    def _bounds(self) -> Bounds:
+        return Bounds(self.value, self.lower, self.upper)
+
+    @functools.cached_property
+    def _adviser(self) -> Adviser:
+        with lock_for(self):
+            by_seat = self._by_seat
             adviser: Adviser = vars(self).get("_adviser") or Adviser(
-                self._payoffs, self._policy, self._result
+                self._payoffs, self._bounds, lambda: by_seat, self._first_trick
             )
             vars(self)["_adviser"] = adviser
         return adviser
@@ -85,19 +103,28 @@ class Solution(solution.Solution):
         """A position in this round, from a hand and a history or else from a view."""
         if isinstance(hand, View):
             view = checked_turn(hand)
-            if words(history, "history"):
-                raise InputError("a view holds its own history, so give no other")
+            position = position_of(view, history)
             if (view.rules, view.score) != (self.rules, self.score):
                 raise InputError("the view is of another round than this solution's")
-            hand, history = view.hand, view.history
+            return position
         return read_position(hand, history, self.rules, self.score)
 
-    def advise(self, hand: Text | View, history: Text = "") -> Advice:
+    def advise(
+        self,
+        hand: Text | View,
+        history: Text = "",
+        *,
+        resolve: bool = True,
+        against: "Against | None" = None,
+    ) -> Advice:
         """Advise the player to act in this round.
 
         Args:
             hand: His three cards as dealt, or those he still holds. Or a `View` of this round.
             history: What both players have done, in order.
+            resolve: As for `truc.advise`. A policy that is exploitable by over 0.5% of a game, or
+                0.05 points, is always given as it stands.
+            against: As for `truc.advise`.
 
         Returns:
             How often to take each action, and its value.
@@ -106,13 +133,16 @@ class Solution(solution.Solution):
             InputError: If the position cannot arise.
         """
         position = self._position(hand, history)
-        return self._adviser.advise(position)
+        return self._adviser.advise(position, resolve, against)
 
-    def advise_many(self, positions: Iterable[tuple[Text, Text]]) -> list[Advice]:
+    def advise_many(
+        self, positions: Iterable[tuple[Text, Text]], *, resolve: bool = True
+    ) -> list[Advice]:
         """Advise on many positions of this round.
 
         Args:
             positions: Pairs of a hand and a history.
+            resolve: As for `advise`.
 
         Returns:
             The advice for each, in order.
@@ -128,7 +158,7 @@ class Solution(solution.Solution):
                 read.append(read_position(hand, history, self.rules, self.score))
             except InputError as error:
                 raise InputError(f"positions[{number}]: {error}") from None
-        return list(map(self._adviser.advise, read))
+        return [self._adviser.advise(position, resolve) for position in read]
 
     def table(self, min_reach: float = MIN_REACH) -> "pyarrow.Table":
         """The policy as a table, with a row for each position and action.
@@ -147,7 +177,7 @@ class Solution(solution.Solution):
 
         from cardsolve.truc._solution.table import batches
 
-        rows = batches(self._adviser, amount("min_reach", min_reach, 1))
+        rows = batches(self._analyst, self.value, amount("min_reach", min_reach, 1))
         return pyarrow.Table.from_batches(rows).combine_chunks()
 
     def export(self, path: FilePath, min_reach: float = MIN_REACH) -> int:
@@ -167,8 +197,8 @@ class Solution(solution.Solution):
         from cardsolve._formats.export import write_table
         from cardsolve.truc._solution.table import NOTATION, batches, schema
 
-        rows = batches(self._adviser, amount("min_reach", min_reach, 1))
-        return write_table(path, schema(self._adviser), rows, NOTATION)
+        rows = batches(self._analyst, self.value, amount("min_reach", min_reach, 1))
+        return write_table(path, schema(self._payoffs), rows, NOTATION)
 
     def to_openspiel(self) -> Any:
         """The policy, for OpenSpiel's tools. Its `game` is this round as `le_truc`."""
@@ -176,11 +206,7 @@ class Solution(solution.Solution):
 
     def _stored(self) -> tuple[Header, Arrays]:
         game = self._payoffs._asdict() | {"rules": dataclasses.asdict(self.rules)}
-        if not (by_seat := vars(self).get("_by_seat")):
-            from cardsolve.truc._solver.policy import to_file_order
-
-            by_seat = [to_file_order(self._payoffs.forest, self._policy, seat) for seat in (0, 1)]
-        return game, dict(zip(SEATS, by_seat, strict=True))
+        return game, dict(zip(SEATS, self._by_seat, strict=True))
 
     @classmethod
     def _restore(cls, result: solution.Result, game: Header, arrays: Arrays) -> Self:

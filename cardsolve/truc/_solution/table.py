@@ -1,5 +1,6 @@
 """A solved round as a table, with one row for each position and action."""
 
+import functools
 import json
 import os
 from collections.abc import Iterator
@@ -15,10 +16,12 @@ from cardsolve._core.files import checking_contents
 from cardsolve._formats.table_input import parquet_metadata
 from cardsolve.truc._rules.hands import dealable, names
 from cardsolve.truc._rules.notation import read_score
-from cardsolve.truc._rules.position import read_position
 from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Rules, Score
-from cardsolve.truc._solution.adviser import Adviser
-from cardsolve.truc._tree.graph import LAST, WORDS, Graph
+from cardsolve.truc._solution.analysis import Analysis
+from cardsolve.truc._solution.analyst import Analyst
+from cardsolve.truc._tree.graph import LAST, RAISE, RESTE, WORDS, Graph
+from cardsolve.truc._tree.needless import raise_is_reste, with_restes
+from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.shape import Shape, paths
 
 NOTATION = ("hand", "history")
@@ -32,13 +35,13 @@ _COLUMNS = pa.schema(
         "reach": pa.float32(),
         "probability": pa.float64(),
         "value": pa.float32(),
+        "guess": pa.bool_(),
     }
 )
 
 
-def schema(adviser: Adviser) -> pa.Schema:
+def schema(payoffs: Payoffs) -> pa.Schema:
     """The columns, with the round and the unit of its values as metadata."""
-    payoffs = adviser.payoffs
     score = "points" if payoffs.score is None else "{}-{}".format(*payoffs.score)
     rules = json.dumps(vars(payoffs.rules))
     return _COLUMNS.with_metadata({"unit": payoffs.unit, "score": score, "rules": rules})
@@ -68,6 +71,8 @@ class _Labels(NamedTuple):
     order: NDArray[np.int64]  # Into the two seats' rows, laid end to end.
     node: NDArray[np.int32]
     sets: NDArray[np.int64]  # Where each information set starts.
+    set_of: NDArray[np.int64]  # By row, its information set.
+    as_reste: NDArray[np.int64]  # See `_as_reste`.
     columns: pa.RecordBatch  # The first five, with histories from the shape's root.
 
 
@@ -90,41 +95,75 @@ def _labels(graph: Graph, shape: Shape) -> _Labels:
         pa.array(WORDS).take(np.where(edge == LAST, hand, edge)),
     ]
     sets = np.flatnonzero((np.diff(node, prepend=-1) != 0) | (np.diff(hand, prepend=-1) != 0))
-    return _Labels(order, node, sets, pa.record_batch(columns, _COLUMNS.names[: len(columns)]))
+    set_of = np.repeat(np.arange(len(sets)), np.diff(sets, append=len(node)))
+    batch = pa.record_batch(columns, _COLUMNS.names[: len(columns)])
+    return _Labels(order, node, sets, set_of, _as_reste(graph, shape, node), batch)
 
 
-def _opening_batch(adviser: Adviser, min_reach: float) -> pa.RecordBatch:
+def _as_reste(graph: Graph, shape: Shape, node: NDArray[np.int32]) -> NDArray[np.int64]:
+    """By row, itself; or if it follows a raise that is a reste, the same row after the reste."""
+    tables, twin = graph.tables, np.arange(len(node))
+    states = np.unique(shape.state[tables.child[shape.state, RESTE] >= 0])
+    alike = [state for state in states.tolist() if raise_is_reste(graph.situations[state])]
+    on_level = tables.level[shape.state] == tables.level[shape.state[0]]
+    bettors = np.flatnonzero(np.isin(shape.state, alike) & on_level)
+    # What follows the raise is as long as what follows the reste, which comes next.
+    starts, middles = (
+        np.searchsorted(node, bettors + tables.skip[shape.state[bettors], bet])
+        for bet in (RAISE, RESTE)
+    )
+    for start, middle in zip(starts.tolist(), middles.tolist(), strict=True):
+        twin[start:middle] += middle - start
+    return twin
+
+
+def _opening_batch(analyst: Analyst, round_value: float, min_reach: float) -> pa.RecordBatch:
     """The first position and the answer to a proposal, where a redeal is among the actions."""
-    rules, score = adviser.payoffs.rules, adviser.payoffs.score
-    rows = []
-    for history in "", "propose":
-        for hand in dealable(rules):
-            advice = adviser.advise(read_position(hand, history, rules, score))
-            if advice.reach >= min_reach:
-                position = advice.seat, " ".join(hand), history, 1
-                rows += [
-                    (*position, action, advice.reach, probability, advice.values[action])
-                    for action, probability in advice.probabilities.items()
-                ]
-    records = [dict(zip(_COLUMNS.names, row, strict=True)) for row in rows]
-    return pa.RecordBatch.from_pylist(records, schema(adviser))
+    payoffs, leading, dealing = analyst.payoffs, analyst.analysis(0)[0], analyst.analysis(1)[0]
+    root, entries = analyst.forest.graph.root, analyst.forest.blocks[0].shape.sides[0].entries
+    leads, answers = [], []
+    for hand in dealable(payoffs.rules):
+        number, actions, _, first = analyst.index.choice(root, hand)
+        rows, cards = slice(entries + first, entries + first + len(actions)), " ".join(hand)
+        weights, values = leading.weights[rows, 0].tolist(), leading.value[rows, 0].tolist()
+        mix, reach = (
+            [weight / sum(weights) for weight in weights],
+            leading.reach.item(rows.start, 0),
+        )
+        proposing = (
+            "propose",
+            0.0,
+            sum(chance * value for chance, value in zip(mix, values, strict=True)),
+        )
+        for action, chance, value in *zip(actions, mix, values, strict=True), proposing:
+            leads.append((SEATS[0], cards, "", 1, action, reach, chance, value, False))
+        agreeing = "agree", 0.0, payoffs.for_seat(1, round_value)
+        for action, chance, value in agreeing, ("refuse", 1.0, dealing.value.item(number, 0)):
+            answers.append((SEATS[1], cards, "propose", 1, action, 0.0, chance, value, False))
+    records = [dict(zip(_COLUMNS.names, row, strict=True)) for row in leads + answers]
+    kept = [record for record in records if record["reach"] >= min_reach]
+    return pa.RecordBatch.from_pylist(kept, schema(payoffs))
 
 
-def batches(adviser: Adviser, min_reach: float) -> Iterator[pa.RecordBatch]:
+def batches(analyst: Analyst, round_value: float, min_reach: float) -> Iterator[pa.RecordBatch]:
     """Every possible position with at least that reach, earlier cards first."""
-    forest, columns = adviser.forest, schema(adviser)
-    yield _opening_batch(adviser, min_reach)
+    forest, columns = analyst.forest, schema(analyst.payoffs)
+    yield _opening_batch(analyst, round_value, min_reach)
     labels = _labels(forest.graph, forest.blocks[0].shape)
+
+    @functools.lru_cache(2)
+    def analysis_of(block: int) -> Analysis:
+        """Of both seats' rows, in the order of the labels."""
+        sides = (analyst.analysis(seat)[block] for seat in (0, 1))
+        return Analysis(*(np.concatenate(both)[labels.order] for both in zip(*sides, strict=True)))
+
     for number, block in enumerate(forest.blocks):
         if number and block.shape is not forest.blocks[number - 1].shape:
             labels = _labels(forest.graph, block.shape)
         if not len(labels.order):
             continue
-        sides = (adviser.analysis(seat)[number] for seat in (0, 1))
-        weights, value, reach = (np.concatenate(a)[labels.order] for a in zip(*sides, strict=True))
-        totals = np.add.reduceat(weights, labels.sets, dtype=np.float64)
-        totals = np.repeat(totals, np.diff(labels.sets, append=len(weights)), axis=0)
-        kept = (reach >= min_reach) & ~np.isnan(value)
+        own = analysis_of(number)
+        kept = (own.reach >= min_reach) & ~np.isnan(own.value)
         if number == 0:
             kept[labels.node == 0] = False
         for lane, piece in enumerate(block.pieces):
@@ -132,6 +171,11 @@ def batches(adviser: Adviser, min_reach: float) -> Iterator[pa.RecordBatch]:
             found: list[Any] = labels.columns.take(rows).columns
             history = pc.binary_join_element_wise(" ".join(piece.history), found[2], " ")
             found[2] = pc.ascii_trim_whitespace(history)
-            found += reach[rows, lane], weights[rows, lane] / totals[rows, lane], value[rows, lane]
+            # After a raise that is a reste, all but the reach is as after the reste.
+            twin, twin_lane = forest.entrances[with_restes(analyst.payoffs, piece.history)]
+            source, places = analysis_of(twin), (labels.as_reste[rows], twin_lane)
+            totals = np.add.reduceat(source.weights[:, twin_lane], labels.sets, dtype=np.float64)
+            chances = source.weights[places] / totals[labels.set_of[places[0]]]
+            found += own.reach[rows, lane], chances, source.value[places], source.guess[places]
             yield pa.record_batch(found, schema=columns)
         progress.report("Table", block.rows[1].stop / forest.row_count, "")

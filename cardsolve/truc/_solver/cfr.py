@@ -1,10 +1,7 @@
-"""Vector-form CFR on a round, with alternating updates.
+"""Vector-form CFR on a round, with alternating updates. `passes.py` has the kernel."""
 
-The general sweeps handle the first trick, on one thread. The tuned walk handles the leaves, shared
-among the threads. Leaves hand their values up in a fixed order, whichever thread found them.
-"""
-
-import functools
+import math
+import threading
 import time
 from typing import Any, NamedTuple
 
@@ -15,212 +12,180 @@ from cardsolve._core.files import FilePath
 from cardsolve._core.memory import check_memory
 from cardsolve._core.workers import Workers
 from cardsolve._engine import updates
-from cardsolve._engine.arrays import Floats
-from cardsolve._engine.jit import inline, kernel
-from cardsolve._engine.lanes import WIDTH, claim, cursor, zero_rows
+from cardsolve._engine.arrays import WIDTH, Floats, Rows
+from cardsolve._engine.lanes import zero_rows
 from cardsolve._engine.loop import Certified, Stop, converge
 from cardsolve._engine.solution import Result
-from cardsolve._engine.treeplex import Learner, Rows, accumulate, learn, realise, respond
 from cardsolve._engine.updates import ITERATION, NEGATIVE, POSITIVE, WEIGHT, Algorithm
-from cardsolve.truc._rules.hands import orderings
 from cardsolve.truc._rules.notation import round_name
 from cardsolve.truc._solver.endings import PACK_ROWS
-from cardsolve.truc._solver.policy import Policy, certify, finish
-from cardsolve.truc._solver.reduced import Average, expand, node_table, pack_of, state_table
-from cardsolve.truc._solver.settings import DEFAULT_ALGORITHM, SOLVER_VERSION
-from cardsolve.truc._solver.walk import WORK_ROWS, Walk, walk_block
-from cardsolve.truc._tree.forest import FlatForest
+from cardsolve.truc._solver.ghosts import haunt
+from cardsolve.truc._solver.passes import (
+    BACK_UP,
+    COLLECT,
+    DOWN,
+    GATE,
+    GATES,
+    HAND_UP,
+    JOB,
+    NO_TICKET,
+    PASS,
+    WALK,
+    Workspace,
+    take_jobs,
+)
+from cardsolve.truc._solver.policy import certify, finish
+from cardsolve.truc._solver.reduced import NODE, Average, expand, node_table, pack_of, state_table
+from cardsolve.truc._solver.settings import DEFAULT_ALGORITHM, SOLVER_VERSION, Policy
+from cardsolve.truc._solver.walk import WORK_ROWS
+from cardsolve.truc._tree.forest import Forest
 from cardsolve.truc._tree.payoffs import Payoffs
-from cardsolve.truc._tree.sweep import collect, enter, hand_up, tree_of
 
-# Every position keeps at least this reach, which also holds numbers clear of the denormal range.
-_LEAST_REACH = 1e-11
 _WORTH_A_THREAD = 40_000  # Rows. For fewer, waking a thread takes longer than it saves.
 
-_LEAF = np.dtype([("node", np.int64), ("row", np.int64), ("end", np.int64)], align=True)
+# The opponent trembles: he takes every action now and then, so play is learnt off the path too.
+# After the first iterations, only one in a few is that thorough. In the rest he does not tremble,
+# and a line is skipped if he comes there no more than so many trembles would bring him. The
+# figures were chosen by trial, and save a sixth of the time at 0-0.
+_ALL_THOROUGH, _ONE_IN, _TREMBLES_SKIPPED = 30, 8, 200
 
 
-class _Round(NamedTuple):
-    """Everything that a pass reads and writes. Rows are the trunk's, then the reduced leaves'."""
+class _Leaf(NamedTuple):
+    """Where a leaf block lies in the workspace."""
 
-    forest: FlatForest
-    trunk: int  # How many blocks it has.
-    ranks: int
-    payoffs: Rows  # (2, the trunk's meetings)
-    states: NDArray[Any]
-    nodes: NDArray[Any]
-    leaves: NDArray[Any]  # Of _LEAF, by block: where its nodes and rows lie.
-    packs: Rows  # By block.
-    regrets: Rows
-    weights: Rows
-    sums: Rows
-    ranges: Rows
-    plan: Rows  # The trunk's.
-    values: Rows  # The trunk's.
-    entry_values: Rows  # Beside `Arrays.links`.
-    queue: NDArray[np.int64]  # The blocks, slowest first.
-    taken: NDArray[np.int64]  # (1,) how many of them threads have taken in this pass.
+    node: int
+    row: int
+    nodes: int
+    rows: int
 
 
-class _Pass(NamedTuple):
-    """One seat's half of an iteration, or its best response to the average strategy."""
-
-    seat: int
-    responding: bool
-    positive: float = 0.0
-    negative: float = 0.0
-    weight: float = 0.0
-    tremble: float = 0.0
-
-
-@inline
-def _learner(game: _Round, step: _Pass, row: int) -> Learner:
-    weights = cursor(game.sums if step.responding else game.weights)
-    discounts = np.float32(step.positive), np.float32(step.negative)
-    return Learner(cursor(game.regrets) + row, weights + row, *discounts)
-
-
-@kernel
-def _trunk_down(game: _Round, step: _Pass) -> None:
-    """Realise and average the opponent's strategy."""
-    forest, weights = game.forest, game.sums if step.responding else game.weights
-    for block in range(game.trunk):
-        span = forest.spans[block, 1 - step.seat]
-        plan = game.plan[span.row :]
-        if block > 0:
-            enter(forest.links[span.link : span.link + span.entries], game.plan, plan)
-        realise(tree_of(forest, span), weights[span.row :], plan, step.tremble, _LEAST_REACH)
-        if not step.responding:
-            accumulate(cursor(game.sums) + span.row, cursor(plan), span.end - span.row, step.weight)
-
-
-@kernel
-def _blocks(game: _Round, step: _Pass, work: Rows) -> None:
-    """Take blocks until none is left: collect the payoffs in the trunk's, and walk the leaves."""
-    for _ in range(len(game.queue)):
-        turn = claim(cursor(game.taken))
-        if turn >= len(game.queue):
-            break
-        block = game.queue[turn]
-        leaf, span = game.leaves[block], game.forest.spans[block, 1 - step.seat]
-        if block < game.trunk:
-            plan, own = (
-                game.plan[span.row :],
-                game.values[game.forest.spans[block, step.seat].row :],
-            )
-            collect(game.forest, block, step.seat, game.payoffs[step.seat], plan, own)
-            continue
-        enter(game.forest.links[span.link : span.link + span.entries], game.plan, work)
-        walk = Walk(
-            cursor(game.nodes) + leaf.node,
-            cursor(game.states),
-            _learner(game, step, leaf.row),
-            cursor(game.sums) + leaf.row,
-            cursor(game.ranges) + 2 * leaf.row,
-            game.ranks,
-            step.seat,
-            step.responding,
-            np.float32(step.weight),
-            np.float32(step.tremble),
-            np.float32(_LEAST_REACH),
-        )
-        values = cursor(game.entry_values) + game.forest.spans[block, step.seat].link
-        walk_block(walk, cursor(game.packs[block]), cursor(work), values)
-
-
-@kernel
-def _trunk_up(game: _Round, step: _Pass) -> None:
-    """Gather the leaves' values, and learn or respond on the way to the root."""
-    forest = game.forest
-    for block in range(len(forest.spans) - 1, -1, -1):
-        span = forest.spans[block, step.seat]
-        values = game.entry_values[span.link :]
-        if block < game.trunk:
-            values = game.values[span.row :]
-            if step.responding:
-                respond(tree_of(forest, span), values)
-            else:
-                learn(tree_of(forest, span), _learner(game, step, span.row), cursor(values))
-        if block > 0:
-            hand_up(forest.links[span.link : span.link + span.entries], values, game.values)
+def _jobs(forest: Forest, leaves: dict[int, _Leaf]) -> NDArray[Any]:
+    """The JOBs of a pass, in stages whose jobs can be done side by side."""
+    trunk = [level for level in forest.levels if level and level[0] in forest.trunk]
+    largest_first = sorted(leaves, key=lambda block: -leaves[block].rows)
+    stages = [[(DOWN, block, 0) for block in level] for level in trunk]
+    stages.append(
+        [(WALK, block, 0) for block in largest_first]
+        + [(COLLECT, block, 0) for block in forest.trunk]
+    )
+    for level in reversed(trunk):
+        below = forest.levels[forest.levels.index(level) + 1]
+        stages.append([(HAND_UP, below.start, below.stop)] if below else [])
+        stages.append([(BACK_UP, block, 0) for block in level])
+    stages.append([(GATES, 0, 0)])
+    jobs: list[tuple[int, ...]] = []
+    for stage in stages:
+        after = len(jobs)
+        jobs += [(*job, after, *leaves.get(job[1], (0, 0))[:2]) for job in stage]
+    return np.array(jobs, JOB)
 
 
 class Regrets:
-    """The engine that the solve loop runs on one round."""
+    """The engine that the solve loop runs on one round, or on the `forest` of a subgame."""
 
-    def __init__(self, payoffs: Payoffs, algorithm: Algorithm, workers: Workers) -> None:
+    def __init__(
+        self,
+        payoffs: Payoffs,
+        algorithm: Algorithm,
+        workers: Workers,
+        forest: Forest | None = None,
+        gates: NDArray[Any] | None = None,
+    ) -> None:
         self._payoffs, self._workers = payoffs, workers
-        self._forest = forest = payoffs.forest
+        self._forest = forest = forest or payoffs.forest
         states = state_table(payoffs)
-        leaves = np.zeros(len(forest.blocks), _LEAF)
+        self._leaves: dict[int, _Leaf] = {}
         packs = np.zeros((len(forest.blocks), PACK_ROWS, WIDTH), np.float32)
-        tables: dict[int, tuple[int, int]] = {}
-        nodes: list[NDArray[Any]] = []
+        tables: dict[int, tuple[int, int, int]] = {}
+        nodes: list[NDArray[Any]] = [np.zeros(0, NODE)]
         row = forest.trunk_rows
         for number in forest.leaves:
             block = forest.blocks[number]
             if id(block.shape) not in tables:
-                table, size = node_table(states, block.shape)
-                tables[id(block.shape)] = sum(map(len, nodes)), size
+                table, size = node_table(forest.graph, states, block.shape)
+                tables[id(block.shape)] = sum(map(len, nodes)), len(table), size
                 nodes.append(table)
-            node, size = tables[id(block.shape)]
-            leaves[number] = node, row, row + size
+            node, count, size = tables[id(block.shape)]
+            self._leaves[number] = _Leaf(node, row, count, size)
             packs[number] = pack_of(block, forest.ranks, forest.copies)
             row += size
 
-        trunk_meetings = forest.arrays.starts[forest.arrays.spans[forest.leaves.start, 0]["start"]]
+        trunk_meetings = sum(len(side.cell) for side in forest.sides[: 2 * forest.trunk_shapes])
         paid = (payoffs.by_cell() - payoffs.void)[forest.cells[:trunk_meetings]]
-        # A meeting in the trunk takes about a quarter as long as a row of a leaf.
-        costs = leaves["end"] - leaves["row"]
-        for number in forest.trunk:
-            costs[number] = len(forest.blocks[number].shape.sides[0].cell) // 4
-        regrets = zero_rows(row)
-        self._game = _Round(
-            forest.arrays._replace(chance=forest.arrays.chance.astype(np.float32)),
-            len(forest.trunk),
+        regrets, haunted = zero_rows(row), haunt(payoffs, forest)
+        trunk_rows = forest.trunk_rows + 1 + len(haunted.gates)
+        gates = (
+            haunted.gates if gates is None else np.concatenate([gates, haunted.gates], dtype=GATE)
+        )
+        self._game = Workspace(
+            haunted.arrays._replace(chance=forest.arrays.chance.astype(np.float32)),
+            _jobs(forest, self._leaves),
+            np.zeros(2, np.int64),
             forest.ranks,
+            len(forest.trunk),
             np.stack([paid, -paid]).astype(np.float32),
             states,
-            np.concatenate(nodes),
-            leaves,
+            np.concatenate(nodes, dtype=NODE),
             packs,
             regrets,
             weights=zero_rows(row) if algorithm.predictive else regrets,
             sums=zero_rows(row),
             ranges=zero_rows(2 * row),
-            plan=zero_rows(forest.trunk_rows),
-            values=zero_rows(forest.trunk_rows),
+            plan=zero_rows(trunk_rows),
+            values=zero_rows(trunk_rows),
             entry_values=zero_rows(len(forest.arrays.links)),
-            queue=np.argsort(-costs, kind="stable"),
-            taken=np.zeros(1, np.int64),
+            gates=gates,
+            gate_regrets=zero_rows(2 * len(gates)),
+            going_down=haunted.going_down,
+            coming_up=haunted.coming_up,
         )
-        dealt = orderings(forest.ranks)
-        for own in forest.blocks[0].rows:
-            self._game.plan[own][: len(dealt)] = dealt[:, None]
-        threads = min(workers.count, 1 + costs.sum() // _WORTH_A_THREAD)
+        for seat, dealt in enumerate(forest.dealt):
+            self._entry_rows(self._game.plan, seat)[:] = dealt
+        threads = min(workers.count, 1 + row // _WORTH_A_THREAD)
         self._work_areas = [zero_rows(WORK_ROWS) for _ in range(threads)]
+        # This compiles the kernel on the calling thread, where Ctrl-C can reach it.
+        take_jobs(self._game, np.zeros(0, PASS), self._work_areas[0], NO_TICKET)
 
-    def _pass(self, step: _Pass) -> None:
-        _trunk_down(self._game, step)
-        self._game.taken[0] = 0
-        self._workers.map(functools.partial(_blocks, self._game, step), self._work_areas)
-        _trunk_up(self._game, step)
+    def _entry_rows(self, rows: Rows, seat: int) -> Rows:
+        """A view of one seat's entry rows at the root, by hand."""
+        return rows[self._forest.blocks[0].rows[seat]][: len(self._forest.dealt[seat]), 0]
+
+    def _do(self, passes: NDArray[Any]) -> None:
+        abandoned = threading.Event()
+
+        def help_out(work: Rows) -> None:
+            try:
+                ticket = take_jobs(self._game, passes, work, NO_TICKET)
+                while ticket != NO_TICKET and not abandoned.is_set():
+                    time.sleep(0)  # The thread that is awaited may need this core.
+                    ticket = take_jobs(self._game, passes, work, ticket)
+            except BaseException:
+                abandoned.set()  # The others would wait for this thread's job for ever.
+                raise
+
+        self._game.counts[:] = 0
+        self._workers.map(help_out, self._work_areas)
 
     def run(self, schedule: Floats) -> None:
         """Do one iteration for each row of discounts."""
-        for row in schedule.tolist():
-            # The opponent takes every action now and then, so play is learnt off the path too.
-            # This fades faster than exploitability does, and costs about 5% more iterations.
-            tremble = min(0.1, 1 / (row[ITERATION] * row[ITERATION]))
-            for seat in (0, 1):
-                self._pass(_Pass(seat, False, row[POSITIVE], row[NEGATIVE], row[WEIGHT], tremble))
+        passes, iteration = np.zeros((len(schedule), 2), PASS), schedule[:, [ITERATION]]
+        passes["seat"] = 0, 1
+        for name, column in ("positive", POSITIVE), ("negative", NEGATIVE), ("weight", WEIGHT):
+            passes[name] = schedule[:, [column]]
+        tremble = np.minimum(0.1, 1 / (iteration * iteration))  # It fades faster than the error.
+        thorough = (iteration <= _ALL_THOROUGH) | (iteration % _ONE_IN == 0)
+        passes["tremble"] = np.where(thorough, tremble, 0)
+        passes["negligible"] = np.where(thorough, -1, _TREMBLES_SKIPPED * tremble)
+        self._do(passes.ravel())
+
+    def _respond(self, seat: int) -> Floats:
+        """What each hand's entry row earns at best, against the average strategy."""
+        self._do(np.array([(seat, True, 0, 0, 0, 0, -1)], PASS))
+        return self._entry_rows(self._game.values, seat).astype(np.float64)
 
     def bounds(self) -> tuple[float, float]:
         """What the average strategies guarantee the non-dealer, in single precision."""
-        dealt, best = orderings(self._forest.ranks), []
-        for seat, rows in enumerate(self._forest.blocks[0].rows):
-            self._pass(_Pass(seat, True))
-            best.append(float((self._game.values[rows][: len(dealt), 0] * dealt).sum()))
+        best = [math.fsum(self._respond(seat) * self._forest.dealt[seat]) for seat in (0, 1)]
         return self._payoffs.void - best[1], self._payoffs.void + best[0]
 
     def estimate(self) -> float:
@@ -231,7 +196,7 @@ class Regrets:
     def certify(self) -> Certified:
         """Make the policy that users get from the average strategy, and grade it."""
         least = min(3 * self.estimate(), 1e-3)  # That also brings `ranges` up to date.
-        policy = finish(self._payoffs, self._average, least, self._workers)
+        policy = finish(self._payoffs, self._forest, self._average, least, self._workers)
         return certify(self._payoffs, policy, self._workers)
 
     def _average(self, number: int) -> tuple[Rows, Rows]:
@@ -239,8 +204,8 @@ class Regrets:
         game, (shape, _, rows) = self._game, self._forest.blocks[number]
         if number in self._forest.trunk:
             return game.sums[rows[0]].copy(), game.sums[rows[1]].copy()
-        node, row, _ = game.leaves[number].tolist()
-        nodes = game.nodes[node : node + len(shape.state)]
+        node, row, count, _ = self._leaves[number]
+        nodes = game.nodes[node : node + count]
         weights = zero_rows(len(shape.sides[0].node)), zero_rows(len(shape.sides[1].node))
         average = Average(nodes, game.states, game.sums[row:], game.ranges[2 * row :])
         expand(average, game.ranks, shape.first_row, weights)
@@ -250,6 +215,8 @@ class Regrets:
         """The arrays that carry over between iterations."""
         game = self._game
         kept = {"regrets": game.regrets, "sums": game.sums}
+        if len(game.gates):
+            kept |= {"gates": game.gate_regrets, "ghosts": game.plan[self._forest.trunk_rows :]}
         return kept if game.weights is game.regrets else kept | {"weights": game.weights}
 
     def fingerprint(self) -> str:

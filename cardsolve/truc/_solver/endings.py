@@ -8,7 +8,7 @@ Hands are *pairs* of cards, in dictionary order, or *singles*. A *pack* is a cur
 left of each rank, with the chance of the cards already drawn at DRAWN.
 """
 
-from cardsolve._engine.jit import helper, inline
+from cardsolve._engine.jit import helper, small
 from cardsolve._engine.lanes import Cursor, Lanes, maximum, zero
 from cardsolve.truc._rules.rules import RANKS
 
@@ -16,7 +16,7 @@ DRAWN = len(RANKS)
 PACK_ROWS = DRAWN + 1
 
 
-@inline
+@small
 def draw(pack: Cursor, card: int, rest: Cursor) -> None:
     """Make `rest` the pack without `card`."""
     for rank in range(DRAWN):
@@ -25,7 +25,7 @@ def draw(pack: Cursor, card: int, rest: Cursor) -> None:
     rest[DRAWN] = pack[DRAWN] * pack[card]
 
 
-@inline
+@small
 def total_of_singles(ranks: int, pack: Cursor, reach: Cursor) -> Lanes:
     """The opposing reach, with each card counted as often as the pack has it."""
     total = zero(pack)
@@ -34,7 +34,7 @@ def total_of_singles(ranks: int, pack: Cursor, reach: Cursor) -> Lanes:
     return total
 
 
-@inline
+@small
 def singles_meet(ranks: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor) -> None:
     """One card against one."""
     total, scale = total_of_singles(ranks, pack, reach), pack[DRAWN] * paid

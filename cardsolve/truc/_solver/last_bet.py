@@ -33,6 +33,7 @@ LAST_BET = np.dtype(
     [
         ("paid", np.float32, (MOST_PRICES, 3)),  # By price and comparison.
         ("price", np.float32, MOST_PRICES),
+        ("bets", np.int32),  # How many the follower may choose from.
         ("gain", np.float32, 2),  # By bet: what a call adds to a winning card.
         ("bluff", np.float32, 2),  # By bet: what a call takes from a losing card.
         ("steal", np.float32),  # What a call takes from a void card; 0 if there are none.
@@ -71,6 +72,7 @@ def last_bet(payoffs: Payoffs, leading: Situation) -> NDArray[np.void]:
     record = np.zeros((), LAST_BET)
     record["paid"] = win, tie, lose
     called = [stakes(following.after(bet).offered) for bet in following.bets()]
+    record["bets"] = len(called)
     if not called:
         return record
 

@@ -7,22 +7,20 @@ import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cardsolve._core.workers import Workers
+from cardsolve._engine.arrays import WIDTH, Rows, Treeplex
 from cardsolve._engine.jit import kernel
-from cardsolve._engine.lanes import WIDTH, cursor, if_positive
+from cardsolve._engine.lanes import cursor, if_positive
 from cardsolve._engine.loop import Certified
-from cardsolve._engine.treeplex import Rows, Treeplex, highest, mixture, probability, rows_of
+from cardsolve._engine.treeplex import highest, mixture, probability, rows_of
 from cardsolve.truc._solver.blunders import Blunders
+from cardsolve.truc._solver.settings import CERTAIN, Policy
 from cardsolve.truc._tree.forest import Forest
 from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.sweep import Plans, best_by_hand, value_by_hand
 
-Policy = NDArray[np.uint16]
-
-CERTAIN = np.iinfo(np.uint16).max  # The weight of an information set's likeliest action.
-_ROUGH = 2  # The same, where a mix is kept only roughly.
+_ROUGH = 2  # In place of CERTAIN, where a mix is kept only roughly.
 
 
 @kernel
@@ -51,13 +49,17 @@ def _coarsen(tree: Treeplex, own_plan: Rows, out: Policy) -> None:
 
 
 def finish(
-    payoffs: Payoffs, average: Callable[[int], tuple[Rows, Rows]], least: float, workers: Workers
+    payoffs: Payoffs,
+    forest: Forest,
+    average: Callable[[int], tuple[Rows, Rows]],
+    least: float,
+    workers: Workers,
 ) -> Policy:
     """Clear a strategy of blunders and of probabilities below `least`, and round it.
 
     `average(block)` gives each seat's weights in a block, which are then overwritten.
     """
-    forest, blunders = payoffs.forest, Blunders(payoffs)
+    blunders = Blunders(payoffs, forest)
     policy = np.zeros((forest.row_count, WIDTH), np.uint16)
 
     def round_block(block: int) -> None:

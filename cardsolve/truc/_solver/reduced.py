@@ -15,50 +15,68 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._core.once import remember
+from cardsolve._engine.arrays import WIDTH, Rows
 from cardsolve._engine.jit import helper, kernel
-from cardsolve._engine.lanes import WIDTH, Cursor, Lanes, cursor, if_positive, maximum, zero
-from cardsolve._engine.treeplex import Rows, mixture, probability
+from cardsolve._engine.lanes import Cursor, Lanes, cursor, if_positive, maximum, zero
+from cardsolve._engine.treeplex import mixture, probability
 from cardsolve.truc._solver.endings import DRAWN, PACK_ROWS
 from cardsolve.truc._solver.last_bet import EQUAL, HIGHER, LAST_BET, LOWER, last_bet, price_count
 from cardsolve.truc._tree.forest import Block
-from cardsolve.truc._tree.graph import CONCEDE, LAST, NOBODY, RAISE, WORDS
+from cardsolve.truc._tree.graph import CONCEDE, LAST, NOBODY, RAISE, WORDS, Graph
+from cardsolve.truc._tree.needless import CANNOT_HELP, needless_bets
 from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.shape import Shape
 
 STATE = np.dtype(
     [
-        ("child", np.int64, len(WORDS)),  # As in the graph's tables.
-        ("skip", np.int64, len(WORDS)),
         ("actor", np.int64),
         ("hands", np.int64, 2),  # By seat, how many hands it may hold.
+        ("answers", np.int64),  # Whether he must answer a bet.
         ("options", np.int64),  # At a turn: passing, and each bet.
-        (
-            "goes_on",
-            np.int64,
-            2,
-        ),  # The first card that does not end the round, and the end of them.
+        ("ghostly", np.int64),  # Whether those bets cannot help: see `ghosts.py`.
+        ("goes_on", np.int64, 2),  # The cards that do not end the round: from one, up to the other.
         ("prices", np.int64),  # At the third lead.
         ("rows", np.int64),  # For its bets or its answer.
         ("card_rows", np.int64),  # For its cards or its prices.
-        ("paid", np.float32, 2),  # At an ending, by seat.
         ("last", LAST_BET),  # At the third lead.
+        ("paid", np.float32, (2, len(WORDS))),  # By seat, after each edge that ends the round.
+        # The real game's last bet, in nodes after the third lead's: for each lead the follower's
+        # turn, and from there the answer to each bet.
+        ("to_turn", np.int64, LAST),
+        ("to_answer", np.int64, 2),
     ],
     align=True,
 )
-NODE = np.dtype([("state", np.int64), ("row", np.int32), ("card_row", np.int32)], align=True)
+# Only the real game's nodes that have a choice in the smaller one, which keeps the table in cache.
+NODE = np.dtype(
+    [
+        ("state", np.int64),
+        ("row", np.int64),
+        ("card_row", np.int64),
+        ("real", np.int64),  # Its number in the shape.
+        ("child", np.int64, CONCEDE),  # By edge, where the round goes on.
+    ],
+    align=True,
+)
 
 
+@remember(8)
 def state_table(payoffs: Payoffs) -> NDArray[Any]:
     """A STATE for each of the graph's. Payoffs are measured from a void round's, to sum to zero."""
-    graph = payoffs.forest.graph
+    graph = payoffs.graph
     tables = graph.tables
     states = np.zeros(len(graph.situations), STATE)
-    states["child"], states["skip"], states["actor"] = tables.child, tables.skip, tables.actor
+    states["actor"] = tables.actor
     states["hands"] = tables.hand_count[tables.held]
     states["options"] = 1 + (tables.child[:, RAISE : RAISE + 2] >= 0).sum(axis=1)
+    states["ghostly"] = needless_bets(payoffs)[:, RAISE] == CANNOT_HELP
     ends = tables.actor == NOBODY
-    paid = payoffs.by_cell()[tables.cell[:-1][ends]] - payoffs.void
-    states["paid"][ends] = np.stack([paid, -paid], axis=1)
+    paid = np.zeros(len(states))
+    paid[ends] = payoffs.by_cell()[tables.cell[:-1][ends]] - payoffs.void
+    states["paid"] = np.stack([paid[tables.child], -paid[tables.child]], axis=1)
+    states["to_turn"] = tables.skip[:, :LAST]
+    states["to_answer"] = tables.skip[tables.child[:, 0], RAISE : RAISE + 2]
 
     cards = tables.child[:, :LAST]
     goes_on = (cards >= 0) & ~ends[cards]
@@ -66,7 +84,7 @@ def state_table(payoffs: Payoffs) -> NDArray[Any]:
 
     held = tables.held[np.arange(len(states)), tables.actor % 2]
     hands, plays = tables.hand_count[held], cards[:, 0] >= 0
-    answers = (tables.child[:, CONCEDE] >= 0) & (held > 0)
+    answers = states["answers"] = (tables.child[:, CONCEDE] >= 0) & (held > 0)
     for state in np.flatnonzero(plays & (held == 1)):
         leading = graph.situations[state]
         states["prices"][state] = price_count(leading)
@@ -78,23 +96,29 @@ def state_table(payoffs: Payoffs) -> NDArray[Any]:
     return states
 
 
-def node_table(states: NDArray[Any], shape: Shape) -> tuple[NDArray[Any], int]:
-    """A NODE for each of a leaf shape's, and the number of rows in all."""
-    rows, card_rows = states["rows"][shape.state], states["card_rows"][shape.state]
+def node_table(graph: Graph, states: NDArray[Any], shape: Shape) -> tuple[NDArray[Any], int]:
+    """The NODEs of a leaf shape, and the number of their rows."""
+    in_smaller_game = (states["rows"] > 0) | (graph.tables.child[:, 0] >= 0)
+    kept = in_smaller_game[shape.state]
+    real = np.flatnonzero(kept)
+    state = shape.state[real]
+    rows, card_rows = states["rows"][state], states["card_rows"][state]
     # Each seat's rows lie together, so that a pass reads memory in unbroken streams.
-    by_seat = np.argsort(states["actor"][shape.state], kind="stable")
+    by_seat = np.argsort(states["actor"][state], kind="stable")
     ends = np.empty(len(rows), np.int64)
     ends[by_seat] = np.cumsum((rows + card_rows)[by_seat])
-    nodes = np.empty(len(shape.state), NODE)
-    nodes["state"], nodes["card_row"] = shape.state, ends - card_rows
+    nodes = np.empty(len(real), NODE)
+    nodes["state"], nodes["real"], nodes["card_row"] = state, real, ends - card_rows
     nodes["row"] = nodes["card_row"] - rows
+    nodes["child"] = (np.cumsum(kept) - 1)[real[:, None] + graph.tables.skip[state, :CONCEDE]]
     return nodes, int(ends.max())
 
 
 def pack_of(block: Block, ranks: int, copies: int) -> NDArray[np.float32]:
     """By lane, the cards left of each rank, and then the factor that makes draws into chances."""
     pack = np.zeros((PACK_ROWS, WIDTH), np.float32)
-    for lane, (_, (led, followed), _) in enumerate(block.pieces):
+    for lane, piece in enumerate(block.pieces):
+        led, followed = piece.played
         pack[:ranks, lane] = copies
         np.subtract.at(pack[:, lane], [led, followed], 1)
         pack[DRAWN, lane] = copies * (copies - (led == followed)) / math.perm(ranks * copies, 6)
@@ -135,10 +159,9 @@ def _last_bet(
     for option in range(state.prices):
         price += _chance(cursor(average.sums), first, state.prices, option) * last.price[option]
 
-    following = node + state.skip[lead]
-    turn = average.states[average.nodes[following].state]
-    for bet in range(turn.options - 1):
-        row = first_row[following + turn.skip[RAISE + bet], state.actor]
+    following, options = here.real + state.to_turn[lead], 1 + last.bets
+    for bet in range(last.bets):
+        row = first_row[following + state.to_answer[bet], state.actor]
         call = _share(price, zero(own) + last.gain[bet]) if last.gain[bet] else zero(own) + 1.0
         own[row] = call
         own[row + 1] = 1.0 - call
@@ -161,9 +184,9 @@ def _last_bet(
             to_steal, to_bluff = steals, zero(own)
         else:
             to_steal, to_bluff = spent * bets, (1.0 - spent) * bets
-        row = first_row[following, 1 - state.actor] + card * turn.options
+        row = first_row[following, 1 - state.actor] + card * options
         other[row] = maximum(1.0 - to_steal - to_bluff, 0.0)
-        for bet in range(turn.options - 1):
+        for bet in range(last.bets):
             chance = to_steal * int(bet == last.steals_with)
             chance += to_bluff * int(bet == last.bluffs_with)
             other[row + 1 + bet] = chance
@@ -176,10 +199,8 @@ def expand(average: Average, ranks: int, first_row: Rows, weights: tuple[Rows, R
     for node in range(len(average.nodes)):
         here = average.nodes[node]
         state = average.states[here.state]
-        if state.actor == NOBODY or not (state.rows or state.child[0] >= 0):
-            continue  # An ending, or a part of the last bet.
-        own, row = cursor(weights[state.actor]), first_row[node, state.actor]
-        if state.child[CONCEDE] >= 0:
+        own, row = cursor(weights[state.actor]), first_row[here.real, state.actor]
+        if state.answers:
             for at in range(state.rows):
                 own[row + at] = sums[here.row + at]
             continue
@@ -188,7 +209,8 @@ def expand(average: Average, ranks: int, first_row: Rows, weights: tuple[Rows, R
         for high in range(ranks):
             for low in range(high, high + 1 if state.prices else ranks):
                 first = here.row + hand * options
-                passes = _chance(sums, first, options, 0) if options > 1 else zero(own) + 1.0
+                may_bet = options > 1 and not state.ghostly
+                passes = _chance(sums, first, options, 0) if may_bet else zero(own) + 1.0
                 higher = zero(own) + 1.0
                 if high < low and state.goes_on[0] <= low < state.goes_on[1]:
                     higher = _chance(sums, here.card_row + 2 * hand, 2, 0)
@@ -197,7 +219,7 @@ def expand(average: Average, ranks: int, first_row: Rows, weights: tuple[Rows, R
                     row += 1
                     own[row] = passes * (1.0 - higher)
                 for option in range(1, options):
-                    own[row + option] = _chance(sums, first, options, option)
+                    own[row + option] = _chance(sums, first, options, option) * int(may_bet)
                 row += options
                 hand += 1
             if state.prices > 1:

@@ -12,8 +12,10 @@ fixed, so each level is a function of its own, and none recurses.
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from cardsolve._engine.jit import helper, inline
-from cardsolve._engine.lanes import Cursor, Lanes, maximum, prefetch
+import numpy as np
+
+from cardsolve._engine.jit import helper, small
+from cardsolve._engine.lanes import Cursor, Lanes, any_positive, maximum, prefetch
 from cardsolve._engine.treeplex import Learner, highest, mixture, probability, update
 from cardsolve.truc._rules.rules import RANKS
 from cardsolve.truc._solver.endings import (
@@ -26,11 +28,14 @@ from cardsolve.truc._solver.endings import (
     total_of_singles,
 )
 from cardsolve.truc._solver.last_bet import EQUAL, HIGHER, LOWER
-from cardsolve.truc._tree.graph import CONCEDE, LAST
+from cardsolve.truc._tree.graph import ACCEPT, CONCEDE, LAST
 
 _SINGLES = len(RANKS)
 _PAIRS = _SINGLES * (_SINGLES + 1) // 2
-_AHEAD = 128  # How many rows ahead memory is fetched.
+# With the type of the payoffs, so that no helper is compiled twice.
+_NOTHING: Any = np.float32(0)
+_WHOLE: Any = np.float32(1)
+_AHEAD = 96  # How many rows ahead memory is fetched.
 WORK_ROWS = 1100  # Room for the deepest line: three turns and two cards, each with its own vectors.
 
 
@@ -48,13 +53,17 @@ class Walk(NamedTuple):
     weight: Any  # Of this iteration in the average.
     tremble: Any
     floor: Any
+    negligible: Any  # A line is skipped if the opponent reaches it no more than this, in any lane.
 
 
-@inline
+@small
 def _split_one(walk: Walk, row: int, count: int, reach: Lanes, shares: Cursor, stride: int) -> None:
     weights, sums = walk.learner.weights + row, walk.sums + row
     prefetch(weights + _AHEAD)
     prefetch(sums + _AHEAD)
+    if count > 2:  # A cache line holds two rows.
+        prefetch(weights + _AHEAD + 2)
+        prefetch(sums + _AHEAD + 2)
     mix, reach = mixture(weights, count), maximum(reach, walk.floor)
     for action in range(count):
         share = reach * (probability(weights[action], mix) + walk.tremble)
@@ -62,7 +71,7 @@ def _split_one(walk: Walk, row: int, count: int, reach: Lanes, shares: Cursor, s
         sums[action] += share * walk.weight
 
 
-@inline
+@small
 def _choose_one(walk: Walk, row: int, count: int, worths: Cursor, stride: int) -> Lanes:
     if walk.responding:
         return highest(count, worths, stride)
@@ -92,13 +101,26 @@ def _choose(walk: Walk, row: int, count: int, hands: int, worths: Cursor, values
             values[hand] = _choose_one(walk, row + 3 * hand, 3, worths + hand, hands)
 
 
-@inline
+@small
+def _fetch_regrets(walk: Walk, first: int, rows: int) -> None:
+    """Ask, on the way down, for the regrets that will be updated on the way up."""
+    for row in range(first, first + rows, 2):
+        prefetch(walk.learner.regrets + row)
+
+
+@small
+def _fill(values: Cursor, hands: int, value: float) -> None:
+    for hand in range(hands):
+        values[hand] = value
+
+
+@small
 def _add(values: Cursor, more: Cursor, hands: int) -> None:
     for hand in range(hands):
         values[hand] += more[hand]
 
 
-@inline
+@small
 def _before_second_trick(
     ranks: int, _hands: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor, free: Cursor
 ) -> None:
@@ -111,7 +133,7 @@ def _before_second_trick(
         values += ranks - high
 
 
-@inline
+@small
 def _in_second_trick(
     ranks: int, hands: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor, _free: Cursor
 ) -> None:
@@ -121,7 +143,7 @@ def _in_second_trick(
         pairs_meet_singles(ranks, pack, reach, paid, values)
 
 
-@inline
+@small
 def _before_third_trick(
     ranks: int, _hands: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor, _free: Cursor
 ) -> None:
@@ -142,36 +164,48 @@ def _turn(width: int, play: Step, ending: Callable[..., None]) -> Step:
         state = walk.states[here.state]
         mine, count = state.actor == walk.seat, state.options
         hands, opposing = state.hands[walk.seat], state.hands[1 - walk.seat]
+        if not any_positive(highest(opposing, reach, 1) - walk.negligible):
+            _fill(values, hands, _NOTHING)
+            return
         # The bettor has a vector for each option, and the other player one for each answer.
         options, answers, free = free, free + 3 * width, free + 5 * width
         if count > 1 and not mine:
-            _split(walk, here.row, count, opposing, reach, options)
+            if state.ghostly:  # A ghost may bet with any hand, however seldom it really comes here.
+                _fill(answers, opposing, _WHOLE)
+            _split(walk, here.row, count, opposing, answers if state.ghostly else reach, options)
+        elif count > 1:
+            _fetch_regrets(walk, here.row, count * hands)
 
         for option in range(count):
             line, worth, card_due = reach, values, node
             if count > 1 and mine:
                 worth = options + option * hands
-            elif count > 1:
+            elif option or (count > 1 and not state.ghostly):
                 line = options + option * opposing
             if option:
-                answer = node + state.skip[LAST + option]
-                card_due, row = answer + 1, walk.nodes[answer].row
-                paid = walk.states[walk.states[walk.nodes[answer].state].child[CONCEDE]].paid
+                answer = walk.nodes[here.child[LAST + option]]
+                card_due, row = answer.child[ACCEPT], answer.row
+                paid = walk.states[answer.state].paid[walk.seat, CONCEDE]
                 if mine:
                     _split(walk, row, 2, opposing, reach, answers)
                     line, conceded, forfeit = answers, answers + opposing, values
                 else:
                     worth, conceded, forfeit = answers, line, answers + hands
-                ending(walk.ranks, hands, pack, conceded, paid[walk.seat], forfeit, free)
+                    _fetch_regrets(walk, row, 2 * hands)
+                ending(walk.ranks, hands, pack, conceded, paid, forfeit, free)
             play(walk, card_due, pack, line, worth, free)
             if option and mine:
                 _add(worth, forfeit, hands)
             elif option:
                 _choose(walk, row, 2, hands, answers, answers)
-                _add(values, answers, hands)
+                if not state.ghostly:
+                    _add(values, answers, hands)
 
         if count > 1 and mine:
             _choose(walk, here.row, count, hands, options, values)
+            if state.ghostly and not walk.responding:  # In fact he always passes.
+                for hand in range(hands):
+                    values[hand] = options[hand]
 
     return helper(turn)
 
@@ -227,7 +261,7 @@ def _take_price(
         reach += ranks
 
 
-@inline
+@small
 def _third_lead(
     walk: Walk, node: int, pack: Cursor, reach: Cursor, values: Cursor, free: Cursor
 ) -> None:
@@ -244,7 +278,7 @@ def _split_cards(walk: Walk, node: int, reach: Cursor, by_card: Cursor, ended: C
     start, stop = state.goes_on[0], state.goes_on[1]
     pair = 0
     for high in range(ranks):
-        paid = walk.states[state.child[high]].paid[walk.seat]
+        paid = state.paid[walk.seat, high]
         for low in range(high, ranks):
             first, second = high * _SINGLES + low, low * _SINGLES + high
             if high < low and start <= low < stop:
@@ -263,7 +297,7 @@ def _choose_cards(walk: Walk, node: int, by_card: Cursor, ended: Cursor, values:
     start, stop = state.goes_on[0], state.goes_on[1]
     pair = 0
     for high in range(ranks):
-        paid = walk.states[state.child[high]].paid[walk.seat]
+        paid = state.paid[walk.seat, high]
         for low in range(high, ranks):
             first, second = high * _SINGLES + low, low * _SINGLES + high
             if not start <= high < stop:
@@ -292,14 +326,13 @@ def _card(then: Step) -> Step:
             _split_cards(walk, node, reach, by_card, spare)
         if can_end:
             ended = reach if mine else spare
-            _in_second_trick(walk.ranks, hands, pack, ended, 1.0, values, free)
+            _in_second_trick(walk.ranks, hands, pack, ended, _WHOLE, values, free)
         elif not mine:
-            for hand in range(hands):
-                values[hand] = 0.0
+            _fill(values, hands, _NOTHING)
 
         for played in range(start, stop):
             draw(pack, played, rest)
-            own, after = by_card + played * _SINGLES, node + state.skip[played]
+            own, after = by_card + played * _SINGLES, walk.nodes[node].child[played]
             then(walk, after, rest, reach if mine else own, own if mine else spare, free)
             if not mine:
                 _add(values, spare, hands)
@@ -314,7 +347,7 @@ _follower_turn = _turn(_PAIRS, _card(_third_turn), _in_second_trick)
 _leader_turn = _turn(_PAIRS, _card(_follower_turn), _before_second_trick)
 
 
-@inline
+@small
 def walk_block(walk: Walk, pack: Cursor, work: Cursor, values: Cursor) -> None:
     """Find the walking seat's values, from the opponent's reach at the start of the work area."""
     _leader_turn(walk, 0, pack, work, values, work + _PAIRS)

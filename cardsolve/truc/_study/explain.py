@@ -1,30 +1,27 @@
 """The reasons behind a piece of advice."""
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cardsolve._core.checks import native, quoted
-from cardsolve._core.display import Block, Lines, Table, shown
+from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.errors import InputError
 from cardsolve._core.notation import Text
-from cardsolve._core.once import remember
 from cardsolve._core.public import public
-from cardsolve._core.workers import Workers
-from cardsolve._engine.treeplex import follow
-from cardsolve.truc._game.rounds import round_and_position
+from cardsolve.truc._advice.adviser import Adviser, Basis
+from cardsolve.truc._advice.against import Against
+from cardsolve.truc._game.advisers import adviser_and_position
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.notation import words
 from cardsolve.truc._rules.position import Position
 from cardsolve.truc._rules.round import View
-from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, Rules, in_order
-from cardsolve.truc._solution.adviser import Adviser
-from cardsolve.truc._solution.analysis import SLIP
+from cardsolve.truc._rules.rules import RANKS, Hand, Rules
 from cardsolve.truc._solution.solution import Solution
-from cardsolve.truc._tree.face_up import VALUE_ABOVE, possible_hands, strength
+from cardsolve.truc._tree.face_up import VALUE_ABOVE, strength
 from cardsolve.truc._tree.graph import NOBODY
-from cardsolve.truc._tree.sweep import Plans, sweep
 
 _HANDS_SHOWN = 10
 
@@ -41,6 +38,15 @@ class Explanation:
         strength: The share of all hands that the unseen cards could make which his beats face up.
         bet: What a bet would be: "value" if `strength` is above a half, else "bluff". None if no
             bet is legal.
+        ranks: The chance that the opponent still holds a card of each rank.
+        call_chance: Facing a bet, the chance of taking the round if he accepts. This and the next
+            three are otherwise None.
+        break_even: The `call_chance` at which accepting is as good as conceding, if there is no
+            more betting. It is 0 if to concede is to lose the game.
+        break_even_with_bets: The same, allowing for what later bets win or cost. Accepting is the
+            better just when `call_chance` is above it.
+        bluff_chance: How often the opponent's bet is a bluff, in the sense of `bet`.
+        note: What was assumed, as in the advice.
 
     Examples:
         >>> from cardsolve import truc
@@ -53,16 +59,46 @@ class Explanation:
     round_chance: float
     strength: float
     bet: str | None
+    ranks: dict[str, float] = field(default_factory=dict, repr=False)
+    call_chance: float | None = None
+    break_even: float | None = None
+    break_even_with_bets: float | None = None
+    bluff_chance: float | None = None
+    note: str = field(default="", repr=False)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"ranks": {}} | state)  # An old pickle has none.
+
+    def _chances(self) -> list[str]:
+        if self.call_chance is None:
+            return [f"You take this round {self.round_chance:.1%} of the time."]
+        lines = [f"If you accept, you take this round {self.call_chance:.1%} of the time."]
+        simple, needed = (f"{each:.1%}" for each in (self.break_even, self.break_even_with_bets))
+        if self.break_even == 0:
+            lines.append("To concede is to lose the game, so any chance will do.")
+        elif simple == needed:
+            lines.append(f"You need {simple} to break even.")
+        else:
+            lines.append(f"You need {needed} to break even, or {simple} if this were the last bet.")
+        return [*lines, f"His bet is a bluff {self.bluff_chance:.1%} of the time."]
+
+    def _reasons(self) -> list[Block]:
+        bet = {"value": ", so a bet is for value", "bluff": ", so a bet is a bluff", None: ""}
+        face_up = (
+            f"Face up, your hand beats {self.strength:.1%} of all possible hands{bet[self.bet]}."
+        )
+        blocks: list[Block] = [Lines([*self._chances(), face_up])]
+        if any(self.ranks.values()):
+            chances = [f"{chance:.0%}" for chance in self.ranks.values()]
+            blocks.append(Table(["Rank", *self.ranks], [["He holds one", *chances]]))
+        likeliest = list(self.opponent.items())[:_HANDS_SHOWN]
+        rows = [
+            [hand or "nothing", f"{chance:.1%}"] for hand, chance in likeliest if chance >= 5e-4
+        ]
+        return [*blocks, Table(["Opponent holds", "Chance"], rows)]
 
     def _blocks(self) -> list[Block]:
-        bet = {"value": ", so a bet is for value", "bluff": ", so a bet is a bluff", None: ""}
-        lines = [
-            f"You take this round {self.round_chance:.1%} of the time.",
-            f"Face up, your hand beats {self.strength:.1%} of all possible hands{bet[self.bet]}.",
-        ]
-        likeliest = list(self.opponent.items())[:_HANDS_SHOWN]
-        rows = [[hand or "nothing", f"{chance:.1%}"] for hand, chance in likeliest]
-        return [Lines(lines), Table(["Opponent holds", "Chance"], rows)]
+        return [*self._reasons(), *([Prose(self.note)] if self.note else [])]
 
 
 @public
@@ -74,6 +110,8 @@ def explain(
     me: int = 0,
     opponent: int = 0,
     rules: Rules | None = None,
+    resolve: bool = True,
+    against: "Against | None" = None,
 ) -> Explanation:
     """Give the reasons behind the advice on a position.
 
@@ -86,6 +124,8 @@ def explain(
         me: His points, if no solution is given.
         opponent: The other player's points, likewise.
         rules: The rule options, likewise.
+        resolve: As for `advise`.
+        against: As for `advise`.
 
     Returns:
         The opponent's likely hands, the chance of taking the round, and the hand's strength.
@@ -109,66 +149,69 @@ def explain(
     if hand is None:
         raise InputError("give the hand to explain, as in truc.explain('7 A 9', 'K')")
     if solution is None:
-        solution, position = round_and_position(hand, history, me, opponent, rules)
+        adviser, position = adviser_and_position(hand, history, me, opponent, rules)
     elif rules is not None or (native(me), native(opponent)) != (0, 0):
         raise InputError("a solution holds its own score and rules, so give no others")
     else:
-        position = solution._position(hand, history)
-    adviser = solution._adviser
-    situation, (first, second) = position.situation, position.played
-    share = strength(solution.rules, situation, situation.seat, position.hand, first + second)
-    bet = ("value" if share > VALUE_ABOVE else "bluff") if situation.bets() else None
-    return Explanation(_beliefs(adviser, position), _round_chance(adviser, position), share, bet)
+        position, adviser = solution._position(hand, history), solution._adviser
+    return _explanation(adviser, position, adviser.basis(position, resolve, against))
 
 
-def _beliefs(adviser: Adviser, position: Position) -> dict[str, float]:
-    """Bayes' rule, from the cards seen and what the opponent's policy does with each hand."""
-    rules, other = adviser.payoffs.rules, 1 - position.situation.seat
-    size, seen = position.situation.held(other), position.hand + sum(position.played, ())
-    line = zip(adviser.index.places(position.play), position.play, strict=True)
-    moves = [(place, word) for place, word in line if place.seat == other]
-    weights = {}
-    for hand, weight in zip(
-        names(rules.ranks, size), possible_hands(rules, size, seen), strict=True
-    ):
-        held = list(in_order(hand + position.played[other]))
-        for place, word in moves if weight else ():
-            weight *= adviser.chance_of(place, tuple(held), word) + SLIP
-            if word in RANKS:
-                weight /= held.count(word)  # Any of these copies might have been the one seen.
-                held.remove(word)
-        weights[" ".join(hand)] = float(weight)
-    total = sum(weights.values())
-    ranked = sorted(weights.items(), key=lambda item: -item[1])
+def _explanation(adviser: Adviser, position: Position, basis: Basis) -> Explanation:
+    rules, situation, played = adviser.payoffs.rules, position.situation, sum(position.played, ())
+    share = strength(rules, situation, situation.seat, position.hand, played)
+    hands = _beliefs(position, basis)
+    found = Explanation(
+        opponent={" ".join(hand): chance for hand, chance in hands.items()},
+        round_chance=_round_chance(adviser, position, basis),
+        strength=share,
+        bet=("value" if share > VALUE_ABOVE else "bluff") if situation.bets() else None,
+        ranks={
+            rank: math.fsum(chance for hand, chance in hands.items() if rank in hand)
+            for rank in RANKS[: rules.ranks]
+        },
+        note=adviser.note(position, basis),
+    )
+    if situation.offer in (None, "propose"):
+        return found
+    mix, values = adviser.choice(position, basis)
+    payoffs, seat, call_chance = adviser.payoffs, situation.seat, found.round_chance
+    won, lost = (
+        payoffs.for_seat(seat, payoffs.of(who, situation.offered)) for who in (seat, 1 - seat)
+    )
+    conceded = payoffs.for_seat(seat, payoffs.of(1 - seat, situation.stake))
+    with_bets = call_chance - (values["accept"] - values["concede"]) / (won - lost)
+    bluffs = (
+        chance
+        for hand, chance in hands.items()
+        if strength(rules, situation, 1 - seat, hand, played) <= VALUE_ABOVE
+    )
+    return replace(
+        found,
+        round_chance=mix["accept"] * call_chance,
+        call_chance=call_chance,
+        break_even=(conceded - lost) / (won - lost),
+        break_even_with_bets=min(max(with_bets, 0.0), 1.0),
+        bluff_chance=math.fsum(bluffs),
+    )
+
+
+def _beliefs(position: Position, basis: Basis) -> dict[Hand, float]:
+    """Bayes' rule, from the cards seen and what the opponent does with each hand."""
+    strategy, seat = basis.line.strategy, position.situation.seat
+    with np.errstate(under="ignore"):
+        plan = strategy.plan(basis.spot, 1 - seat, believed=True)
+        weights = (strategy.chances(basis.spot, seat)[basis.hand] * plan).tolist()
+    hands, total = names(strategy.graph.ranks, position.situation.held(1 - seat)), sum(weights)
+    ranked = sorted(zip(hands, weights, strict=True), key=lambda item: -item[1])
     return {hand: weight / total for hand, weight in ranked if weight > 1e-12 * total}
 
 
-@remember(2)
-def _round_chances(adviser: Adviser, seat: int) -> dict[int, NDArray[np.float32]]:
-    """By block, the seat's chance of the round after each of its rows."""
-    forest, advised, found = adviser.forest, adviser.analysis(seat), {}
-
-    def back_up(block: int, layers: NDArray[np.float64]) -> None:
-        for layer in layers:
-            follow(forest.blocks[block].shape.sides[seat].tree, advised[block].weights, layer)
-        with np.errstate(invalid="ignore", under="ignore"):
-            found[block] = (layers[0] / layers[1]).astype(np.float32)
-
-    wins = (forest.graph.winner == seat)[forest.cells].astype(float)
-    with Workers() as workers:
-        opponent = Plans(forest, 1 - seat, adviser._policy, SLIP)
-        sweep(opponent, [wins, np.ones_like(wins)], back_up, workers)
-    return found
-
-
-def _round_chance(adviser: Adviser, position: Position) -> float:
-    situation, hand = position.situation, position.hand
-    seat, place = situation.seat, adviser.index.place(position.play)
-    if place.seat == NOBODY:
-        return float(situation.after(hand[0]).winner == seat)
-    chances = _round_chances(adviser, seat)
-    if situation.offer == "propose":  # It will be refused, so this is the hand's entry row.
-        return float(chances[0][names(adviser.forest.ranks, HAND_SIZE)[hand], 0])
-    _, block, lane, rows = adviser.information_set(place, hand)
-    weights = adviser.analysis(seat)[block].weights[rows, lane]
-    return float(np.average(chances[block][rows, lane], weights=weights.astype(float)))
+def _round_chance(adviser: Adviser, position: Position, basis: Basis) -> float:
+    """The chance of taking the round. Facing a bet, it is the chance after accepting."""
+    situation = position.situation
+    if situation.offer == "propose":  # It will be refused.
+        return adviser.stored.dealers_outlook(round_only=True).item(basis.hand)
+    if basis.spot.seat == NOBODY:
+        return float(situation.after(position.hand[0]).winner == situation.seat)
+    return basis.line.strategy.round_chances(basis.spot).item(basis.hand)

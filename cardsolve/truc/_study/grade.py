@@ -11,11 +11,11 @@ from cardsolve._core.checks import whole_number
 from cardsolve._core.display import Block, Table, facts, shown
 from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
-from cardsolve._engine.treeplex import Rows
+from cardsolve._engine.arrays import Rows
 from cardsolve.truc._rules.hands import deal_chances, dealable, names
 from cardsolve.truc._rules.round import View
 from cardsolve.truc._rules.rules import HAND_SIZE, Situation
-from cardsolve.truc._solution.adviser import Adviser
+from cardsolve.truc._solution.analyst import Analyst
 from cardsolve.truc._solution.solution import Solution, checked_solution
 from cardsolve.truc._study.leaks import Leak, leaks_of
 from cardsolve.truc._study.policy_function import (
@@ -107,21 +107,21 @@ def grade(policy: Any, base: Solution, *, costliest: int = 10) -> Grade:
         >>> round(truc.grade(stubborn, base).exploitability, 2)
         0.15
     """
-    adviser, count = checked_solution(base)._adviser, whole_number("costliest", costliest, 0)
-    strategy = _of_function(policy, adviser) if is_function(policy) else _of_table(policy, adviser)
+    analyst, count = checked_solution(base)._analyst, whole_number("costliest", costliest, 0)
+    strategy = _of_function(policy, analyst) if is_function(policy) else _of_table(policy, analyst)
     with Workers() as workers:
-        lower, value, upper = sorted(_figures(adviser.payoffs, strategy, workers))
+        lower, value, upper = sorted(_figures(analyst.payoffs, strategy, workers))
         leaks = [
             leak
             for seat in (0, 1)
-            for leak in (leaks_of(adviser, seat, strategy.plain, count, workers) if count else [])
+            for leak in (leaks_of(analyst, seat, strategy.plain, count, workers) if count else [])
         ]
     leaks.sort(key=lambda leak: -leak.cost)
     return Grade(value, lower, upper, (upper - lower) / 2, base.unit, leaks[:count])
 
 
-def _of_function(function: PolicyFunction, adviser: Adviser) -> _Strategy:
-    rules, score, *_ = adviser.payoffs
+def _of_function(function: PolicyFunction, analyst: Analyst) -> _Strategy:
+    rules, score, *_ = analyst.payoffs
     every_hand, opening = names(rules.ranks, HAND_SIZE), Situation.opening(rules, score)
     proposes, agrees = np.zeros((2, len(every_hand)))
     openings = {}
@@ -140,10 +140,10 @@ def _of_function(function: PolicyFunction, adviser: Adviser) -> _Strategy:
         def asked(view: View) -> Any:
             return function(view) if view.history else openings[view.hand]
 
-        choices = no_choices(adviser)
+        choices = no_choices(analyst)
         for seat in seats:
-            consult(asked, adviser, seat, talk, choices)
-        return filled(choices, adviser)
+            consult(asked, analyst, seat, talk, choices)
+        return filled(choices, analyst)
 
     # A seat is asked about a redeal only if its own play can lead to one.
     proposer = [0] * bool(proposes.any())
@@ -154,25 +154,25 @@ def _of_function(function: PolicyFunction, adviser: Adviser) -> _Strategy:
     )
 
 
-def _of_table(source: Any, adviser: Adviser) -> _Strategy:
+def _of_table(source: Any, analyst: Analyst) -> _Strategy:
     from cardsolve.truc._study.policy_table import EditedTable
 
-    table = EditedTable(source, adviser)
+    table = EditedTable(source, analyst)
 
     def overlaid(
         under: Choices, places: NDArray[np.int64], chances: NDArray[np.float64]
     ) -> Choices:
         """A position that the table has is all its own: an action that it lacks is never taken."""
-        over = no_choices(adviser)
+        over = no_choices(analyst)
         over.reshape(-1)[places] = chances
-        for shape, _, rows in adviser.forest.blocks:
+        for shape, _, rows in analyst.forest.blocks:
             for side, own in zip(shape.sides, rows, strict=True):
                 given = over_sets(np.maximum, side, over[own]) > 0
                 over[own] = np.where(given, np.maximum(over[own], 0), under[own])
         return over
 
     # After an answered proposal, play is the same as without it unless the table says otherwise.
-    plain = overlaid(adviser.advised().astype(float), *table.choices[0])
+    plain = overlaid(analyst.advised().astype(float), *table.choices[0])
     refused, redealt = (overlaid(plain, *c) if len(c[0]) else plain for c in table.choices[1:])
     return _Strategy(plain, refused, redealt, table.proposes, table.agrees)
 

@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
-from cardsolve._engine.treeplex import Rows, follow
+from cardsolve._engine.arrays import Rows
+from cardsolve._engine.treeplex import follow
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.rules import SEATS
-from cardsolve.truc._solution.adviser import Adviser
+from cardsolve.truc._solution.analyst import Analyst
 from cardsolve.truc._tree.graph import LAST, WORDS
 from cardsolve.truc._tree.shape import over_sets, paths, probabilities
 from cardsolve.truc._tree.sweep import Plans, best_reply, sweep
@@ -43,21 +44,21 @@ class Leak(NamedTuple):
 
 
 def leaks_of(
-    adviser: Adviser, seat: int, weights: Rows, count: int, workers: Workers
+    analyst: Analyst, seat: int, weights: Rows, count: int, workers: Workers
 ) -> list[Leak]:
     """Where the best response gains most from the policy's departures from the advice.
 
     Each position is counted as often as the policy reaches it, and valued as if the advice were
     followed from there on. So the costs of all positions add up to that whole gain.
     """
-    payoffs, forest = adviser.payoffs, adviser.forest
+    payoffs, forest = analyst.payoffs, analyst.forest
     own = Plans(forest, seat, weights)
     found: list[tuple[float, int, int, int]] = []
 
     def back_up(block: int, layers: NDArray[np.float64]) -> None:
         (shape, _, rows), (values,) = forest.blocks[block], layers
         side = shape.sides[seat]
-        advised = adviser.analysis(seat)[block].weights
+        advised = analyst.analysis(seat)[block].weights
         follow(side.tree, advised, values)
         lacking = probabilities(side, advised) - probabilities(side, weights[rows[seat]])
         costs = over_sets(np.add, side, own.of(block)) * over_sets(np.add, side, lacking * values)

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from cardsolve._core.memory import check_memory
 from cardsolve._core.workers import Workers
-from cardsolve._engine.arrays import Floats
+from cardsolve._engine.arrays import Floats, Rows, Treeplex
 from cardsolve._engine.jit import kernel
 from cardsolve._engine.lanes import cursor, if_positive, maximum, zero, zero_rows
 from cardsolve._engine.loop import Certified
-from cardsolve._engine.treeplex import Learner, Rows, Treeplex, accumulate, learn, rows_of
+from cardsolve._engine.treeplex import Learner, accumulate, learn, rows_of
 from cardsolve._engine.updates import NEGATIVE, POSITIVE, WEIGHT
 from cardsolve.truc._solver.policy import guarantee, rounded
 from cardsolve.truc._study.policy_function import Choices

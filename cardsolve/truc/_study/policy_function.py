@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from cardsolve._core import progress
 from cardsolve._core.checks import check_probabilities, native, quoted
 from cardsolve._core.errors import InputError
-from cardsolve._engine.lanes import WIDTH
+from cardsolve._engine.arrays import WIDTH
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.round import View
 from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Hand
-from cardsolve.truc._solution.adviser import Adviser
+from cardsolve.truc._solution.analyst import Analyst
 from cardsolve.truc._tree.graph import LAST, WORDS
 from cardsolve.truc._tree.shape import Shape, over_sets, paths
 
@@ -33,9 +33,9 @@ def is_function(policy: object) -> TypeGuard[PolicyFunction]:
     return callable(policy) and not isinstance(policy, type)
 
 
-def no_choices(adviser: Adviser) -> Choices:
+def no_choices(analyst: Analyst) -> Choices:
     """FREE everywhere."""
-    return np.full((adviser.forest.row_count, WIDTH), FREE)
+    return np.full((analyst.forest.row_count, WIDTH), FREE)
 
 
 def ask(function: PolicyFunction, view: View) -> list[float] | None:
@@ -70,9 +70,9 @@ def ask(function: PolicyFunction, view: View) -> list[float] | None:
     return list(map(float, mix))
 
 
-def _sets(adviser: Adviser, shape: Shape, seat: int) -> list[tuple[Any, ...]]:
+def _sets(analyst: Analyst, shape: Shape, seat: int) -> list[tuple[Any, ...]]:
     """For each information set: its parent row, first row, path, hand and actions."""
-    graph, side = adviser.forest.graph, shape.sides[seat]
+    graph, side = analyst.forest.graph, shape.sides[seat]
     routes, held = paths(graph, shape.state), graph.tables.held[shape.state, seat].tolist()
     every_hand = [list(names(graph.ranks, size)) for size in range(HAND_SIZE + 1)]
     firsts, edges, found = side.tree.first.tolist(), side.edge.tolist(), []
@@ -85,19 +85,19 @@ def _sets(adviser: Adviser, shape: Shape, seat: int) -> list[tuple[Any, ...]]:
 
 
 def consult(
-    function: PolicyFunction, adviser: Adviser, seat: int, talk: tuple[str, ...], out: Choices
+    function: PolicyFunction, analyst: Analyst, seat: int, talk: tuple[str, ...], out: Choices
 ) -> None:
     """Ask about each possible position after `talk` that the function's own choices lead to.
 
     The opening offers no `propose` here: whoever needs that asks about it apart.
     """
-    forest, (rules, score, *_) = adviser.forest, adviser.payoffs
+    forest, (rules, score, *_) = analyst.forest, analyst.payoffs
     flat, sets, shape = out.reshape(-1), [], None
     dead = np.zeros(len(flat), bool)
     for number, block in enumerate(forest.blocks):
         if block.shape is not shape:
-            shape, sets = block.shape, _sets(adviser, block.shape, seat)
-        rows, impossible = block.rows[seat], np.isnan(adviser.analysis(seat)[number].value)
+            shape, sets = block.shape, _sets(analyst, block.shape, seat)
+        rows, impossible = block.rows[seat], np.isnan(analyst.analysis(seat)[number].value)
         for lane, piece in enumerate(block.pieces):
             own = slice(rows.start * WIDTH + lane, rows.stop * WIDTH, WIDTH)
             choices, skip, prefix = (
@@ -119,15 +119,15 @@ def consult(
         progress.report(f"Asking the {SEATS[seat]}", block.rows[1].stop / forest.row_count, "")
 
 
-def filled(choices: Choices, adviser: Adviser) -> Choices:
+def filled(choices: Choices, analyst: Analyst) -> Choices:
     """Weights that follow the choices, and the advice where those leave any freedom.
 
     Where all that is advised is forbidden, the allowed action of highest value is taken.
     """
     weights = np.empty_like(choices)
-    for number, (shape, _, rows) in enumerate(adviser.forest.blocks):
+    for number, (shape, _, rows) in enumerate(analyst.forest.blocks):
         for seat, side in enumerate(shape.sides):
-            own, advice = choices[rows[seat]], adviser.analysis(seat)[number]
+            own, advice = choices[rows[seat]], analyst.analysis(seat)[number]
             free = own == FREE
             mix = np.where(free, advice.weights, own)
             if (own == 0).any():

@@ -8,13 +8,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cardsolve._core.errors import InputError
-from cardsolve._engine.lanes import WIDTH
+from cardsolve._engine.arrays import WIDTH
 from cardsolve._formats.table_input import read_columns
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.notation import round_name, words
 from cardsolve.truc._rules.position import read_history, read_position
 from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, Rules, Score, in_order
-from cardsolve.truc._solution.adviser import Adviser
+from cardsolve.truc._solution.analyst import Analyst
 from cardsolve.truc._solution.table import provenance
 from cardsolve.truc._tree.graph import EDGES, LAST, NOBODY
 
@@ -60,14 +60,14 @@ class EditedTable:
         proposes, agrees: By hand, the chance of doing so.
     """
 
-    def __init__(self, source: Any, adviser: Adviser) -> None:
-        self._adviser, self._rules, self._score = adviser, *adviser.payoffs[:2]
+    def __init__(self, source: Any, analyst: Analyst) -> None:
+        self._analyst, self._rules, self._score = analyst, *analyst.payoffs[:2]
         self._histories: dict[tuple[str, ...], int] = {}  # A number for each that is met.
         _warn_of_another_round(source, self._rules, self._score)
         self._table, self._numbers = read_columns(source, _COLUMNS)
         if not len(self._table):
             raise InputError("the table has no rows")
-        tables, count = adviser.forest.graph.tables, len(names(self._rules.ranks, HAND_SIZE))
+        tables, count = analyst.forest.graph.tables, len(names(self._rules.ranks, HAND_SIZE))
 
         size, hand = _by_value(self._table["hand"], self._hand).T
         held, talk, state, start, place = _by_value(self._table["history"], self._history).T
@@ -80,7 +80,7 @@ class EditedTable:
         edge = np.where(sixth & (edge == hand) & (edge < LAST), LAST, edge)
         slots = np.pad(tables.slot, ((0, 0), (0, 0), (0, 4)), constant_values=-1)
         slot = np.where(asked, -1, slots[tables.menu[state], hand, edge])
-        proposes = (edge == _PROPOSE) & (state == adviser.forest.graph.root) & (talk == 0)
+        proposes = (edge == _PROPOSE) & (state == analyst.forest.graph.root) & (talk == 0)
         answers = asked & np.isin(edge, (_AGREE, _REFUSE))
         self._check((slot < 0) & ~proposes & ~answers & ~(sixth & (edge == LAST)))
         self._check(~((chance >= 0) & (chance <= 1 + _TOLERANCE)), "is not a probability")
@@ -121,10 +121,10 @@ class EditedTable:
         if position.situation.over:
             return 0, 0, -1, 0, 0
         said = position.history[: len(position.history) - len(position.play)]
-        place, start = self._adviser.index.place(position.play), 0
+        place, start = self._analyst.index.place(position.play), 0
         if place.seat != NOBODY:
-            block, lane, row = self._adviser.forest.locate(place.seat, place.start)
-            start = (self._adviser.forest.blocks[block].rows[place.seat].start + row) * WIDTH + lane
+            block, lane, row = self._analyst.forest.locate(place.seat, place.start)
+            start = (self._analyst.forest.blocks[block].rows[place.seat].start + row) * WIDTH + lane
         talk = TALKS.index(said) if said in TALKS else len(TALKS)
         number = self._histories.setdefault(position.play, len(self._histories))
         return position.situation.held(position.situation.seat), talk, place.state, start, number

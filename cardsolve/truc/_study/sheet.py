@@ -126,7 +126,7 @@ def cheat_sheet(solution: Solution) -> CheatSheet:
         positions = []
         for history, weight in histories.items():
             try:
-                advice = solution.advise(hand, history)
+                advice = solution.advise(hand, history, resolve=False)
             except InputError:  # He holds every copy of the card led.
                 return "-"
             positions.append((" ".join(advice._position.hand), history))
@@ -139,7 +139,9 @@ def cheat_sheet(solution: Solution) -> CheatSheet:
 
     for cards in dealable(rules):
         hand = " ".join(cards)
-        leads = {card: solution.advise(hand).probabilities[card] + 1e-9 for card in cards}
+        leads = {
+            card: solution.advise(hand, resolve=False).probabilities[card] + 1e-9 for card in cards
+        }
         own = [{"": 1.0}, *({f"{c} {bet}": p for c, p in leads.items()} for bet in bets)]
         dealers = [{history: 1.0} for history in (*RANKS[: rules.ranks], *bets)]
         cells[hand] = [cell(hand, histories) for histories in own + dealers]

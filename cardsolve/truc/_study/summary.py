@@ -59,13 +59,13 @@ def betting(solution: Solution) -> list[Betting]:
         >>> round(sum(row.bluffs for row in rows if row.seat == "dealer"), 2)
         0.29
     """
-    adviser = checked_solution(solution)._adviser
-    forest, found = adviser.forest, []
+    analyst = checked_solution(solution)._analyst
+    forest, found = analyst.forest, []
     tricks = np.array([len(situation.tricks) for situation in forest.graph.situations])
     for seat in (0, 1):
         bluffs, totals = Bluffs(forest, seat), np.zeros((3, HAND_SIZE + 1))
         for number, (shape, _, _) in enumerate(forest.blocks):
-            side, (weights, _, reach) = shape.sides[seat], adviser.analysis(seat)[number]
+            side, (weights, _, reach, _) = shape.sides[seat], analyst.analysis(seat)[number]
             bets = (
                 reach * probabilities(side, weights) * np.isin(side.edge, (RAISE, RESTE))[:, None]
             )
@@ -100,7 +100,7 @@ def spot(solution: Solution, history: str) -> Spot | None:
     hands = {}
     for hand in names(solution.rules.ranks, situation.held(situation.seat)):
         try:
-            advice = solution.advise(hand, history)
+            advice = solution.advise(hand, history, resolve=False)
         except InputError:  # The pack has too few copies for it.
             continue
         hands[" ".join(hand)] = advice.reach, {a: p for a, p in advice.probabilities.items() if p}

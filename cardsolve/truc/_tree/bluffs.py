@@ -8,7 +8,7 @@ the same under every strategy.
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.lanes import WIDTH
+from cardsolve._engine.arrays import WIDTH
 from cardsolve.truc._rules.hands import orderings
 from cardsolve.truc._rules.rules import HAND_SIZE
 from cardsolve.truc._tree.face_up import VALUE_ABOVE, cards_only, forces

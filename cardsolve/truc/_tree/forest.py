@@ -1,9 +1,10 @@
-"""A whole round in flat arrays.
+"""A whole round, or one subgame of it, in flat arrays.
 
 The public tree is cut after the first card and after the second. Pieces that start from the same
 situation have the same shape and payoffs, and differ only in which cards are gone. Eight of them
 make a *block*, with one piece in each SIMD lane. Blocks before the second cut are the *trunk*; the
-rest are *leaves*, which can be worked on independently.
+rest are *leaves*, which can be worked on independently. A subgame that starts inside a leaf is one
+block of trunk.
 """
 
 import bisect
@@ -16,10 +17,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core.once import remember
-from cardsolve._engine.lanes import WIDTH
-from cardsolve.truc._rules.hands import RankNumbers, draw_chances, hands, joined
+from cardsolve._engine.arrays import WIDTH
+from cardsolve.truc._rules.hands import RankNumbers, draw_chances, hands, joined, orderings_with
 from cardsolve.truc._rules.rules import HAND_SIZE, Rules, Score, Situation
-from cardsolve.truc._tree.graph import EDGES, LEVELS, graph_of
+from cardsolve.truc._tree.graph import EDGES, LEVELS, Graph, graph_of
 from cardsolve.truc._tree.shape import Shape, unfold
 
 # Where one seat's part of one block lies in each of the `FlatForest`.
@@ -67,10 +68,19 @@ class Run(NamedTuple):
     stop: int
 
 
+class Root(NamedTuple):
+    """Where a subgame starts."""
+
+    state: int
+    played: tuple[RankNumbers, RankNumbers] = (), ()  # By seat.
+    after_card: bool = False  # Whether a card was the last action.
+
+
 class Forest:
-    """The information sets of a round.
+    """The information sets from a root on. Its histories start there.
 
     Attributes:
+        dealt: By seat, the `orderings` of each hand at the root, with the cards that it has played.
         levels: The numbers of the blocks on each level.
         entrances: By the history that leads to it, the block and lane of each piece.
         row_count: The length of an array over both seats' rows, of shape (rows, 8).
@@ -78,27 +88,31 @@ class Forest:
         runs: By seat, its rows in the order of the file format.
     """
 
-    def __init__(self, ranks: int, copies: int, opening: Situation) -> None:
-        self.ranks, self.copies = ranks, copies
-        self.graph = graph_of(ranks, opening)
+    def __init__(self, graph: Graph, copies: int, root: Root) -> None:
+        self.graph, self.ranks, self.copies = graph, graph.ranks, copies
+        self.dealt = [orderings_with(graph.ranks, cards) for cards in root.played]
         self.blocks: list[Block] = []
         self.levels: list[range] = []
         self.row_count = 0
         self._shapes: list[Shape] = []
-        arriving = {self.graph.root: [Piece((), (), (np.zeros(1, np.int64),) * 2)]}
-        for _ in range(LEVELS):
-            arriving = self._add_level(arriving)
+        played, level = sum(root.played, ()), int(graph.tables.level[root.state])
+        # The tuned kernel walks a whole leaf, and needs a trunk to hand its values up to.
+        level -= len(played) == LEVELS - 1 and root.after_card
+        arriving = {root.state: [Piece((), played, (np.zeros(1, np.int64),) * 2)]}
+        while len(self.levels) < 2 or level < LEVELS:
+            arriving, level = self._add_level(arriving, level), level + 1
         self.trunk, self.leaves = range(self.levels[-1].start), self.levels[-1]
-        self.trunk_rows = self.blocks[self.leaves.start].rows[0].start
+        self.trunk_shapes = len({id(self.blocks[block].shape) for block in self.trunk})
+        self.trunk_rows = self.blocks[self.trunk[-1]].rows[1].stop
+        self.sides = [side for shape in self._shapes for side in shape.sides]
+        self.cells = np.concatenate([side.cell for side in self.sides])
+        self.arrays = self._flatten()
         self.entrances = {
             piece.history: (number, lane)
             for number, block in enumerate(self.blocks)
             for lane, piece in enumerate(block.pieces)
         }
-        self.sides = [side for shape in self._shapes for side in shape.sides]
-        self.cells = np.concatenate([side.cell for side in self.sides])
-        self.arrays = self._flatten()
-        self.runs = [list(self._runs(seat, ())) for seat in (0, 1)]
+        self.runs = [list(self._runs(seat, 0, 0)) for seat in (0, 1)]
         # By seat: where each run starts in the order of the file format, and where the last ends.
         self.run_starts = [
             [0, *itertools.accumulate(run.stop - run.start for run in runs)] for runs in self.runs
@@ -110,24 +124,23 @@ class Forest:
         run = self.runs[seat][at]
         return run.block, run.lane, run.start + row - self.run_starts[seat][at]
 
-    def _runs(self, seat: int, history: tuple[str, ...]) -> Iterator[Run]:
-        """The seat's rows in the piece that `history` leads to and below it, depth first."""
-        block, lane = self.entrances[history]
-        shape = self.blocks[block].shape
+    def _runs(self, seat: int, block: int, lane: int) -> Iterator[Run]:
+        """The seat's rows in one piece and below it, depth first."""
+        shape, history = self.blocks[block].shape, self.blocks[block].pieces[lane].history
         start = shape.sides[seat].entries
         for node, exit_ in shape.exits.items():
             stop = int(shape.first_row[node, seat])
             yield Run(block, lane, start, stop)
-            yield from self._runs(seat, history + exit_.path)
+            yield from self._runs(seat, *self.entrances[history + exit_.path])
             start = stop
         yield Run(block, lane, start, len(shape.sides[seat].node))
 
-    def _add_level(self, arriving: dict[int, list[Piece]]) -> dict[int, list[Piece]]:
+    def _add_level(self, arriving: dict[int, list[Piece]], level: int) -> dict[int, list[Piece]]:
         """Make blocks of the pieces that arrive at each state, and return those that leave."""
         leaving: dict[int, list[Piece]] = defaultdict(list)
         start = len(self.blocks)
         for state, pieces in arriving.items():
-            shape = unfold(self.graph, state)
+            shape = unfold(self.graph, state, level)
             self._shapes.append(shape)
             for at in range(0, len(pieces), WIDTH):
                 middle = self.row_count + len(shape.sides[0].node)
@@ -143,12 +156,12 @@ class Forest:
     def _exits(self, block: Block) -> Iterator[tuple[int, Piece]]:
         tables, shape = self.graph.tables, block.shape
         for node, (words, latest) in shape.exits.items():
-            state, card = int(shape.state[node]), EDGES[words[-1]]
+            state, card = int(shape.state[node]), tuple(EDGES[word] for word in words[-1:])
             counts = tables.hand_count[tables.held[state]]
             rows = [block.rows[s].start + latest[s, : counts[s]].astype(np.int64) for s in (0, 1)]
             for lane, piece in enumerate(block.pieces):
                 links = tuple(row * WIDTH + lane for row in rows)
-                yield state, Piece(piece.history + words, (*piece.played, card), links)
+                yield state, Piece(piece.history + words, piece.played + card, links)
 
     def _flatten(self) -> FlatForest:
         offsets: dict[int, tuple[int, int]] = {}
@@ -208,7 +221,10 @@ class Forest:
         return chances
 
 
-_shared_forest = remember(3)(Forest)
+@remember(3)
+def _shared_forest(ranks: int, copies: int, opening: Situation) -> Forest:
+    graph = graph_of(ranks, opening)
+    return Forest(graph, copies, Root(graph.root))
 
 
 def forest_of(rules: Rules, score: Score | None) -> Forest:

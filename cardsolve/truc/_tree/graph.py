@@ -1,7 +1,7 @@
 """The rules of a round as tables: every situation once, and the edges between them.
 
 Millions of public histories pass through about a thousand situations. The plain rules engine is
-asked about each situation here; kernels then unfold the histories without knowing any rules.
+asked about each situation here; the histories are then unfolded without knowing any rules.
 
 The redeal is left out, since it changes no value. Every bet is in, dominated or not.
 """
@@ -24,12 +24,9 @@ EDGES = {word: edge for edge, word in enumerate(WORDS)}
 NOBODY = 2  # The actor once a round has ended, and the winner of a void one.
 LEVELS = 3  # Before the first card, before the second, and the rest.
 
-# What `Graph.size` counts. Sets and rows have a column for each seat.
-NODES, CELLS, SETS, ROWS = 0, 1, 2, 4
-
 
 class Tables(NamedTuple):
-    """The graph as kernels read it. A *state* is the number of a situation."""
+    """The graph as arrays. A *state* is the number of a situation."""
 
     child: NDArray[np.int64]  # (states, edges) the state that follows, or -1
     skip: NDArray[np.int64]  # (states, edges) how much later that node comes, depth first
@@ -39,8 +36,12 @@ class Tables(NamedTuple):
     menu: NDArray[np.int64]  # (states,) which of `slot` applies
     cell: NDArray[np.int64]  # (states + 1,) where an ending's cells start: one a pair of hands
     slot: NDArray[np.int64]  # (menus, hands, edges) an action's row within its node, or -1
+    row_count: NDArray[np.int64]  # (menus,) how many rows a node has
+    # By menu and row within the node: the hand, and the action. What is past the last row is 0.
+    row_hand: NDArray[np.int32]
+    row_edge: NDArray[np.int32]
+    row_before: NDArray[np.int64]  # (menus, edges, hands) the row that leaves the actor that hand
     hand_count: NDArray[np.int64]  # (4,) by the cards held
-    before: NDArray[np.int64]  # (3, ranks, hands) by the cards kept: the hand before a card went
 
 
 def is_showdown(situation: Situation) -> bool:
@@ -87,11 +88,19 @@ def _slots(ranks: int, held: int, edges: tuple[int, ...]) -> NDArray[np.int64]:
     return slot
 
 
+def _rows_before(ranks: int, held: int, slot: NDArray[np.int64]) -> NDArray[np.int64]:
+    """For each edge, the row that leaves the actor with each hand. Spare entries mean nothing."""
+    rows = slot.T.copy()
+    for card, holders in enumerate(joined(ranks, 1, held - 1) if held else ()):
+        rows[card, : len(holders)] = slot[holders, card]
+    return rows
+
+
 class Graph:
     """Every situation that can follow an opening, each numbered after those it leads to.
 
     Attributes:
-        size: By state, what its node and those below it on the same level hold.
+        size: By state, how many nodes there are from it on, up to where the next level starts.
         winner, stake: By cell, how the round ends.
     """
 
@@ -127,9 +136,12 @@ class Graph:
         hand_count = np.array([len(hands(self.ranks, size)) for size in range(HAND_SIZE + 1)])
         held = np.array([(s.held(0), s.held(1)) for s in self.situations])
         cells = hand_count[held].prod(axis=1) * (np.array(actor) == NOBODY)
-        before = np.zeros((HAND_SIZE, self.ranks, hand_count[HAND_SIZE - 1]), dtype=np.int64)
-        for size in range(HAND_SIZE):
-            before[size, :, : hand_count[size]] = joined(self.ranks, 1, size)
+        slots = [_slots(self.ranks, *choices) for choices in menus]
+        row_count = np.array([slot.max() + 1 for slot in slots])
+        rows = np.zeros((2, len(menus), row_count.max()), np.int32)
+        for number, slot in enumerate(slots):
+            rows[:, number, : row_count[number]] = np.nonzero(slot >= 0)
+        before = [_rows_before(self.ranks, n, s) for (n, _), s in zip(menus, slots, strict=True)]
         return Tables(
             child=child,
             skip=np.zeros_like(child),
@@ -138,30 +150,22 @@ class Graph:
             held=held,
             menu=np.array(menu),
             cell=np.concatenate([[0], cells.cumsum()]),
-            slot=np.array([_slots(self.ranks, *choices) for choices in menus]),
+            slot=np.array(slots),
+            row_count=row_count,
+            row_hand=rows[0],
+            row_edge=rows[1],
+            row_before=np.array(before),
             hand_count=hand_count,
-            before=before,
         )
 
-    def _measure(self) -> NDArray[np.int64]:
+    def _measure(self) -> list[int]:
         """Add up the sizes from the endings back, filling in `tables.skip` on the way."""
-        tables = self.tables
-        size = np.zeros((len(self.moves), ROWS + 2), dtype=np.int64)
-        size[:, NODES] = 1
-        size[:, CELLS] = np.diff(tables.cell)
-        for seat in (0, 1):
-            acts = tables.actor == seat
-            size[:, SETS + seat] = acts * tables.hand_count[tables.held[:, seat]]
-            size[:, ROWS + seat] = acts * (tables.slot.max(axis=(1, 2)) + 1)[tables.menu]
-        sizes, level = size.tolist(), tables.level.tolist()
+        sizes, level = [1] * len(self.moves), self.tables.level.tolist()
         for state, moves in enumerate(self.moves):
             for edge, after in moves.items():
-                tables.skip[state, edge] = sizes[state][NODES]
-                if level[after] == level[state]:
-                    sizes[state] = [a + b for a, b in zip(sizes[state], sizes[after], strict=True)]
-                else:
-                    sizes[state][NODES] += 1
-        return np.array(sizes)
+                self.tables.skip[state, edge] = sizes[state]
+                sizes[state] += sizes[after] if level[after] == level[state] else 1
+        return sizes
 
     def _endings(self) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
         cell = self.tables.cell

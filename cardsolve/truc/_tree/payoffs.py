@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._engine.solution import check_bounds
-from cardsolve.truc._rules.rules import Rules, Score
+from cardsolve.truc._rules.rules import Rules, Score, Situation
 
 if TYPE_CHECKING:
     from cardsolve.truc._tree.forest import Forest
+    from cardsolve.truc._tree.graph import Graph
 
 Needs = tuple[int, int]  # The points that each seat lacks, the non-dealer's first.
 
@@ -83,9 +84,19 @@ class Payoffs(NamedTuple):
         """The unit of every value in this round."""
         return POINTS if self.score is None else WIN_CHANCE
 
+    def __hash__(self) -> int:
+        return hash((self.rules, self.score, self.void))
+
+    @property
+    def graph(self) -> "Graph":
+        """The round's situations."""
+        from cardsolve.truc._tree.graph import graph_of
+
+        return graph_of(self.rules.ranks, Situation.opening(self.rules, self.score))
+
     @property
     def forest(self) -> "Forest":
-        """The round's information sets. Unfolding them needs Numba."""
+        """The round's information sets."""
         from cardsolve.truc._tree.forest import forest_of
 
         return forest_of(self.rules, self.score)
@@ -101,7 +112,7 @@ class Payoffs(NamedTuple):
 
     def by_cell(self, seat: int = 0) -> NDArray[np.float64]:
         """The payoff to `seat` in each cell of the round's endings."""
-        graph = self.forest.graph
+        graph = self.graph
         table = np.zeros((3, max(self.won) + 1))
         for stake in self.won:
             table[:, stake] = [self.for_seat(seat, self.of(winner, stake)) for winner in range(3)]

@@ -21,51 +21,66 @@ class Place(NamedTuple):
     start: int  # That seat's first row here.
 
 
+class Choice(NamedTuple):
+    """One hand's actions at a node."""
+
+    hand: int
+    actions: list[str]
+    edges: list[int]
+    first: int  # Its first row among the node's.
+
+
 class RowIndex:
     """The index of one round.
 
     Attributes:
         sizes: How many rows each seat has in all.
+        below: By state, how many each seat has there and after it. They lie together.
+        steps: By state and action, the next state and how many rows of each seat are passed over.
     """
 
     def __init__(self, graph: Graph) -> None:
         tables = graph.tables
         self._graph, self._actors, self._menus = graph, tables.actor.tolist(), tables.menu.tolist()
-        own_rows = (tables.slot.max(axis=(1, 2)) + 1).tolist()  # By menu.
-        # By state and action: the next state, and the rows of each seat that are passed over.
-        self._steps: list[dict[str, tuple[int, int, int]]] = []
-        below: list[list[int]] = []  # By state: each seat's rows there and after it.
+        self._choices: dict[tuple[int, Hand], Choice] = {}
+        own_rows = tables.row_count.tolist()  # By menu.
+        self.steps: list[dict[str, tuple[int, int, int]]] = []
+        below: list[list[int]] = []
         for state, moves in enumerate(graph.moves):  # Each comes after those that it leads to.
             rows = [own_rows[self._menus[state]] * (self._actors[state] == seat) for seat in (0, 1)]
-            self._steps.append({})
+            self.steps.append({})
             for edge, after in moves.items():
-                self._steps[state][WORDS[edge]] = after, rows[0], rows[1]
+                self.steps[state][WORDS[edge]] = after, rows[0], rows[1]
                 rows = [rows[0] + below[after][0], rows[1] + below[after][1]]
             below.append(rows)
-        self.sizes = below[graph.root]
+        self.sizes, self.below = below[graph.root], below
 
     def place(self, play: tuple[str, ...]) -> Place:
         """Where some actions lead. They must be legal, with no talk of a redeal."""
         state, starts = self._graph.root, [0, 0, 0]
         for word in play:
-            state, first, second = self._steps[state][word]
+            state, first, second = self.steps[state][word]
             starts[0] += first
             starts[1] += second
         seat = self._actors[state]
         return Place(state, seat, starts[seat])
 
-    def places(self, play: tuple[str, ...]) -> list[Place]:
-        """The place before each of the actions."""
-        return [self.place(play[:done]) for done in range(len(play))]
-
     def rows(self, place: Place, hand: Hand) -> tuple[list[str], int]:
         """The actions of an information set, and the first of its rows, which lie together."""
         assert place.seat != NOBODY
-        number = names(self._graph.ranks, len(hand))[hand]
-        slots = self._graph.tables.slot[self._menus[place.state], number].tolist()
-        edges = [edge for edge, slot in enumerate(slots) if slot >= 0]
-        actions = [hand[0] if edge == LAST else WORDS[edge] for edge in edges]
-        return actions, place.start + slots[edges[0]]
+        _, actions, _, first = self.choice(place.state, hand)
+        return actions, place.start + first
+
+    def choice(self, state: int, hand: Hand) -> Choice:
+        """What the seat to act may do with a hand."""
+        key = self._menus[state], hand
+        if key not in self._choices:
+            number = names(self._graph.ranks, len(hand))[hand]
+            slots = self._graph.tables.slot[self._menus[state], number].tolist()
+            edges = [edge for edge, slot in enumerate(slots) if slot >= 0]
+            actions = [hand[0] if edge == LAST else WORDS[edge] for edge in edges]
+            self._choices[key] = Choice(number, actions, edges, slots[edges[0]])
+        return self._choices[key]
 
 
 _shared_index = remember(32)(RowIndex)

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.jit import kernel
-from cardsolve._engine.treeplex import Treeplex
+from cardsolve._core.once import remember
+from cardsolve._engine.arrays import Ints, Treeplex
 from cardsolve.truc._rules.hands import joined
-from cardsolve.truc._tree.graph import CELLS, LAST, NOBODY, NODES, ROWS, SETS, WORDS, Graph, Tables
+from cardsolve.truc._tree.graph import WORDS, Graph, Tables
 
 
 class Side(NamedTuple):
@@ -49,113 +49,118 @@ class Shape(NamedTuple):
     sides: tuple[Side, Side]
 
 
-class _Arrays(NamedTuple):
-    """What `_enumerate` fills in."""
+class _Step(NamedTuple):
+    """All the edges that leave the nodes at one depth."""
 
-    state: NDArray[np.int32]
-    first_row: NDArray[np.int32]
-    latest: NDArray[np.uint16]  # (nodes, 2, hands) the row of each hand's latest action
-    sets: NDArray[np.uint32]  # (2, 2, sets + 1) by seat: parent rows, then first rows
-    rows: NDArray[np.int32]  # (2, 4, rows) by seat: node, hand, edge and entry hand
-    meetings: NDArray[np.int32]  # (3, meetings) each seat's row, then the cell
-    counts: NDArray[np.int64]  # (2, 2) the sets so far, then the rows, by seat
+    parents: Ints
+    edges: Ints
+    children: Ints
 
 
-@kernel
-def _enumerate(graph: Tables, out: _Arrays) -> None:
-    """Visit the nodes in order, each handing its state and latest rows on to its children."""
-    sets, rows = out.counts[0], out.counts[1]
-    meetings = 0
-    for node in range(len(out.state)):
-        state, latest = out.state[node], out.latest[node]
-        actor = graph.actor[state]
-        for seat in range(2):
-            out.first_row[node, seat] = rows[seat]
-        if graph.level[state] != graph.level[out.state[0]]:
-            continue
-
-        if actor == NOBODY:
-            cell = graph.cell[state]
-            for first in range(graph.hand_count[graph.held[state, 0]]):
-                for second in range(graph.hand_count[graph.held[state, 1]]):
-                    out.meetings[0, meetings] = latest[0, first]
-                    out.meetings[1, meetings] = latest[1, second]
-                    out.meetings[2, meetings] = cell
-                    meetings += 1
-                    cell += 1
-            continue
-
-        slot = graph.slot[graph.menu[state]]
-        for hand in range(graph.hand_count[graph.held[state, actor]]):
-            out.sets[actor, 0, sets[actor]] = latest[actor, hand]
-            for edge in range(slot.shape[1]):
-                if slot[hand, edge] >= 0:
-                    out.rows[actor, 0, rows[actor]] = node
-                    out.rows[actor, 1, rows[actor]] = hand
-                    out.rows[actor, 2, rows[actor]] = edge
-                    out.rows[actor, 3, rows[actor]] = out.rows[actor, 3, latest[actor, hand]]
-                    rows[actor] += 1
-            sets[actor] += 1
-            out.sets[actor, 1, sets[actor]] = rows[actor]
-
-        for edge in range(slot.shape[1]):
-            after = graph.child[state, edge]
-            if after < 0:
-                continue
-            child = node + graph.skip[state, edge]
-            out.state[child] = after
-            for hand in range(graph.hand_count[graph.held[after, 1 - actor]]):
-                out.latest[child, 1 - actor, hand] = latest[1 - actor, hand]
-            kept = graph.held[after, actor]
-            for hand in range(graph.hand_count[kept]):
-                source = graph.before[kept, edge, hand] if edge < LAST else hand
-                out.latest[child, actor, hand] = out.first_row[node, actor] + slot[source, edge]
+def _visit(graph: Graph, root: int, level: int) -> tuple[NDArray[np.int32], list[_Step]]:
+    """The state of each node, and the edges between nodes, depth by depth."""
+    tables = graph.tables
+    state = np.full(graph.size[root] if tables.level[root] == level else 1, root, np.int32)
+    steps, nodes = [], np.zeros(1, np.int64)
+    while len(nodes := nodes[tables.level[state[nodes]] == level]):
+        at, edges = np.nonzero(tables.child[state[nodes]] >= 0)
+        parents = nodes[at]
+        nodes = parents + tables.skip[state[parents], edges]
+        state[nodes] = tables.child[state[parents], edges]
+        steps.append(_Step(parents, edges, nodes))
+    return state, steps
 
 
-def unfold(graph: Graph, root: int) -> Shape:
-    """The shape below the state `root`."""
-    tables, size = graph.tables, graph.size[root]
-    held = tables.held[root].tolist()
-    entries = tables.hand_count[held]
-    sets, rows = size[SETS : SETS + 2], size[ROWS : ROWS + 2] + entries
-    assert rows.max() <= np.iinfo(np.uint16).max
-    out = _Arrays(
-        state=np.full(size[NODES], root, np.int32),
-        first_row=np.empty((size[NODES], 2), np.int32),
-        latest=np.empty((size[NODES], 2, entries.max()), np.uint16),
-        sets=np.empty((2, 2, sets.max() + 1), np.uint32),
-        rows=np.full((2, 4, rows.max()), -1, np.int32),
-        meetings=np.empty((3, size[CELLS]), np.int32),
-        counts=np.stack([np.zeros_like(entries), entries]),
-    )
-    out.latest[0] = out.rows[:, 3, : entries.max()] = np.arange(entries.max())
-    out.sets[:, 1, 0] = entries
-    _enumerate(tables, out)
+def _spread(counts: Ints) -> tuple[Ints, Ints]:
+    """For items that come in groups of these sizes: each one's group, and its place in that."""
+    group = np.repeat(np.arange(len(counts)), counts)
+    return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
 
-    entry_hands = tuple(out.rows[seat, 3, out.meetings[seat]] for seat in (0, 1))
-    pool = joined(graph.ranks, *held)[entry_hands].astype(np.uint16)
-    meeting_rows = out.meetings[:2].astype(np.uint16)
+
+@remember(64)
+def unfold(graph: Graph, root: int, level: int) -> Shape:
+    """The nodes of one level from the state `root` on. On a later level, it is just an exit."""
+    tables = graph.tables
+    state, steps = _visit(graph, root, level)
+    inside, actor, menu = tables.level[state] == level, tables.actor[state], tables.menu[state]
+    entries = tables.hand_count[tables.held[root]]
+    own_rows = np.stack([inside * (actor == seat) * tables.row_count[menu] for seat in (0, 1)], 1)
+    first_row = entries + np.cumsum(own_rows, axis=0) - own_rows
+    assert (first_row + own_rows).max() <= np.iinfo(np.uint16).max
+
+    # By node, seat and hand: the row of that hand's latest action.
+    latest = np.empty((len(state), 2, entries.max()), np.uint16)
+    latest[0] = np.arange(entries.max())
+    for parents, edges, children in steps:
+        latest[children] = latest[parents]
+        rows = tables.row_before[menu[parents], edges, : entries.max()]
+        latest[children, actor[parents]] = first_row[parents, actor[parents], None] + rows
+
+    ending, pair = _spread(inside * np.diff(tables.cell)[state])
+    hands = np.divmod(pair, tables.hand_count[tables.held[state, 1]][ending])
+    meeting_rows = [latest[ending, seat, hands[seat]] for seat in (0, 1)]
+    cell = (tables.cell[state][ending] + pair).astype(np.int32)
+
+    rows_by_seat = [
+        _rows(tables, menu, own_rows[:, seat], latest[:, seat], entries[seat]) for seat in (0, 1)
+    ]
+    entry_hands = [
+        _entry_rows(rows.tree)[at] for rows, at in zip(rows_by_seat, meeting_rows, strict=True)
+    ]
+    pool = joined(graph.ranks, *tables.held[root].tolist())[*entry_hands].astype(np.uint16)
 
     def side(seat: int) -> Side:
+        tree, *labels = rows_by_seat[seat]
         order = np.argsort(meeting_rows[seat], kind="stable")
-        per_row = np.bincount(meeting_rows[seat], minlength=rows[seat])
-        node, hand, edge = out.rows[seat, :3, : rows[seat]]
+        per_row = np.bincount(meeting_rows[seat], minlength=tree.first[-1])
+        starts, opposing = np.concatenate([[0], per_row.cumsum()]), meeting_rows[1 - seat][order]
+        node, hand, edge = labels
         return Side(
-            Treeplex(out.sets[seat, 0, : sets[seat]], out.sets[seat, 1, : sets[seat] + 1]),
-            int(entries[seat]),
-            node,
-            hand,
-            edge,
-            starts=np.concatenate([[0], per_row.cumsum()]),
-            opposing=meeting_rows[1 - seat, order],
-            pool=pool[order],
-            cell=out.meetings[2, order],
+            tree, int(entries[seat]), node, hand, edge, starts, opposing, pool[order], cell[order]
         )
 
-    leaving = np.flatnonzero(tables.level[out.state] != tables.level[root]).tolist()
-    routes = paths(graph, out.state) if leaving else []
-    exits = {node: Exit(routes[node], out.latest[node].copy()) for node in leaving}
-    return Shape(out.state, out.first_row, exits, (side(0), side(1)))
+    leaving = np.flatnonzero(~inside).tolist()
+    routes = paths(graph, state) if inside[0] and leaving else [()]
+    exits = {node: Exit(routes[node], latest[node].copy()) for node in leaving}
+    return Shape(state, first_row.astype(np.int32), exits, (side(0), side(1)))
+
+
+class _Rows(NamedTuple):
+    """The first fields of a `Side`."""
+
+    tree: Treeplex
+    node: NDArray[np.int32]
+    hand: NDArray[np.int32]
+    edge: NDArray[np.int32]
+
+
+def _rows(
+    tables: Tables, menu: Ints, counts: Ints, latest: NDArray[np.uint16], entries: int
+) -> _Rows:
+    """One seat's rows and information sets, from how many rows it has at each node."""
+    node, place = _spread(counts)
+    hand, edge = tables.row_hand[menu[node], place], tables.row_edge[menu[node], place]
+    first = np.flatnonzero((place == 0) | (np.diff(hand, prepend=0) != 0))
+    parent = latest[node[first], hand[first]].astype(np.uint32)
+    tree = Treeplex(parent, (entries + np.append(first, len(node))).astype(np.uint32))
+    labels = (
+        np.concatenate([np.full(entries, -1), each], dtype=np.int32) for each in (node, hand, edge)
+    )
+    return _Rows(tree, *labels)
+
+
+def parent_rows(tree: Treeplex) -> Ints:
+    """By row, the row of the seat's previous action. An entry row is its own."""
+    below = np.repeat(tree.parent, np.diff(tree.first))
+    return np.concatenate([np.arange(tree.first[0]), below], dtype=np.int64)
+
+
+def _entry_rows(tree: Treeplex) -> Ints:
+    """By row, the entry row that it follows from."""
+    above = parent_rows(tree)
+    while above.max() >= tree.first[0]:
+        above = above[above]
+    return above
 
 
 def paths(graph: Graph, states: NDArray[np.int32]) -> list[tuple[str, ...]]:

@@ -10,24 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core.workers import Workers
-from cardsolve._engine.jit import inline, kernel
-from cardsolve._engine.lanes import WIDTH, cursor, if_positive, maximum, zero
-from cardsolve._engine.treeplex import (
-    Rows,
-    Treeplex,
-    expectation,
-    follow,
-    highest,
-    realise,
-    respond,
-    rows_of,
-)
-from cardsolve.truc._rules.hands import orderings
+from cardsolve._engine.arrays import WIDTH, Rows, Treeplex
+from cardsolve._engine.jit import kernel, small
+from cardsolve._engine.lanes import cursor, if_positive, maximum, zero
+from cardsolve._engine.treeplex import expectation, follow, highest, realise, respond, rows_of
 from cardsolve.truc._tree.forest import FlatForest, Forest
 from cardsolve.truc._tree.payoffs import Payoffs
 
 
-@inline
+@small
 def tree_of(forest: FlatForest, span: Any) -> Treeplex:
     """One seat's information sets in one block."""
     return Treeplex(
@@ -83,7 +74,7 @@ class Plans:
         self, forest: Forest, seat: int, weights: Rows, tremble: float = 0.0, share: Any = 1.0
     ) -> None:
         """`share` is how often each hand takes part at all."""
-        self._dealt = orderings(forest.ranks) * share
+        self._dealt = forest.dealt[seat] * share
         self.forest, self.seat = forest, seat
         self._weights, self._tremble = weights, tremble
         self._trunk = np.zeros((forest.trunk_rows, WIDTH))
@@ -139,7 +130,7 @@ def sweep(
         for block, values in zip(level, workers.map(entry_values, level), strict=True):
             for layer, trunk in zip(values, later, strict=True):
                 hand_up(links_of(forest, block, seat), layer, trunk)
-    return entry_values(0)[:, :, 0] * orderings(forest.ranks)
+    return entry_values(0)[:, :, 0] * forest.dealt[seat]
 
 
 def best_by_hand(opponent: Plans, paid: Rows, workers: Workers) -> NDArray[np.float64]:

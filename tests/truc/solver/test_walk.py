@@ -24,7 +24,7 @@ from cardsolve.truc._solver.policy import guarantee
 )
 @pytest.mark.parametrize("iterations", [3, 40])
 def test_the_smaller_games_guarantees_hold_in_the_real_one(rules, score, iterations):
-    payoffs, rule = _api._payoffs(rules, score), updates.named("dcfr")
+    payoffs, rule = _api.payoffs_at(rules, score), updates.named("dcfr")
     with Workers() as workers:
         engine = Regrets(payoffs, rule, workers)
         engine.run(rule.schedule(0, iterations))

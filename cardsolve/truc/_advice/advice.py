@@ -6,19 +6,11 @@ from typing import Any
 from cardsolve._core.chance import RandomSource, sample_from
 from cardsolve._core.display import Block, Prose, Table, shown
 from cardsolve._core.public import public
+from cardsolve.truc._advice import notes
 from cardsolve.truc._rules.position import Position, describe
 from cardsolve.truc._rules.rules import SEATS, Score, Situation
 
 ON_PATH = 1e-9  # The reach above which a position is on the equilibrium path.
-
-_WHY_REFUSE = (
-    "Always refuse, even if agreeing shows more for this hand: a dealer who agrees with bad hands "
-    "gives away the good ones. Then play as if nothing had been said."
-)
-_OFF_PATH = (
-    "The solution (almost) never comes here, so values rest on a guess at the opponent's hand. "
-    "Where the mix passes over a higher value, it does so to stay unexploitable."
-)
 
 
 @public
@@ -33,6 +25,9 @@ class Advice:
         unit: The unit of the values: "win chance" or "points".
         exploitability: That of the round's policy, in the same unit.
         reach: The chance of the position, counting the deal and both players.
+        risk: With `against`: the most that an opponent can gain from this way of answering, over
+            all of one's hands, each time that he has the chance. He does so by choosing other hands
+            than were assumed. It is in the same unit, and is None without `against`.
 
     Examples:
         >>> import random
@@ -51,6 +46,9 @@ class Advice:
     reach: float
     _position: "Position" = field(repr=False)
     _score: Score | None = field(repr=False)
+    risk: float | None = None
+    _note: str = field(default="", repr=False)
+    _on_path: bool = field(default=True, repr=False)
 
     @property
     def best(self) -> str:
@@ -61,8 +59,8 @@ class Advice:
 
     @property
     def on_path(self) -> bool:
-        """Whether two players who keep to the solution come here with a chance above 1e-9."""
-        return self.reach > ON_PATH
+        """Whether the solution comes here often enough for its own figures to hold."""
+        return self._on_path
 
     @property
     def seat(self) -> str:
@@ -76,10 +74,8 @@ class Advice:
 
     @property
     def note(self) -> str:
-        """What a reader should know before trusting the values; often nothing."""
-        if self._position.situation.offer == "propose":
-            return _WHY_REFUSE
-        return "" if self.on_path else _OFF_PATH
+        """What was assumed, or else what to know before trusting the values. Often nothing."""
+        return self._note
 
     def sample(self, rng: "RandomSource") -> str:
         """Choose an action to play, at random with the advised probabilities.
@@ -106,8 +102,16 @@ class Advice:
     def _blocks(self) -> list[Block]:
         by = "{:.4f} points" if self._score is None else "{:.4%} of a game"
         bound = f"This round's policy is exploitable by {by.format(self.exploitability)}."
-        notes = [Prose(self.note)] if self.note else []
-        return [Prose(self.description), self._table(), Prose(bound), *notes]
+        remarks = [Prose(self.note)] if self.note else []
+        if self.risk is not None:
+            gain = (
+                f"{self.risk:.3f} points" if self._score is None else f"{self.risk:.2%} of a game"
+            )
+            bound = (
+                "The risk: if he knows that you answer so, and chooses other hands, he gains up to "
+                f"{gain} each time that he has the chance."
+            )
+        return [Prose(self.description), self._table(), *remarks, Prose(bound)]
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds plain tuples, and no private class."""
@@ -116,4 +120,8 @@ class Advice:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         hand, history, situation, played = state["_position"]
+        if "_note" not in state:  # An old pickle, in which these followed from the reach.
+            on_path, asked = state["reach"] > ON_PATH, history == ("propose",)
+            note = notes.WHY_REFUSE if asked else "" if on_path else notes.GUESS
+            state = state | {"risk": None, "_note": note, "_on_path": on_path}
         vars(self).update(state, _position=Position(hand, history, Situation(*situation), played))

@@ -1,0 +1,163 @@
+"""Answer a question about any legal position of one solved round."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsolve._core.checks import true_or_false
+from cardsolve._core.errors import InputError
+from cardsolve.truc._advice import notes
+from cardsolve.truc._advice.advice import ON_PATH, Advice
+from cardsolve.truc._advice.against import Against, read_against
+from cardsolve.truc._advice.beliefs import RARE, SLIP, usual_mass
+from cardsolve.truc._advice.first_trick import Bounds, FirstTrick
+from cardsolve.truc._advice.options import tolerance
+from cardsolve.truc._advice.slips import Line, Lines
+from cardsolve.truc._advice.strategy import Spot, Strategy
+from cardsolve.truc._rules.hands import names, orderings_with
+from cardsolve.truc._rules.position import Position
+from cardsolve.truc._rules.rules import DEALER
+from cardsolve.truc._solver.settings import Policy
+from cardsolve.truc._tree.graph import NOBODY, winner_of
+from cardsolve.truc._tree.needless import with_restes
+from cardsolve.truc._tree.payoffs import Payoffs
+
+Mix = dict[str, float]
+
+
+class Basis(NamedTuple):
+    """What an answer rests on."""
+
+    line: Line
+    spot: Spot  # In the line's strategy.
+    hand: int
+    checked: bool  # Whether the mix is made to agree with the values.
+    assumed: str  # What was assumed of the opponent, if that is not just the round's policy.
+
+
+class Adviser:
+    """Advice from one round's policy. `Strategy` explains the arguments.
+
+    Attributes:
+        stored: The policy as it stands.
+    """
+
+    def __init__(
+        self,
+        payoffs: Payoffs,
+        bounds: Bounds,
+        weights: Callable[[], Sequence[Policy]],
+        first_trick: FirstTrick | None = None,
+    ) -> None:
+        self.payoffs, self.bounds = payoffs, bounds
+        self.stored = Strategy(payoffs, weights, first_trick)
+        self._lines = Lines(self.stored, bounds.exploitability)
+        # A rough policy, or one that exploits a habit, is not meant to agree with its values.
+        self._near_equilibrium = bounds.exploitability <= tolerance(payoffs)
+
+    def basis(
+        self, position: Position, resolve: bool = True, against: Against | None = None
+    ) -> Basis:
+        """Find the strategy to answer from, and solve what that needs."""
+        resolve, seat = true_or_false("resolve", resolve), position.situation.seat
+        if against is not None and not resolve:
+            raise InputError(
+                "against needs a subgame to be solved, so it cannot go with resolve=False"
+            )
+        play, checked = with_restes(self.payoffs, position.play), resolve and self._near_equilibrium
+        line, assumed = Line(self.stored), ""
+        if against is not None:
+            weights = read_against(against, position, self.payoffs.rules)
+            if self.stored.spot(play).seat != NOBODY:
+                line, checked = self._lines.against(play, seat, weights), True
+                assumed = notes.ANY_HAND if len(set(weights)) == 1 else notes.GIVEN_HANDS
+        elif checked:
+            line = self._lines.at(play, seat)
+            if line.strategy is not self.stored:
+                assumed = notes.SLIPPED if line.slipped else notes.SELDOM
+        hand = names(self.payoffs.rules.ranks, len(position.hand))[position.hand]
+        return Basis(line, line.strategy.spot(play), hand, checked, assumed)
+
+    def advise(
+        self, position: Position, resolve: bool = True, against: Against | None = None
+    ) -> Advice:
+        """Advice for the player to act."""
+        basis, situation = self.basis(position, resolve, against), position.situation
+        probabilities, values = self.choice(position, basis)
+        if situation.may_propose:  # It will be refused, and the round goes on as it would have.
+            values["propose"] = sum(probabilities[action] * values[action] for action in values)
+            probabilities["propose"] = 0.0
+
+        reach, note = self._reach(position, basis), self.note(position, basis)
+        talked = position.history[:1] == ("propose",)
+        return Advice(
+            probabilities,
+            values,
+            self.payoffs.unit,
+            self.bounds.exploitability,
+            0.0 if talked or basis.spot.play != position.play else reach,
+            position,
+            self.payoffs.score,
+            risk=None if against is None else basis.line.gain,
+            _note=note,
+            _on_path=reach > ON_PATH and not note and not talked,
+        )
+
+    def _reach(self, position: Position, basis: Basis) -> float:
+        """The chance that the stored policy comes to the position."""
+        spot, seat = self.stored.spot(basis.spot.play), position.situation.seat
+        dealt = orderings_with(self.payoffs.rules.ranks, spot.played[seat]).item(basis.hand)
+        mass = self.stored.masses(spot.play, seat).item(basis.hand)
+        reach = spot.shares[seat].item(0, basis.hand) * dealt * mass
+        return float(np.float32(reach)) if reach > SLIP else 0.0
+
+    def note(self, position: Position, basis: Basis) -> str:
+        """What was assumed, or else what to know before trusting the values."""
+        seat = position.situation.seat
+        if position.situation.offer == "propose":
+            return notes.WHY_REFUSE
+        if basis.spot.seat == NOBODY:  # Both hands are known.
+            return ""
+        usual = usual_mass(self.payoffs.rules.ranks, len(position.played[1 - seat]))
+        if basis.line.strategy.masses(basis.spot.play, seat).item(basis.hand) < RARE * usual:
+            return notes.BLOCKED if basis.checked else notes.GUESS
+        return basis.assumed or (notes.OWN_SLIP if self._reach(position, basis) <= ON_PATH else "")
+
+    def mix(self, position: Position) -> Mix:
+        """The stored mix. It needs no values, unless the player himself has slipped."""
+        spot, situation = (
+            self.stored.spot(with_restes(self.payoffs, position.play)),
+            position.situation,
+        )
+        if spot.seat != NOBODY and situation.offer != "propose":
+            hand, actions, _, first = self.stored.index.choice(spot.state, position.hand)
+            weights = self.stored.stored(spot)[first : first + len(actions)].tolist()
+            if spot.shares[spot.seat].item(0, hand) and (total := sum(weights)):
+                mix = {
+                    action: weight / total for action, weight in zip(actions, weights, strict=True)
+                }
+                return mix | {"propose": 0.0} if situation.may_propose else mix
+        return self.advise(position, resolve=False).probabilities
+
+    def choice(self, position: Position, basis: Basis) -> tuple[Mix, Mix]:
+        """The probability and the value of each action, but for proposing a redeal."""
+        situation, strategy, spot = position.situation, basis.line.strategy, basis.spot
+        if situation.offer == "propose":
+            agreed = self.payoffs.for_seat(DEALER, self.bounds.value)
+            refused = self.stored.dealers_outlook(round_only=False).item(basis.hand)
+            return {"agree": 0.0, "refuse": 1.0}, {"agree": agreed, "refuse": refused}
+        if spot.seat == NOBODY:  # The sixth card, with no bet to be had.
+            (card,) = position.hand
+            paid = self.payoffs.of(winner_of(situation.after(card)), situation.stake)
+            return {card: 1.0}, {card: self.payoffs.for_seat(situation.seat, paid)}
+        _, actions, edges, first = strategy.index.choice(spot.state, position.hand)
+        if basis.checked:
+            options = self._lines.options(strategy, spot.play)
+            mix, values = options.mix[basis.hand].tolist(), options.values[basis.hand].tolist()
+            mix, values = [mix[edge] for edge in edges], [values[edge] for edge in edges]
+        else:
+            figures, rows = strategy.figures(spot), slice(first, first + len(actions))
+            weights, values = figures.advised[rows].tolist(), figures.values[rows].tolist()
+            mix = [weight / sum(weights) for weight in weights]
+        return dict(zip(actions, mix, strict=True)), dict(zip(actions, values, strict=True))

@@ -1,0 +1,79 @@
+"""Read what a user says of the hands that his opponent plays a line with."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from cardsolve._core.checks import amount, quoted
+from cardsolve._core.errors import InputError
+from cardsolve._core.notation import Text
+from cardsolve.truc._rules.hands import names
+from cardsolve.truc._rules.position import Position, read_hand
+from cardsolve.truc._rules.rules import HAND_SIZE, Hand, Rules, in_order
+from cardsolve.truc._tree.face_up import possible_hands
+
+Against = str | Mapping[str, float]
+
+_EXPECTED = """against must be 'any', or hands with weights such as {"7 7 8": 1, "9 9 T": 2}"""
+
+
+def _typed_weight(hand: str, text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise InputError(f"the weight of {hand!r} must be a number, not {text!r}") from None
+
+
+def _pairs(against: object) -> list[tuple[Any, Any]]:
+    """Hands and weights from a mapping, or from text such as `7 7 8: 1, 9 9 T: 2`."""
+    if isinstance(against, Mapping) and against:
+        return list(against.items())
+    if not isinstance(against, str) or not (text := re.sub("[{}\"']", "", against).strip()):
+        raise InputError(f"{_EXPECTED}, not {quoted(against)}")
+    parts = [re.split("[:=]", part, maxsplit=1) for part in re.split("[,;]", text) if part.strip()]
+    return [
+        (hand.strip(), _typed_weight(hand.strip(), weight[0].strip()) if weight else 1.0)
+        for hand, *weight in parts
+    ]
+
+
+def _still_held(text: Text, shown: Hand, rules: Rules) -> Hand:
+    """The opponent's hand, given as dealt or as he still holds it."""
+    try:
+        cards = list(read_hand(text, rules))
+    except InputError as error:
+        raise InputError(f"{_EXPECTED}; in {quoted(text)}, {error}") from None
+    if len(cards) == HAND_SIZE:
+        for card in shown:
+            if card not in cards:
+                raise InputError(
+                    f"against has {quoted(text)}, but the opponent has played {' '.join(shown)}"
+                )
+            cards.remove(card)
+    if len(cards) != HAND_SIZE - len(shown):
+        still = f", or the {HAND_SIZE - len(shown)} that he still holds" * bool(shown)
+        raise InputError(
+            f"against has {quoted(text)}; give the opponent's {HAND_SIZE} cards{still}"
+        )
+    return in_order(cards)
+
+
+def read_against(against: Against, position: Position, rules: Rules) -> tuple[float, ...]:
+    """By each hand that the opponent may still hold, how often he plays this way with it."""
+    if position.situation.offer == "propose":
+        raise InputError("against is for the play of a round; a proposal is always refused")
+    shown = position.played[1 - position.situation.seat]
+    hands = names(rules.ranks, HAND_SIZE - len(shown))
+    if isinstance(against, str) and against.strip().lower() == "any":
+        return (1.0,) * len(hands)
+    given: dict[Hand, float] = {}
+    for text, weight in _pairs(against):
+        if (hand := _still_held(text, shown, rules)) in given:
+            raise InputError(f"against gives the hand {quoted(text)} twice")
+        given[hand] = amount(f"the weight of {quoted(text)}", weight, 1e300)
+    most = max(given.values(), default=0)
+    weights = tuple(given.get(hand, 0.0) / (most or 1) for hand in hands)
+    seen = position.hand + position.played[0] + position.played[1]
+    if not possible_hands(rules, HAND_SIZE - len(shown), seen) @ weights > 1e-12:
+        raise InputError("against gives no weight to any hand that the unseen cards could make")
+    return weights

@@ -1,0 +1,179 @@
+"""Follow a line for one seat, and solve a subgame again wherever the policy cannot be trusted.
+
+Whether that is done depends on the public history alone, never on the asker's hand or on earlier
+questions. So all the answers together are one strategy, and it is safe.
+"""
+
+import functools
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from cardsolve._core.once import remember
+from cardsolve._engine.arrays import Floats
+from cardsolve.truc._advice.first_trick import Play
+from cardsolve.truc._advice.options import Options, options_at, tolerance
+from cardsolve.truc._advice.strategy import MOST_SPOTS, Spot, Strategy
+from cardsolve.truc._rules.hands import orderings_with
+from cardsolve.truc._rules.rules import RANKS
+from cardsolve.truc._tree.forest import Root
+from cardsolve.truc._tree.graph import EDGES, NOBODY
+
+if TYPE_CHECKING:
+    from cardsolve.truc._solver.resolve import Solved, Subgame
+
+_MOST_SUBGAMES = 512  # That are remembered.
+# The first attempt at a subgame: its floor, and its accuracy as a part of `tolerance`.
+_FLOOR, _ACCURACY = 0.01, 0.1
+_MOST_ATTEMPTS = 5
+# A hand that would lose by the slip is let off this part of its loss. The rest is a safety margin.
+_LET_OFF = 0.9
+
+
+class Line(NamedTuple):
+    """What the asker plays by, at the end of a history."""
+
+    strategy: Strategy
+    # What a perfect opponent gains by the latest new strategy, each time that he has the chance.
+    gain: float = 0.0
+    slipped: bool = False  # Whether the opponent has slipped on the way.
+
+
+class _Challenge(NamedTuple):
+    """A subgame, and by the opponent's hand the most that he could get from the old strategy."""
+
+    game: "Subgame"
+    inside: Floats  # By entering it.
+    at_best: Floats  # By that, or by any other action in place of his last.
+
+    def gain(self, solved: "Solved") -> float:
+        """What he gains from a new strategy, each time that he has the cards to enter."""
+        game = self.game
+        own, other = (
+            orderings_with(game.payoffs.rules.ranks, game.root.played[seat])
+            for seat in (game.asker, 1 - game.asker)
+        )
+        mass = ((game.chances * other).sum(axis=1) * own * game.shares).sum()
+        return float((np.maximum(solved.best - self.at_best, 0) * other).sum() / mass)
+
+
+def _subgame(strategy: Strategy, spot: Spot, seat: int, whole_leaf: bool = False) -> "Subgame":
+    from cardsolve.truc._solver.resolve import Subgame
+
+    chances = strategy.chances(spot, seat)
+    shares = spot.shares[seat][0] * chances.any(axis=1)
+    # After a move of his that no hand makes, the asker may be holding anything.
+    shares = shares / shares.max() if shares.any() else np.ones(len(shares))
+    return Subgame(
+        strategy.payoffs, Root(spot.state, spot.played, whole_leaf), seat, shares, chances
+    )
+
+
+class Lines:
+    """The lines of one round."""
+
+    def __init__(self, strategy: Strategy, exploitability: float) -> None:
+        self._start, self._most_gain = Line(strategy), max(exploitability, 1e-6)
+        self.options = functools.lru_cache(MOST_SPOTS)(self._options)
+        self.at = functools.lru_cache(MOST_SPOTS // 4)(self._at)
+        self._solved = remember(_MOST_SUBGAMES)(self._solve)
+        self._best_values = remember(_MOST_SUBGAMES)(self._find_best_values)
+        self.against = remember(32)(self._against)
+
+    @staticmethod
+    def _options(strategy: Strategy, play: Play) -> Options:
+        return options_at(strategy, strategy.spot(play))
+
+    def _at(self, play: Play, seat: int) -> Line:
+        """What `seat` plays by after some actions."""
+        if not play:
+            return self._start
+        line = self.at(play[:-1], seat)
+        spot = line.strategy.spot(play)
+        if spot.seat == NOBODY:  # Nothing is left to decide.
+            return line
+        if line.strategy.is_rare(spot, seat):
+            return self._solved(play, seat)._replace(slipped=True)
+        if spot.seat == seat and not self.options(line.strategy, play).holds:
+            return self._solved(play, seat)._replace(slipped=line.slipped)
+        return line
+
+    def _find_best_values(self, play: Play, seat: int) -> Floats:
+        from cardsolve.truc._solver.resolve import best_values
+
+        strategy = self.at(play, seat).strategy
+        spot = strategy.spot(play)
+        return best_values(_subgame(strategy, spot, seat), strategy.weights_from(spot))
+
+    def _challenge(self, play: Play, seat: int) -> _Challenge:
+        from cardsolve.truc._solver.resolve import best_values
+
+        strategy = self.at(play[:-1], seat).strategy
+        spot, before = strategy.spot(play), strategy.spot(play[:-1])
+        game = _subgame(strategy, spot, seat, bool(play) and play[-1] in RANKS)
+        hands = game.chances.shape[1]
+        if not play or before.seat == seat:
+            inside = best_values(game, strategy.weights_from(spot))[:hands]
+            return _Challenge(game, inside, inside)
+        tables, values = strategy.graph.tables, self._best_values(before.play, seat)
+        menu = tables.menu[before.state]
+        rows = tables.row_before[menu, EDGES[play[-1]], :hands]
+        game = game._replace(shares=_subgame(strategy, before, seat).shares)
+        if not (game.shares @ game.chances).any():  # His card rules out all of the asker's range.
+            game = _subgame(strategy, spot, seat, game.root.after_card)
+            inside = best_values(game, strategy.weights_from(spot))[:hands]
+            return _Challenge(game, inside, inside)
+        entries = before.shares[1 - seat].shape[1]
+        return _Challenge(game, values[entries + rows], values[tables.row_hand[menu, rows]])
+
+    def _line(self, play: Play, challenge: _Challenge, solved: "Solved") -> Line:
+        seat, old = challenge.game.asker, self._start.strategy
+        spot = old.spot(play)
+
+        def strategy_with(entering: Floats) -> Strategy:
+            shares = challenge.game.shares, entering
+            return old.continued(spot, solved.weights, shares[::-1] if seat else shares)
+
+        # From here on, what is rare is measured against his having entered.
+        rough = strategy_with(solved.entering)
+        return Line(
+            strategy_with(solved.entering / rough.frequency(rough.root, seat)),
+            challenge.gain(solved),
+        )
+
+    def _solve(self, play: Play, seat: int) -> Line:
+        from cardsolve.truc._solver.resolve import Entry, solve_subgame
+
+        challenge = self._challenge(play, seat)
+        game, inside, at_best = challenge
+        staying_out, every_hand = inside + _LET_OFF * (at_best - inside), np.ones(len(inside))
+        floor, accuracy = _FLOOR, _ACCURACY * tolerance(game.payoffs)
+        attempts: list[tuple[bool, float, Line]] = []
+        for _ in range(_MOST_ATTEMPTS):
+            entry = Entry(every_hand, every_hand / floor, staying_out)
+            line = self._line(play, challenge, solve_subgame(game, entry, accuracy))
+            astray = line.strategy.root.seat == seat and not self.options(line.strategy, play).holds
+            safe = line.gain <= self._most_gain
+            attempts.append((astray, line.gain, line))
+            if safe and not astray:
+                break
+            # Both faults shrink with more accuracy. A floor can also leave the opponent some gain.
+            floor, accuracy = floor if astray else floor / 3, accuracy / 4
+        return min(attempts, key=lambda attempt: attempt[:2])[-1]
+
+    def _against(self, play: Play, seat: int, weights: tuple[float, ...]) -> Line:
+        """The best answer to an opponent who plays this way with each hand by its weight."""
+        from cardsolve.truc._solver.resolve import Entry, solve_subgame
+
+        challenge, entering = self._challenge(play, seat), np.array(weights) / max(weights)
+        game = challenge.game
+        if (
+            not (game.shares @ game.chances @ entering) > 0
+        ):  # They rule out all of the asker's range.
+            game = game._replace(shares=np.maximum(game.shares, 1e-6))
+        entry = Entry(entering, entering, challenge.at_best)
+        return self._line(
+            play,
+            challenge._replace(game=game),
+            solve_subgame(game, entry, _ACCURACY * tolerance(game.payoffs) / 4),
+        )

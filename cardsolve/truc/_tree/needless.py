@@ -1,0 +1,49 @@
+"""Bets that a player never needs, whatever he holds, because another action does all that they do.
+
+A player who lacks no more than the stake already wins the game with the round. His opponent will
+accept any bet, so a higher stake can only add to what the opponent wins. And a raise that puts the
+whole game at stake *is* a reste.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsolve._core.once import remember
+from cardsolve.truc._rules.rules import Situation
+from cardsolve.truc._tree.graph import RAISE, RESTE, WORDS
+from cardsolve.truc._tree.payoffs import Payoffs, needs_at
+
+NEEDED, CANNOT_HELP, SAME_AS_RESTE = range(3)
+
+
+def raise_is_reste(situation: Situation) -> bool:
+    """Whether the two bets are the same, if the player to act may bet."""
+    return situation.ceiling is not None and situation.offered >= situation.ceiling
+
+
+@remember(8)
+def needless_bets(payoffs: Payoffs) -> NDArray[np.int8]:
+    """By state and edge: NEEDED, or else why not."""
+    graph = payoffs.graph
+    verdicts = np.full((len(graph.situations), len(WORDS)), NEEDED, np.int8)
+    if payoffs.score is None:
+        return verdicts
+    needs = needs_at(payoffs.score, payoffs.rules)
+    for state in np.flatnonzero(graph.tables.child[:, RESTE] >= 0).tolist():
+        situation = graph.situations[state]
+        if needs[situation.seat] <= situation.stake:
+            verdicts[state, [RAISE, RESTE]] = CANNOT_HELP
+        elif raise_is_reste(situation):
+            verdicts[state, RAISE] = SAME_AS_RESTE
+    return verdicts
+
+
+def with_restes(payoffs: Payoffs, play: tuple[str, ...]) -> tuple[str, ...]:
+    """The same actions, with any raise that is a reste spelt as one."""
+    if "raise" not in play or payoffs.score is None:
+        return play
+    # The nth raise is to 2n points, and no bet follows one that stakes the game.
+    last = len(play) - 1 - play[::-1].index("raise")
+    if 2 * play.count("raise") < max(needs_at(payoffs.score, payoffs.rules)):
+        return play
+    return (*play[:last], "reste", *play[last + 1 :])
