@@ -19,18 +19,7 @@ QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 FIRST_RUNS = {
     "--help": ["--help"],
-    "truc advise": [
-        "truc",
-        "advise",
-        "--hand",
-        "7A9",
-        "--history",
-        "K",
-        "--me",
-        "8",
-        "--opponent",
-        "10",
-    ],
+    "truc advise": ["truc", "advise", "--hand", "7A9", "--history", "K A"],
     "solve kuhn_poker": ["solve", "kuhn_poker"],
     "piquet score": ["piquet", "score", SEAT],
     "piquet open": ["piquet", "open", "--leader", "JC KH KS", "--other", "JD JH 7S"],

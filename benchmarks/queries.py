@@ -1,46 +1,79 @@
-"""How quickly advice comes, from Python and from the command line."""
+"""How quickly advice on Le Truc comes, and how well it agrees with its own values."""
 
 import random
 import statistics
-import subprocess
-import sys
 from pathlib import Path
 
 from harness import Figures, seconds, verdict
 
 from cardsolve import truc
 
+SCORES = (0, 0), (6, 3), (8, 10), (10, 10), (11, 4)
 
-def random_positions(count: int, rng: random.Random) -> list[tuple[str, str]]:
-    """Positions from random legal play at 0-0, so that few repeat and most are deep."""
-    positions = []
-    while len(positions) < count:
-        state = truc.Round.deal(rng)
+
+def positions(
+    count: int, rng: random.Random, score: tuple[int, int], bot: object = None
+) -> list[tuple[str, str]]:
+    """Positions from a bot's play, or else from random legal play, in which most are deep."""
+    found = []
+    while len(found) < count:
+        state = truc.Round.deal(rng, score)
         while not state.over:
-            positions.append((" ".join(state.hands[state.seat]), " ".join(state.history)))
+            found.append((" ".join(state.hands[state.seat]), " ".join(state.history)))
             choices = [action for action in state.actions() if action not in ("propose", "concede")]
-            state = state.play(rng.choice(choices))
-    return positions[:count]
+            state = state.play(bot(state.view()) if callable(bot) else rng.choice(choices))
+    return found[:count]
 
 
 def queries(_scratch: Path) -> Figures:
-    """Queries a second on a loaded solution, and the wait for one command on a cached score."""
+    """Queries a second on a loaded solution. The first batch also values the subgames it meets."""
     solution, rng, count = truc.solution_at((0, 0)), random.Random(0), 20_000
-    solution.advise_many([("7 8 9", ""), ("7 8 9", "K")])
-    singly, batch = random_positions(count, rng), random_positions(count, rng)
-    single_rate = count / seconds(lambda: [solution.advise(*each) for each in singly])
-    batch_rate = count / seconds(lambda: solution.advise_many(batch))
+    solution.advise("7 8 9", "reste")  # This loads the kernels.
+    results = {}
+    for name, bot, resolve in (
+        ("On the path", truc.Bot(seed=0), True),
+        ("Anywhere, stored", None, False),
+    ):
+        for batch in "first", "second", "third":
+            asked = positions(count, rng, (0, 0), bot)
+            taken = seconds(
+                lambda a=asked, r=resolve: [solution.advise(*each, resolve=r) for each in a]
+            )
+            results[f"{name}, {batch}"] = verdict(f"{name}, {batch} batch", count / taken, 10_000)
+    return results
 
-    def wait(*arguments: str) -> float:
-        return seconds(lambda: subprocess.check_output([sys.executable, *arguments]))
 
-    advise = "-m", "cardsolve", "truc", "advise", "--hand", "7 A 9", "--history", "K"
-    waits = [(wait("-c", "import numpy, numba"), wait(*advise)) for _ in range(9)]
-    bare, command = map(statistics.median, zip(*waits, strict=True))
-    print(f"The command takes {command:.2f} s; importing numpy and numba, {bare:.2f} s")
+def slips(_scratch: Path) -> Figures:
+    """Random legal play: how long each subgame takes to solve again, and the worst shortfall."""
+    from cardsolve.truc._advice.slips import Lines
+
+    times, solve = [], Lines._solve
+
+    def timed(*arguments: object) -> object:
+        found = []
+        times.append(seconds(lambda: found.append(solve(*arguments))))
+        return found[0]
+
+    truc.solve_points(rules=truc.Rules(2, 4)).advise("7 7 8", "raise", against="any")  # Loads.
+    Lines._solve, shortfalls, gains, rng = timed, [], {}, random.Random(0)
+    for score in SCORES:
+        solution = truc.solution_at(score)
+        for position in positions(3000 // len(SCORES), rng, score):
+            advice = solution.advise(*position)
+            mean = sum(
+                advice.probabilities[action] * value for action, value in advice.values.items()
+            )
+            shortfalls.append(max(advice.values.values()) - mean)
+        for opening in "raise", "reste", *truc.Rules().pack[::4]:
+            basis = solution._adviser.basis(solution._position("7 8 A", opening))
+            gains[f"{opening} at {score}"] = basis.line.gain
+    Lines._solve = solve
+    worst = max(gains, key=gains.__getitem__)
+    print(f"{len(times)} subgames. Of opening slips, {worst} gains most: {gains[worst]:.4%}")
     return {
-        "single": verdict("Queries a second", single_rate, 10_000),
-        "batch": verdict("Queries a second in a batch", batch_rate, 10_000),
-        "command_seconds": command,
-        "command": verdict("The command, in bare imports", command / bare, 3, at_most=True),
+        "subgames": len(times),
+        "opening": {"slip": worst, "gain": gains[worst]},
+        "shortfall": verdict("Worst shortfall, in %", 100 * max(shortfalls), 1, at_most=True),
+        "median": verdict("Median seconds", statistics.median(times), 0.1, at_most=True),
+        "95%": verdict("95th centile", statistics.quantiles(times, n=20)[-1], 1, at_most=True),
     }

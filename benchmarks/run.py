@@ -2,7 +2,7 @@
 
     python benchmarks/run.py [PART ...]
 
-It needs the `dev` extra, and git for the part `commit`. It writes
+It needs the `dev` extra, and git for the parts `commit` and `waits`. It writes
 benchmarks/results/results.json and convergence.png, and prints each ratio beside its target.
 """
 
@@ -32,6 +32,8 @@ PARTS = {
     "round": truc_speed.one_round,
     "iteration": truc_speed.one_iteration,
     "queries": queries.queries,
+    "slips": queries.slips,
+    "waits": against_commit.waits,
     "scores": truc_speed.all_scores,
     "commit": against_commit.beside_a_commit,
     "first-run": dependable.first_runs,

@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable
 
 from harness import Figures, seconds
-from queries import random_positions
+from queries import positions
 
 import cardsolve
 from cardsolve import piquet, truc
@@ -48,7 +48,10 @@ def piquet_views(phase: str) -> list[piquet.View]:
 
 def jobs() -> dict[str, Callable[[], object]]:
     """One job for each thing that the other benchmarks time."""
-    solution, positions = truc.solution_at((0, 0)), random_positions(10_000, random.Random(0))
+    solution, on_path = (
+        truc.solution_at((0, 0)),
+        positions(10_000, random.Random(0), (0, 0), truc.Bot(seed=0)),
+    )
     plays, calls, rules = piquet_views("play"), piquet_views("sequence")[:5], piquet.player("rules")
     toy, bot = truc.Rules(target=2), truc.Bot(seed=0)
 
@@ -57,7 +60,7 @@ def jobs() -> dict[str, Callable[[], object]]:
 
     return {
         "Le Truc: the round at 0-0": lambda: truc.solve((0, 0)),
-        "Le Truc: queries": lambda: [solution.advise(*position) for position in positions],
+        "Le Truc: queries": lambda: [solution.advise(*position) for position in on_path],
         "Le Truc: a table": solution.table,
         "Le Truc: a match": lambda: truc.match(bot, bot, games=1000, rules=toy),
         "Le Truc: the advise command": command("truc", "advise", "--hand", "7 A 9"),

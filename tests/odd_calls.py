@@ -90,6 +90,7 @@ def general_calls():
 def truc_calls():
     solution, rng, rules = truc.solution_at((0, 0), rules=TOY), random.Random(0), {"rules": TOY}
     hands, position = (("7", "7", "8"), ("7", "8", "8")), {"hand": "7 7 8", "history": ""}
+    resolving = {"resolve": True, "against": "any"}
     start, score = truc.Round.of(hands, (0, 0), TOY), {"score": (0, 0)}
     view, whole = start.view(), truc.write_policy("whole.zip", rules=TOY)
     stop = {"exploitability": 0.1, "algorithm": "dcfr", "iterations": 2, "seconds": 9}
@@ -125,19 +126,22 @@ def truc_calls():
         "Rubber": (lambda **f: truc.Rubber(**f).next_game(), rules | {"games": (0, 1)}),
         "Rubber.after": (truc.Rubber(TOY).after, {"played": truc.Game(TOY, (2, 0))}),
         "Rules": (truc.Rules, vars(TOY)),
-        "Solution.advise": (solution.advise, position),
-        "Solution.advise_many": (solution.advise_many, {"positions": [("7 7 8", "")]}),
+        "Solution.advise": (solution.advise, position | resolving),
+        "Solution.advise_many": (
+            solution.advise_many,
+            {"positions": [("7 7 8", "")], "resolve": True},
+        ),
         "Solution.export": (solution.export, {"path": "a.csv", "min_reach": 0.1}),
         "Solution.save": (solution.save, {"path": "a.zip"}),
         "Solution.table": (solution.table, {"min_reach": 0.1}),
         "View": (every_player, view._asdict()),
-        "advise": (truc.advise, position | {"me": 1, "opponent": 1} | rules),
+        "advise": (truc.advise, position | {"me": 1, "opponent": 1} | rules | resolving),
         "as_game": (truc.as_game, score | rules | {"redeal": False}),
         "betting": (truc.betting, {"solution": solution}),
         "cheat_sheet": (truc.cheat_sheet, {"solution": solution}),
         "explain": (
             truc.explain,
-            {"solution": None} | position | {"me": 0, "opponent": 0} | rules,
+            {"solution": None} | position | {"me": 0, "opponent": 0} | rules | resolving,
         ),
         "explain with a solution": (truc.explain, {"solution": solution} | position),
         "exploit": (
@@ -154,11 +158,11 @@ def truc_calls():
         "odds": (truc.odds, rules),
         "openspiel_game": (truc.openspiel_game, score | rules | {"redeal": False}),
         "report": (truc.report, {"solution": solution, "path": "a.html"}),
-        "review": (truc.review, {"path": "record.txt"} | rules),
+        "review": (truc.review, {"path": "record.txt", "resolve": True} | rules),
         "simple_player": (truc.simple_player, {"name": "random", "seed": 0}),
         "solution_at": (truc.solution_at, score | rules),
         "solve": (truc.solve, score | solving),
-        "solve_all": (truc.solve_all, rules | spread | {"values": None}),
+        "solve_all": (truc.solve_all, rules | spread | {"values": None, "exploitability": 0.1}),
         "solve_points": (truc.solve_points, solving),
         "sweep": (truc.sweep, {"options": [TOY]} | spread),
         "win_chance": (truc.win_chance, score | rules),

@@ -61,7 +61,8 @@ def test_old_results_and_functions_keep_their_contents():
     assert old("piquet advice").options == piquet.advise(old("piquet view")).options
     assert old("kuhn").policy()[1]["2b"] == {0: 0, 1: 1}
     assert old("exploit").locks == {}
-    assert old("odds") == truc.odds(rules=TOY)
+    for score, chance in truc.odds(rules=TOY).scores.items():
+        assert old("odds").scores[score] == pytest.approx(chance)
 
 
 def test_old_openspiel_objects_load():

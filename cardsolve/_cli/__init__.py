@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import cardsolve
-from cardsolve._cli import cache, solve
+from cardsolve._cli import cache, prepare, solve
 from cardsolve._cli.guards import Command, Program
 from cardsolve._cli.output import notices
 from cardsolve._cli.piquet import blueprint as piquet_solve
@@ -42,7 +42,7 @@ _truc = typer.Typer(help="Le Truc: advice, solutions, analysis and play.", no_ar
 _piquet = typer.Typer(help="Piquet: advice, counts, solutions and play.", no_args_is_help=True)
 # Each group's commands, under the headings of its help.
 _PANELS: list[tuple[typer.Typer, str | None, tuple[Callable[..., None], ...]]] = [
-    (app, None, (solve.solve, cache.cache)),
+    (app, None, (solve.solve, prepare.prepare, cache.cache)),
     (_truc, None, (truc.advise, truc.solve, truc.table, truc.odds, truc.efg)),
     (
         _truc,

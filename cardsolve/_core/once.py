@@ -49,3 +49,13 @@ def remember(
 ) -> Callable[[Callable[Arguments, Made]], Remembered[Arguments, Made]]:
     """Keep the `most` latest results of a costly function, and share them among threads."""
     return lambda function: Remembered(function, most)
+
+
+def weakly(method: Callable[Arguments, Made]) -> Callable[Arguments, Made]:
+    """A bound method that does not keep its object alive.
+
+    An object that remembers its own methods' results would otherwise be in a cycle, and hold its
+    memory until the garbage collector came by.
+    """
+    bound: Any = method
+    return functools.partial(bound.__func__, weakref.proxy(bound.__self__))

@@ -9,6 +9,7 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
+from cardsolve._core import progress
 from cardsolve._core.errors import CardsolveError
 from cardsolve._engine.linking import helper_options
 from cardsolve._engine.sources import digest_of
@@ -20,7 +21,7 @@ _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 _HELPER_OPTIONS = _OPTIONS | helper_options()
 
 _log = logging.getLogger("cardsolve")
-_kernels: dict[int, Any] = {}  # By id.
+_functions: dict[int, Any] = {}  # By id: every kernel and helper that has been imported.
 
 
 def kernel(function: Function) -> Function:
@@ -38,7 +39,7 @@ def kernel(function: Function) -> Function:
         compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     except RuntimeError:  # No folder can be written, so each process compiles for itself.
         compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    _kernels[id(compiled)] = compiled
+    _functions[id(function)] = function
     return cast(Function, compiled)
 
 
@@ -48,26 +49,40 @@ def _refuse_to_interpret(*_: object) -> None:
 
 def small(function: Function) -> Function:
     """Compile a short helper once, and have LLVM put its code in place of every call."""
+    _functions[id(function)] = function
     return cast(Function, register_jitable(forceinline=True, **_HELPER_OPTIONS)(function))
 
 
 def helper(function: Function) -> Function:
     """Compile a larger helper, which kernels call."""
+    _functions[id(function)] = function
     return cast(Function, register_jitable(forceinline=False, **_HELPER_OPTIONS)(function))
 
 
+def as_helper(compiled: Function) -> Function:
+    """A kernel's code, for another kernel to call. That compiles sooner than calling the kernel."""
+    return cast(Function, helper(getattr(compiled, "py_func", compiled)))
+
+
 class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Explains the wait, once, when a kernel is missing from Numba's cache.
+    """Explains the wait when a kernel is missing from Numba's cache, and shows its progress.
 
     It hears the host program's compilations too, so it assumes nothing of what is compiled.
     """
 
-    given = False
+    def __init__(self) -> None:
+        self._begun: set[int] = set()
 
     def on_start(self, started: Any) -> None:
-        if not self.given and id(started.data.get("dispatcher")) in _kernels:
-            self.given = True
+        function = id(getattr(started.data.get("dispatcher"), "py_func", None))
+        if function not in _functions:
+            return
+        if not self._begun:
             _log.info("Compiling the solver. Later runs skip this.")
+        done, most = len(self._begun), len(_functions)
+        self._begun.add(function)
+        detail = f"{done} of at most {most} functions"
+        progress.report("Compiling", min(done / most, 0.99), detail, open_ended=True)
 
     def on_end(self, ended: Any) -> None:
         """The end of a compilation needs no notice."""

@@ -18,8 +18,7 @@ from cardsolve import piquet, truc
 from cardsolve._core import memory
 from cardsolve._engine.sources import sources_of
 from cardsolve.truc._game import rounds as _api
-from cardsolve.truc._solution import adviser as _advice
-from cardsolve.truc._tree import forest as _forest
+from cardsolve.truc._solution import solution as _solution
 
 PACKAGE = Path(cardsolve.__file__).parent
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
@@ -140,7 +139,6 @@ def test_threads_that_share_a_cold_bot_load_each_round_once(monkeypatch):
     view = truc.Round.of(("778", "8AA"), (1, 0), rules).view()
     expected = truc.Bot().probabilities(view)
     _api._cached_solution.cache_clear()
-    _forest._shared_forest.cache_clear()
 
     def slowly(module, name):
         def make(*arguments):
@@ -151,13 +149,13 @@ def test_threads_that_share_a_cold_bot_load_each_round_once(monkeypatch):
         real = getattr(module, name)
         monkeypatch.setattr(module, name, make)
 
-    for step in (_api, "read_solution"), (_forest, "graph_of"), (_advice, "analyse"):
+    for step in (_api, "read_solution"), (_solution, "Adviser"):
         slowly(*step)
     bot, together = truc.Bot(), threading.Barrier(8)
     with ThreadPoolExecutor(8) as pool:
         mixes = pool.map(lambda _: (together.wait(), bot.probabilities(view))[1], range(8))
     assert list(mixes) == [expected] * 8
-    assert made == ["read_solution", "graph_of", "analyse"]
+    assert made == ["read_solution", "Adviser"]
 
 
 @pytest.mark.parametrize("estimate", ["swap_memory", "virtual_memory", "Process"])

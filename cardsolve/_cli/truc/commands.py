@@ -132,7 +132,7 @@ def solve(
         if out and whole:
             _print_policy(whole, out, as_json)
         elif as_json:
-            _print_odds_as_json(odds, seconds=time.perf_counter() - started)
+            _print_odds_as_json(odds)
         else:
             print(odds._summary().as_text())
             print(f"This run took {time.perf_counter() - started:,.0f} s.")
@@ -227,8 +227,8 @@ def _print_policy(whole: "truc.GamePolicy", path: Path, as_json: bool) -> None:
     print(f"As stored, it is exploitable by {whole.exploitability:.4%} of a game.")
 
 
-def _print_odds_as_json(found: "truc.Odds", **more: float) -> None:
-    result: dict[str, Any] = found.scores[0, 0]._asdict() | more
+def _print_odds_as_json(found: "truc.Odds") -> None:
+    result: dict[str, Any] = found.scores[0, 0]._asdict()
     scores = {f"{a}-{b}": chance._asdict() for (a, b), chance in found.scores.items()}
     result |= {"exploitability": found.exploitability, "unit": "win chance"}
     print_json(result | {"rubber": found.rubber._asdict(), "scores": scores})

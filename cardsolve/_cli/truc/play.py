@@ -14,6 +14,7 @@ from cardsolve._cli.output import (
     progress_bars,
 )
 from cardsolve._cli.sitting import Quit, ask, new_record
+from cardsolve._cli.truc.ahead import SolvingAhead, likely_scores
 from cardsolve._cli.truc.rounds import Resolve, with_rules
 from cardsolve._core.display import Prose, Table
 from cardsolve._core.errors import InputError
@@ -35,15 +36,19 @@ _GUESSED = "? marks a position off the equilibrium path, where the loss is an es
 class _Table:
     """A sitting between the user, who is player 0, and a bot."""
 
-    def __init__(self, bot: "truc.Bot", rng: random.Random, hints: bool, record: Path) -> None:
+    def __init__(
+        self, bot: "truc.Bot", rng: random.Random, hints: bool, record: Path, ahead: SolvingAhead
+    ) -> None:
         self._bot, self._rng, self._hints = bot, rng, hints
-        self._record, self._lines = record, ""
+        self._record, self._lines, self._ahead = record, "", ahead
 
     def _ask(self, view: "truc.View") -> str:
         from cardsolve.truc._rules.notation import words
         from cardsolve.truc._rules.position import describe, read_position
 
         position = read_position(view.hand, view.history, view.rules, view.score)
+        if self._bot._policy is None:
+            self._ahead.expect(likely_scores(view, position.situation.stake))
         print(Prose(describe(position, view.score)).as_text())
 
         def read(typed: str) -> str:
@@ -125,9 +130,9 @@ def play(
     """Play against the solution. The record is saved after every step."""
     rng = random.Random(seed)
     bot = _bot(policy, rules, rng.getrandbits(64))
-    with new_record(record, "truc") as path:
+    with new_record(record, "truc") as path, SolvingAhead(rules) as ahead:
         try:
-            _play_games(_Table(bot, rng, hints, path), rules, rubber)
+            _play_games(_Table(bot, rng, hints, path, ahead), rules, rubber)
         except Quit:
             print()
         finally:

@@ -47,8 +47,8 @@ class Advice:
     _position: "Position" = field(repr=False)
     _score: Score | None = field(repr=False)
     risk: float | None = None
-    _note: str = field(default="", repr=False)
-    _on_path: bool = field(default=True, repr=False)
+    _note: str = field(default="", repr=False, compare=False)
+    _on_path: bool = field(default=True, repr=False, compare=False)
 
     @property
     def best(self) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 
 from cardsolve._engine.arrays import Floats
 from cardsolve.truc._advice.strategy import Spot, Strategy
+from cardsolve.truc._rules.hands import orderings_with
 from cardsolve.truc._tree.graph import RAISE, RESTE
 from cardsolve.truc._tree.needless import SAME_AS_RESTE, needless_bets
 from cardsolve.truc._tree.payoffs import Payoffs
@@ -16,7 +17,7 @@ _NEGLIGIBLE = 1e-3
 
 def tolerance(payoffs: Payoffs) -> float:
     """How far a mix may be worth less than the best action. A point is about a tenth of a game."""
-    return 0.05 if payoffs.score is None else 0.005
+    return 0.08 if payoffs.score is None else 0.008
 
 
 class Options(NamedTuple):
@@ -27,11 +28,12 @@ class Options(NamedTuple):
     holds: bool  # Whether every mix agrees with its values.
 
 
-def options_at(strategy: Strategy, spot: Spot) -> Options:
-    """The strategy's mixes, but the best action for a hand whose mix is not within `tolerance`.
+def options_at(strategy: Strategy, spot: Spot, harmless: float) -> Options:
+    """The strategy's mixes, but without its poor actions where a mix is not within `tolerance`.
 
-    That is usually a hand that hardly ever comes here, so that CFR had little reason to mend it.
-    If such hands are more than a negligible part of the range, it would not be safe to change them.
+    That is usually in a hand that hardly ever comes here, so that CFR had little reason to mend it.
+    It is safe to change only so much play: a negligible part of the range, or else play that has no
+    more than a `harmless` chance, even against an opponent who always comes this way.
     """
     tables, (advised, sane, values) = strategy.graph.tables, strategy.figures(spot)
     rows = tables.slot[tables.menu[spot.state], : spot.shares[spot.seat].shape[1]]
@@ -45,10 +47,17 @@ def options_at(strategy: Strategy, spot: Spot) -> Options:
         # A blunder can show a higher value only if the opponent is taken to answer it badly.
         worths = np.minimum(worths, best)
         mix = weights / weights.sum(axis=1, keepdims=True)
-        astray = (mix * (best - worths)).sum(axis=1) > tolerance(strategy.payoffs)
-        if astray.any():
-            plan = strategy.plan(spot, spot.seat) * np.isfinite(best[:, 0])  # Of possible hands.
-            if plan[astray].sum() > _NEGLIGIBLE * plan.sum():
-                return Options(mix, worths, False)
-            mix[astray] = np.eye(rows.shape[1])[allowed[astray].argmax(axis=1)]
+        losses, most = best - worths, tolerance(strategy.payoffs)
+        astray = (mix * losses).sum(axis=1) > most
+        if not astray.any():
+            return Options(mix, worths, True)
+        dealt = orderings_with(strategy.graph.ranks, spot.played[1 - spot.seat])
+        chance = strategy.plan(spot, spot.seat) * (strategy.chances(spot, spot.seat) * dealt).sum(1)
+        kept = (mix * (losses <= most))[astray]
+        changed = (chance[astray] * (1 - kept.sum(axis=1))).sum()
+        if changed > max(_NEGLIGIBLE * chance.sum(), harmless):
+            return Options(mix, worths, False)
+        the_best = np.eye(rows.shape[1])[allowed[astray].argmax(axis=1)]
+        total = kept.sum(axis=1, keepdims=True)
+        mix[astray] = np.where(total > 0, kept / total, the_best)
     return Options(mix, worths, True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from cardsolve._core.once import remember
+from cardsolve._core.once import remember, weakly
 from cardsolve._engine.arrays import Floats
 from cardsolve.truc._advice.first_trick import Play
 from cardsolve.truc._advice.options import Options, options_at, tolerance
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _MOST_SUBGAMES = 512  # That are remembered.
 # The first attempt at a subgame: its floor, and its accuracy as a part of `tolerance`.
-_FLOOR, _ACCURACY = 0.01, 0.1
+_FLOOR, _ACCURACY = 0.01, 0.06
 _MOST_ATTEMPTS = 5
 # A hand that would lose by the slip is let off this part of its loss. The rest is a safety margin.
 _LET_OFF = 0.9
@@ -57,7 +57,7 @@ class _Challenge(NamedTuple):
         return float((np.maximum(solved.best - self.at_best, 0) * other).sum() / mass)
 
 
-def _subgame(strategy: Strategy, spot: Spot, seat: int, whole_leaf: bool = False) -> "Subgame":
+def _subgame(strategy: Strategy, spot: Spot, seat: int, after_card: bool = False) -> "Subgame":
     from cardsolve.truc._solver.resolve import Subgame
 
     chances = strategy.chances(spot, seat)
@@ -65,7 +65,7 @@ def _subgame(strategy: Strategy, spot: Spot, seat: int, whole_leaf: bool = False
     # After a move of his that no hand makes, the asker may be holding anything.
     shares = shares / shares.max() if shares.any() else np.ones(len(shares))
     return Subgame(
-        strategy.payoffs, Root(spot.state, spot.played, whole_leaf), seat, shares, chances
+        strategy.payoffs, Root(spot.state, spot.played, after_card), seat, shares, chances
     )
 
 
@@ -74,15 +74,16 @@ class Lines:
 
     def __init__(self, strategy: Strategy, exploitability: float) -> None:
         self._start, self._most_gain = Line(strategy), max(exploitability, 1e-6)
-        self.options = functools.lru_cache(MOST_SPOTS)(self._options)
-        self.at = functools.lru_cache(MOST_SPOTS // 4)(self._at)
-        self._solved = remember(_MOST_SUBGAMES)(self._solve)
-        self._best_values = remember(_MOST_SUBGAMES)(self._find_best_values)
-        self.against = remember(32)(self._against)
+        self.options = functools.lru_cache(MOST_SPOTS // 2)(weakly(self._options))
+        self.at = functools.lru_cache(MOST_SPOTS)(weakly(self._at))
+        self._solved = remember(_MOST_SUBGAMES)(weakly(self._solve))
+        self._best_values = remember(_MOST_SUBGAMES)(weakly(self._find_best_values))
+        self.against = remember(32)(weakly(self._against))
 
-    @staticmethod
-    def _options(strategy: Strategy, play: Play) -> Options:
-        return options_at(strategy, strategy.spot(play))
+    def _options(self, strategy: Strategy, play: Play) -> Options:
+        # Only the round's own policy knows the true chance of a line.
+        harmless = self._most_gain if strategy is self._start.strategy else 0.0
+        return options_at(strategy, strategy.spot(play), harmless)
 
     def _at(self, play: Play, seat: int) -> Line:
         """What `seat` plays by after some actions."""
@@ -106,27 +107,26 @@ class Lines:
         return best_values(_subgame(strategy, spot, seat), strategy.weights_from(spot))
 
     def _challenge(self, play: Play, seat: int) -> _Challenge:
+        """The subgame after some actions, and what the strategy in force before it gives away."""
         from cardsolve.truc._solver.resolve import best_values
 
         strategy = self.at(play[:-1], seat).strategy
         spot, before = strategy.spot(play), strategy.spot(play[:-1])
         game = _subgame(strategy, spot, seat, bool(play) and play[-1] in RANKS)
         hands = game.chances.shape[1]
-        if not play or before.seat == seat:
-            inside = best_values(game, strategy.weights_from(spot))[:hands]
-            return _Challenge(game, inside, inside)
-        tables, values = strategy.graph.tables, self._best_values(before.play, seat)
-        menu = tables.menu[before.state]
-        rows = tables.row_before[menu, EDGES[play[-1]], :hands]
-        game = game._replace(shares=_subgame(strategy, before, seat).shares)
-        if not (game.shares @ game.chances).any():  # His card rules out all of the asker's range.
-            game = _subgame(strategy, spot, seat, game.root.after_card)
-            inside = best_values(game, strategy.weights_from(spot))[:hands]
-            return _Challenge(game, inside, inside)
-        entries = before.shares[1 - seat].shape[1]
-        return _Challenge(game, values[entries + rows], values[tables.row_hand[menu, rows]])
+        if play and before.seat != seat:
+            shares = _subgame(strategy, before, seat).shares
+            if (shares @ game.chances).any():  # His card may rule out all of the asker's range.
+                tables, values = strategy.graph.tables, self._best_values(before.play, seat)
+                menu, entries = tables.menu[before.state], before.shares[1 - seat].shape[1]
+                rows = tables.row_before[menu, EDGES[play[-1]], :hands]
+                inside, at_best = values[entries + rows], values[tables.row_hand[menu, rows]]
+                return _Challenge(game._replace(shares=shares), inside, at_best)
+        inside = best_values(game, strategy.weights_from(spot))[:hands]
+        return _Challenge(game, inside, inside)
 
     def _line(self, play: Play, challenge: _Challenge, solved: "Solved") -> Line:
+        """The line that plays by a solved subgame."""
         seat, old = challenge.game.asker, self._start.strategy
         spot = old.spot(play)
 
@@ -142,6 +142,7 @@ class Lines:
         )
 
     def _solve(self, play: Play, seat: int) -> Line:
+        """Solve a subgame until it is safe, and its mixes agree with their values."""
         from cardsolve.truc._solver.resolve import Entry, solve_subgame
 
         challenge = self._challenge(play, seat)

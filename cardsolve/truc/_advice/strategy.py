@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._core.once import remember
+from cardsolve._core.once import remember, weakly
 from cardsolve._engine.arrays import Floats
 from cardsolve.truc._advice.beliefs import RARE, SLIP, usual_mass
 from cardsolve.truc._advice.first_trick import Bounds, Figures, FirstTrick, Play, nodes_of
@@ -63,11 +63,11 @@ class Strategy:
             every_hand = np.ones((2, self.graph.tables.hand_count[HAND_SIZE]))
             root = Spot((), self.graph.root, 0, ((), ()), (every_hand, every_hand), (0, 0), (), 0)
         self.root = root
-        self.spot = functools.lru_cache(MOST_SPOTS)(self._spot)
-        self._mix = functools.lru_cache(MOST_SPOTS)(self._mix_at)
-        self.masses = functools.lru_cache(MOST_SPOTS)(self._masses)
-        self._valued = remember(None)(self._value)
-        self._paid = remember(None)(self._payoff_by_cell)
+        self.spot = functools.lru_cache(MOST_SPOTS)(weakly(self._spot))
+        self._mix = functools.lru_cache(MOST_SPOTS)(weakly(self._mix_at))
+        self.masses = functools.lru_cache(MOST_SPOTS)(weakly(self._masses))
+        self._valued = remember(None)(weakly(self._value))
+        self._paid = remember(None)(weakly(self._payoff_by_cell))
 
     def continued(
         self, spot: Spot, weights: Sequence[Policy], shares: Sequence[Floats]

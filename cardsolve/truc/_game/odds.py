@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from cardsolve._core.checks import amount, items_of
@@ -194,7 +194,8 @@ def solve_all(
         check_writable(values)
     table = whole_table(rules, threads, executor, False, exploitability)
     if values is not None:
-        table.write(values)
+        own = {needs: table.entries[needs] for needs in every_score(rules)}
+        replace(table, entries=own).write(values)  # The cache may hold a longer game's too.
     return Odds._of(rules, table)
 
 

@@ -122,8 +122,8 @@ class Solution(solution.Solution):
         Args:
             hand: His three cards as dealt, or those he still holds. Or a `View` of this round.
             history: What both players have done, in order.
-            resolve: As for `truc.advise`. A policy that is exploitable by over 0.5% of a game, or
-                0.05 points, is always given as it stands.
+            resolve: As for `truc.advise`. A policy that is exploitable by over 0.8% of a game, or
+                0.08 points, is always given as it stands.
             against: As for `truc.advise`.
 
         Returns:

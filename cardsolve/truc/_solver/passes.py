@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._engine.arrays import Rows
-from cardsolve._engine.jit import kernel, small
+from cardsolve._engine.jit import as_helper, kernel, small
 from cardsolve._engine.lanes import Cursor, count_of, count_up, cursor, zero
 from cardsolve._engine.treeplex import (
     Learner,
@@ -31,6 +31,9 @@ from cardsolve.truc._tree.sweep import collect, enter, hand_up, tree_of
 _LEAST_REACH = 1e-11
 _PATIENCE = 1_000_000  # Looks at the count of finished jobs, before giving up the core.
 NO_TICKET = -1
+
+_realise, _respond = as_helper(realise), as_helper(respond)
+_collect, _enter, _hand_up = as_helper(collect), as_helper(enter), as_helper(hand_up)
 
 PASS = np.dtype(
     [
@@ -151,20 +154,20 @@ def take_jobs(space: Workspace, passes: NDArray[Any], work: Rows, ticket: int) -
         plan, values = space.plan[other.row :], space.values[own.row :]
         if job.kind == DOWN:
             if job.block > 0:
-                enter(forest.links[other.link : other.link + other.entries], space.plan, plan)
+                _enter(forest.links[other.link : other.link + other.entries], space.plan, plan)
             weights = space.sums if step.responding else space.weights
             tremble = np.float64(step.tremble)
             tree = tree_of(
                 forest, other if step.responding else space.going_down[job.block, 1 - step.seat]
             )
-            realise(tree, weights[other.row :], plan, tremble, _LEAST_REACH)
+            _realise(tree, weights[other.row :], plan, tremble, _LEAST_REACH)
             if not step.responding:
                 sums = cursor(space.sums) + other.row
                 accumulate(sums, cursor(plan), other.end - other.row, step.weight)
         elif job.kind == COLLECT:
-            collect(forest, job.block, step.seat, space.payoffs[step.seat], plan, values)
+            _collect(forest, job.block, step.seat, space.payoffs[step.seat], plan, values)
         elif job.kind == WALK:
-            enter(forest.links[other.link : other.link + other.entries], space.plan, work)
+            _enter(forest.links[other.link : other.link + other.entries], space.plan, work)
             walk = Walk(
                 cursor(space.nodes) + job.node,
                 cursor(space.states),
@@ -186,12 +189,12 @@ def take_jobs(space: Workspace, passes: NDArray[Any], work: Rows, ticket: int) -
                 span = forest.spans[block, step.seat]
                 in_trunk = block < space.trunk
                 found = space.values[span.row :] if in_trunk else space.entry_values[span.link :]
-                hand_up(forest.links[span.link : span.link + span.entries], found, space.values)
+                _hand_up(forest.links[span.link : span.link + span.entries], found, space.values)
         elif job.kind == GATES:
             if not step.responding:
                 _learn_gates(space, step, cursor(work))
         elif step.responding:
-            respond(tree_of(forest, own), values)
+            _respond(tree_of(forest, own), values)
         else:
             tree = tree_of(forest, space.coming_up[job.block, step.seat])
             learn(tree, _learner(space, step, own.row), cursor(values))

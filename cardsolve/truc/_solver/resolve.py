@@ -73,7 +73,7 @@ def best_values(game: Subgame, weights: Sequence[Policy]) -> Floats:
     def back_up(block: int, values: NDArray[np.float64]) -> None:
         respond(forest.blocks[block].shape.sides[seat].tree, values[0])
         if block == 0:
-            found.append(values[0, :, 0])
+            found.append(values[0, :, 0].copy())
 
     paid = game.payoffs.by_cell(seat) - game.payoffs.for_seat(seat, game.payoffs.void)
     plans = Plans(forest, game.asker, from_file_order(forest, weights), share=game.shares)

@@ -6,6 +6,7 @@ from truc_oracle import SMALL
 
 from cardsolve import truc
 from cardsolve.truc import Game, Rules
+from cardsolve.truc._game import shipped
 from cardsolve.truc._game import whole_game as _whole_game
 from cardsolve.truc._game.scores import ScoreTable
 from cardsolve.truc._tree.payoffs import needs_at
@@ -41,7 +42,7 @@ def test_win_chances_match_the_reference(rules, reference, tolerance):
 
 
 def test_the_shipped_values_solve_the_game_to_a_tenth_of_a_percent():
-    odds, table = truc.odds(), ScoreTable.read(_whole_game.SHIPPED)
+    odds, table = truc.odds(), ScoreTable.read(shipped.VALUES)
     assert len(odds.scores) == len(table.entries) == 144
     assert 0 < odds.exploitability <= 1e-3
     assert all(entry.exploitability <= 5e-5 for entry in table.entries.values())
@@ -63,7 +64,7 @@ def test_late_scores_solved_again_equal_the_shipped_values(tmp_path):
 @pytest.mark.parametrize("score", [(10, 8), (0, 0)])
 def test_first_use_finds_the_very_strategy_that_was_certified(score):
     solution = truc.solution_at(score)
-    entry = ScoreTable.read(_whole_game.SHIPPED).entries[needs_at(score, Rules())]
+    entry = ScoreTable.read(shipped.VALUES).entries[needs_at(score, Rules())]
     assert solution.iterations == entry.iterations
     assert solution.exploitability == pytest.approx(entry.exploitability, abs=1e-12)
 
@@ -82,7 +83,11 @@ def test_the_game_bounds_equal_a_brute_force_best_response_over_the_whole_game()
 
         @functools.cache
         def policy(hand, history, score=score):
-            return truc.solution_at(score, rules=rules).advise(hand, history).probabilities
+            return (
+                truc.solution_at(score, rules=rules)
+                .advise(hand, history, resolve=False)
+                .probabilities
+            )
 
         exact = oracle.best_response(rules, score, seat, policy, payoff)
         assert bound == pytest.approx(exact, abs=2e-7)

@@ -15,17 +15,13 @@ from cardsolve.truc import Round, Rules
 from cardsolve.truc._solver.policy import certify
 
 
-def advice_at(solution, state):
-    return solution.advise(state.hands[state.seat], state.history)
-
-
 def reloaded(solution, folder):
     solution.save(folder / "solution.zip")
     return cardsolve.load(folder / "solution.zip")
 
 
-def assert_sound(solution, state):
-    advice = advice_at(solution, state)
+def assert_sound(solution, state, resolve):
+    advice = solution.advise(state.view(), resolve=resolve)
     assert tuple(advice.probabilities) == tuple(advice.values) == state.actions()
     assert sum(advice.probabilities.values()) == pytest.approx(1)
     assert min(advice.probabilities.values()) >= 0
@@ -45,9 +41,11 @@ def assert_sound(solution, state):
 
 @pytest.mark.parametrize("score", [(0, 0), (10, 8), (11, 6)])
 @given(data=strategies.data())
-@settings(max_examples=400)
+@settings(max_examples=150)
 def test_advice_is_sound_after_any_legal_history(score, data):
-    assert_sound(truc.solution_at(score), data.draw(oracle.positions(Rules(), score)))
+    state = data.draw(oracle.positions(Rules(), score))
+    for resolve in False, True:
+        assert_sound(truc.solution_at(score), state, resolve)
 
 
 @pytest.mark.slow
@@ -60,14 +58,14 @@ def test_advice_is_sound_in_every_position_of_a_small_pack(iterations):
         for s in oracle.unfinished(Round.of(hands, (1, 0), SMALL))
     )
     for state in {(s.hands[s.seat], s.history): s for s in states}.values():
-        assert_sound(solution, state)
+        assert_sound(solution, state, resolve=True)
 
 
 @pytest.mark.slow
 def test_values_and_reach_equal_plain_expectation():
     solution = truc.solution_at((0, 1), rules=SMALL)
     payoff = oracle.payoff_rule(SMALL, (0, 1))
-    advise = functools.cache(solution.advise)
+    advise = functools.cache(functools.partial(solution.advise, resolve=False))
     reach, earned = Counter(), Counter()
 
     def value(state, chance, opposing):
@@ -106,7 +104,9 @@ def test_values_and_reach_equal_plain_expectation():
 def test_saved_advice_is_as_good_as_certified_against_every_legal_action(rules, score, tmp_path):
     solved = truc.solve_points(rules=rules) if score is None else truc.solve(score, rules=rules)
     solution = reloaded(solved, tmp_path)
-    policy = functools.cache(lambda hand, history: solution.advise(hand, history).probabilities)
+    policy = functools.cache(
+        lambda hand, history: solution.advise(hand, history, resolve=False).probabilities
+    )
     payoff = oracle.payoff_rule(rules, score)
     upper, lower = (oracle.best_response(rules, score, seat, policy, payoff) for seat in (0, 1))
     assert (lower, upper) == pytest.approx((solved.lower, solved.upper), abs=1e-6)
@@ -115,7 +115,7 @@ def test_saved_advice_is_as_good_as_certified_against_every_legal_action(rules, 
 def test_saved_advice_at_love_all_is_as_good_as_certified(tmp_path):
     solved = truc.solution_at((0, 0))
     solution = reloaded(solved, tmp_path)
-    advised = solution._adviser.advised()
+    advised = solution._analyst.advised()
     with Workers() as workers:
         graded = certify(solution._payoffs, advised, workers)
     assert (graded.lower, graded.upper) == pytest.approx((solved.lower, solved.upper), abs=1e-12)

@@ -9,7 +9,7 @@ from truc_oracle import SMALL
 from cardsolve import InputError, truc
 from cardsolve.truc import Round
 
-COLUMNS = ["seat", "hand", "history", "stake", "action", "reach", "probability", "value"]
+COLUMNS = ["seat", "hand", "history", "stake", "action", "reach", "probability", "value", "guess"]
 
 
 @pytest.fixture(scope="module")
@@ -30,11 +30,13 @@ def test_the_full_table_is_the_advice_at_every_position(solution):
     assert {(r["hand"], r["history"], r["action"]): r["stake"] for r in rows} == expected
     assert len(rows) == len(expected)
     for row in rows:
-        advice = solution.advise(row["hand"], row["history"])
+        advice = solution.advise(row["hand"], row["history"], resolve=False)
         assert row["seat"] == advice.seat
         assert row["probability"] == advice.probabilities[row["action"]]
         assert abs(row["value"] - advice.values[row["action"]]) < 1e-7
         assert abs(row["reach"] - advice.reach) < 1e-8
+        assert row["guess"] == ("guess" in advice.note)
+    assert 0 < sum(row["guess"] for row in rows) < len(rows)
 
 
 def test_the_default_table_keeps_the_likely_positions(solution):

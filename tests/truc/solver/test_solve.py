@@ -80,7 +80,7 @@ def test_progress_shows_exploitability_falling():
     updates = []
     with progress.listening(updates.append):
         truc.solve_points(rules=SMALL)
-    figures = [float(update.detail.split()[1]) for update in updates]
+    figures = [float(update.detail.split()[1]) for update in updates if update.job != "Compiling"]
     assert figures[0] > 10 * figures[-1]
     assert updates[-1].fraction == 1
 

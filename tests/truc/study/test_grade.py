@@ -113,7 +113,7 @@ def test_the_cheat_sheets_cost_is_that_of_following_its_letters(base):
             case (lead, "raise" | "reste" as bet):
                 column, hand = ("non-dealer", "?m" if bet == "reste" else "?r"), (*hand, lead)
             case _:
-                return base.advise(hand, history).probabilities
+                return base.advise(hand, history, resolve=False).probabilities
         cell = sheet.cells[" ".join(sorted(hand, key=oracle.RANKS.index))][
             sheet.columns.index(column)
         ]

@@ -1,0 +1,68 @@
+"""What is answered without solving, and without Numba."""
+
+import numpy as np
+import pytest
+
+from cardsolve import InputError, truc
+from cardsolve._core.files import array_layouts
+from cardsolve.truc import Rules
+from cardsolve.truc._game import advisers, shipped
+from cardsolve.truc._game.rounds import payoffs_at
+
+NO_NUMBA = "import sys; sys.modules['numba'] = None; from cardsolve._cli import main; main()"
+
+
+@pytest.mark.parametrize("score", [(10, 8), (11, 6), pytest.param((0, 0), marks=pytest.mark.slow)])
+def test_the_shipped_first_trick_is_that_of_a_fresh_solve(score):
+    fresh = advisers.first_trick_of(truc.solve(score, exploitability=5e-5)).arrays
+    stored = shipped.shipped_first_trick(payoffs_at(Rules(), score)).arrays
+    assert fresh.keys() == stored.keys()
+    for name, array in fresh.items():
+        assert np.array_equal(array, stored[name]), name
+
+
+def test_every_score_is_shipped_in_ten_megabytes():
+    assert shipped.FIRST_TRICKS.stat().st_size <= 10_000_000
+    rounds = {name.split("/")[0] for name in array_layouts(shipped.FIRST_TRICKS)}
+    assert rounds == {"{}-{}".format(*needs) for needs in shipped.shipped_values().entries}
+
+
+@pytest.mark.slow
+def test_each_shipped_first_trick_is_of_the_certified_round():
+    for (first, second), entry in sorted(
+        shipped.shipped_values().entries.items(), key=lambda e: max(e[0])
+    ):
+        bounds = shipped.shipped_first_trick(payoffs_at(Rules(), (12 - first, 12 - second))).bounds
+        assert bounds.exploitability == pytest.approx(entry.exploitability, abs=1e-12)
+        assert bounds.value == pytest.approx(entry.value, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [["--history", ""], ["--history", "K", "--me", 3], ["--history", "A raise", "--target", 7]],
+)
+def test_the_first_trick_needs_no_numba_and_no_cache(python, empty_cache, question):
+    outcome = python("-c", NO_NUMBA, "truc", "advise", "--hand", "7 A 9", "--why", *question)
+    assert "Opponent holds" in outcome.out
+    assert not outcome.err and not empty_cache.exists()
+
+
+@pytest.mark.parametrize("options", [{}, {"ranks": 4, "copies": 2, "target": 3}])
+def test_a_cached_round_needs_no_numba(python, options):
+    expected = truc.advise("7 8 K", "8 K", rules=Rules(**options))
+    flags = [each for name, value in options.items() for each in (f"--{name}", value)]
+    outcome = python(
+        "-c", NO_NUMBA, "truc", "advise", "--hand", "7 8 K", "--history", "8 K", "--why", *flags
+    )
+    assert outcome.out.startswith(str(expected))
+
+
+def test_the_whole_game_is_solved_as_tightly_as_asked(cli):
+    flags = "--ranks", 5, "--copies", 2, "--target", 2, "--json"
+    loose, tight = (
+        cli("truc", "solve", "--all", "--exploitability", x, *flags).json for x in (1e-2, 2e-5)
+    )
+    assert tight["exploitability"] <= 2e-5 < loose["exploitability"] <= 1e-2
+    assert loose["lower"] <= tight["value"] <= loose["upper"]
+    with pytest.raises(InputError, match=r"finer than the 1\.1e-05 that a whole game can reach"):
+        truc.solve_all(exploitability=1e-6)
