@@ -5,7 +5,7 @@ import pytest
 from cardsolve import FileError, truc
 from cardsolve._core import cache
 from cardsolve.truc._game.scores import ScoreTable
-from cardsolve.truc._game.whole_game import SHIPPED
+from cardsolve.truc._game.shipped import VALUES
 
 
 def entry(number, size=400_000):
@@ -51,7 +51,7 @@ def test_a_cache_that_is_absent_or_wrongly_capped(empty_cache, cli, monkeypatch)
 
 def test_an_altered_digit_in_a_table_of_values_is_caught(tmp_path):
     (tmp_path / "values.json").write_text(
-        SHIPPED.read_text().replace('"void": 0.5', '"void": 0.4', 1)
+        VALUES.read_text().replace('"void": 0.5', '"void": 0.4', 1)
     )
     with pytest.raises(FileError, match="checksum"):
         ScoreTable.read(tmp_path / "values.json")

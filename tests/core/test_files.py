@@ -105,5 +105,5 @@ def test_a_round_is_solved_once_and_again_if_the_cache_is_damaged(empty_cache, c
 
 def test_advice_works_without_a_writable_cache(empty_cache, caplog):
     empty_cache.write_text("a file where the folder should be")
-    assert truc.advise("7 7 7", me=11, opponent=11).values["7"] == 1
+    assert truc.advise("7 7 7", "7 9", me=11, opponent=11).values["7"] == 1
     assert "Not cached" in caplog.text

@@ -34,7 +34,7 @@ class Advice:
         >>> from cardsolve import truc
         >>> advice = truc.advise("7 A 9", "K", me=8, opponent=10)
         >>> advice.best, round(advice.probabilities["reste"], 2), round(advice.values["reste"], 3)
-        ('reste', 0.81, 0.457)
+        ('reste', 0.82, 0.461)
         >>> advice.sample(random.Random(1))
         'A'
     """

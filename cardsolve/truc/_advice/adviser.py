@@ -10,7 +10,7 @@ from cardsolve._core.errors import InputError
 from cardsolve.truc._advice import notes
 from cardsolve.truc._advice.advice import ON_PATH, Advice
 from cardsolve.truc._advice.against import Against, read_against
-from cardsolve.truc._advice.beliefs import RARE, SLIP, usual_mass
+from cardsolve.truc._advice.beliefs import SLIP
 from cardsolve.truc._advice.first_trick import Bounds, FirstTrick
 from cardsolve.truc._advice.options import tolerance
 from cardsolve.truc._advice.slips import Line, Lines
@@ -114,13 +114,11 @@ class Adviser:
 
     def note(self, position: Position, basis: Basis) -> str:
         """What was assumed, or else what to know before trusting the values."""
-        seat = position.situation.seat
         if position.situation.offer == "propose":
             return notes.WHY_REFUSE
         if basis.spot.seat == NOBODY:  # Both hands are known.
             return ""
-        usual = usual_mass(self.payoffs.rules.ranks, len(position.played[1 - seat]))
-        if basis.line.strategy.masses(basis.spot.play, seat).item(basis.hand) < RARE * usual:
+        if basis.line.strategy.is_blocked(basis.spot)[basis.hand]:
             return notes.BLOCKED if basis.checked else notes.GUESS
         return basis.assumed or (notes.OWN_SLIP if self._reach(position, basis) <= ON_PATH else "")
 

@@ -13,6 +13,10 @@ from cardsolve.truc._tree.payoffs import Payoffs
 
 # So small a part of the range may change its play, and leave the opponent next to nothing to gain.
 _NEGLIGIBLE = 1e-3
+# A line that the opponent takes more often than this is not solved again just for a hand that rules
+# out his whole range, since that would change every other hand's answer. That hand keeps its stored
+# mix, which is safe, and a note says that its values are a guess. Small packs have many such hands.
+_USUAL = 0.01
 
 
 def tolerance(payoffs: Payoffs) -> float:
@@ -25,7 +29,7 @@ class Options(NamedTuple):
 
     mix: Floats
     values: Floats
-    holds: bool  # Whether every mix agrees with its values.
+    holds: bool  # False if the subgame must be solved again.
 
 
 def options_at(strategy: Strategy, spot: Spot, harmless: float) -> Options:
@@ -33,7 +37,8 @@ def options_at(strategy: Strategy, spot: Spot, harmless: float) -> Options:
 
     That is usually in a hand that hardly ever comes here, so that CFR had little reason to mend it.
     It is safe to change only so much play: a negligible part of the range, or else play that has no
-    more than a `harmless` chance, even against an opponent who always comes this way.
+    more than a `harmless` chance, even against an opponent who always comes this way. That
+    is 0 in a subgame that was solved again.
     """
     tables, (advised, sane, values) = strategy.graph.tables, strategy.figures(spot)
     rows = tables.slot[tables.menu[spot.state], : spot.shares[spot.seat].shape[1]]
@@ -53,11 +58,17 @@ def options_at(strategy: Strategy, spot: Spot, harmless: float) -> Options:
             return Options(mix, worths, True)
         dealt = orderings_with(strategy.graph.ranks, spot.played[1 - spot.seat])
         chance = strategy.plan(spot, spot.seat) * (strategy.chances(spot, spot.seat) * dealt).sum(1)
-        kept = (mix * (losses <= most))[astray]
-        changed = (chance[astray] * (1 - kept.sum(axis=1))).sum()
-        if changed > max(_NEGLIGIBLE * chance.sum(), harmless):
-            return Options(mix, worths, False)
-        the_best = np.eye(rows.shape[1])[allowed[astray].argmax(axis=1)]
+        kept = mix * (losses <= most)
         total = kept.sum(axis=1, keepdims=True)
-        mix[astray] = np.where(total > 0, kept / total, the_best)
+        changes, room = chance * (1 - total[:, 0]), max(_NEGLIGIBLE * chance.sum(), harmless)
+        if (
+            harmless
+            and changes[astray].sum() > room
+            and strategy.frequency(spot, spot.seat) > _USUAL
+        ):
+            astray &= ~strategy.is_blocked(spot)
+        if changes[astray].sum() > room:
+            return Options(mix, worths, False)
+        the_best = np.eye(rows.shape[1])[allowed.argmax(axis=1)]
+        mix[astray] = np.where(total > 0, kept / total, the_best)[astray]
     return Options(mix, worths, True)

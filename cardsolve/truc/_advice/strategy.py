@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsolve._core.once import remember, weakly
 from cardsolve._engine.arrays import Floats
@@ -155,6 +156,11 @@ class Strategy:
     def is_rare(self, spot: Spot, seat: int) -> bool:
         """Whether the opponent of `seat` has slipped on the way to a spot."""
         return self.frequency(spot, seat) < RARE
+
+    def is_blocked(self, spot: Spot) -> NDArray[np.bool_]:
+        """By hand, whether the seat to act can tell, with its own cards, that the other slipped."""
+        usual = usual_mass(self.graph.ranks, len(spot.played[1 - spot.seat]))
+        return self.masses(spot.play, spot.seat) < RARE * usual
 
     def figures(self, spot: Spot) -> Figures:
         """The advised weights and the values of the rows at a spot."""

@@ -36,7 +36,7 @@ class Verdict(NamedTuple):
         >>> _ = pathlib.Path("game.txt").write_text("10-8 | ? | 7 A 9 | K 9 concede")
         >>> (verdict,) = truc.review("game.txt")
         >>> verdict.action, verdict.best, round(verdict.loss, 3)
-        ('9', 'reste', 0.093)
+        ('9', 'reste', 0.091)
     """
 
     line: int

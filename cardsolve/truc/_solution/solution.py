@@ -60,7 +60,7 @@ class Solution(solution.Solution):
         self._payoffs = payoffs
         vars(self)["_by_seat" if isinstance(policy, tuple) else "_policy"] = policy
 
-    _first_trick: FirstTrick | None = None  # Its values, if they are known without working out.
+    _first_trick: "FirstTrick | None" = None  # Its values, if they are known without working out.
 
     # A loaded solution is unfolded only for tables and studies, since that needs Numba.
 

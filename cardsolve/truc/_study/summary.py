@@ -57,7 +57,7 @@ def betting(solution: Solution) -> list[Betting]:
         >>> from cardsolve import truc
         >>> rows = truc.betting(truc.solution_at((10, 8)))
         >>> round(sum(row.bluffs for row in rows if row.seat == "dealer"), 2)
-        0.29
+        0.3
     """
     analyst = checked_solution(solution)._analyst
     forest, found = analyst.forest, []

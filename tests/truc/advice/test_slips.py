@@ -61,13 +61,21 @@ def test_all_the_advice_together_is_at_most_twice_as_exploitable_as_the_policy(s
     shortfalls = []
 
     def policy(hand, history):
-        shortfalls.append(shortfall(advise(hand, history)))
+        if "rule out" not in advise(hand, history).note:
+            shortfalls.append(shortfall(advise(hand, history)))
         return advise(hand, history).probabilities
 
     payoff = oracle.payoff_rule(rules, score)
     upper, lower = (oracle.best_response(rules, score, s, policy, payoff, False) for s in (0, 1))
     assert (upper - lower) / 2 <= 2 * solution.exploitability
     assert max(shortfalls) <= (0.1 if score is None else 0.01)
+
+
+def test_where_play_usually_goes_the_answer_is_the_stored_one():
+    solution = truc.solution_at((0, 0), rules=SMALL)
+    for row in solution.table(min_reach=1e-3).to_pylist():
+        advice = solution.advise(row["hand"], row["history"])
+        assert (advice.probabilities[row["action"]], advice.note) == (row["probability"], "")
 
 
 def test_an_answer_does_not_depend_on_earlier_questions():
