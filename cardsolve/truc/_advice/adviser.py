@@ -11,7 +11,7 @@ from cardsolve.truc._advice import notes
 from cardsolve.truc._advice.advice import ON_PATH, Advice
 from cardsolve.truc._advice.against import Against, read_against
 from cardsolve.truc._advice.beliefs import SLIP
-from cardsolve.truc._advice.first_trick import Bounds, FirstTrick
+from cardsolve.truc._advice.first_trick import Bounds, FirstTrick, Play
 from cardsolve.truc._advice.options import tolerance
 from cardsolve.truc._advice.slips import Line, Lines
 from cardsolve.truc._advice.strategy import Spot, Strategy
@@ -32,6 +32,7 @@ class Basis(NamedTuple):
     line: Line
     spot: Spot  # In the line's strategy.
     hand: int
+    reach: float  # Under the stored policy.
     checked: bool  # Whether the mix is made to agree with the values.
     assumed: str  # What was assumed of the opponent, if that is not just the round's policy.
 
@@ -77,7 +78,9 @@ class Adviser:
             if line.strategy is not self.stored:
                 assumed = notes.SLIPPED if line.slipped else notes.SELDOM
         hand = names(self.payoffs.rules.ranks, len(position.hand))[position.hand]
-        return Basis(line, line.strategy.spot(play), hand, checked, assumed)
+        return Basis(
+            line, line.strategy.spot(play), hand, self._reach(play, seat, hand), checked, assumed
+        )
 
     def advise(
         self, position: Position, resolve: bool = True, against: Against | None = None
@@ -89,7 +92,7 @@ class Adviser:
             values["propose"] = sum(probabilities[action] * values[action] for action in values)
             probabilities["propose"] = 0.0
 
-        reach, note = self._reach(position, basis), self.note(position, basis)
+        reach, note = basis.reach, self.note(position, basis)
         talked = position.history[:1] == ("propose",)
         return Advice(
             probabilities,
@@ -104,12 +107,10 @@ class Adviser:
             _on_path=reach > ON_PATH and not note and not talked,
         )
 
-    def _reach(self, position: Position, basis: Basis) -> float:
-        """The chance that the stored policy comes to the position."""
-        spot, seat = self.stored.spot(basis.spot.play), position.situation.seat
-        dealt = orderings_with(self.payoffs.rules.ranks, spot.played[seat]).item(basis.hand)
-        mass = self.stored.masses(spot.play, seat).item(basis.hand)
-        reach = spot.shares[seat].item(0, basis.hand) * dealt * mass
+    def _reach(self, play: Play, seat: int, hand: int) -> float:
+        spot = self.stored.spot(play)
+        dealt = orderings_with(self.payoffs.rules.ranks, spot.played[seat]).item(hand)
+        reach = spot.shares[seat].item(0, hand) * dealt * self.stored.masses(play, seat).item(hand)
         return float(np.float32(reach)) if reach > SLIP else 0.0
 
     def note(self, position: Position, basis: Basis) -> str:
@@ -118,9 +119,10 @@ class Adviser:
             return notes.WHY_REFUSE
         if basis.spot.seat == NOBODY:  # Both hands are known.
             return ""
-        if basis.line.strategy.is_blocked(basis.spot)[basis.hand]:
+        strategy, spot = basis.line.strategy, basis.spot
+        if strategy.masses(spot.play, spot.seat).item(basis.hand) < strategy.least_mass(spot):
             return notes.BLOCKED if basis.checked else notes.GUESS
-        return basis.assumed or (notes.OWN_SLIP if self._reach(position, basis) <= ON_PATH else "")
+        return basis.assumed or (notes.OWN_SLIP if basis.reach <= ON_PATH else "")
 
     def mix(self, position: Position) -> Mix:
         """The stored mix. It needs no values, unless the player himself has slipped."""
@@ -155,7 +157,7 @@ class Adviser:
             mix, values = options.mix[basis.hand].tolist(), options.values[basis.hand].tolist()
             mix, values = [mix[edge] for edge in edges], [values[edge] for edge in edges]
         else:
-            figures, rows = strategy.figures(spot), slice(first, first + len(actions))
+            figures, rows = strategy.figures(spot.play), slice(first, first + len(actions))
             weights, values = figures.advised[rows].tolist(), figures.values[rows].tolist()
             mix = [weight / sum(weights) for weight in weights]
         return dict(zip(actions, mix, strict=True)), dict(zip(actions, values, strict=True))

@@ -4,6 +4,7 @@ The *mass* of an information set is the chance of its cards in order, times that
 play so far, summed over his hands.
 """
 
+import functools
 import math
 
 from cardsolve.truc._rules.rules import HAND_SIZE
@@ -17,6 +18,7 @@ SLIP = 1e-20
 RARE = 1e-4
 
 
+@functools.cache
 def usual_mass(ranks: int, shown: int) -> float:
     """Roughly the mass where the opponent has shown so many cards, if he always plays that way."""
     return float(math.perm(HAND_SIZE, shown) / ranks ** (HAND_SIZE + shown))

@@ -40,7 +40,7 @@ def options_at(strategy: Strategy, spot: Spot, harmless: float) -> Options:
     more than a `harmless` chance, even against an opponent who always comes this way. That
     is 0 in a subgame that was solved again.
     """
-    tables, (advised, sane, values) = strategy.graph.tables, strategy.figures(spot)
+    tables, (advised, sane, values) = strategy.graph.tables, strategy.figures(spot.play)
     rows = tables.slot[tables.menu[spot.state], : spot.shares[spot.seat].shape[1]]
     legal = rows >= 0
     with np.errstate(all="ignore"):
@@ -66,7 +66,7 @@ def options_at(strategy: Strategy, spot: Spot, harmless: float) -> Options:
             and changes[astray].sum() > room
             and strategy.frequency(spot, spot.seat) > _USUAL
         ):
-            astray &= ~strategy.is_blocked(spot)
+            astray &= strategy.masses(spot.play, spot.seat) >= strategy.least_mass(spot)
         if changes[astray].sum() > room:
             return Options(mix, worths, False)
         the_best = np.eye(rows.shape[1])[allowed.argmax(axis=1)]

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cardsolve._core.once import remember, weakly
 from cardsolve._engine.arrays import Floats
@@ -20,7 +19,7 @@ from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.row_index import index_of
 from cardsolve.truc._tree.shape import Shape, unfold
 
-MOST_SPOTS = 20_000  # That are remembered.
+MOST_SPOTS = 30_000  # That are remembered.
 _SLIPS = np.array([[0.0], [SLIP]])
 
 
@@ -67,7 +66,10 @@ class Strategy:
         self.spot = functools.lru_cache(MOST_SPOTS)(weakly(self._spot))
         self._mix = functools.lru_cache(MOST_SPOTS)(weakly(self._mix_at))
         self.masses = functools.lru_cache(MOST_SPOTS)(weakly(self._masses))
-        self._valued = remember(None)(weakly(self._value))
+        self.figures = functools.lru_cache(MOST_SPOTS)(weakly(self._figures))
+        # The outer cache saves taking a lock, once a piece has been valued.
+        self._valued = functools.cache(remember(None)(weakly(self._value)))
+        self._shape = functools.cache(weakly(self._shape_at))
         self._paid = remember(None)(weakly(self._payoff_by_cell))
 
     def continued(
@@ -157,13 +159,13 @@ class Strategy:
         """Whether the opponent of `seat` has slipped on the way to a spot."""
         return self.frequency(spot, seat) < RARE
 
-    def is_blocked(self, spot: Spot) -> NDArray[np.bool_]:
-        """By hand, whether the seat to act can tell, with its own cards, that the other slipped."""
-        usual = usual_mass(self.graph.ranks, len(spot.played[1 - spot.seat]))
-        return self.masses(spot.play, spot.seat) < RARE * usual
+    def least_mass(self, spot: Spot) -> float:
+        """A hand with less mass is *blocked*: it rules out all that the opponent plays this way."""
+        return RARE * usual_mass(self.graph.ranks, len(spot.played[1 - spot.seat]))
 
-    def figures(self, spot: Spot) -> Figures:
+    def _figures(self, play: Play) -> Figures:
         """The advised weights and the values of the rows at a spot."""
+        spot = self.spot(play)
         if self._first_trick and (known := self._first_trick.figures(spot.play)):
             return known
         valued, rows = self._valued(spot.piece, spot.seat, False), self._rows(spot)
@@ -194,12 +196,13 @@ class Strategy:
         valued = self._valued((), DEALER, round_only)
         return valued.value[: valued.entry.shape[1]].astype(np.float64)
 
-    def _shape(self, root: Spot) -> Shape:
-        return unfold(self.graph, root.state, self.graph.tables.level.item(root.state))
+    def _shape_at(self, piece: Play) -> Shape:
+        state = self.spot(piece).state
+        return unfold(self.graph, state, self.graph.tables.level.item(state))
 
     def _rows(self, spot: Spot) -> slice:
         """Where the rows at a spot lie in its piece."""
-        start = self._shape(self.spot(spot.piece)).first_row.item(spot.node, spot.seat)
+        start = self._shape(spot.piece).first_row.item(spot.node, spot.seat)
         return slice(start, start + self.graph.tables.row_count[self.graph.tables.menu[spot.state]])
 
     def _payoff_by_cell(self, seat: int, round_only: bool) -> Floats:
@@ -211,7 +214,7 @@ class Strategy:
 
     def _piece_weights(self, root: Spot, seat: int) -> Policy:
         """One seat's weights by its rows in a piece, which leave out all that follows an exit."""
-        shape, weights = self._shape(root), self.weights_from(root)[seat]
+        shape, weights = self._shape(root.play), self.weights_from(root)[seat]
         row, at = shape.sides[seat].entries, 0
         parts = [np.zeros(row, np.uint16)]
         for node in shape.exits:
@@ -224,7 +227,7 @@ class Strategy:
         """Value the piece at `play`: for the payoffs, or else for taking the round."""
         root = self.spot(play)
         later = []
-        for path, latest in self._shape(root).exits.values():
+        for path, latest in self._shape(root.play).exits.values():
             entry = self._valued(play + path, seat, round_only).entry
             later.append((latest[seat, : entry.shape[1]].astype(np.int64), entry))
         known = self._valued(play, seat, False) if round_only else None
@@ -246,7 +249,7 @@ class Strategy:
         valued = [
             None
             if self.is_rare(spot, spot.seat)
-            else (self.figures(spot), self.round_chances(spot))
+            else (self.figures(spot.play), self.round_chances(spot))
             for spot in spots
         ]
         outlook = self.dealers_outlook(False), self.dealers_outlook(True)

@@ -1,5 +1,6 @@
 """Hands, histories and scores as people type them."""
 
+import functools
 import re
 
 from cardsolve._core.checks import quoted
@@ -19,6 +20,7 @@ _MEANINGS = {word.lower(): word for word in (*RANKS, *SPOKEN)} | {
     "call": "accept",
 }
 _RESTE = re.compile(r"\b(?:mon[\s_-]+reste|my[\s_-]+remainder)\b", re.IGNORECASE)
+_SHORT = 200  # Characters. No longer text is remembered.
 _WORD = re.compile(r"[^\s,\[\]]+")
 _RANK = f"10|[{''.join(RANKS).lower()}rdv]"
 _SURE_SUIT = f"[shc{''.join(SUIT_SYMBOLS)}]"
@@ -31,6 +33,12 @@ def words(text: Text, name: str) -> tuple[str, ...]:
     """The cards and actions in `text`, in standard spelling. An unknown word stays as typed."""
     if type(text) is tuple and all(type(word) is str and word in _STANDARD for word in text):
         return text  # As the rules engine spells it.
+    if type(text) is str and len(text) <= _SHORT:
+        return _remembered_words(text, name)
+    return _words(text, name)
+
+
+def _words(text: Text, name: str) -> tuple[str, ...]:
     typed = _WORD.findall(_RESTE.sub("reste", plain(text, name, "7 A 9")))
     found, diamonds = [], None
     for word in typed:
@@ -43,6 +51,9 @@ def words(text: Text, name: str) -> tuple[str, ...]:
         elif word not in SUIT_SYMBOLS:
             found.append(word)
     return tuple(found)
+
+
+_remembered_words = functools.lru_cache(1 << 15)(_words)
 
 
 def _d_is_diamonds(typed: list[str], name: str) -> bool:

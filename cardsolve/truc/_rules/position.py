@@ -41,7 +41,7 @@ def read_position(hand: Text, history: Text, rules: Rules, score: Score | None) 
     cards = read_hand(hand, rules)
     said = words(history, "history")
     opening = Situation.opening(rules, score)
-    situation, actions, played = _replay(said, opening, rules, _Known())
+    situation, actions, played = _replay_unseen(said, opening, rules)
     if situation.over:
         raise _fault(said, len(said) - 1, "ends the round, so nothing is legal after it")
 
@@ -67,7 +67,7 @@ def read_position(hand: Text, history: Text, rules: Rules, score: Score | None) 
 def read_history(history: Text, rules: Rules, score: Score | None) -> Position:
     """Check a history alone. The position has no hand, and the round may be over."""
     said, opening = words(history, "history"), Situation.opening(rules, score)
-    situation, actions, played = _replay(said, opening, rules, _Known())
+    situation, actions, played = _replay_unseen(said, opening, rules)
     return Position((), actions, situation, played)
 
 
@@ -118,6 +118,14 @@ def _replay(
         actions.append("accept" if word == situation.offer else word)
         situation = following
     return situation, tuple(actions), (tuple(played[0]), tuple(played[1]))
+
+
+@functools.lru_cache(maxsize=1 << 15)
+def _replay_unseen(
+    said: tuple[str, ...], situation: Situation, rules: Rules
+) -> tuple[Situation, tuple[str, ...], tuple[Hand, Hand]]:
+    """`_replay` with no hand known."""
+    return _replay(said, situation, rules, _Known())
 
 
 @functools.lru_cache(maxsize=1 << 16)
