@@ -136,10 +136,8 @@ class Lines:
 
         # From here on, what is rare is measured against his having entered.
         rough = strategy_with(solved.entering)
-        return Line(
-            strategy_with(solved.entering / rough.frequency(rough.root, seat)),
-            challenge.gain(solved),
-        )
+        scaled = solved.entering / rough.frequency(rough.root, seat)
+        return Line(strategy_with(scaled), challenge.gain(solved))
 
     def _solve(self, play: Play, seat: int) -> Line:
         """Solve a subgame until it is safe, and its mixes agree with their values."""
@@ -168,13 +166,9 @@ class Lines:
 
         challenge, entering = self._challenge(play, seat), np.array(weights) / max(weights)
         game = challenge.game
-        if (
-            not (game.shares @ game.chances @ entering) > 0
-        ):  # They rule out all of the asker's range.
+        if not (game.shares @ game.chances @ entering) > 0:
+            # Those hands rule out all of the asker's range, so he must be holding some other.
             game = game._replace(shares=np.maximum(game.shares, 1e-6))
-        entry = Entry(entering, entering, challenge.at_best)
-        return self._line(
-            play,
-            challenge._replace(game=game),
-            solve_subgame(game, entry, _ACCURACY * tolerance(game.payoffs) / 4),
-        )
+        entry, accuracy = Entry(entering, entering, challenge.at_best), _ACCURACY / 4
+        solved = solve_subgame(game, entry, accuracy * tolerance(game.payoffs))
+        return self._line(play, challenge._replace(game=game), solved)
