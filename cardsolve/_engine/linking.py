@@ -1,11 +1,11 @@
-"""Compile a helper only as far as its kernels need, which halves the time of a first run.
+"""Compile a helper only as far as its kernels need, which shortens a first run.
 
 Numba optimises each function, and makes machine code for it, together with all that it calls. A
 helper that is ten calls deep goes through that ten times. But helpers are never called from Python,
 so it is enough to keep each as unoptimised LLVM code, and to do the work once, in the kernel.
 
-This leans on parts of Numba that are not public. So it is used only with the versions that it has
-been tested with, and any other compiles in the usual way, to the same results.
+This leans on parts of Numba that are not public. So it is used only from the oldest version that
+it has been tested with to the newest. Any other compiles in the usual way, to the same results.
 """
 
 from typing import Any

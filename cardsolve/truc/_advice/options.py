@@ -37,8 +37,8 @@ def options_at(strategy: Strategy, spot: Spot, harmless: float) -> Options:
 
     That is usually in a hand that hardly ever comes here, so that CFR had little reason to mend it.
     It is safe to change only so much play: a negligible part of the range, or else play that has no
-    more than a `harmless` chance, even against an opponent who always comes this way. That
-    is 0 in a subgame that was solved again.
+    more than a `harmless` chance, even against an opponent who always comes this way.
+    `harmless` is 0 in a subgame that was solved again, whose true chance is not known.
     """
     tables, (advised, sane, values) = strategy.graph.tables, strategy.figures(spot.play)
     rows = tables.slot[tables.menu[spot.state], : spot.shares[spot.seat].shape[1]]
