@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _GAMES = "truc", "piquet"
 # Measured sizes, in bytes. A round's file is compressed, so its size for each row is an average.
-_COMPILED, _TABLEBASE, _ROUND, _ROW = 4e6, 49e6, 1e4, 0.18
+_COMPILED, _TABLEBASE, _ROUND, _ROW = 1.5e6, 49e6, 1e4, 0.18
 
 
 def _scores(texts: list[str] | None, rules: "truc.Rules") -> list[tuple[int, int]]:
