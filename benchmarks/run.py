@@ -18,6 +18,8 @@ import against_commit
 import against_peers
 import dependable
 import piquet_books
+import piquet_exploited
+import piquet_hidden
 import piquet_solved
 import piquet_speed
 import piquet_strength
@@ -41,6 +43,12 @@ PARTS = {
     "ctrl-c": dependable.interrupts,
     "piquet-speed": piquet_speed.speed,
     "piquet-cards": piquet_strength.card_play,
+    "piquet-search": piquet_hidden.search,
+    "piquet-rules": piquet_hidden.against_rules,
+    "piquet-last-deals": piquet_hidden.last_deals,
+    "piquet-winners": piquet_hidden.winners,
+    "piquet-endings": piquet_exploited.endings,
+    "piquet-response": piquet_exploited.local_response,
     "piquet-exchange": piquet_solved.exchange,
     "piquet-sinking": piquet_solved.sinking,
     "piquet-bot": piquet_strength.whole_bot,

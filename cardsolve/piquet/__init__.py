@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from cardsolve.piquet._advice.advice import advise
     from cardsolve.piquet._advice.discard import advise_discard
     from cardsolve.piquet._advice.discard_options import Discard, DiscardAdvice
+    from cardsolve.piquet._advice.ending import Ending, solve_ending
     from cardsolve.piquet._advice.options import Advice, Option
     from cardsolve.piquet._export.outputs import figures, openspiel_game, report
     from cardsolve.piquet._model.blueprint import Blueprint, Bounds, blueprint
@@ -32,6 +33,7 @@ else:  # A type checker should still catch a misspelt name.
             "_advice.advice": "advise",
             "_advice.discard": "advise_discard",
             "_advice.discard_options": "Discard DiscardAdvice",
+            "_advice.ending": "Ending solve_ending",
             "_advice.options": "Advice Option",
             "_export.outputs": "figures openspiel_game report",
             "_model.blueprint": "Blueprint Bounds blueprint",
@@ -58,6 +60,7 @@ __all__ = [
     "Deal",
     "Discard",
     "DiscardAdvice",
+    "Ending",
     "Item",
     "MatchResult",
     "OpenHand",
@@ -82,5 +85,6 @@ __all__ = [
     "settle",
     "simple_player",
     "solve",
+    "solve_ending",
     "write_deals",
 ]

@@ -104,6 +104,9 @@ def advise(
     effort: Effort = 1.0,
     seed: options.Seed = 0,
     threads: options.Threads = None,
+    method: Annotated[
+        str, Option(help="For cards: search, or averaging, which is weaker and faster.")
+    ] = "search",
     as_json: options.Json = False,
 ) -> None:
     """Advise the next step in a record of a deal in progress."""
@@ -118,6 +121,7 @@ def advise(
             effort=effort,
             seed=seed,
             threads=threads,
+            method=method,
         )
     if as_json:
         listed = [option._asdict() for option in advice.options]

@@ -16,7 +16,7 @@ from cardsolve._cli.sitting import Quit, ask, new_record
 if TYPE_CHECKING:
     from cardsolve import piquet
 
-_PLAYERS = "bot, points, honest, rules or random."
+_PLAYERS = "bot, averaging, points, honest, rules or random."
 
 
 class _Table:

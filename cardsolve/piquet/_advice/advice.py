@@ -5,15 +5,24 @@ from dataclasses import replace
 
 from cardsolve._core.files import FilePath
 from cardsolve._core.public import public
-from cardsolve.piquet._advice.card_play import card_options
+from cardsolve.piquet._advice.averaging import averaged_options
+from cardsolve.piquet._advice.card_play import card_options, method_of, note_on
 from cardsolve.piquet._advice.discard import DiscardSearch
 from cardsolve.piquet._advice.options import Advice, Option, sampled_option
 from cardsolve.piquet._advice.rollouts import Rollouts
-from cardsolve.piquet._advice.settings import Settings, checked_settings
+from cardsolve.piquet._advice.settings import (
+    AVERAGING,
+    SEARCH,
+    Settings,
+    checked_method,
+    checked_settings,
+)
+from cardsolve.piquet._hidden.line import decision_for
 from cardsolve.piquet._model.beliefs import STRAY
 from cardsolve.piquet._model.blueprint import Blueprint
 from cardsolve.piquet._model.draws import Discarder
 from cardsolve.piquet._model.inference import Hands, believed, blanche_of, whereabouts
+from cardsolve.piquet._model.outlook import habits_at
 from cardsolve.piquet._open.stakes import unit_of
 from cardsolve.piquet._records.news import describe
 from cardsolve.piquet._records.record import read_view
@@ -30,6 +39,7 @@ from cardsolve.piquet._rules.rules import (
 )
 from cardsolve.piquet._rules.view import View, checked_turn
 
+_SAMPLED = "sampled"
 _DRAWN = "Each value is a mean over random deals against the blueprint, with open-hand play."
 _AVERAGED = (
     "Each value is a mean of open-hand values over the hands that fit, which is not an "
@@ -53,7 +63,10 @@ def discard_search(view: View, announced: bool, settings: Settings) -> DiscardSe
 
 
 def options_in(view: View, settings: Settings) -> tuple[list[Option], Hands | None]:
-    """The options of the seat to act, best first, and after the exchange its beliefs."""
+    """The options of the seat to act, best first, and after the exchange its beliefs.
+
+    Cards are averaged here, and not solved.
+    """
     if view.phase == BLANCHE:
         searches = {word: discard_search(view, word == ANNOUNCE, settings) for word in view.actions}
         options = [sampled_option(word, each.values(1)[:, 0]) for word, each in searches.items()]
@@ -66,10 +79,33 @@ def options_in(view: View, settings: Settings) -> tuple[list[Option], Hands | No
         )
         return [best, *sorted(rest, key=lambda option: -option.value)], None
     blueprint, effort, seed, workers = settings
-    hands = believed(view, blueprint._habits)
+    hands = believed(view, habits_at(view.standing, blueprint))
     if view.phase == PLAY:
-        return card_options(view, hands, settings), hands
+        return averaged_options(view, hands, settings), hands
     return Rollouts(view, blueprint, hands, workers).options(effort, seed), hands
+
+
+def _advice(
+    view: View, options: list[Option], hands: Hands | None, note: str, method: str
+) -> Advice:
+    return Advice(
+        phase=view.phase,
+        options=tuple(options),
+        unit=unit_of(view.standing),
+        note=note,
+        hands=0 if hands is None else len(hands.masks),
+        opponent={} if hands is None else whereabouts(hands, view.played),
+        description=describe(view),
+        seat=SEATS[view.seat].lower(),
+        method=method,
+    )
+
+
+def _solved_advice(view: View, settings: Settings) -> Advice:
+    decision = decision_for(view, settings.blueprint, settings.effort)
+    options = card_options(decision, mask_of(view.hand))
+    advice = _advice(view, options, decision.opposing, note_on(decision), method_of(decision))
+    return replace(advice, exploitability=decision.exploitability)
 
 
 @public
@@ -83,11 +119,13 @@ def advise(
     effort: float = 1.0,
     seed: int = 0,
     threads: int | None = None,
+    method: str = SEARCH,
 ) -> Advice:
     """Advise the seat to act, in any phase of a deal.
 
-    Cards are chosen by perfect-information Monte Carlo (PIMC), and the other actions by playing out
-    random deals. The advice is for points, or in a partie for the final payment.
+    Cards are solved by CFR over both sides' possible hands: exactly in an ending, and by a search
+    before it. The other actions are chosen by playing out random deals. The advice is for points,
+    or in a partie for the final payment.
 
     Args:
         position: That seat's `View`, or the path of a record.
@@ -98,6 +136,8 @@ def advise(
         effort: Scales the number of hands or deals tried.
         seed: For those that are drawn at random.
         threads: By default, one a core. The result does not depend on it.
+        method: For cards: "search", or "averaging" for the mean of open-hand values, which is
+            perfect-information Monte Carlo (PIMC). That is weaker, and far faster.
 
     Returns:
         The actions worth weighing, each with its value.
@@ -115,22 +155,18 @@ def advise(
         ...     deal = deal.after("all")
         >>> view = deal.view()  # Elder is to lead.
         >>> piquet.advise(view).best
-        'QS'
+        'AS'
     """
     if isinstance(position, str | os.PathLike):
         position = read_view(position)
     view = checked_turn(position)
     if standing := standing_for(view.seat, me, opponent, deals_left):
         view = replace(view, standing=standing)
+    solving = checked_method(method) == SEARCH and view.phase == PLAY
     with checked_settings(blueprint, effort, seed, threads) as settings:
+        if solving:
+            return _solved_advice(view, settings)
         options, hands = options_in(view, settings)
-    return Advice(
-        phase=view.phase,
-        options=tuple(options),
-        unit=unit_of(view.standing),
-        note=_DRAWN if hands is None else _AVERAGED if view.phase == PLAY else _PLAYED_OUT,
-        hands=0 if hands is None else len(hands.masks),
-        opponent={} if hands is None else whereabouts(view, hands),
-        description=describe(view),
-        seat=SEATS[view.seat].lower(),
-    )
+    if view.phase == PLAY:
+        return _advice(view, options, hands, _AVERAGED, AVERAGING)
+    return _advice(view, options, hands, _DRAWN if hands is None else _PLAYED_OUT, _SAMPLED)

@@ -1,6 +1,8 @@
 """What advice is made of."""
 
 import itertools
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ from cardsolve._core.chance import RandomSource, sample_from
 from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
+from cardsolve.piquet._rules.rules import PLAY
 
 
 @public
@@ -22,7 +25,8 @@ class Option(NamedTuple):
         stderr: Its standard error, which is 0 if every possible hand was tried.
         worst: The least over those hands or deals.
         most: The most.
-        probability: In the declarations, how often the solved table takes it. Else None.
+        probability: How often the solved play takes a card, or the solved table a declaration. It
+            is None in other phases, and for cards that are averaged.
 
     Examples:
         >>> from cardsolve import piquet
@@ -60,6 +64,9 @@ class Advice:
         opponent: For each card that the opponent may hold, the chance that he does.
         description: The position and the calls in words, as they were understood.
         seat: Who is advised: "elder" or "younger".
+        method: For a card: "exact" if the rest of the play was solved whole, "searched" if part of
+            it was, or "averaging". Before the play it is "sampled".
+        exploitability: That of the solve, in the same unit, if the method is "exact". Else None.
 
     Examples:
         >>> from cardsolve import piquet
@@ -70,8 +77,8 @@ class Advice:
         ...     deal = deal.after("all")
         >>> view = deal.view()  # Elder is to lead.
         >>> advice = piquet.advise(view)
-        >>> advice.best, advice.probabilities[advice.best], advice.opponent["AC"] > 0
-        ('QS', 1.0, True)
+        >>> advice.method, round(sum(advice.probabilities.values())), advice.opponent["AC"] > 0
+        ('searched', 1, True)
     """
 
     phase: str
@@ -82,10 +89,12 @@ class Advice:
     opponent: dict[str, float] = field(default_factory=dict)
     description: str = ""
     seat: str = ""
+    method: str = ""
+    exploitability: float | None = None
 
     @property
     def best(self) -> str:
-        """The advised action."""
+        """The advised action. Where the advice is a mix, it is the likeliest."""
         return self.options[0].action
 
     @property
@@ -97,13 +106,10 @@ class Advice:
     def probabilities(self) -> dict[str, float]:
         """How often to take each of them.
 
-        Only a declaration is ever mixed: as the solved table has it, unless the search has found
-        something clearly better. Otherwise `best` is taken every time.
+        Cards are mixed as solved. A declaration is mixed as the solved table has it, unless the
+        search has found something clearly better. Otherwise `best` is taken every time.
         """
-        table = {option.action: option.probability or 0.0 for option in self.options}
-        if table[self.best] and table[self.best] == max(table.values()):
-            return {action: chance / sum(table.values()) for action, chance in table.items()}
-        return {action: float(action == self.best) for action in table}
+        return mix_of(self.options)
 
     def sample(self, rng: "RandomSource") -> str:
         """Choose an action to play, at random with the advised probabilities.
@@ -136,7 +142,7 @@ class Advice:
             + [f"{each.probability or 0:.0%}"] * mixed
             for each in self.options
         ]
-        header = ["Action", "Value", "Range", *["Table"] * mixed]
+        header = ["Action", "Value", "Range", *["Play" if self.phase == PLAY else "Table"] * mixed]
         blocks: list[Block] = [Prose(self.description), Table(header, rows)]
         if self.opponent:
             suits = itertools.groupby(self.opponent.items(), key=lambda each: each[0][1])
@@ -146,6 +152,15 @@ class Advice:
             title = f"The chance that he holds each card, over {self.hands:,} possible hands:"
             blocks.append(Lines([title, *lines]))
         return [*blocks, Prose(f"Values are {self.unit}, with standard errors. {self.note}")]
+
+
+def mix_of(options: Sequence[Option]) -> dict[str, float]:
+    """How often to take each option: by their probabilities, unless the first displaces them."""
+    chances = {option.action: option.probability or 0.0 for option in options}
+    best = options[0].action
+    if chances[best] and math.isclose(chances[best], max(chances.values()), abs_tol=1e-6):
+        return {action: chance / sum(chances.values()) for action, chance in chances.items()}
+    return {action: float(action == best) for action in chances}
 
 
 def standard_errors(values: Floats) -> Floats:

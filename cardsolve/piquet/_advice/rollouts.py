@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsolve._core.workers import Workers
 from cardsolve._engine.arrays import Floats, Ints
@@ -17,8 +18,14 @@ from cardsolve.piquet._model.abstraction import ALL, NONE, Habits
 from cardsolve.piquet._model.beliefs import fits
 from cardsolve.piquet._model.blueprint import Blueprint
 from cardsolve.piquet._model.declaring import Pair, Scene, claim_at, clue_at, declare, put_claim
-from cardsolve.piquet._model.inference import Hands, blanche_of, claims_heard, evidence_of
-from cardsolve.piquet._model.outlook import stakes_at
+from cardsolve.piquet._model.inference import (
+    Hands,
+    blanche_of,
+    claims_heard,
+    evidence_of,
+    seen_by_the_other,
+)
+from cardsolve.piquet._model.outlook import habits_at, stakes_at
 from cardsolve.piquet._model.playout import Workspace, new_workspace, play_out
 from cardsolve.piquet._model.sinking import option_claim
 from cardsolve.piquet._open.index import Tablebase
@@ -101,12 +108,25 @@ def _roll_out(
             )
 
 
+def _clearly_beaten(values: Floats) -> NDArray[np.bool_]:
+    """By an action and another, whether the other is clearly better on the same deals."""
+    gains = values[:, None, :] - values[:, :, None]
+    return np.asarray(gains.mean(axis=0) > CLEAR * standard_errors(gains))
+
+
+def _without(mix: dict[str, float], dropped: set[str]) -> dict[str, float]:
+    """A mix without some of its actions, unless that would leave none."""
+    left = sum(chance for action, chance in mix.items() if action not in dropped)
+    return {action: (action not in dropped) * mix[action] / left for action in mix} if left else mix
+
+
 class Rollouts:
     """Plays out the choices of one seat in one position."""
 
     def __init__(self, view: View, blueprint: Blueprint, hands: Hands, workers: Workers) -> None:
         self._view, self._hands, self._workers = view, hands, workers
-        self._habits, self._stakes = blueprint._habits, stakes_at(view.standing, blueprint)
+        self._habits = habits_at(view.standing, blueprint)
+        self._stakes = stakes_at(view.standing, blueprint)
         evidence = evidence_of(view)
         seen = (ELDERS_SHARE - view.took[ELDER]) * (view.seat == YOUNGER and view.took[ELDER] > 0)
         self._me = _Seat(
@@ -114,7 +134,7 @@ class Rollouts:
             hand=mask_of(view.hand),
             known=evidence.known,
             unseen=evidence.unseen,
-            exposed=mask_of(view.drawn[:seen]),
+            exposed=mask_of(seen_by_the_other(view)),
             public=mask_of(view.turned_up),
             glimpsed=0 if view.turned_up else max(0, seen - view.took[YOUNGER]),
             took=(view.took[ELDER], view.took[YOUNGER]),
@@ -141,16 +161,22 @@ class Rollouts:
         return out if view.seat == ELDER else 0.0 - out
 
     def options(self, effort: float, seed: int) -> list[Option]:
-        """The actions worth trying. The usual one comes first, unless another is clearly better."""
+        """The actions worth trying. The usual one comes first, unless another is clearly better.
+
+        A pick that is clearly beaten is dropped from the table's mix, if any other is left in it.
+        """
         view, mix = self._view, None
         actions = [LEAVE, TURN_UP]
         if view.phase in CLASSES:
             mix = table_mix(view, self._habits)
             actions = list(dict.fromkeys([*mix, *map(pick_text, picks_to_try(view))]))
         values = self.values(actions, max(2, math.ceil(_PLAYOUTS * effort)), seed)
-        gains = values - values[:, :1]
-        margins = gains.mean(axis=0) - CLEAR * standard_errors(gains)
-        best = int(np.argmax(np.where(margins > 0, gains.mean(axis=0), 0)))
+        beaten = _clearly_beaten(values)
+        if mix is not None:
+            mix = _without(mix, {actions[at] for at in np.flatnonzero(beaten.any(axis=1))})
+        best = actions.index(max(mix, key=mix.__getitem__)) if mix else 0
+        if beaten[best].any():
+            best = int(np.argmax(np.where(beaten[best], values.mean(axis=0), -np.inf)))
         options = [
             sampled_option(action, column, None if mix is None else mix.get(action, 0.0))
             for action, column in zip(actions, values.T, strict=True)

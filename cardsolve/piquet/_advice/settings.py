@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from cardsolve._core.checks import positive, whole_number
+from cardsolve._core.checks import one_of, positive, whole_number
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._model.blueprint import Blueprint, chosen
 
 MOST_EFFORT = 100
+SEARCH, AVERAGING = METHODS = "search", "averaging"
 
 
 class Settings(NamedTuple):
@@ -30,6 +31,11 @@ class Settings(NamedTuple):
 def checked_effort(effort: object) -> float:
     """An effort that can be used."""
     return positive("effort", effort, MOST_EFFORT)
+
+
+def checked_method(method: object) -> str:
+    """A way to choose cards."""
+    return one_of("method", method, METHODS)
 
 
 @contextmanager

@@ -21,12 +21,18 @@ def new_rng(*seeds: int) -> Rng:
 
 
 @small
-def uniform(rng: Rng) -> float:
-    """A number from 0 up to 1, by SplitMix64 (Steele, Lea and Flood 2014), with its constants."""
-    rng[0] += np.uint64(0x9E3779B97F4A7C15)
-    mixed = (rng[0] ^ (rng[0] >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+def scrambled(number: np.uint64) -> np.uint64:
+    """A number's bits, well mixed, as in SplitMix64 (Steele, Lea and Flood 2014)."""
+    mixed = (number ^ (number >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return float(np.int64((mixed ^ (mixed >> np.uint64(31))) >> np.uint64(11))) / 2.0**53
+    return mixed ^ (mixed >> np.uint64(31))
+
+
+@small
+def uniform(rng: Rng) -> float:
+    """A number from 0 up to 1, by SplitMix64."""
+    rng[0] += np.uint64(0x9E3779B97F4A7C15)
+    return float(np.int64(scrambled(rng[0]) >> np.uint64(11))) / 2.0**53
 
 
 @helper

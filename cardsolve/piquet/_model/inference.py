@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsolve._core.errors import InputError
 from cardsolve._engine.arrays import Floats, Ints
@@ -13,9 +14,10 @@ from cardsolve.piquet._model.abstraction import Habits
 from cardsolve.piquet._model.beliefs import NO_CLUE, Clue, Evidence, gather
 from cardsolve.piquet._model.declaring import Pair, claims_of, clue_at
 from cardsolve.piquet._open.open_position import NO_PIQUE, OpenPosition, pique_in
-from cardsolve.piquet._rules.cards import BIT, ELDER, PACK, SEATS, YOUNGER, mask_of, of_suit
+from cardsolve.piquet._rules.cards import BIT, ELDER, PACK, SEATS, YOUNGER, Cards, mask_of, of_suit
 from cardsolve.piquet._rules.count import BLANCHE_POINTS, tricks_of
 from cardsolve.piquet._rules.declarations import EQUAL, GOOD, NOT_GOOD, Call
+from cardsolve.piquet._rules.rules import ELDERS_SHARE
 from cardsolve.piquet._rules.view import View
 
 _MOST_HANDS = 125_970  # Twelve cards from twenty.
@@ -74,26 +76,53 @@ def evidence_of(view: View) -> Evidence:
     """What a seat knows of the other's hand, once both have exchanged."""
     other, own = 1 - view.seat, mask_of(view.dealt + view.drawn)
     unseen = PACK_MASK ^ own ^ mask_of(view.seen + view.turned_up)
-    shown = [card for pick in view.shown[other] for each in pick for card in each]
-    known = mask_of([*view.seen[: view.took[YOUNGER]], *shown, *view.played]) & ~own
+    known = mask_of([*view.seen[: view.took[YOUNGER]], *_shown_by(view, other), *view.played])
+    known &= ~own
     lacking = 0
     for trick in tricks_of(view.played):
         if trick.leader == view.seat and trick.reply[1] != trick.led[1]:
             lacking |= mask_of(of_suit(PACK, trick.led[1]))
+    free = unseen & ~known & ~lacking
+    return Evidence(other, known, free, unseen, view.took[other], _clues(view, other))
+
+
+def evidence_against(view: View) -> Evidence:
+    """What the opponent knows of a seat's hand before the play, if he knows what it has seen."""
+    seat, pool = view.seat, mask_of(view.dealt + view.drawn)
+    known = mask_of([*seen_by_the_other(view), *_shown_by(view, seat)])
+    return Evidence(seat, known, pool & ~known, pool, view.took[seat], _clues(view, seat))
+
+
+def seen_by_the_other(view: View) -> Cards:
+    """The cards that Younger drew from among those which Elder left."""
+    if view.seat == ELDER or not view.took[ELDER]:
+        return ()
+    return view.drawn[: ELDERS_SHARE - view.took[ELDER]]
+
+
+def _shown_by(view: View, seat: int) -> list[str]:
+    return [card for pick in view.shown[seat] for each in pick for card in each]
+
+
+def _clues(view: View, seat: int) -> tuple[Clue, Clue, Clue]:
+    """What the calls so far say of a seat's picks."""
     claims, clues = claims_heard(view), [NO_CLUE] * 3
     for kind in range(len(view.calls)):
-        clues[kind] = Clue(*map(int, clue_at(claims, other, kind, bool(view.shown[other]))))
-    free = unseen & ~known & ~lacking
-    return Evidence(other, known, free, unseen, view.took[other], (clues[0], clues[1], clues[2]))
+        clues[kind] = Clue(*map(int, clue_at(claims, seat, kind, bool(view.shown[seat]))))
+    return clues[0], clues[1], clues[2]
 
 
 def believed(view: View, habits: Habits) -> Hands:
     """Every hand that fits what a seat knows."""
-    evidence = evidence_of(view)
+    return hands_that_fit(evidence_of(view), view.blanche[1 - view.seat], habits)
+
+
+def hands_that_fit(evidence: Evidence, blanche: bool, habits: Habits) -> Hands:
+    """Every hand that fits the evidence, and any carte blanche that its holder announced."""
     masks, weights = np.empty(_MOST_HANDS, np.int64), np.empty(_MOST_HANDS)
     count = gather(habits, evidence, new_rng(0), masks, weights)
     masks, weights = masks[:count], weights[:count]
-    if view.blanche[evidence.opponent]:  # He drew every court card that he holds, and threw none.
+    if blanche:  # He drew every court card that he holds, and threw none.
         drawn = np.bitwise_count(masks & (COURTS | ~evidence.unseen)) <= evidence.took
         possible = drawn & (np.bitwise_count(evidence.unseen & ~masks & ~COURTS) >= evidence.took)
         masks, weights = masks[possible], weights[possible]
@@ -104,13 +133,16 @@ def believed(view: View, habits: Habits) -> Hands:
     return Hands(masks, weights / weights.sum())
 
 
-def whereabouts(view: View, hands: Hands) -> dict[str, float]:
+def holding_each(masks: Ints) -> NDArray[np.bool_]:
+    """By hand and a card's bit, whether the one holds the other."""
+    as_bytes = masks.astype("<u4")[:, None].view(np.uint8)
+    return np.unpackbits(as_bytes, axis=1, bitorder="little").view(np.bool_)
+
+
+def whereabouts(hands: Hands, played: Cards) -> dict[str, float]:
     """For each card that the opponent may still hold, the chance that he does."""
-    bits = np.unpackbits(
-        hands.masks.astype("<u4")[:, None].view(np.uint8), axis=1, bitorder="little"
-    )
-    chances = np.minimum(np.einsum("h,hc->c", hands.chances, bits), 1)
-    held = {card: float(chances[BIT[card]]) for card in PACK if card not in view.played}
+    chances = np.minimum(np.einsum("h,hc->c", hands.chances, holding_each(hands.masks)), 1)
+    held = {card: float(chances[BIT[card]]) for card in PACK if card not in played}
     return {card: chance for card, chance in held.items() if chance}
 
 

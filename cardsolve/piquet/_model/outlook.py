@@ -1,4 +1,4 @@
-"""What a deal is played for, given the state of the partie.
+"""What the state of the partie changes: what a deal is played for, and what is expected in it.
 
 Before the last deal the final payment is an expectation. Each later deal is taken to be a fresh
 draw from the scores of the blueprint's self-play for points, which leaves out that both players
@@ -9,6 +9,16 @@ import numpy as np
 
 from cardsolve._core.once import remember
 from cardsolve._engine.arrays import Floats
+from cardsolve.piquet._bits.claims import SET_AT
+from cardsolve.piquet._model.abstraction import (
+    ALL,
+    LESS,
+    SINKING_BUCKET_NAMES,
+    SINKING_NODES,
+    SINKING_TRAITS,
+    Habits,
+    notes_to,
+)
 from cardsolve.piquet._model.blueprint import Blueprint, chosen
 from cardsolve.piquet._open.stakes import (
     COUNTS,
@@ -18,11 +28,20 @@ from cardsolve.piquet._open.stakes import (
     point_stakes,
     settlements,
 )
+from cardsolve.piquet._rules.cards import ELDER, YOUNGER
 from cardsolve.piquet._rules.count import RUBICON
 from cardsolve.piquet._rules.rules import Standing
 
 _GRID = 512  # A lead of more than this, less the Rubicon, is never made up.
 _MARGIN = 768  # Five deals' sums stay inside it, so that nothing wraps round in the transform.
+# How often the bot declares less, and nothing, in a last deal: `piquet-sinking` in the benchmarks
+# counts it. By seat, for a point, sequences, a set that cannot be beaten, and a trio that can.
+_LAST_DEAL_SINKING = np.array(
+    [
+        [(0.07, 0.02), (0.05, 0.04), (0.06, 0.02), (0.05, 0.25)],
+        [(0.01, 0.06), (0.02, 0.05), (0.01, 0.04), (0.01, 0.04)],
+    ]
+)
 
 
 @remember(8)
@@ -54,3 +73,28 @@ def stakes_at(standing: Standing | None, blueprint: Blueprint | None = None) -> 
     outlook = _outlook(deals_left - 1, chosen(blueprint))
     payoffs = outlook[row : row + COUNTS, column : column + COUNTS]
     return Stakes((payoffs + (elder - row) - (younger - column)).astype(np.float32), EARLIER_DEAL)
+
+
+@remember(4)
+def _wary_habits(blueprint: Blueprint) -> Habits:
+    """The blueprint's habits, with every sinking expected at least as often as in a last deal."""
+    habits = blueprint._habits
+    kinds = [
+        [min(len(notes_to(node)) - seat, SET_AT) for node in range(SINKING_NODES)]
+        for seat in (ELDER, YOUNGER)
+    ]
+    sets = [name[list(SINKING_TRAITS).index("set")] for name in SINKING_BUCKET_NAMES]
+    beatable = np.array(sets) == "trio"
+    expected = habits.expected.copy()
+    for seat in ELDER, YOUNGER:
+        rows = np.array(kinds[seat]) + beatable[:, None] * (np.array(kinds[seat]) == SET_AT)
+        sinkings = np.maximum(expected[seat, ..., LESS:], _LAST_DEAL_SINKING[seat, rows])
+        sinkings /= np.maximum(sinkings.sum(axis=-1, keepdims=True), 1)
+        expected[seat, ..., LESS:], expected[seat, ..., ALL] = sinkings, 1 - sinkings.sum(axis=-1)
+    return habits._replace(expected=expected)
+
+
+def habits_at(standing: Standing | None, blueprint: Blueprint) -> Habits:
+    """What a player expects of his opponent. In a last deal, that he may sink for the Rubicon."""
+    is_last = standing is not None and standing.deals_left == 1
+    return _wary_habits(blueprint) if is_last else blueprint._habits

@@ -11,7 +11,7 @@ import numpy as np
 from cardsolve._engine.arrays import Floats, Ints
 from cardsolve._engine.jit import helper, kernel, small
 from cardsolve.piquet._bits.bits import bottom_bit, distinct, legal, lowest_card, size, suit_of
-from cardsolve.piquet._bits.claims import POINT_AT, Claim, claim_in, declared
+from cardsolve.piquet._bits.claims import POINT_AT, Claim, Claims, claim_in, declared
 from cardsolve.piquet._bits.random import Rng, uniform
 from cardsolve.piquet._model.abstraction import Habits
 from cardsolve.piquet._model.beliefs import Evidence, gather, ways
@@ -98,6 +98,16 @@ def _as_imagined(claims: Ints, kind: int, younger: int) -> Claim:
     return claim_in(kind, younger) if claim.key > called or not called else claim
 
 
+@small
+def claims_imagined(claims: Ints, younger: int) -> Claims:
+    """All that Elder imagines a hand of Younger's to have claimed."""
+    return (
+        _as_imagined(claims, 0, younger),
+        _as_imagined(claims, 1, younger),
+        _as_imagined(claims, 2, younger),
+    )
+
+
 @helper
 def imagined(
     at: OpenPosition, seat: int, other: int, played: int, blanche: Pair, claims: Ints
@@ -116,11 +126,7 @@ def imagined(
             at.elder_declared,
             at.younger_declared,
         )
-    his = (
-        _as_imagined(claims, 0, other),
-        _as_imagined(claims, 1, other),
-        _as_imagined(claims, 2, other),
-    )
+    his = claims_imagined(claims, other)
     return opening(elder, younger, declared(blanche, claims_of(claims, ELDER), his))
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._engine.jit import helper, small
+from cardsolve._engine.jit import small
 from cardsolve.piquet._bits.bits import (
     distinct,
     highest_card,
@@ -163,7 +163,7 @@ def payoff(stakes: Stakes, count: tuple[int, int]) -> float:
     return float(stakes.payoffs[count[0] & 255, count[1] & 255])
 
 
-@helper
+@small
 def estimate(
     table: Tablebase, stakes: Stakes, position: OpenPosition, led: int, card: int
 ) -> float:

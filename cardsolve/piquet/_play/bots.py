@@ -9,19 +9,29 @@ from cardsolve._core.checks import one_of, whole_number
 from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._advice.advice import discard_search, options_in
+from cardsolve.piquet._advice.card_play import card_mix
+from cardsolve.piquet._advice.options import mix_of
 from cardsolve.piquet._advice.picks import picks_to_try, table_mix
-from cardsolve.piquet._advice.settings import Settings, checked_effort
+from cardsolve.piquet._advice.settings import (
+    AVERAGING,
+    SEARCH,
+    Settings,
+    checked_effort,
+    checked_method,
+)
+from cardsolve.piquet._hidden.line import decision_for
 from cardsolve.piquet._model.blueprint import Blueprint, chosen
 from cardsolve.piquet._play.rule_player import by_rule
-from cardsolve.piquet._rules.cards import cards_in
-from cardsolve.piquet._rules.declarations import CLASSES
+from cardsolve.piquet._rules.cards import cards_in, mask_of
+from cardsolve.piquet._rules.declarations import CLASSES, pick_text
 from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY, discard_text
 from cardsolve.piquet._rules.view import View, checked_turn
 
 Player = Callable[[View], str]
 
-PLAYERS = "bot", "points", "honest", "rules", "random"
+PLAYERS = "bot", "averaging", "points", "honest", "rules", "random"
 BOT_EFFORT = 0.25
+_SINKING_EFFORT = 1.0  # The table seldom sinks, so there is time to check it as advice would.
 
 
 def _rng(seed: int, view: View) -> random.Random:
@@ -38,15 +48,16 @@ class Bot:
     """A player who follows the advice. Call it with a `View` to get an action.
 
     It plays for points, or for the payment if the view has a standing. It declares by the solved
-    table, except in the last deal of a partie, where it searches.
+    table, but searches before it sinks, and in the last deal of a partie.
 
     Args:
         blueprint: By default, the shipped one.
         seed: With the same seed, the same view always gets the same action.
         effort: As for `advise`.
+        method: As for `advise`. With "averaging" a deal takes about a twentieth of the time.
 
     Raises:
-        InputError: If `blueprint` is not a `Blueprint`.
+        InputError: If `blueprint` is not a `Blueprint`, or there is no such method.
 
     Examples:
         >>> from cardsolve import piquet
@@ -56,21 +67,24 @@ class Bot:
         >>> while deal.phase != "play":
         ...     deal = deal.after("all")
         >>> view = deal.view()  # Elder is to lead.
-        >>> piquet.Bot(seed=1)(view)
+        >>> piquet.Bot(seed=1, method="averaging")(view)
         'QS'
     """
+
+    _method = AVERAGING  # That of a bot which was pickled before there was a choice.
 
     def __init__(
         self,
         blueprint: Blueprint | None = None,
         seed: int | None = None,
         effort: float = BOT_EFFORT,
+        method: str = SEARCH,
     ) -> None:
         self._blueprint, self._effort = chosen(blueprint), checked_effort(effort)
-        self._seed = _seed(seed)
+        self._seed, self._method = _seed(seed), checked_method(method)
 
     def probabilities(self, view: View) -> dict[str, float]:
-        """Look up the mix that it samples from. Only declarations are ever mixed.
+        """Find the mix that it samples from. Only declarations and cards are ever mixed.
 
         Args:
             view: That of the seat to act.
@@ -82,32 +96,40 @@ class Bot:
             InputError: If it is not that seat's turn.
         """
         view = checked_turn(view)
-        return self._table_mix(view) or {self._searched(view): 1.0}
+        if view.phase in (BLANCHE, PLAY) and len(view.actions) == 1:
+            return {view.actions[0]: 1.0}
+        if view.phase == PLAY and self._method == SEARCH:
+            return card_mix(decision_for(view, self._blueprint, self._effort), mask_of(view.hand))
+        if view.phase in CLASSES:
+            return self._declaration(view)
+        return self._searched(view, self._effort)
 
     def __call__(self, view: View) -> str:
         """The action for the seat whose view this is."""
         view = checked_turn(view)
-        if mix := self._table_mix(view):
-            return _rng(self._seed, view).choices(list(mix), list(mix.values()))[0]
-        return self._searched(view)
+        mix = self.probabilities(view)
+        return _rng(self._seed, view).choices(list(mix), list(mix.values()))[0]
 
-    def _table_mix(self, view: View) -> dict[str, float] | None:
-        """The solved table's mix, if this is a declaration that is not worth a search."""
-        last_deal = view.standing is not None and view.standing.deals_left == 1
-        if view.phase in CLASSES and (not last_deal or len(picks_to_try(view)) == 1):
-            return table_mix(view, self._blueprint._habits)
-        return None
+    def _declaration(self, view: View) -> dict[str, float]:
+        """The table knows neither the cards taken nor a repique, so its sinkings are searched."""
+        mix, picks = table_mix(view, self._blueprint._habits), picks_to_try(view)
+        if len(picks) == 1:
+            return mix
+        if view.standing is not None and view.standing.deals_left == 1:
+            return self._searched(view, self._effort)
+        if list(mix) != [pick_text(picks[0])]:
+            return self._searched(view, max(self._effort, _SINKING_EFFORT))
+        return mix
 
-    def _searched(self, view: View) -> str:
-        if view.phase in (BLANCHE, PLAY) and len(view.actions) == 1:
-            return view.actions[0]
+    def _searched(self, view: View, effort: float) -> dict[str, float]:
         with Workers(1) as workers:
             seed = _rng(self._seed, view).getrandbits(63)
-            settings = Settings(self._blueprint, self._effort, seed, workers)
+            settings = Settings(self._blueprint, effort, seed, workers)
             if view.phase == EXCHANGE:
                 search = discard_search(view, view.blanche[view.seat], settings)
-                return discard_text(cards_in(search.discards[0]))
-            return options_in(view, settings)[0][0].action
+                return {discard_text(cards_in(search.discards[0])): 1.0}
+            mix = mix_of(options_in(view, settings)[0])
+        return {action: chance for action, chance in mix.items() if chance}
 
 
 @public
@@ -121,8 +143,8 @@ def player(
     """Make a player to measure others against.
 
     Args:
-        name: "bot"; "points", a bot that ignores the partie; "honest", a bot that never sinks;
-            "rules", who follows rules of thumb; or "random".
+        name: "bot"; "averaging", a bot with that method; "points", a bot that ignores the partie;
+            "honest", a bot that never sinks; "rules", who follows rules of thumb; or "random".
         blueprint: As for `Bot`.
         seed: As for `Bot`.
         effort: As for `Bot`.
@@ -147,12 +169,15 @@ def player(
     name = one_of("player", name, PLAYERS)
     bot, luck = Bot(blueprint, seed, effort), _seed(seed)
     players: dict[str, Player] = {
+        "bot": bot,
+        "averaging": Bot(blueprint, seed, effort, AVERAGING),
         "points": lambda view: bot(replace(view, standing=None)),
         "honest": lambda view: by_rule(view) if view.phase in CLASSES else bot(view),
         "rules": by_rule,
         "random": lambda view: _rng(luck, view).choice(view.actions),
     }
-    return bot if name == "bot" else lambda view: players[name](checked_turn(view))
+    named = players[name]
+    return named if isinstance(named, Bot) else lambda view: named(checked_turn(view))
 
 
 @public

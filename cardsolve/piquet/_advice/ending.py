@@ -1,0 +1,241 @@
+"""Solve an ending in which each seat's hand is hidden, and drawn from a range that both know."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cardsolve._core.checks import positive
+from cardsolve._core.display import Block, facts, shown
+from cardsolve._core.errors import InputError
+from cardsolve._core.notation import Text
+from cardsolve._core.public import public
+from cardsolve._engine.arrays import Floats
+from cardsolve.piquet._advice.card_play import card_options, method_of, note_on
+from cardsolve.piquet._advice.ending_input import Question, question_of
+from cardsolve.piquet._advice.options import Advice
+from cardsolve.piquet._hidden.decision import Decision
+from cardsolve.piquet._hidden.effort import EXACT
+from cardsolve.piquet._hidden.game import Limits, TooLargeError
+from cardsolve.piquet._hidden.line import decision_after, state_after
+from cardsolve.piquet._hidden.model import exact_model
+from cardsolve.piquet._hidden.ranges import State
+from cardsolve.piquet._model.inference import whereabouts
+from cardsolve.piquet._rules.cards import (
+    BIT,
+    ELDER,
+    PACK,
+    SEATS,
+    Cards,
+    cards_in,
+    mask_of,
+    read_cards,
+)
+
+if TYPE_CHECKING:
+    import pyarrow
+
+_LIMITS = Limits(work=3e8, room=20_000_000)  # About half a minute, and a gigabyte or two.
+_FINEST = 1e-6
+_COLUMNS = "played", "seat", "hand", "card", "probability", "value", "reach"
+
+
+class _Solver:
+    """The start of an ending's line, as `line.py` takes it."""
+
+    def __init__(self, question: Question, exploitability: float) -> None:
+        self.question, self._exploitability = question, exploitability
+
+    def first(self) -> State:
+        return self.question.state()
+
+    def decide(self, state: State) -> Decision:
+        small = min(self._exploitability, EXACT.least)
+        care = EXACT._replace(accuracy=self._exploitability, least=small, floor=small, slack=small)
+        is_first = state.spot.cards == self.question.cards and not state.led
+        if is_first:
+            care = care._replace(sweeps=math.inf, iterations=200_000)
+        try:
+            model = exact_model(state, self.question.stakes(), _LIMITS, care)
+        except TooLargeError:
+            hands = " and ".join(f"{len(each.masks):,}" for each in state.ranges)
+            raise InputError(
+                f"an ending of {state.spot.cards} cards a side, with {hands} hands, is too large "
+                "to solve exactly; give fewer of either, or use piquet.advise, which searches"
+            ) from None
+        return Decision(state, model, job="Piquet ending" if is_first else None)
+
+
+@public
+@shown
+class Ending:
+    """An ending with hidden cards, solved. `solve_ending` makes one.
+
+    Attributes:
+        value: What Elder expects when both play as solved.
+        lower: What his strategy guarantees him against an exact best response.
+        upper: The most that an exact best response gets him against Younger's strategy.
+        exploitability: Half the distance between the bounds. At 0 the play is an equilibrium.
+        unit: The unit of those four.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> elder, younger = {"AS 7H": 1, "AS 7D": 1}, {"8H 8D": 1}
+        >>> print(piquet.solve_ending(elder, younger, elder_tricks=10))  # doctest: +ELLIPSIS
+        Value           27.50... (Elder's points from here less Younger's)
+        ...
+    """
+
+    def __init__(self, solver: "_Solver") -> None:
+        self._solver = solver
+        certified = decision_after(solver, ()).certified
+        self.value, self.lower, self.upper = certified.value, certified.lower, certified.upper
+        self.exploitability = max(0.0, certified.exploitability)
+        self.unit = solver.question.unit(ELDER)
+
+    def __repr__(self) -> str:
+        return f"<Ending: {self.value:.4f}, bounds {self.lower:.4f} to {self.upper:.4f}>"
+
+    def _blocks(self) -> list[Block]:
+        lines = [
+            ("Value", f"{self.value:.4f} ({self.unit})"),
+            ("Bounds", f"{self.lower:.4f} to {self.upper:.4f}"),
+            ("Exploitability", f"{self.exploitability:.2e}"),
+        ]
+        return [facts(lines)]
+
+    def advise(self, hand: Text, played: Text = "") -> Advice:
+        """Advise the seat that is to play. Each later card is solved again, safely.
+
+        Args:
+            hand: The cards that it holds now.
+            played: The cards played since the ending began, in order.
+
+        Returns:
+            Every legal card, with how often to play it and its value to that seat.
+
+        Raises:
+            InputError: If no hands of the ranges can play those cards, or leave that hand.
+        """
+        cards, held = read_cards(played, "play"), mask_of(read_cards(hand, "hand"))
+        if len(cards) >= 2 * self._solver.question.cards:
+            raise InputError("the ending is over, so there is nothing to advise")
+        state = state_after(self._solver, cards)
+        seat = state.spot.seat
+        if held not in state.ranges[seat].masks:
+            raise InputError(
+                f"{SEATS[seat]} is to play, and no hand of his range has "
+                f"{' '.join(cards_in(held)) or 'no cards'} left"
+            )
+        decision = decision_after(self._solver, cards)
+        return Advice(
+            phase="play",
+            options=tuple(card_options(decision, held)),
+            unit=self._solver.question.unit(seat),
+            note=note_on(decision),
+            hands=len(decision.opposing.masks),
+            opponent=whereabouts(decision.opposing, cards),
+            description=f"{SEATS[seat]} holds {' '.join(cards_in(held))}, and is to play.",
+            seat=SEATS[seat].lower(),
+            method=method_of(decision),
+            exploitability=decision.exploitability,
+        )
+
+    def table(self, least: float = 1e-4) -> "pyarrow.Table":
+        """List the solved play, with a row for each card of each hand in each position.
+
+        Args:
+            least: Leave out lines of play that are less likely than this.
+
+        Returns:
+            The columns `played`, `seat`, `hand` and `card`; the card's `probability`, and its
+            `value` to that seat; and `reach`, the chance of that hand and those cards so far. The
+            last trick is left out.
+
+        Raises:
+            InputError: If `least` is not above 0 and at most 1.
+        """
+        import pyarrow
+
+        first = decision_after(self._solver, ())
+        chances = [each.chances for each in first.state.ranges]
+        rows = list(self._rows(first, (), chances, positive("least", least, 1)))
+        kinds = [pyarrow.string()] * 4 + [pyarrow.float64()] * 3
+        listed = [dict(zip(_COLUMNS, row, strict=True)) for row in rows]
+        return pyarrow.Table.from_pylist(listed, pyarrow.schema(zip(_COLUMNS, kinds, strict=True)))
+
+    def _rows(
+        self, decision: Decision, played: Cards, reach: list[Floats], least: float
+    ) -> Iterator[tuple[Any, ...]]:
+        """Those of a position and all after it. `reach` is by seat and hand, without the floor."""
+        state = decision.state
+        seat, cards = state.spot.seat, state.spot.cards
+        if cards == 1:
+            return
+        masks, opposing = state.ranges[seat].masks, reach[1 - seat].sum()
+        onward: dict[str, Floats] = {}
+        for place in np.flatnonzero(reach[seat]).tolist():
+            hand = int(masks[place])
+            chances, values = decision.probabilities(hand), decision.values(hand)
+            where = " ".join(played), SEATS[seat].lower(), " ".join(cards_in(hand))
+            for card in (card for card in cards_in(hand) if BIT[card] in chances):
+                chance = chances[BIT[card]]
+                yield *where, card, chance, values[BIT[card]], reach[seat][place] * opposing
+                onward.setdefault(card, np.zeros(len(masks)))[place] = reach[seat][place] * chance
+        for card in (card for card in PACK if card in onward):
+            if onward[card].sum() * opposing >= least:
+                after, later = decision.after(BIT[card]), reach.copy()
+                later[seat] = onward[card][state.ranges[seat].able(1 << BIT[card], state.led)]
+                if after.spot.cards > 1:
+                    yield from self._rows(self._solver.decide(after), (*played, card), later, least)
+
+
+@public
+def solve_ending(
+    elder: Mapping[str, float] | Text,
+    younger: Mapping[str, float] | Text,
+    *,
+    leader: int | str = "elder",
+    elder_tricks: int = 0,
+    counted: int | None = None,
+    totals: tuple[int, int] | None = None,
+    exploitability: float = 1e-3,
+) -> Ending:
+    """Solve the last tricks of a deal by CFR, with both hands hidden.
+
+    Each seat's hand is drawn from its own range, independently, and both know both ranges.
+
+    Args:
+        elder: His range: each hand that he may hold, with a weight. Or one hand, if it is known.
+        younger: His range. No card may be in both.
+        leader: Who is to lead: "elder" or "younger".
+        elder_tricks: The tricks that Elder has won so far.
+        counted: If Elder has won every trick and Younger has counted nothing, Elder's count in
+            this deal before the next lead. The value then includes any pique still to be made.
+        totals: In the last deal of a partie, Elder's total and Younger's with all that they have
+            counted so far. The value is then the final payment.
+        exploitability: Solve until the bounds are within this of their middle.
+
+    Returns:
+        The value with its bounds, and the play that gets it.
+
+    Raises:
+        InputError: If the hands differ in size, the ranges share a card, the tricks do not fit
+            them, or the ending is too large.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> elder, younger = {"AS 7H": 1, "AS 7D": 1}, {"8H 8D": 1}
+        >>> ending = piquet.solve_ending(elder, younger, elder_tricks=10)
+        >>> ending.advise("AS 7H").best  # It makes Younger guess what to keep.
+        'AS'
+        >>> {card: round(p, 1) for card, p in ending.advise("8H 8D", "AS").probabilities.items()}
+        {'8H': 0.5, '8D': 0.5}
+    """
+    question = question_of(elder, younger, leader, elder_tricks, counted, totals)
+    if (accuracy := positive("exploitability", exploitability, math.inf)) < _FINEST:
+        raise InputError(
+            f"exploitability {accuracy:g} is finer than the {_FINEST:g} that is offered"
+        )
+    return Ending(_Solver(question, accuracy))

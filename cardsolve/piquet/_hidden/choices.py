@@ -1,0 +1,178 @@
+"""At one node of the tree: what each card loses with open hands, and which cards to follow up."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsolve._engine.arrays import Floats
+from cardsolve._engine.jit import small
+from cardsolve.piquet._bits.bits import bottom_bit, distinct, lowest_card, size, suit_of
+from cardsolve.piquet._open.index import Tablebase
+from cardsolve.piquet._open.open_position import OpenPosition, estimate, mover
+from cardsolve.piquet._open.search import Memo, exact_value_after
+from cardsolve.piquet._open.stakes import LAST_DEAL, Stakes
+from cardsolve.piquet._rules.cards import ELDER
+
+TIE = 1e-9  # Mean losses that differ by less are equal.
+_DOUBT = 0.25  # A card that loses this many points more than the best is expected half as often.
+
+
+class Oracle(NamedTuple):
+    """What values a position with both hands face up."""
+
+    table: Tablebase
+    stakes: Stakes
+    memo: Memo
+
+
+class Breadth(NamedTuple):
+    """Which cards a tree follows up, beside the best of each hand.
+
+    Attributes:
+        lines: About how many lines each pair of hands may branch into, by cards that lose little.
+        margin: How much more than the best such a card may lose, on average.
+        guess: Beyond that, another card is followed if it is so much better against some hands.
+            This is a gain times the chance that it arises, from the root.
+        point: What a point is roughly worth, in the unit of the stakes.
+    """
+
+    lines: float
+    margin: float
+    guess: float
+    point: float
+
+
+EVERY_CARD = Breadth(np.inf, np.inf, 0.0, 1.0)
+
+
+@small
+def fill_values(
+    oracle: Oracle,
+    at: OpenPosition,
+    led: int,
+    hand: int,
+    cards: int,
+    others: NDArray[Any],
+    out: NDArray[np.float32],
+) -> None:
+    """Fill `out` with the mover's open-hand payoffs, by each of `cards` and each opposing hand."""
+    table, stakes, memo = oracle
+    searched = stakes.kind == LAST_DEAL or at.pique > 0
+    elders, count = mover(at, led) == ELDER, len(others)
+    for column in range(count):
+        pair = OpenPosition(
+            hand if elders else others[column],
+            others[column] if elders else hand,
+            at.leader,
+            at.won,
+            at.steals,
+            at.pique,
+            at.elder_declared,
+            at.younger_declared,
+        )
+        # Against this very hand, a card that touches the one below it has the same value.
+        rest, place, value, unlike = cards, column, 0.0, distinct(cards, others[column])
+        while rest:
+            card = lowest_card(rest)
+            if card & unlike and searched:
+                value = exact_value_after(table, stakes, memo, pair, led, card)
+            elif card & unlike:
+                value = estimate(table, stakes, pair, led, card)
+            out[place] = value if elders else -value
+            rest, place = rest ^ card, place + count
+
+
+@small
+def place_of(card: int, cards: int) -> int:
+    """How many of some cards come before this one."""
+    return size(cards & (card - 1))
+
+
+@small
+def to_losses(values: NDArray[np.float32], cards: int, reach: Floats, means: Floats) -> int:
+    """Turn the `values` of one hand into what each card loses beside the best against that hand.
+
+    Fill in each card's mean loss over the opposing hands, and return the cards that never lose.
+    """
+    count, choices, total = len(reach), size(cards), 0.0
+    for column in range(count):
+        best = values[column]
+        for choice in range(1, choices):
+            best = max(best, values[choice * count + column])
+        for choice in range(choices):
+            values[choice * count + column] = best - values[choice * count + column]
+        total += reach[column]
+    flawless = 0
+    for choice in range(choices):
+        lost = 0.0
+        for column in range(count):
+            lost += reach[column] * values[choice * count + column]
+        means[bottom_bit(cards)] = lost / total
+        flawless |= 0 if lost else lowest_card(cards)
+        cards &= cards - 1
+    return flawless
+
+
+@small
+def least_losing(cards: int, means: Floats) -> int:
+    """Those of some cards whose mean loss is least."""
+    least, best = np.inf, 0
+    while cards:
+        mean = means[bottom_bit(cards)]
+        if mean < least + TIE:
+            best = lowest_card(cards) | (best if mean > least - TIE else 0)
+            least = min(least, mean)
+        cards &= cards - 1
+    return best
+
+
+@small
+def favourite(cards: int, led: int, opposing: int, company: Floats) -> int:
+    """Which of some equal cards is the usual one.
+
+    A sure winner is led first, so that the opponent has to discard before he knows more. Next comes
+    the card with most `company`: the weight of the hands that would play it too, among which this
+    one then hides.
+    """
+    best, most = 0, -1.0
+    while cards:
+        card = lowest_card(cards)
+        cards ^= card
+        wins = not led and card > (opposing & suit_of(card))
+        merit = company[bottom_bit(card)] + 2.0 * wins
+        if merit > most * (1 + TIE):
+            best, most = card, merit
+    return best
+
+
+@small
+def plausibility(worse: Any, point: float, at_stake: float = 0.0) -> Any:
+    """A first guess at how often a card is played beside the best, from how much more it loses.
+
+    `at_stake` is what the best card itself loses. The greater a guess, the less sure the choice.
+    """
+    return 1 / (1 + worse / (_DOUBT * point + at_stake))
+
+
+@small
+def share_of(card: int, usual: int, means: Floats, point: float) -> float:
+    """The `plausibility` of one card beside the usual one."""
+    least = means[bottom_bit(usual)]
+    share: float = plausibility(means[bottom_bit(card)] - least, point, least)
+    return share
+
+
+@small
+def gain_from(
+    card: int, chosen: int, cards: int, losses: NDArray[np.float32], reach: Floats
+) -> float:
+    """What one more of `cards` gains, against the hands where all that are `chosen` guess wrong."""
+    count, gain = len(reach), 0.0
+    for column in range(count):
+        least, rest = np.inf, chosen
+        while rest:
+            least = min(least, losses[place_of(lowest_card(rest), cards) * count + column])
+            rest &= rest - 1
+        gain += reach[column] * max(least - losses[place_of(card, cards) * count + column], 0.0)
+    return gain

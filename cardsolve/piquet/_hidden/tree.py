@@ -1,0 +1,386 @@
+"""Grow the public tree of the play, and write it down as a game of mistakes.
+
+A *node* is a line of cards, with the hands of both seats that may follow it. A deal pays its
+open-hand value, less what each card loses beside the best card for that very pair of hands. So only
+cards that lose are written down, each as a *term*: a row of Elder's, a row of Younger's, and what
+Elder gains when both are played. The rows are those of `treeplex.py`, and a hand that has no choice
+keeps the row that it has.
+
+Nothing is written below a node from which each seat can play on without ever losing, whatever the
+other holds: hidden cards do not matter there. That leaves little but the real guesses.
+
+Every line is followed until both hands are known or the last trick is reached. A search saves work
+by following fewer cards, and never by stopping short, so nobody escapes a guess by putting it off.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsolve._engine.arrays import Floats, Ints
+from cardsolve._engine.jit import kernel, small
+from cardsolve.piquet._bits.bits import bottom_bit, legal, lowest_card, size
+from cardsolve.piquet._bits.random import scrambled
+from cardsolve.piquet._hidden.choices import (
+    Breadth,
+    Oracle,
+    favourite,
+    fill_values,
+    gain_from,
+    least_losing,
+    place_of,
+    share_of,
+    to_losses,
+)
+from cardsolve.piquet._hidden.touching import stand_ins_within
+from cardsolve.piquet._open.open_position import OpenPosition, after_trick
+from cardsolve.piquet._open.stakes import LAST_DEAL
+from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
+
+DONE, FULL = -1, -2  # What `grow` may return in place of a depth.
+_BOTH = 0b11  # A bit for each seat.
+
+NODE = np.dtype(
+    [
+        *((name, np.int64) for name in ("leader", "won", "steals", "pique", "led")),
+        ("hands", np.int64, 2),  # How many each seat has.
+        ("lines", np.float64),  # What is left of the breadth.
+        ("waiting", np.int64),  # The cards that are still to be followed, the lowest first.
+        ("safe_cards", np.int64),  # Those after which the mover need never lose.
+        ("safe_for_other", np.bool_),  # Whether that holds for the other after all of them.
+        ("sets", np.int64, 2),  # How much had been written before this node.
+        ("terms", np.int64),
+        ("key", np.uint64),
+    ],
+    align=True,
+)
+# What one of the mover's hands may do. The cards that it follows have rows from `first` on.
+TURN = np.dtype([(name, np.int64) for name in ("cards", "best", "flawless", "first")])
+SET = np.dtype([(name, np.uint32) for name in ("parent", "first", "usual")])
+TERM = np.dtype([("rows", np.uint32, 2), ("gain", np.float32)])
+
+
+class Path(NamedTuple):
+    """The nodes from the root to the one being grown, by depth. Hands include this trick's lead."""
+
+    nodes: NDArray[Any]
+    hands: Ints  # By depth, seat and hand.
+    rows: Ints
+    reach: Floats  # A first guess at the chance of that hand and its cards so far.
+    turns: NDArray[Any]  # By depth and hand.
+
+
+class Scratch(NamedTuple):
+    """Working memory."""
+
+    losses: NDArray[np.float32]  # By the mover's hand; within that, by card and opposing hand.
+    means: Floats  # By the mover's hand and card.
+    company: Floats  # By card.
+    stand_ins: Ints
+    settled: NDArray[np.uint64]  # The keys of some nodes at which hidden cards do not matter.
+
+
+class Ledger(NamedTuple):
+    """The game so far."""
+
+    sets: NDArray[Any]  # By seat and set. One more than is written has the next free row.
+    shares: NDArray[np.float32]  # By seat and row: a first guess at how often it is played.
+    terms: NDArray[Any]
+    sizes: Ints  # Elder's sets, Younger's, the terms, and the open-hand values looked up.
+
+
+TERMS, WORK = 2, 3
+
+
+def new_path(most: int) -> Path:
+    """A path with room for so many hands in each seat."""
+    depths = 2 * HAND_SIZE
+    hands, rows = np.empty((2, depths, 2, most), np.int64)
+    turns = np.empty((depths, most), TURN)
+    return Path(np.zeros(depths, NODE), hands, rows, np.empty(hands.shape), turns)
+
+
+def new_scratch(hands: int, pairs: int) -> Scratch:
+    """Working memory for so many hands of one seat, and so many pairs."""
+    losses = np.empty(pairs * HAND_SIZE, np.float32)
+    settled = np.zeros(1 << min((pairs * 64).bit_length(), 20), np.uint64)
+    return Scratch(losses, np.empty((hands, 32)), np.empty(32), np.empty(32, np.int64), settled)
+
+
+def new_ledger(room: int, hands: list[int]) -> Ledger:
+    """An empty ledger for so many terms and rows. The rows begin after each seat's hands."""
+    sets = np.empty((2, room), SET)
+    sets["first"][:, 0] = hands
+    return Ledger(
+        sets, np.empty((2, room), np.float32), np.empty(room, TERM), np.zeros(4, np.int64)
+    )
+
+
+def start_at(path: Path, at: OpenPosition, led: int, lines: float) -> None:
+    """Make a position the first node of a path."""
+    node = path.nodes[0]
+    node["leader"], node["won"], node["steals"] = at.leader, at.won, at.steals
+    node["pique"], node["led"], node["lines"] = at.pique, led, lines
+
+
+def set_out(path: Path, seat: int, hands: Ints, rows: Ints, reach: Floats) -> None:
+    """Give a seat its hands at the first node of a path."""
+    path.nodes[0]["hands"][seat] = count = len(hands)
+    path.hands[0, seat, :count], path.rows[0, seat, :count] = hands, rows
+    path.reach[0, seat, :count] = reach
+
+
+@small
+def _position(node: Any, declared: tuple[int, int]) -> OpenPosition:
+    """That of a node, with both hands left empty."""
+    leader, won, steals, pique = node["leader"], node["won"], node["steals"], node["pique"]
+    return OpenPosition(0, 0, leader, won, steals, pique, declared[0], declared[1])
+
+
+@small
+def _seat_at(node: Any) -> int:
+    return int(node["leader"] ^ (node["led"] != 0))
+
+
+@small
+def _key_of(path: Path, depth: int, declared: tuple[int, int]) -> np.uint64:
+    """A hash of a node's position and hands, whatever the order of the cards that led to it."""
+    node = path.nodes[depth]
+    key = node["led"]
+    for byte in node["leader"] + 2 * node["won"] + 32 * node["steals"], node["pique"] + 1:
+        key = key * 512 + byte
+    hashed = scrambled(scrambled(np.uint64(key)) + np.uint64(declared[0] * 256 + declared[1]))
+    for seat in range(2):
+        for number in range(node["hands"][seat]):
+            hashed += scrambled(np.uint64(2 * path.hands[depth, seat, number] + seat))
+    return hashed
+
+
+@small
+def _slot(scratch: Scratch, key: np.uint64) -> np.uint64:
+    return key & np.uint64(len(scratch.settled) - 1)
+
+
+@small
+def _weigh(oracle: Oracle, path: Path, depth: int, at: OpenPosition, scratch: Scratch) -> int:
+    """Find what each card of each hand loses. Return every card that the opponent may hold."""
+    node = path.nodes[depth]
+    led, seat = node["led"], _seat_at(node)
+    hands = path.hands[depth, seat, : node["hands"][seat]]
+    others = path.hands[depth, 1 - seat, : node["hands"][1 - seat]]
+    reach = path.reach[depth, 1 - seat, : len(others)]
+    opposing = 0
+    for column in range(len(others)):
+        opposing |= others[column]
+    distinct = stand_ins_within(hands, opposing, scratch.stand_ins)
+
+    scratch.company[:] = 0
+    for number in range(len(hands)):
+        turn = path.turns[depth, number]
+        cards = legal(hands[number], led) & distinct
+        turn["cards"] = turn["best"] = turn["flawless"] = best = cards
+        if size(cards) > 1:
+            losses, means = (
+                scratch.losses[number * HAND_SIZE * len(others) :],
+                scratch.means[number],
+            )
+            fill_values(oracle, at, led, hands[number], cards, others, losses)
+            turn["flawless"] = to_losses(losses, cards, reach, means)
+            turn["best"] = best = least_losing(cards, means)
+        while best:
+            scratch.company[bottom_bit(best)] += path.reach[depth, seat, number]
+            best &= best - 1
+    return opposing
+
+
+@small
+def _write_set(
+    ledger: Ledger, seat: int, parent: int, cards: int, usual: int, means: Floats, point: float
+) -> int:
+    """Write one hand's choice among some cards, and return its first row."""
+    sets, number = ledger.sets[seat], ledger.sizes[seat]
+    first = np.int64(sets[number]["first"])
+    sets[number]["parent"], sets[number]["usual"] = parent, first + place_of(usual, cards)
+    sets[number + 1]["first"] = first + size(cards)
+    ledger.sizes[seat] += 1
+    row, total = first, 0.0
+    while cards:
+        ledger.shares[seat, row] = share = share_of(lowest_card(cards), usual, means, point)
+        cards, row, total = cards & (cards - 1), row + 1, total + share
+    for each in range(first, row):
+        ledger.shares[seat, each] /= total
+    return first  # type: ignore[return-value]
+
+
+@small
+def _write_terms(ledger: Ledger, seat: int, row: int, rows: Ints, losses: NDArray[Any]) -> None:
+    """Write what one row loses against each of the opponent's `rows`."""
+    for column in range(len(rows)):
+        if losses[column]:
+            term = ledger.terms[ledger.sizes[TERMS]]
+            term["rows"][seat], term["rows"][1 - seat] = row, rows[column]
+            term["gain"] = -losses[column] if seat == ELDER else losses[column]
+            ledger.sizes[TERMS] += 1
+
+
+@small
+def _choose(
+    breadth: Breadth, path: Path, depth: int, opposing: int, scratch: Scratch, ledger: Ledger
+) -> None:
+    """Settle which cards each hand follows, and write down its choice and what it loses."""
+    node = path.nodes[depth]
+    led, seat = node["led"], _seat_at(node)
+    count, others = node["hands"][seat], node["hands"][1 - seat]
+    reach, rows = path.reach[depth, 1 - seat, :others], path.rows[depth, 1 - seat, :others]
+    node["waiting"], widest = 0, 1
+    for number in range(count):
+        turn = path.turns[depth, number]
+        cards = chosen = turn["cards"]
+        turn["first"] = path.rows[depth, seat, number]
+        if size(cards) > 1:
+            losses, means = scratch.losses[number * HAND_SIZE * others :], scratch.means[number]
+            chosen = usual = favourite(turn["best"], led, opposing, scratch.company)
+            if led and size(path.hands[depth, seat, number]) == 2 and usual & turn["flawless"]:
+                cards = usual  # Nobody chooses again, so no other card can be better.
+            most = means[bottom_bit(usual)] + breadth.margin
+            while chosen != cards and size(chosen) + 1 <= node["lines"]:
+                card = favourite(
+                    least_losing(cards ^ chosen, means), led, opposing, scratch.company
+                )
+                if means[bottom_bit(card)] > most:
+                    break
+                chosen, widest = chosen | card, max(widest, size(chosen) + 1)
+            while not chosen & turn["flawless"]:
+                hedge, most, rest = (
+                    0,
+                    breadth.guess / path.reach[depth, seat, number],
+                    cards ^ chosen,
+                )
+                while rest:
+                    card = lowest_card(rest)
+                    rest ^= card
+                    gain = gain_from(card, chosen, cards, losses, reach)
+                    gain *= share_of(card, usual, means, breadth.point)
+                    if gain > most:
+                        hedge, most = card, gain
+                if not hedge:
+                    break
+                chosen |= hedge
+
+            if chosen != usual:
+                parent = turn["first"]
+                turn["first"] = _write_set(
+                    ledger, seat, parent, chosen, usual, means, breadth.point
+                )
+            losing = chosen & ~turn["flawless"]
+            while losing:
+                card = lowest_card(losing)
+                losing ^= card
+                row, start = turn["first"] + place_of(card, chosen), place_of(card, cards) * others
+                _write_terms(ledger, seat, row, rows, losses[start:])
+            ledger.sizes[WORK] += size(cards) * others
+        turn["cards"] = chosen
+        node["waiting"] |= chosen
+    node["lines"] /= widest
+
+
+@small
+def _descend(path: Path, depth: int, ledger: Ledger, counting_steals: bool) -> None:
+    """Set out the child of a node, for the lowest card that is waiting."""
+    node, child = path.nodes[depth], path.nodes[depth + 1]
+    card, led, seat = lowest_card(node["waiting"]), node["led"], _seat_at(node)
+    at = _position(node, (0, 0))
+    at = after_trick(at, led, card) if led else at
+    child["leader"], child["won"], child["pique"] = at.leader, at.won, at.pique
+    child["steals"] = at.steals if counting_steals else node["steals"]
+    child["led"], child["lines"] = 0 if led else card, node["lines"]
+
+    gone = led | card if led else 0
+    for side in range(2):
+        kept = 0
+        for number in range(node["hands"][side]):
+            row, reach = path.rows[depth, side, number], path.reach[depth, side, number]
+            if side == seat:
+                cards = path.turns[depth, number]["cards"]
+                if not cards & card:
+                    continue
+                row = path.turns[depth, number]["first"] + place_of(card, cards)
+                reach *= 1.0 if cards == card else ledger.shares[seat, row]
+            path.hands[depth + 1, side, kept] = path.hands[depth, side, number] & ~gone
+            path.rows[depth + 1, side, kept], path.reach[depth + 1, side, kept] = row, reach
+            kept += 1
+        child["hands"][side] = kept
+
+
+@small
+def _close(path: Path, depth: int, scratch: Scratch, ledger: Ledger) -> int:
+    """Return the seats that need never lose from a node. If both, strike out what it wrote."""
+    node = path.nodes[depth]
+    seat, safe_for_mover = _seat_at(node), True
+    for number in range(node["hands"][seat]):
+        turn = path.turns[depth, number]
+        safe_for_mover &= (turn["cards"] & turn["flawless"] & node["safe_cards"]) != 0
+    safe = (int(safe_for_mover) << seat) | (int(node["safe_for_other"]) << (1 - seat))
+    if safe == _BOTH:
+        ledger.sizes[ELDER], ledger.sizes[YOUNGER] = node["sets"][ELDER], node["sets"][YOUNGER]
+        ledger.sizes[TERMS] = node["terms"]
+        scratch.settled[_slot(scratch, node["key"])] = node["key"]
+    return safe
+
+
+@small
+def _has_room(node: Any, ledger: Ledger) -> bool:
+    """Whether all that a node may write will fit."""
+    seat, pairs = _seat_at(node), node["hands"][ELDER] * node["hands"][YOUNGER]
+    rows = ledger.sets[seat, ledger.sizes[seat]]["first"] + HAND_SIZE * node["hands"][seat]
+    terms = ledger.sizes[TERMS] + HAND_SIZE * pairs
+    return bool(rows < ledger.shares.shape[1] and terms < len(ledger.terms))
+
+
+@kernel
+def grow(
+    oracle: Oracle,
+    breadth: Breadth,
+    declared: tuple[int, int],
+    path: Path,
+    depth: int,
+    scratch: Scratch,
+    ledger: Ledger,
+    until: int,
+) -> int:
+    """Grow the tree, depth first, from a node that is set out on the path but not yet weighed.
+
+    Return DONE, FULL, or once the work reaches `until`, the depth from which to go on.
+    """
+    # Before the last deal the steals are taken to be usual ones, so values depend on tricks alone.
+    counting_steals = oracle.stakes.kind == LAST_DEAL
+    while ledger.sizes[WORK] < until:
+        node, safe = path.nodes[depth], _BOTH
+        is_open = size(path.hands[depth, ELDER, 0]) > 1 and node["hands"][0] * node["hands"][1] > 1
+        if is_open:
+            node["key"] = key = _key_of(path, depth, declared)
+            is_open = scratch.settled[_slot(scratch, key)] != key
+        if is_open:
+            if not _has_room(node, ledger):
+                return FULL
+            node["sets"][ELDER], node["sets"][YOUNGER] = ledger.sizes[ELDER], ledger.sizes[YOUNGER]
+            node["terms"], node["safe_cards"], node["safe_for_other"] = ledger.sizes[TERMS], 0, True
+            opposing = _weigh(oracle, path, depth, _position(node, declared), scratch)
+            _choose(breadth, path, depth, opposing, scratch, ledger)
+        else:
+            while True:  # Go back up, to a node that has a card waiting.
+                depth -= 1
+                if depth < 0:
+                    return DONE
+                node = path.nodes[depth]
+                card, seat = lowest_card(node["waiting"]), _seat_at(node)
+                node["waiting"] ^= card
+                node["safe_cards"] |= card if (safe >> seat) & 1 else 0
+                node["safe_for_other"] &= (safe >> (1 - seat)) & 1 == 1
+                if node["waiting"]:
+                    break
+                safe = _close(path, depth, scratch, ledger)
+        _descend(path, depth, ledger, counting_steals)
+        depth += 1
+    return depth
