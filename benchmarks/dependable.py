@@ -77,7 +77,7 @@ def job(size):
     "a Piquet match, pairs": (
         50,
         """
-players = [cardsolve.piquet.player(name) for name in ("bot", "rules")]
+players = [cardsolve.piquet.player(name) for name in ("averaging", "rules")]
 def job(size): cardsolve.piquet.match(*players, pairs=size)
 """,
     ),

@@ -5,14 +5,15 @@ from pathlib import Path
 
 import numpy as np
 from harness import Figures, in_parallel, interval, verdict
+from piquet_hidden import last_standing
 
 from cardsolve import piquet
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._advice.advice import discard_search
-from cardsolve.piquet._advice.picks import picks_to_try, table_mix
+from cardsolve.piquet._advice.picks import _choice, picks_to_try, table_mix
 from cardsolve.piquet._advice.rollouts import Rollouts
 from cardsolve.piquet._advice.settings import Settings
-from cardsolve.piquet._model.abstraction import PLANS
+from cardsolve.piquet._model.abstraction import PLANS, SINKING_BUCKET_NAMES, SINKING_TRAITS
 from cardsolve.piquet._model.inference import believed
 from cardsolve.piquet._model.table import plan_discard
 from cardsolve.piquet._open.tablebase import tablebase
@@ -113,4 +114,40 @@ def sinking(_: Path) -> Figures:
         SEATS, np.array(in_parallel(_sinking_gains, range(DEALS))).T, strict=True
     ):
         figures[seat] = interval(f"{seat}: searching over the table", gains)
+    return figures
+
+
+def _last_deal_picks(seed: int) -> list[tuple[str, bool, bool]]:
+    """For each real choice of the bot's: its kind, and whether it declared less, or nothing."""
+    deal = piquet.Deal.shuffled(random.Random(seed), standing=last_standing(seed))
+    bot, quick, picks = piquet.Bot(seed=seed), piquet.Bot(seed=seed, effort=0.02), []
+    while deal.phase != "play":
+        view = deal.view()
+        action = (bot if view.phase in CLASSES else quick)(view)
+        if view.phase in CLASSES and len(picks_to_try(view)) > 1:
+            trait = dict(
+                zip(SINKING_TRAITS, SINKING_BUCKET_NAMES[_choice(view)[0].bucket], strict=True)
+            )
+            kind = (
+                "trio that can be beaten"
+                if (view.phase, trait["set"]) == ("set", "trio")
+                else view.phase
+            )
+            is_less = action not in (view.actions[0], "nothing")
+            picks.append((f"{SEATS[view.seat]}, {kind}", is_less, action == "nothing"))
+        deal = deal.after(action)
+    return picks
+
+
+def last_deal_sinking(_: Path) -> Figures:
+    """How often the bot sinks in a last deal. Beliefs there expect it of the opponent."""
+    tablebase()
+    picks = [pick for deal in in_parallel(_last_deal_picks, range(600)) for pick in deal]
+    figures = {}
+    for name in sorted({name for name, *_ in picks}):
+        less, nothing = np.array([sunk for kind, *sunk in picks if kind == name]).T
+        figures[name] = [
+            interval(f"{name}: {what}", shares, "of picks")
+            for what, shares in (("less", less), ("nothing", nothing))
+        ]
     return figures

@@ -2,12 +2,14 @@
 
 import functools
 import random
+import resource
 import statistics
 from pathlib import Path
 
 import numba
 import numpy as np
 from harness import Figures, seconds, verdict
+from piquet_hidden import at_the_first_lead
 
 from cardsolve import piquet
 from cardsolve._core import cache
@@ -21,6 +23,7 @@ from cardsolve.piquet._bits.bits import (
     suit_of,
 )
 from cardsolve.piquet._bits.random import draw_cards, new_rng
+from cardsolve.piquet._hidden import line
 from cardsolve.piquet._open import tablebase as _tablebase
 from cardsolve.piquet._open.index import row_of
 
@@ -123,13 +126,13 @@ def _look_ups() -> Figures:
 
 def _advice_times(standing: tuple[int, int, int] | None, deals: int) -> dict[str, list[float]]:
     times: dict[str, list[float]] = {}
-    bot = piquet.Bot(seed=0)
+    bot = piquet.Bot(seed=0, method="averaging")
     for seed in range(deals + 1):
         deal = piquet.Deal.shuffled(random.Random(seed), standing=standing)
         while not deal.over:
             view = deal.view()
             step = "first trick" if len(view.played) < 2 else "later tricks"
-            work = functools.partial(piquet.advise, view)
+            work = functools.partial(piquet.advise, view, method="averaging")
             if view.phase == "exchange":
                 took = {"elder_took": view.took[0]} if view.seat else {}
                 given = {"seat": view.seat, "standing": standing} | took
@@ -163,3 +166,43 @@ def speed(_: Path) -> Figures:
         usual = figures[f"points, {step}"]["median, 95% and most"][1]
         figures[step] = verdict(f"Seconds for 95% of advice, {step}", usual, target, at_most=True)
     return figures
+
+
+def _card_times(last: bool, deals: int) -> dict[str, list[float]]:
+    """Of advice for one seat at each of its real choices, and at one of them asked on its own."""
+    times: dict[str, list[float]] = {"in play": [], "on its own": []}
+    for seed in range(50_000, 50_000 + deals):
+        deal, rng, choices = at_the_first_lead(seed, last), random.Random(seed), []
+        opponent = piquet.player("averaging", seed=seed)
+        while not deal.over:
+            view = deal.view()
+            if view.seat != seed % 2 or len(view.actions) == 1:
+                deal = deal.after(opponent(view))
+                continue
+            choices.append(view)
+            times["in play"].append(seconds(functools.partial(piquet.advise, view)))
+            deal = deal.after(piquet.advise(view).sample(rng))
+        line.state_after.cache_clear()
+        line.decision_after.cache_clear()
+        times["on its own"].append(seconds(functools.partial(piquet.advise, rng.choice(choices))))
+    return times
+
+
+def card_waits(_: Path) -> Figures:
+    """Advice on a card, once loaded. Asked on its own, it first solves the cards before it."""
+    _card_times(False, 1)
+    figures = {}
+    for name, last, deals in ("points", False, 80), ("last deal", True, 20):
+        for how, times in _card_times(last, deals).items():
+            # The intervals are by resampling.
+            again = np.random.default_rng(0).choice(times, (1000, len(times)))
+            for share in 0.5, 0.95:
+                low, high = np.quantile(np.quantile(again, share, axis=1), [0.025, 0.975])
+                found = float(np.quantile(times, share))
+                spread = f"{low:.2f} to {high:.2f}; n = {len(times)}"
+                print(f"{name}, {how}: {share:.0%} within {found:.2f} s ({spread})")
+                figures[f"{name}, {how}, {share:.0%}"] = [found, low, high]
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
+    return figures | {
+        "memory": verdict("Peak MB, if this part is run alone", peak, 500, at_most=True)
+    }

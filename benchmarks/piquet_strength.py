@@ -1,7 +1,11 @@
-"""Mirrored matches between Piquet players. Here alone, one of them may look at both hands."""
+"""Mirrored matches that need many deals, so the bot averages its cards.
+
+Here alone, a player may look at both hands.
+"""
 
 import functools
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +49,8 @@ def _lead(seats: tuple[tuple[str, ...], ...], seed: int, bot: piquet.Bot) -> int
 
 
 def _pairs(matches: list[tuple[tuple[str, ...], ...]], seed: int) -> list[float]:
-    bot = functools.cache(piquet.Bot(seed=seed))  # The matches share most of their decisions.
+    # The matches share most of their decisions.
+    bot = functools.cache(piquet.Bot(seed=seed, method="averaging"))
     return [(_lead(seats, seed, bot) - _lead(seats[::-1], seed, bot)) / 2 for seats in matches]
 
 
@@ -80,7 +85,8 @@ def whole_bot(_: Path) -> Figures:
 
 
 def _partie_pair(seed: int) -> float:
-    players = piquet.player("bot", seed=seed), piquet.player("points", seed=seed)
+    bot = piquet.Bot(seed=seed, method="averaging")
+    players = bot, lambda view: bot(replace(view, standing=None))
     first, second = (
         partie_gain(order, random.Random(seed), piquet.Rules())
         for order in (players, players[::-1])

@@ -53,6 +53,7 @@ def jobs() -> dict[str, Callable[[], object]]:
         positions(10_000, random.Random(0), (0, 0), truc.Bot(seed=0)),
     )
     plays, calls, rules = piquet_views("play"), piquet_views("sequence")[:5], piquet.player("rules")
+    averaging = {"method": "averaging"} if hasattr(piquet, "solve_ending") else {}
     toy, bot = truc.Rules(target=2), truc.Bot(seed=0)
 
     def command(*words: str) -> Callable[[], object]:
@@ -69,8 +70,8 @@ def jobs() -> dict[str, Callable[[], object]]:
         "Liar's dice, read and solved": lambda: cardsolve.solve("liars_dice"),
         "Piquet: discards": lambda: [piquet.advise_discard(HAND, seed=seed) for seed in range(5)],
         "Piquet: declarations": lambda: [piquet.advise(view) for view in calls],
-        "Piquet: first leads": lambda: [piquet.advise(view) for view in plays * 5],
-        "Piquet: a match": lambda: piquet.match(piquet.Bot(seed=0), rules, pairs=10),
+        "Piquet: first leads": lambda: [piquet.advise(view, **averaging) for view in plays * 5],
+        "Piquet: a match": lambda: piquet.match(piquet.Bot(seed=0, **averaging), rules, pairs=10),
         "Piquet: the discard command": command("piquet", "discard", "--hand", HAND),
     }
 

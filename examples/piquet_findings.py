@@ -8,6 +8,7 @@ import random
 import statistics
 import sys
 from collections import defaultdict
+from dataclasses import replace
 
 from cardsolve import piquet
 
@@ -15,6 +16,7 @@ QUICK = "--quick" in sys.argv
 HANDS, DEALS, LAST_DEALS = (6, 4, 2) if QUICK else (400, 3000, 300)
 EFFORT = 0.05 if QUICK else 0.5
 SEATS = "Elder", "Younger"
+BOT = piquet.Bot(seed=0, method="averaging")  # Thousands of deals need the faster method.
 
 
 def table(title: str, rows: dict[str, list[float]]) -> None:
@@ -82,12 +84,8 @@ def played(deal: piquet.Deal, *players) -> piquet.Deal:
 
 def self_play() -> tuple[dict[str, list[float]], dict[str, list[float]]]:
     """On big scores, and on sinking."""
-    bot, by_rule, scores, sinking = (
-        piquet.Bot(seed=0),
-        piquet.player("rules"),
-        defaultdict(list),
-        defaultdict(list),
-    )
+    bot, by_rule = BOT, piquet.player("rules")
+    scores, sinking = defaultdict(list), defaultdict(list)
     for seed in range(DEALS):
         start = deal = piquet.Deal.shuffled(random.Random(seed))
         while deal.phase != "play":
@@ -109,11 +107,15 @@ def self_play() -> tuple[dict[str, list[float]], dict[str, list[float]]]:
 
 def behind() -> dict[str, list[float]]:
     """Elder in the last deal, against a Younger on 160 who plays for the payment."""
-    rows, bot, for_points = defaultdict(list), piquet.Bot(seed=0), piquet.player("points", seed=0)
+    rows = defaultdict(list)
+
+    def for_points(view: piquet.View) -> str:
+        return BOT(replace(view, standing=None))
+
     for total in 20, 70:
         for seed in range(LAST_DEALS):
             deal = piquet.Deal.shuffled(random.Random(seed), standing=(total, 160, 1))
-            aware, blind = (played(deal, player, bot).count for player in (bot, for_points))
+            aware, blind = (played(deal, player, BOT).count for player in (BOT, for_points))
             paid = [
                 piquet.settle(total + each.elder, 160 + each.younger) for each in (aware, blind)
             ]

@@ -179,6 +179,9 @@ def piquet_calls():
     own = {"me": 10, "opponent": 20, "deals_left": 1}
     record = {"path": SAMPLES / "piquet-partie-v1.txt"}
 
+    ranges = {"elder": {"AS 7H": 1, "AS 7D": 2}, "younger": "8H 8D"}
+    solved = piquet.solve_ending(**ranges, elder_tricks=10)
+
     def every_player(**fields):
         return [piquet.player(name)(piquet.View(**fields)) for name in ("bot", "rules", "random")]
 
@@ -189,7 +192,7 @@ def piquet_calls():
         "Blueprint.export": (shipped.export, {"path": "a.csv", "part": "declarations"}),
         "Blueprint.save": (shipped.save, {"path": "a.zip"}),
         "Blueprint.table": (shipped.table, {"part": "declarations"}),
-        "Bot": (piquet.Bot, effort),
+        "Bot": (piquet.Bot, effort | {"method": "search"}),
         "Bot.__call__": (piquet.Bot(), {"view": deal.view()}),
         "Count.points": (deal.count.points, {"seat": 0, "part": "play"}),
         "Deal.after": (deal.after, {"action": deal.view().actions[0]}),
@@ -207,6 +210,8 @@ def piquet_calls():
         ),
         "Deal.shuffled": (piquet.Deal.shuffled, {"rng": rng} | rules | standing),
         "Deal.view": (deal.view, {"seat": 0}),
+        "Ending.advise": (solved.advise, {"hand": "8H 8D", "played": "AS"}),
+        "Ending.table": (solved.table, {"least": 0.1}),
         "Partie": (
             lambda **f: piquet.Partie(**f).deal(rng),
             rules | {"totals": (1, 2), "deals": 1},
@@ -216,7 +221,10 @@ def piquet_calls():
         "Rules": (piquet.Rules, {"younger_must_discard": True}),
         "View": (every_player, fields_of(deal.view())),
         "View when declaring": (every_player, fields_of(random_deal(1, 8).view())),
-        "advise": (piquet.advise, {"position": deal.view(), "threads": 1} | own | effort),
+        "advise": (
+            piquet.advise,
+            {"position": deal.view(), "threads": 1, "method": "search"} | own | effort,
+        ),
         "advise_discard": (
             piquet.advise_discard,
             exchange
@@ -242,5 +250,11 @@ def piquet_calls():
         "score_deal": (piquet.score_deal, {"elder": HAND, "younger": OTHER, "tricks": ["AS JS"]}),
         "settle": (piquet.settle, {"first": 100, "second": 120}),
         "solve": (piquet.solve, {"effort": 0.001, "seed": 0, "threads": 1, "executor": None}),
+        "solve_ending": (
+            piquet.solve_ending,
+            ranges
+            | {"leader": "elder", "elder_tricks": 10, "counted": 28}
+            | {"totals": (90, 80), "exploitability": 0.01},
+        ),
         "write_deals": (piquet.write_deals, {"path": "a.txt", "deals": [deal]}),
     }

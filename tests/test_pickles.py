@@ -58,7 +58,8 @@ def test_an_old_solution_still_advises(name, tmp_path):
 
 def test_old_results_and_functions_keep_their_contents():
     assert (old("function"), old("piquet function")) == (truc.advise, piquet.advise_discard)
-    assert old("piquet advice").options == piquet.advise(old("piquet view")).options
+    averaged = piquet.advise(old("piquet view"), method="averaging")
+    assert old("piquet advice").options == averaged.options
     assert old("kuhn").policy()[1]["2b"] == {0: 0, 1: 1}
     assert old("exploit").locks == {}
     for score, chance in truc.odds(rules=TOY).scores.items():

@@ -154,8 +154,9 @@ def advise(
         >>> while deal.phase != "play":
         ...     deal = deal.after("all")
         >>> view = deal.view()  # Elder is to lead.
-        >>> piquet.advise(view).best
-        'AS'
+        >>> advice = piquet.advise(view)
+        >>> advice.method, advice.probabilities["AS"] == advice.probabilities["KS"]
+        ('searched', True)
     """
     if isinstance(position, str | os.PathLike):
         position = read_view(position)

@@ -9,6 +9,7 @@ import numpy as np
 from cardsolve._core.checks import positive
 from cardsolve._core.display import Block, facts, shown
 from cardsolve._core.errors import InputError
+from cardsolve._core.memory import check_memory
 from cardsolve._core.notation import Text
 from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     import pyarrow
 
 _LIMITS = Limits(work=3e8, room=20_000_000)  # About half a minute, and a gigabyte or two.
+_BYTES_A_ROW = 48  # What a solve adds to its game.
 _FINEST = 1e-6
 _COLUMNS = "played", "seat", "hand", "card", "probability", "value", "reach"
 
@@ -64,6 +66,7 @@ class _Solver:
                 f"an ending of {state.spot.cards} cards a side, with {hands} hands, is too large "
                 "to solve exactly; give fewer of either, or use piquet.advise, which searches"
             ) from None
+        check_memory("solving this ending", _BYTES_A_ROW * model.game.size)
         return Decision(state, model, job="Piquet ending" if is_first else None)
 
 
@@ -82,9 +85,8 @@ class Ending:
     Examples:
         >>> from cardsolve import piquet
         >>> elder, younger = {"AS 7H": 1, "AS 7D": 1}, {"8H 8D": 1}
-        >>> print(piquet.solve_ending(elder, younger, elder_tricks=10))  # doctest: +ELLIPSIS
-        Value           27.50... (Elder's points from here less Younger's)
-        ...
+        >>> piquet.solve_ending(elder, younger, elder_tricks=10)
+        <Ending: 26.5000, bounds 26.5000 to 26.5000>
     """
 
     def __init__(self, solver: "_Solver") -> None:
@@ -230,8 +232,8 @@ def solve_ending(
         >>> ending = piquet.solve_ending(elder, younger, elder_tricks=10)
         >>> ending.advise("AS 7H").best  # It makes Younger guess what to keep.
         'AS'
-        >>> {card: round(p, 1) for card, p in ending.advise("8H 8D", "AS").probabilities.items()}
-        {'8H': 0.5, '8D': 0.5}
+        >>> ending.value  # Half of the time he guesses wrong, and Elder makes the capot.
+        26.5
     """
     question = question_of(elder, younger, leader, elder_tricks, counted, totals)
     if (accuracy := positive("exploitability", exploitability, math.inf)) < _FINEST:

@@ -43,6 +43,26 @@ class Breadth(NamedTuple):
     point: float
 
 
+class Weighed(NamedTuple):
+    """What the cards of one hand lose at a node.
+
+    Attributes:
+        cards: Those that were weighed.
+        usual: The one that is played until another proves better.
+        losses: By each of the cards in turn, and by opposing hand.
+        means: By a card's bit, its mean loss.
+        reach: The weight of each opposing hand.
+        point: As in a `Breadth`.
+    """
+
+    cards: int
+    usual: int
+    losses: NDArray[np.float32]
+    means: Floats
+    reach: Floats
+    point: float
+
+
 EVERY_CARD = Breadth(np.inf, np.inf, 0.0, 1.0)
 
 
@@ -156,23 +176,54 @@ def plausibility(worse: Any, point: float, at_stake: float = 0.0) -> Any:
 
 
 @small
-def share_of(card: int, usual: int, means: Floats, point: float) -> float:
+def share_of(card: int, hand: Weighed) -> float:
     """The `plausibility` of one card beside the usual one."""
-    least = means[bottom_bit(usual)]
-    share: float = plausibility(means[bottom_bit(card)] - least, point, least)
+    least = hand.means[bottom_bit(hand.usual)]
+    share: float = plausibility(hand.means[bottom_bit(card)] - least, hand.point, least)
     return share
 
 
 @small
-def gain_from(
-    card: int, chosen: int, cards: int, losses: NDArray[np.float32], reach: Floats
-) -> float:
-    """What one more of `cards` gains, against the hands where all that are `chosen` guess wrong."""
-    count, gain = len(reach), 0.0
+def nearly_best(
+    hand: Weighed, most: float, margin: float, led: int, opposing: int, company: Floats
+) -> int:
+    """The usual card and the next best, up to `most` cards, that lose at most `margin` more."""
+    chosen, limit = hand.usual, hand.means[bottom_bit(hand.usual)] + margin
+    while chosen != hand.cards and size(chosen) + 1 <= most:
+        card = favourite(least_losing(hand.cards ^ chosen, hand.means), led, opposing, company)
+        if hand.means[bottom_bit(card)] > limit:
+            break
+        chosen |= card
+    return chosen
+
+
+@small
+def _gain_from(card: int, chosen: int, hand: Weighed) -> float:
+    """What one more card gains, against the hands where all that are `chosen` guess wrong."""
+    count, gain = len(hand.reach), 0.0
     for column in range(count):
         least, rest = np.inf, chosen
         while rest:
-            least = min(least, losses[place_of(lowest_card(rest), cards) * count + column])
+            least = min(
+                least, hand.losses[place_of(lowest_card(rest), hand.cards) * count + column]
+            )
             rest &= rest - 1
-        gain += reach[column] * max(least - losses[place_of(card, cards) * count + column], 0.0)
+        saved = least - hand.losses[place_of(card, hand.cards) * count + column]
+        gain += hand.reach[column] * max(saved, 0.0)
     return gain
+
+
+@small
+def with_other_guesses(chosen: int, hand: Weighed, least_gain: float) -> int:
+    """Add the cards that would be right if the chosen ones were wrong, while they gain enough."""
+    while True:
+        best, most, rest = 0, least_gain, hand.cards ^ chosen
+        while rest:
+            card = lowest_card(rest)
+            rest ^= card
+            gain = _gain_from(card, chosen, hand) * share_of(card, hand)
+            if gain > most:
+                best, most = card, gain
+        if not best:
+            return chosen
+        chosen |= best

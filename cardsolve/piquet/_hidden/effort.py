@@ -1,7 +1,7 @@
 """How much work one solve does, and how far its results are trusted.
 
-The figures here were set by hand, to give most strength in the time that advice may take.
-`piquet-search` and `piquet-endings` in the benchmarks measure them.
+The figures here are a judgement, meant to give most strength in the time that advice may take.
+The benchmarks `piquet-search`, `piquet-endings` and `piquet-waits` measure the result.
 """
 
 import math
@@ -13,7 +13,7 @@ from cardsolve.piquet._hidden.game import Limits
 from cardsolve.piquet._open.stakes import FOR_POINTS, LAST_DEAL, Stakes
 from cardsolve.piquet._rules.cards import HAND_SIZE
 
-_ROOM = 4_000_000  # Terms, and rows of a seat. Memory is taken only as they are written.
+_ROOM = 4_000_000  # The most terms, and rows of a seat, in a whole game.
 _PAYMENT_A_POINT = 2.0  # Roughly, in a partie.
 
 # At an effort of 1. At the first trick a search has so many pairs of hands, and values its first
@@ -26,6 +26,7 @@ _GROWTH, _LAST_DEAL_START, _LAST_DEAL_GROWTH, _MOST_GROWTH = 1.15, 0.5, 2.2, 8
 _ENDING, _ENDING_WORK, _EARLIER_WORK = 5, 4e6, 5e5
 _LINES = 3  # For each pair of hands in a search. Fewer cards leave time for more.
 _MORE_LINES = {8: 4, 7: 6, 6: 16, 5: 50, 4: 50}
+_MARGIN, _GUESS = 1 / 3, 1e-4  # In points, as in a `Breadth`. The margin is for each line.
 
 
 class Care(NamedTuple):
@@ -108,10 +109,5 @@ class Effort(NamedTuple):
 
     def breadth(self, cards: int) -> Breadth:
         """Of a search with so many cards a side."""
-        point = point_at(self.stakes)
-        return Breadth(_MORE_LINES.get(cards, _LINES), point, 1e-4 * point, point)
-
-    @property
-    def search_limits(self) -> Limits:
-        """A search is bounded by its hands and its breadth, and grows well within these."""
-        return Limits(math.inf, 8 * _ROOM)
+        point, lines = point_at(self.stakes), float(_MORE_LINES.get(cards, _LINES))
+        return Breadth(lines, _MARGIN * lines * point, _GUESS * point, point)

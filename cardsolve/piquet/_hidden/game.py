@@ -22,12 +22,14 @@ from cardsolve.piquet._hidden.choices import (
     least_losing,
     plausibility,
 )
+from cardsolve.piquet._hidden.ledger import TERMS, WORK, enlarged, has_room, new_ledger
 from cardsolve.piquet._hidden.touching import union
 from cardsolve.piquet._model.inference import Hands, holding_each
 from cardsolve.piquet._open.open_position import OpenPosition, after_trick, mover
 from cardsolve.piquet._open.stakes import LAST_DEAL
 from cardsolve.piquet._rules.cards import ELDER, YOUNGER
 
+_FIRST_ROOM = 1 << 15
 _STRIDE = 2_000_000  # Open-hand values between chances for Ctrl-C.
 
 
@@ -73,7 +75,10 @@ class Limits(NamedTuple):
     """The most that a game may take: open-hand values looked up, and terms or rows written."""
 
     work: float
-    room: int
+    room: float
+
+
+NO_LIMITS = Limits(math.inf, math.inf)
 
 
 class Game(NamedTuple):
@@ -82,10 +87,9 @@ class Game(NamedTuple):
     Attributes:
         trees: By seat. The mover's first sets are his hands' choices of the first card.
         usual: By seat, the row of each set that is played until another proves better.
-        terms: The payoffs, as `tree.TERM`s.
+        terms: The payoffs, as `ledger.TERM`s.
         spans: For the bit of each first card, the terms of all that follows it.
         first_rows: By the mover's hand and a card's bit, its row, or 0 if that hand cannot play it.
-        work: The open-hand values looked up.
     """
 
     trees: tuple[Treeplex, Treeplex]
@@ -93,7 +97,6 @@ class Game(NamedTuple):
     terms: NDArray[Any]
     spans: dict[int, slice]
     first_rows: Ints
-    work: int
 
     @property
     def size(self) -> int:
@@ -172,56 +175,68 @@ class _Builder:
         self._oracle, self._spot, self._breadth, self._limits = oracle, spot, breadth, limits
         self._seat = seat = spot.seat
         self._own, self._other = spot.ranges[seat], spot.ranges[1 - seat]
-        counts = [len(hands.masks) for hands in spot.ranges]
+        self._counts = counts = [len(hands.masks) for hands in spot.ranges]
+        self._ledger = new_ledger(_FIRST_ROOM, counts)
+        self._make_room()
         self._path = tree.new_path(max(counts))
         self._scratch = tree.new_scratch(max(counts), math.prod(counts))
-        self._ledger = tree.new_ledger(limits.room, counts)
 
     def game(self, wider: Spot, distinct: int) -> Game:
-        own, other, spot = self._own, self._other, self._spot
-        cards, opposing = legal_cards(own.masks, spot.led) & distinct, union(other.masks)
-        held, count = holding_each(cards), len(cards)
-        if held.sum() * (len(other.masks) + 1) + count >= self._limits.room:
-            raise TooLargeError
-        first_rows = np.zeros(held.shape, np.int64)
-        first_rows[held] = count + np.arange(held.sum())
-
-        values, means = open_values(self._oracle, spot, cards), np.full(held.shape, -np.inf)
-        means[held] = np.einsum("rh,h->r", values, other.chances)
-        if len(more := wider.ranges[1 - self._seat].chances) > len(other.masks):
-            better = np.einsum("rh,h->r", open_values(self._oracle, wider, cards), more)
-            values += (better - means[held])[:, None]
-            means[held] = better
+        own = self._own
+        cards = legal_cards(own.masks, self._spot.led) & distinct
+        held = holding_each(cards)  # By hand and card, as are the arrays that follow.
+        first_rows, means = np.zeros(held.shape, np.int64), np.full(held.shape, -np.inf)
+        first_rows[held] = len(cards) + np.arange(held.sum())
+        values, means[held] = self._first_values(cards, wider)
         losses = means.max(axis=1, keepdims=True) - means
+        self._write_first_sets(cards, losses, first_rows)
+
         shares = plausibility(losses, self._breadth.point)
         reach = shares * (own.chances / shares.sum(axis=1))[:, None]
+        spans = {}
+        for bit in np.flatnonzero(held.any(axis=0)).tolist():
+            start, holders = self._ledger.sizes[TERMS], held[:, bit]
+            rows = first_rows[holders, bit]
+            self._write_values(rows, values[rows - len(cards)])
+            self._grow_after(1 << bit, Hands(own.masks[holders], reach[holders, bit]), rows)
+            spans[bit] = slice(start, self._ledger.sizes[TERMS])
+        return Game(*self._written(), spans, first_rows)
 
-        usual = cards.copy()
-        _find_usual(usual, losses, own.chances, spot.led, opposing, np.zeros(32))
+    def _make_room(self) -> None:
+        """See that the ledger can take all that one more node may write."""
+        counts, pairs = self._counts, math.prod(self._counts)
+        while not all(has_room(self._ledger, seat, counts[seat], pairs) for seat in (0, 1)):
+            if (room := len(self._ledger.terms)) >= self._limits.room:
+                raise TooLargeError
+            self._ledger = enlarged(self._ledger, int(min(4 * room, self._limits.room)))
+
+    def _first_values(self, cards: Ints, wider: Spot) -> tuple[NDArray[np.float32], Floats]:
+        """The `open_values` of the first card, and their means."""
+        values = open_values(self._oracle, self._spot, cards)
+        means = np.einsum("rh,h->r", values, self._other.chances)
+        chances = wider.ranges[1 - self._seat].chances
+        if len(chances) == len(self._other.chances):
+            return values, means
+        better = np.einsum("rh,h->r", open_values(self._oracle, wider, cards), chances)
+        return values + (better - means).astype(np.float32)[:, None], better
+
+    def _write_first_sets(self, cards: Ints, losses: Floats, first_rows: Ints) -> None:
+        usual, count, opposing = cards.copy(), len(cards), union(self._other.masks)
+        _find_usual(usual, losses, self._own.chances, self._spot.led, opposing, np.zeros(32))
         sets = self._ledger.sets[self._seat]
         sets["parent"][:count] = np.arange(count)
         sets["usual"][:count] = first_rows[np.arange(count), usual]
         sets["first"][1 : count + 1] = first_rows.max(axis=1) + 1
         self._ledger.sizes[self._seat] = count
 
-        spans, sizes = {}, self._ledger.sizes
-        for bit in np.flatnonzero(held.any(axis=0)).tolist():
-            start, holders = sizes[tree.TERMS], held[:, bit]
-            rows = first_rows[holders, bit]
-            self._write_values(rows, values[rows - count])
-            self._grow_after(1 << bit, Hands(own.masks[holders], reach[holders, bit]), rows)
-            spans[bit] = slice(start, sizes[tree.TERMS])
-        return Game(*self._written(), spans, first_rows, int(sizes[tree.WORK]))
-
     def _write_values(self, rows: Ints, values: NDArray[np.float32]) -> None:
-        start = self._ledger.sizes[tree.TERMS]
-        if start + values.size > len(self._ledger.terms):
-            raise TooLargeError
+        self._make_room()
+        start = self._ledger.sizes[TERMS]
         terms = self._ledger.terms[start : start + values.size].reshape(values.shape)
         terms["rows"][..., self._seat] = rows[:, None]
         terms["rows"][..., 1 - self._seat] = np.arange(values.shape[1])
         terms["gain"] = values if self._seat == ELDER else -values
-        self._ledger.sizes[tree.TERMS] += values.size
+        self._ledger.sizes[TERMS] += values.size
 
     def _grow_after(self, card: int, holders: Hands, rows: Ints) -> None:
         path, seat, other = self._path, self._seat, self._other
@@ -230,21 +245,22 @@ class _Builder:
             if self._oracle.stakes.kind != LAST_DEAL:
                 at = at._replace(steals=before.steals)
             tree.set_out(path, seat, holders.masks & ~gone, rows, holders.chances)
-            tree.set_out(
-                path, 1 - seat, other.masks[columns] & ~gone, columns, other.chances[columns]
-            )
+            others = other.masks[columns] & ~gone
+            tree.set_out(path, 1 - seat, others, columns, other.chances[columns])
             tree.start_at(path, at, led, self._breadth.lines)
             self._grow((at.elder_declared, at.younger_declared))
 
     def _grow(self, declared: tuple[int, int]) -> None:
-        oracle, path, ledger, depth = self._oracle, self._path, self._ledger, 0
-        while depth != tree.DONE:
-            if depth == tree.FULL or ledger.sizes[tree.WORK] > self._limits.work:
+        oracle, breadth, path, depth = self._oracle, self._breadth, self._path, 0
+        while True:
+            ledger = self._ledger
+            until = int(min(ledger.sizes[WORK] + _STRIDE, self._limits.work))
+            depth = tree.grow(oracle, breadth, declared, path, depth, self._scratch, ledger, until)
+            if depth == tree.DONE:
+                return
+            if ledger.sizes[WORK] + 1 > self._limits.work:
                 raise TooLargeError
-            until = int(min(ledger.sizes[tree.WORK] + _STRIDE, self._limits.work + 1))
-            depth = tree.grow(
-                oracle, self._breadth, declared, path, depth, self._scratch, ledger, until
-            )
+            self._make_room()
 
     def _written(self) -> tuple[Any, Any, NDArray[Any]]:
         """Both treeplexes, their usual rows and the terms, in arrays of their own."""
@@ -252,7 +268,7 @@ class _Builder:
         both = [self._ledger.sets[seat, : sizes[seat] + 1] for seat in (ELDER, YOUNGER)]
         trees = tuple(Treeplex(sets["parent"][:-1].copy(), sets["first"].copy()) for sets in both)
         usual = tuple(sets["usual"][:-1].copy() for sets in both)
-        return trees, usual, self._ledger.terms[: sizes[tree.TERMS]].copy()
+        return trees, usual, self._ledger.terms[: sizes[TERMS]].copy()
 
 
 def game_of(

@@ -9,7 +9,7 @@ import numpy as np
 from cardsolve._engine.arrays import Floats, Ints
 from cardsolve.piquet._hidden.choices import EVERY_CARD, Oracle
 from cardsolve.piquet._hidden.effort import Care, Effort
-from cardsolve.piquet._hidden.game import Game, Limits, Spot, TooLargeError, game_of
+from cardsolve.piquet._hidden.game import NO_LIMITS, Game, Limits, Spot, TooLargeError, game_of
 from cardsolve.piquet._hidden.ranges import State, by_seat
 from cardsolve.piquet._hidden.sample import Sample, pooled, thinned, whole
 from cardsolve.piquet._hidden.touching import (
@@ -105,7 +105,7 @@ def searched_model(state: State, effort: Effort, keep: int | None = None) -> Mod
         _spot(state, wider),
         _mask_of(stand_ins),
         effort.breadth(size),
-        effort.search_limits,
+        NO_LIMITS,  # Its hands and its breadth bound it.
     )
     favour = disguise(*state.ranges[seat].hands)
     return Model(game, samples, stand_ins, favour, False, effort.care(exact=False))

@@ -2,9 +2,7 @@
 
 A *node* is a line of cards, with the hands of both seats that may follow it. A deal pays its
 open-hand value, less what each card loses beside the best card for that very pair of hands. So only
-cards that lose are written down, each as a *term*: a row of Elder's, a row of Younger's, and what
-Elder gains when both are played. The rows are those of `treeplex.py`, and a hand that has no choice
-keeps the row that it has.
+cards that lose are written in the ledger, and a hand that has no choice keeps the row that it has.
 
 Nothing is written below a node from which each seat can play on without ever losing, whatever the
 other holds: hidden cards do not matter there. That leaves little but the real guesses.
@@ -25,20 +23,22 @@ from cardsolve.piquet._bits.random import scrambled
 from cardsolve.piquet._hidden.choices import (
     Breadth,
     Oracle,
+    Weighed,
     favourite,
     fill_values,
-    gain_from,
     least_losing,
+    nearly_best,
     place_of,
-    share_of,
     to_losses,
+    with_other_guesses,
 )
+from cardsolve.piquet._hidden.ledger import TERMS, WORK, Ledger, has_room, write_set, write_terms
 from cardsolve.piquet._hidden.touching import stand_ins_within
 from cardsolve.piquet._open.open_position import OpenPosition, after_trick
 from cardsolve.piquet._open.stakes import LAST_DEAL
 from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
 
-DONE, FULL = -1, -2  # What `grow` may return in place of a depth.
+DONE = -1  # What `grow` may return in place of a depth.
 _BOTH = 0b11  # A bit for each seat.
 
 NODE = np.dtype(
@@ -57,8 +57,6 @@ NODE = np.dtype(
 )
 # What one of the mover's hands may do. The cards that it follows have rows from `first` on.
 TURN = np.dtype([(name, np.int64) for name in ("cards", "best", "flawless", "first")])
-SET = np.dtype([(name, np.uint32) for name in ("parent", "first", "usual")])
-TERM = np.dtype([("rows", np.uint32, 2), ("gain", np.float32)])
 
 
 class Path(NamedTuple):
@@ -81,18 +79,6 @@ class Scratch(NamedTuple):
     settled: NDArray[np.uint64]  # The keys of some nodes at which hidden cards do not matter.
 
 
-class Ledger(NamedTuple):
-    """The game so far."""
-
-    sets: NDArray[Any]  # By seat and set. One more than is written has the next free row.
-    shares: NDArray[np.float32]  # By seat and row: a first guess at how often it is played.
-    terms: NDArray[Any]
-    sizes: Ints  # Elder's sets, Younger's, the terms, and the open-hand values looked up.
-
-
-TERMS, WORK = 2, 3
-
-
 def new_path(most: int) -> Path:
     """A path with room for so many hands in each seat."""
     depths = 2 * HAND_SIZE
@@ -106,15 +92,6 @@ def new_scratch(hands: int, pairs: int) -> Scratch:
     losses = np.empty(pairs * HAND_SIZE, np.float32)
     settled = np.zeros(1 << min((pairs * 64).bit_length(), 20), np.uint64)
     return Scratch(losses, np.empty((hands, 32)), np.empty(32), np.empty(32, np.int64), settled)
-
-
-def new_ledger(room: int, hands: list[int]) -> Ledger:
-    """An empty ledger for so many terms and rows. The rows begin after each seat's hands."""
-    sets = np.empty((2, room), SET)
-    sets["first"][:, 0] = hands
-    return Ledger(
-        sets, np.empty((2, room), np.float32), np.empty(room, TERM), np.zeros(4, np.int64)
-    )
 
 
 def start_at(path: Path, at: OpenPosition, led: int, lines: float) -> None:
@@ -181,10 +158,8 @@ def _weigh(oracle: Oracle, path: Path, depth: int, at: OpenPosition, scratch: Sc
         cards = legal(hands[number], led) & distinct
         turn["cards"] = turn["best"] = turn["flawless"] = best = cards
         if size(cards) > 1:
-            losses, means = (
-                scratch.losses[number * HAND_SIZE * len(others) :],
-                scratch.means[number],
-            )
+            losses = scratch.losses[number * HAND_SIZE * len(others) :]
+            means = scratch.means[number]
             fill_values(oracle, at, led, hands[number], cards, others, losses)
             turn["flawless"] = to_losses(losses, cards, reach, means)
             turn["best"] = best = least_losing(cards, means)
@@ -195,92 +170,41 @@ def _weigh(oracle: Oracle, path: Path, depth: int, at: OpenPosition, scratch: Sc
 
 
 @small
-def _write_set(
-    ledger: Ledger, seat: int, parent: int, cards: int, usual: int, means: Floats, point: float
-) -> int:
-    """Write one hand's choice among some cards, and return its first row."""
-    sets, number = ledger.sets[seat], ledger.sizes[seat]
-    first = np.int64(sets[number]["first"])
-    sets[number]["parent"], sets[number]["usual"] = parent, first + place_of(usual, cards)
-    sets[number + 1]["first"] = first + size(cards)
-    ledger.sizes[seat] += 1
-    row, total = first, 0.0
-    while cards:
-        ledger.shares[seat, row] = share = share_of(lowest_card(cards), usual, means, point)
-        cards, row, total = cards & (cards - 1), row + 1, total + share
-    for each in range(first, row):
-        ledger.shares[seat, each] /= total
-    return first  # type: ignore[return-value]
-
-
-@small
-def _write_terms(ledger: Ledger, seat: int, row: int, rows: Ints, losses: NDArray[Any]) -> None:
-    """Write what one row loses against each of the opponent's `rows`."""
-    for column in range(len(rows)):
-        if losses[column]:
-            term = ledger.terms[ledger.sizes[TERMS]]
-            term["rows"][seat], term["rows"][1 - seat] = row, rows[column]
-            term["gain"] = -losses[column] if seat == ELDER else losses[column]
-            ledger.sizes[TERMS] += 1
-
-
-@small
 def _choose(
     breadth: Breadth, path: Path, depth: int, opposing: int, scratch: Scratch, ledger: Ledger
 ) -> None:
     """Settle which cards each hand follows, and write down its choice and what it loses."""
     node = path.nodes[depth]
     led, seat = node["led"], _seat_at(node)
-    count, others = node["hands"][seat], node["hands"][1 - seat]
+    others, company = node["hands"][1 - seat], scratch.company
     reach, rows = path.reach[depth, 1 - seat, :others], path.rows[depth, 1 - seat, :others]
+    is_last_choice = led != 0 and size(path.hands[depth, seat, 0]) == 2
     node["waiting"], widest = 0, 1
-    for number in range(count):
-        turn = path.turns[depth, number]
-        cards = chosen = turn["cards"]
-        turn["first"] = path.rows[depth, seat, number]
-        if size(cards) > 1:
-            losses, means = scratch.losses[number * HAND_SIZE * others :], scratch.means[number]
-            chosen = usual = favourite(turn["best"], led, opposing, scratch.company)
-            if led and size(path.hands[depth, seat, number]) == 2 and usual & turn["flawless"]:
-                cards = usual  # Nobody chooses again, so no other card can be better.
-            most = means[bottom_bit(usual)] + breadth.margin
-            while chosen != cards and size(chosen) + 1 <= node["lines"]:
-                card = favourite(
-                    least_losing(cards ^ chosen, means), led, opposing, scratch.company
-                )
-                if means[bottom_bit(card)] > most:
-                    break
-                chosen, widest = chosen | card, max(widest, size(chosen) + 1)
-            while not chosen & turn["flawless"]:
-                hedge, most, rest = (
-                    0,
-                    breadth.guess / path.reach[depth, seat, number],
-                    cards ^ chosen,
-                )
-                while rest:
-                    card = lowest_card(rest)
-                    rest ^= card
-                    gain = gain_from(card, chosen, cards, losses, reach)
-                    gain *= share_of(card, usual, means, breadth.point)
-                    if gain > most:
-                        hedge, most = card, gain
-                if not hedge:
-                    break
-                chosen |= hedge
+    for number in range(node["hands"][seat]):
+        turn, row = path.turns[depth, number], path.rows[depth, seat, number]
+        chosen, flawless = turn["cards"], turn["flawless"]
+        if size(chosen) > 1:
+            ledger.sizes[WORK] += size(chosen) * others
+            usual = favourite(turn["best"], led, opposing, company)
+            losses = scratch.losses[number * HAND_SIZE * others :]
+            hand = Weighed(chosen, usual, losses, scratch.means[number], reach, breadth.point)
+
+            # If nobody chooses again, no card can be better than one that never loses.
+            most = 1.0 if is_last_choice and usual & flawless else node["lines"]
+            chosen = nearly_best(hand, most, breadth.margin, led, opposing, company)
+            widest = max(widest, size(chosen))
+            if not chosen & flawless:
+                least_gain = breadth.guess / path.reach[depth, seat, number]
+                chosen = with_other_guesses(chosen, hand, least_gain)
 
             if chosen != usual:
-                parent = turn["first"]
-                turn["first"] = _write_set(
-                    ledger, seat, parent, chosen, usual, means, breadth.point
-                )
-            losing = chosen & ~turn["flawless"]
+                row = write_set(ledger, seat, row, chosen, hand)
+            losing = chosen & ~flawless
             while losing:
                 card = lowest_card(losing)
                 losing ^= card
-                row, start = turn["first"] + place_of(card, chosen), place_of(card, cards) * others
-                _write_terms(ledger, seat, row, rows, losses[start:])
-            ledger.sizes[WORK] += size(cards) * others
-        turn["cards"] = chosen
+                write_terms(ledger, seat, row + place_of(card, chosen), rows, card, hand)
+        turn["cards"], turn["first"] = chosen, row
         node["waiting"] |= chosen
     node["lines"] /= widest
 
@@ -329,15 +253,6 @@ def _close(path: Path, depth: int, scratch: Scratch, ledger: Ledger) -> int:
     return safe
 
 
-@small
-def _has_room(node: Any, ledger: Ledger) -> bool:
-    """Whether all that a node may write will fit."""
-    seat, pairs = _seat_at(node), node["hands"][ELDER] * node["hands"][YOUNGER]
-    rows = ledger.sets[seat, ledger.sizes[seat]]["first"] + HAND_SIZE * node["hands"][seat]
-    terms = ledger.sizes[TERMS] + HAND_SIZE * pairs
-    return bool(rows < ledger.shares.shape[1] and terms < len(ledger.terms))
-
-
 @kernel
 def grow(
     oracle: Oracle,
@@ -351,19 +266,21 @@ def grow(
 ) -> int:
     """Grow the tree, depth first, from a node that is set out on the path but not yet weighed.
 
-    Return DONE, FULL, or once the work reaches `until`, the depth from which to go on.
+    Return DONE, or else the depth from which to go on: the ledger may be full, or the work have
+    reached `until`.
     """
     # Before the last deal the steals are taken to be usual ones, so values depend on tricks alone.
     counting_steals = oracle.stakes.kind == LAST_DEAL
     while ledger.sizes[WORK] < until:
         node, safe = path.nodes[depth], _BOTH
-        is_open = size(path.hands[depth, ELDER, 0]) > 1 and node["hands"][0] * node["hands"][1] > 1
+        seat, pairs = _seat_at(node), node["hands"][ELDER] * node["hands"][YOUNGER]
+        is_open = size(path.hands[depth, ELDER, 0]) > 1 and pairs > 1
         if is_open:
             node["key"] = key = _key_of(path, depth, declared)
             is_open = scratch.settled[_slot(scratch, key)] != key
         if is_open:
-            if not _has_room(node, ledger):
-                return FULL
+            if not has_room(ledger, seat, node["hands"][seat], pairs):
+                return depth
             node["sets"][ELDER], node["sets"][YOUNGER] = ledger.sizes[ELDER], ledger.sizes[YOUNGER]
             node["terms"], node["safe_cards"], node["safe_for_other"] = ledger.sizes[TERMS], 0, True
             opposing = _weigh(oracle, path, depth, _position(node, declared), scratch)

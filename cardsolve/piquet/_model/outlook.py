@@ -34,8 +34,9 @@ from cardsolve.piquet._rules.rules import Standing
 
 _GRID = 512  # A lead of more than this, less the Rubicon, is never made up.
 _MARGIN = 768  # Five deals' sums stay inside it, so that nothing wraps round in the transform.
-# How often the bot declares less, and nothing, in a last deal: `piquet-sinking` in the benchmarks
-# counts it. By seat, for a point, sequences, a set that cannot be beaten, and a trio that can.
+# How often the bot declares less, and nothing, in a last deal: the benchmarks' part
+# `piquet-last-sinking` counts it. By seat, for a point, sequences, a set that cannot be beaten, and
+# a trio that can.
 _LAST_DEAL_SINKING = np.array(
     [
         [(0.07, 0.02), (0.05, 0.04), (0.06, 0.02), (0.05, 0.25)],

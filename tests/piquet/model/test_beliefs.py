@@ -14,6 +14,7 @@ from cardsolve.piquet._bits.claims import claim_of, claims_in, declared
 from cardsolve.piquet._model.abstraction import Habits, never_sinking
 from cardsolve.piquet._model.beliefs import STRAY
 from cardsolve.piquet._model.inference import believed
+from cardsolve.piquet._model.outlook import habits_at
 from cardsolve.piquet._rules.cards import PACK, cards_in, in_order, mask_of, without
 from cardsolve.piquet._rules.count import count
 from cardsolve.piquet._rules.declarations import CLASSES, call_of, everything, legal_picks, shown_by
@@ -138,14 +139,14 @@ def with_opponent(deal, hand):
 
 
 @pytest.mark.parametrize("standing", [None, (75, 80, 1)])
-def test_card_values_are_plain_minimax_averaged_over_the_beliefs(standing):
+def test_averaged_values_are_plain_minimax_averaged_over_the_beliefs(standing):
     for seed in range(12):
         deal = ending(seed, 3, standing) if seed % 3 else pique_ending(seed, 2, standing)
         if seed % 2:
             deal = deal.after(deal.view().actions[0])
-        hands = believed(deal.view(), piquet.blueprint()._habits)
+        hands = believed(deal.view(), habits_at(deal.standing, piquet.blueprint()))
         worlds = [with_opponent(deal, cards_in(mask)) for mask in hands.masks]
-        for option in piquet.advise(deal.view()).options:
+        for option in piquet.advise(deal.view(), method="averaging").options:
             values = [minimax(world.after(option.action)) * (1 - 2 * deal.seat) for world in worlds]
             assert option.value == pytest.approx(hands.chances @ values)
             assert (option.worst, option.most, option.stderr) == (min(values), max(values), 0)
@@ -200,7 +201,7 @@ def test_the_number_of_threads_changes_no_advice():
 
 @settings(max_examples=25)
 @given(seeds, st.permutations("SHDC"))
-def test_renaming_suits_changes_no_card_advice(seed, suits):
+def test_renaming_suits_changes_no_averaged_value(seed, suits):
     deal = ending(seed, 2 + seed % 8)
 
     def twin(cards):
@@ -214,10 +215,10 @@ def test_renaming_suits_changes_no_card_advice(seed, suits):
         picks=tuple(tuple(map(twin, pick)) for pick in deal.picks),
         played=twin(deal.played),
     )
-    values = {twin([each.action])[0]: each.value for each in piquet.advise(deal.view()).options}
-    assert {
-        each.action: each.value for each in piquet.advise(other.view()).options
-    } == pytest.approx(values)
+    first, second = (
+        piquet.advise(each.view(), method="averaging").values for each in (deal, other)
+    )
+    assert second == pytest.approx({twin([card])[0]: value for card, value in first.items()})
 
 
 def test_advice_refuses_the_full_state_and_the_wrong_turn():

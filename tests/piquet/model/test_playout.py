@@ -91,7 +91,7 @@ def test_a_playout_never_acts_on_a_hidden_card():
 @pytest.mark.slow
 def test_a_rollout_agrees_with_the_bots_playing_through_the_rules():
     """Advised values of declaring, averaged over deals, are what those deals then bring."""
-    bot, errors = piquet.Bot(seed=0, effort=0.05), []
+    bot, errors = piquet.Bot(seed=0, effort=0.05, method="averaging"), []
     for seed in range(90):
         deal = piquet.Deal.shuffled(random.Random(seed))
         deal = played_until(
