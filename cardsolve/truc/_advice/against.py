@@ -53,7 +53,8 @@ def _still_held(text: Text, shown: Hand, rules: Rules) -> Hand:
     if len(cards) != HAND_SIZE - len(shown):
         still = f", or the {HAND_SIZE - len(shown)} that he still holds" * bool(shown)
         raise InputError(
-            f"against has {quoted(text)}; give the opponent's {HAND_SIZE} cards{still}"
+            f"against has {quoted(text)}; give the opponent's {HAND_SIZE} cards{still}, with "
+            "spaces between cards and commas between hands"
         )
     return in_order(cards)
 

@@ -71,6 +71,7 @@ def test_hands_may_be_typed_and_given_as_dealt_or_as_held(cli):
         ({"against": "anything"}, "must be 'any', or hands with weights"),
         ({"against": {}}, "must be 'any'"),
         ({"against": {"7 8 A": 1}}, "the opponent has played K"),
+        ({"against": "7,7,8"}, "spaces between cards and commas between hands"),
         ({"against": {"7": 1}}, "give the opponent's 3 cards, or the 2"),
         ({"against": {"7 8": -1}}, "weight of '7 8' must be a number"),
         ({"against": "7 8: often"}, "must be a number, not 'often'"),
