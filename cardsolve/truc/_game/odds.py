@@ -192,7 +192,7 @@ def solve_all(
     rules = checked_rules(rules)
     if values is not None:
         check_writable(values)
-    table = whole_table(rules, threads, executor, False, exploitability)
+    table = whole_table(rules, threads, executor, exploitability)
     if values is not None:
         own = {needs: table.entries[needs] for needs in every_score(rules)}
         replace(table, entries=own).write(values)  # The cache may hold a longer game's too.
@@ -246,15 +246,11 @@ def whole_tables(
 
 
 def whole_table(
-    rules: Rules,
-    threads: int | None,
-    executor: Executor | None,
-    shipped: bool,
-    exploitability: float | None,
+    rules: Rules, threads: int | None, executor: Executor | None, exploitability: float | None
 ) -> ScoreTable:
     """The value of every score, with the whole game's exploitability at most that, if given."""
     if exploitability is None:
-        return whole_tables([rules], threads, executor, shipped)[rules]
+        return whole_tables([rules], threads, executor, shipped=False)[rules]
     # Errors add up over a game's rounds, which come to a little under one for each point.
     asked, rounds = amount("exploitability", exploitability, 1), max(1.0, 0.95 * rules.target)
     if asked < (finest := float(f"{FINEST * rounds:.2g}")):
@@ -264,7 +260,7 @@ def whole_table(
     accuracy = asked / rounds
     while True:
         accuracy = max(float(f"{accuracy:.2g}"), FINEST)  # It goes into a file's name.
-        table = whole_tables([rules], threads, executor, shipped, accuracy)[rules]
+        table = whole_tables([rules], threads, executor, shipped=False, accuracy=accuracy)[rules]
         if (reached := Odds._of(rules, table).exploitability) <= asked:
             return table
         _log.warning("Fell short: exploitability is %.2g, and %.2g was asked for.", reached, asked)
