@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Floats, Treeplex
+from cardsolve._engine.arrays import Floats, Ints, Treeplex
 from cardsolve._engine.jit import as_helper, kernel
 from cardsolve._engine.lanes import cursor
 from cardsolve._engine.loop import Certified
@@ -151,8 +151,8 @@ class Regrets:
             follow(side.tree, side.sums, values)
         return values
 
-    def best_strategy(self, seat: int, values: Floats, forced: int) -> Floats:
-        """Weights that take the row of highest value at each set, but `forced` at its own."""
+    def best_strategy(self, seat: int, values: Floats, forced: int | Ints) -> Floats:
+        """Weights that take the row of highest value at each set, but `forced` rows at theirs."""
         first, values = self.game.trees[seat].first.astype(np.int64), values.copy()
         values[forced] = np.inf
         highest = np.repeat(np.maximum.reduceat(values, first[:-1]), np.diff(first))

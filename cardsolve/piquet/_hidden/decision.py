@@ -20,6 +20,7 @@ from cardsolve.piquet._model.inference import Hands, holding_each
 from cardsolve.piquet._rules.cards import SEATS, cards_in
 
 _ALGORITHM = updates.named("dcfr")
+_TIE_BREAK = 1e-30  # A weight that counts only where all others are 0.
 
 
 class Outlook(NamedTuple):
@@ -78,9 +79,8 @@ class Decision:
     def _entry(self) -> Entry:
         other = self._other.range
         bound = other.promised != NO_PROMISE
-        return Entry(
-            other.chances, bound * other.unread / other.trust, np.where(bound, other.promised, 0)
-        )
+        promised = np.where(bound, other.promised, 0)
+        return Entry(other.chances, bound * other.unread / other.trust, promised)
 
     @property
     def exploitability(self) -> float | None:
@@ -137,15 +137,26 @@ class Decision:
         plan = engine.plan(seat, 1.0 * (np.arange(len(self._mix)) == place), strategy)
         return -engine.values(1 - seat, plan, game.spans[bit], best=False)[: len(self._opposing)]
 
+    def _carelessly(self, bit: int) -> Floats:
+        """How often each of the game's hands plays a card without care.
+
+        It may then play any, but one that loses little is likelier.
+        """
+        rows = self._model.game.first_rows
+        values = np.where(rows > 0, self._best[rows], -np.inf)
+        losses = values.max(axis=1, keepdims=True) - values
+        shares = plausibility(losses, self._model.care.point) ** 2
+        return np.asarray(shares[:, bit] / shares.sum(axis=1))
+
     def likelihoods(self, bit: int, floor: float) -> Floats:
         """How likely each hand of the mover's range is to play a card, if it may.
 
-        A share `floor` of his cards are careless. Those may be any card, though one that loses
-        little is likelier. A hand that was set aside is taken to play as the others do.
+        A share `floor` of his cards are careless. A hand that was set aside is taken to play as the
+        others do.
         """
         model, own = self._model, self._own
-        played, rows = model.stand_ins[bit], model.game.first_rows
-        able = rows[:, played] > 0
+        played = model.stand_ins[bit]
+        able = model.game.first_rows[:, played] > 0
         touching = np.flatnonzero(model.stand_ins == played)
         held = holding_each(self.state.ranges[self._seat].masks)[:, touching]
         evenly = 1 / np.maximum(held.sum(axis=1), 1)
@@ -155,24 +166,27 @@ class Decision:
         def spread(chances: Floats) -> Floats:
             return own.spread(chances, np.average(chances[able], weights=own.range.chances[able]))
 
-        values = np.where(rows > 0, self._best[rows], -np.inf)
-        careless = plausibility(values.max(axis=1, keepdims=True) - values, model.care.point) ** 2
-        careless = spread(careless[:, played] / careless.sum(axis=1)) * evenly
         favours = np.einsum("hc,c->h", held, model.favour[touching])
         solved = spread(self._mix[:, played]) * model.favour[bit] / np.where(favours, favours, 1)
-        return np.asarray((1 - floor) * solved + floor * careless)
+        return np.asarray((1 - floor) * solved + floor * spread(self._carelessly(played)) * evenly)
 
     def _promises_to_the_opponent(self, bit: int) -> Floats:
-        """The most that each opposing hand can get after a card, if the solution plays it."""
-        model, chances = self._model, self._own.range.chances
-        played = int(model.stand_ins[bit])
-        chance = float((chances * self._mix[:, played]).sum())
-        if chance < model.care.floor / 2 or not model.favour[bit]:
+        """The most that each opposing hand can get after a card, against those that play it."""
+        engine, model, seat = self._engine, self._model, self._seat
+        played, floor = int(model.stand_ins[bit]), model.care.floor
+        if played not in model.game.spans or not model.favour[bit]:  # It is not in the game.
             return np.full(len(self._other.places), NO_PROMISE)
-        engine = self._engine
-        plan = engine.plan(self._seat, chances / chance, engine.average(self._seat))
-        best = engine.values(1 - self._seat, plan, model.game.spans[played], best=True)
-        return self._other.spread(best[: len(self._opposing)], NO_PROMISE)
+        chances = (1 - floor) * self._mix[:, played] + floor * self._carelessly(played)
+        chances *= self._own.range.chances
+
+        # A hand that comes only by carelessness has no average strategy there, and plays its best.
+        rows = model.game.first_rows
+        best = engine.best_strategy(seat, self._best, rows[rows[:, played] > 0, played])
+        strategy = engine.average(seat).copy()
+        strategy[rows[rows > 0]] = 0
+        plan = engine.plan(seat, chances / chances.sum(), strategy + _TIE_BREAK * best)
+        most = engine.values(1 - seat, plan, model.game.spans[played], best=True)
+        return self._other.spread(most[: len(self._opposing)], NO_PROMISE)
 
     def after(self, bit: int) -> State:
         """The state once a card has been played."""

@@ -59,8 +59,9 @@ class Care(NamedTuple):
 
 
 EXACT = Care(0.002, 1e8, 3000, least=0.001, floor=0.002, slack=0.002, trust=0.01)
-# A search's mix and promises rest on a sample, so they are trusted less.
-SEARCHED = Care(0.01, 4e6, 1000, least=0.03, floor=0.05, slack=0.3, trust=0.3)
+# A search's mix and promises rest on a sample, so they are trusted less. Most of its choices are
+# ties, which an opponent may break otherwise: a low floor would read too much into them.
+SEARCHED = Care(0.01, 4e6, 1000, least=0.03, floor=0.5, slack=0.3, trust=0.3)
 
 
 def point_at(stakes: Stakes) -> float:

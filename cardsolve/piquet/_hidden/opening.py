@@ -31,7 +31,7 @@ from cardsolve.piquet._rules.view import View
 
 
 class Opening(NamedTuple):
-    """What is public once a seat has heard the calls. It does not depend on his hand."""
+    """What is known once the calls are made. Only what is public in it has any effect."""
 
     evidence: tuple[Evidence, Evidence]  # Of Elder's hand and Younger's.
     blanche: Pair
@@ -56,17 +56,14 @@ def _imagine_showing(claims: Ints, blanche: Pair, hands: Ints, out: Ints) -> Non
         out[number, 0], out[number, 1], out[number, 2] = shown, first, second
 
 
-def _ranges(start: Opening, habits: Habits) -> tuple[Range, Range]:
-    elder, younger = (
-        Range.of(hands_that_fit(evidence, bool(blanche), habits))
-        for evidence, blanche in zip(start.evidence, start.blanche, strict=True)
-    )
-    return elder, younger
+def _range(start: Opening, seat: int, habits: Habits) -> Range:
+    return Range.of(hands_that_fit(start.evidence[seat], bool(start.blanche[seat]), habits))
 
 
 def before_the_lead(start: Opening, habits: Habits) -> State:
     """The state in which Elder leads. Younger's hands are told apart by what they would show."""
-    ranges, claims = _ranges(start, habits), np.reshape(start.claims, (2, 3, 3))
+    ranges = _range(start, ELDER, habits), _range(start, YOUNGER, habits)
+    claims = np.reshape(start.claims, (2, 3, 3))
     shows = np.empty((len(ranges[YOUNGER].masks), 3), np.int64)
     _imagine_showing(claims, start.blanche, ranges[YOUNGER].masks, shows)
     kinds, showing = np.unique(shows, axis=0, return_inverse=True)
@@ -75,11 +72,13 @@ def before_the_lead(start: Opening, habits: Habits) -> State:
 
 
 def once_shown(led: State, start: Opening, habits: Habits) -> State:
-    """The state after the first lead, mended for what Younger has then shown."""
+    """The state after the first lead, mended for what Younger has then shown.
+
+    That may change both counts, so no promise from before it holds.
+    """
     claims = np.reshape(start.claims, (2, 3, 3))
     first, second = declared(start.blanche, claims_of(claims, ELDER), claims_of(claims, YOUNGER))
-    younger = Range.of(
-        hands_that_fit(start.evidence[YOUNGER], bool(start.blanche[YOUNGER]), habits)
-    )
+    elder, younger = Range.of(led.ranges[ELDER].hands), _range(start, YOUNGER, habits)
+    elder = elder._replace(unread=led.ranges[ELDER].unread)
     at, showing = opening(0, 0, (int(first), int(second))), np.zeros_like(younger.masks)
-    return State((at,), showing, led.led, (led.ranges[ELDER], younger))
+    return State((at,), showing, led.led, (elder, younger))

@@ -88,9 +88,9 @@ def evidence_of(view: View) -> Evidence:
 
 def evidence_against(view: View) -> Evidence:
     """What the opponent knows of a seat's hand before the play, if he knows what it has seen."""
-    seat, pool = view.seat, mask_of(view.dealt + view.drawn)
-    known = mask_of([*seen_by_the_other(view), *_shown_by(view, seat)])
-    return Evidence(seat, known, pool & ~known, pool, view.took[seat], _clues(view, seat))
+    seat, seen = view.seat, mask_of(seen_by_the_other(view))
+    unseen, known = mask_of(view.dealt + view.drawn) ^ seen, seen | mask_of(_shown_by(view, seat))
+    return Evidence(seat, known, unseen & ~known, unseen, view.took[seat], _clues(view, seat))
 
 
 def seen_by_the_other(view: View) -> Cards:
