@@ -72,7 +72,7 @@ def search(_: Path) -> Figures:
 def against_rules(_: Path) -> Figures:
     """Both methods against the rule player's cards, on the same deals."""
     tablebase()
-    searching, averaging = np.array(in_parallel(_against_rules, range(10_000, 10_600))).T
+    searching, averaging = np.array(in_parallel(_against_rules, range(10_000, 10_500))).T
     return {
         "search": interval("The bot over the rule player's cards", searching),
         "averaging": interval("Averaging over them", averaging),
@@ -83,7 +83,7 @@ def against_rules(_: Path) -> Figures:
 def last_deals(_: Path) -> Figures:
     """The bot against the averaging bot in the last deal of a partie."""
     tablebase()
-    gains = in_parallel(functools.partial(_against_averaging, True), range(20_000, 20_250))
+    gains = in_parallel(functools.partial(_against_averaging, True), range(20_000, 20_200))
     return interval("The bot over the averaging bot", gains, "in payment")
 
 

@@ -142,7 +142,7 @@ def _last_deal_picks(seed: int) -> list[tuple[str, bool, bool]]:
 def last_deal_sinking(_: Path) -> Figures:
     """How often the bot sinks in a last deal. Beliefs there expect it of the opponent."""
     tablebase()
-    picks = [pick for deal in in_parallel(_last_deal_picks, range(600)) for pick in deal]
+    picks = [pick for deal in in_parallel(_last_deal_picks, range(500)) for pick in deal]
     figures = {}
     for name in sorted({name for name, *_ in picks}):
         less, nothing = np.array([sunk for kind, *sunk in picks if kind == name]).T

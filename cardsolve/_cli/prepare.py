@@ -74,12 +74,16 @@ def _prepare_truc(scores: list[tuple[int, int]], rules: "truc.Rules") -> None:
 
 def _prepare_piquet() -> None:
     """Ask for advice all through a deal: for points, and as the last of a partie."""
+    from cardsolve.piquet._advice.settings import METHODS
+
     piquet, rng = cardsolve.piquet, random.Random(0)
     standings: list[dict[str, Any]] = [{}, {"me": 90, "opponent": 90, "deals_left": 1}]
     for standing in standings:
         deal = piquet.Deal.shuffled(rng)
         while not deal.over:
-            deal = deal.after(piquet.advise(deal.view(), effort=0.05, **standing).best)
+            for method in METHODS if deal.phase == "play" else METHODS[:1]:
+                advice = piquet.advise(deal.view(), effort=0.05, method=method, **standing)
+            deal = deal.after(advice.best)
 
 
 @with_rules

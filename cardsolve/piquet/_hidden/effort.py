@@ -59,9 +59,11 @@ class Care(NamedTuple):
 
 
 EXACT = Care(0.002, 1e8, 3000, least=0.001, floor=0.002, slack=0.002, trust=0.01)
-# A search's mix and promises rest on a sample, so they are trusted less. Most of its choices are
-# ties, which an opponent may break otherwise: a low floor would read too much into them.
-SEARCHED = Care(0.01, 4e6, 1000, least=0.03, floor=0.5, slack=0.3, trust=0.3)
+# A search's mix and promises rest on a sample, so they are trusted less.
+SEARCHED = Care(0.01, 4e6, 1000, least=0.03, floor=0.05, slack=0.3, trust=0.3)
+# Most of a search's choices are ties, which an opponent may break otherwise. A low floor would read
+# too much into his cards, and with a high one a smaller search will do.
+_READING_FLOOR, _READING_SHARE = 0.5, 0.5
 
 
 def point_at(stakes: Stakes) -> float:
@@ -75,21 +77,25 @@ class Effort(NamedTuple):
     Attributes:
         stakes: What is played for.
         effort: As the user gives it. The work grows as its square root.
+        reading: Whether the card is the opponent's, so that the solve only reads it.
     """
 
     stakes: Stakes
     effort: float
+    reading: bool = False
 
     def _scale(self, cards: int) -> float:
         gone = HAND_SIZE - cards
         growth = _GROWTH**gone
         if self.stakes.kind == LAST_DEAL:
             growth = min(_LAST_DEAL_START * _LAST_DEAL_GROWTH**gone, _MOST_GROWTH)
-        return math.sqrt(self.effort) * growth
+        return math.sqrt(self.effort) * growth * (_READING_SHARE if self.reading else 1)
 
     def care(self, exact: bool) -> Care:
         """For the whole game, or for a search."""
         care = EXACT if exact else SEARCHED
+        if self.reading and not exact:
+            care = care._replace(floor=_READING_FLOOR)
         sweeps = care.sweeps * math.sqrt(self.effort)
         return care._replace(sweeps=sweeps, point=point_at(self.stakes))
 

@@ -25,8 +25,9 @@ from cardsolve.piquet._hidden.choices import (
 from cardsolve.piquet._hidden.ledger import TERMS, WORK, enlarged, has_room, new_ledger
 from cardsolve.piquet._hidden.touching import union
 from cardsolve.piquet._model.inference import Hands, holding_each
-from cardsolve.piquet._open.open_position import OpenPosition, after_trick, mover
+from cardsolve.piquet._open.open_position import OpenPosition, mover
 from cardsolve.piquet._open.stakes import LAST_DEAL
+from cardsolve.piquet._open.values import trick_played
 from cardsolve.piquet._rules.cards import ELDER, YOUNGER
 
 _FIRST_ROOM = 1 << 15
@@ -147,14 +148,9 @@ def _find_usual(
         cards[number] = bottom_bit(favourite(cards[number], led, opposing, company))
 
 
-@kernel
-def _after_trick(at: OpenPosition, led: int, reply: int) -> OpenPosition:
-    return after_trick(at, led, reply)
-
-
 def position_after(at: OpenPosition, led: int, card: int) -> tuple[OpenPosition, int, int]:
     """After a card: the position before the trick in hand, its lead, and the cards that go."""
-    return (_after_trick(at, led, card), 0, led | card) if led else (at, card, 0)
+    return (trick_played(at, led, card), 0, led | card) if led else (at, card, 0)
 
 
 def open_values(oracle: Oracle, spot: Spot, cards: Ints) -> NDArray[np.float32]:

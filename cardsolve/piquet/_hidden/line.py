@@ -1,7 +1,7 @@
 """Follow a line of play, solving again at each card and carrying the ranges along.
 
-This is continual re-solving (Moravčík and others 2017). It is a function of what is public, so both
-seats work out the same ranges, and a bot needs no state: what is remembered here only saves time.
+This is continual re-solving (Moravčík and others 2017). It is a function of what is public and of
+the seat that asks, so a bot needs no state: what is remembered here only saves time.
 """
 
 from typing import NamedTuple, Protocol
@@ -44,9 +44,10 @@ def decision_after(start: Start, played: Cards) -> Decision:
 
 
 class _FirstLead(NamedTuple):
-    """The play of a deal from its start."""
+    """The play of a deal from its start, as one seat works it out."""
 
     opening: Opening
+    seat: int
     standing: Standing | None
     blueprint: Blueprint
     effort: float
@@ -55,7 +56,8 @@ class _FirstLead(NamedTuple):
         return before_the_lead(self.opening, habits_at(self.standing, self.blueprint))
 
     def decide(self, state: State) -> Decision:
-        effort = Effort(stakes_at(self.standing, self.blueprint), self.effort)
+        stakes = stakes_at(self.standing, self.blueprint)
+        effort = Effort(stakes, self.effort, reading=state.spot.seat != self.seat)
         return Decision(state, model_of(state, effort))
 
 
@@ -76,7 +78,7 @@ class _Shown(NamedTuple):
 
 def line_of(view: View, blueprint: Blueprint, effort: float) -> tuple[Start, Cards]:
     """Where a view's play starts, and the cards since."""
-    start = _FirstLead(opening_of(view, shown=False), view.standing, blueprint, effort)
+    start = _FirstLead(opening_of(view, shown=False), view.seat, view.standing, blueprint, effort)
     if not view.played:
         return start, ()
     return _Shown(start, view.played[0], opening_of(view, shown=True)), view.played[1:]

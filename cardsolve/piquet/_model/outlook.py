@@ -9,7 +9,7 @@ import numpy as np
 
 from cardsolve._core.once import remember
 from cardsolve._engine.arrays import Floats
-from cardsolve.piquet._bits.claims import SET_AT
+from cardsolve.piquet._bits.claims import POINT_AT, SET_AT
 from cardsolve.piquet._model.abstraction import (
     ALL,
     LESS,
@@ -80,15 +80,13 @@ def stakes_at(standing: Standing | None, blueprint: Blueprint | None = None) -> 
 def _wary_habits(blueprint: Blueprint) -> Habits:
     """The blueprint's habits, with every sinking expected at least as often as in a last deal."""
     habits = blueprint._habits
-    kinds = [
-        [min(len(notes_to(node)) - seat, SET_AT) for node in range(SINKING_NODES)]
-        for seat in (ELDER, YOUNGER)
-    ]
-    sets = [name[list(SINKING_TRAITS).index("set")] for name in SINKING_BUCKET_NAMES]
-    beatable = np.array(sets) == "trio"
+    set_trait = list(SINKING_TRAITS).index("set")
+    is_beatable = np.array([name[set_trait] == "trio" for name in SINKING_BUCKET_NAMES])
+    notes = np.array([len(notes_to(node)) for node in range(SINKING_NODES)])
     expected = habits.expected.copy()
     for seat in ELDER, YOUNGER:
-        rows = np.array(kinds[seat]) + beatable[:, None] * (np.array(kinds[seat]) == SET_AT)
+        kinds = np.clip(notes - seat, POINT_AT, SET_AT)  # By node. Younger has noted the call.
+        rows = kinds + is_beatable[:, None] * (kinds == SET_AT)  # By bucket and node.
         sinkings = np.maximum(expected[seat, ..., LESS:], _LAST_DEAL_SINKING[seat, rows])
         sinkings /= np.maximum(sinkings.sum(axis=-1, keepdims=True), 1)
         expected[seat, ..., LESS:], expected[seat, ..., ALL] = sinkings, 1 - sinkings.sum(axis=-1)

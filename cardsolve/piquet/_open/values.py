@@ -159,12 +159,13 @@ def open_hand(
             best = max if mover(at, trick[-1]) == ELDER else min
             trick.append(1 << BIT[best(options, key=options.__getitem__)])
         line.append((*cards_in(trick[1]), *cards_in(trick[2])))
-        at = OpenPosition(*map(int, _after(at, trick[1], trick[2])))
+        at = trick_played(at, trick[1], trick[2])
     return OpenHand(max(values.values()), values, tuple((led, reply) for led, reply in line))
 
 
 @kernel
-def _after(at: OpenPosition, led: int, reply: int) -> OpenPosition:
+def trick_played(at: OpenPosition, led: int, reply: int) -> OpenPosition:
+    """`after_trick`, for Python to call."""
     return after_trick(at, led, reply)
 
 

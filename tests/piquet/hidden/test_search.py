@@ -1,6 +1,7 @@
 """The bot's cards: the search, and the ranges that follow the play."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -139,7 +140,7 @@ def test_every_hand_that_the_rules_allow_stays_in_both_ranges():
         assert piquet.Bot(effort=LITTLE).probabilities(view) == pytest.approx(played)
 
 
-def test_both_seats_work_out_the_same_ranges_and_read_the_cards():
+def test_both_seats_start_from_the_same_ranges_and_read_the_cards():
     read = 0
     for seed in range(6):
         deal = ending(seed, 8)
@@ -148,9 +149,21 @@ def test_both_seats_work_out_the_same_ranges_and_read_the_cards():
                 *(state_of(deal.view(seat)).ranges for seat in (0, 1)), strict=True
             ):
                 assert first.masks.tolist() == second.masks.tolist()
-                assert first.chances == pytest.approx(second.chances)
+                assert first.unread == pytest.approx(second.unread)
                 read += abs(first.chances - first.unread).sum() > 0.1
     assert read >= 3
+
+
+def test_a_seat_works_out_the_same_ranges_whatever_it_has_discarded():
+    deal = ending(1, 8)
+    view = deal.view(0)
+    declared_cards = {card for pick in view.picks for cards in pick for card in cards}
+    kept = next(card for card in view.hand if card in view.dealt and card not in declared_cards)
+    thrown = (kept, *view.discards[1:])
+    twin = replace(deal, discards=(thrown, deal.discards[1])).view(0)
+    assert twin.hand != view.hand
+    for first, second in zip(state_of(view).ranges, state_of(twin).ranges, strict=True):
+        assert first.chances.tolist() == second.chances.tolist()
 
 
 def test_advice_does_not_depend_on_what_was_asked_before():
