@@ -125,16 +125,14 @@ def _last_deal_picks(seed: int) -> list[tuple[str, bool, bool]]:
         view = deal.view()
         action = (bot if view.phase in CLASSES else quick)(view)
         if view.phase in CLASSES and len(picks_to_try(view)) > 1:
-            trait = dict(
-                zip(SINKING_TRAITS, SINKING_BUCKET_NAMES[_choice(view)[0].bucket], strict=True)
-            )
-            kind = (
-                "trio that can be beaten"
-                if (view.phase, trait["set"]) == ("set", "trio")
-                else view.phase
-            )
+            choice, kind = _choice(view)[0], f"{SEATS[view.seat]}, {view.phase}"
+            traits = dict(zip(SINKING_TRAITS, SINKING_BUCKET_NAMES[choice.bucket], strict=True))
+            if choice.has_sunk:
+                kind = "Either, after a sinking"
+            elif (view.phase, traits["set"]) == ("set", "trio"):
+                kind = f"{SEATS[view.seat]}, a trio that can be beaten"
             is_less = action not in (view.actions[0], "nothing")
-            picks.append((f"{SEATS[view.seat]}, {kind}", is_less, action == "nothing"))
+            picks.append((kind, is_less, action == "nothing"))
         deal = deal.after(action)
     return picks
 

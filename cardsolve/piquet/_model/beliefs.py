@@ -55,6 +55,7 @@ class Evidence(NamedTuple):
     unseen: int  # Those, and cards that he has shown he lacks.
     took: int
     clues: tuple[Clue, Clue, Clue]
+    again: float  # The chance that, once he has sunk, he sinks a later class in a given way.
 
 
 NO_CLUE = Clue(0, ANY, -1, 0, 0)
@@ -125,14 +126,16 @@ def weight_of(habits: Habits, evidence: Evidence, hand: int) -> float:
     honest, sunk = 1.0, 0.0  # The chance of the clues so far, without and with a sinking.
     for kind in range(3):
         clue, full, mix = evidence.clues[kind], claims[kind], mixes[nodes[kind]]
-        sinks = 0.0
+        sinks = sinks_again = 0.0
         for option in LESS, NONE:
             if mix[option] and fits(clue, option_claim(kind, option, hand, full)):
                 sinks += honest * mix[option]
+                sinks_again += sunk * evidence.again
         if fits(clue, full):
             honest, sunk = honest * max(mix[ALL], STRAY), sunk + sinks
         else:
-            honest, sunk = 0.0, sinks + STRAY * (honest + sunk) * _can_claim(kind, clue, hand)
+            stray = STRAY * (honest + sunk) * _can_claim(kind, clue, hand)
+            honest, sunk = 0.0, sinks + sinks_again + stray
 
     out = evidence.unseen & ~hand
     keeping = worth_of(habits.keeping[seat], hand | out, out)

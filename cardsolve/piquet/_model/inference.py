@@ -13,6 +13,7 @@ from cardsolve.piquet._bits.random import new_rng
 from cardsolve.piquet._model.abstraction import Habits
 from cardsolve.piquet._model.beliefs import NO_CLUE, Clue, Evidence, gather
 from cardsolve.piquet._model.declaring import Pair, claims_of, clue_at
+from cardsolve.piquet._model.outlook import SINKING_AGAIN, is_last_deal
 from cardsolve.piquet._open.open_position import NO_PIQUE, OpenPosition, pique_in
 from cardsolve.piquet._rules.cards import BIT, ELDER, PACK, SEATS, YOUNGER, Cards, mask_of, of_suit
 from cardsolve.piquet._rules.count import BLANCHE_POINTS, tricks_of
@@ -83,14 +84,15 @@ def evidence_of(view: View) -> Evidence:
         if trick.leader == view.seat and trick.reply[1] != trick.led[1]:
             lacking |= mask_of(of_suit(PACK, trick.led[1]))
     free = unseen & ~known & ~lacking
-    return Evidence(other, known, free, unseen, view.took[other], _clues(view, other))
+    return Evidence(other, known, free, unseen, view.took[other], _clues(view, other), _again(view))
 
 
 def evidence_against(view: View) -> Evidence:
     """What the opponent knows of a seat's hand before the play, if he knows what it has seen."""
     seat, seen = view.seat, mask_of(seen_by_the_other(view))
     unseen, known = mask_of(view.dealt + view.drawn) ^ seen, seen | mask_of(_shown_by(view, seat))
-    return Evidence(seat, known, unseen & ~known, unseen, view.took[seat], _clues(view, seat))
+    free = unseen & ~known
+    return Evidence(seat, known, free, unseen, view.took[seat], _clues(view, seat), _again(view))
 
 
 def seen_by_the_other(view: View) -> Cards:
@@ -102,6 +104,10 @@ def seen_by_the_other(view: View) -> Cards:
 
 def _shown_by(view: View, seat: int) -> list[str]:
     return [card for pick in view.shown[seat] for each in pick for card in each]
+
+
+def _again(view: View) -> float:
+    return SINKING_AGAIN if is_last_deal(view.standing) else 0.0
 
 
 def _clues(view: View, seat: int) -> tuple[Clue, Clue, Clue]:

@@ -39,10 +39,16 @@ _MARGIN = 768  # Five deals' sums stay inside it, so that nothing wraps round in
 # a trio that can.
 _LAST_DEAL_SINKING = np.array(
     [
-        [(0.07, 0.02), (0.05, 0.04), (0.06, 0.02), (0.05, 0.25)],
-        [(0.01, 0.06), (0.02, 0.05), (0.01, 0.04), (0.01, 0.04)],
+        [(0.04, 0.01), (0.03, 0.03), (0.02, 0.03), (0.07, 0.28)],
+        [(0.02, 0.05), (0.02, 0.04), (0.02, 0.02), (0.04, 0.09)],
     ]
 )
+SINKING_AGAIN = 0.13  # The mean of those two, once it has sunk an earlier class.
+
+
+def is_last_deal(standing: Standing | None) -> bool:
+    """Whether a deal is the last of a partie."""
+    return standing is not None and standing.deals_left == 1
 
 
 @remember(8)
@@ -95,5 +101,4 @@ def _wary_habits(blueprint: Blueprint) -> Habits:
 
 def habits_at(standing: Standing | None, blueprint: Blueprint) -> Habits:
     """What a player expects of his opponent. In a last deal, that he may sink for the Rubicon."""
-    is_last = standing is not None and standing.deals_left == 1
-    return _wary_habits(blueprint) if is_last else blueprint._habits
+    return _wary_habits(blueprint) if is_last_deal(standing) else blueprint._habits

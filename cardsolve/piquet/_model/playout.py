@@ -73,7 +73,8 @@ def _evidence(scene: Scene, claims: Ints, seat: int, played: int, lacking: int) 
         clue_at(claims, other, 2, shown),
     )
     unseen = scene.unseen[seat]
-    return Evidence(other, known, unseen & ~known & ~lacking, unseen, scene.took[other], clues)
+    free = unseen & ~known & ~lacking
+    return Evidence(other, known, free, unseen, scene.took[other], clues, 0.0)
 
 
 @helper

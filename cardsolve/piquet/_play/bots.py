@@ -21,6 +21,7 @@ from cardsolve.piquet._advice.settings import (
 )
 from cardsolve.piquet._hidden.line import decision_for
 from cardsolve.piquet._model.blueprint import Blueprint, chosen
+from cardsolve.piquet._model.outlook import is_last_deal
 from cardsolve.piquet._play.rule_player import by_rule
 from cardsolve.piquet._rules.cards import cards_in, mask_of
 from cardsolve.piquet._rules.declarations import CLASSES, pick_text
@@ -115,7 +116,7 @@ class Bot:
         mix, picks = table_mix(view, self._blueprint._habits), picks_to_try(view)
         if len(picks) == 1:
             return mix
-        if view.standing is not None and view.standing.deals_left == 1:
+        if is_last_deal(view.standing):
             return self._searched(view, self._effort)
         if list(mix) != [pick_text(picks[0])]:
             return self._searched(view, max(self._effort, _SINKING_EFFORT))

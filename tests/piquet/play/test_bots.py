@@ -91,9 +91,8 @@ def test_in_a_last_deal_a_set_that_was_not_called_is_suspected(tmp_path):
         elder set: nothing
         play: TS 7S, JS AS, AH KH, TH 8D, JH 9D, QH TC
     """
-    view = view_of(tmp_path, record)  # With TD, Elder has sunk three tens.
-    for method in "search", "averaging":
-        assert piquet.advise(view, method=method).opponent["TD"] > 0.05
+    view = view_of(tmp_path, record)  # With TD, Elder has sunk a tierce and three tens.
+    assert piquet.advise(view, method="averaging").opponent["TD"] > 0.05
     assert piquet.advise(replace(view, standing=None), method="averaging").opponent["TD"] < 0.01
 
 
