@@ -35,7 +35,7 @@ def in_new_process(script: str, *arguments: object, **environment: object) -> An
 def in_parallel(work: Callable[[Any], Any], jobs: Iterable[Any]) -> list[Any]:
     """Do the jobs in a process for each core."""
     with ProcessPoolExecutor() as pool:
-        return list(pool.map(work, jobs, chunksize=4))
+        return list(pool.map(work, jobs, chunksize=2))
 
 
 def interval(what: str, samples: Iterable[float], unit: str = "points a deal") -> Figures:

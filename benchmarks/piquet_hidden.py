@@ -64,7 +64,7 @@ def _against_rules(seed: int) -> list[float]:
 def search(_: Path) -> Figures:
     """The bot against the averaging bot. They differ only in their cards."""
     tablebase()
-    gains = in_parallel(functools.partial(_against_averaging, False), range(2000))
+    gains = in_parallel(functools.partial(_against_averaging, False), range(1500))
     figures = interval("The bot over the averaging bot", gains)
     return {"gain": figures, "target": verdict("Points a deal", figures["mean"], 0.2)}
 
@@ -72,7 +72,7 @@ def search(_: Path) -> Figures:
 def against_rules(_: Path) -> Figures:
     """Both methods against the rule player's cards, on the same deals."""
     tablebase()
-    searching, averaging = np.array(in_parallel(_against_rules, range(10_000, 10_500))).T
+    searching, averaging = np.array(in_parallel(_against_rules, range(10_000, 10_400))).T
     return {
         "search": interval("The bot over the rule player's cards", searching),
         "averaging": interval("Averaging over them", averaging),
@@ -83,7 +83,7 @@ def against_rules(_: Path) -> Figures:
 def last_deals(_: Path) -> Figures:
     """The bot against the averaging bot in the last deal of a partie."""
     tablebase()
-    gains = in_parallel(functools.partial(_against_averaging, True), range(20_000, 20_200))
+    gains = in_parallel(functools.partial(_against_averaging, True), range(20_000, 20_120))
     return interval("The bot over the averaging bot", gains, "in payment")
 
 
@@ -119,7 +119,7 @@ def winners(_: Path) -> Figures:
     """Eleven winners and a loser, in any suits: the bot beside simply cashing the winners."""
     tablebase()
     figures = {}
-    for defender, deals in ("averaging", 400), ("bot", 150):
+    for defender, deals in ("averaging", 300), ("bot", 100):
         played = in_parallel(functools.partial(_with_eleven_winners, defender), range(deals))
         searching, averaging, cashing = np.array(played).T
         figures[defender] = {

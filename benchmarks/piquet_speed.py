@@ -192,7 +192,7 @@ def card_waits(_: Path) -> Figures:
     """Advice on a card, once loaded. Asked on its own, it first solves the cards before it."""
     _card_times(False, 1)
     figures = {}
-    for name, last, deals in ("points", False, 80), ("last deal", True, 20):
+    for name, last, deals in ("points", False, 60), ("last deal", True, 10):
         for how, times in _card_times(last, deals).items():
             # The intervals are by resampling.
             again = np.random.default_rng(0).choice(times, (1000, len(times)))

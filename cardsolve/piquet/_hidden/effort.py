@@ -60,9 +60,10 @@ class Care(NamedTuple):
 
 EXACT = Care(0.002, 1e8, 3000, least=0.001, floor=0.002, slack=0.002, trust=0.01)
 # A search's mix and promises rest on a sample, so they are trusted less.
-SEARCHED = Care(0.01, 4e6, 1000, least=0.03, floor=0.05, slack=0.3, trust=0.3)
+SEARCHED = Care(0.01, 4e6, 1000, least=0.03, floor=0.002, slack=0.3, trust=0.3)
 # Most of a search's choices are ties, which an opponent may break otherwise. A low floor would read
-# too much into his cards, and with a high one a smaller search will do.
+# too much into his cards, and with a high one a smaller search will do. A seat's own floor must
+# stay low: a mix is safe only for the range that it is really played with.
 _READING_FLOOR, _READING_SHARE = 0.5, 0.5
 
 
