@@ -67,7 +67,7 @@ class _Solver:
                 "to solve exactly; give fewer of either, or use piquet.advise, which searches"
             ) from None
         check_memory("solving this ending", _BYTES_A_ROW * model.game.size)
-        return Decision(state, model, job="Piquet ending" if is_first else None)
+        return Decision(model, job="Piquet ending" if is_first else None)
 
 
 @public

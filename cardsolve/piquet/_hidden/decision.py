@@ -57,9 +57,9 @@ class Decision:
         certified: The bounds of the solve, for Elder.
     """
 
-    def __init__(self, state: State, model: Model, job: str | None = None) -> None:
-        self.state, self.exact, self._model = state, model.exact, model
-        self._seat = seat = state.spot.seat
+    def __init__(self, model: Model, job: str | None = None) -> None:
+        self.state, self.exact, self._model = model.state, model.exact, model
+        self._seat = seat = model.state.spot.seat
         self._own, self._other = model.samples[seat], model.samples[1 - seat]
         game, care = model.game, model.care
 
@@ -80,7 +80,8 @@ class Decision:
         other = self._other.range
         bound = other.promised != NO_PROMISE
         promised = np.where(bound, other.promised, 0)
-        return Entry(other.chances, bound * other.unread / other.trust, promised)
+        extra = bound * other.unread * self._model.care.caution / other.trust
+        return Entry(other.chances, extra, promised)
 
     @property
     def exploitability(self) -> float | None:
@@ -203,4 +204,4 @@ class Decision:
         own = own._replace(promised=np.where(own.promised == NO_PROMISE, most, own.promised))
         own = own.read(card, self.state.led, self.likelihoods(bit, care.floor), care.trust)
         other = other._replace(promised=self._promises_to_the_opponent(bit) + slack, trust=1.0)
-        return self.state.after(card, by_seat(seat, own, other))
+        return self.state.after(card, by_seat(seat, own, other))._replace(searched=not self.exact)

@@ -40,6 +40,7 @@ class Care(NamedTuple):
         floor: The share of a player's cards that are taken to be careless ones.
         slack: The points by which a promise may be broken.
         trust: However unlikely the card, the range that it implies has this weight beside gates.
+        caution: The gates' weight. A promise is broken only for so many times as great a gain.
         point: What a point is roughly worth, in the unit of the stakes.
     """
 
@@ -50,6 +51,7 @@ class Care(NamedTuple):
     floor: float
     slack: float
     trust: float
+    caution: float
     point: float = 1.0
 
     def stop(self, size: int) -> Stop:
@@ -58,9 +60,9 @@ class Care(NamedTuple):
         return Stop(self.accuracy * self.point, int(iterations))
 
 
-EXACT = Care(0.002, 1e8, 3000, least=0.001, floor=0.002, slack=0.002, trust=0.01)
+EXACT = Care(0.002, 1e8, 3000, least=0.001, floor=0.002, slack=0.002, trust=0.01, caution=10)
 # A search's mix and promises rest on a sample, so they are trusted less.
-SEARCHED = Care(0.01, 4e6, 1000, least=0.03, floor=0.002, slack=0.3, trust=0.3)
+SEARCHED = Care(0.01, 4e6, 1000, least=0.03, floor=0.002, slack=0.3, trust=0.3, caution=1)
 # Most of a search's choices are ties, which an opponent may break otherwise. A low floor would read
 # too much into his cards, and with a high one a smaller search will do. A seat's own floor must
 # stay low: a mix is safe only for the range that it is really played with.

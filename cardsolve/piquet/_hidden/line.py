@@ -58,7 +58,7 @@ class _FirstLead(NamedTuple):
     def decide(self, state: State) -> Decision:
         stakes = stakes_at(self.standing, self.blueprint)
         effort = Effort(stakes, self.effort, reading=state.spot.seat != self.seat)
-        return Decision(state, model_of(state, effort))
+        return Decision(model_of(state, effort))
 
 
 class _Shown(NamedTuple):
@@ -88,7 +88,7 @@ def covering(decision: Decision, hand: int, effort: Effort) -> Decision:
     """A decision, or if it set a hand aside, another that is solved with that hand too."""
     if decision.covers(hand):
         return decision
-    return Decision(decision.state, searched_model(decision.state, effort, decision.place_of(hand)))
+    return Decision(searched_model(decision.state, effort, decision.place_of(hand)))
 
 
 def decision_for(view: View, blueprint: Blueprint, effort: float) -> Decision:

@@ -30,6 +30,7 @@ class Model(NamedTuple):
     """A game, and how real hands and cards map to it.
 
     Attributes:
+        state: What it stands for.
         game: What is solved.
         samples: By seat, the hands that are in it.
         stand_ins: By a card's bit, that of the touching card which is played for it in the game.
@@ -38,6 +39,7 @@ class Model(NamedTuple):
         care: How it is to be solved and used.
     """
 
+    state: State
     game: Game
     samples: tuple[Sample, Sample]
     stand_ins: Ints
@@ -66,7 +68,11 @@ def _mask_of(bits: Ints) -> int:
 
 
 def exact_model(state: State, stakes: Stakes, limits: Limits, care: Care) -> Model:
-    """The whole game from a state, or TooLargeError."""
+    """The whole game from a state, or TooLargeError.
+
+    It does not keep a search's promises, whose errors would cost more than they save.
+    """
+    state = state.without_promises() if state.searched else state
     spot = state.spot
     hands, others = spot.ranges[spot.seat].masks, spot.ranges[1 - spot.seat].masks
     stand_ins, holders = stand_ins_of(hands, union(others)), holding_each(hands).sum(axis=0)
@@ -74,7 +80,7 @@ def exact_model(state: State, stakes: Stakes, limits: Limits, care: Care) -> Mod
     elder, younger = (whole(state.ranges[seat], _showing(state, seat)) for seat in (ELDER, YOUNGER))
     # A card shares its stand-in's turn only if the very same hands hold both.
     favour = 1.0 * (holders == holders[stand_ins])
-    return Model(game, (elder, younger), stand_ins, favour, True, care)
+    return Model(state, game, (elder, younger), stand_ins, favour, True, care)
 
 
 def searched_model(state: State, effort: Effort, keep: int | None = None) -> Model:
@@ -108,7 +114,7 @@ def searched_model(state: State, effort: Effort, keep: int | None = None) -> Mod
         NO_LIMITS,  # Its hands and its breadth bound it.
     )
     favour = disguise(*state.ranges[seat].hands)
-    return Model(game, samples, stand_ins, favour, False, effort.care(exact=False))
+    return Model(state, game, samples, stand_ins, favour, False, effort.care(exact=False))
 
 
 def model_of(state: State, effort: Effort) -> Model:

@@ -78,7 +78,6 @@ def once_shown(led: State, start: Opening, habits: Habits) -> State:
     """
     claims = np.reshape(start.claims, (2, 3, 3))
     first, second = declared(start.blanche, claims_of(claims, ELDER), claims_of(claims, YOUNGER))
-    elder, younger = Range.of(led.ranges[ELDER].hands), _range(start, YOUNGER, habits)
-    elder = elder._replace(unread=led.ranges[ELDER].unread)
+    elder, younger = led.without_promises().ranges[ELDER], _range(start, YOUNGER, habits)
     at, showing = opening(0, 0, (int(first), int(second))), np.zeros_like(younger.masks)
     return State((at,), showing, led.led, (elder, younger))

@@ -62,18 +62,27 @@ class Range(NamedTuple):
 
 
 class State(NamedTuple):
-    """All that is public at one card of the play. The fields are as in a `Spot`."""
+    """All that is public at one card of the play.
+
+    The fields are as in a `Spot`, and `searched` says whether a search made the promises.
+    """
 
     positions: tuple[OpenPosition, ...]
     showing: Ints
     led: int
     ranges: tuple[Range, Range]
+    searched: bool = False
 
     @property
     def spot(self) -> Spot:
         """The position, with every hand."""
         elder, younger = self.ranges
         return Spot(self.positions, self.showing, self.led, (elder.hands, younger.hands))
+
+    def without_promises(self) -> "State":
+        """The same state, as a fresh start."""
+        elder, younger = (Range.of(each.hands)._replace(unread=each.unread) for each in self.ranges)
+        return self._replace(ranges=(elder, younger), searched=False)
 
     def after(self, card: int, ranges: tuple[Range, Range]) -> "State":
         """The state after a card, from ranges that have allowed for it."""

@@ -193,7 +193,7 @@ def test_a_search_comes_near_the_exact_value():
         given = {name: each[name] for name in ("elder", "younger", "leader", "elder_tricks")}
         question = piquet.solve_ending(**given)._solver.question
         effort = Effort(question.stakes(), 1.0)
-        searched = Decision(question.state(), searched_model(question.state(), effort))
+        searched = Decision(searched_model(question.state(), effort))
         errors.append(abs(searched.certified.value - each["value"]))
     assert np.mean(errors) < 0.05
 
