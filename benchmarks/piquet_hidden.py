@@ -64,7 +64,7 @@ def _against_rules(seed: int) -> list[float]:
 def search(_: Path) -> Figures:
     """The bot against the averaging bot. They differ only in their cards."""
     tablebase()
-    gains = in_parallel(functools.partial(_against_averaging, False), range(1500))
+    gains = in_parallel(functools.partial(_against_averaging, False), range(100_000, 102_000))
     figures = interval("The bot over the averaging bot", gains)
     return {"gain": figures, "target": verdict("Points a deal", figures["mean"], 0.2)}
 
@@ -83,7 +83,7 @@ def against_rules(_: Path) -> Figures:
 def last_deals(_: Path) -> Figures:
     """The bot against the averaging bot in the last deal of a partie."""
     tablebase()
-    gains = in_parallel(functools.partial(_against_averaging, True), range(20_000, 20_120))
+    gains = in_parallel(functools.partial(_against_averaging, True), range(20_000, 20_200))
     return interval("The bot over the averaging bot", gains, "in payment")
 
 
