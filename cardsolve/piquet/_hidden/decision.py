@@ -116,8 +116,22 @@ class Decision:
 
     def values(self, hand: int) -> Floats:
         """By the bit of each legal card, what a hand gets by playing it and its best afterwards."""
-        rows = self._model.game.first_rows[self._own.places[self.place_of(hand)]]
-        return np.asarray(self._best[rows[self._model.stand_ins]])
+        place = self._own.places[self.place_of(hand)]
+        values = self._best[self._model.game.first_rows[place]] + self._refunds(place)
+        return np.asarray(values[self._model.stand_ins])
+
+    def _refunds(self, place: int) -> Floats:
+        """By card, what takes the surcharge out of a hand's values, and keeps their order.
+
+        The mix is then worth what the search finds. Another card falls short of it by a weighted
+        mean of what it loses in the search and with open hands.
+        """
+        game, mix, surcharge = self._model.game, self._mix[place], self._model.care.surcharge
+        charged = self._best[game.first_rows[place]]
+        short = (mix * charged).sum() - charged
+        return np.asarray(
+            (mix * game.surcharges[place]).sum() + short * surcharge / (1 + surcharge)
+        )
 
     def outlooks(self, hand: int) -> dict[int, Outlook]:
         """What each legal card is worth to a hand, by its bit."""
@@ -136,7 +150,8 @@ class Decision:
         engine, game, seat = self._engine, self._model.game, self._seat
         strategy = engine.best_strategy(seat, self._best, game.first_rows[place, bit])
         plan = engine.plan(seat, 1.0 * (np.arange(len(self._mix)) == place), strategy)
-        return -engine.values(1 - seat, plan, game.spans[bit], best=False)[: len(self._opposing)]
+        his = engine.values(1 - seat, plan, game.spans[bit], best=False)[: len(self._opposing)]
+        return np.asarray(self._refunds(place)[bit] - his)
 
     def _carelessly(self, bit: int) -> Floats:
         """How often each of the game's hands plays a card without care.

@@ -41,6 +41,7 @@ class Care(NamedTuple):
         slack: The points by which a promise may be broken.
         trust: However unlikely the card, the range that it implies has this weight beside gates.
         caution: The gates' weight. A promise is broken only for so many times as great a gain.
+        surcharge: The first card pays so many times over for what it loses with open hands.
         point: What a point is roughly worth, in the unit of the stakes.
     """
 
@@ -52,6 +53,7 @@ class Care(NamedTuple):
     slack: float
     trust: float
     caution: float
+    surcharge: float = 0.0
     point: float = 1.0
 
     def stop(self, size: int) -> Stop:
@@ -61,8 +63,11 @@ class Care(NamedTuple):
 
 
 EXACT = Care(0.002, 1e8, 3000, least=0.001, floor=0.002, slack=0.002, trust=0.01, caution=10)
-# A search's mix and promises rest on a sample, so they are trusted less.
-SEARCHED = Care(0.01, 4e6, 1000, least=0.03, floor=0.002, slack=0.3, trust=0.3, caution=1)
+# A search's mix and promises rest on a sample, so they are trusted less. It also overrates a card
+# that is meant to mislead: its opponent has few hands and few answers, and heeds every card.
+SEARCHED = Care(
+    0.01, 4e6, 1000, least=0.03, floor=0.002, slack=0.3, trust=0.3, caution=1, surcharge=2
+)
 # Most of a search's choices are ties, which an opponent may break otherwise. A low floor would read
 # too much into his cards, and with a high one a smaller search will do. A seat's own floor must
 # stay low: a mix is safe only for the range that it is really played with.

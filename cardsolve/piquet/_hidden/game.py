@@ -91,6 +91,7 @@ class Game(NamedTuple):
         terms: The payoffs, as `ledger.TERM`s.
         spans: For the bit of each first card, the terms of all that follows it.
         first_rows: By the mover's hand and a card's bit, its row, or 0 if that hand cannot play it.
+        surcharges: Likewise, what has been taken off its payoffs.
     """
 
     trees: tuple[Treeplex, Treeplex]
@@ -98,6 +99,7 @@ class Game(NamedTuple):
     terms: NDArray[Any]
     spans: dict[int, slice]
     first_rows: Ints
+    surcharges: Floats
 
     @property
     def size(self) -> int:
@@ -177,7 +179,7 @@ class _Builder:
         self._path = tree.new_path(max(counts))
         self._scratch = tree.new_scratch(max(counts), math.prod(counts))
 
-    def game(self, wider: Spot, distinct: int) -> Game:
+    def game(self, wider: Spot, distinct: int, surcharge: float) -> Game:
         own = self._own
         cards = legal_cards(own.masks, self._spot.led) & distinct
         held = holding_each(cards)  # By hand and card, as are the arrays that follow.
@@ -186,6 +188,8 @@ class _Builder:
         values, means[held] = self._first_values(cards, wider)
         losses = means.max(axis=1, keepdims=True) - means
         self._write_first_sets(cards, losses, first_rows)
+        surcharges = surcharge * np.where(held, losses, 0)
+        values -= surcharges[held][:, None].astype(np.float32)
 
         shares = plausibility(losses, self._breadth.point)
         reach = shares * (own.chances / shares.sum(axis=1))[:, None]
@@ -196,7 +200,7 @@ class _Builder:
             self._write_values(rows, values[rows - len(cards)])
             self._grow_after(1 << bit, Hands(own.masks[holders], reach[holders, bit]), rows)
             spans[bit] = slice(start, self._ledger.sizes[TERMS])
-        return Game(*self._written(), spans, first_rows)
+        return Game(*self._written(), spans, first_rows, surcharges)
 
     def _make_room(self) -> None:
         """See that the ledger can take all that one more node may write."""
@@ -268,14 +272,21 @@ class _Builder:
 
 
 def game_of(
-    oracle: Oracle, spot: Spot, wider: Spot, distinct: int, breadth: Breadth, limits: Limits
+    oracle: Oracle,
+    spot: Spot,
+    wider: Spot,
+    distinct: int,
+    breadth: Breadth,
+    limits: Limits,
+    surcharge: float = 0.0,
 ) -> Game:
     """The game that a spot makes, in which the first card is one of `distinct`.
 
     `wider` is the same spot, with as many opposing hands or more. The first card's open-hand values
     are shifted to their mean over those, so that a rare danger counts though it is not sampled.
+    What the card then loses beside the best is taken off `surcharge` more times.
 
     Raises:
         TooLargeError: If the limits are passed.
     """
-    return _Builder(oracle, spot, breadth, limits).game(wider, distinct)
+    return _Builder(oracle, spot, breadth, limits).game(wider, distinct, surcharge)

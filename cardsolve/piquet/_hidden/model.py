@@ -102,7 +102,7 @@ def searched_model(state: State, effort: Effort, keep: int | None = None) -> Mod
     samples = by_seat(seat, own, thinned(other, most))
     wider = by_seat(seat, own, thinned(other, max(most, effort.most_valued(size))))
 
-    stand_ins = np.arange(32)
+    stand_ins, care = np.arange(32), effort.care(exact=False)
     for group in groups_of(cards[seat], cards[1 - seat]):
         stand_ins[group] = group[0]
     game = game_of(
@@ -112,9 +112,10 @@ def searched_model(state: State, effort: Effort, keep: int | None = None) -> Mod
         _mask_of(stand_ins),
         effort.breadth(size),
         NO_LIMITS,  # Its hands and its breadth bound it.
+        care.surcharge,
     )
     favour = disguise(*state.ranges[seat].hands)
-    return Model(state, game, samples, stand_ins, favour, False, effort.care(exact=False))
+    return Model(state, game, samples, stand_ins, favour, False, care)
 
 
 def model_of(state: State, effort: Effort) -> Model:

@@ -187,6 +187,22 @@ def test_advice_says_whether_it_is_exact_or_searched():
         piquet.Bot(method="average")
 
 
+def test_a_search_seldom_pays_to_mislead_and_its_values_hide_the_surcharge():
+    paid, spreads = [], []
+    for seed in range(12):
+        deal, bot = piquet.Deal.shuffled(random.Random(seed)), piquet.player("rules")
+        while deal.phase != "play":
+            deal = deal.after(bot(deal.view()))
+        searched = piquet.advise(deal.view(), effort=0.25)
+        averaged = piquet.advise(deal.view(), method="averaging").values
+        mix, values = searched.probabilities, searched.values
+        assert sum(mix[card] * values[card] for card in mix) > max(values.values()) - 0.2
+        paid.append(max(averaged.values()) - sum(mix[card] * averaged[card] for card in mix))
+        spreads.append([np.ptp(list(each.values())) for each in (values, averaged)])
+    assert np.mean(paid) < 0.1
+    assert np.divide(*np.mean(spreads, axis=0)) == pytest.approx(1, abs=0.15)
+
+
 def test_a_search_comes_near_the_exact_value():
     errors = []
     for each in reference("piquet-endings.json")["endings"]:
