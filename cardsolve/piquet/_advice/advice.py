@@ -1,14 +1,20 @@
 """Advice in any phase of a deal, from one seat's view."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from cardsolve._core.files import FilePath
 from cardsolve._core.public import public
-from cardsolve.piquet._advice.averaging import averaged_options
-from cardsolve.piquet._advice.card_play import card_options, method_of, note_on
-from cardsolve.piquet._advice.discard import DiscardSearch
+from cardsolve._engine.arrays import Floats
+from cardsolve.piquet._advice.averaging import Averaging, averaged_options
+from cardsolve.piquet._advice.card_play import card_options, method_of, note_on, solved_by_hand
+from cardsolve.piquet._advice.card_prospects import card_prospects
+from cardsolve.piquet._advice.discard import DiscardSearch, thrown_text
+from cardsolve.piquet._advice.halving import ALL_ROUNDS
 from cardsolve.piquet._advice.options import Advice, Option, sampled_option
+from cardsolve.piquet._advice.prospects import Prospects, sampled_prospects
 from cardsolve.piquet._advice.rollouts import Rollouts
 from cardsolve.piquet._advice.settings import (
     AVERAGING,
@@ -26,7 +32,7 @@ from cardsolve.piquet._model.outlook import habits_at
 from cardsolve.piquet._open.stakes import unit_of
 from cardsolve.piquet._records.news import describe
 from cardsolve.piquet._records.record import read_view
-from cardsolve.piquet._rules.cards import SEATS, YOUNGER, cards_in, mask_of
+from cardsolve.piquet._rules.cards import SEATS, YOUNGER, mask_of
 from cardsolve.piquet._rules.count import BLANCHE_POINTS
 from cardsolve.piquet._rules.rules import (
     ANNOUNCE,
@@ -34,7 +40,7 @@ from cardsolve.piquet._rules.rules import (
     ELDERS_SHARE,
     EXCHANGE,
     PLAY,
-    discard_text,
+    Standing,
     standing_for,
 )
 from cardsolve.piquet._rules.view import View, checked_turn
@@ -51,7 +57,23 @@ _PLAYED_OUT = (
 )
 
 
-def discard_search(view: View, announced: bool, settings: Settings) -> DiscardSearch:
+class Weighed(NamedTuple):
+    """The actions of the seat to act, before they are made into advice.
+
+    Attributes:
+        options: Best first.
+        hands: After the exchange, what the opponent may hold.
+        prospects: Works those out, for the standing of a partie. A bot never asks.
+    """
+
+    options: list[Option]
+    hands: Hands | None
+    prospects: Callable[[Standing], Prospects]
+
+
+def discard_search(
+    view: View, announced: bool, settings: Settings, rounds: int = ALL_ROUNDS
+) -> DiscardSearch:
     """The search for a seat's discard. Until Elder has discarded, Younger expects him to take 5."""
     turn = Discarder(
         hand=mask_of(view.hand),
@@ -59,35 +81,68 @@ def discard_search(view: View, announced: bool, settings: Settings) -> DiscardSe
         own_blanche=BLANCHE_POINTS * announced,
         other_blanche=blanche_of(view)[1 - view.seat],
     )
-    return DiscardSearch(turn, view.rules, view.standing, settings)
+    return DiscardSearch(turn, view.rules, view.standing, settings, rounds=rounds)
 
 
-def options_in(view: View, settings: Settings) -> tuple[list[Option], Hands | None]:
-    """The options of the seat to act, best first, and after the exchange its beliefs.
+def _sampled(
+    view: View, settings: Settings, counts: Callable[[], dict[str, Floats]]
+) -> Callable[[Standing], Prospects]:
+    return lambda standing: sampled_prospects(counts(), standing, view.seat, settings.blueprint)
 
-    Cards are averaged here, and not solved.
-    """
+
+def _weigh_blanche(view: View, settings: Settings) -> Weighed:
+    searches = {word: discard_search(view, word == ANNOUNCE, settings) for word in view.actions}
+    options = [sampled_option(word, each.values(1)[:, 0]) for word, each in searches.items()]
+
+    def counts() -> dict[str, Floats]:
+        return {
+            word: each.trial.counts(each.discards[:1], each.deals)[:, 0]
+            for word, each in searches.items()
+        }
+
+    return Weighed(sorted(options, key=_worth), None, _sampled(view, settings, counts))
+
+
+def _weigh_discards(view: View, settings: Settings) -> Weighed:
+    search = discard_search(view, view.blanche[view.seat], settings)
+    actions = list(map(thrown_text, search.discards))
+    best, *rest = map(sampled_option, actions, search.values(len(actions)).T)
+
+    def counts() -> dict[str, Floats]:
+        return dict(zip(actions, search.trial.counts(search.discards, search.deals).T, strict=True))
+
+    return Weighed([best, *sorted(rest, key=_worth)], None, _sampled(view, settings, counts))
+
+
+def _worth(option: Option) -> float:
+    return -option.value
+
+
+def weigh(view: View, settings: Settings) -> Weighed:
+    """Weigh the actions in any phase. Cards are averaged here, and not solved."""
     if view.phase == BLANCHE:
-        searches = {word: discard_search(view, word == ANNOUNCE, settings) for word in view.actions}
-        options = [sampled_option(word, each.values(1)[:, 0]) for word, each in searches.items()]
-        return sorted(options, key=lambda option: -option.value), None
+        return _weigh_blanche(view, settings)
     if view.phase == EXCHANGE:
-        search = discard_search(view, view.blanche[view.seat], settings)
-        columns = zip(search.discards, search.values(len(search.discards)).T, strict=True)
-        best, *rest = (
-            sampled_option(discard_text(cards_in(mask)), values) for mask, values in columns
-        )
-        return [best, *sorted(rest, key=lambda option: -option.value)], None
+        return _weigh_discards(view, settings)
     blueprint, effort, seed, workers = settings
     hands = believed(view, habits_at(view.standing, blueprint))
-    if view.phase == PLAY:
-        return averaged_options(view, hands, settings), hands
-    return Rollouts(view, blueprint, hands, workers).options(effort, seed), hands
+    if view.phase != PLAY:
+        rollouts = Rollouts(view, blueprint, hands, workers)
+        options = rollouts.options(effort, seed)
+        return Weighed(options, hands, _sampled(view, settings, lambda: rollouts.counts))
+
+    def prospects(standing: Standing) -> Prospects:
+        by_hand = Averaging(view, view.actions, settings).by_hand(hands)
+        return card_prospects(view, standing, by_hand, settings)
+
+    return Weighed(averaged_options(view, hands, settings), hands, prospects)
 
 
-def _advice(
-    view: View, options: list[Option], hands: Hands | None, note: str, method: str
-) -> Advice:
+def _advice(view: View, weighed: Weighed, note: str, method: str) -> Advice:
+    options, hands, prospects = weighed.options, weighed.hands, None
+    if view.standing:
+        found = weighed.prospects(view.standing)
+        prospects = {option.action: found[option.action] for option in options}
     return Advice(
         phase=view.phase,
         options=tuple(options),
@@ -98,13 +153,19 @@ def _advice(
         description=describe(view),
         seat=SEATS[view.seat].lower(),
         method=method,
+        prospects=prospects,
     )
 
 
 def _solved_advice(view: View, settings: Settings) -> Advice:
-    decision = decision_for(view, settings.blueprint, settings.effort)
-    options = card_options(decision, mask_of(view.hand))
-    advice = _advice(view, options, decision.opposing, note_on(decision), method_of(decision))
+    decision, hand = decision_for(view, settings.blueprint, settings.effort), mask_of(view.hand)
+
+    def prospects(standing: Standing) -> Prospects:
+        by_hand = solved_by_hand(decision, hand, view.actions)
+        return card_prospects(view, standing, by_hand, settings)
+
+    weighed = Weighed(card_options(decision, hand), decision.opposing, prospects)
+    advice = _advice(view, weighed, note_on(decision), method_of(decision))
     return replace(advice, exploitability=decision.exploitability)
 
 
@@ -167,7 +228,7 @@ def advise(
     with checked_settings(blueprint, effort, seed, threads) as settings:
         if solving:
             return _solved_advice(view, settings)
-        options, hands = options_in(view, settings)
-    if view.phase == PLAY:
-        return _advice(view, options, hands, _AVERAGED, AVERAGING)
-    return _advice(view, options, hands, _DRAWN if hands is None else _PLAYED_OUT, _SAMPLED)
+        weighed = weigh(view, settings)
+        if view.phase == PLAY:
+            return _advice(view, weighed, _AVERAGED, AVERAGING)
+        return _advice(view, weighed, _DRAWN if weighed.hands is None else _PLAYED_OUT, _SAMPLED)

@@ -4,6 +4,7 @@ Each legal card gets its open-hand value, averaged over the hands that may be op
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,22 @@ from cardsolve.piquet._rules.view import View
 # At an effort of 1: the most hands to look up, to search for a pique, and to search at the first
 # trick of a last deal. That search is about half as long with each trick gone.
 _LOOKED_UP, _FOR_A_PIQUE, _FOR_THE_RUBICON = 12_000, 500, 200
+_LISTED = 1000  # The most hands whose values are given one by one.
 _BATCH = 20  # Hands that share a memo, in one thread's job.
+
+
+class ByHand(NamedTuple):
+    """What cards are worth against each of some opposing hands.
+
+    Attributes:
+        hands: Those hands, which stand for all that are possible.
+        drawn: The weight of each in a standard error. It is 0 unless the hand was drawn by lot.
+        values: By card, the player's payoff against each.
+    """
+
+    hands: Hands
+    drawn: Floats
+    values: dict[str, Floats]
 
 
 class Facts(NamedTuple):
@@ -76,41 +92,77 @@ def _mean(values: Floats, weights: Floats, count: int, sampled: bool) -> tuple[F
     return mean, sampled * np.einsum("h,hc->c", weights, (values - mean) ** 2) / max(1, count - 1)
 
 
+class Averaging:
+    """Values some cards of the seat to play, with both hands open."""
+
+    def __init__(self, view: View, actions: Sequence[str], settings: Settings) -> None:
+        self._view, self._actions, self._settings = view, actions, settings
+        claims = claims_heard(view)
+        self._facts = Facts(*position_of(view, claims), blanche_of(view), claims)
+        self._cards = np.array([1 << BIT[card] for card in actions], np.int64)
+        self._stakes = stakes_at(view.standing, settings.blueprint)
+        self._sign = 1 if view.seat == ELDER else -1
+
+    def looked_up(self, masks: Ints, stakes: Stakes) -> Floats:
+        """Elder's payoffs by the tablebase alone, by opposing hand and card."""
+        values = np.zeros((len(masks), len(self._cards)))
+        _estimate(tablebase(), stakes, self._facts, masks, self._cards, values)
+        return values
+
+    def _most_searched(self) -> int:
+        """How many hands to search, which is none if the tablebase is all that is needed."""
+        view, at, effort = self._view, self._facts.position, self._settings.effort
+        if self._stakes.kind == LAST_DEAL:
+            return math.ceil(_FOR_THE_RUBICON * 2.0 ** (HAND_SIZE - len(view.hand)) * effort)
+        # Before Younger shows, he may have counted nothing, so a pique may be in reach.
+        pique = at.pique > 0 or (not view.played and at.elder_declared)
+        return math.ceil(_FOR_A_PIQUE * effort) if pique and self._stakes.kind == FOR_POINTS else 0
+
+    def _searched(self, masks: Ints, looked_up: Floats) -> Floats:
+        table, stakes, facts, exact = tablebase(), self._stakes, self._facts, looked_up.copy()
+
+        def search(start: int) -> None:
+            part = slice(start, start + _BATCH)
+            _search(table, stakes, new_memo(), facts, masks[part], self._cards, exact[part])
+
+        self._settings.workers.map(search, range(0, len(masks), _BATCH))
+        return exact
+
+    def options(self, hands: Hands) -> list[Option]:
+        """The cards, best first.
+
+        A search is costly, so where there are many hands it corrects the table's mean on a sample.
+        """
+        most = math.ceil(_LOOKED_UP * self._settings.effort)
+        places, weights = hands.thinned(most)
+        tried = Hands(hands.masks[places], weights)
+        values = self.looked_up(tried.masks, self._stakes)
+        means, variances = _mean(values, weights, most, len(hands.masks) > most)
+
+        if most := self._most_searched():
+            places, weights = tried.thinned(most)
+            exact = self._searched(tried.masks[places], values[places])
+            more = _mean(exact - values[places], weights, most, len(tried.masks) > most)
+            means, variances, values[places] = means + more[0], variances + more[1], exact
+
+        own = self._sign * values
+        figures = self._sign * means, np.sqrt(variances), own.min(axis=0), own.max(axis=0)
+        rows = zip(self._actions, *((column + 0.0).tolist() for column in figures), strict=True)
+        return sorted((Option(*row) for row in rows), key=lambda option: -round(option.value, 6))
+
+    def by_hand(self, hands: Hands) -> ByHand:
+        """The cards' values against each of a sample of the hands."""
+        searched = self._most_searched()
+        most = min(searched or _LISTED, _LISTED)
+        places, weights = hands.thinned(most)
+        values = self.looked_up(masks := hands.masks[places], self._stakes)
+        if searched:
+            values = self._searched(masks, values)
+        drawn = np.sqrt(weights / most) * (len(hands.masks) > most)
+        columns = dict(zip(self._actions, self._sign * values.T, strict=True))
+        return ByHand(Hands(masks, weights), drawn, columns)
+
+
 def averaged_options(view: View, hands: Hands, settings: Settings) -> list[Option]:
-    """Every legal card, best first. Of equal cards the lowest comes first.
-
-    A search is costly, so where there are many hands it corrects the table's mean on a sample.
-    """
-    blueprint, effort, _, workers = settings
-    table, stakes, claims = tablebase(), stakes_at(view.standing, blueprint), claims_heard(view)
-    at, gone, led = position_of(view, claims)
-    facts = Facts(at, gone, led, blanche_of(view), claims)
-    actions = sorted(view.actions, key=rank_of)
-    cards = np.array([1 << BIT[card] for card in actions], np.int64)
-
-    most = math.ceil(_LOOKED_UP * effort)
-    places, weights = hands.thinned(most)
-    tried = Hands(hands.masks[places], weights)
-    values = np.zeros((len(places), len(cards)))
-    _estimate(table, stakes, facts, tried.masks, cards, values)
-    means, variances = _mean(values, weights, most, len(hands.masks) > most)
-
-    # Before Younger shows, he may have counted nothing, so a pique may be in reach.
-    pique = stakes.kind == FOR_POINTS and (at.pique > 0 or (not view.played and at.elder_declared))
-    if pique or stakes.kind == LAST_DEAL:
-        limit = _FOR_A_PIQUE if pique else _FOR_THE_RUBICON * 2 ** (HAND_SIZE - len(view.hand))
-        most = math.ceil(limit * effort)
-        places, weights = tried.thinned(most)
-        masks, exact = tried.masks[places], values[places]
-        parts = [slice(start, start + _BATCH) for start in range(0, len(places), _BATCH)]
-        workers.map(
-            lambda part: _search(table, stakes, new_memo(), facts, masks[part], cards, exact[part]),
-            parts,
-        )
-        more = _mean(exact - values[places], weights, most, len(tried.masks) > most)
-        means, variances, values[places] = means + more[0], variances + more[1], exact
-
-    sign = 1 if view.seat == ELDER else -1
-    figures = sign * means, np.sqrt(variances), (sign * values).min(0), (sign * values).max(0)
-    rows = zip(actions, *((column + 0.0).tolist() for column in figures), strict=True)
-    return sorted((Option(*row) for row in rows), key=lambda option: -round(option.value, 6))
+    """Every legal card, best first. Of equal cards the lowest comes first."""
+    return Averaging(view, sorted(view.actions, key=rank_of), settings).options(hands)

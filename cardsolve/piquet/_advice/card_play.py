@@ -2,9 +2,10 @@
 
 import math
 
+from cardsolve.piquet._advice.averaging import ByHand
 from cardsolve.piquet._advice.options import Option
 from cardsolve.piquet._hidden.decision import Decision
-from cardsolve.piquet._rules.cards import BIT, cards_in, rank_of
+from cardsolve.piquet._rules.cards import BIT, Cards, cards_in, rank_of
 
 EXACT, SEARCHED = "exact", "searched"
 
@@ -26,6 +27,12 @@ def card_options(decision: Decision, hand: int) -> list[Option]:
         return round(option.probability or 0, 6), round(option.value, 6), rank_of(option.action)
 
     return sorted(options, key=merit, reverse=True)
+
+
+def solved_by_hand(decision: Decision, hand: int, cards: Cards) -> ByHand:
+    """What some of a hand's cards are worth against each opposing hand in the solve."""
+    values = {card: decision.against_each(hand, BIT[card]) for card in cards}
+    return ByHand(*decision.opposing_sample, values)
 
 
 def method_of(decision: Decision) -> str:

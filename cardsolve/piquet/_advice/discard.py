@@ -1,6 +1,7 @@
 """Advice on the exchange, for the very hand."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,8 +11,9 @@ from cardsolve._core.notation import Text
 from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
 from cardsolve.piquet._advice.discard_options import Discard, DiscardAdvice
-from cardsolve.piquet._advice.halving import FIGURE_DEALS, Trial
+from cardsolve.piquet._advice.halving import ALL_ROUNDS, FIGURE_DEALS, Trial
 from cardsolve.piquet._advice.options import standard_errors
+from cardsolve.piquet._advice.prospects import sampled_prospects
 from cardsolve.piquet._advice.settings import Settings, checked_settings
 from cardsolve.piquet._bits.bits import COURTS
 from cardsolve.piquet._model.blueprint import Blueprint
@@ -39,12 +41,18 @@ from cardsolve.piquet._rules.rules import (
     checked_rules,
     checked_standing,
     discard_sizes,
+    discard_text,
     is_blanche,
     read_discard,
     standing_for,
 )
 
 _NO_COURTS = 20  # The cards that are not kings, queens or jacks.
+
+
+def thrown_text(mask: int) -> str:
+    """A discard as `Deal.after` takes it."""
+    return discard_text(cards_in(int(mask)))
 
 
 class DiscardSearch:
@@ -63,6 +71,7 @@ class DiscardSearch:
         standing: Standing | None,
         settings: Settings,
         kept: Cards = (),
+        rounds: int = ALL_ROUNDS,
     ) -> None:
         blueprint, effort, seed, workers = settings
         if turn.other_blanche and (turn.hand & ~COURTS).bit_count() > _NO_COURTS - HAND_SIZE:
@@ -75,7 +84,7 @@ class DiscardSearch:
         sizes = discard_sizes(min(turn.elder_took, 1), turn.elder_took, rules)
         if HAND_SIZE - len(kept) < sizes[0]:
             raise InputError("a card must be thrown, so not all twelve can be kept")
-        self.discards = self.trial.best(sizes, effort, mask_of(kept))
+        self.discards = self.trial.best(sizes, effort, mask_of(kept), rounds)
         self.deals = max(2, math.ceil(FIGURE_DEALS * effort))
 
     def values(self, count: int) -> Floats:
@@ -164,6 +173,7 @@ def advise_discard(
             search = announcing if announce else search
         masks = np.array([*search.discards, *map(mask_of, ideas)], np.int64)
         values, chances = search.trial.values(masks, search.deals, chances=True)
+        counts = None if at is None else search.trial.counts(masks, search.deals)
 
     losses = values[:, :1] - values
     means, errors = values.mean(axis=0), standard_errors(values)
@@ -182,6 +192,11 @@ def advise_discard(
     compared = found.pop() if ideas else None
     options = found[0], *sorted(found[1:], key=lambda option: option.loss)
     description = describe_discard(own, cards, took, opponent_blanche, at)
-    return DiscardAdvice(
+    advice = DiscardAdvice(
         options, compared, announce, unit_of(at), search.deals, description, SEATS[own].lower()
     )
+    if at is None or counts is None:
+        return advice
+    columns = dict(zip(map(thrown_text, masks), counts.T, strict=True))
+    listed = {cards: columns[cards] for cards in advice.values}
+    return replace(advice, prospects=sampled_prospects(listed, at, own, settings.blueprint))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cardsolve._core.chance import STANDARD_ERRORS_AT_95, RandomSource, sample_from
 from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.public import public
+from cardsolve.piquet._advice.prospects import Prospects, prospect_blocks
 from cardsolve.piquet._rules.cards import (
     Cards,
 )
@@ -61,6 +62,7 @@ class DiscardAdvice:
         deals: How many deals the figures are from.
         description: The position in words, as it was understood.
         seat: Who is advised: "elder" or "younger".
+        prospects: In a partie, as in an `Advice`, for each discard of `values`. Else None.
 
     Examples:
         >>> from cardsolve import piquet
@@ -75,6 +77,7 @@ class DiscardAdvice:
     deals: int
     description: str = ""
     seat: str = ""
+    prospects: "Prospects | None" = None
 
     @property
     def best(self) -> Cards:
@@ -132,7 +135,7 @@ class DiscardAdvice:
             "most; Pique includes repique."
         )
         header = ["Discard", "Value", "Loss", *map(str.title, self.options[0].chances)]
-        blocks += [Table(header, rows), Prose(method)]
+        blocks += [Table(header, rows), Prose(method), *prospect_blocks("Discard", self.prospects)]
         rivals = (each.discard for each in self._listed() if each.close)
         if close := [
             f"  {discard_text(cards)}" for cards in dict.fromkeys(rivals) if cards != self.best

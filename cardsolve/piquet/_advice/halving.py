@@ -23,6 +23,7 @@ from cardsolve.piquet._model.draws import (
     new_deals,
     settle_piques,
 )
+from cardsolve.piquet._model.partie_chances import counting_stakes
 from cardsolve.piquet._open.search import new_memo
 from cardsolve.piquet._open.stakes import FOR_POINTS, Stakes
 from cardsolve.piquet._open.tablebase import tablebase
@@ -30,6 +31,7 @@ from cardsolve.piquet._open.tablebase import tablebase
 # At an effort of 1: the new deals in each round, and how many discards outlast it. The schedule is
 # a choice; the benchmark `piquet-exchange` measures what it loses against a far larger search.
 _ROUNDS = ((64, 400), (160, 120), (480, 40), (1200, 14), (2400, 6), (2400, 6))
+ALL_ROUNDS = len(_ROUNDS)
 FIGURE_DEALS = 3000
 _BATCH = 600  # Deals in one thread's job. Results do not depend on the number of threads.
 
@@ -85,14 +87,23 @@ class Trial:
         tallies = self._workers.map(run, range(0, count, batch))
         return values.astype(np.float64), np.sum(tallies, axis=0) / count
 
-    def best(self, sizes: range, effort: float, kept: int = 0) -> Ints:
-        """The best few that spare the cards `kept`, best first. The last round searches piques."""
+    def counts(self, discards: Ints, count: int) -> Floats:
+        """The last call of `values` again, with Elder's payoffs under the `counting_stakes`."""
+        counting = Trial(self._exchange, counting_stakes(), self._turn, self._seed, self._workers)
+        counting._calls = self._calls - 1
+        return counting.values(discards, count)[0] * (-1 if self._turn.elder_took else 1)
+
+    def best(self, sizes: range, effort: float, kept: int = 0, rounds: int = ALL_ROUNDS) -> Ints:
+        """The best few that spare the cards `kept`, best first. Fewer `rounds` leave more.
+
+        The last round of all searches piques.
+        """
         discards = every_discard(self._turn.hand, sizes)
         discards = np.extract((discards & kept) == 0, discards)
         sums = np.zeros(len(discards))
-        for number, (deals, lasting) in enumerate(_ROUNDS, 1):
+        for number, (deals, lasting) in enumerate(_ROUNDS[:rounds], 1):
             count = math.ceil(deals * effort)
-            last = number == len(_ROUNDS)
+            last = number == ALL_ROUNDS
             sums += self.values(discards, count, exact=last and effort >= 1)[0].sum(axis=0)
             order = np.argsort(-sums, kind="stable")[:lasting]
             discards, sums = discards[order], sums[order]

@@ -12,6 +12,7 @@ from cardsolve._core.chance import RandomSource, sample_from
 from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
+from cardsolve.piquet._advice.prospects import Prospects, prospect_blocks
 from cardsolve.piquet._rules.rules import PLAY
 
 
@@ -67,6 +68,9 @@ class Advice:
         method: For a card: "exact" if the rest of the play was solved whole, "searched" if part of
             it was, or "averaging". Before the play it is "sampled".
         exploitability: That of the solve, in the same unit, if the method is "exact". Else None.
+        prospects: In a partie, for each action: the adviser's chances to "win" it, to "rubicon"
+            the opponent and to be "rubiconed", with the greatest "chance_stderr"; and the "points"
+            that he ends this deal ahead, with their "points_stderr". Else None.
 
     Examples:
         >>> from cardsolve import piquet
@@ -91,6 +95,7 @@ class Advice:
     seat: str = ""
     method: str = ""
     exploitability: float | None = None
+    prospects: "Prospects | None" = None
 
     @property
     def best(self) -> str:
@@ -137,13 +142,14 @@ class Advice:
             [
                 each.action,
                 f"{each.value:.2f} ± {each.stderr:.2f}",
-                f"{each.worst:.0f} to {each.most:.0f}",
+                f"{each.worst:z.0f} to {each.most:z.0f}",
             ]
             + [f"{each.probability or 0:.0%}"] * mixed
             for each in self.options
         ]
         header = ["Action", "Value", "Range", *["Play" if self.phase == PLAY else "Table"] * mixed]
         blocks: list[Block] = [Prose(self.description), Table(header, rows)]
+        blocks += prospect_blocks("Action", self.prospects)
         if self.opponent:
             suits = itertools.groupby(self.opponent.items(), key=lambda each: each[0][1])
             lines = [

@@ -26,6 +26,7 @@ from cardsolve.piquet._model.inference import (
     seen_by_the_other,
 )
 from cardsolve.piquet._model.outlook import habits_at, stakes_at
+from cardsolve.piquet._model.partie_chances import Counts, counting_stakes
 from cardsolve.piquet._model.playout import Workspace, new_workspace, play_out
 from cardsolve.piquet._model.sinking import option_claim
 from cardsolve.piquet._open.index import Tablebase
@@ -74,6 +75,7 @@ def _scene(me: _Seat, other: int, turning_up: bool, rng: Rng) -> Scene:
 def _roll_out(
     table: Tablebase,
     stakes: Stakes,
+    counting: Stakes,
     habits: Habits,
     me: _Seat,
     heard: Ints,
@@ -83,7 +85,7 @@ def _roll_out(
     rng: Rng,
     out: Floats,
 ) -> None:
-    """Fill `out` with Elder's payoff, by opposing hand and choice. Choices share their luck."""
+    """Fill `out` with `counting` payoffs, by opposing hand and choice. Choices share luck."""
     claims, opponent = workspace.claims, 1 - me.seat
     for row in range(len(others)):
         state = rng[0]
@@ -104,7 +106,7 @@ def _roll_out(
                 put_claim(claims, me.seat, me.made // 2, pick)
             declare(habits, scene, me.made + 1, rng, claims)
             out[row, column] = payoff(
-                stakes, play_out(table, stakes, habits, scene, workspace, rng)
+                counting, play_out(table, stakes, habits, scene, workspace, rng)
             )
 
 
@@ -121,10 +123,15 @@ def _without(mix: dict[str, float], dropped: set[str]) -> dict[str, float]:
 
 
 class Rollouts:
-    """Plays out the choices of one seat in one position."""
+    """Plays out the choices of one seat in one position.
+
+    Attributes:
+        counts: By action, the deals that were last played out, under the `counting_stakes`.
+    """
 
     def __init__(self, view: View, blueprint: Blueprint, hands: Hands, workers: Workers) -> None:
         self._view, self._hands, self._workers = view, hands, workers
+        self.counts: dict[str, Floats] = {}
         self._habits = habits_at(view.standing, blueprint)
         self._stakes = stakes_at(view.standing, blueprint)
         evidence = evidence_of(view)
@@ -150,15 +157,17 @@ class Rollouts:
             choices[:] = [claim_of(len(view.picks), pick) for pick in picks]
         others = np.random.default_rng(seed).choice(self._hands.masks, deals, p=self._hands.chances)
         out, table, heard = np.zeros((deals, len(actions))), tablebase(), claims_heard(view)
-        stakes, habits, me = self._stakes, self._habits, self._me
+        game = table, self._stakes, counting_stakes(), self._habits
 
         def run(start: int) -> None:
             hands, payoffs = others[start : start + _BATCH], out[start : start + _BATCH]
             workspace, rng = new_workspace(), new_rng(seed, start)
-            _roll_out(table, stakes, habits, me, heard, choices, hands, workspace, rng, payoffs)
+            _roll_out(*game, self._me, heard, choices, hands, workspace, rng, payoffs)
 
         self._workers.map(run, range(0, deals, _BATCH))
-        return out if view.seat == ELDER else 0.0 - out
+        self.counts = dict(zip(actions, out.T, strict=True))
+        paid = self._stakes.payoffs[Counts.unpacked(out)].astype(np.float64)
+        return paid if view.seat == ELDER else 0.0 - paid
 
     def options(self, effort: float, seed: int) -> list[Option]:
         """The actions worth trying. The usual one comes first, unless another is clearly better.

@@ -135,19 +135,26 @@ class Decision:
 
     def outlooks(self, hand: int) -> dict[int, Outlook]:
         """What each legal card is worth to a hand, by its bit."""
-        place, values = self._own.places[self.place_of(hand)], self.values(hand).tolist()
-        outlooks = {}
+        values, outlooks = self.values(hand).tolist(), {}
         for bit, chance in self.probabilities(hand).items():
-            against = self._against_each(place, int(self._model.stand_ins[bit]))
+            against = self.against_each(hand, bit)
             # Rounding must not leave the mean outside the range.
             worst, most = (float(pick(against, initial=values[bit])) for pick in (np.min, np.max))
             stderr = math.sqrt(((self._other.drawn * (against - values[bit])) ** 2).sum())
             outlooks[bit] = Outlook(values[bit], stderr, worst + 0.0, most + 0.0, chance)
         return outlooks
 
-    def _against_each(self, place: int, bit: int) -> Floats:
-        """What one of the game's hands expects from a card against each opposing hand."""
+    @property
+    def opposing_sample(self) -> tuple[Hands, Floats]:
+        """A real hand for each opposing one in the game, and the chances of those drawn by lot."""
+        places, first = np.unique(self._other.places, return_index=True)
+        masks = self.state.ranges[1 - self._seat].masks[first[places != SET_ASIDE]]
+        return Hands(masks, self._opposing), self._other.drawn
+
+    def against_each(self, hand: int, card_bit: int) -> Floats:
+        """What a hand expects from a card against each of the `opposing_sample`."""
         engine, game, seat = self._engine, self._model.game, self._seat
+        place, bit = self._own.places[self.place_of(hand)], int(self._model.stand_ins[card_bit])
         strategy = engine.best_strategy(seat, self._best, game.first_rows[place, bit])
         plan = engine.plan(seat, 1.0 * (np.arange(len(self._mix)) == place), strategy)
         his = engine.values(1 - seat, plan, game.spans[bit], best=False)[: len(self._opposing)]

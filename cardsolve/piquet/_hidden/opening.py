@@ -23,9 +23,10 @@ from cardsolve.piquet._model.inference import (
     evidence_against,
     evidence_of,
     hands_that_fit,
+    position_of,
 )
 from cardsolve.piquet._model.playout import claims_imagined
-from cardsolve.piquet._open.open_position import opening
+from cardsolve.piquet._open.open_position import OpenPosition, opening
 from cardsolve.piquet._rules.cards import ELDER, YOUNGER
 from cardsolve.piquet._rules.view import View
 
@@ -60,15 +61,26 @@ def _range(start: Opening, seat: int, habits: Habits) -> Range:
     return Range.of(hands_that_fit(start.evidence[seat], bool(start.blanche[seat]), habits))
 
 
+def _positions_shown(start: Opening, hands: Ints) -> tuple[tuple[OpenPosition, ...], Ints]:
+    """A position for each thing that Younger's hands would show, and the place of each hand's."""
+    shows = np.empty((len(hands), 3), np.int64)
+    _imagine_showing(np.reshape(start.claims, (2, 3, 3)), start.blanche, hands, shows)
+    kinds, showing = np.unique(shows, axis=0, return_inverse=True)
+    positions = tuple(opening(0, 0, (first, second)) for _, first, second in kinds.tolist())
+    return positions, showing.ravel()
+
+
 def before_the_lead(start: Opening, habits: Habits) -> State:
     """The state in which Elder leads. Younger's hands are told apart by what they would show."""
     ranges = _range(start, ELDER, habits), _range(start, YOUNGER, habits)
-    claims = np.reshape(start.claims, (2, 3, 3))
-    shows = np.empty((len(ranges[YOUNGER].masks), 3), np.int64)
-    _imagine_showing(claims, start.blanche, ranges[YOUNGER].masks, shows)
-    kinds, showing = np.unique(shows, axis=0, return_inverse=True)
-    positions = tuple(opening(0, 0, (first, second)) for _, first, second in kinds.tolist())
-    return State(positions, showing.ravel(), 0, ranges)
+    return State(*_positions_shown(start, ranges[YOUNGER].masks), 0, ranges)
+
+
+def positions_against(view: View, masks: Ints) -> tuple[tuple[OpenPosition, ...], Ints]:
+    """The positions that a view may be in, and by each opposing hand its place among them."""
+    if not view.played:
+        return _positions_shown(opening_of(view, shown=False), masks)
+    return (position_of(view, claims_heard(view))[0],), np.zeros_like(masks)
 
 
 def once_shown(led: State, start: Opening, habits: Habits) -> State:

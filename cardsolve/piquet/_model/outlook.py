@@ -6,6 +6,7 @@ will adapt to the totals.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsolve._core.once import remember
 from cardsolve._engine.arrays import Floats
@@ -33,7 +34,7 @@ from cardsolve.piquet._rules.count import RUBICON
 from cardsolve.piquet._rules.rules import Standing
 
 _GRID = 512  # A lead of more than this, less the Rubicon, is never made up.
-_MARGIN = 768  # Five deals' sums stay inside it, so that nothing wraps round in the transform.
+MOST_LATER = 768  # Five deals' sums stay inside it, so that nothing wraps round in a transform.
 # How often the bot declares less, and nothing, in a last deal: the benchmarks' part
 # `piquet-last-sinking` counts it. By seat, for a point, sequences, a set that cannot be beaten, and
 # a trio that can.
@@ -51,18 +52,27 @@ def is_last_deal(standing: Standing | None) -> bool:
     return standing is not None and standing.deals_left == 1
 
 
+def later_totals(
+    deals: int, blueprint: Blueprint, shape: tuple[int, int]
+) -> NDArray[np.complex128]:
+    """The Fourier transform of the chances of both players' points in so many later deals.
+
+    The first axis is for the player who was just Elder. The points are a convolution of each deal's
+    scores, which the transform makes into a product.
+    """
+    counts = blueprint._counts["scores"]
+    scores = counts / counts.sum()
+    as_elder, as_younger = (np.fft.rfft2(each, shape) for each in (scores, scores.T))
+    return as_younger ** ((deals + 1) // 2) * as_elder ** (deals // 2)
+
+
 @remember(8)
 def _outlook(deals: int, blueprint: Blueprint) -> Floats:
-    """The expected payment to the player who was just Elder, by both totals, with `deals` to go.
-
-    The later deals' totals are a convolution of their scores, which a Fourier transform makes into
-    a product.
-    """
-    span, counts = _GRID + COUNTS, blueprint._counts["scores"]
-    scores, shape = counts / counts.sum(), (span + _MARGIN,) * 2
-    as_elder, as_younger = (np.fft.rfft2(each, shape) for each in (scores, scores.T))
-    future = as_younger ** ((deals + 1) // 2) * as_elder ** (deals // 2)
+    """The expected payment to the player who was just Elder, by both totals, with `deals` to go."""
+    span = _GRID + COUNTS
+    shape = span + MOST_LATER, span + MOST_LATER
     payments = np.fft.rfft2(settlements(0, 0, shape[0]))
+    future = later_totals(deals, blueprint, shape)
     return np.fft.irfft2(payments * future.conj(), shape)[:span, :span].copy()
 
 

@@ -8,7 +8,7 @@ from cardsolve._core.chance import seeded
 from cardsolve._core.checks import one_of, whole_number
 from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
-from cardsolve.piquet._advice.advice import discard_search, options_in
+from cardsolve.piquet._advice.advice import discard_search, weigh
 from cardsolve.piquet._advice.card_play import card_mix
 from cardsolve.piquet._advice.options import mix_of
 from cardsolve.piquet._advice.picks import picks_to_try, table_mix
@@ -129,7 +129,7 @@ class Bot:
             if view.phase == EXCHANGE:
                 search = discard_search(view, view.blanche[view.seat], settings)
                 return {discard_text(cards_in(search.discards[0])): 1.0}
-            mix = mix_of(options_in(view, settings)[0])
+            mix = mix_of(weigh(view, settings).options)
         return {action: chance for action, chance in mix.items() if chance}
 
 
