@@ -2,14 +2,16 @@
 
 import random
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from cardsolve._core.chance import seeded
 from cardsolve._core.checks import one_of, whole_number
+from cardsolve._core.levels import EXPERT, LEVELS, checked_level
 from cardsolve._core.public import public
-from cardsolve._core.workers import Workers
 from cardsolve.piquet._advice.advice import discard_search, weigh
 from cardsolve.piquet._advice.card_play import card_mix
+from cardsolve.piquet._advice.discard import thrown_text
 from cardsolve.piquet._advice.options import mix_of
 from cardsolve.piquet._advice.picks import picks_to_try, table_mix
 from cardsolve.piquet._advice.settings import (
@@ -18,19 +20,21 @@ from cardsolve.piquet._advice.settings import (
     Settings,
     checked_effort,
     checked_method,
+    checked_settings,
 )
 from cardsolve.piquet._hidden.line import decision_for
 from cardsolve.piquet._model.blueprint import Blueprint, chosen
 from cardsolve.piquet._model.outlook import is_last_deal
+from cardsolve.piquet._play.erring import mix_at
 from cardsolve.piquet._play.rule_player import by_rule
-from cardsolve.piquet._rules.cards import cards_in, mask_of
+from cardsolve.piquet._rules.cards import mask_of
 from cardsolve.piquet._rules.declarations import CLASSES, pick_text
-from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY, discard_text
+from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY
 from cardsolve.piquet._rules.view import View, checked_turn
 
 Player = Callable[[View], str]
 
-PLAYERS = "bot", "averaging", "points", "honest", "rules", "random"
+PLAYERS = "bot", "averaging", "points", "honest", "rules", "random", *LEVELS
 BOT_EFFORT = 0.25
 _SINKING_EFFORT = 1.0  # The table seldom sinks, so there is time to check it as advice would.
 
@@ -56,9 +60,11 @@ class Bot:
         seed: With the same seed, the same view always gets the same action.
         effort: As for `advise`.
         method: As for `advise`. With "averaging" a deal takes about a twentieth of the time.
+        level: "beginner", "casual", "strong" or "expert". Below that, it errs in its discards and
+            cards, by small losses more often than large; it declares everything, and averages.
 
     Raises:
-        InputError: If `blueprint` is not a `Blueprint`, or there is no such method.
+        InputError: If `blueprint` is not a `Blueprint`, or there is no such method or level.
 
     Examples:
         >>> from cardsolve import piquet
@@ -72,7 +78,7 @@ class Bot:
         'QS'
     """
 
-    _method = AVERAGING  # That of a bot which was pickled before there was a choice.
+    _method, _level = AVERAGING, EXPERT  # For a bot which was pickled before there was a choice.
 
     def __init__(
         self,
@@ -80,12 +86,14 @@ class Bot:
         seed: int | None = None,
         effort: float = BOT_EFFORT,
         method: str = SEARCH,
+        level: str = EXPERT,
     ) -> None:
         self._blueprint, self._effort = chosen(blueprint), checked_effort(effort)
         self._seed, self._method = _seed(seed), checked_method(method)
+        self._level = checked_level(level)
 
     def probabilities(self, view: View) -> dict[str, float]:
-        """Find the mix that it samples from. Only declarations and cards are ever mixed.
+        """Find the mix that it samples from. An expert mixes only declarations and cards.
 
         Args:
             view: That of the seat to act.
@@ -99,6 +107,9 @@ class Bot:
         view = checked_turn(view)
         if view.phase in (BLANCHE, PLAY) and len(view.actions) == 1:
             return {view.actions[0]: 1.0}
+        if self._level != EXPERT:
+            with self._settings(view, self._effort) as settings:
+                return mix_at(self._level, view, settings)
         if view.phase == PLAY and self._method == SEARCH:
             return card_mix(decision_for(view, self._blueprint, self._effort), mask_of(view.hand))
         if view.phase in CLASSES:
@@ -122,13 +133,15 @@ class Bot:
             return self._searched(view, max(self._effort, _SINKING_EFFORT))
         return mix
 
+    def _settings(self, view: View, effort: float) -> AbstractContextManager[Settings]:
+        seed = _rng(self._seed, view).getrandbits(63)
+        return checked_settings(self._blueprint, effort, seed, threads=1)
+
     def _searched(self, view: View, effort: float) -> dict[str, float]:
-        with Workers(1) as workers:
-            seed = _rng(self._seed, view).getrandbits(63)
-            settings = Settings(self._blueprint, effort, seed, workers)
+        with self._settings(view, effort) as settings:
             if view.phase == EXCHANGE:
                 search = discard_search(view, view.blanche[view.seat], settings)
-                return {discard_text(cards_in(search.discards[0])): 1.0}
+                return {thrown_text(search.discards[0]): 1.0}
             mix = mix_of(weigh(view, settings).options)
         return {action: chance for action, chance in mix.items() if chance}
 
@@ -145,7 +158,8 @@ def player(
 
     Args:
         name: "bot"; "averaging", a bot with that method; "points", a bot that ignores the partie;
-            "honest", a bot that never sinks; "rules", who follows rules of thumb; or "random".
+            "honest", a bot that never sinks; "rules", who follows rules of thumb; "random"; or a
+            level of `Bot`.
         blueprint: As for `Bot`.
         seed: As for `Bot`.
         effort: As for `Bot`.
@@ -177,7 +191,7 @@ def player(
         "rules": by_rule,
         "random": lambda view: _rng(luck, view).choice(view.actions),
     }
-    named = players[name]
+    named = Bot(blueprint, seed, effort, level=name) if name in LEVELS else players[name]
     return named if isinstance(named, Bot) else lambda view: named(checked_turn(view))
 
 

@@ -1,20 +1,45 @@
 """Players, who take a view and give an action."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from cardsolve._core.chance import seeded
-from cardsolve._core.checks import one_of, quoted
+from cardsolve._core.checks import instance_of, items_of, one_of, quoted
 from cardsolve._core.errors import InputError
+from cardsolve._core.levels import (
+    BEGINNER,
+    CASUAL,
+    EXPERT,
+    LEVELS,
+    STRONG,
+    checked_level,
+    erring_mix,
+)
 from cardsolve._core.public import public
-from cardsolve.truc._game.advisers import mixes_at
+from cardsolve.truc._advice.adviser import Adviser
+from cardsolve.truc._game.advisers import adviser_at, mixes_at
 from cardsolve.truc._game.game_policy import GamePolicy, fallback
 from cardsolve.truc._rules.position import read_position
 from cardsolve.truc._rules.round import View, checked_turn, position_of
+from cardsolve.truc._rules.rules import Rules, Score
 from cardsolve.truc._solution.solution import Solution
+from cardsolve.truc._study.habit_mix import check_habits, habitual_mix
 from cardsolve.truc._tree.face_up import VALUE_ABOVE, strength
 
 Player = Callable[[View], str]
+
+# By level: the win chance that an action must lose to be e times rarer, and how far the bot leans
+# to one that the solution never takes. The benchmark `truc-levels` measures what each loses.
+_CARELESSNESS = {BEGINNER: (0.08, 1.0), CASUAL: (0.04, 0.25), STRONG: (0.02, 0.06)}
+_CHANCE_A_POINT = 0.05  # Roughly, at the start of a game.
+PLAYERS = "bot", "solution", "random", "never-bluff", "always-raise", *LEVELS
+
+
+def _checked_habits(habits: str | Iterable[str], rules: Rules) -> tuple[str, ...]:
+    expected = "habits must be text, or a list of texts"
+    listed = (habits,) if isinstance(habits, str) else items_of(habits, expected)
+    check_habits([instance_of(str, habit, expected) for habit in listed], rules)
+    return listed
 
 
 @public
@@ -25,9 +50,12 @@ class Bot:
         policy: A whole game's policy, which answers at once, or one solved round. By default a
             round is solved when play first passes its first trick, and is then cached.
         seed: For its own random generator.
+        level: "beginner", "casual", "strong" or "expert". Below that it errs, by small losses more
+            often than large. That needs values, so it cannot go with a `GamePolicy`.
+        habits: One or more habits that change its play, as `exploit` takes them.
 
     Raises:
-        InputError: If `policy` is neither of those.
+        InputError: If `policy` is neither of those, or there is no such level or habit.
 
     Examples:
         >>> from cardsolve import truc
@@ -36,14 +64,28 @@ class Bot:
         'A'
     """
 
+    # For a bot which was pickled before there was a choice.
+    _level: str = EXPERT
+    _habits: tuple[str, ...] = ()
+
     def __init__(
-        self, policy: GamePolicy | Solution | None = None, seed: int | None = None
+        self,
+        policy: GamePolicy | Solution | None = None,
+        seed: int | None = None,
+        level: str = EXPERT,
+        habits: str | Iterable[str] = (),
     ) -> None:
         if policy is not None and not isinstance(policy, GamePolicy | Solution):
             raise InputError(
                 f"a bot's policy must be a GamePolicy or a Solution, not {quoted(policy)}"
             )
-        self._policy, self._rng = policy, seeded(seed)
+        self._policy, self._rng, self._level = policy, seeded(seed), checked_level(level)
+        if self._level != EXPERT and isinstance(policy, GamePolicy):
+            raise InputError(
+                f"a {level} bot errs by each action's value, which a whole game's policy does not "
+                "hold; give it no policy"
+            )
+        self._habits = _checked_habits(habits, policy.rules if policy else Rules())
 
     def probabilities(self, view: View) -> dict[str, float]:
         """Look up the mix that it samples from.
@@ -57,15 +99,33 @@ class Bot:
         Raises:
             InputError: If it is not that seat's turn, or the bot has no policy for the round.
         """
-        view, policy = checked_turn(view), self._policy
-        if isinstance(policy, GamePolicy):
-            return policy.probabilities(view)
+        view = checked_turn(view)
+        mix = self._solved_mix(view) if self._level == EXPERT else self._erring_mix(view)
+        return habitual_mix(self._habits, view, mix) if self._habits else mix
+
+    def _solved_mix(self, view: View) -> dict[str, float]:
+        if isinstance(self._policy, GamePolicy):
+            return self._policy.probabilities(view)
+        return self._adviser(view, mixes_at).mix(position_of(view))
+
+    def _erring_mix(self, view: View) -> dict[str, float]:
+        advice = self._adviser(view, adviser_at).advise(position_of(view), resolve=False)
+        blur, stray = _CARELESSNESS[self._level]
+        if view.score is None:
+            blur /= _CHANCE_A_POINT
+        leanings = {action: chance + stray for action, chance in advice.probabilities.items()}
+        return erring_mix(advice.values, blur, leanings)
+
+    def _adviser(self, view: View, of_the_game: Callable[[Rules, Score], Adviser]) -> Adviser:
+        policy = self._policy
         if policy is None and view.score is not None:
-            position = position_of(view)
-            return mixes_at(view.rules, view.score).mix(position)
-        if policy is None or (policy.rules, policy.score) != (view.rules, view.score):
-            raise InputError("this bot has no policy for that round; give it the round's solution")
-        return policy._adviser.mix(position_of(view))
+            return of_the_game(view.rules, view.score)
+        if isinstance(policy, Solution) and (policy.rules, policy.score) == (
+            view.rules,
+            view.score,
+        ):
+            return policy._adviser
+        raise InputError("this bot has no policy for that round; give it the round's solution")
 
     def __call__(self, view: View) -> str:
         mix = self.probabilities(view)
@@ -103,7 +163,7 @@ def player(
     it may.
 
     Args:
-        name: "bot" (or "solution"), "random", "never-bluff" or "always-raise".
+        name: "bot" (or "solution"), "random", "never-bluff", "always-raise", or a level of `Bot`.
         policy: As for `Bot`.
         seed: For its own random generator.
 
@@ -126,7 +186,8 @@ def player(
         "never-bluff": lambda view: _by_the_cards(view, lambda share: share > VALUE_ABOVE),
         "always-raise": lambda view: _by_the_cards(view, lambda _: True),
     }
-    return players[one_of("player", name, players)]
+    name = one_of("player", name, PLAYERS)
+    return Bot(policy, seed, name) if name in LEVELS else players[name]
 
 
 @public
