@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from cardsolve.piquet._open.values import OpenHand, open_hand, open_hand_value
     from cardsolve.piquet._play.bots import Bot, player, simple_player
     from cardsolve.piquet._play.match import MatchResult, match
+    from cardsolve.piquet._play.review import review
+    from cardsolve.piquet._play.verdicts import Review, Verdict
     from cardsolve.piquet._records.record import read_deals, read_view, write_deals
     from cardsolve.piquet._rules.count import Count, Item, settle
     from cardsolve.piquet._rules.deal import Deal, score_deal
@@ -40,6 +42,8 @@ else:  # A type checker should still catch a misspelt name.
             "_open.values": "OpenHand open_hand open_hand_value",
             "_play.bots": "Bot player simple_player",
             "_play.match": "MatchResult match",
+            "_play.review": "review",
+            "_play.verdicts": "Review Verdict",
             "_records.record": "read_deals read_view write_deals",
             "_rules.count": "Count Item settle",
             "_rules.deal": "Deal score_deal",
@@ -66,8 +70,10 @@ __all__ = [
     "OpenHand",
     "Option",
     "Partie",
+    "Review",
     "Rules",
     "Standing",
+    "Verdict",
     "View",
     "advise",
     "advise_discard",
@@ -81,6 +87,7 @@ __all__ = [
     "read_deals",
     "read_view",
     "report",
+    "review",
     "score_deal",
     "settle",
     "simple_player",

@@ -75,9 +75,7 @@ def card_prospects(
         pays = payoffs[ends].astype(np.float64)
         for column, paid in enumerate(by_hand.values.values()):
             counts = Counts.unpacked(usual[rows, column])
-            figures[column, rows] = _explained(
-                sign * paid[rows], counts, ends, payoffs[ends], after
-            )
+            figures[column, rows] = _explained(sign * paid[rows], counts, ends, pays, after)
     return {
         action: prospect_of(each, chances, by_hand.drawn)
         for action, each in zip(actions, figures, strict=True)

@@ -110,6 +110,11 @@ def _roll_out(
             )
 
 
+def playouts_at(effort: float) -> int:
+    """How many deals each action is tried on."""
+    return max(2, math.ceil(_PLAYOUTS * effort))
+
+
 def _clearly_beaten(values: Floats) -> NDArray[np.bool_]:
     """By an action and another, whether the other is clearly better on the same deals."""
     gains = values[:, None, :] - values[:, :, None]
@@ -179,7 +184,7 @@ class Rollouts:
         if view.phase in CLASSES:
             mix = table_mix(view, self._habits)
             actions = list(dict.fromkeys([*mix, *map(pick_text, picks_to_try(view))]))
-        values = self.values(actions, max(2, math.ceil(_PLAYOUTS * effort)), seed)
+        values = self.values(actions, playouts_at(effort), seed)
         beaten = _clearly_beaten(values)
         if mix is not None:
             mix = _without(mix, {actions[at] for at in np.flatnonzero(beaten.any(axis=1))})

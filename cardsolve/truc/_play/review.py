@@ -1,58 +1,20 @@
 """What each decision in a record cost."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from cardsolve._core.checks import true_or_false
 from cardsolve._core.files import FilePath
 from cardsolve._core.public import public
 from cardsolve.truc._game.advisers import adviser_at
+from cardsolve.truc._play.verdicts import Review, Verdict
 from cardsolve.truc._rules.position import read_position
 from cardsolve.truc._rules.record import RecordedRound, read_record
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Rules, Score, Situation, checked_rules
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Rules, Situation, checked_rules
 from cardsolve.truc._tree.needless import raise_is_reste
 
 
 @public
-class Verdict(NamedTuple):
-    """One decision in a record, as `review` judges it.
-
-    Attributes:
-        line: The line of the record.
-        score: The round's, the non-dealer's first.
-        seat: Who decided: "non-dealer" or "dealer".
-        hand: The cards that he held.
-        history: What had been done before.
-        action: What he did.
-        probability: How often the advice does that.
-        best: The advice's likeliest action.
-        loss: The win chance that he gave up, against following the advice.
-        on_path: Whether the solution comes here. If not, the loss rests on what `advise`
-            assumes of the opponent's hand.
-
-    Examples:
-        >>> import pathlib
-        >>> from cardsolve import truc
-        >>> _ = pathlib.Path("game.txt").write_text("10-8 | ? | 7 A 9 | K 9 concede")
-        >>> (verdict,) = truc.review("game.txt")
-        >>> verdict.action, verdict.best, round(verdict.loss, 3)
-        ('9', 'reste', 0.091)
-    """
-
-    line: int
-    score: Score
-    seat: str
-    hand: str
-    history: str
-    action: str
-    probability: float  # How often the advice takes that action.
-    best: str
-    loss: float
-    on_path: bool
-
-
-@public
-def review(path: FilePath, *, rules: Rules | None = None, resolve: bool = True) -> list[Verdict]:
+def review(path: FilePath, *, rules: Rules | None = None, resolve: bool = True) -> Review:
     """Judge every choice in a record, by what its player could see.
 
     Args:
@@ -76,9 +38,13 @@ def review(path: FilePath, *, rules: Rules | None = None, resolve: bool = True) 
     """
     resolve = true_or_false("resolve", resolve)
     rules, rounds = read_record(path, checked_rules(rules))
-    by_score = sorted(rounds, key=lambda recorded: sorted(recorded.score))
-    verdicts = [verdict for recorded in by_score for verdict in _judge(recorded, rules, resolve)]
-    return sorted(verdicts, key=lambda verdict: (-verdict.loss, verdict.line, len(verdict.history)))
+    verdicts = []
+    for number, recorded in sorted(enumerate(rounds, 1), key=lambda each: sorted(each[1].score)):
+        for verdict in _judge(recorded, rules, resolve):
+            verdict.round = number
+            verdicts.append(verdict)
+    verdicts.sort(key=lambda verdict: (-verdict.loss, verdict.line, len(verdict.history)))
+    return Review(verdicts, resolve)
 
 
 def _judge(recorded: RecordedRound, rules: Rules, resolve: bool) -> Iterator[Verdict]:
