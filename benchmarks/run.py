@@ -16,6 +16,7 @@ from pathlib import Path
 
 import against_commit
 import against_peers
+import coach
 import dependable
 import piquet_books
 import piquet_exploited
@@ -41,6 +42,7 @@ PARTS = {
     "first-run": dependable.first_runs,
     "growth": dependable.growth,
     "ctrl-c": dependable.interrupts,
+    "truc-levels": coach.truc_levels,
     "piquet-speed": piquet_speed.speed,
     "piquet-waits": piquet_speed.card_waits,
     "piquet-cards": piquet_strength.card_play,
@@ -55,6 +57,9 @@ PARTS = {
     "piquet-last-sinking": piquet_solved.last_deal_sinking,
     "piquet-bot": piquet_strength.whole_bot,
     "piquet-partie": piquet_strength.partie,
+    "piquet-levels": coach.piquet_levels,
+    "piquet-review": coach.piquet_review,
+    "piquet-chances": coach.piquet_chances,
     "piquet-books": piquet_books.books,
 }
 

@@ -52,7 +52,7 @@ _PANELS: list[tuple[typer.Typer, str | None, tuple[Callable[..., None], ...]]] =
     (_truc, "Play", (truc_play.play, truc_play.review, truc_play.match)),
     (_piquet, None, (piquet.discard, piquet.advise, piquet.open_hand, piquet.score)),
     (_piquet, "The blueprint", (piquet_solve.solve, piquet_solve.table, piquet_solve.report)),
-    (_piquet, "Play", (piquet_play.play, piquet_play.match)),
+    (_piquet, "Play", (piquet_play.play, piquet_play.review, piquet_play.match)),
 ]
 for _group, _panel, _commands in _PANELS:
     for _command in _commands:

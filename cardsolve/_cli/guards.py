@@ -11,7 +11,7 @@ from cardsolve._cli.output import print_json, printable
 from cardsolve._core.errors import CardsolveError, InputError
 
 # The parameters that name a file, in any command.
-_READ = "file", "table", "base", "policy", "blueprint", "function"
+_READ = "file", "table", "base", "policy", "blueprint", "function", "resume"
 _WRITTEN = "out", "values", "checkpoint", "record"
 _BAD_INPUT = 2
 

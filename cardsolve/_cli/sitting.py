@@ -1,60 +1,135 @@
-"""What playing either game in the terminal needs."""
+"""The loop that plays either game in the terminal.
 
-import itertools
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+A game is a list of states, none of which ever changes. Its deals and the opponent's luck follow
+from one seed and from the actions so far. So undoing drops states, and resuming takes the recorded
+actions again.
+"""
+
+import sys
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Protocol, TypeVar
 
 from cardsolve._cli.output import printable, progress_bars
-from cardsolve._core.errors import FileError, InputError
+from cardsolve._core.display import Prose
+from cardsolve._core.errors import InputError
+
+State = TypeVar("State")
+
+_UNDO, _QUIT = "undo", "quit"
+_COMMANDS = """\
+hint  shows the advice.
+undo  takes back your last decision, and all that followed it.
+quit  stops. The game is saved, and --resume goes on with it."""
 
 
-class Quit(Exception):
-    """The user has left the table."""
+class Question(NamedTuple):
+    """A turn of the user's.
+
+    Attributes:
+        position: In words.
+        choices: What he may do, for the prompt.
+        only: His action, if just one is legal.
+        read: Makes an action of what he types, or raises InputError.
+        hint: Gives the advice.
+        help: How to type an action here.
+        formality: Whether a turn with one action is skipped even when input is not a terminal.
+    """
+
+    position: str
+    choices: str
+    only: str | None
+    read: Callable[[str], str]
+    hint: Callable[[], str]
+    help: str
+    formality: bool = False
 
 
-def _reserve(path: Path) -> bool:
-    """Make an empty file, unless there is one. No two processes can both succeed."""
+class Table(Protocol[State]):
+    """One game between the user and an opponent."""
+
+    def is_over(self, state: State) -> bool:
+        """Whether there is no more to play."""
+
+    def question(self, state: State) -> Question | None:
+        """The user's turn, or None if it is the opponent's."""
+
+    def answer(self, state: State) -> str:
+        """The opponent's action, which is always the same in the same state."""
+
+    def after(self, state: State, action: str) -> State:
+        """The next state. When a deal ends, the next is dealt."""
+
+    def greeting(self, state: State) -> str:
+        """What the user is told on sitting down."""
+
+    def news(self, before: State, after: State) -> Iterable[str]:
+        """What he is told of one action."""
+
+    def text(self, state: State) -> str:
+        """The record."""
+
+
+def _typed(question: Question) -> str:
     try:
-        path.touch(exist_ok=False)
-    except FileExistsError:
-        return False
-    except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror}") from error
-    return True
+        return input(f"Choose {question.choices} (or hint, undo, help, quit): ").strip()
+    except EOFError:
+        return _QUIT
 
 
-@contextmanager
-def new_record(path: Path | None, game: str) -> Iterator[Path]:
-    """A new file to keep the record in. It is removed at the end if nothing was written."""
-    if path is None:
-        numbered = (Path(f"{game}-{number}.txt") for number in itertools.count(1))
-        path = next(each for each in numbered if _reserve(each))
-    elif not _reserve(path):
-        raise FileError(f"{path} exists, and a record is never overwritten; name another file")
-    try:
-        yield path
-    finally:
-        with suppress(OSError):
-            if not path.stat().st_size:
-                path.unlink()
-
-
-def ask(choices: str, read: Callable[[str], str], hint: Callable[[], None], hinting: bool) -> str:
-    """Prompt until `read` makes an action of the reply."""
+def _ask(question: Question, hinting: bool) -> str:
+    """Prompt until the reply is an action, undo or quit."""
+    # A script has a line for every turn, so only a person is spared a forced one.
+    if question.only and (question.formality or sys.stdin.isatty()):
+        return question.only
+    print(question.position)
     typed = "hint" if hinting else ""
     while True:
-        if typed.lower() in ("quit", "exit"):
-            raise Quit
-        if typed.lower() in ("hint", "?"):
+        word = typed.lower()
+        if word in (_UNDO, _QUIT, "exit"):
+            return _UNDO if word == _UNDO else _QUIT
+        if word in ("hint", "?"):
             with progress_bars():
-                hint()
+                print(question.hint())
+        elif word == "help":
+            print(Prose(question.help).as_text(), _COMMANDS, sep="\n")
         elif typed:
             try:
-                return read(typed)
+                return question.read(typed)
             except InputError as error:
                 print(f"{printable(error)}.")
-        try:
-            typed = input(f"Choose {choices} (or hint, quit): ").strip()
-        except EOFError:
-            raise Quit from None
+        typed = _typed(question)
+
+
+def _undo(table: Table[State], states: list[State]) -> None:
+    """Go back to the last turn at which the user had a choice."""
+    for at in reversed(range(len(states) - 1)):
+        question = table.question(states[at])
+        if question and not question.only:
+            del states[at + 1 :]
+            print("Your last decision is taken back.")
+            print(table.greeting(states[-1]))
+            return
+    print("You have made no decision to take back.")
+
+
+def sit(table: Table[State], states: list[State], save: Callable[[str], None], hints: bool) -> bool:
+    """Play on from the last of some states, saving each step. Return whether the game ended."""
+    print(table.greeting(states[-1]))
+    while True:
+        save(table.text(state := states[-1]))
+        if table.is_over(state):
+            return True
+        if question := table.question(state):
+            action = _ask(question, hints)
+        else:
+            with progress_bars():
+                action = table.answer(state)
+        if action == _QUIT:
+            print()
+            return False
+        if action == _UNDO:
+            _undo(table, states)
+            continue
+        states.append(table.after(state, action))
+        for line in table.news(state, states[-1]):
+            print(line)

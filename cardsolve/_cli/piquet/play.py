@@ -1,6 +1,5 @@
-"""`cardsolve piquet play` and `match`."""
+"""`cardsolve piquet play`, `review` and `match`."""
 
-import random
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,75 +7,74 @@ from typer import Option
 
 import cardsolve
 from cardsolve._cli import options
-from cardsolve._cli.output import print_json, printable, progress_bars
-from cardsolve._cli.piquet.commands import BlueprintFile, Effort, MustDiscard, loaded
-from cardsolve._cli.piquet.output import print_items, settlement
-from cardsolve._cli.sitting import Quit, ask, new_record
+from cardsolve._cli.output import print_json, progress_bars
+from cardsolve._cli.piquet.commands import (
+    BlueprintFile,
+    DealsLeft,
+    Effort,
+    MustDiscard,
+    RecordFile,
+    loaded,
+)
+from cardsolve._cli.saved_game import (
+    Files,
+    Resume,
+    Setup,
+    check_fresh,
+    dealt_from,
+    play_saved,
+    setup_for,
+)
+from cardsolve._cli.startup import without_blas
+from cardsolve._core.errors import InputError
 
 if TYPE_CHECKING:
     from cardsolve import piquet
 
-_PLAYERS = "bot, averaging, points, honest, rules or random."
+_PLAYERS = "beginner, casual, strong, expert (or bot), averaging, points, honest, rules or random."
 
 
-class _Table:
-    """A partie between the user, who is player 0, and a bot."""
+def _partie_at(
+    rules: "piquet.Rules", seat: int, me: int | None, opponent: int | None, deals_left: int | None
+) -> "piquet.Partie":
+    """The partie in which the user has a seat in the next deal, and some totals."""
+    from cardsolve._core.checks import whole_number
+    from cardsolve.piquet._rules.rules import DEALS, standing_for
 
-    def __init__(self, blueprint: "piquet.Blueprint", seed: int, hints: bool, record: Path) -> None:
-        self._blueprint, self._hints, self._record = blueprint, hints, record
-        self._bot = cardsolve.piquet.Bot(blueprint, seed, effort=1)
-        self.deals: list[piquet.Deal] = []
-
-    def _ask(self, view: "piquet.View") -> str:
-        from cardsolve.piquet._records.news import whose_turn
-        from cardsolve.piquet._rules.declarations import CLASSES
-        from cardsolve.piquet._rules.rules import EXCHANGE
-        from cardsolve.piquet._rules.view import read_action, sizes_for
-
-        actions = view.actions
-        if len(actions) == 1 and view.phase != "play":
-            return actions[0]
-        print(whose_turn(view))
-        choices = ", ".join(actions)
-        if view.phase == EXCHANGE:
-            choices = f"{sizes_for(view)[0]} to {sizes_for(view)[-1]} cards"
-        elif view.phase in CLASSES:
-            choices = f"all ({actions[0]}), some cards or nothing"
-
-        def hint() -> None:
-            print(cardsolve.piquet.advise(view, blueprint=self._blueprint))
-
-        return ask(choices, lambda typed: read_action(view, typed), hint, self._hints)
-
-    def play(self, deal: "piquet.Deal", seat: int) -> "piquet.Deal":
-        """Play a deal to its end, with the user in `seat`. The record is saved at every step."""
-        from cardsolve.piquet._records.news import news
-
-        self.deals.append(deal)
-        cardsolve.piquet.write_deals(self._record, self.deals)
-        while not deal.over:
-            before = deal.view(seat)
-            if deal.seat == seat:
-                action = self._ask(before)
-            else:
-                with progress_bars():
-                    action = self._bot(deal.view())
-            deal = self.deals[-1] = deal.after(action)
-            cardsolve.piquet.write_deals(self._record, self.deals)
-            for line in news(before, deal.view(seat)):
-                print(line)
-        return deal
+    if me is None and opponent is None:
+        me = opponent = 0
+        deals_left = DEALS if deals_left is None else deals_left
+    standing = standing_for(seat, me, opponent, deals_left)
+    assert standing is not None
+    done = DEALS - whole_number("the deals left", standing.deals_left, 1, DEALS)
+    if not done and (me or opponent):
+        raise InputError(f"with all {DEALS} deals left, both totals are 0")
+    totals = standing[done % 2], standing[1 - done % 2]
+    return cardsolve.piquet.Partie(rules, totals, done)
 
 
-def _play_partie(table: _Table, partie: "piquet.Partie", rng: random.Random) -> None:
-    while not partie.over:
-        print(f"\nDeal {partie.deals + 1}. You are {('Elder', 'Younger')[partie.elder]}.")
-        deal = table.play(partie.deal(rng), seat=partie.elder)
-        print()
-        print_items(tuple(item for item in deal.count.items if item.part != "play"))
-        partie = partie.after(deal)
-        print(f"With the play: Elder {deal.count.elder}, Younger {deal.count.younger}.")
-        print(settlement(partie, ("you", "the bot")))
+def _chosen_deal(text: str, setup: Setup, partie: "piquet.Partie") -> "piquet.Deal":
+    from cardsolve.piquet._rules.cards import HAND_SIZE, PACK, TALON_SIZE, read_cards
+
+    parts = {"your hand": HAND_SIZE, "his hand": HAND_SIZE, "the talon": TALON_SIZE}
+    *hands, talon = dealt_from(
+        text, parts, PACK, lambda cards: read_cards(cards, "deal"), setup.shuffler()
+    )
+    elder, younger = hands[setup.seat], hands[1 - setup.seat]
+    return cardsolve.piquet.Deal.of(
+        elder, younger, talon, rules=partie.rules, standing=partie.standing
+    )
+
+
+def _recorded(path: Path, must_discard: bool) -> tuple["piquet.Partie | None", "list[piquet.Deal]"]:
+    """The partie before a record's first deal, and its deals."""
+    from cardsolve.piquet._records.record import read_record, whole_deals
+
+    recorded = read_record(path)[0]
+    deals = whole_deals(path, recorded)
+    if must_discard and not deals[0].rules.younger_must_discard:
+        raise InputError(f"{path} is played without --younger-must-discard")
+    return recorded[0].before, deals
 
 
 def play(
@@ -87,18 +85,71 @@ def play(
     ] = None,
     must_discard: MustDiscard = False,
     blueprint: BlueprintFile = None,
+    resume: Resume = None,
+    against: Annotated[str | None, Option(help=_PLAYERS, show_default="expert")] = None,
+    seat: Annotated[
+        str | None, Option(help="Yours in the first deal: elder or younger.", show_default="elder")
+    ] = None,
+    me: options.Me = None,
+    opponent: options.Opponent = None,
+    deals_left: DealsLeft = None,
+    deal: Annotated[
+        str | None,
+        Option(help='The first deal: "your hand | his | the talon". Cards left out are random.'),
+    ] = None,
 ) -> None:
     """Play a partie against the bot. The record is saved after every step."""
-    rng, solved = random.Random(seed), loaded(blueprint)
-    with new_record(record, "piquet") as path:
-        table = _Table(solved, rng.getrandbits(63), hints, path)
-        try:
-            _play_partie(table, cardsolve.piquet.Partie(cardsolve.piquet.Rules(must_discard)), rng)
-        except Quit:
-            print()
-        finally:
-            if table.deals:
-                print(f"To see the count again: cardsolve piquet score {printable(path)}")
+    from cardsolve._cli.piquet.table import PiquetTable
+    from cardsolve.piquet._records.steps import start_of
+    from cardsolve.piquet._rules.cards import read_seat
+
+    check_fresh(resume, me=me, opponent=opponent, deals_left=deals_left, deal=deal)
+    setup = setup_for(
+        resume,
+        seed=seed,
+        against=None if against is None else (against,),
+        seat=None if seat is None else read_seat(seat),
+    )
+    if resume:
+        partie, played = _recorded(resume, must_discard)
+        given = list(map(start_of, played))
+    else:
+        partie = _partie_at(
+            cardsolve.piquet.Rules(must_discard), setup.seat, me, opponent, deals_left
+        )
+        played, given = [], [] if deal is None else [_chosen_deal(deal, setup, partie)]
+    table = PiquetTable(setup, partie, given, loaded(blueprint))
+    files = Files("piquet", resume, record, f" --player {'AB'[table.user]}")
+    play_saved(table, table.states(played), setup, files, hints)
+
+
+def review(
+    file: RecordFile,
+    player: Annotated[
+        str | None,
+        Option(help="elder or younger; or A or B, of whom A is Elder first.", show_default="both"),
+    ] = None,
+    blueprint: BlueprintFile = None,
+    effort: Effort = 1.0,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    as_json: options.Json = False,
+) -> None:
+    """List each decision in a record, with the best action and what it lost."""
+    with progress_bars(), without_blas():
+        found = cardsolve.piquet.review(
+            file,
+            player=player,
+            blueprint=loaded(blueprint),
+            effort=effort,
+            seed=seed,
+            threads=threads,
+        )
+    if as_json:
+        totals = {"loss": found.loss, "unit": found.unit, "phases": found.phases}
+        print_json(totals | {"decisions": [verdict._asdict() for verdict in found]})
+    else:
+        print(found)
 
 
 def match(

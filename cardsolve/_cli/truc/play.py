@@ -1,6 +1,7 @@
 """`cardsolve truc play`, `review` and `match`."""
 
-import random
+import functools
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,112 +9,73 @@ from typer import Argument, Option
 
 import cardsolve
 from cardsolve._cli import options
-from cardsolve._cli.output import (
-    print_json,
-    printable,
-    progress_bars,
+from cardsolve._cli.output import print_json, progress_bars
+from cardsolve._cli.saved_game import (
+    Files,
+    Resume,
+    Setup,
+    check_fresh,
+    dealt_from,
+    play_saved,
+    setup_for,
 )
-from cardsolve._cli.sitting import Quit, ask, new_record
 from cardsolve._cli.truc.ahead import SolvingAhead, likely_scores
 from cardsolve._cli.truc.rounds import Resolve, with_rules
-from cardsolve._core.display import Prose, Table
 from cardsolve._core.errors import InputError
 
 if TYPE_CHECKING:
     from cardsolve import truc
+    from cardsolve._cli.truc.table import Start
 
 PolicyFile = Annotated[
     Path | None, Option("--policy", help="A whole game's policy, from truc solve --all --out.")
 ]
-_YOU = 0
-_SOLVED_AGAIN = (
-    "? marks a position off the equilibrium path. Where the opponent had slipped, it was solved "
-    "again, assuming that he may hold anything, but most of all the hands that could gain by it."
+_AGAINST = (
+    "beginner, casual, strong, expert (or bot), random, never-bluff, always-raise, or a habit such "
+    'as "never calls mon reste". Repeat it for more habits.'
 )
-_GUESSED = "? marks a position off the equilibrium path, where the loss is an estimate."
 
 
-class _Table:
-    """A sitting between the user, who is player 0, and a bot."""
-
-    def __init__(
-        self, bot: "truc.Bot", rng: random.Random, hints: bool, record: Path, ahead: SolvingAhead
-    ) -> None:
-        self._bot, self._rng, self._hints = bot, rng, hints
-        self._record, self._lines, self._ahead = record, "", ahead
-
-    def _ask(self, view: "truc.View") -> str:
-        from cardsolve.truc._rules.notation import words
-        from cardsolve.truc._rules.position import describe, read_position
-
-        position = read_position(view.hand, view.history, view.rules, view.score)
-        if self._bot._policy is None:
-            self._ahead.expect(likely_scores(view, position.situation.stake))
-        print(Prose(describe(position, view.score)).as_text())
-
-        def read(typed: str) -> str:
-            action = " ".join(words(typed, "action"))
-            if not position.situation.allows(action, view.hand):
-                raise InputError(f"{typed!r} is not legal here")
-            return action
-
-        def hint() -> None:
-            advice = cardsolve.truc.advise(view)
-            print(advice._table().as_text())
-            if advice.note:
-                print(Prose(advice.note).as_text())
-
-        return ask(", ".join(view.actions), read, hint, self._hints)
-
-    def _answer(self, view: "truc.View") -> str:
-        with progress_bars():
-            action = self._bot(view)
-        print(f"Your opponent {'plays' if len(action) == 1 else 'says'} {action}.")
-        return action
-
-    def _play_round(self, game: "truc.Game", seat: int) -> "truc.Round":
-        """Play a round to its end. Once the user has acted, the record is saved at every step."""
-        from cardsolve._core.files import write_text
-        from cardsolve.truc._play.match import states_of
-        from cardsolve.truc._rules.record import heading, line_of
-
-        states: list[truc.Round] = []
-        for state in states_of(game, (self._ask, self._answer), self._rng):
-            has_acted = any(earlier.seat == seat for earlier in states)
-            states.append(state)
-            if (has_acted or state.over) and not state.redeal_due:
-                write_text(self._record, heading(game.rules) + self._lines + line_of(states, seat))
-        self._lines += line_of(states, seat)
-        return states[-1]
-
-    def play(self, game: "truc.Game") -> "truc.Game":
-        """Play a game to its end."""
-        while game.winner is None:
-            print("\nA new deal. You have {} and your opponent {}.".format(*game.points))
-            seat = int(game.dealer == _YOU)
-            end = self._play_round(game, seat)
-            taker = "You take" if end.winner == seat else "Your opponent takes"
-            print("The round is void." if end.winner is None else f"{taker} the round.")
-            game = game.after(end)
-        print(f"\n{'You win' if game.winner == _YOU else 'Your opponent wins'} the game.")
-        return game
-
-
-def _bot(policy: Path | None, rules: "truc.Rules", seed: int | None) -> "truc.Bot":
+def _whole_policy(policy: Path | None, rules: "truc.Rules") -> "truc.GamePolicy | None":
     whole = None if policy is None else cardsolve.truc.GamePolicy(policy)
     if whole and whole.rules != rules:
         raise InputError(f"{policy} is for {whole.rules}; give the same rule options")
-    return cardsolve.truc.Bot(whole, seed)
+    return whole
 
 
-def _play_games(table: _Table, rules: "truc.Rules", rubber: bool) -> None:
-    games = cardsolve.truc.Rubber(rules)
-    games = games.after(table.play(games.next_game()))
-    while rubber and games.winner is None:
-        print("Games: you {}, your opponent {}.".format(*games.games))
-        games = games.after(table.play(games.next_game()))
-    if rubber:
-        print(f"{'You win' if games.winner == _YOU else 'Your opponent wins'} the rubber.")
+def _opponent(
+    against: Sequence[str], policy: "truc.GamePolicy | None", seed: int
+) -> "Callable[[truc.View], str]":
+    """A player by name, or a bot with habits and perhaps a level. A name is one word.
+
+    As with any flag that is given twice, the later of two names counts.
+    """
+    from cardsolve._core.levels import EXPERT
+
+    names = [each.strip().lower() for each in against if len(each.split()) < 2]
+    habits = [each for each in against if len(each.split()) > 1]
+    name = names[-1] if names else EXPERT
+    if not habits:
+        return cardsolve.truc.player(name, policy=policy, seed=seed)
+    return cardsolve.truc.Bot(policy, seed, name, habits)
+
+
+def _chosen_start(
+    rules: "truc.Rules", setup: Setup, me: int | None, opponent: int | None, deal: str | None
+) -> "Start":
+    from cardsolve._cli.truc.table import Start
+    from cardsolve.truc._rules.notation import words
+    from cardsolve.truc._rules.rules import HAND_SIZE, checked_points
+
+    points = checked_points("me", me or 0, rules), checked_points("opponent", opponent or 0, rules)
+    game = cardsolve.truc.Game(rules, (points[setup.seat], points[1 - setup.seat]))
+    if deal is None:
+        return Start(game, [])
+    parts = {"your hand": HAND_SIZE, "his hand": HAND_SIZE}
+    hands = dealt_from(
+        deal, parts, rules.pack, lambda cards: words(cards, "hand"), setup.shuffler()
+    )
+    return Start(game, [(hands[setup.seat], hands[1 - setup.seat])])
 
 
 @with_rules
@@ -126,18 +88,45 @@ def play(
         Path | None, Option(help="A new file for the record.", show_default="truc-1.txt, ...")
     ] = None,
     policy: PolicyFile = None,
+    resume: Resume = None,
+    against: Annotated[list[str] | None, Option(help=_AGAINST, show_default="expert")] = None,
+    seat: Annotated[
+        str | None,
+        Option(help="Yours in the first round: non-dealer or dealer.", show_default="non-dealer"),
+    ] = None,
+    me: options.Me = None,
+    opponent: options.Opponent = None,
+    deal: Annotated[
+        str | None, Option(help='The first deal: "your hand | his". Cards left out are random.')
+    ] = None,
 ) -> None:
     """Play against the solution. The record is saved after every step."""
-    rng = random.Random(seed)
-    bot = _bot(policy, rules, rng.getrandbits(64))
-    with new_record(record, "truc") as path, SolvingAhead(rules) as ahead:
-        try:
-            _play_games(_Table(bot, rng, hints, path, ahead), rules, rubber)
-        except Quit:
-            print()
-        finally:
-            if path.exists() and path.stat().st_size:
-                print(f"To see what each decision cost: cardsolve truc review {printable(path)}")
+    from cardsolve._cli.truc.table import TrucTable, recorded_start
+    from cardsolve.truc._rules.rules import checked_seat
+
+    check_fresh(resume, me=me, opponent=opponent, deal=deal)
+    setup = setup_for(
+        resume,
+        seed=seed,
+        against=tuple(against) if against else None,
+        seat=None if seat is None else checked_seat(seat),
+        rubber=rubber or None,
+    )
+    if resume:
+        start, setup = recorded_start(resume, rules, setup, starred=seat is None)
+    else:
+        start = _chosen_start(rules, setup, me, opponent, deal)
+    whole = _whole_policy(policy, start.game.rules)
+    other = functools.partial(_opponent, setup.against, whole)
+    other(0)  # Any fault in --against is reported before the game starts.
+    with SolvingAhead(start.game.rules) as ahead:
+
+        def thinking(view: "truc.View", stake: int) -> None:
+            if whole is None:
+                ahead.expect(likely_scores(view, stake))
+
+        table = TrucTable(setup, start, other, thinking)
+        play_saved(table, table.states(), setup, Files("truc", resume, record), hints)
 
 
 @with_rules
@@ -149,41 +138,27 @@ def review(
 ) -> None:
     """List each decision in a record by the win chance that it lost."""
     with progress_bars():
-        verdicts = cardsolve.truc.review(file, rules=rules, resolve=resolve)
-    total = sum(verdict.loss for verdict in verdicts)
+        found = cardsolve.truc.review(file, rules=rules, resolve=resolve)
     if as_json:
-        decisions = [verdict._asdict() for verdict in verdicts]
-        print_json({"loss": total, "unit": "win chance", "decisions": decisions})
-        return
-    table = Table(
-        ["Lost", "Score", "Seat", "Hand", "History", "Played", "Advised", "Likeliest"],
-        [
-            [
-                f"{v.loss:.2%}{'?' * (not v.on_path)}",
-                "{}-{}".format(*v.score),
-                *(v.seat, v.hand, v.history, v.action, f"{v.probability:.0%}", v.best),
-            ]
-            for v in verdicts
-        ],
-    )
-    print(table.as_text())
-    print(f"\n{len(verdicts)} decisions lost {total:.2%} of a game in all.")
-    if not all(verdict.on_path for verdict in verdicts):
-        print(Prose(_SOLVED_AGAIN if resolve else _GUESSED).as_text())
+        decisions = [each._asdict() | {"round": each.round, "phase": each.phase} for each in found]
+        totals = {"loss": found.loss, "unit": found.unit, "phases": found.phases}
+        print_json(totals | {"decisions": decisions})
+    else:
+        print(found)
 
 
 @with_rules
 def match(
     rules: "truc.Rules",
-    against: Annotated[str, Option(help="random, never-bluff, always-raise or bot.")],
+    against: Annotated[list[str], Option(help=_AGAINST)],
     games: Annotated[int, Option(help="How many games, in mirrored pairs.")] = 1000,
     seed: options.Seed = 0,
     policy: PolicyFile = None,
     as_json: options.Json = False,
 ) -> None:
     """Measure the solution's win rate against another player."""
-    bot = _bot(policy, rules, seed)
-    other = cardsolve.truc.player(against, policy=bot._policy, seed=seed + 1)
+    whole = _whole_policy(policy, rules)
+    bot, other = cardsolve.truc.Bot(whole, seed), _opponent(against, whole, seed + 1)
     with progress_bars():
         found = cardsolve.truc.match(bot, other, games=games, seed=seed, rules=rules)
     if as_json:

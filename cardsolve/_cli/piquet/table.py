@@ -1,0 +1,144 @@
+"""A partie between the user and a bot, for the loop in `sitting`."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from cardsolve import piquet
+from cardsolve._cli.piquet.output import settlement
+from cardsolve._cli.saved_game import Setup
+from cardsolve._cli.sitting import Question
+from cardsolve._core.display import Prose
+from cardsolve.piquet._records.commentary import Commentary
+from cardsolve.piquet._records.news import heard, task_of
+from cardsolve.piquet._records.record import text_of
+from cardsolve.piquet._records.steps import steps_of
+from cardsolve.piquet._rules.cards import SEATS
+from cardsolve.piquet._rules.declarations import CLASSES
+from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY, TALON
+from cardsolve.piquet._rules.view import read_action, sizes_for
+
+_HELP = {
+    BLANCHE: "You hold no king, queen or jack. Type announce to count 10 for it, or pass.",
+    EXCHANGE: "Type the cards to throw, such as 7S 8D 9C. You draw as many from the talon.",
+    TALON: "You left cards in the talon. If you turn them up, both of you see them.",
+    PLAY: "Type one card, such as AS or 10H. You must follow suit if you can.",
+}
+_DECLARING = (
+    "Type all to declare everything that you hold in this class. To sink some of it, type the "
+    "cards or the call that you do declare, or nothing."
+)
+
+
+class State(NamedTuple):
+    """The deals so far, and the partie after those that are over. A deal for points has none."""
+
+    deals: tuple[piquet.Deal, ...]
+    partie: piquet.Partie | None
+
+
+class PiquetTable:
+    """See `sitting.Table`.
+
+    Args:
+        setup: The seed, the opponent and the user's first seat.
+        partie: Before the first deal, or None if that alone is played, for points.
+        given: The first deals, before any action. Later ones are shuffled.
+        blueprint: For the bot and the hints.
+    """
+
+    def __init__(
+        self,
+        setup: Setup,
+        partie: piquet.Partie | None,
+        given: Sequence[piquet.Deal],
+        blueprint: piquet.Blueprint,
+    ) -> None:
+        self._setup, self._first, self._given, self._blueprint = setup, partie, given, blueprint
+        name = " ".join(setup.against)
+        luck = setup.shuffler().getrandbits(63)
+        self._bot = piquet.player(name, blueprint=blueprint, seed=luck, effort=1)
+        self.user = (setup.seat + (partie.elder if partie else 0)) % 2  # As a partie numbers him.
+
+    def _deal(self, place: int, partie: piquet.Partie | None) -> piquet.Deal:
+        if place < len(self._given):
+            return self._given[place]
+        assert partie is not None
+        rng = self._setup.shuffler()
+        rng.getrandbits(63)  # A seed's first draw is the bot's.
+        return [partie.deal(rng) for _ in range(place + 1)][-1]
+
+    def states(self, played: Sequence[piquet.Deal] = ()) -> list[State]:
+        """The first state, and those after each action in the given deals."""
+        states = [State((self._deal(0, self._first),), self._first)]
+        for deal in played:
+            for _, action in steps_of(deal):
+                states.append(self.after(states[-1], action))
+        return states
+
+    def _seat(self, state: State) -> int:
+        return (self._setup.seat + len(state.deals) - 1) % 2
+
+    def is_over(self, state: State) -> bool:
+        return state.deals[-1].over
+
+    def question(self, state: State) -> Question | None:
+        deal = state.deals[-1]
+        if deal.seat != self._seat(state):
+            return None
+        view, actions = deal.view(), deal.actions()
+        choices, lines = ", ".join(actions), [f"You are {task_of(view)}"]
+        if view.phase == EXCHANGE:
+            choices = f"{sizes_for(view)[0]} to {sizes_for(view)[-1]} cards"
+        elif view.phase in CLASSES:
+            choices = f"all ({actions[0]}), some cards or nothing"
+        elif view.phase == PLAY:
+            lines[:0] = Commentary(view.seat).reminder(deal)
+        return Question(
+            position="\n".join(lines),
+            choices=choices,
+            only=actions[0] if len(actions) == 1 else None,
+            read=functools.partial(read_action, view),
+            hint=lambda: str(piquet.advise(view, blueprint=self._blueprint)),
+            help=_HELP.get(view.phase, _DECLARING),
+            formality=view.phase != PLAY,
+        )
+
+    def answer(self, state: State) -> str:
+        return self._bot(state.deals[-1].view())
+
+    def after(self, state: State, action: str) -> State:
+        deal, partie = state.deals[-1].after(action), state.partie
+        deals = (*state.deals[:-1], deal)
+        if not (deal.over and partie):
+            return State(deals, partie)
+        partie = partie.after(deal)
+        return State(deals if partie.over else (*deals, self._deal(len(deals), partie)), partie)
+
+    def _totals(self, partie: piquet.Partie) -> str:
+        own_first = replace(partie, totals=partie.totals[::-1]) if self.user else partie
+        return settlement(own_first, ("you", "the bot"))
+
+    def _heading(self, state: State) -> str:
+        number = state.partie.deals + 1 if state.partie else 1
+        return f"\nDeal {number}. You are {SEATS[self._seat(state)]}."
+
+    def greeting(self, state: State) -> str:
+        lines, view = [self._heading(state)], state.deals[-1].view(self._seat(state))
+        if state.partie and state.partie.deals:
+            lines.append(self._totals(state.partie))
+        if view.took:
+            lines.append(Prose(" ".join(heard(view))).as_text())
+        return "\n".join(lines)
+
+    def news(self, before: State, after: State) -> Iterator[str]:
+        deal = after.deals[len(before.deals) - 1]
+        yield from Commentary(self._seat(before)).news(before.deals[-1], deal)
+        if deal.over and after.partie:
+            yield self._totals(after.partie)
+        if len(after.deals) > len(before.deals):
+            yield self._heading(after)
+
+    def text(self, state: State) -> str:
+        return text_of(state.deals)

@@ -1,0 +1,150 @@
+"""Stopping, resuming and undoing, in both games."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from cardsolve import piquet, truc
+from cardsolve._cli.truc.ahead import SolvingAhead
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+SMALL = "--ranks", 4, "--copies", 2, "--target", 3
+NEW = {
+    "truc": ("--seed", 5, "--rubber", "--against", "casual", "--seat", "dealer", *SMALL),
+    "piquet": ("--seed", 5, "--against", "rules", "--seat", "younger", "--deals-left", 2),
+}
+
+
+@pytest.fixture
+def play(cli, monkeypatch, capsys, tmp_path):
+    """Play with the first legal action, but type the words of `at` at those prompts."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(SolvingAhead, "expect", lambda *_: None)
+
+    def run(game, *flags, at=()):
+        shown, prompts = [], []
+
+        def reply(prompt):
+            shown.append(capsys.readouterr().out)
+            prompts.append(prompt)
+            if word := dict(at).get(len(prompts)):
+                return word
+            if " cards (or" in prompt:
+                return re.findall(r"holding (\w\w)", "".join(shown))[-1]
+            return re.match(r"Choose (\w+)", prompt)[1]
+
+        monkeypatch.setattr("builtins.input", reply)
+        outcome = cli(game, "play", *flags)
+        run.prompts = prompts
+        return outcome._replace(out="".join(shown) + outcome.out)
+
+    return run
+
+
+@pytest.mark.parametrize("game", NEW)
+def test_a_game_that_is_stopped_at_every_turn_equals_one_that_is_not(play, game):
+    play(game, *NEW[game], "--record", "whole.txt")
+    turns = len(play.prompts)
+    assert (
+        "--resume parts.txt" in play(game, *NEW[game], "--record", "parts.txt", at={1: "quit"}).out
+    )
+    for _ in range(turns):
+        assert play(game, "--resume", "parts.txt", at={2: "quit"}).status == 0
+    assert turns > 5 and Path("parts.txt").read_text() == Path("whole.txt").read_text()
+    assert sorted(path.name for path in Path().iterdir()) == ["parts.txt", "whole.txt"]
+    assert "is over" in play(game, "--resume", "parts.txt").err
+
+
+@pytest.mark.parametrize("game", NEW)
+def test_undo_and_help_leave_no_trace(play, game):
+    play(game, *NEW[game], "--record", "plain.txt")
+    words = {1: "undo", 2: "help"} | dict.fromkeys([*range(5, 60, 4), 6], "undo")
+    out = play(game, *NEW[game], "--record", "undone.txt", at=words).out
+    assert "no decision to take back" in out and "is taken back" in out and "quit  stops" in out
+    assert Path("undone.txt").read_text() == Path("plain.txt").read_text()
+
+
+@pytest.mark.parametrize("game", NEW)
+def test_at_a_terminal_a_forced_action_needs_no_prompt(play, game, monkeypatch):
+    flags = *NEW[game], *(("--me", 2, "--opponent", 2) * (game == "truc"))
+    play(game, *flags, "--record", "piped.txt")
+    forced = [prompt for prompt in play.prompts if re.match(r"Choose \w+ \(or", prompt)]
+    turns = len(play.prompts)
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True, raising=False)
+    play(game, *flags, "--record", "typed.txt")
+    assert len(play.prompts) == turns - len(forced) < turns
+    assert Path("typed.txt").read_text() == Path("piped.txt").read_text()
+
+
+@pytest.mark.parametrize("game", NEW)
+def test_a_stored_game_resumes_and_a_record_with_notes_is_left_alone(play, game):
+    shutil.copy(SAMPLES / f"{game}-stopped-v1.txt", "stopped.txt")
+    text = Path("stopped.txt").read_text()
+    Path("noted.txt").write_text(f"# My notes\n{text}")
+    Path("bare.txt").write_text(text.partition("# play:")[0])
+    for name in "stopped.txt", "noted.txt", "bare.txt":
+        flags = ("--against", "random") * (name == "bare.txt")
+        assert play(game, "--resume", name, *flags, at={3: "quit"}).status == 0
+    assert Path("noted.txt").read_text() == f"# My notes\n{text}"
+    assert text != Path("stopped.txt").read_text() == Path(f"{game}-1.txt").read_text()
+
+
+def test_piquet_starts_from_a_chosen_seat_score_and_deal(play):
+    flags = (
+        "--seat",
+        "younger",
+        "--me",
+        70,
+        "--opponent",
+        82,
+        "--deals-left",
+        1,
+        "--against",
+        "rules",
+    )
+    out = play("piquet", *flags, "--deal", "AS KS QS | AH | 7C 8C", "--record", "a.txt").out
+    (deal,) = piquet.read_deals("a.txt")
+    assert deal.standing == (82, 70, 1) and deal.talon[:2] == ("7C", "8C")
+    assert {"AS", "KS", "QS"} <= {*deal.dealt[1]} and "AH" in deal.dealt[0]
+    assert f"Totals: you {70 + deal.count.younger}, the bot {82 + deal.count.elder}." in out
+    assert "review a.txt --player A" in out
+
+
+def test_truc_starts_from_a_chosen_seat_score_and_deal(play):
+    flags = "--seat", "dealer", "--me", 2, "--opponent", 1, "--deal", "7 7 8 | K K A", *SMALL
+    assert "You have 2 and your opponent 1." in play("truc", *flags, "--record", "a.txt").out
+    assert "\n1-2 | A K K | *7 7 8 |" in Path("a.txt").read_text()
+    found = truc.review("a.txt")
+    assert {each.round for each in found if each.score == (1, 2)} == {1}
+    assert sum(found.phases.values()) == pytest.approx(found.loss)
+
+
+@pytest.mark.parametrize(
+    ("game", "flags", "text", "message"),
+    [
+        ("truc", ["--deal", "7 7 7 | 7 7"], "", "has 5 of 7, and the pack has 4"),
+        ("truc", ["--deal", "7 8 A K"], "", "4 cards for your hand"),
+        ("truc", ["--against", "casuel"], "", "did you mean 'casual'"),
+        ("truc", ["--me", 12], "", "me"),
+        ("truc", ["--me", 1], "0-0 | 7 A 9 | K K Q | A", "give no --me"),
+        ("truc", [], "0-0 | 7 A 9 | ? | A", "line 1: a game can be resumed only if"),
+        ("truc", [], "0-0 | 7 A 9 | K K Q | A\n0-1 | 7 A 9 | K K Q |", "line 2: the round before"),
+        ("truc", [], "0-0 | 7 A 9 | K K Q | concede\n5-1 | 7 A 9 | K K Q |", "make the score 1-0"),
+        ("truc", [], '0-0 | 7 A 9 | K K Q | A\n# play: {"seed": []}', "is damaged"),
+        ("truc", [], "0-0 | 7 A 9 | K K Q | A\n# play: {", "is damaged"),
+        ("piquet", ["--deal", "AS | AS"], "", "has 2 of AS"),
+        ("piquet", ["--deal", "AS | KS | QS | JS"], "", "has 4 parts"),
+        ("piquet", ["--me", 5], "", "opponent"),
+        ("piquet", ["--against", "nobody"], "", "beginner"),
+        ("piquet", [], "elder: AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C", "both hands"),
+    ],
+)
+def test_a_game_that_cannot_start_gets_one_message_and_no_file(play, game, flags, text, message):
+    if text:
+        Path("old.txt").write_text(text)
+        flags = [*flags, "--resume", "old.txt"]
+    outcome = play(game, *flags)
+    assert (outcome.status, outcome.out) == (2, "") and message in outcome.err
+    assert [path.name for path in Path().iterdir()] == ["old.txt"] * bool(text)
