@@ -23,7 +23,7 @@ nav:
   - index.md
   - tutorial.md
   - glossary.md
-  - Use: [commands.md, python.md, files.md, limits.md]
+  - Use: [commands.md, play.md, python.md, files.md, limits.md]
   - Le Truc: [truc.md, truc-analysis.md, truc-play.md, truc-findings.md, truc-method.md]
   - Piquet: [piquet.md, piquet-findings.md, piquet-method.md, piquet-cards.md, piquet-benchmarks.md]
   - Other games: games.md

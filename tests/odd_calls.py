@@ -104,7 +104,10 @@ def truc_calls():
 
     return {
         "Advice.sample": (solution.advise("7 7 8").sample, {"rng": rng}),
-        "Bot": (truc.Bot, {"policy": solution, "seed": 0}),
+        "Bot": (
+            truc.Bot,
+            {"policy": solution, "seed": 0, "level": "casual", "habits": "never bluffs"},
+        ),
         "Bot.__call__": (truc.Bot(), {"view": view}),
         "Bot.probabilities": (truc.Bot().probabilities, {"view": view}),
         "Game": (lambda **f: truc.Game(**f).deal(rng), rules | {"points": (0, 1), "dealer": 0}),
@@ -192,7 +195,7 @@ def piquet_calls():
         "Blueprint.export": (shipped.export, {"path": "a.csv", "part": "declarations"}),
         "Blueprint.save": (shipped.save, {"path": "a.zip"}),
         "Blueprint.table": (shipped.table, {"part": "declarations"}),
-        "Bot": (piquet.Bot, effort | {"method": "search"}),
+        "Bot": (piquet.Bot, effort | {"method": "search", "level": "casual"}),
         "Bot.__call__": (piquet.Bot(), {"view": deal.view()}),
         "Count.points": (deal.count.points, {"seat": 0, "part": "play"}),
         "Deal.after": (deal.after, {"action": deal.view().actions[0]}),
@@ -247,6 +250,10 @@ def piquet_calls():
         "read_deals": (piquet.read_deals, record),
         "read_view": (piquet.read_view, record),
         "report": (piquet.report, {"path": "a.html", "blueprint": shipped}),
+        "review": (
+            piquet.review,
+            {"path": SAMPLES / "piquet-seat-v1.txt", "player": "elder", "threads": 1} | effort,
+        ),
         "score_deal": (piquet.score_deal, {"elder": HAND, "younger": OTHER, "tricks": ["AS JS"]}),
         "settle": (piquet.settle, {"first": 100, "second": 120}),
         "solve": (piquet.solve, {"effort": 0.001, "seed": 0, "threads": 1, "executor": None}),
