@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from cardsolve.truc._game.write_policy import write_policy
     from cardsolve.truc._play.bots import Bot, player, simple_player
     from cardsolve.truc._play.match import MatchResult, match
-    from cardsolve.truc._play.review import Verdict, review
+    from cardsolve.truc._play.review import review
+    from cardsolve.truc._play.verdicts import Review, Verdict
     from cardsolve.truc._rules.round import Round, View
     from cardsolve.truc._rules.rules import Rules
     from cardsolve.truc._rules.scoring import Game, Rubber
@@ -40,7 +41,8 @@ else:  # A type checker should still catch a misspelt name.
             "_game.write_policy": "write_policy",
             "_play.bots": "Bot player simple_player",
             "_play.match": "MatchResult match",
-            "_play.review": "Verdict review",
+            "_play.review": "review",
+            "_play.verdicts": "Review Verdict",
             "_rules.round": "Round View",
             "_rules.rules": "Rules",
             "_rules.scoring": "Game Rubber",
@@ -69,6 +71,7 @@ __all__ = [
     "Leak",
     "MatchResult",
     "Odds",
+    "Review",
     "Round",
     "Rubber",
     "Rules",

@@ -221,7 +221,12 @@ def read_deals(path: FilePath) -> list[Deal]:
         >>> [deal.phase for deal in piquet.read_deals("deal.txt")]
         ['exchange']
     """
-    replays = [each.replay for each in read_record(path)[0]]
+    return whole_deals(path, read_record(path)[0])
+
+
+def whole_deals(path: FilePath, recorded: Iterable[Recorded]) -> list[Deal]:
+    """The deals of a record, which must give both hands of each."""
+    replays = [each.replay for each in recorded]
     if any(replay is None or replay.seat is not None for replay in replays):
         raise InputError(f"{path} does not give both hands of every deal")
     return [replay.deal for replay in replays if replay]
@@ -267,6 +272,11 @@ def write_deals(path: FilePath, deals: Iterable[Deal]) -> None:
         >>> piquet.read_deals("deal.txt") == [deal]
         True
     """
+    write_text(path, text_of(deals))
+
+
+def text_of(deals: Iterable[Deal]) -> str:
+    """What `write_deals` writes."""
     deals = items_of(deals, "a record takes a list of one or more Deals")
     if not deals or not all(isinstance(deal, Deal) for deal in deals):
         raise InputError("a record takes a list of one or more Deals")
@@ -280,4 +290,4 @@ def write_deals(path: FilePath, deals: Iterable[Deal]) -> None:
         if deal.standing:
             lines += ["", f"deal {number}", "score: {}-{}".format(*deal.standing)]
         lines += _lines(deal)
-    write_text(path, "\n".join(lines) + "\n")
+    return "\n".join(lines) + "\n"
