@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import cardsolve
 from cardsolve._cli import options
-from cardsolve._cli.output import print_json, progress_bars
+from cardsolve._cli.output import print_json, printable, progress_bars
 from cardsolve._cli.piquet.output import print_items, settlement
 from cardsolve._cli.startup import without_blas
 from cardsolve._core.errors import InputError
@@ -38,7 +38,7 @@ def loaded(path: Path | None) -> "piquet.Blueprint":
 
 
 def discard(
-    hand: Annotated[str, Option(help='Your twelve cards: "AS KS 9S ...".')],
+    hand: Annotated[str, Option(help='Your twelve cards: "AS KS 9S ..." or AKQ87.K97.J8.Q7.')],
     seat: Annotated[str, Option(help="elder or younger.")] = "elder",
     elder_took: Annotated[
         int | None, Option(help="For Younger, the cards that Elder took.", show_default="5")
@@ -155,10 +155,14 @@ def open_hand(
 
 
 def score(file: RecordFile, as_json: options.Json = False) -> None:
-    """Count a deal line by line, or count and settle a partie."""
-    from cardsolve.piquet._records.record import read_record
+    """Count a deal line by line, or count and settle a partie or a score sheet."""
+    from cardsolve.piquet._records.record import replayed
+    from cardsolve.piquet._records.sections import read_sections
 
-    deals, partie = read_record(file)
+    record = read_sections(file)
+    deals, partie = replayed(file, record)
+    players = record.players or _PLAYERS
+    names = printable(players[0]), printable(players[1])
     results: list[dict[str, Any]] = []
     for before, replay, given in deals:
         if replay:
@@ -167,16 +171,22 @@ def score(file: RecordFile, as_json: options.Json = False) -> None:
         elder, younger = (count.elder, count.younger) if count else given or (0, 0)
         items = [item._asdict() for item in count.items] if count else []
         results.append({"elder": elder, "younger": younger, "over": bool(given), "items": items})
-        if not as_json:
-            if before:
-                print(f"Deal {before.deals + 1}: {_PLAYERS[before.elder]} is Elder.")
-            if count:
-                print_items(count.items)
-            print(f"Elder {elder}, Younger {younger}{'' if given else ' so far'}.")
-            print(end="\n" * bool(partie))
+        if as_json:
+            continue
+        if before and record.players and not count:
+            first, second = (younger, elder) if before.elder else (elder, younger)
+            print(f"Deal {before.deals + 1}: {names[0]} {first}, {names[1]} {second}.")
+            continue
+        if before:
+            print(f"Deal {before.deals + 1}: {names[before.elder]} is Elder.")
+        if count:
+            print_items(count.items)
+        print(f"Elder {elder}, Younger {younger}{'' if given else ' so far'}.")
+        print(end="\n" * bool(partie))
     if as_json:
         standing = partie and dataclasses.asdict(partie) | {"over": partie.over}
         payment = partie.payment if partie and partie.over else None
-        print_json({"deals": results, "partie": standing, "payment": payment, "unit": "points"})
+        settled = {"partie": standing, "payment": payment, "unit": "points"}
+        print_json({"deals": results, **settled, "players": players})
     elif partie:
-        print(settlement(partie, _PLAYERS))
+        print(settlement(partie, names))

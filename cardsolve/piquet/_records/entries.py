@@ -2,10 +2,14 @@
 
 import re
 
+from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError, suggestion
 from cardsolve._core.notation import DASH
-from cardsolve.piquet._records.replay import NAMES
-from cardsolve.piquet._rules.rules import DEALS
+from cardsolve.piquet._records.names import AUTHOR, HANDS, NAMES, SUBJECT, Entry
+from cardsolve.piquet._records.sentences import HOLDS, IS, is_speech, sentences_in
+from cardsolve.piquet._rules.cards import HAND_SIZE, TALON_SIZE
+from cardsolve.piquet._rules.rules import DEALS, PLAY, TALON
+from cardsolve.piquet._rules.spelling import cards_spelt
 
 VERSION, MUST_DISCARD = SETTINGS = "version", "younger must discard"
 
@@ -41,6 +45,16 @@ _UNMISTAKABLE = re.compile(
     | ([a-z'\u2019\ ]+?) \s+ ({_CARD} \W+ {_CARD} .*)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_HAND = re.compile(
+    rf"(?P<name>{SUBJECT}(?:['\u2019]s)?(?: hand)?|(?P<talon>{TALON}))\s*[:=]?(?P<cards>.*)",
+    re.IGNORECASE,
+)
+_SUBHEADING = re.compile(r"(?:the )?(?:calls|declarations|hands):?", re.IGNORECASE)
+_LONGEST_HAND = 500  # Characters.
+_FORMS = (
+    "write a name, a colon and a value, as in 'younger takes: 3'; a sentence, as in 'Elder calls "
+    "point of five'; or a trick, as in '1. AS 7S'"
+)
 
 
 def _spelt(name: str) -> str:
@@ -55,7 +69,7 @@ def _heading_with_a_score(text: str) -> re.Match[str] | None:
     return next(filter(None, (each.search(text) for each in _HEADINGS_WITH_A_SCORE)), None)
 
 
-def _without_a_colon(text: str) -> tuple[str, str] | None:
+def _without_a_colon(text: str) -> Entry | None:
     if not (match := _UNMISTAKABLE.fullmatch(text)):
         return None
     name, value = (group for group in match.groups() if group is not None)
@@ -67,6 +81,51 @@ def is_heading(text: str) -> bool:
     return bool(_HEADING.fullmatch(text))
 
 
+def heading_in(text: str) -> int | None:
+    """The number of the deal that a line starts, with or without its score."""
+    text = text[:_LONGEST_HAND]
+    if is_heading(text) or _heading_with_a_score(text):
+        return int(entries_in(text)[0][0][1])
+    return None
+
+
+def gives_a_score(text: str) -> bool:
+    """Whether a line has the totals before a deal."""
+    text = text[:_LONGEST_HAND]
+    return bool(_heading_with_a_score(text)) or text.lower().startswith("score")
+
+
+def is_setting(text: str) -> bool:
+    """Whether a line is for the whole record."""
+    name, *value = re.split("[:=]", text[:_LONGEST_HAND], maxsplit=1)
+    entry = (_spelt(name), "") if value else _without_a_colon(name)
+    return bool(entry and entry[0] in SETTINGS)
+
+
+def with_hands_joined(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """The lines, with a hand or a talon on one of them if it is laid out over several."""
+    joined, at = [], 0
+    while at < len(lines):
+        (number, text), at = lines[at], at + 1
+        if hand := _HAND.fullmatch(text):
+            size, cards = TALON_SIZE if hand["talon"] else HAND_SIZE, hand["cards"]
+            below = lines[at : at + size] if cards_spelt(cards) < size else []
+            for taken, (_, more) in enumerate(below, at + 1):
+                cards = f"{cards} {more}"
+                if len(cards) <= _LONGEST_HAND and 0 < cards_spelt(cards) <= size:
+                    text, at = f"{hand['name']}: {cards}", taken
+        joined.append((number, text))
+    return joined
+
+
+def _opens_a_deal(text: str) -> bool:
+    """Whether a sentence gives a whole hand, or the seat of the record's author."""
+    return any(
+        name == f"{AUTHOR} {IS}" or (name.endswith(HOLDS) and cards_spelt(value) == HAND_SIZE)
+        for name, value in sentences_in(text) or ()
+    )
+
+
 def is_content(text: str, in_partie: bool) -> bool:
     """Whether a line has cards or something like a known name, as a title does not."""
     name, colon, _ = text.lower().partition(":")
@@ -74,10 +133,44 @@ def is_content(text: str, in_partie: bool) -> bool:
     named = assigned or (colon and suggestion(name, _KNOWN)) or _without_a_colon(text)
     # Above a deal that is not of a partie, "Score 28-14" is a title that gives its result.
     totals = _heading_with_a_score(text) or (in_partie and _SCORE_LINE.fullmatch(text))
-    return bool(named or totals or is_heading(text) or _TWO_CARDS.search(text))
+    cards = _TWO_CARDS.search(text) or _opens_a_deal(text)
+    return bool(named or totals or is_heading(text) or cards)
 
 
-def entries_in(text: str) -> tuple[list[tuple[str, str]], str]:
+def _complaint(text: str) -> InputError:
+    name, *value = re.split("[:=]", text, maxsplit=1)
+    if _spelt(name) == "players":
+        return InputError("the players' names go at the top of a record, above its first deal")
+    if value:
+        near = suggestion(_spelt(name)[:_LONGEST_HAND], _KNOWN)
+        hint = near or f"; {_FORMS}"
+        return InputError(f"a record has no line named {_spelt(name)[:40]!r}{hint}")
+    return InputError(f"{quoted(text)} is not understood; {_FORMS}")
+
+
+def _other_entries(text: str) -> list[Entry]:
+    """The entries of a line that is no deal's heading."""
+    name, *values = re.split("[:=]", text, maxsplit=1)
+    name, value = _spelt(name), "".join(values).strip()
+    is_named = bool(values) and name in _KNOWN
+    speaks = name in HANDS and (is_speech(value) or re.search(SUBJECT, value, re.IGNORECASE))
+    if is_named and not speaks:
+        return [(name, value)]
+    if entries := sentences_in(text):
+        return entries
+    if is_named:
+        return [(name, value)]
+    if not values and (entry := _without_a_colon(text)):
+        return [entry]
+    if _SUBHEADING.fullmatch(text):
+        return []
+    first, *others = re.sub(r"^(?:trick)? ?[0-9]{1,2}[.): ]", "", text, flags=re.I).split() or [""]
+    if cards_spelt(first) or (others and text[0].isdigit() and cards_spelt(others[0])):
+        return [(PLAY, text)]  # A trick with a slip in it, which the replay will name.
+    raise _complaint(text)
+
+
+def entries_in(text: str) -> tuple[list[Entry], str]:
     """The names and values on a line, and any words beside a deal's heading that mean nothing."""
     if heading := _HEADING.fullmatch(text):
         return [("deal", heading[1])], ""
@@ -88,14 +181,4 @@ def entries_in(text: str) -> tuple[list[tuple[str, str]], str]:
         return [("deal", number), ("score", heading["score"])], re.sub(r"^\W+|\W+$", "", rest)
     if score := _SCORE_LINE.fullmatch(text):
         return [("score", score["score"])], ""
-    name, *value = re.split("[:=]", text, maxsplit=1)
-    if not value:
-        if entry := _without_a_colon(text):
-            return [entry], ""
-        raise InputError(
-            f"write a name, a colon and a value, as in 'play: AS 7S', not {text[:40]!r}"
-        )
-    name = _spelt(name)
-    if name not in _KNOWN:
-        raise InputError(f"a record has no line named {name[:40]!r}{suggestion(name, _KNOWN)}")
-    return [(name, value[0].strip())], ""
+    return _other_entries(text), ""

@@ -1,31 +1,19 @@
 """Records: lines of `name: value`, for one deal or for the deals of a partie."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from cardsolve._core.checks import items_of, whole_number
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath, write_text
-from cardsolve._core.notation import (
-    at_line,
-    name_title,
-    notice,
-    parse_score,
-    record_lines,
-    without_title,
-)
+from cardsolve._core.notation import at_line, parse_score
 from cardsolve._core.public import public
-from cardsolve.piquet._records.entries import (
-    MUST_DISCARD,
-    SETTINGS,
-    VERSION,
-    entries_in,
-    is_content,
-    is_heading,
-)
-from cardsolve.piquet._records.replay import NAMES, Entries, Line, Replay
+from cardsolve.piquet._records.entries import MUST_DISCARD, VERSION
+from cardsolve.piquet._records.names import NAMES, Entries
+from cardsolve.piquet._records.replay import Replay
+from cardsolve.piquet._records.sections import FORMAT_VERSION, Sections, read_sections
 from cardsolve.piquet._rules.cards import SEATS
 from cardsolve.piquet._rules.count import tricks_of
 from cardsolve.piquet._rules.deal import Deal
@@ -34,7 +22,6 @@ from cardsolve.piquet._rules.partie import Partie
 from cardsolve.piquet._rules.rules import (
     DEALS,
     EXTRA_DEALS,
-    PLAY,
     Rules,
     Standing,
     checked_standing,
@@ -42,10 +29,7 @@ from cardsolve.piquet._rules.rules import (
 )
 from cardsolve.piquet._rules.view import View
 
-FORMAT_VERSION = 1
-
 _ME_AND_OPPONENT = re.compile(r"me\W+([0-9]{1,9})\W+opponent\W+([0-9]{1,9})", re.IGNORECASE)
-_MOST_LINES = 1000  # Eight deals with every card on a line of its own are a third of this.
 
 
 class Recorded(NamedTuple):
@@ -58,54 +42,6 @@ class Recorded(NamedTuple):
 
 def _number(name: str, text: str, least: int, most: int) -> int:
     return whole_number(name, int(text) if re.fullmatch("[0-9]{1,9}", text) else text, least, most)
-
-
-def _named_lines(path: FilePath) -> Iterator[tuple[str, Line]]:
-    lines = record_lines(path)
-    if len(lines) > _MOST_LINES:
-        raise InputError(f"{path} has over {_MOST_LINES:,} lines, far more than a partie needs")
-    in_partie = any(is_heading(text) for _, text in lines)
-    for number, text in without_title(path, lines, lambda text: is_content(text, in_partie)):
-        with at_line(path, number):
-            entries, rest = entries_in(text)
-        if rest:
-            name_title(path, number, rest)
-        yield from ((name, Line(number, value)) for name, value in entries)
-
-
-def _says_it_again(entries: Entries, name: str, line: Line) -> bool:
-    """Whether a deal's number or score is repeated before its cards, as under a title."""
-    if name not in entries or entries.keys() - {"deal", "score"}:
-        return False
-    return re.findall("[0-9]+", entries[name][0].text) == re.findall("[0-9]+", line.text)
-
-
-def _sections(path: FilePath) -> tuple[Rules, list[Entries]]:
-    """The settings, and each deal's lines by name."""
-    rules, sections = None, [Entries()]
-    for name, line in _named_lines(path):
-        with at_line(path, line.number):
-            if name == VERSION and line.text != str(FORMAT_VERSION):
-                raise InputError(
-                    f"this cardsolve reads records of version {FORMAT_VERSION}, not {line.text!r}"
-                )
-            if name == MUST_DISCARD:
-                if line.text.lower() not in ("yes", "no", "true", "false"):
-                    raise InputError(f"{name} is yes or no, not {line.text!r}")
-                earlier, rules = rules, Rules(line.text.lower() in ("yes", "true"))
-                if earlier not in (None, rules):
-                    notice(path, line.number, f"this overrides the earlier {name!r}, in every deal")
-            if name in SETTINGS or _says_it_again(sections[-1], name, line):
-                continue
-            if name == "deal" and sections[-1].keys() - {"score"}:
-                sections.append(Entries())
-            if name in sections[-1] and name != PLAY:
-                first = sections[-1][name][0].number
-                raise InputError(f"{name!r} is on line {first} too; start a new deal with 'deal 2'")
-            sections[-1].setdefault(name, []).append(line)
-    if not sections[0]:
-        raise InputError(f"{path} holds no deal; start with a hand, as in 'elder: AS KS ...'")
-    return rules or Rules(), sections
 
 
 def _score(text: str, entries: Entries) -> tuple[int, int]:
@@ -146,7 +82,12 @@ def _partie_at(path: FilePath, entries: Entries, rules: Rules, so_far: Partie | 
 
 def read_record(path: FilePath) -> tuple[list[Recorded], Partie | None]:
     """The deals of a record, and its partie after the last one that is over."""
-    rules, sections = _sections(path)
+    return replayed(path, read_sections(path))
+
+
+def replayed(path: FilePath, record: Sections) -> tuple[list[Recorded], Partie | None]:
+    """As `read_record`, for a record whose lines have been read."""
+    rules, sections = record.rules, record.deals
     in_partie = len(sections) > 1 or bool({"deal", "score", "count"} & sections[0].keys())
     partie, deals = None, list[Recorded]()
     for entries in sections:

@@ -4,21 +4,21 @@ A card is its rank and then its suit: "AS", "TD", "7C". Kernels hold a hand as a
 a byte for each suit and the seven in the byte's lowest bit.
 """
 
-import re
 from collections.abc import Iterable
 
 from cardsolve._core.checks import native, quoted
 from cardsolve._core.errors import InputError, suggestion
-from cardsolve._core.notation import SUIT_SYMBOLS, Text, plain
+from cardsolve._core.notation import Text, plain
+from cardsolve.piquet._rules import spelling
 
 Cards = tuple[str, ...]
 
-RANKS = "789TJQKA"  # Low to high.
-SUITS = "SHDC"
+RANKS, SUITS = spelling.RANKS, spelling.SUITS
 SUIT_NAMES = dict(zip(SUITS, ("spades", "hearts", "diamonds", "clubs"), strict=True))
 PACK: Cards = tuple(rank + suit for suit in SUITS for rank in reversed(RANKS))
 HAND_SIZE = 12
 TALON_SIZE = 8
+UNKNOWN = "??"  # In a deal from a record, a card that the record does not give.
 
 ELDER, YOUNGER = 0, 1
 SEATS = ("Elder", "Younger")
@@ -26,9 +26,6 @@ SEATS = ("Elder", "Younger")
 BIT = {card: 8 * SUITS.index(card[1]) + RANKS.index(card[0]) for card in PACK}
 
 _PLACE = {card: place for place, card in enumerate(PACK)}
-_SPELLING = str.maketrans(SUIT_SYMBOLS | dict.fromkeys(",;[]'\"", " "))
-_CARD = re.compile(f"[{RANKS}][{SUITS}]")
-_LOOSE_SUIT = re.compile(rf"\b([{RANKS}]) +([{SUITS}])\b")
 
 
 def rank_of(card: str) -> int:
@@ -64,19 +61,24 @@ def cards_in(mask: int) -> Cards:
 
 def read_cards(text: Text, name: str) -> Cards:
     """The cards in `text`, in the order typed. None may come twice."""
-    spelt = plain(text, name, "AS TD 7C").translate(_SPELLING).upper().replace("10", "T")
     cards: list[str] = []
-    for word in _LOOSE_SUIT.sub(r"\1\2", spelt).split():
-        if "".join(found := _CARD.findall(word)) != word:
-            raise InputError(
-                f"{word[:40]!r} in the {name} is not a card; write a rank (A K Q J T 9 8 7) and "
-                "then a suit (S H D C), as in AS"
-            )
-        for card in found:
+    for suit, ranks in spelling.holdings_in(plain(text, name, "AS TD 7C"), name):
+        for card in (rank + suit for rank in ranks):
             if card in cards:
                 raise InputError(f"{card} is twice in the {name}, and the pack has one of each")
             cards.append(card)
     return tuple(cards)
+
+
+def read_talon(text: Text) -> Cards:
+    """The cards of a talon. Their order says who draws which, so they may not be grouped."""
+    text = plain(text, "talon", "AS TD 7C")
+    if spelling.is_by_suit(spelling.holdings_in(text, "talon")):
+        raise InputError(
+            "the talon is grouped by suit, which loses its order; give its cards one by one from "
+            "the top, as in 'TS AH AD 9C ...'"
+        )
+    return read_cards(text, "talon")
 
 
 def read_hand(text: Text, name: str = "hand") -> Cards:

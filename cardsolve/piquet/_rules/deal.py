@@ -17,6 +17,7 @@ from cardsolve.piquet._rules.cards import (
     HAND_SIZE,
     PACK,
     TALON_SIZE,
+    UNKNOWN,
     YOUNGER,
     Cards,
     check_apart,
@@ -24,6 +25,7 @@ from cardsolve.piquet._rules.cards import (
     read_cards,
     read_hand,
     read_seat,
+    read_talon,
     without,
 )
 from cardsolve.piquet._rules.count import Count, count, next_to_play
@@ -126,7 +128,7 @@ class Deal:
         deal = cls(hands, (), checked_rules(rules), checked_standing(standing))
         if talon is None:
             return replace(deal, blanche=(False, False), discards=((), ()))
-        cards = read_cards(talon, "talon")
+        cards = read_talon(talon)
         check_apart(cards, hands[ELDER] + hands[YOUNGER], "in a hand")
         if len(cards) != TALON_SIZE:
             raise InputError(f"the talon has {len(cards)} cards, and must have {TALON_SIZE}")
@@ -249,6 +251,7 @@ class Deal:
         took = tuple(map(len, self.discards))
         contests = [self.picks[at : at + 2] for at in range(0, len(self.picks), 2)]
         classes = list(zip(CLASSES, contests, strict=False))
+        seen = self.talon[took[ELDER] : ELDERS_SHARE] if seat == ELDER and took else ()
 
         def shown(by: int, due: bool) -> tuple[Pick, ...]:
             return tuple(shown_by(by, kind, *both) for kind, both in classes if due)
@@ -261,7 +264,7 @@ class Deal:
             dealt=self.dealt[seat],
             discards=self.discards[seat] if seat < len(took) else (),
             drawn=self._drawn(seat),
-            seen=self.talon[took[ELDER] : ELDERS_SHARE] if seat == ELDER and took else (),
+            seen=() if UNKNOWN in seen else seen,
             turned_up=self._left() if self.turned_up else (),
             blanche=self.blanche,
             took=took,
@@ -286,7 +289,7 @@ class Deal:
         """Take the next player's action.
 
         Args:
-            action: A word, some cards or a card, as the manual's notation has it for each phase.
+            action: A word, a call, some cards or a card, as the manual's notation has it.
 
         Returns:
             The next state. This one is left as it was.

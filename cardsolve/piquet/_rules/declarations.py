@@ -100,7 +100,8 @@ def shown_by(seat: int, kind: str, elder: Pick, younger: Pick) -> Pick:
     return own if winner == seat else own[:1] if winner is None else ()
 
 
-def _best_first(kind: str, combinations: list[Cards]) -> Pick:
+def best_first(kind: str, combinations: list[Cards]) -> Pick:
+    """Combinations in the order of a pick."""
     return tuple(sorted(sorted(combinations), key=lambda c: strength(kind, (c,)), reverse=True))
 
 
@@ -127,9 +128,14 @@ def is_pick(kind: str, pick: Pick) -> bool:
     return whole and (kind != POINT or len(pick) <= 1)
 
 
+def whole_combinations(kind: str, hand: Cards) -> Pick:
+    """The combinations that are not part of a larger one."""
+    return best_first(kind, [group for group in _groups(kind, hand) if _counts(kind, group)])
+
+
 def everything(kind: str, hand: Cards) -> Pick:
     """The pick that sinks nothing."""
-    pick = _best_first(kind, [group for group in _groups(kind, hand) if _counts(kind, group)])
+    pick = whole_combinations(kind, hand)
     return pick[:1] if kind == POINT else pick
 
 
@@ -151,7 +157,7 @@ def legal_picks(kind: str, hand: Cards) -> list[Pick]:
         extendable = picks[:1] if kind == POINT else picks
         free = [pick for pick in extendable if without(combination, *pick) == combination]
         picks += [[*pick, combination] for pick in free]
-    return list(dict.fromkeys([everything(kind, hand), *(_best_first(kind, p) for p in picks)]))
+    return list(dict.fromkeys([everything(kind, hand), *(best_first(kind, p) for p in picks)]))
 
 
 def pick_text(pick: Pick) -> str:
@@ -166,13 +172,14 @@ def read_pick(kind: str, text: str, hand: Cards) -> Pick:
         return everything(kind, hand)
     if word in (NOTHING, "none", ""):
         return ()
-    if lacking := without(read_cards(text.replace("+", " "), kind), hand):
+    parts = [read_cards(part, kind) for part in text.split("+")]
+    if lacking := without(read_cards(sum(parts, ()), kind), hand):
         raise InputError(f"{lacking[0]} is not held, and nobody may claim what he does not hold")
-    groups = [group for part in text.split("+") for group in _groups(kind, read_cards(part, kind))]
+    groups = [group for part in parts for group in _groups(kind, part)]
     for number, group in enumerate(groups):
         if not _counts(kind, group) or (kind == POINT and number):
             raise InputError(f"{' '.join(group)} is no part of a {kind}: {_RULE[kind]}")
-    return _best_first(kind, groups)
+    return best_first(kind, groups)
 
 
 def call_name(kind: str, size: int, height: int | None) -> str:

@@ -4,12 +4,14 @@ import itertools
 import weakref
 from dataclasses import dataclass
 
+from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError, suggestion
 from cardsolve._core.notation import Text, plain
 from cardsolve._core.public import public
 from cardsolve._formats import stored
 from cardsolve.piquet._rules.cards import (
     SEATS,
+    YOUNGER,
     Cards,
     read_cards,
 )
@@ -19,8 +21,8 @@ from cardsolve.piquet._rules.declarations import (
     Pick,
     legal_picks,
     pick_text,
-    read_pick,
 )
+from cardsolve.piquet._rules.picks import own_pick
 from cardsolve.piquet._rules.rules import (
     ANNOUNCE,
     BLANCHE,
@@ -41,7 +43,15 @@ from cardsolve.piquet._rules.rules import (
     read_discard,
     revoke,
 )
+from cardsolve.piquet._rules.speech import ANSWER, classes_called, read_said
+from cardsolve.piquet._rules.spelling import cards_spelt
 from cardsolve.piquet._rules.view_check import checked_fields
+
+_OTHER_WORDS = {
+    BLANCHE: {"carte blanche": ANNOUNCE, "announce carte blanche": ANNOUNCE}
+    | {"yes": ANNOUNCE, "no": PASS},
+    TALON: {"yes": TURN_UP, "no": LEAVE},
+}
 
 
 @public
@@ -57,7 +67,7 @@ class View:
         dealt: The cards that it was dealt.
         discards: Those that it threw.
         drawn: Those that it drew, from the top.
-        seen: For Elder, the rest of the top five, from the top.
+        seen: For Elder, the rest of the top five, from the top. Empty if a record leaves them out.
         turned_up: The last cards of the talon, if Younger turned them up.
         blanche: Whether each seat that has spoken announced carte blanche.
         took: How many cards each seat that has exchanged took.
@@ -143,13 +153,13 @@ def read_action(view: View, typed: Text) -> str:
     text = plain(typed, "action", "AS")
     if view.phase == OVER:
         raise InputError(f"the deal is over, so {text!r} cannot follow")
-    if view.phase == EXCHANGE:
-        return discard_text(read_discard(text, view.seat, view.hand, sizes_for(view)))
     if view.phase in CLASSES:
-        return pick_text(read_pick(view.phase, text, view.hand))
-    if view.phase == PLAY:
-        return _read_card(view, text)
-    word = " ".join(text.lower().split())
+        call = view.calls[-1] if view.seat == YOUNGER else None
+        return pick_text(own_pick(view.phase, read_said(view.phase, text), view.hand, call))
+    if view.phase in (EXCHANGE, PLAY):
+        return _read_cards(view, text)
+    word = " ".join(text.lower().rstrip(".! ").split())
+    word = _OTHER_WORDS[view.phase].get(word, word)
     if word == ANNOUNCE and view.phase == BLANCHE and not is_blanche(view.hand):
         court = next(card for card in view.hand if not is_blanche((card,)))
         raise InputError(
@@ -159,6 +169,23 @@ def read_action(view: View, typed: Text) -> str:
         choices = " or ".join(view.actions)
         raise InputError(f"choose {choices}, not {text!r}{suggestion(word, view.actions)}")
     return word
+
+
+def _read_cards(view: View, text: str) -> str:
+    """A discard or a card to play."""
+    try:
+        if view.phase == PLAY:
+            return _read_card(view, text)
+        return discard_text(read_discard(text, view.seat, view.hand, sizes_for(view)))
+    except InputError:
+        is_call = not text.strip().isdigit() and len(classes_called(text)) == 1
+        if cards_spelt(text) or not (is_call or ANSWER.match(text)):
+            raise
+    task = "play a card, such as" if view.phase == PLAY else "discard cards, such as"
+    example = view.actions[0] if view.phase == PLAY else " ".join(view.hand[-2:])
+    raise InputError(
+        f"{quoted(text)} belongs to the declarations, and {SEATS[view.seat]} is to {task} {example}"
+    )
 
 
 def _read_card(view: View, text: str) -> str:

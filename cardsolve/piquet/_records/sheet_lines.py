@@ -1,0 +1,115 @@
+"""The kinds of line that a score sheet has, and where it ends."""
+
+import re
+from typing import NamedTuple
+
+from cardsolve._core.notation import DASH
+from cardsolve.piquet._records.entries import gives_a_score, heading_in, is_content, is_setting
+from cardsolve.piquet._records.names import SUBJECT
+
+Lines = list[tuple[int, str]]
+Names = tuple[str, str]
+Pair = tuple[int, int]
+
+_MOST_LINES_ABOVE, _LONGEST_LINE = 15, 200
+
+_FLAGS = re.IGNORECASE | re.VERBOSE
+_GAP = rf"(?: [\s,;|:/\"] | {DASH}(?=\s) | (?<=[0-9]){DASH} | \bto\b )+"
+# A name has no figures, and does not start like a sentence of a deal, such as "Elder holds ...".
+_NAME = rf"""(?! (?:deal|score|total)s?\b | {SUBJECT} (?:['\u2019]|\ +[^\W\d]) )
+    [^\W\d] (?: (?:[^\W\d]|['\u2019.\ -])*? [^\W\d] )?"""
+_POINTS = rf"""(?: (?P<first_name> {_NAME} ) [\s:=]+ )? (?P<first> [0-9]{{1,4}} ) {_GAP}
+    (?: (?P<second_name> {_NAME} ) [\s:=]+ )? (?P<second> [0-9]{{1,4}} )"""
+_ROW = re.compile(
+    rf"""(?: (?:deal\s*)? (?P<deal>[0-9]) (?:st|nd|rd|th)? (?:\s+deal)? (?:[.)]\s*|{_GAP}) )?
+    {_POINTS} \.?""",
+    _FLAGS,
+)
+_TOTALS = re.compile(
+    rf"""(?:totals?|sum) {_GAP} {_POINTS}
+    (?: \. (?: \ (?:winner:|deals\ left:|the\ partie\ is\ drawn) .* )? )?""",
+    _FLAGS,
+)
+SEATING = re.compile(
+    rf"""(?: deal \s* (?P<deal>[0-9]) \W+ )? (?!(?:i|you|he|she)\b) (?:
+        (?P<elder> {_NAME} ) \s+ (?:is|was) \s+ elder (?:\s+first)?
+        | (?P<dealer> {_NAME} ) \s+ (?:deals|dealt) (?:\s+first)?
+        | (?:first\s+)? dealer \s*[:=]\s* (?P<named_dealer> {_NAME} )
+    ) \.?""",
+    _FLAGS,
+)
+PLAYERS = re.compile(r"players? \s*[:=] (?P<names>.*)", _FLAGS)
+RUNNING = re.compile(r"\W* running\ totals? \W*", _FLAGS)
+RULED = re.compile(rf"(?:[\s=_|:+]|{DASH})*", _FLAGS)
+_CORNER = re.compile(r"^\W* (?:deals?|no|number) \b \W*", _FLAGS)
+_BETWEEN_NAMES = re.compile(r"[,;|/&\t] | \s(?:and|vs?\.?|versus|against)\s | \s\s", _FLAGS)
+
+
+class Row(NamedTuple):
+    """A line of figures."""
+
+    line: int
+    deal: int | None
+    points: Pair
+    names: tuple[str, ...]  # Those written beside the points.
+    is_totals: bool
+
+
+def bare(text: str) -> str:
+    """A line without the edges of its table. One too long for a sheet becomes none of its lines."""
+    return text.strip(' \t|,;"') if len(text) <= _LONGEST_LINE else "?"
+
+
+def row_in(number: int, text: str) -> Row | None:
+    """A deal's points or the totals, if the line has them."""
+    match = _TOTALS.fullmatch(text) or _ROW.fullmatch(text)
+    if not match:
+        return None
+    names = tuple(name for name in match.group("first_name", "second_name") if name)
+    deal, points = match.groupdict().get("deal"), (int(match["first"]), int(match["second"]))
+    row = Row(number, int(deal) if deal else None, points, names, match.re is _TOTALS)
+    return None if len(names) == 1 else row
+
+
+def is_note(text: str) -> bool:
+    """Whether a line belongs to a sheet, and is neither its header nor its figures."""
+    return any(each.fullmatch(text) for each in (PLAYERS, SEATING, RUNNING, RULED))
+
+
+def two_names(text: str) -> Names | None:
+    """The names in a header, if it has two."""
+    text = _CORNER.sub("", text)
+    names = [name.strip(' "') for name in _BETWEEN_NAMES.split(text) if name.strip(' "')]
+    names = names[0].split() if len(names) == 1 else names
+    if len(names) != 2 or names[0].lower() == names[1].lower():
+        return None
+    return names[0], names[1]
+
+
+def extent(lines: Lines) -> int:
+    """How many lines at the top are a sheet's, with its title and any settings among them."""
+    end, has_rows = 0, False
+    for at, (number, text) in enumerate(lines):
+        is_row = bool(row_in(number, bare(text)))
+        if is_row or is_note(bare(text)):
+            end, has_rows = at + 1, has_rows or is_row
+        elif not is_setting(text) and (
+            has_rows or at > _MOST_LINES_ABOVE or is_content(text[:_LONGEST_LINE], True)
+        ):
+            break
+    # "Deal 6: 70-82" is no row if that deal's own lines follow. It has the totals before them.
+    while 0 < end < len(lines) and (number_of_deal := heading_in(lines[end - 1][1])):
+        if heading_in(lines[end][1]) not in (None, number_of_deal):
+            break
+        end -= 1
+    return end
+
+
+def is_a_title(top: Lines, rest: Lines) -> bool:
+    """Whether lines that look like a sheet only decorate a record that is whole without them."""
+    if any(is_content(text, False) and not is_setting(text) for _, text in top):
+        return False
+    content = [text for _, text in rest if is_content(text[:_LONGEST_LINE], True)]
+    if not content:
+        return not any(row_in(number, bare(text)) for number, text in top)
+    return heading_in(content[0]) in (None, 1) or any(map(gives_a_score, content))

@@ -1,0 +1,270 @@
+"""The words of the declarations: calls such as "tierce to the knave", and answers such as "good".
+
+This reads what was said. `picks.py` finds the cards that it means.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from cardsolve._core.checks import quoted
+from cardsolve._core.errors import InputError
+from cardsolve._core.notation import DASH, SUIT_SYMBOLS
+from cardsolve.piquet._rules.declarations import (
+    ANSWERS,
+    CLASSES,
+    EQUAL,
+    GOOD,
+    NOT_GOOD,
+    NOTHING,
+    POINT,
+    SEQUENCE,
+    SET,
+)
+from cardsolve.piquet._rules.spelling import (
+    RANK_LETTERS,
+    RANK_WORDS,
+    RANKS,
+    SUIT_WORDS,
+    SUITS,
+    cards_spelt,
+    holdings_in,
+    standard_cards,
+    unaccented,
+)
+
+ALL = "all"
+
+_EXAMPLES = {
+    POINT: "'point of five', '5 cards' or 'making 48'",
+    SEQUENCE: "'tierce to the knave', 'quint minor' or 'three to a queen'",
+    SET: "'fourteen aces', 'trio of kings' or '3 queens'",
+}
+CALL_FORMS = f"write a call such as {', or '.join(_EXAMPLES.values())}"
+_LONGEST_SPEECH = 300  # Characters.
+
+_UNITS = "one two three four five six seven eight nine"
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy"
+_NUMBERS = {word: value for value, word in enumerate(f"zero {_UNITS} {_TEENS}".split())}
+_NUMBERS |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
+_NUMBER = re.compile(
+    rf"\b(?:({_TENS.replace(' ', '|')})[ -]({_UNITS.replace(' ', '|')})|({'|'.join(_NUMBERS)}))\b"
+)
+
+_RUNS = {"tierce": 3, "quart": 4, "quarte": 4, "quatrieme": 4, "quint": 5, "quinte": 5}
+_RUNS |= {"sixieme": 6, "septieme": 7, "huitieme": 8}
+_SETS = {"trio": 3, "brelan": 3, "3": 3, "quatorze": 4, "14": 4, "4": 4}
+_RANKS = RANK_WORDS | RANK_LETTERS | {"as": "A"}
+_SUITS = SUIT_WORDS | SUIT_SYMBOLS
+
+_RANK, _SUIT = "|".join(_RANKS), "|".join(_SUITS)
+# One combination of each class. Every word is followed by one space. A point's suit and pips need
+# their small words, or else "seven of hearts, ten of hearts" would be a call.
+_GRAMMAR = {
+    POINT: rf"""(?: point\ (?:of\ )? )? (?: (?P<size>[1-8])\ (?:cards?\ )? )?
+        (?: (?: in\ (?P<suit>{_SUIT}) | (?P<suit_alone>{"|".join(SUIT_WORDS)}) )\ (?![0-9]) )?
+        (?: (?:(?:making|makes|worth|counting|to|of)\ )? (?P<pips>[0-9]{{1,2}})\ (?:pips\ )? )?
+        (?: in\ (?P<last_suit>{_SUIT})\  )?""",
+    SEQUENCE: rf"""(?: (?:sequence|run|point)\ of\ )?
+        (?P<size>[3-8]|{"|".join(_RUNS)})\ (?:cards\ |in\ a\ row\ )?
+        (?:
+            (?: (?P<major>major|majeure) | (?P<minor>minor|mineure|basse) ) [ ]
+            | (?:to\ (?:the\ |an?\ )?|au\ |a\ la?\ |making\ |of\ )? (?P<rank>{_RANK})\ (?:high\ )?
+        )?
+        (?: (?:in|of|a|de)\ (?P<suit>{_SUIT})\  )?""",
+    SET: rf"""(?: (?:set|point)\ of\ )? (?P<size>{"|".join(_SETS)})\ (?:(?:of|by|de?|to|making)\ )?
+        (?P<rank>{_RANK}) (?:\ ?s)? [ ]""",
+}
+_COMBINATION = {kind: re.compile(pattern, re.VERBOSE) for kind, pattern in _GRAMMAR.items()}
+_FILLER = re.compile(
+    rf"\b(?:i (?:have|hold|call)|and|also|plus|et"
+    rf"|(?:an?|the)(?= (?:point|sequence|run|set|trio|quatorze|{'|'.join(_RUNS)})\b))\b"
+)
+_PUNCTUATION = re.compile(rf"""[.,;:!?()+&'"\u2019\u201c\u201d]|{DASH}""")
+_ONLY = re.compile(r"\b(?:only|alone)\b")
+_LEAST_BARE_PIPS = 15  # Those of two cards. A smaller number is a length, or else a slip.
+
+# Younger's part. To ask for the pips is to say that the points are of one length.
+ANSWER = re.compile(
+    r"""\b (?P<answer> (?:not?\s+)? good | equal ) (?P<pips> \s+on\s+pips )? \b
+    | \b (?: making \s* \? | (?: how\s+many | what\s+do(?:es\s+it|\s+they)\s+make ) \b \s* \?? )""",
+    re.IGNORECASE | re.VERBOSE | re.ASCII,
+)
+
+
+class Described(NamedTuple):
+    """A combination, as far as some words describe it."""
+
+    size: int | None
+    height: int | None  # As in `strength`: a point's pips, or else the top rank.
+    suit: str | None
+
+
+class Said(NamedTuple):
+    """All that one player says in one class."""
+
+    words: str  # As typed, for messages.
+    calls: tuple[tuple[Described, ...], ...] = ()  # Each call names one combination or more.
+    only: bool = False  # Whether he declares no more than he names.
+    listed: tuple[str, ...] = ()  # Cards, "all" or "nothing", as `read_pick` takes them.
+    answer: str | None = None
+    tied: bool = False  # Whether he lets it be known that the points are of one length.
+
+
+def in_figures(text: str) -> str:
+    """Text in lower case, with "forty-eight" as 48."""
+
+    def figure(match: re.Match[str]) -> str:
+        return str(sum(_NUMBERS[word] for word in match.groups() if word))
+
+    return _NUMBER.sub(figure, text.lower())
+
+
+def _words(text: str) -> str:
+    """A call's words in one spelling, each followed by a space."""
+    spelt = _PUNCTUATION.sub(" ", in_figures(unaccented(text)))
+    return "".join(f"{word} " for word in _FILLER.sub(" ", " ".join(spelt.split())).split())
+
+
+def _point(match: re.Match[str]) -> Described | None:
+    size, pips = (int(match[part]) if match[part] else None for part in ("size", "pips"))
+    suits = {_SUITS[word] for word in match.group("suit", "suit_alone", "last_suit") if word}
+    if len(suits) > 1 or not (size or pips or suits):
+        return None
+    if not size and pips is not None and pips < _LEAST_BARE_PIPS and "mak" not in match[0]:
+        return None
+    return Described(size, pips, next(iter(suits), None))
+
+
+def _sequence(match: re.Match[str]) -> Described:
+    size = _RUNS.get(match["size"]) or int(match["size"])
+    top = RANKS.index(_RANKS[match["rank"]]) if match["rank"] else None
+    if match["major"] or match["minor"]:  # The highest run of its length, or the lowest.
+        top = len(RANKS) - 1 if match["major"] else size - 1
+    return Described(size, top, _SUITS.get(match["suit"]))
+
+
+def _set(match: re.Match[str]) -> Described:
+    return Described(_SETS[match["size"]], RANKS.index(_RANKS[match["rank"]]), None)
+
+
+def read_call(kind: str, text: str) -> Said | None:
+    """A call of this class, or None if the text is something else."""
+    is_dotted_hand = text.count(".") >= len(SUITS) - 1 and cards_spelt(text)
+    if len(text) > _LONGEST_SPEECH or standard_cards(text) or is_dotted_hand:
+        return None
+    words = _words(text)
+    if words.strip() in (ALL, "everything"):
+        return Said(text, listed=(ALL,))
+    if words.strip() in (NOTHING, "none", "pass", f"no {kind}", f"no {kind}s"):
+        return Said(text, listed=(NOTHING,))
+    words, only = _words(_ONLY.sub(" ", text.lower())), bool(_ONLY.search(words))
+    describe = {POINT: _point, SEQUENCE: _sequence, SET: _set}[kind]
+    named = []
+    while words:
+        match = _COMBINATION[kind].match(words)
+        if not match or not (described := describe(match)):
+            return None
+        named.append(described)
+        words = words[match.end() :]
+    if not named or (kind == POINT and len(named) > 1):
+        return None
+    return Said(text, calls=(tuple(named),), only=only)
+
+
+def lists_cards(text: str) -> bool:
+    """Whether text is the cards of one combination, or of several with a + between them."""
+    counts = [cards_spelt(part) for part in text.split("+") if standard_cards(part) != []]
+    return bool(counts) and all(counts)
+
+
+def _call_and_cards(kind: str, text: str) -> Said | None:
+    """As in "tierce major: AS KS QS"."""
+    for mark in re.finditer(rf"[:(,]|{DASH}", text[:_LONGEST_SPEECH]):
+        call, cards = text[: mark.start()], text[mark.end() :]
+        if lists_cards(cards) and (said := read_call(kind, call)):
+            return said._replace(listed=(*said.listed, cards))
+    return None
+
+
+def classes_called(text: str) -> list[str]:
+    """The classes in which the text is a call. "3 K" is one in two of them."""
+    calls = {kind: read_call(kind, text) or _call_and_cards(kind, text) for kind in CLASSES}
+    kinds = [kind for kind, said in calls.items() if said]
+    return [POINT] if POINT in kinds and SET not in kinds else kinds
+
+
+def _declared(kind: str, text: str) -> Said:
+    """A call, some cards, or both."""
+    if said := read_call(kind, text):
+        return said
+    if lists_cards(text):
+        return Said(text, listed=(text,))
+    if said := _call_and_cards(kind, text):
+        return said
+    if re.fullmatch(rf"\s*{DASH}\s*", text) or standard_cards(text.replace("+", " ")) == []:
+        return Said(text, listed=(NOTHING,))
+    forms = f"write a call such as {_EXAMPLES[kind]}, or the cards, 'all' or 'nothing'"
+    if others := classes_called(text):
+        raise InputError(f"{quoted(text)} is a call of a {others[0]}, not of a {kind}; {forms}")
+    if any(cards_spelt(word) for word in re.split(r"[\s,;+]+", text[:_LONGEST_SPEECH])):
+        for part in text.split("+"):
+            holdings_in(part, kind)  # It is cards with a slip in them, which this names.
+    raise InputError(
+        f"{quoted(text)} is neither a call of a {kind} nor cards; {forms}. Younger may answer "
+        "'good', 'not good' or 'equal'"
+    )
+
+
+def trimmed(text: str) -> str:
+    """Part of a line, without the marks that joined it to its neighbours.
+
+    Dots and dashes stay, as they may stand for voids. Calls and cards are read past any others.
+    """
+    return text.strip(' ,;:!()"\u201c\u201d')
+
+
+def turns_in(text: str) -> list[str]:
+    """Text cut into its answers, and what is said before, between and after them."""
+    text = " ".join(text.split())
+    if len(text) > _LONGEST_SPEECH or not ANSWER.search(text):
+        return [text]
+    turns, start = [], 0
+    for answer in ANSWER.finditer(text):
+        turns += [text[start : answer.start()], answer[0]]
+        start = answer.end()
+    return [trimmed(turn) for turn in (*turns, text[start:]) if _words(turn)]
+
+
+def _turn(kind: str, text: str) -> Said:
+    if not (match := ANSWER.fullmatch(text)):
+        return _declared(kind, text)
+    if not match["answer"]:
+        return Said(text, tied=True)
+    answer = match["answer"].lower()
+    return Said(text, answer=answer if answer in ANSWERS else NOT_GOOD, tied=bool(match["pips"]))
+
+
+def read_said(kind: str, text: str) -> Said:
+    """Read a call, some cards or an answer, or an answer with what backs it."""
+    return together(kind, [_turn(kind, turn) for turn in turns_in(text)])
+
+
+def together(kind: str, parts: Iterable[Said]) -> Said:
+    """What a player says in all, if he speaks more than once in a class."""
+    whole, *rest = parts
+    for part in rest:
+        # "Equal" may be said of two points' lengths, and then the pips settle it.
+        lengths_only = kind == POINT and whole.answer == EQUAL and part.answer in (GOOD, NOT_GOOD)
+        if whole.answer and part.answer not in (None, whole.answer) and not lengths_only:
+            raise InputError(f"the answer cannot be both {whole.answer!r} and {part.answer!r}")
+        whole = Said(
+            words=f"{whole.words}, {part.words}",
+            calls=whole.calls + part.calls,
+            only=whole.only or part.only,
+            listed=whole.listed + part.listed,
+            answer=part.answer or whole.answer,
+            tied=whole.tied or part.tied or lengths_only,
+        )
+    return whole
