@@ -91,7 +91,7 @@ def _faults(view: SimpleNamespace) -> Iterator[tuple[bool, str]]:
     yield sum(took) > TALON_SIZE or sum(took[:1]) > ELDERS_SHARE, "cards taken"
     yield len(view.discards) != sum(took[seat : seat + 1]), "cards taken"
     left_by_elder = ELDERS_SHARE - took[ELDER] if seat == ELDER and any(took[:1]) else 0
-    yield len(view.seen) != left_by_elder, "cards seen"
+    yield len(view.seen) not in (0, left_by_elder), "cards seen"
     yield len(view.turned_up) not in (0, TALON_SIZE - sum(took)), "cards turned up"
 
     declared = min(max(stage - _PHASES.index(POINT), 0), len(CLASSES))
