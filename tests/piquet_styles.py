@@ -1,26 +1,39 @@
 """Write cards, calls and deals in random styles, as players do. Nothing here uses the readers."""
 
 import itertools
+import random
 
+from cardsolve import piquet
 from cardsolve.piquet._rules.declarations import CLASSES, combination_name, everything, pick_text
 
 SEATS = "elder", "younger"
 RANKS = "AKQJT987"
-RANK_WORDS = dict(zip(RANKS, "ace king queen knave ten nine eight seven".split(), strict=True))
+RANK_WORDS = dict(
+    zip(RANKS, ["ace", "king", "queen", "knave", "ten", "nine", "eight", "seven"], strict=True)
+)
 SUIT_WORDS = dict(zip("SHDC", ["spades", "hearts", "diamonds", "clubs"], strict=True))
 SYMBOLS = dict(zip("SHDC", "♠♥♦♣", strict=True))
 ENGLISH = {}, {"T": "10"}, {"J": "Kn", "T": "10"}
 FRENCH = {"K": "R", "Q": "D", "J": "V", "T": "10"}
-UNITS = "zero one two three four five six seven eight nine".split()
+UNITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 TENS = dict(enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy"], 2))
 RUNS = dict(enumerate(["tierce", "quart", "quint", "sixième", "septieme", "huitième"], 3))
+
+
+def some_deal(seed, steps=40):
+    """A deal in which each action is a sensible one, or in odd seeds any that is legal."""
+    deal = piquet.Deal.shuffled(random.Random(seed))
+    player = piquet.player("random" if seed % 2 else "rules", seed=seed)
+    while len(deal.history) < steps and not deal.over:
+        deal = deal.after(player(deal.view()))
+    return deal
 
 
 def number(rng, value):
     tens, units = divmod(value, 10)
     if rng.random() < 0.5 or tens == 1:
         return str(value)
-    return "-".join([TENS[tens]] * 1 + [UNITS[units]] * bool(units)) if tens else UNITS[units]
+    return TENS[tens] + f"-{UNITS[units]}" * bool(units) if tens else UNITS[units]
 
 
 def one_by_one(rng, cards):
@@ -155,8 +168,12 @@ def declaration_lines(rng, deal, known):
         else:
             words = own_words(rng, kind, pick, hand)
         names_its_class = pick and words == call(rng, kind, pick[0])
-        said = f"{SEATS[seat].title()} calls {words}." if names_its_class else None
-        lines.append(said or f"{SEATS[seat]} {kind}: {words}")
+        answers = seat and heard.answer and words.lower().strip(".") == heard.answer
+        forms = [f"{SEATS[seat]} {kind}: {words}"]
+        if names_its_class or answers:
+            who = SEATS[seat].title()
+            forms += [f"{who} says {words}", f"{who}: {words}"]
+        lines.append(rng.choice(forms))
     return lines
 
 

@@ -156,12 +156,10 @@ def open_hand(
 
 def score(file: RecordFile, as_json: options.Json = False) -> None:
     """Count a deal line by line, or count and settle a partie or a score sheet."""
-    from cardsolve.piquet._records.record import replayed
-    from cardsolve.piquet._records.sections import read_sections
+    from cardsolve.piquet._records.record import read_record
 
-    record = read_sections(file)
-    deals, partie = replayed(file, record)
-    players = record.players or _PLAYERS
+    deals, partie, named = read_record(file)
+    players = named or _PLAYERS
     names = printable(players[0]), printable(players[1])
     results: list[dict[str, Any]] = []
     for before, replay, given in deals:
@@ -173,7 +171,7 @@ def score(file: RecordFile, as_json: options.Json = False) -> None:
         results.append({"elder": elder, "younger": younger, "over": bool(given), "items": items})
         if as_json:
             continue
-        if before and record.players and not count:
+        if before and named and not count:
             first, second = (younger, elder) if before.elder else (elder, younger)
             print(f"Deal {before.deals + 1}: {names[0]} {first}, {names[1]} {second}.")
             continue

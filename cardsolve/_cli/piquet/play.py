@@ -54,12 +54,14 @@ def _partie_at(
 
 
 def _chosen_deal(text: str, setup: Setup, partie: "piquet.Partie") -> "piquet.Deal":
-    from cardsolve.piquet._rules.cards import HAND_SIZE, PACK, TALON_SIZE, read_cards
+    from cardsolve.piquet._rules.cards import HAND_SIZE, PACK, TALON_SIZE, check_in_turn, read_cards
 
     parts = {"your hand": HAND_SIZE, "his hand": HAND_SIZE, "the talon": TALON_SIZE}
     *hands, talon = dealt_from(
         text, parts, PACK, lambda cards: read_cards(cards, "deal"), setup.shuffler()
     )
+    for typed in text.split("|")[len(hands) :]:
+        check_in_turn(typed.strip(" ?"), "talon")
     elder, younger = hands[setup.seat], hands[1 - setup.seat]
     return cardsolve.piquet.Deal.of(
         elder, younger, talon, rules=partie.rules, standing=partie.standing
@@ -70,7 +72,7 @@ def _recorded(path: Path, must_discard: bool) -> tuple["piquet.Partie | None", "
     """The partie before a record's first deal, and its deals."""
     from cardsolve.piquet._records.record import read_record, whole_deals
 
-    recorded = read_record(path)[0]
+    recorded = read_record(path).deals
     deals = whole_deals(path, recorded)
     if must_discard and not deals[0].rules.younger_must_discard:
         raise InputError(f"{path} is played without --younger-must-discard")
@@ -127,7 +129,10 @@ def review(
     file: RecordFile,
     player: Annotated[
         str | None,
-        Option(help="elder or younger; or A or B, of whom A is Elder first.", show_default="both"),
+        Option(
+            help="elder or younger; A or B, of whom A is Elder first; or a name in the record.",
+            show_default="both",
+        ),
     ] = None,
     blueprint: BlueprintFile = None,
     effort: Effort = 1.0,

@@ -14,21 +14,29 @@ from cardsolve.piquet._records.commentary import Commentary
 from cardsolve.piquet._records.news import heard, task_of
 from cardsolve.piquet._records.record import text_of
 from cardsolve.piquet._records.steps import steps_of
-from cardsolve.piquet._rules.cards import SEATS
+from cardsolve.piquet._rules.cards import SEATS, YOUNGER
 from cardsolve.piquet._rules.declarations import CLASSES
 from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY, TALON
+from cardsolve.piquet._rules.speech import CALL_EXAMPLES
 from cardsolve.piquet._rules.view import read_action, sizes_for
 
 _HELP = {
     BLANCHE: "You hold no king, queen or jack. Type announce to count 10 for it, or pass.",
-    EXCHANGE: "Type the cards to throw, such as 7S 8D 9C. You draw as many from the talon.",
+    EXCHANGE: "Type the cards to throw, such as 7S 8D 9C or S 87 D 9. You draw as many.",
     TALON: "You left cards in the talon. If you turn them up, both of you see them.",
-    PLAY: "Type one card, such as AS or 10H. You must follow suit if you can.",
+    PLAY: "Type one card, such as AS, 10H or knave of clubs. You must follow suit if you can.",
 }
-_DECLARING = (
-    "Type all to declare everything that you hold in this class. To sink some of it, type the "
-    "cards or the call that you do declare, or nothing."
-)
+
+
+def _help(view: piquet.View) -> str:
+    if view.phase not in CLASSES:
+        return _HELP[view.phase]
+    is_called = view.seat == YOUNGER and view.calls[-1].size
+    return (
+        f"Type all to declare everything that you hold in this class, or a call such as "
+        f"{CALL_EXAMPLES[view.phase]}. To sink, call less than you hold, give the cards that you "
+        "do declare, or type nothing."
+    ) + " You may also just answer: good, not good or equal." * bool(is_called)
 
 
 class State(NamedTuple):
@@ -92,7 +100,7 @@ class PiquetTable:
         if view.phase == EXCHANGE:
             choices = f"{sizes_for(view)[0]} to {sizes_for(view)[-1]} cards"
         elif view.phase in CLASSES:
-            choices = f"all ({actions[0]}), some cards or nothing"
+            choices = f"all ({actions[0]}), a call, some cards or nothing"
         elif view.phase == PLAY:
             lines[:0] = Commentary(view.seat).reminder(deal)
         return Question(
@@ -101,7 +109,7 @@ class PiquetTable:
             only=actions[0] if len(actions) == 1 else None,
             read=functools.partial(read_action, view),
             hint=lambda: str(piquet.advise(view, blueprint=self._blueprint)),
-            help=_HELP.get(view.phase, _DECLARING),
+            help=_help(view),
             formality=view.phase != PLAY,
         )
 

@@ -1,21 +1,23 @@
 """What each decision in a record cost."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from cardsolve._core import progress
 from cardsolve._core.checks import one_of
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath
+from cardsolve._core.notation import notice
 from cardsolve._core.public import public
 from cardsolve.piquet._advice.losses import loss_of
 from cardsolve.piquet._advice.settings import checked_settings
 from cardsolve.piquet._model.blueprint import Blueprint
 from cardsolve.piquet._play.verdicts import Review, Verdict
 from cardsolve.piquet._records.record import read_record
+from cardsolve.piquet._records.replay import Replay
 from cardsolve.piquet._records.steps import steps_of
-from cardsolve.piquet._rules.cards import SEATS
-from cardsolve.piquet._rules.rules import PLAY
+from cardsolve.piquet._rules.cards import ELDER, SEATS, YOUNGER
+from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY
 from cardsolve.piquet._rules.view import View
 
 _PLAYERS = "A", "B"  # A is Elder in the odd deals.
@@ -29,25 +31,43 @@ class _Choice(NamedTuple):
     action: str
 
 
-def _choices(path: FilePath) -> Iterator[_Choice]:
-    """Every turn at which a player whose hand is given had more than one legal action."""
-    for recorded in read_record(path)[0]:
-        if replay := recorded.replay:
-            done = recorded.before.deals if recorded.before else 0
-            for deal, action in steps_of(replay.deal):
-                if replay.seat in (None, deal.seat) and len(deal.actions()) > 1:
-                    yield _Choice(done + 1, _PLAYERS[(done + deal.seat) % 2], deal.view(), action)
+def _turns(path: FilePath, replay: Replay, seats: Container[int]) -> Iterator[tuple[View, str]]:
+    """Every turn at which one of some seats had a choice, if the record gives its hand then."""
+    for deal, action in steps_of(replay.deal):
+        seat = deal.seat
+        if seat not in seats or replay.seat not in (None, seat):
+            continue
+        if seat in replay.guessed and deal.phase in (BLANCHE, EXCHANGE):
+            if deal.phase == EXCHANGE:
+                why = "this discard is not judged, as the hand before it is not known"
+                notice(path, replay.guessed[seat], f"{why}; add '{_SEATS[seat]} draws:' for that")
+        elif len(deal.actions()) > 1:
+            yield deal.view(), action
 
 
-def _choices_of(path: FilePath, player: str | None) -> list[_Choice]:
-    choices = list(_choices(path))
+def _seats_of(player: str | None, names: tuple[str, str], done: int) -> tuple[int, ...]:
+    """The seats to judge, after `done` deals of a partie."""
+    if player is None:
+        return ELDER, YOUNGER
+    letters = {letter.lower(): at for at, letter in enumerate(_PLAYERS)}
+    players = letters | {name.lower(): at for at, name in enumerate(names)}
+    seats = {name: (at + done) % 2 for name, at in players.items()}
+    seats |= {name: seat for seat, name in enumerate(_SEATS)}
+    return (seats[one_of("player", player.lower() if isinstance(player, str) else player, seats)],)
+
+
+def _choices(path: FilePath, player: str | None) -> list[_Choice]:
+    record = read_record(path)
+    names, choices = record.players or _PLAYERS, []
+    for before, replay, _ in record.deals:
+        done = before.deals if before else 0
+        seats = _seats_of(player, names, done)
+        for view, action in _turns(path, replay, seats) if replay else ():
+            choices.append(_Choice(done + 1, names[(done + view.seat) % 2], view, action))
+    if not choices and player is not None:
+        raise InputError(f"{path} gives no decision of {player.title()}'s with his hand")
     if not choices:
         raise InputError(f"{path} has no decision to review; give a hand and what was done with it")
-    if player is None:
-        return choices
-    choices = [each for each in choices if player in (each.player, _SEATS[each.view.seat])]
-    if not choices:
-        raise InputError(f"{path} gives no decision of {player.title()}'s with his hand")
     return choices
 
 
@@ -66,7 +86,7 @@ def review(
     Args:
         path: The record. It may give one hand or both, and need not be finished.
         player: Judge only "elder" or "younger"; or through a partie "A" or "B", of whom A is Elder
-            in the odd deals. By default, everybody whose hand is given.
+            in the odd deals, or a name in the record. By default, everybody whose hand is given.
         blueprint: As for `advise`.
         effort: As for `advise`.
         seed: As for `advise`.
@@ -89,13 +109,9 @@ def review(
         >>> verdict.phase, verdict.best, verdict.loss > 10
         ('exchange', '9H 7H JD 8D 7C', True)
     """
-    if player is not None:
-        spellings = {name.lower(): name for name in (*_SEATS, *_PLAYERS)}
-        typed = player.lower() if isinstance(player, str) else player
-        player = spellings[one_of("player", typed, spellings)]
     verdicts = []
     with checked_settings(blueprint, effort, seed, threads) as settings:
-        choices = _choices_of(path, player)
+        choices = _choices(path, player)
         for done, (deal, who, view, action) in enumerate(choices):
             progress.report("Reviewing", done / len(choices), f"{done} of {len(choices)} decisions")
             best, loss, stderr = loss_of(view, action, settings)

@@ -1,13 +1,15 @@
 """The picks of a recorded deal, from what each player said or showed."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath
 from cardsolve._core.notation import at_line
-from cardsolve.piquet._records.names import PICKS, Entries
-from cardsolve.piquet._rules.cards import ELDER, PACK, SEATS, YOUNGER, Cards, without
+from cardsolve.piquet._records.lines.names import PICKS, Entries
+from cardsolve.piquet._records.unseen import possible_cards
+from cardsolve.piquet._rules.cards import ELDER, SEATS
 from cardsolve.piquet._rules.deal import Deal
 from cardsolve.piquet._rules.declarations import (
     CLASSES,
@@ -21,6 +23,7 @@ from cardsolve.piquet._rules.declarations import (
     pick_text,
     shown_by,
     strength,
+    winner_of,
 )
 from cardsolve.piquet._rules.picks import (
     check_may_answer,
@@ -30,13 +33,6 @@ from cardsolve.piquet._rules.picks import (
     some_of,
 )
 from cardsolve.piquet._rules.speech import ALL, Said, read_said, together
-from cardsolve.piquet._rules.view import View
-
-
-def possible_cards(view: View) -> Cards:
-    """The cards that the opponent may hold or have played."""
-    left = view.seen[view.took[YOUNGER] :]
-    return without(PACK, view.dealt, view.drawn, left, view.turned_up)
 
 
 class Declaring:
@@ -44,13 +40,13 @@ class Declaring:
 
     Attributes:
         heard: By place among the picks, all that each stand-in may be.
-        doubts: Lines that are read in a way that their author may not expect, and why.
     """
 
     def __init__(self, path: FilePath, entries: Entries, seat: int | None) -> None:
         self._path, self._entries, self._seat = path, entries, seat
         self.heard: dict[int, list[Pick]] = {}
-        self.doubts: list[tuple[str, str]] = []
+        self._doubts: list[tuple[str, str]] = []
+        self._best_alone: list[int] = []  # The places of calls that may leave lesser ones unsaid.
 
     def _said(self, place: int) -> Said | None:
         kind, said = CLASSES[place // 2], list[Said]()
@@ -93,7 +89,7 @@ class Declaring:
         pick = own_pick(kind, said, hand, call)
         if only_answers and pick != best:
             doubt = f"Younger holds {pick_text(best[:1])}, so by this answer he sinks it"
-            self.doubts.append((PICKS[len(deal.picks)], doubt))
+            self._doubts.append((PICKS[len(deal.picks)], doubt))
         return pick
 
     def _opposing(self, deal: Deal, said: Said | None, gave_pips: bool) -> Pick:
@@ -130,6 +126,8 @@ class Declaring:
             )
         if len(picks) > 1 or not (named or said.answer == EQUAL):
             self.heard[place] = picks
+        elif kind != POINT and not (said.listed or said.only) and len(picks[0]) == 1:
+            self._best_alone.append(place)
         return picks[0]
 
     def _by_length(self, picks: list[Pick], call: Call, gave_pips: bool) -> list[Pick]:
@@ -141,8 +139,20 @@ class Declaring:
             "pips are given only when the lengths tie, so Younger's point is taken to be of "
             f"{call.size} cards too. If it was not, leave the pips out"
         )
-        self.doubts.append((PICKS[0], doubt))
+        self._doubts.append((PICKS[0], doubt))
         return tied
+
+    def doubts(self, deal: Deal) -> Iterator[tuple[str, str]]:
+        """Lines that are read in a way that their author may not expect, and why."""
+        yield from self._doubts
+        for place in self._best_alone if deal.phase not in CLASSES else ():
+            kind, seat = CLASSES[place // 2], place % 2
+            if winner_of(kind, *deal.picks[place - seat :][:2]) == seat:
+                doubt = (
+                    f"{SEATS[seat]} is taken to show {pick_text(deal.picks[place])} and no other "
+                    f"{kind}. Add any others that he counted, or the word 'only'"
+                )
+                yield PICKS[place], doubt
 
     def check_pips(self, deal: Deal) -> None:
         """Refuse a tie in the points' lengths if Elder's pips are not known."""

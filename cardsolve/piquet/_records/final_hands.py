@@ -6,7 +6,7 @@ Few players remember which of their cards they drew. Some of the hand then stand
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath
 from cardsolve._core.notation import at_line, notice
-from cardsolve.piquet._records.names import (
+from cardsolve.piquet._records.lines.names import (
     CARTE_BLANCHE,
     EXCHANGE_LINES,
     EXCHANGES,
@@ -35,12 +35,12 @@ class FinalHands:
 
     Attributes:
         entries: The lines.
-        guessed: The seats for whose draws other cards stand in.
+        guessed: The seats for whose draws other cards stand in, each with its line of discards.
     """
 
     def __init__(self, path: FilePath, entries: Entries) -> None:
         self._path, self.entries = path, dict(entries)
-        self.guessed: set[int] = set()
+        self.guessed: dict[int, int] = {}
         self._said_done = False
         if EXCHANGE in entries:
             (line,) = entries[EXCHANGE]
@@ -110,7 +110,7 @@ class FinalHands:
         if seat == ELDER:
             self.entries.setdefault(SEES, [Line(number, FORGOTTEN[0])])
         if not known:
-            self.guessed.add(seat)
+            self.guessed[seat] = number
             self._doubt_what_elder_left(seat, drawn, number)
 
     def _doubt_what_elder_left(self, seat: int, drawn: Cards, number: int) -> None:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from cardsolve._core.checks import items_of, whole_number
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath, write_text
-from cardsolve._core.notation import at_line, parse_score
+from cardsolve._core.notation import at_line, notice, parse_score
 from cardsolve._core.public import public
-from cardsolve.piquet._records.entries import MUST_DISCARD, VERSION
-from cardsolve.piquet._records.names import NAMES, Entries
+from cardsolve.piquet._records.lines.entries import MUST_DISCARD, VERSION
+from cardsolve.piquet._records.lines.names import HANDS, NAMES, Entries
+from cardsolve.piquet._records.lines.sections import FORMAT_VERSION, read_sections
 from cardsolve.piquet._records.replay import Replay
-from cardsolve.piquet._records.sections import FORMAT_VERSION, Sections, read_sections
 from cardsolve.piquet._rules.cards import SEATS
 from cardsolve.piquet._rules.count import tricks_of
 from cardsolve.piquet._rules.deal import Deal
@@ -38,6 +38,14 @@ class Recorded(NamedTuple):
     before: Partie | None  # None for a deal played for points.
     replay: Replay | None  # None if only the count is given.
     points: tuple[int, int] | None  # Elder's and Younger's, once the deal is over.
+
+
+class Record(NamedTuple):
+    """All that a record tells."""
+
+    deals: list[Recorded]
+    partie: Partie | None  # After the last deal that is over.
+    players: tuple[str, str] | None  # Their names. The first is Elder in the odd deals.
 
 
 def _number(name: str, text: str, least: int, most: int) -> int:
@@ -80,14 +88,9 @@ def _partie_at(path: FilePath, entries: Entries, rules: Rules, so_far: Partie | 
     return partie
 
 
-def read_record(path: FilePath) -> tuple[list[Recorded], Partie | None]:
-    """The deals of a record, and its partie after the last one that is over."""
-    return replayed(path, read_sections(path))
-
-
-def replayed(path: FilePath, record: Sections) -> tuple[list[Recorded], Partie | None]:
-    """As `read_record`, for a record whose lines have been read."""
-    rules, sections = record.rules, record.deals
+def read_record(path: FilePath) -> Record:
+    """Read a record, and replay each of its deals."""
+    rules, players, sections = read_sections(path)
     in_partie = len(sections) > 1 or bool({"deal", "score", "count"} & sections[0].keys())
     partie, deals = None, list[Recorded]()
     for entries in sections:
@@ -111,7 +114,7 @@ def replayed(path: FilePath, record: Sections) -> tuple[list[Recorded], Partie |
         deals.append(Recorded(partie, replay, count))
         if partie and count:
             partie = partie._counted(*count)
-    return deals, partie
+    return Record(deals, partie, players)
 
 
 @public
@@ -135,7 +138,7 @@ def read_view(path: FilePath) -> View:
         >>> piquet.read_view("seat.txt").phase
         'exchange'
     """
-    replay = read_record(path)[0][-1].replay
+    replay = read_record(path).deals[-1].replay
     if replay is None:
         raise InputError(f"the last deal of {path} has only a count, and no cards")
     return replay.deal.view(replay.seat)
@@ -162,7 +165,7 @@ def read_deals(path: FilePath) -> list[Deal]:
         >>> [deal.phase for deal in piquet.read_deals("deal.txt")]
         ['exchange']
     """
-    return whole_deals(path, read_record(path)[0])
+    return whole_deals(path, read_record(path).deals)
 
 
 def whole_deals(path: FilePath, recorded: Iterable[Recorded]) -> list[Deal]:
@@ -170,24 +173,30 @@ def whole_deals(path: FilePath, recorded: Iterable[Recorded]) -> list[Deal]:
     replays = [each.replay for each in recorded]
     if any(replay is None or replay.seat is not None for replay in replays):
         raise InputError(f"{path} does not give both hands of every deal")
+    for replay in filter(None, replays):
+        for seat, number in replay.guessed.items():
+            doubt = (
+                f"{SEATS[seat]}'s draws are not given, so {' '.join(replay.deal.view(seat).drawn)} "
+                f"is taken for them. If you remember, add '{HANDS[seat]} draws:' and the cards"
+            )
+            notice(path, number, doubt)
     return [replay.deal for replay in replays if replay]
 
 
 def _lines(deal: Deal) -> Iterable[str]:
-    seats = [seat.lower() for seat in SEATS]
-    yield from (f"{seat}: {' '.join(hand)}" for seat, hand in zip(seats, deal.dealt, strict=True))
+    yield from (f"{seat}: {' '.join(hand)}" for seat, hand in zip(HANDS, deal.dealt, strict=True))
     if deal.talon:
         yield f"talon: {' '.join(deal.talon)}"
         if len(deal.blanche) == 2 or any(deal.blanche):
-            yield f"carte blanche: {seats[deal.blanche.index(True)] if any(deal.blanche) else 'no'}"
-        for seat, cards in zip(seats, deal.discards, strict=False):
+            yield f"carte blanche: {HANDS[deal.blanche.index(True)] if any(deal.blanche) else 'no'}"
+        for seat, cards in zip(HANDS, deal.discards, strict=False):
             yield f"{seat} discards: {discard_text(cards)}"
     else:
         yield "exchange: done"
     if deal.turned_up is not None:
         yield f"turned up: {'yes' if deal.turned_up else 'no'}"
     for at, pick in enumerate(deal.picks):
-        yield f"{seats[at % 2]} {CLASSES[at // 2]}: {pick_text(pick)}"
+        yield f"{HANDS[at % 2]} {CLASSES[at // 2]}: {pick_text(pick)}"
     if deal.played:
         tricks = [f"{trick.led} {trick.reply}" for trick in tricks_of(deal.played)]
         yield "play: " + ", ".join([*tricks, *deal.played[2 * len(tricks) :]])

@@ -14,10 +14,10 @@ from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath
 from cardsolve._core.notation import at_line, notice
-from cardsolve.piquet._records.counted import check_counted
 from cardsolve.piquet._records.declaring import Declaring
 from cardsolve.piquet._records.final_hands import FinalHands
-from cardsolve.piquet._records.names import (
+from cardsolve.piquet._records.lines.counted import check_counted
+from cardsolve.piquet._records.lines.names import (
     CARTE_BLANCHE,
     COUNTED,
     EXCHANGE_LINES,
@@ -30,7 +30,8 @@ from cardsolve.piquet._records.names import (
     TURNED_UP,
     Entries,
 )
-from cardsolve.piquet._records.tricks import check_opposing, check_remark, read_play
+from cardsolve.piquet._records.lines.tricks import check_remark, read_play
+from cardsolve.piquet._records.unseen import check_opposing
 from cardsolve.piquet._rules.cards import (
     ELDER,
     PACK,
@@ -40,9 +41,9 @@ from cardsolve.piquet._rules.cards import (
     YOUNGER,
     Cards,
     check_apart,
+    check_in_turn,
     read_cards,
     read_hand,
-    read_talon,
     without,
 )
 from cardsolve.piquet._rules.deal import Deal
@@ -80,8 +81,8 @@ class Replay:
     Attributes:
         deal: The deal. Only the view of `seat` is true, unless that is None.
         seat: The seat whose knowledge it is, or None if both hands are given.
-        guessed: The seats whose hand is given after the exchange, without its draws. Their hands
-            as dealt are stand-ins, so their discards cannot be judged.
+        guessed: The seats whose hand is given after the exchange without its draws, so that the
+            hand as dealt is a stand-in. Each has the number of its line of discards.
     """
 
     def __init__(
@@ -108,7 +109,7 @@ class Replay:
             with at_line(path, line.number):
                 check_counted(line.text, self.deal.count)
         doubts = self._unsaid_blanche(), self._lone_points(), self._unseen_cards()
-        for name, doubt in itertools.chain(*doubts, self._declaring.doubts):
+        for name, doubt in itertools.chain(*doubts, self._declaring.doubts(self.deal)):
             notice(path, entries[name][0].number, doubt)
 
     # These three give lines that are read in a way that their author may not expect, and why.
@@ -221,8 +222,9 @@ class Replay:
 
     def _place(self, talon: list[str], name: str, text: str, start: int, end: int) -> None:
         cards = () if text.lower() in (NOTHING, *_NO) else read_cards(text, f"line {name!r}")
-        if name == TALON and cards:
-            cards = read_talon(text)
+        # Both players know Younger's first draws, if they are cards that Elder left.
+        if cards and (name in (TALON, SEES) or (name == "younger draws" and start < ELDERS_SHARE)):
+            check_in_turn(text, f"line {name!r}")
         if len(cards) != end - start:
             raise InputError(f"{name!r} has {len(cards)} cards, and must have {end - start}")
         for seat, hand in enumerate(self.deal.dealt):

@@ -62,22 +62,26 @@ def cards_in(mask: int) -> Cards:
 def read_cards(text: Text, name: str) -> Cards:
     """The cards in `text`, in the order typed. None may come twice."""
     cards: list[str] = []
-    for suit, ranks in spelling.holdings_in(plain(text, name, "AS TD 7C"), name):
-        for card in (rank + suit for rank in ranks):
-            if card in cards:
-                raise InputError(f"{card} is twice in the {name}, and the pack has one of each")
-            cards.append(card)
+    for card in spelling.cards_written(plain(text, name, "AS TD 7C"), name):
+        if card in cards:
+            raise InputError(f"{card} is twice in the {name}, and the pack has one of each")
+        cards.append(card)
     return tuple(cards)
 
 
-def read_talon(text: Text) -> Cards:
-    """The cards of a talon. Their order says who draws which, so they may not be grouped."""
-    text = plain(text, "talon", "AS TD 7C")
-    if spelling.is_by_suit(spelling.holdings_in(text, "talon")):
+def check_in_turn(text: str, name: str) -> None:
+    """Refuse cards of the talon that are sorted into suits. Their order says who draws which."""
+    if spelling.is_grouped(text, name):
         raise InputError(
-            "the talon is grouped by suit, which loses its order; give its cards one by one from "
-            "the top, as in 'TS AH AD 9C ...'"
+            f"the {name} is grouped by suit, which loses its order; give its cards one by one "
+            "from the top, as in 'TS AH AD ...'"
         )
+
+
+def read_talon(text: Text) -> Cards:
+    """The cards of a talon, from the top."""
+    text = plain(text, "talon", "AS TD 7C")
+    check_in_turn(text, "talon")
     return read_cards(text, "talon")
 
 

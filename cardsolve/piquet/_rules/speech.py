@@ -28,19 +28,19 @@ from cardsolve.piquet._rules.spelling import (
     SUIT_WORDS,
     SUITS,
     cards_spelt,
-    holdings_in,
+    cards_written,
     standard_cards,
     unaccented,
 )
 
 ALL = "all"
 
-_EXAMPLES = {
+CALL_EXAMPLES = {
     POINT: "'point of five', '5 cards' or 'making 48'",
     SEQUENCE: "'tierce to the knave', 'quint minor' or 'three to a queen'",
     SET: "'fourteen aces', 'trio of kings' or '3 queens'",
 }
-CALL_FORMS = f"write a call such as {', or '.join(_EXAMPLES.values())}"
+CALL_FORMS = f"write a call such as {', or '.join(CALL_EXAMPLES.values())}"
 _LONGEST_SPEECH = 300  # Characters.
 
 _UNITS = "one two three four five six seven eight nine"
@@ -205,12 +205,12 @@ def _declared(kind: str, text: str) -> Said:
         return said
     if re.fullmatch(rf"\s*{DASH}\s*", text) or standard_cards(text.replace("+", " ")) == []:
         return Said(text, listed=(NOTHING,))
-    forms = f"write a call such as {_EXAMPLES[kind]}, or the cards, 'all' or 'nothing'"
+    forms = f"write a call such as {CALL_EXAMPLES[kind]}, or the cards, 'all' or 'nothing'"
     if others := classes_called(text):
         raise InputError(f"{quoted(text)} is a call of a {others[0]}, not of a {kind}; {forms}")
     if any(cards_spelt(word) for word in re.split(r"[\s,;+]+", text[:_LONGEST_SPEECH])):
         for part in text.split("+"):
-            holdings_in(part, kind)  # It is cards with a slip in them, which this names.
+            cards_written(part, kind)  # It is cards with a slip in them, which this names.
     raise InputError(
         f"{quoted(text)} is neither a call of a {kind} nor cards; {forms}. Younger may answer "
         "'good', 'not good' or 'equal'"

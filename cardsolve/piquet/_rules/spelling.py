@@ -56,6 +56,7 @@ _PIECE = re.compile(
 )
 _FRENCH_WORD = re.compile(rf"\b(?:{'|'.join(_FRENCH_RANKS + _FRENCH_SUITS)})[sx]?\b", re.IGNORECASE)
 _FRENCH_ACE = re.compile(r"\bas\b", re.IGNORECASE)
+_MIXED = "put every suit before its ranks, or every suit after them"
 _MOST_PIECES = 200  # The whole pack, with a suit and a mark for each card, is half of this.
 _MOST_DS = len(RANKS) + len(SUITS)  # Every diamond, and every queen.
 
@@ -76,7 +77,7 @@ class _Piece(NamedTuple):
         return self.start + len(self.typed) == following.start
 
 
-class Holding(NamedTuple):
+class _Holding(NamedTuple):
     """Ranks that are written with one mention of their suit."""
 
     suit: str
@@ -125,7 +126,7 @@ def _ranks(pieces: list[_Piece]) -> str:
     return "".join(piece.value for piece in pieces if piece.kind == _RANK)
 
 
-def _dotted(pieces: list[_Piece]) -> list[Holding]:
+def _dotted(pieces: list[_Piece]) -> list[_Holding]:
     """As in AKQ87.K97.J8.Q7."""
     parts: list[list[_Piece]] = [[]]
     for piece in pieces:
@@ -138,22 +139,29 @@ def _dotted(pieces: list[_Piece]) -> list[Holding]:
     if len(parts) != len(SUITS):
         dots = f"dots must part four suits, not {len(parts)}"
         raise _Unreadable(pieces[0].start, dots if len(parts) > 1 else "it has no suit")
-    return [Holding(suit, _ranks(part)) for suit, part in zip(SUITS, parts, strict=True)]
+    return [_Holding(suit, _ranks(part)) for suit, part in zip(SUITS, parts, strict=True)]
 
 
-def _suits_first(pieces: list[_Piece]) -> list[Holding]:
+def _suits_first(pieces: list[_Piece]) -> list[_Holding]:
     """As in "SA SK H9" or "spades A K, hearts 9"."""
     starts = [at for at, piece in enumerate(pieces) if piece.kind == _SUIT]
     holdings = []
     for start, end in itertools.pairwise([*starts, len(pieces)]):
         suit, *rest = pieces[start:end]
+        # In "♠A K♥ 9" the king is a heart as surely as the ace is a spade.
+        ends_a_card = start and pieces[start - 1].kind == _RANK and pieces[start - 1].touches(suit)
+        if ends_a_card and not (rest and suit.touches(rest[0])):
+            raise _Unreadable(suit.start, f"the first suit has no rank before it, so {_MIXED}")
         if all(piece.kind == _DOT for piece in rest):
             raise _Unreadable(suit.start, "a suit has no rank after it, nor a dash for a void")
-        holdings.append(Holding(suit.value, _ranks(rest)))
+        for dot, rank in itertools.pairwise(rest):
+            if (dot.kind, rank.kind) == (_DOT, _RANK):
+                raise _Unreadable(rank.start, "a dot ends a suit, and no other is named")
+        holdings.append(_Holding(suit.value, _ranks(rest)))
     return holdings
 
 
-def _suits_last(pieces: list[_Piece]) -> list[Holding]:
+def _suits_last(pieces: list[_Piece]) -> list[_Holding]:
     """As in "AS KS 9H" or "ace, king of spades"."""
     holdings, ranks = [], list[_Piece]()
     for piece in pieces:
@@ -161,20 +169,20 @@ def _suits_last(pieces: list[_Piece]) -> list[Holding]:
             ranks.append(piece)
         elif piece.kind == _SUIT:
             if not ranks:
-                raise _Unreadable(piece.start, "a suit has no rank before it")
+                raise _Unreadable(piece.start, f"a suit has no rank before it, so {_MIXED}")
             # In "AS K 9H" the king has lost its suit. It must not be taken for a heart.
             in_one_word = all(a.touches(b) for a, b in itertools.pairwise(ranks))
             shared = not piece.is_suit_letter and (in_one_word or not ranks[-1].touches(piece))
             if len(ranks) > 1 and not shared:
                 break
-            holdings.append(Holding(piece.value, _ranks(ranks)))
+            holdings.append(_Holding(piece.value, _ranks(ranks)))
             ranks = []
     if ranks:
         raise _Unreadable(ranks[0].start, "a rank has no suit of its own")
     return holdings
 
 
-def _laid_out(pieces: list[_Piece]) -> list[Holding]:
+def _laid_out(pieces: list[_Piece]) -> list[_Holding]:
     kinds = [piece.kind for piece in pieces]
     if kinds == [_VOID]:
         return []
@@ -190,21 +198,21 @@ def _with_queens(pieces: list[_Piece], queens: tuple[_Piece, ...]) -> list[_Piec
     return [piece._replace(kind=_RANK, value="Q") if piece in queens else piece for piece in pieces]
 
 
-def is_by_suit(holdings: list[Holding]) -> bool:
+def _is_by_suit(holdings: list[_Holding]) -> bool:
     """Whether cards are sorted into their suits, with each suit named once."""
     once = len({holding.suit for holding in holdings}) == len(holdings)
     return once and any(len(holding.ranks) > 1 for holding in holdings)
 
 
-def _is_tidy(holdings: list[Holding]) -> bool:
+def _is_tidy(holdings: list[_Holding]) -> bool:
     """Whether the cards come one at a time, or else by suit and from high to low."""
     if all(len(holding.ranks) == 1 for holding in holdings):
         return True
     pairs = (pair for holding in holdings for pair in itertools.pairwise(holding.ranks))
-    return is_by_suit(holdings) and all(RANKS.index(a) > RANKS.index(b) for a, b in pairs)
+    return _is_by_suit(holdings) and all(RANKS.index(a) > RANKS.index(b) for a, b in pairs)
 
 
-def _in_either_language(pieces: list[_Piece]) -> list[Holding]:
+def _in_either_language(pieces: list[_Piece]) -> list[_Holding]:
     """Read each D as diamonds or as the French queen, the dame, where only one can be meant."""
     ds = tuple(piece for piece in pieces if piece.typed == "d")
     letters = {piece.typed for piece in pieces}
@@ -231,10 +239,8 @@ def _in_either_language(pieces: list[_Piece]) -> list[Holding]:
     raise _Unreadable(next(doubtful, ds[0]).start, cause)
 
 
-def holdings_in(text: str, name: str) -> list[Holding]:
-    """The cards of `text`, in the order and the groups in which they are written."""
-    if (cards := standard_cards(text)) is not None:
-        return [Holding(suit=card[1], ranks=card[0]) for card in cards]
+def _holdings_in(text: str, name: str) -> list[_Holding]:
+    """Cards that are not in the standard spelling, in the groups in which they are written."""
     text = unaccented(text)
     if _FRENCH_WORD.search(text):
         text = _FRENCH_ACE.sub("ace", text)
@@ -249,9 +255,21 @@ def holdings_in(text: str, name: str) -> list[Holding]:
         ) from None
 
 
+def cards_written(text: str, name: str) -> list[str]:
+    """The cards of `text`, in the order written. An error calls it by `name`."""
+    if (cards := standard_cards(text)) is not None:
+        return cards
+    return [rank + suit for suit, ranks in _holdings_in(text, name) for rank in ranks]
+
+
+def is_grouped(text: str, name: str) -> bool:
+    """Whether the cards of `text` are sorted into their suits."""
+    return standard_cards(text) is None and _is_by_suit(_holdings_in(text, name))
+
+
 def cards_spelt(text: str) -> int:
     """How many cards `text` holds. It is 0 if that is anything but cards."""
     try:
-        return sum(len(holding.ranks) for holding in holdings_in(text, "text"))
+        return len(cards_written(text, "text"))
     except InputError:
         return 0

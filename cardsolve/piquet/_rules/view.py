@@ -17,10 +17,12 @@ from cardsolve.piquet._rules.cards import (
 )
 from cardsolve.piquet._rules.declarations import (
     CLASSES,
+    NOTHING,
     Call,
     Pick,
     legal_picks,
     pick_text,
+    read_pick,
 )
 from cardsolve.piquet._rules.picks import own_pick
 from cardsolve.piquet._rules.rules import (
@@ -43,8 +45,8 @@ from cardsolve.piquet._rules.rules import (
     read_discard,
     revoke,
 )
-from cardsolve.piquet._rules.speech import ANSWER, classes_called, read_said
-from cardsolve.piquet._rules.spelling import cards_spelt
+from cardsolve.piquet._rules.speech import ALL, ANSWER, classes_called, in_figures, read_said
+from cardsolve.piquet._rules.spelling import cards_spelt, standard_cards
 from cardsolve.piquet._rules.view_check import checked_fields
 
 _OTHER_WORDS = {
@@ -154,6 +156,8 @@ def read_action(view: View, typed: Text) -> str:
     if view.phase == OVER:
         raise InputError(f"the deal is over, so {text!r} cannot follow")
     if view.phase in CLASSES:
+        if text in (ALL, NOTHING) or standard_cards(text.replace("+", " ")):  # As bots declare.
+            return pick_text(read_pick(view.phase, text, view.hand))
         call = view.calls[-1] if view.seat == YOUNGER else None
         return pick_text(own_pick(view.phase, read_said(view.phase, text), view.hand, call))
     if view.phase in (EXCHANGE, PLAY):
@@ -178,7 +182,7 @@ def _read_cards(view: View, text: str) -> str:
             return _read_card(view, text)
         return discard_text(read_discard(text, view.seat, view.hand, sizes_for(view)))
     except InputError:
-        is_call = not text.strip().isdigit() and len(classes_called(text)) == 1
+        is_call = not in_figures(text).strip().isdigit() and len(classes_called(text)) == 1
         if cards_spelt(text) or not (is_call or ANSWER.match(text)):
             raise
     task = "play a card, such as" if view.phase == PLAY else "discard cards, such as"

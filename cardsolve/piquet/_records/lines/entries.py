@@ -5,8 +5,8 @@ import re
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError, suggestion
 from cardsolve._core.notation import DASH
-from cardsolve.piquet._records.names import AUTHOR, HANDS, NAMES, SUBJECT, Entry
-from cardsolve.piquet._records.sentences import HOLDS, IS, is_speech, sentences_in
+from cardsolve.piquet._records.lines.names import AUTHOR, HANDS, NAMES, SUBJECT, Entry
+from cardsolve.piquet._records.lines.sentences import HOLDS, IS, is_speech, sentences_in
 from cardsolve.piquet._rules.cards import HAND_SIZE, TALON_SIZE
 from cardsolve.piquet._rules.rules import DEALS, PLAY, TALON
 from cardsolve.piquet._rules.spelling import cards_spelt

@@ -7,21 +7,16 @@ import re
 from collections.abc import Iterator
 
 from cardsolve._core.errors import InputError
-from cardsolve.piquet._records.declaring import possible_cards
-from cardsolve.piquet._records.names import SUBJECT
+from cardsolve.piquet._records.lines.names import SUBJECT
 from cardsolve.piquet._rules.cards import (
     ELDER,
-    HAND_SIZE,
     SEATS,
     Cards,
     read_cards,
     read_seat,
-    without,
 )
 from cardsolve.piquet._rules.count import next_to_play, tricks_of
-from cardsolve.piquet._rules.rules import check_apart_from_play, playable, revoke
 from cardsolve.piquet._rules.spelling import standard_cards
-from cardsolve.piquet._rules.view import View
 
 Remark = re.Match[str]
 
@@ -31,6 +26,8 @@ _REMARK = re.compile(
     rf"""\b trick \ ? (?P<trick> {_NUMBER}) \b \ ?[.):]?
     | (?: ^ | (?<=[\ ,;]) (?={_NUMBER}[.):]\ ) ) (?P<number> {_NUMBER}) \ ?[.):]
     | \b tricks:?\ elder\ (?P<elder> {_NUMBER}) ,?\ younger\ (?P<younger> {_NUMBER}) \b
+    | (?P<holder> {SUBJECT}) \ ha(?:s|ve) \ (?P<own> {_NUMBER})
+        \ to\ {SUBJECT} \ (?P<other> {_NUMBER}) \b
     | \b won\ by\ (?P<won_by> {SUBJECT})
     | (?P<winner> {SUBJECT}) \ (?:wins?|won) (?:\ it|\ the\ trick)? \b
     | (?P<player> {SUBJECT}) (?: \ (?:leads?|led|plays?|played|follows?\ with) \b )?""",
@@ -95,22 +92,8 @@ def check_remark(remark: Remark, played: Cards) -> None:
             raise InputError(f"{SEATS[last.winner]} wins the trick {last.led} {last.reply}")
     else:
         won = sum(trick.winner == ELDER for trick in tricks)
-        if (int(remark["elder"]), int(remark["younger"])) != (won, len(tricks) - won):
+        said = [int(each) for each in remark.group("elder", "younger", "own", "other") if each]
+        if remark["holder"] and read_seat(remark["holder"]) != ELDER:
+            said.reverse()
+        if said != [won, len(tricks) - won]:
             raise InputError(f"the tricks so far are Elder {won}, Younger {len(tricks) - won}")
-
-
-def check_opposing(card: str, view: View) -> None:
-    """Refuse a card of the opponent's that cannot be right, by what a seat knows."""
-    seat, played, possible = 1 - view.seat, view.played, possible_cards(view)
-    check_apart_from_play(card, played)
-    if card not in possible:
-        raise InputError(f"{card} cannot be in {SEATS[seat]}'s hand, and it is his turn")
-    shown = [each for pick in view.shown[seat] for cards in pick for each in cards]
-    known = {*view.seen, *shown, *played, card} & {*possible}
-    if len(known) > HAND_SIZE:
-        raise InputError(f"{card} would be {SEATS[seat]}'s thirteenth card, and a hand has 12")
-    if card not in (legal := playable((*without(sorted(known), played),), played)):
-        raise revoke(seat, card, played[-1], legal[0])
-    for trick in tricks_of(played):
-        if trick.leader != seat and trick.reply[1] != trick.led[1] == card[1]:
-            raise revoke(seat, trick.reply, trick.led, card)

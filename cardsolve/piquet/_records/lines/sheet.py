@@ -10,9 +10,9 @@ from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath
 from cardsolve._core.notation import at_line, name_title, notice
-from cardsolve.piquet._records.entries import heading_in, is_setting
-from cardsolve.piquet._records.names import HANDS
-from cardsolve.piquet._records.sheet_lines import (
+from cardsolve.piquet._records.lines.entries import heading_in, is_setting
+from cardsolve.piquet._records.lines.names import HANDS
+from cardsolve.piquet._records.lines.sheet_lines import (
     PLAYERS,
     RULED,
     RUNNING,

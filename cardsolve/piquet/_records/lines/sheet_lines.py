@@ -4,8 +4,13 @@ import re
 from typing import NamedTuple
 
 from cardsolve._core.notation import DASH
-from cardsolve.piquet._records.entries import gives_a_score, heading_in, is_content, is_setting
-from cardsolve.piquet._records.names import SUBJECT
+from cardsolve.piquet._records.lines.entries import (
+    gives_a_score,
+    heading_in,
+    is_content,
+    is_setting,
+)
+from cardsolve.piquet._records.lines.names import SUBJECT
 
 Lines = list[tuple[int, str]]
 Names = tuple[str, str]
@@ -81,7 +86,7 @@ def two_names(text: str) -> Names | None:
     text = _CORNER.sub("", text)
     names = [name.strip(' "') for name in _BETWEEN_NAMES.split(text) if name.strip(' "')]
     names = names[0].split() if len(names) == 1 else names
-    if len(names) != 2 or names[0].lower() == names[1].lower():
+    if len(names) != 2 or names[0].lower() == names[1].lower() or not "".join(names).isprintable():
         return None
     return names[0], names[1]
 

@@ -7,8 +7,8 @@ to be understood, so does the name, as in "author draws" or "younger says".
 import itertools
 import re
 
-from cardsolve.piquet._records.counted import COUNT_ITEM, COUNT_RESULT
-from cardsolve.piquet._records.names import (
+from cardsolve.piquet._records.lines.counted import COUNT_ALOUD, COUNT_ITEM, COUNT_RESULT
+from cardsolve.piquet._records.lines.names import (
     CARTE_BLANCHE,
     COUNTED,
     SUBJECT,
@@ -16,7 +16,7 @@ from cardsolve.piquet._records.names import (
     Entry,
     subject_named,
 )
-from cardsolve.piquet._records.tricks import is_play
+from cardsolve.piquet._records.lines.tricks import is_play
 from cardsolve.piquet._rules.cards import HAND_SIZE
 from cardsolve.piquet._rules.declarations import CLASSES, POINT
 from cardsolve.piquet._rules.rules import PLAY, TALON
@@ -45,7 +45,7 @@ _SPEAKER = re.compile(rf"({SUBJECT}) (?:['\u2019]s)? (?:\ hand\b)? \ ?[:=]? \ ?"
 _IN_CLASS = re.compile(rf"(?:the\ )? {_CLASS} \ ?[:=]?", _FLAGS)
 _NAMED = re.compile(rf"(?:the\ )? (?a:({TALON}|turned\ up)) \b \ ?[:=]?", _FLAGS)
 _PLAY = re.compile(r"(?:the\ )? (?:play|tricks) \b \ ?[:=]? (?P<cards>.*)", _FLAGS)
-_TIE = re.compile(r"the\ lengths\ tie,?\ and\ elder['\u2019]s\ pips\ make\ ([0-9]+)", _FLAGS)
+_TIE = re.compile(r"the\ lengths\ tie", _FLAGS)
 _CLAUSE_START = re.compile(rf"{_TIE.pattern} | {SUBJECT} (?:\ {_VERBS[IS]}\ \w+)?", _FLAGS)
 
 
@@ -78,19 +78,25 @@ def _with_a_subject(subject: str, text: str) -> Entry | None:
     return f"{subject} {verb}", _value(text[end:])
 
 
-def _clause(text: str) -> list[Entry] | None:
-    if tie := _TIE.fullmatch(text.rstrip(". ")):
-        return [("younger point", "making?"), ("elder point", f"making {tie[1]}")]
+def _clause(text: str) -> Entry | None:
+    if _TIE.fullmatch(text.rstrip("., ")):
+        return "younger point", "making?"
     if speaker := _SPEAKER.match(text):
-        entry = _with_a_subject(subject_named(speaker[1]), text[speaker.end() :])
-    elif named := _NAMED.match(text):
-        entry = named[1].lower(), _value(text[named.end() :])
-    else:
-        entry = _declaration("", _value(text), has_a_verb=False)
-    return None if entry is None else [entry]
+        return _with_a_subject(subject_named(speaker[1]), text[speaker.end() :])
+    if named := _NAMED.match(text):
+        return named[1].lower(), _value(text[named.end() :])
+    return _declaration("", _value(text), has_a_verb=False)
 
 
 def _counted(text: str) -> list[Entry] | None:
+    if aloud := COUNT_ALOUD.fullmatch(text):
+        seat, reason, total = aloud["seat"], aloud["reason"] or "counts", aloud["total"]
+        if aloud["led"]:
+            return [
+                (PLAY, f"{seat} leads {aloud['led']}"),
+                (COUNTED, f"{seat} leads +1 makes {total}"),
+            ]
+        text = f"{seat} {reason} +{aloud['points']} makes {total}"
     if item := COUNT_ITEM.fullmatch(text):
         declared = f"{subject_named(item['seat'])} {SAYS}", f"{item['reason']} only"
         return [(COUNTED, text), *[declared] * bool(classes_called(item["reason"]))]
@@ -110,7 +116,7 @@ def sentences_in(text: str) -> list[Entry] | None:
     starts = sorted({0, len(text), *(match.start() for match in _CLAUSE_START.finditer(text))})
     clauses = [_clause(text[start:end]) for start, end in itertools.pairwise(starts)]
     if all(clauses):
-        return [entry for clause in clauses for entry in clause or ()]
+        return [*filter(None, clauses)]
     if is_play(text):
         return [(PLAY, text)]
     headed = _PLAY.fullmatch(text)

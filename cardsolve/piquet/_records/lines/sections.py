@@ -7,9 +7,9 @@ from typing import NamedTuple
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath
 from cardsolve._core.notation import at_line, name_title, notice, record_lines, without_title
-from cardsolve.piquet._records.counted import COUNT_RESULT
-from cardsolve.piquet._records.dialogue import Dialogue
-from cardsolve.piquet._records.entries import (
+from cardsolve.piquet._records.lines.counted import COUNT_RESULT
+from cardsolve.piquet._records.lines.dialogue import Dialogue
+from cardsolve.piquet._records.lines.entries import (
     MUST_DISCARD,
     SETTINGS,
     VERSION,
@@ -18,7 +18,7 @@ from cardsolve.piquet._records.entries import (
     is_heading,
     with_hands_joined,
 )
-from cardsolve.piquet._records.names import (
+from cardsolve.piquet._records.lines.names import (
     AUTHOR,
     CARTE_BLANCHE,
     COUNTED,
@@ -33,8 +33,8 @@ from cardsolve.piquet._records.names import (
     Line,
     subject_named,
 )
-from cardsolve.piquet._records.sentences import HOLDS, IS, SAYS
-from cardsolve.piquet._records.sheet import read_sheet
+from cardsolve.piquet._records.lines.sentences import HOLDS, IS, SAYS
+from cardsolve.piquet._records.lines.sheet import read_sheet
 from cardsolve.piquet._rules.cards import read_seat
 from cardsolve.piquet._rules.declarations import CLASSES
 from cardsolve.piquet._rules.rules import PLAY, Rules

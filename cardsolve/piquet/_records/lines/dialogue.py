@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
-from cardsolve.piquet._records.names import HANDS, Entry
+from cardsolve.piquet._records.lines.names import HANDS, Entry
 from cardsolve.piquet._rules.cards import ELDER, YOUNGER
 from cardsolve.piquet._rules.declarations import CLASSES, NOT_GOOD, POINT
 from cardsolve.piquet._rules.speech import (

@@ -1,0 +1,1 @@
+"""The text of a record, as people write it, turned into lines with standard names."""
