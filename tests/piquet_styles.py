@@ -1,6 +1,5 @@
 """Write cards, calls and deals in random styles, as players do. Nothing here uses the readers."""
 
-import itertools
 import random
 
 from cardsolve import piquet
@@ -159,7 +158,7 @@ def declaration_lines(rng, deal, known):
     for place, pick in enumerate(deal.picks):
         at, seat = divmod(place, 2)
         kind, heard = CLASSES[at], view.calls[at]
-        hand = tuple({*deal.dealt[seat], *deal.view(seat).drawn} - {*deal.discards[seat]})
+        hand = final_hand(deal, seat)
         if seat not in known:
             shown = view.shown[seat][at] if view.shown[seat] else ()
             words = opposing_words(rng, kind, seat, heard, pick, shown)
@@ -184,10 +183,19 @@ def play_lines(rng, played):
     return lines or ["play:"]
 
 
-def record(rng, deal, known):
+def final_hand(deal, seat):
+    return tuple(sorted({*deal.dealt[seat], *deal.view(seat).drawn} - {*deal.discards[seat]}))
+
+
+def record(rng, deal, known, final_hands=False):
     """A deal as far as it has gone, by what the seats in `known` know."""
-    lines = [*itertools.chain(*(hand_lines(rng, seat, deal.dealt[seat]) for seat in known))]
-    lines += exchange_lines(rng, deal, known) + declaration_lines(rng, deal, known)
+    lines = []
+    for seat in known:
+        lines += hand_lines(rng, seat, final_hand(deal, seat) if final_hands else deal.dealt[seat])
+    exchange = exchange_lines(rng, deal, known)
+    if final_hands:
+        exchange = ["exchange: done", *(e for e in exchange if not e.startswith(("talon", "turn")))]
+    lines += exchange + declaration_lines(rng, deal, known)
     if deal.phase in ("play", "over"):
         lines += play_lines(rng, deal.played)
     return "\n".join(lines) + "\n"

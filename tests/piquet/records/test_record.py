@@ -185,8 +185,11 @@ def test_calls_may_be_spoken_and_what_scores_must_be_shown(record):
     assert (view.phase, view.calls[1]) == ("sequence", piquet.Call(3, 7, None))
     with pytest.raises(InputError, match="line 5: the lengths tie, so Elder gives his pips too"):
         piquet.read_view(record(text.replace("of 6", "of 5")))
+    text += "elder set: nothing\nplay: AS"
+    # Younger has seen all but six spades, so those are the point. Five of them could be any.
+    assert piquet.read_view(record(text)).shown[0][0] == (("AS", "KS", "QS", "TS", "8S", "7S"),)
     with pytest.raises(InputError, match="line 5: this point scores or ties, so it is shown"):
-        piquet.read_view(record(text + "elder set: nothing\nplay: AS"))
+        piquet.read_view(record(text.replace("of 6", "of 5\nyounger point: nothing")))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -50,7 +50,12 @@ _HAND = re.compile(
     re.IGNORECASE,
 )
 _SUBHEADING = re.compile(r"(?:the )?(?:calls|declarations|hands):?", re.IGNORECASE)
+_COLUMN_HEADS = re.compile(r"\W*deals?\b[^0-9:=]+", re.IGNORECASE)
 _LONGEST_HAND = 500  # Characters.
+SHEET_FORMS = (
+    "a score sheet has a line with two names, as in 'Ann  Bob', and then one for each deal, as in "
+    "'1  24  7' or 'Deal 1: Ann 24, Bob 7'"
+)
 _FORMS = (
     "write a name, a colon and a value, as in 'younger takes: 3'; a sentence, as in 'Elder calls "
     "point of five'; or a trick, as in '1. AS 7S'"
@@ -141,6 +146,11 @@ def _complaint(text: str) -> InputError:
     name, *value = re.split("[:=]", text, maxsplit=1)
     if _spelt(name) == "players":
         return InputError("the players' names go at the top of a record, above its first deal")
+    if _COLUMN_HEADS.fullmatch(text):
+        return InputError(
+            f"the columns under {quoted(text)} are not understood: {SHEET_FORMS}, with whole "
+            "numbers and no other column"
+        )
     if value:
         near = suggestion(_spelt(name)[:_LONGEST_HAND], _KNOWN)
         hint = near or f"; {_FORMS}"

@@ -10,7 +10,7 @@ from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath
 from cardsolve._core.notation import at_line, name_title, notice
-from cardsolve.piquet._records.lines.entries import heading_in, is_setting
+from cardsolve.piquet._records.lines.entries import SHEET_FORMS, heading_in, is_setting
 from cardsolve.piquet._records.lines.names import HANDS
 from cardsolve.piquet._records.lines.sheet_lines import (
     PLAYERS,
@@ -29,10 +29,6 @@ from cardsolve.piquet._records.lines.sheet_lines import (
     two_names,
 )
 
-_FORMS = (
-    "a score sheet has a line with two names, as in 'Ann  Bob', and then one for each deal, as in "
-    "'1  24  7' or 'Deal 1: Ann 24, Bob 7'"
-)
 _LEAST_IN_A_DEAL = 13  # Twelve leads and the last trick.
 _ENOUGH_TO_SUSPECT = 3  # Rows that only rise, and so may be running totals.
 
@@ -60,15 +56,20 @@ class _Sheet:
 
     def _mark_the_totals(self) -> None:
         """A last line may be the totals without saying so."""
-        if len(self._rows) < 2 or self._rows[-1].deal is not None:
+        if len(self._rows) < 2 or self._rows[-1].deal is not None or self._rows[-1].is_totals:
             return
         *above, last = self._rows
         ruled = [number for number, text in self._lines if RULED.fullmatch(text)]
         rules_among_rows = [number for number in ruled if above[0].line < number < last.line]
         ruled_off = len(above) > 1 and rules_among_rows and rules_among_rows[0] > above[-1].line
         adds_up = len(above) > 1 and last.points == _sums([row.points for row in above])
-        if ruled_off or adds_up or all(row.deal is not None for row in above):
+        # Under numbered rows, "3 24" is more likely the third with a figure missing.
+        unnumbered = all(row.deal for row in above) and last.points[0] != len(self._rows)
+        if ruled_off or unnumbered or adds_up:
             self._rows[-1] = last._replace(is_totals=True)
+        if adds_up and not (ruled_off or unnumbered):
+            doubt = "this is the sum of the lines above, so it is read as the totals"
+            notice(self._path, last.line, f"{doubt}. If it is a deal, number the deals")
 
     def _read_header(self) -> Names | None:
         """The names over the columns. Any other words above them are a title."""
@@ -79,6 +80,11 @@ class _Sheet:
             others = two_names(stated[0][1]) if stated else self._rows[0].names
             if not others or {*others} == {*names}:
                 stated.append(words.pop())
+        if words and not stated and not all(row.names for row in self._rows):
+            with at_line(self._path, words[-1][0]):
+                raise InputError(
+                    f"{quoted(words[-1][1])} is not two names or a deal: {SHEET_FORMS}"
+                )
         for number, text in words:
             name_title(self._path, number, text)
         header = None
@@ -116,7 +122,7 @@ class _Sheet:
     def _by_column(self, row: Row, deal: int) -> Pair:
         names = row.names or self._header
         if not names:
-            raise InputError(f"it is not known whose these points are: {_FORMS}")
+            raise InputError(f"it is not known whose these points are: {SHEET_FORMS}")
         if _is_by_seat(names):
             if row.is_totals:
                 raise InputError("the players change seats, so totals need their names")
@@ -163,6 +169,8 @@ class _Sheet:
                 counts.append((points[0] - before[0], points[1] - before[1]))
                 if min(counts[-1]) < 0:
                     raise InputError("a running total cannot fall")
+                if sum(counts[-1]) < _LEAST_IN_A_DEAL:
+                    raise InputError(f"the two counts of a deal make at least {_LEAST_IN_A_DEAL}")
             elder = self._elder_in(deal)
             count = f"count: {counts[-1][elder]}-{counts[-1][1 - elder]}"
             lines += [(row.line, f"deal {deal}"), (row.line, count)]
@@ -198,8 +206,8 @@ def read_sheet(path: FilePath, lines: Lines) -> tuple[Names | None, Lines]:
     if standard and rest and not heading_in(rest[0][1]):
         with at_line(path, rest[0][0]):
             raise InputError(
-                f"{quoted(rest[0][1])} is not understood: {_FORMS}. A deal that is given by its "
-                f"cards starts with its number, as in 'deal {len(standard) // 2 + 1}'"
+                f"{quoted(rest[0][1])} is not understood: {SHEET_FORMS}. A deal that is given by "
+                f"its cards starts with its number, as in 'deal {len(standard) // 2 + 1}'"
             )
     settings = [line for line in top if is_setting(line[1])]
     return sheet.players(more_deals=bool(rest)), [*settings, *standard, *rest]

@@ -86,9 +86,11 @@ def two_names(text: str) -> Names | None:
     text = _CORNER.sub("", text)
     names = [name.strip(' "') for name in _BETWEEN_NAMES.split(text) if name.strip(' "')]
     names = names[0].split() if len(names) == 1 else names
-    if len(names) != 2 or names[0].lower() == names[1].lower() or not "".join(names).isprintable():
+    if len(names) != 2 or names[0].lower() == names[1].lower():
         return None
-    return names[0], names[1]
+    # A row with a slip in it, such as "2x4 7", must not pass for names.
+    are_names = all(name[0].isalpha() and name.isprintable() for name in names)
+    return (names[0], names[1]) if are_names else None
 
 
 def extent(lines: Lines) -> int:

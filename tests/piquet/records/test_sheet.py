@@ -1,0 +1,89 @@
+"""Score sheets, with the players' names and a line for each deal."""
+
+import random
+import re
+
+import pytest
+
+from cardsolve import piquet
+
+SHEET = "Deal  Ann  Bob\n1  24  7\n2  10  33\n3  15  15\n"
+PRINTED = """\
+Deal 1: Ann 24, Bob 7.
+Deal 2: Ann 10, Bob 33.
+Deal 3: Ann 15, Bob 15.
+Totals: Ann 49, Bob 55. Deals left: 3.
+"""
+
+
+@pytest.fixture
+def score(tmp_path, cli):
+    def run(text, *flags):
+        (tmp_path / "sheet.txt").write_text(text, "utf-8")
+        return cli("piquet", "score", tmp_path / "sheet.txt", *flags)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SHEET,
+        PRINTED,
+        "Ann Bob\n24 7\n10 33\n15 15",
+        "Ann v Bob\n24-7\n10-33\n15-15\n-----\n49-55",
+        "Deal;Ann;Bob\n1;24;7\n2;10;33\n3;15;15\nTotal;49;55",
+        "| Deal | Ann | Bob |\n|---|---|---|\n| 1 | 24 | 7 |\n| 2 | 10 | 33 |\n| 3 | 15 | 15 |",
+        "Ann 24, Bob 7\nBob 33, Ann 10\nAnn 15, Bob 15",
+        "players: Ann, Bob\nElder 24, Younger 7\nElder 33, Younger 10\nElder 15, Younger 15",
+        "running totals\nAnn Bob\n24 7\n34 40\n49 55",
+    ],
+)
+def test_each_layout_gives_the_same_partie(score, text):
+    assert score(text) == (0, PRINTED, "")
+
+
+def test_a_sheet_is_the_record_of_its_counts(score):
+    for seed in range(10):
+        rng = random.Random(seed)
+        rows = [(rng.randrange(7, 90), rng.randrange(7, 90)) for _ in range(6)]
+        totals = [sum(column) for column in zip(*rows, strict=True)]
+        gap = rng.choice([" ", "\t", ", ", " - ", " | "])
+        sheet = "".join(f"{ann}{gap}{bob}\n" for ann, bob in rows)
+        found = score("Ann Bob\n{}total {} {}".format(sheet, *totals), "--json").json
+        counts = (f"deal {n + 1}\ncount: {row[n % 2]}-{row[~n % 2]}" for n, row in enumerate(rows))
+        assert found == score("\n".join(counts), "--json").json | {"players": ["Ann", "Bob"]}
+        assert found["payment"] == piquet.settle(*totals)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (SHEET + "Total 49 56", "line 5: the deals above add up to 49 and 55"),
+        (SHEET + "5 20 20", "line 5: deal 4 comes next on the sheet, not deal 5"),
+        (SHEET + "4 20", "line 5: number every deal or none, and give both players' points"),
+        (SHEET.replace("24", "2x4"), "line 2: '1 2x4 7' is not two names or a deal"),
+        ("Ann Bob\n2x4 7\n10 33", "line 2: '2x4 7' is not two names or a deal"),
+        (SHEET.replace("33", "3O"), "line 3: '2 10 3O' is not understood: a score sheet has"),
+        ("Deal,Ann,Bob,Remarks\n1,24,7,close", "line 1: the columns under .* no other column"),
+        ("Ann Bob\n1 24\n2 10", "line 3: the two counts of a deal make at least 13"),
+        ("Ann Bob\n24 7\n34 40\n49 55", "line 2: both columns only rise, so they may be running"),
+        ("Ann 24, Bob 7\nAnne 10, Bob 33", "line 2: 'Anne' is not one of the players"),
+        ("24 7\n10 33", "line 1: it is not known whose these points are"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(score, text, message):
+    status, out, err = score(text)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert re.search(message, err)
+
+
+def test_what_is_guessed_is_said(score):
+    outcome = score("Ann Bob\n24 7\n10 33\n34 40")
+    assert "Deals left: 4" in outcome.out and "read as the totals" in outcome.err
+
+    deal = "deal 4\nelder: AKQ87.K97.J8.Q7"
+    outcome = score(SHEET + deal)
+    assert "Deal 4: Bob is Elder" in outcome.out and "taken to be Elder in deal 1" in outcome.err
+    outcome = score(f"Ann deals first\n{SHEET}{deal}")
+    assert "Deal 4: Ann is Elder" in outcome.out and not outcome.err
