@@ -181,9 +181,11 @@ def lists_cards(text: str) -> bool:
 
 def _call_and_cards(kind: str, text: str) -> Said | None:
     """As in "tierce major: AS KS QS"."""
-    for mark in re.finditer(rf"[:(,]|{DASH}", text[:_LONGEST_SPEECH]):
+    if len(text) > _LONGEST_SPEECH:
+        return None
+    for mark in re.finditer(rf"[:(,]|{DASH}", text):
         call, cards = text[: mark.start()], text[mark.end() :]
-        if lists_cards(cards) and (said := read_call(kind, call)):
+        if (said := read_call(kind, call)) and lists_cards(cards):
             return said._replace(listed=(*said.listed, cards))
     return None
 
