@@ -33,9 +33,9 @@ def _help(view: piquet.View) -> str:
         return _HELP[view.phase]
     is_called = view.seat == YOUNGER and view.calls[-1].size
     return (
-        f"Type all to declare everything that you hold in this class, or a call such as "
+        "Type all to declare everything that you hold in this class, or a call such as "
         f"{CALL_EXAMPLES[view.phase]}. To sink, call less than you hold, give the cards that you "
-        "do declare, or type nothing."
+        "do declare, or type the word nothing."
     ) + " You may also just answer: good, not good or equal." * bool(is_called)
 
 
