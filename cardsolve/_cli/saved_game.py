@@ -52,7 +52,7 @@ def _text_of(path: Path) -> str:
     from cardsolve._core.notation import MOST_RECORD_BYTES
 
     data = read_start(path, MOST_RECORD_BYTES)
-    return data.decode(encoding_of(data), "replace").replace("\r\n", "\n")
+    return re.sub("\r\n?", "\n", data.decode(encoding_of(data), "replace"))
 
 
 def _stored_setup(path: Path) -> Setup | None:

@@ -20,7 +20,7 @@ class Verdict(NamedTuple):
 
     Attributes:
         deal: The deal's number in its partie, or 1.
-        player: "A" or "B". A is Elder in the odd deals.
+        player: His name in the record, or else "A" or "B". A is Elder in the odd deals.
         seat: "elder" or "younger".
         phase: As in a `View`.
         trick: In the play, its number. Else None.
@@ -105,7 +105,7 @@ class Review(list[Verdict]):
         return {phase: total_loss(group) for phase, group in grouped(self, _PHASES).items()}
 
     def _who(self, verdict: Verdict) -> str:
-        """In a partie the players change seats, so they go by their letters."""
+        """In a partie the players change seats, so they go by their names or letters."""
         return verdict.player if self._in_partie else verdict.seat.title()
 
     def _decisions(self) -> Table:
