@@ -69,7 +69,8 @@ def test_the_piquet_page_loads_nothing_and_fits(browser, cli, tmp_path, width):
     page.goto((tmp_path / "piquet.html").as_uri())
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert page.locator("#rubicon td").count() == 144
-    assert page.locator("#sinking tr").count() == 16
+    assert page.locator("#sinking tr").count() == 1 + 21
+    assert page.locator("#crib li").first.inner_text() == piquet.crib().elder[0]
     assert page.locator("#scores i[title^=Elder]").nth(2).bounding_box()["width"] > width / 5
     assert len(requests) == 1
 

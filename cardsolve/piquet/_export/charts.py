@@ -8,7 +8,7 @@ import numpy as np
 from cardsolve.piquet._model.abstraction import EXCHANGE_TRAITS
 from cardsolve.piquet._model.blueprint import Blueprint
 from cardsolve.piquet._model.outlook import stakes_at
-from cardsolve.piquet._model.table import KEEP_NAMES
+from cardsolve.piquet._model.table import KEEP_NAMES, bucket_shares, every_row, traits_of
 from cardsolve.piquet._rules.cards import SEATS
 from cardsolve.piquet._rules.rules import ELDERS_SHARE, Standing
 
@@ -33,23 +33,17 @@ def plan_shares(blueprint: Blueprint) -> dict[str, dict[str, list[float]]]:
 
     Younger's are after Elder has taken five.
     """
-    rows, charts = blueprint.table().to_pylist(), {}
+    rows, charts = every_row(blueprint._exchange), {}
     for seat, took in zip(SEATS, (0, ELDERS_SHARE), strict=True):
         sums: dict[str, Any] = defaultdict(lambda: np.zeros(len(KEEP_NAMES)))
         for trait, values in EXCHANGE_TRAITS.items():
             for value in values:
                 for row in rows:
-                    if (row["elder_took"], row[trait]) == (took, value):
-                        share = row["share"] * row["probability"]
-                        sums[f"{trait} {value}"][KEEP_NAMES.index(row["keep"])] += share
+                    if row.elder_took == took and traits_of(row.bucket)[trait] == value:
+                        share = bucket_shares()[row.bucket] * row.probability
+                        sums[f"{trait} {value}"][KEEP_NAMES.index(row.keep)] += share
         charts[seat] = {label: (each / each.sum()).tolist() for label, each in sums.items()}
     return charts
-
-
-def sinkings(blueprint: Blueprint, most: int = 15) -> list[dict[str, Any]]:
-    """The rows of the declarations' table that sink, the commonest first."""
-    rows = [row for row in blueprint.table("declarations").to_pylist() if row["action"] != "all"]
-    return sorted(rows, key=lambda row: -row["deals"] * row["probability"])[:most]
 
 
 def last_deal_payments(blueprint: Blueprint) -> list[list[float]]:

@@ -1,6 +1,7 @@
 """The HTML page on a Piquet blueprint."""
 
 from cardsolve._formats.templating import render
+from cardsolve.piquet._crib.crib import DIRECTIONS, crib
 from cardsolve.piquet._export import charts
 from cardsolve.piquet._model.blueprint import Blueprint
 
@@ -16,6 +17,8 @@ def report_page(blueprint: Blueprint) -> str:
         deals=int(blueprint._counts["scores"].sum()),
         scores=charts.score_shares(blueprint),
         plans=charts.plan_shares(blueprint),
-        sinkings=charts.sinkings(blueprint),
+        directions=DIRECTIONS,
+        crib=crib()._lists(),
+        sinkings=blueprint.table("exceptions").to_pylist(),
         payments=charts.last_deal_payments(blueprint),
     )

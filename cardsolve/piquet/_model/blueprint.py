@@ -140,7 +140,8 @@ class Blueprint:
         """One part of the policy as a table, with a row for each bucket of hands and action.
 
         Args:
-            part: "exchange" or "declarations".
+            part: "exchange", "declarations", or "exceptions" for only those rows of the
+                declarations that do not declare all, the commonest first.
 
         Returns:
             A pyarrow table, whose `to_pandas` gives a data frame.
@@ -148,7 +149,7 @@ class Blueprint:
         Raises:
             InputError: If there is no such part.
         """
-        from cardsolve.piquet._model.table import policy_table
+        from cardsolve.piquet._model.tabulate import policy_table
 
         return policy_table(part, self._exchange, self._habits, self._counts["met"])
 
@@ -167,7 +168,7 @@ class Blueprint:
             FileError: If the file cannot be written.
         """
         from cardsolve._formats.export import check_table_path, write_table
-        from cardsolve.piquet._model.table import NOTATION
+        from cardsolve.piquet._model.tabulate import NOTATION
 
         check_table_path(path)
         table = self.table(part)

@@ -97,7 +97,8 @@ def worth_of(worth: NDArray[np.float32], hand: int, thrown: int) -> float:
 
 
 @helper
-def _kept_by(keep: int, hand: int) -> int:
+def kept_by(keep: int, hand: int) -> int:
+    """The cards that one of `KEEPS` names."""
     point = point_in(hand).cards
     if keep == KEEP_SECOND_SUIT:
         return point_in(hand ^ point).cards
@@ -127,7 +128,7 @@ def cards_taken(plan: int, elder_took: int) -> int:
 def discard_for(exchange: Exchange, plan: int, hand: int, elder_took: int) -> int:
     """The cards that a plan throws. It breaks into those that it keeps only if it must."""
     worth, count = exchange.worth[min(elder_took, 1)], cards_taken(plan, elder_took)
-    forced, choice = 0, hand & ~_kept_by(PLANS[plan, 0], hand)
+    forced, choice = 0, hand & ~kept_by(PLANS[plan, 0], hand)
     if size(choice) < count:
         forced, choice = choice, hand ^ choice
     best = cards = first_subset(choice, count - size(forced))
