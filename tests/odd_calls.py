@@ -178,7 +178,8 @@ def piquet_calls():
     deal, standing = ending(0, 2), {"standing": (10, 20, 3)}
     effort = {"blueprint": shipped, "effort": 0.001, "seed": 0}
     position = {"leader": "AS 7H", "other": "KS 8H", "leader_tricks": 10, "counted": 28}
-    exchange = {"hand": HAND, "seat": "younger", "elder_took": 5, "compare": "7S", "keep": "AS"}
+    turn = {"hand": HAND, "seat": "younger", "elder_took": 5}
+    exchange = turn | {"compare": "7S", "keep": "AS"}
     own = {"me": 10, "opponent": 20, "deals_left": 1}
     record = {"path": SAMPLES / "piquet-partie-v1.txt"}
 
@@ -198,6 +199,7 @@ def piquet_calls():
         "Bot": (piquet.Bot, effort | {"method": "search", "level": "casual"}),
         "Bot.__call__": (piquet.Bot(), {"view": deal.view()}),
         "Count.points": (deal.count.points, {"seat": 0, "part": "play"}),
+        "Crib.discard": (piquet.crib().discard, turn),
         "Deal.after": (deal.after, {"action": deal.view().actions[0]}),
         "Advice.sample": (piquet.advise(deal.view()).sample, {"rng": rng}),
         "Bot.probabilities": (piquet.Bot().probabilities, {"view": deal.view()}),
@@ -237,6 +239,7 @@ def piquet_calls():
             | effort,
         ),
         "figures": (piquet.figures, {"blueprint": shipped}),
+        "look_up": (piquet.look_up, turn | {"blueprint": shipped}),
         "match": (
             piquet.match,
             {"first": "rules", "second": "random", "pairs": 2, "parties": False}

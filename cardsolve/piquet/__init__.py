@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from cardsolve.piquet._advice.discard_options import Discard, DiscardAdvice
     from cardsolve.piquet._advice.ending import Ending, solve_ending
     from cardsolve.piquet._advice.options import Advice, Option
+    from cardsolve.piquet._crib.crib import Crib, CribDiscard, CribStep, crib
     from cardsolve.piquet._export.outputs import figures, openspiel_game, report
     from cardsolve.piquet._model.blueprint import Blueprint, Bounds, blueprint
     from cardsolve.piquet._open.values import OpenHand, open_hand, open_hand_value
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from cardsolve.piquet._rules.partie import Partie
     from cardsolve.piquet._rules.rules import Rules, Standing
     from cardsolve.piquet._rules.view import View
+    from cardsolve.piquet._tables.lookup import Lookup, Plan, look_up
     from cardsolve.piquet._training.solve import solve
 else:  # A type checker should still catch a misspelt name.
     __getattr__, __dir__ = on_first_use(
@@ -37,6 +39,7 @@ else:  # A type checker should still catch a misspelt name.
             "_advice.discard_options": "Discard DiscardAdvice",
             "_advice.ending": "Ending solve_ending",
             "_advice.options": "Advice Option",
+            "_crib.crib": "Crib CribDiscard CribStep crib",
             "_export.outputs": "figures openspiel_game report",
             "_model.blueprint": "Blueprint Bounds blueprint",
             "_open.values": "OpenHand open_hand open_hand_value",
@@ -50,6 +53,7 @@ else:  # A type checker should still catch a misspelt name.
             "_rules.partie": "Partie",
             "_rules.declarations": "Call",
             "_rules.view": "Rules Standing View",
+            "_tables.lookup": "Lookup Plan look_up",
             "_training.solve": "solve",
         },
     )
@@ -61,15 +65,20 @@ __all__ = [
     "Bounds",
     "Call",
     "Count",
+    "Crib",
+    "CribDiscard",
+    "CribStep",
     "Deal",
     "Discard",
     "DiscardAdvice",
     "Ending",
     "Item",
+    "Lookup",
     "MatchResult",
     "OpenHand",
     "Option",
     "Partie",
+    "Plan",
     "Review",
     "Rules",
     "Standing",
@@ -78,7 +87,9 @@ __all__ = [
     "advise",
     "advise_discard",
     "blueprint",
+    "crib",
     "figures",
+    "look_up",
     "match",
     "open_hand",
     "open_hand_value",

@@ -45,20 +45,24 @@ def solve(
 
 def table(
     out: Annotated[Path, Option(help="The file to write: .csv, .parquet or .json.")],
-    part: Annotated[str, Option(help="exchange or declarations.")] = "exchange",
+    part: Annotated[str, Option(help="exchange, declarations or exceptions.")] = "exchange",
     blueprint: BlueprintFile = None,
     as_json: options.Json = False,
 ) -> None:
     """Export the blueprint, with one row for each bucket of hands and action."""
+    from cardsolve.piquet._model.tabulate import GAME_OF_PART
+
     solved = loaded(blueprint)
     rows = solved.export(out, part)
-    exploitability = solved.bounds[part].exploitability
+    exploitability = solved.bounds[GAME_OF_PART[part]].exploitability
     if as_json:
         about = {"exploitability": exploitability, "unit": "points a deal"}
         print_json({"path": str(out), "rows": rows} | about)
         return
     print(f"Wrote {rows:,} rows to {printable(out)}.")
     print(f"Exploitability inside the abstraction: {exploitability:.4f} points a deal.")
+    if part == "exchange":
+        print("That is the blueprint's. A player fills out each plan by `piquet crib`, at a cost.")
 
 
 def report(
@@ -66,6 +70,6 @@ def report(
     blueprint: BlueprintFile = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write a page of charts: scores, plans, sinking and the Rubicon."""
+    """Write a page of charts: scores, plans, the crib, sinking and the Rubicon."""
     cardsolve.piquet.report(out, loaded(blueprint))
     print_written(out, as_json)

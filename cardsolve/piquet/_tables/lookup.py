@@ -1,0 +1,166 @@
+"""Look a hand up in the exchange's table."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cardsolve._core.display import Block, Prose, Table, facts, shown
+from cardsolve._core.notation import Text
+from cardsolve._core.public import public
+from cardsolve.piquet._crib.crib import CribDiscard, crib, read_turn, seat_name
+from cardsolve.piquet._model.blueprint import Blueprint, chosen
+from cardsolve.piquet._model.table import (
+    blueprints_discard,
+    bucket_shares,
+    named_cards,
+    players_discard,
+    rows_of_hand,
+    traits_of,
+)
+from cardsolve.piquet._records.news import describe_discard
+from cardsolve.piquet._rules.cards import Cards, read_hand, read_seat
+from cardsolve.piquet._rules.rules import discard_text
+
+_MEANINGS = {
+    "point": "the length of its longest suit",
+    "run": "the length of its longest sequence",
+    "set": "its best set",
+    "aces": "how many it has",
+    "spare": "sevens, eights and nines outside the point",
+}
+_RARE = 0.0001
+
+
+@public
+class Plan(NamedTuple):
+    """A row of the exchange's table, applied to one hand.
+
+    Attributes:
+        keep: What it keeps by name, or "crib" if it leaves everything to the crib.
+        take: How many cards it takes.
+        probability: How often to follow it.
+        named: The cards that `keep` stands for in this hand.
+        discard: What a player throws, who keeps those and chooses among the rest by the crib.
+        solved: What the blueprint throws, which chooses among the rest by its fitted terms.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> plan = piquet.look_up("AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C").plans[0]
+        >>> plan.keep, plan.discard
+        ('point', ('9H', '7H', 'JD', '8D', '7C'))
+    """
+
+    keep: str
+    take: int
+    probability: float
+    named: Cards
+    discard: Cards
+    solved: Cards
+
+
+@public
+@shown
+@dataclass(frozen=True)
+class Lookup:
+    """What the table and the crib say of one hand. `print` shows it as the command does.
+
+    Attributes:
+        seat: Who discards: "elder" or "younger".
+        elder_took: For Younger, how many cards Elder took. It is 0 for Elder, as in the table.
+        traits: The hand's class, or bucket, as the table's columns give it.
+        share: Of dealt hands, those in that class.
+        plans: Its plans, the likeliest first.
+        crib: What the crib alone throws, with the working.
+        description: The position in words, as it was understood.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> piquet.look_up("AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C")
+        <Lookup: point 5, run 3, set none, aces 0-1, spare 4+>
+    """
+
+    seat: str
+    elder_took: int
+    traits: dict[str, str]
+    share: float
+    plans: tuple[Plan, ...]
+    crib: CribDiscard
+    description: str
+
+    def __repr__(self) -> str:
+        return f"<Lookup: {', '.join(map(' '.join, self.traits.items()))}>"
+
+    def _blocks(self) -> list[Block]:
+        share = f"{self.share:.2%}" if self.share >= _RARE else f"under {_RARE:.2%}"
+        traits = [(f"{trait} {value}", _MEANINGS[trait]) for trait, value in self.traits.items()]
+        rows = [
+            [
+                plan.keep,
+                str(plan.take),
+                f"{plan.probability:.0%}",
+                discard_text(plan.discard),
+                "the same" if plan.solved == plan.discard else discard_text(plan.solved),
+            ]
+            for plan in self.plans
+        ]
+        return [
+            Prose(f"{self.description} Its class has {share} of hands:"),
+            facts(traits),
+            Table(["Keep", "Take", "How often", "Throw", "The blueprint throws"], rows),
+            Prose("A plan keeps the cards that it names, and the crib fills any room left."),
+            *self.crib._blocks(),
+        ]
+
+
+@public
+def look_up(
+    hand: Text,
+    seat: str = "elder",
+    *,
+    elder_took: int | None = None,
+    blueprint: Blueprint | None = None,
+) -> Lookup:
+    """Find a hand's class in the exchange's table, its plans and their discards.
+
+    This makes no search. `advise_discard` weighs the very hand, and does better.
+
+    Args:
+        hand: Twelve cards, as dealt.
+        seat: "elder" or "younger".
+        elder_took: For Younger, how many cards Elder took. By default 5.
+        blueprint: Whose table. By default, the shipped one's.
+
+    Returns:
+        Those, and the crib's working for the hand.
+
+    Raises:
+        InputError: If the hand is not twelve cards, or Elder cannot have taken so many.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> found = piquet.look_up("AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C", "younger")
+        >>> found.traits["point"], found.crib.discard
+        ('5', ('7H', '8D', '7C'))
+    """
+    cards, took = read_hand(hand), read_turn(seat, elder_took)
+    exchange = chosen(blueprint)._exchange
+    rows = sorted(rows_of_hand(exchange, took, cards), key=lambda row: -row.probability)
+    plans = tuple(
+        Plan(
+            keep=row.keep,
+            take=row.take,
+            probability=row.probability,
+            named=named_cards(row, cards),
+            discard=players_discard(row, cards),
+            solved=blueprints_discard(exchange, row, cards),
+        )
+        for row in rows
+    )
+    return Lookup(
+        seat=seat_name(took),
+        elder_took=took,
+        traits=traits_of(rows[0].bucket),
+        share=float(bucket_shares()[rows[0].bucket]),
+        plans=plans,
+        crib=crib().discard(cards, seat, elder_took=elder_took),
+        description=describe_discard(read_seat(seat), cards, took, False, None),
+    )

@@ -1,0 +1,152 @@
+"""The crib does what its words say, and they are worth following."""
+
+import random
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from cardsolve import FileError, piquet
+from cardsolve.piquet._crib import crib as _crib
+from cardsolve.piquet._rules.cards import PACK
+
+HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
+RANKS = "AKQJT987"
+# A second reading of the words, as patterns for a suit that is written like "AK..T9.7". A holding
+# is the cards in a pattern's group.
+IN_A_SUIT = {
+    "An ace": "^(A)",
+    "An ace, with any cards in sequence below it": r"^(A\w*)",
+    "A whole suit of five or more, headed by the ace": r"^(A(\.*\w){4,})",
+    "A whole suit of four or more": r"^((\.*\w){4,})",
+    "A whole suit with three or more honours": r"^((\.*[AKQJT]){3}.*)",
+    "A whole suit with two or more honours": r"^((\.*[AKQJT]){2}.*)",
+    "The honours of a suit in which you have the king": "^(.K...)",
+    "The top two cards of a suit headed by the king": r"^\.(K\.*\w)",
+    "The top three cards of a suit headed by the queen": r"^\.\.(Q(\.*\w){2})",
+    "The top three cards of a suit of three or more": r"^((\.*\w){3})",
+}
+QUINTS = {
+    "Four or five of A K Q J T, or of K Q J T 9, in a suit": ["AKQJT", "KQJT9"],
+    "Four or five of the cards of any one quint": ["AKQJT", "KQJT9", "QJT98", "JT987"],
+}
+SETS = {
+    "A quatorze": (4, "AKQJT"),
+    "A trio of aces or kings": (3, "AK"),
+    "Any trio": (3, "AKQJT"),
+    "Two aces, two kings or two queens": (2, "AKQ"),
+}
+
+
+def holdings(words, hand):
+    written = {s: "".join(r if r + s in hand else "." for r in RANKS) for s in "SHDC"}
+    suits = sorted("SHDC", key=lambda s: (written[s].count("."), re.sub(r"\w", "!", written[s])))
+    if words in IN_A_SUIT:
+        matches = [(suit, re.search(IN_A_SUIT[words], written[suit])) for suit in suits]
+        return [{rank + suit for rank in match[1]} & hand for suit, match in matches if match]
+    if words in QUINTS:
+        found = [
+            {rank + suit for rank in quint} & hand for suit in suits for quint in QUINTS[words]
+        ]
+        return [cards for cards in found if len(cards) >= 4]
+    if words in SETS:
+        size, ranks = SETS[words]
+        found = [{card for card in hand if card[0] == rank} for rank in ranks]
+        return [cards for cards in found if len(cards) == size]
+    assert words == "Single cards, the highest rank first"
+    return [{rank + suit} & hand for rank in RANKS for suit in suits]
+
+
+def thrown_by_a_reader(printed, hand, room):
+    kept = set()
+    for line in printed:
+        words, stretches, _ = line.partition(", even if you then keep one card too many")
+        for cards in holdings(words, hand):
+            if len(kept | cards) <= room + bool(stretches):
+                kept |= cards
+    return hand - kept
+
+
+@pytest.mark.parametrize("took", [None, 1, 2, 3, 4, 5])
+def test_the_code_follows_the_printed_words(took):
+    seat, room, rng = (
+        "younger" if took else "elder",
+        4 + took if took else 7,
+        random.Random(took or 0),
+    )
+    section = str(piquet.crib()).split(f"{seat.title()} keeps:\n")[1].split("\n\n")[0]
+    printed = re.findall(r"\d\. (.*)", section)
+    for _ in range(1500 if took in (None, 5) else 200):
+        hand = set(rng.sample(PACK, 12))
+        found = piquet.crib().discard(sorted(hand), seat, elder_took=took)
+        assert {*found.discard} == thrown_by_a_reader(printed, hand, room)
+        kept = {card for step in found.steps if step.kept for card in step.cards}
+        assert kept == hand - {*found.discard}
+        assert found.steps[-1].total == len(kept) in (room, room + 1)
+        assert all(printed[step.line - 1] == step.words for step in found.steps)
+
+
+@pytest.mark.parametrize(
+    ("hand", "thrown"),
+    [
+        ("AS KS QS JS TS AH AD AC 9H 8D 7D 7C", "9H 8D 7D 7C"),  # Eight, for the quatorze.
+        ("9S 8S 7S 9H 8H 7H 9D 8D 7D 9C 8C 7C", "7H 8D 7D 8C 7C"),  # Suits that are alike.
+        ("AS QS TS 9S 8S 7S JH 7H JD 7D JC 7C", "7H JD 7D JC 7C"),  # No room for the trio.
+    ],
+)
+def test_hard_cases(hand, thrown):
+    assert piquet.crib().discard(hand).discard == tuple(thrown.split())
+
+
+@pytest.mark.parametrize("seat", ["elder", "younger"])
+def test_it_loses_little_on_new_hands_and_less_than_the_rule_of_thumb(seat):
+    losses, rng = [], random.Random(f"new {seat}")
+    for _ in range(80):
+        deal = piquet.Deal.shuffled(rng)
+        while deal.phase == "blanche":
+            deal = deal.after("pass")
+        view = (deal.after(deal.hand(0)[:5]) if seat == "younger" else deal).view()
+        discards = piquet.crib().discard(view.hand, seat).discard, piquet.player("rules")(view)
+        advice = [piquet.advise_discard(view.hand, seat, compare=d, effort=0.1) for d in discards]
+        losses.append([each.compared.loss for each in advice])
+    by_crib, by_thumb = np.mean(losses, axis=0)
+    assert 0 < by_crib < min(1.5, by_thumb)
+
+
+def test_the_command_prints_the_crib_and_follows_it(cli):
+    shipped = piquet.crib()
+    assert cli("piquet", "crib").out == f"{shipped}\n"
+    assert cli("piquet", "crib", "--json").json["younger"][:-1] == [*shipped.younger]
+    turn = "--hand", HAND, "--seat", "younger", "--elder-took", 4
+    found = shipped.discard(HAND, "younger", elder_took=4)
+    assert cli("piquet", "crib", *turn).out == f"{found}\n"
+    answer = cli("piquet", "crib", *turn, "--json").json
+    assert (answer["discard"], answer["steps"][0]["cards"]) == ([*found.discard], ["AS"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--seat", "younger"], "need --hand"),
+        (["--hand", "AS KS"], "has 2 cards"),
+        (["--hand", HAND, "--elder-took", 5], "not for Elder's own"),
+        (["--hand", HAND, "--seat", "younger", "--elder-took", 6], "from 1 to 5"),
+    ],
+)
+def test_a_mistake_is_named(cli, arguments, message):
+    outcome = cli("piquet", "crib", *arguments)
+    assert outcome.status == 2 and message in outcome.err
+
+
+def test_a_crib_with_an_unknown_line_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "crib.json").write_text('{"elder": ["A joker"], "younger": []}')
+    monkeypatch.setattr(_crib, "SHIPPED", tmp_path / "crib.json")
+    _crib._shipped.cache_clear()
+    with pytest.raises(FileError, match="damaged"):
+        piquet.crib()
+
+
+def test_the_manual_shows_the_shipped_crib():
+    page = (Path(__file__).parents[3] / "docs/piquet-tables.md").read_text("utf-8")
+    assert f"```text\n{piquet.crib()}\n```" in page

@@ -1,0 +1,138 @@
+"""The exchange's table can be followed, a hand can be looked up in it, and the crib is fitted."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cardsolve
+from cardsolve import piquet
+from cardsolve.piquet._crib.crib import cards_to_keep, follow
+from cardsolve.piquet._crib.lines import LAST_LINE, LINES
+from cardsolve.piquet._model.abstraction import PLANS
+from cardsolve.piquet._model.examples import Candidates, checked_examples
+from cardsolve.piquet._model.table import every_row, plan_discard
+from cardsolve.piquet._rules.cards import PACK, cards_in, mask_of
+from cardsolve.piquet._tables.check import _HANDS, checked_example
+from cardsolve.piquet._tables.fit import Judge, fit_crib, valued_hands
+
+ROOT = Path(__file__).parents[3]
+SMALL = ROOT / "tests/samples/piquet-blueprint-v1.zip"
+HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
+TRAITS = ["point", "run", "set", "aces", "spare"]
+
+
+@pytest.fixture(scope="module")
+def table():
+    return piquet.blueprint().table().to_pandas()
+
+
+def turn(row):
+    return {"seat": row.seat, "elder_took": row.elder_took or None}
+
+
+@pytest.mark.parametrize("path", [None, SMALL], ids=["shipped", "another"])
+def test_rows_are_distinct_and_looking_up_an_example_finds_its_row(path):
+    blueprint = cardsolve.load(path) if path else piquet.blueprint()
+    table = blueprint.table().to_pandas()
+    assert not table.duplicated(["elder_took", *TRAITS, "keep", "take"]).any()
+    for row in table.sample(400, random_state=0).itertuples():
+        found = piquet.look_up(row.example, **turn(row), blueprint=blueprint)
+        assert found.traits == {trait: getattr(row, trait) for trait in TRAITS}
+        (plan,) = (plan for plan in found.plans if plan[:2] == (row.keep, row.take))
+        assert (found.share, plan.probability) == (row.share, row.probability)
+        assert " ".join(plan.discard) == row.discard
+
+
+def test_plans_keep_what_they_name_and_add_up_to_the_blueprint():
+    exchange, rng = piquet.blueprint()._exchange, random.Random(0)
+    for took in [*range(6)] * 100:
+        hand = rng.sample(PACK, 12)
+        found = piquet.look_up(hand, min(took, 1), elder_took=took or None)
+        by_table, by_blueprint = pd.Series(dtype=float), pd.Series(dtype=float)
+        for plan in found.plans:
+            kept = {*hand} - {*plan.discard}
+            assert len(kept) == 12 - plan.take
+            assert kept >= {*plan.named} or kept < {*plan.named}
+            assert plan.keep != "crib" or plan.discard == found.crib.discard
+            by_table[str(plan.solved)] = by_table.get(str(plan.solved), 0) + plan.probability
+        for number in range(len(PLANS)):
+            bucket, thrown = plan_discard(exchange, number, mask_of(hand), took)
+            name, chance = str(cards_in(thrown)), exchange.mix[took, bucket, number]
+            by_blueprint[name] = by_blueprint.get(name, 0) + chance
+        assert by_table.sub(by_blueprint, fill_value=0).abs().max() < 0.03
+
+
+def test_the_shipped_examples_are_current_and_agree_with_the_advice(table):
+    assert checked_examples(piquet.blueprint()._exchange), "write the examples again"
+    assert checked_examples(cardsolve.load(SMALL)._exchange) is None
+    usual = table[table.elder_took.isin([0, 5])].sample(60, random_state=0)
+    losses = [
+        piquet.advise_discard(
+            row.example, **turn(row), compare=row.discard, effort=0.3, seed=2
+        ).compared.loss
+        for row in usual.itertuples()
+    ]
+    assert np.mean(losses) < 0.3 and max(losses) < 2
+
+
+def test_the_shipped_examples_are_those_that_the_command_chooses():
+    shipped = piquet.blueprint()
+    stored, candidates = checked_examples(shipped._exchange), Candidates(shipped._exchange, _HANDS)
+    for row in random.Random(0).sample(every_row(shipped._exchange), 5):
+        assert checked_example(row, candidates, shipped) == stored[row]
+
+
+def test_the_command_prints_the_look_up(cli):
+    found = piquet.look_up(HAND)
+    assert cli("piquet", "lookup", "--hand", HAND).out == f"{found}\n"
+    assert str(found).endswith(str(found.crib))
+    assert f"```text\n{found}\n```" in (ROOT / "docs/piquet-tables.md").read_text("utf-8")
+    flags = "--seat", "younger", "--elder-took", 3, "--blueprint", SMALL, "--json"
+    answer = cli("piquet", "lookup", "--hand", HAND, *flags).json
+    found = piquet.look_up(HAND, "younger", elder_took=3, blueprint=cardsolve.load(SMALL))
+    assert answer["traits"] == dict(zip(TRAITS, ["5", "3", "none", "0-1", "4+"], strict=True))
+    assert [plan["solved"] for plan in answer["plans"]] == [[*plan.solved] for plan in found.plans]
+    assert answer["crib"]["discard"] == [*found.crib.discard]
+
+
+def test_the_exceptions_are_all_that_the_declarations_say(cli, tmp_path):
+    whole = piquet.blueprint().table("declarations").to_pylist()
+    rows = cli("piquet", "exceptions", "--json").json["exceptions"]
+    assert len(rows) == 21 and all(row in rows for row in whole if row["action"] != "all")
+    path = tmp_path / "a.json"
+    assert cli("piquet", "table", "--part", "exceptions", "--out", path).status == 0
+    assert pd.read_json(path).deals.tolist() == sorted((row["deals"] for row in rows), reverse=True)
+    printed = cli("piquet", "exceptions").out
+    assert f"```text\n{printed}```" in (ROOT / "docs/piquet-tables.md").read_text("utf-8")
+
+
+def test_a_blueprint_that_never_sinks_has_no_exception(cli, tmp_path):
+    honest = cardsolve.load(SMALL)
+    honest._habits.sinking[:] = 1, 0, 0
+    honest.save(tmp_path / "honest.zip")
+    assert "no exception" in cli("piquet", "exceptions", "--blueprint", tmp_path / "honest.zip").out
+    for suffix in "csv", "json", "parquet":
+        assert honest.export(tmp_path / f"none.{suffix}", "exceptions") == 0
+
+
+@pytest.mark.parametrize("took", [0, 5])
+def test_the_fit_follows_every_line_as_a_player_does(took):
+    valued, rng = valued_hands(took, 30), random.Random(took)
+    judge = Judge(valued)
+    for _ in range(20):
+        lines = rng.sample([*LINES.values()], 8)
+        for hand, places in zip(valued.hands, judge.kept(lines).tolist(), strict=True):
+            upwards = sorted(hand, key=lambda card: mask_of([card]))
+            kept, _ = follow([*lines, LAST_LINE], hand, cards_to_keep(took))
+            assert {*kept} == {card for at, card in enumerate(upwards) if places >> at & 1}
+
+
+def test_a_small_fit_beats_keeping_the_highest_cards_in_other_hands():
+    fitted = fit_crib(hands=60, lengths=(3, 2))
+    assert (len(fitted.elder), len(fitted.younger)) == (3, 2)
+    valued = valued_hands(0, 120)
+    unseen = Judge(valued._replace(hands=valued.hands[60:], values=valued.values[60:]))
+    assert unseen.worth([LINES[words] for words in fitted.elder]) > unseen.worth([]) + 1
