@@ -24,6 +24,7 @@ import piquet_hidden
 import piquet_solved
 import piquet_speed
 import piquet_strength
+import piquet_tables
 import queries
 import truc_speed
 from harness import RESULTS
@@ -53,6 +54,8 @@ PARTS = {
     "piquet-endings": piquet_exploited.endings,
     "piquet-response": piquet_exploited.local_response,
     "piquet-exchange": piquet_solved.exchange,
+    "piquet-crib": piquet_tables.crib,
+    "piquet-examples": piquet_tables.examples,
     "piquet-sinking": piquet_solved.sinking,
     "piquet-last-sinking": piquet_solved.last_deal_sinking,
     "piquet-bot": piquet_strength.whole_bot,

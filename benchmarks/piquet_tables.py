@@ -1,0 +1,107 @@
+"""What a player loses by following Piquet's crib and table, and how good the examples are."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+from harness import Figures, in_parallel, interval, verdict
+
+from cardsolve import piquet
+from cardsolve._core.workers import Workers
+from cardsolve.piquet._advice.advice import discard_search
+from cardsolve.piquet._advice.settings import Settings
+from cardsolve.piquet._open.tablebase import tablebase
+from cardsolve.piquet._rules.cards import SEATS, Cards, cards_in, mask_of
+
+DEALS, SHORT_DEALS = 1500, 400
+
+Losses = dict[str, float]
+
+
+def _losses(view: piquet.View, seed: int) -> tuple[Cards, Losses]:
+    """The advised discard, and what other ways lose to it on deals that had no part in it."""
+    found = piquet.look_up(view.hand, view.seat, elder_took=sum(view.took) or None)
+    by_thumb = tuple(piquet.player("rules")(view).replace("nothing", "").split())
+    by_plans = [cards for plan in found.plans for cards in (plan.discard, plan.solved)]
+    with Workers(1) as workers:
+        search = discard_search(view, False, Settings(piquet.blueprint(), 1, seed, workers))
+        advised = cards_in(int(search.discards[0]))
+        tried = list(dict.fromkeys([advised, found.crib.discard, by_thumb, *by_plans]))
+        values = search.trial.values(np.array([*map(mask_of, tried)]), search.deals)[0].mean(axis=0)
+    loss = dict(zip(tried, values[0] - values, strict=True))
+    return advised, {
+        "the crib": loss[found.crib.discard],
+        "the rule of thumb": loss[by_thumb],
+        "the table": sum(plan.probability * loss[plan.discard] for plan in found.plans),
+        "the blueprint": sum(plan.probability * loss[plan.solved] for plan in found.plans),
+        "the table's rows that say crib, beyond the blueprint": sum(
+            plan.probability * (loss[plan.discard] - loss[plan.solved])
+            for plan in found.plans
+            if plan.keep == "crib"
+        ),
+    }
+
+
+def _new_deal(name: str) -> piquet.Deal:
+    """A deal at Elder's discard. The fit draws its hands from other seeds."""
+    deal = piquet.Deal.shuffled(random.Random(name))
+    while deal.phase == "blanche":
+        deal = deal.after("pass")
+    return deal
+
+
+def _both_seats(seed: int) -> tuple[Losses, Losses]:
+    deal = _new_deal(f"following {seed}")
+    advised, elders = _losses(deal.view(), seed)
+    return elders, _losses(deal.after(advised).view(), seed)[1]
+
+
+def _after_a_short_discard(seed: int) -> float:
+    deal = _new_deal(f"short {seed}")
+    deal = deal.after(deal.hand(0)[: 1 + seed % 4])
+    return _losses(deal.view(), seed)[1]["the crib"]
+
+
+def crib(_: Path) -> Figures:
+    """Each way to discard against the advice. Younger follows an Elder who took the advice."""
+    tablebase()
+    figures: Figures = {}
+    by_seat = zip(*in_parallel(_both_seats, range(DEALS)), strict=True)
+    for seat, hands in zip(SEATS, by_seat, strict=True):
+        figures[seat] = {
+            way: interval(f"{seat} loses by {way}", [losses[way] for losses in hands])
+            for way in hands[0]
+        }
+        loss = figures[seat]["the crib"]["mean"]
+        figures[seat]["target"] = verdict(f"{seat}'s crib", loss, 1.5, at_most=True)
+    figures["short"] = interval(
+        "Younger loses by the crib, if Elder took one to four",
+        in_parallel(_after_a_short_discard, range(SHORT_DEALS)),
+    )
+    return figures
+
+
+def _example_loss(row: dict) -> float:
+    """The seed is not the one that the examples were chosen with."""
+    return piquet.advise_discard(
+        row["example"],
+        row["seat"],
+        elder_took=row["elder_took"] or None,
+        compare=row["discard"] or "nothing",
+        seed=1,
+        threads=1,
+    ).compared.loss
+
+
+def examples(_: Path) -> Figures:
+    """What the discard of each row's example loses against the advice."""
+    tablebase()
+    rows = piquet.blueprint().table().to_pylist()
+    losses = np.array(in_parallel(_example_loss, rows))
+    usual = np.array([row["elder_took"] in (0, 5) for row in rows])
+    figures = {}
+    for name, some in ("Elder, or after he took five", losses[usual]), ("Others", losses[~usual]):
+        over, most = int((some > 1).sum()), float(some.max())
+        figures[name] = interval(name, some, "points") | {"over a point": over, "most": most}
+        print(f"  {over} lose over a point, and the worst {most:.1f}")
+    return figures
