@@ -13,32 +13,28 @@ from cardsolve.piquet._advice.settings import Settings
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.cards import SEATS, Cards, cards_in, mask_of
 
-DEALS, SHORT_DEALS = 1500, 400
+DEALS, SHORT_DEALS, EXAMPLES = 1500, 300, 400
 
 Losses = dict[str, float]
 
 
 def _losses(view: piquet.View, seed: int) -> tuple[Cards, Losses]:
-    """The advised discard, and what other ways lose to it on deals that had no part in it."""
+    """The advised discard, and what others lose to it on deals that did not choose it."""
     found = piquet.look_up(view.hand, view.seat, elder_took=sum(view.took) or None)
     by_thumb = tuple(piquet.player("rules")(view).replace("nothing", "").split())
     by_plans = [cards for plan in found.plans for cards in (plan.discard, plan.solved)]
     with Workers(1) as workers:
         search = discard_search(view, False, Settings(piquet.blueprint(), 1, seed, workers))
         advised = cards_in(int(search.discards[0]))
-        tried = list(dict.fromkeys([advised, found.crib.discard, by_thumb, *by_plans]))
+        tried = list(dict.fromkeys([advised, found.crib, by_thumb, *by_plans]))
         values = search.trial.values(np.array([*map(mask_of, tried)]), search.deals)[0].mean(axis=0)
     loss = dict(zip(tried, values[0] - values, strict=True))
     return advised, {
-        "the crib": loss[found.crib.discard],
+        "the crib": loss[found.crib],
         "the rule of thumb": loss[by_thumb],
         "the table": sum(plan.probability * loss[plan.discard] for plan in found.plans),
         "the blueprint": sum(plan.probability * loss[plan.solved] for plan in found.plans),
-        "the table's rows that say crib, beyond the blueprint": sum(
-            plan.probability * (loss[plan.discard] - loss[plan.solved])
-            for plan in found.plans
-            if plan.keep == "crib"
-        ),
+        "the rule of thumb, beyond the crib": loss[by_thumb] - loss[found.crib],
     }
 
 
@@ -56,28 +52,33 @@ def _both_seats(seed: int) -> tuple[Losses, Losses]:
     return elders, _losses(deal.after(advised).view(), seed)[1]
 
 
-def _after_a_short_discard(seed: int) -> float:
+def _after_a_short_discard(seed: int) -> Losses:
     deal = _new_deal(f"short {seed}")
     deal = deal.after(deal.hand(0)[: 1 + seed % 4])
-    return _losses(deal.view(), seed)[1]["the crib"]
+    return _losses(deal.view(), seed)[1]
 
 
 def crib(_: Path) -> Figures:
     """Each way to discard against the advice. Younger follows an Elder who took the advice."""
     tablebase()
-    figures: Figures = {}
-    by_seat = zip(*in_parallel(_both_seats, range(DEALS)), strict=True)
-    for seat, hands in zip(SEATS, by_seat, strict=True):
-        figures[seat] = {
-            way: interval(f"{seat} loses by {way}", [losses[way] for losses in hands])
+    elder, younger = zip(*in_parallel(_both_seats, range(DEALS)), strict=True)
+    short = in_parallel(_after_a_short_discard, range(SHORT_DEALS))
+    turns = {"Elder": elder, "Younger": younger, "Younger, after one to four taken,": short}
+    figures: Figures = {
+        turn: {
+            way: interval(f"{turn} loses by {way}", [losses[way] for losses in hands])
             for way in hands[0]
         }
-        loss = figures[seat]["the crib"]["mean"]
-        figures[seat]["target"] = verdict(f"{seat}'s crib", loss, 1.5, at_most=True)
-    figures["short"] = interval(
-        "Younger loses by the crib, if Elder took one to four",
-        in_parallel(_after_a_short_discard, range(SHORT_DEALS)),
-    )
+        for turn, hands in turns.items()
+    }
+    for seat in SEATS:
+        loss = figures[seat]["the crib"]
+        figures[seat]["target"] = verdict(
+            f"{seat}'s loss by the crib, at the top of its interval",
+            loss["mean"] + loss["margin"],
+            1.5,
+            at_most=True,
+        )
     return figures
 
 
@@ -94,14 +95,11 @@ def _example_loss(row: dict) -> float:
 
 
 def examples(_: Path) -> Figures:
-    """What the discard of each row's example loses against the advice."""
+    """What the examples' discards lose against the advice, in a sample of the table's rows."""
     tablebase()
-    rows = piquet.blueprint().table().to_pylist()
-    losses = np.array(in_parallel(_example_loss, rows))
-    usual = np.array([row["elder_took"] in (0, 5) for row in rows])
-    figures = {}
-    for name, some in ("Elder, or after he took five", losses[usual]), ("Others", losses[~usual]):
-        over, most = int((some > 1).sum()), float(some.max())
-        figures[name] = interval(name, some, "points") | {"over a point": over, "most": most}
-        print(f"  {over} lose over a point, and the worst {most:.1f}")
-    return figures
+    rows = random.Random(0).sample(piquet.blueprint().table().to_pylist(), EXAMPLES)
+    losses = in_parallel(_example_loss, rows)
+    figures = interval("An example loses", losses, "points")
+    over, most = sum(loss > 1 for loss in losses), max(losses)
+    print(f"{over} lose over a point, and the worst loses {most:.1f}")
+    return figures | {"over a point": over, "most": most}

@@ -12,7 +12,7 @@ from cardsolve._cli.output import notices
 from cardsolve._cli.piquet import blueprint as piquet_solve
 from cardsolve._cli.piquet import commands as piquet
 from cardsolve._cli.piquet import play as piquet_play
-from cardsolve._cli.piquet import tables as piquet_tables
+from cardsolve._cli.piquet import lookup as piquet_lookup
 from cardsolve._cli.startup import collect_seldom, tolerate_any_encoding
 from cardsolve._cli.truc import analysis as truc_analysis
 from cardsolve._cli.truc import commands as truc
@@ -52,7 +52,7 @@ _PANELS: list[tuple[typer.Typer, str | None, tuple[Callable[..., None], ...]]] =
     ),
     (_truc, "Play", (truc_play.play, truc_play.review, truc_play.match)),
     (_piquet, None, (piquet.discard, piquet.advise, piquet.open_hand, piquet.score)),
-    (_piquet, "At the table", (piquet_tables.crib, piquet_tables.lookup, piquet_tables.exceptions)),
+    (_piquet, "At the table", (piquet_lookup.crib, piquet_lookup.lookup, piquet_lookup.exceptions)),
     (_piquet, "The blueprint", (piquet_solve.solve, piquet_solve.table, piquet_solve.report)),
     (_piquet, "Play", (piquet_play.play, piquet_play.review, piquet_play.match)),
 ]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from cardsolve.piquet._advice.discard_options import Discard, DiscardAdvice
     from cardsolve.piquet._advice.ending import Ending, solve_ending
     from cardsolve.piquet._advice.options import Advice, Option
-    from cardsolve.piquet._crib.crib import Crib, CribDiscard, CribStep, crib
+    from cardsolve.piquet._crib.crib import Crib, crib
     from cardsolve.piquet._export.outputs import figures, openspiel_game, report
     from cardsolve.piquet._model.blueprint import Blueprint, Bounds, blueprint
     from cardsolve.piquet._open.values import OpenHand, open_hand, open_hand_value
@@ -39,7 +39,7 @@ else:  # A type checker should still catch a misspelt name.
             "_advice.discard_options": "Discard DiscardAdvice",
             "_advice.ending": "Ending solve_ending",
             "_advice.options": "Advice Option",
-            "_crib.crib": "Crib CribDiscard CribStep crib",
+            "_crib.crib": "Crib crib",
             "_export.outputs": "figures openspiel_game report",
             "_model.blueprint": "Blueprint Bounds blueprint",
             "_open.values": "OpenHand open_hand open_hand_value",
@@ -66,8 +66,6 @@ __all__ = [
     "Call",
     "Count",
     "Crib",
-    "CribDiscard",
-    "CribStep",
     "Deal",
     "Discard",
     "DiscardAdvice",

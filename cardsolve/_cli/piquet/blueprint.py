@@ -50,7 +50,7 @@ def table(
     as_json: options.Json = False,
 ) -> None:
     """Export the blueprint, with one row for each bucket of hands and action."""
-    from cardsolve.piquet._model.tabulate import GAME_OF_PART
+    from cardsolve.piquet._model.table import GAME_OF_PART
 
     solved = loaded(blueprint)
     rows = solved.export(out, part)
@@ -62,7 +62,7 @@ def table(
     print(f"Wrote {rows:,} rows to {printable(out)}.")
     print(f"Exploitability inside the abstraction: {exploitability:.4f} points a deal.")
     if part == "exchange":
-        print("That is the blueprint's. A player fills out each plan by `piquet crib`, at a cost.")
+        print("That is the blueprint's. Filling out its plans by `piquet crib` loses a little more.")
 
 
 def report(

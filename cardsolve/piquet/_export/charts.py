@@ -8,7 +8,7 @@ import numpy as np
 from cardsolve.piquet._model.abstraction import EXCHANGE_TRAITS
 from cardsolve.piquet._model.blueprint import Blueprint
 from cardsolve.piquet._model.outlook import stakes_at
-from cardsolve.piquet._model.table import KEEP_NAMES, bucket_shares, every_row, traits_of
+from cardsolve.piquet._model.rows import KEEP_NAMES, bucket_shares, every_row, traits_of
 from cardsolve.piquet._rules.cards import SEATS
 from cardsolve.piquet._rules.rules import ELDERS_SHARE, Standing
 

@@ -149,7 +149,7 @@ class Blueprint:
         Raises:
             InputError: If there is no such part.
         """
-        from cardsolve.piquet._model.tabulate import policy_table
+        from cardsolve.piquet._model.table import policy_table
 
         return policy_table(part, self._exchange, self._habits, self._counts["met"])
 
@@ -168,7 +168,7 @@ class Blueprint:
             FileError: If the file cannot be written.
         """
         from cardsolve._formats.export import check_table_path, write_table
-        from cardsolve.piquet._model.tabulate import NOTATION
+        from cardsolve.piquet._model.table import NOTATION
 
         check_table_path(path)
         table = self.table(part)

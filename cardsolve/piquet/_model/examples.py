@@ -18,7 +18,7 @@ from cardsolve.piquet._bits.bits import size
 from cardsolve.piquet._crib.crib import crib, crib_text
 from cardsolve.piquet._model.abstraction import PLANS, Exchange
 from cardsolve.piquet._model.plans import cards_taken, discard_for, worth_of
-from cardsolve.piquet._model.table import (
+from cardsolve.piquet._model.rows import (
     SAMPLED_HANDS,
     Row,
     blueprints_discard,

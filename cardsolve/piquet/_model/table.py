@@ -1,145 +1,83 @@
-"""The blueprint's exchange as rows that a player can follow.
+"""The parts of a blueprint as pyarrow tables."""
 
-A row names cards to keep and how many to take. The blueprint chooses among the other cards by
-thousands of fitted terms, which no person can do, so a row has him choose among them by the crib.
-"""
-
-from collections import defaultdict
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from cardsolve._core.once import remember
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.jit import kernel
-from cardsolve.piquet._bits.bits import PACK_MASK
-from cardsolve.piquet._bits.random import Rng, draw_cards, new_rng
-from cardsolve.piquet._crib.crib import crib, follow
+from cardsolve._core.checks import one_of
+from cardsolve._engine.arrays import Ints
+from cardsolve.piquet._crib.turn import seat_name
 from cardsolve.piquet._model.abstraction import (
-    EXCHANGE_BUCKET_NAMES,
-    EXCHANGE_BUCKETS,
-    EXCHANGE_TRAITS,
-    KEEPS,
-    PLANS,
+    NOTES,
+    OPTIONS,
+    SINKING_BUCKET_NAMES,
+    SINKING_TRAITS,
     Exchange,
+    Habits,
+    SinkingTable,
+    notes_to,
 )
-from cardsolve.piquet._model.plans import cards_taken, discard_for, exchange_bucket, kept_by
-from cardsolve.piquet._rules.cards import HAND_SIZE, Cards, cards_in, mask_of, without
-from cardsolve.piquet._rules.rules import ELDERS_SHARE
+from cardsolve.piquet._model.examples import examples_for
+from cardsolve.piquet._model.rows import bucket_shares, players_discard, traits_of
+from cardsolve.piquet._rules.cards import ELDER, SEATS
+from cardsolve.piquet._rules.declarations import CLASSES
 
-BY_CRIB = "crib"  # The name of a plan that names no card.
-# What is left of a plan's name in a bucket that lacks a set or a run.
-_WITHOUT = {
-    "set": {"sets": BY_CRIB, "point and sets": "point"},
-    "run": {"runs and aces": "aces"},
+# Each part, and the game in a blueprint's `bounds` that it comes from.
+GAME_OF_PART = {
+    "exchange": "exchange",
+    "declarations": "declarations",
+    "exceptions": "declarations",
 }
-KEEP_NAMES = (*KEEPS, "aces", BY_CRIB)
-
-SAMPLED_HANDS = 400_000
-_LEAST = 0.005  # A rarer plan gets no row.
+# Columns that a spreadsheet would take for dates or sums.
+NOTATION = {"point", "run", "aces", "spare"}
 
 
-class Row(NamedTuple):
-    """One plan for one bucket. Plans that come to the same thing in that bucket share a row."""
-
-    elder_took: int  # 0 for Elder's own discard.
-    bucket: int
-    plan: int  # The first of those that share it.
-    keep: str
-    take: int
-    probability: float
-
-
-@kernel
-def _deal(rng: Rng, hands: Ints, buckets: Ints) -> None:
-    for at in range(len(hands)):
-        hands[at] = draw_cards(PACK_MASK, HAND_SIZE, rng)
-        buckets[at] = exchange_bucket(hands[at])
-
-
-@kernel
-def plan_discard(exchange: Exchange, plan: int, hand: int, elder_took: int) -> tuple[int, int]:
-    """A hand's bucket, and the cards that the blueprint throws from it by a plan."""
-    return exchange_bucket(hand), discard_for(exchange, plan, hand, elder_took)
-
-
-@kernel
-def _named_by(plan: int, hand: int) -> int:
-    return kept_by(PLANS[plan, 0], hand)
-
-
-def random_hands(count: int) -> tuple[Ints, Ints]:
-    """Some hands, always the same ones, and their buckets."""
-    hands, buckets = np.zeros((2, count), np.int64)
-    _deal(new_rng(0), hands, buckets)
-    return hands, buckets
-
-
-@remember(1)
-def bucket_shares() -> Floats:
-    """Of dealt hands, the share in each bucket."""
-    return np.bincount(random_hands(SAMPLED_HANDS)[1], minlength=EXCHANGE_BUCKETS) / SAMPLED_HANDS
-
-
-def traits_of(bucket: int) -> dict[str, str]:
-    """What the hands of a bucket have in common."""
-    return dict(zip(EXCHANGE_TRAITS, EXCHANGE_BUCKET_NAMES[bucket], strict=True))
-
-
-def _keep_name(plan: int, traits: dict[str, str]) -> str:
-    keep: str = KEEPS[PLANS[plan, 0]]
-    for trait, names in _WITHOUT.items():
-        if traits[trait] == "none":
-            keep = names.get(keep, keep)
-    return keep
-
-
-def rows_for(exchange: Exchange, elder_took: int, bucket: int) -> list[Row]:
-    """The rows of one bucket, whose probabilities sum to 1."""
-    mix, traits, alike = exchange.mix[elder_took, bucket], traits_of(bucket), defaultdict(list)
-    for plan in range(len(PLANS)):
-        alike[_keep_name(plan, traits), int(cards_taken(plan, elder_took))].append(plan)
-    rows = [
-        Row(elder_took, bucket, plans[0], keep, take, float(mix[plans].sum()))
-        for (keep, take), plans in alike.items()
-        if mix[plans].sum() >= _LEAST
-    ]
-    total = sum(row.probability for row in rows)
-    return [row._replace(probability=round(row.probability / total, 4)) for row in rows]
-
-
-def every_row(exchange: Exchange) -> list[Row]:
-    """Elder's rows and then Younger's, for each bucket that the sample of hands has met."""
+def _exchange_rows(exchange: Exchange) -> list[dict[str, Any]]:
     return [
-        row
-        for elder_took in range(ELDERS_SHARE + 1)
-        for bucket in np.flatnonzero(bucket_shares()).tolist()
-        for row in rows_for(exchange, elder_took, bucket)
+        {"seat": seat_name(row.elder_took), "elder_took": row.elder_took}
+        | traits_of(row.bucket)
+        | {
+            "share": bucket_shares()[row.bucket],
+            "keep": row.keep,
+            "take": row.take,
+            "probability": row.probability,
+            "example": " ".join(hand),
+            "discard": " ".join(players_discard(row, hand)),
+        }
+        for row, hand in examples_for(exchange).items()
     ]
 
 
-def rows_of_hand(exchange: Exchange, elder_took: int, hand: Cards) -> list[Row]:
-    """The rows of a hand's bucket."""
-    bucket, _ = plan_discard(exchange, 0, mask_of(hand), elder_took)
-    return rows_for(exchange, elder_took, bucket)
+def _declaration_rows(table: SinkingTable, met: Ints) -> list[dict[str, Any]]:
+    rows = []
+    for seat, bucket, node, option in np.argwhere(table * met[..., None] > 0).tolist():
+        notes = [NOTES[note] for note in notes_to(node)]
+        rows.append(
+            {"seat": SEATS[seat].lower()}
+            | dict(zip(SINKING_TRAITS, SINKING_BUCKET_NAMES[bucket], strict=True))
+            | {
+                "declaring": CLASSES[len(notes) - (seat != ELDER)],
+                "notes": ", ".join(notes),
+                "deals": int(met[seat, bucket, node]),
+                "action": OPTIONS[option],
+                "probability": round(float(table[seat, bucket, node, option]), 4),
+            }
+        )
+    return rows
 
 
-def named_cards(row: Row, hand: Cards) -> Cards:
-    """The cards of a hand that a row says to keep."""
-    return cards_in(_named_by(row.plan, mask_of(hand)))
+def _exceptions(declarations: pa.Table) -> pa.Table:
+    """The rows that do not declare all, the commonest first."""
+    sinking = declarations.filter(pc.field("action") != "all")
+    deals = sinking["deals"].to_numpy() * sinking["probability"].to_numpy()
+    return sinking.take(np.argsort(-deals, kind="stable"))
 
 
-def players_discard(row: Row, hand: Cards) -> Cards:
-    """What a player throws by a row: he keeps the cards named, and fills the room by the crib.
-
-    If they are too many, he applies the crib to them alone. He takes just as many as the row says.
-    """
-    named, room = named_cards(row, hand), HAND_SIZE - row.take
-    lines = [line._replace(extra=0) for line in crib()._lines(row.elder_took)]
-    kept, _ = follow(lines, named, room) if len(named) > room else follow(lines, hand, room, named)
-    return without(hand, kept)
-
-
-def blueprints_discard(exchange: Exchange, row: Row, hand: Cards) -> Cards:
-    """What the blueprint itself throws by a row's plan."""
-    return cards_in(plan_discard(exchange, row.plan, mask_of(hand), row.elder_took)[1])
+def policy_table(part: str, exchange: Exchange, habits: Habits, met: Ints) -> pa.Table:
+    """One part of a blueprint. `met` counts the deals that met each choice in the declarations."""
+    if one_of("part", part, GAME_OF_PART) == "exchange":
+        return pa.Table.from_pylist(_exchange_rows(exchange))
+    declarations = pa.Table.from_pylist(_declaration_rows(habits.sinking, met))
+    return _exceptions(declarations) if part == "exceptions" else declarations

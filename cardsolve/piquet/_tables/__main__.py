@@ -12,7 +12,7 @@ from cardsolve._core.files import write_text
 from cardsolve.piquet._crib import crib
 from cardsolve.piquet._model import examples
 from cardsolve.piquet._model.blueprint import blueprint
-from cardsolve.piquet._tables.check import choose_examples
+from cardsolve.piquet._tables.choose import choose_examples
 from cardsolve.piquet._tables.fit import fit_crib
 
 

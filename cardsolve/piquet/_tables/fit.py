@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from cardsolve._core import progress
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._advice.halving import Trial, every_discard
-from cardsolve.piquet._crib.crib import Crib, cards_to_keep
+from cardsolve.piquet._crib.crib import Crib
+from cardsolve.piquet._crib.turn import cards_to_keep
 from cardsolve.piquet._crib.lines import LAST_LINE, LINES, Line, laid_out
 from cardsolve.piquet._model.blueprint import blueprint
 from cardsolve.piquet._model.draws import Discarder
@@ -48,11 +49,8 @@ def _sizes(elder_took: int) -> range:
 
 def valued_hands(elder_took: int, count: int) -> Valued:
     """Deal some hands, always the same ones, and value their discards as advice does."""
-    rng, exchange, stakes = (
-        random.Random(f"crib {elder_took}"),
-        blueprint()._exchange,
-        point_stakes(),
-    )
+    rng = random.Random(f"crib {elder_took}")
+    exchange, stakes = blueprint()._exchange, point_stakes()
     masks, values = [mask_of(rng.sample(PACK, HAND_SIZE)) for _ in range(count)], []
     with Workers(1) as workers:
         for seed, hand in enumerate(masks):

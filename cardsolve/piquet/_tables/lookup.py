@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardsolve._core.display import Block, Prose, Table, facts, shown
+from cardsolve._core.display import Block, Lines, Prose, Table, facts, shown
 from cardsolve._core.notation import Text
 from cardsolve._core.public import public
-from cardsolve.piquet._crib.crib import CribDiscard, crib, read_turn, seat_name
+from cardsolve.piquet._crib.crib import crib
+from cardsolve.piquet._crib.turn import read_turn, seat_name
 from cardsolve.piquet._model.blueprint import Blueprint, chosen
-from cardsolve.piquet._model.table import (
+from cardsolve.piquet._model.rows import (
     blueprints_discard,
     bucket_shares,
     named_cards,
@@ -46,7 +47,7 @@ class Plan(NamedTuple):
         >>> from cardsolve import piquet
         >>> plan = piquet.look_up("AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C").plans[0]
         >>> plan.keep, plan.discard
-        ('point', ('9H', '7H', 'JD', '8D', '7C'))
+        ('crib', ('9H', '7H', 'JD', '8D', '7C'))
     """
 
     keep: str
@@ -69,7 +70,8 @@ class Lookup:
         traits: The hand's class, or bucket, as the table's columns give it.
         share: Of dealt hands, those in that class.
         plans: Its plans, the likeliest first.
-        crib: What the crib alone throws, with the working.
+        crib: What the crib alone throws.
+        working: How it comes to that, in lines of text.
         description: The position in words, as it was understood.
 
     Examples:
@@ -83,7 +85,8 @@ class Lookup:
     traits: dict[str, str]
     share: float
     plans: tuple[Plan, ...]
-    crib: CribDiscard
+    crib: Cards
+    working: tuple[str, ...]
     description: str
 
     def __repr__(self) -> str:
@@ -103,11 +106,11 @@ class Lookup:
             for plan in self.plans
         ]
         return [
-            Prose(f"{self.description} Its class has {share} of hands:"),
+            Prose(f"{self.description} The hand shares its class with {share} of all hands:"),
             facts(traits),
             Table(["Keep", "Take", "How often", "Throw", "The blueprint throws"], rows),
             Prose("A plan keeps the cards that it names, and the crib fills any room left."),
-            *self.crib._blocks(),
+            Lines(self.working),
         ]
 
 
@@ -138,7 +141,7 @@ def look_up(
     Examples:
         >>> from cardsolve import piquet
         >>> found = piquet.look_up("AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C", "younger")
-        >>> found.traits["point"], found.crib.discard
+        >>> found.traits["point"], found.crib
         ('5', ('7H', '8D', '7C'))
     """
     cards, took = read_hand(hand), read_turn(seat, elder_took)
@@ -162,5 +165,6 @@ def look_up(
         share=float(bucket_shares()[rows[0].bucket]),
         plans=plans,
         crib=crib().discard(cards, seat, elder_took=elder_took),
+        working=crib()._working(cards, took),
         description=describe_discard(read_seat(seat), cards, took, False, None),
     )

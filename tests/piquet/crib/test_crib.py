@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cardsolve import FileError, piquet
+from cardsolve import FileError, InputError, piquet
 from cardsolve.piquet._crib import crib as _crib
 from cardsolve.piquet._rules.cards import PACK
 
@@ -70,21 +70,15 @@ def thrown_by_a_reader(printed, hand, room):
 
 @pytest.mark.parametrize("took", [None, 1, 2, 3, 4, 5])
 def test_the_code_follows_the_printed_words(took):
-    seat, room, rng = (
-        "younger" if took else "elder",
-        4 + took if took else 7,
-        random.Random(took or 0),
-    )
+    seat, room = ("younger", 4 + took) if took else ("elder", 7)
+    rng = random.Random(took or 0)
     section = str(piquet.crib()).split(f"{seat.title()} keeps:\n")[1].split("\n\n")[0]
     printed = re.findall(r"\d\. (.*)", section)
     for _ in range(1500 if took in (None, 5) else 200):
         hand = set(rng.sample(PACK, 12))
-        found = piquet.crib().discard(sorted(hand), seat, elder_took=took)
-        assert {*found.discard} == thrown_by_a_reader(printed, hand, room)
-        kept = {card for step in found.steps if step.kept for card in step.cards}
-        assert kept == hand - {*found.discard}
-        assert found.steps[-1].total == len(kept) in (room, room + 1)
-        assert all(printed[step.line - 1] == step.words for step in found.steps)
+        thrown = piquet.crib().discard(sorted(hand), seat, elder_took=took)
+        assert {*thrown} == thrown_by_a_reader(printed, hand, room)
+        assert 12 - len(thrown) in (room, room + 1)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +90,7 @@ def test_the_code_follows_the_printed_words(took):
     ],
 )
 def test_hard_cases(hand, thrown):
-    assert piquet.crib().discard(hand).discard == tuple(thrown.split())
+    assert piquet.crib().discard(hand) == tuple(thrown.split())
 
 
 @pytest.mark.parametrize("seat", ["elder", "younger"])
@@ -107,36 +101,32 @@ def test_it_loses_little_on_new_hands_and_less_than_the_rule_of_thumb(seat):
         while deal.phase == "blanche":
             deal = deal.after("pass")
         view = (deal.after(deal.hand(0)[:5]) if seat == "younger" else deal).view()
-        discards = piquet.crib().discard(view.hand, seat).discard, piquet.player("rules")(view)
+        discards = piquet.crib().discard(view.hand, seat), piquet.player("rules")(view)
         advice = [piquet.advise_discard(view.hand, seat, compare=d, effort=0.1) for d in discards]
         losses.append([each.compared.loss for each in advice])
     by_crib, by_thumb = np.mean(losses, axis=0)
     assert 0 < by_crib < min(1.5, by_thumb)
 
 
-def test_the_command_prints_the_crib_and_follows_it(cli):
+def test_the_command_prints_the_crib(cli):
     shipped = piquet.crib()
     assert cli("piquet", "crib").out == f"{shipped}\n"
     assert cli("piquet", "crib", "--json").json["younger"][:-1] == [*shipped.younger]
-    turn = "--hand", HAND, "--seat", "younger", "--elder-took", 4
-    found = shipped.discard(HAND, "younger", elder_took=4)
-    assert cli("piquet", "crib", *turn).out == f"{found}\n"
-    answer = cli("piquet", "crib", *turn, "--json").json
-    assert (answer["discard"], answer["steps"][0]["cards"]) == ([*found.discard], ["AS"])
 
 
 @pytest.mark.parametrize(
-    ("arguments", "message"),
+    ("hand", "seat", "took", "message"),
     [
-        (["--seat", "younger"], "need --hand"),
-        (["--hand", "AS KS"], "has 2 cards"),
-        (["--hand", HAND, "--elder-took", 5], "not for Elder's own"),
-        (["--hand", HAND, "--seat", "younger", "--elder-took", 6], "from 1 to 5"),
+        ("AS KS", "elder", None, "has 2 cards"),
+        (HAND, "dealer's", None, "elder or younger"),
+        (HAND, "elder", 5, "not for Elder's own"),
+        (HAND, "younger", 6, "from 1 to 5"),
     ],
 )
-def test_a_mistake_is_named(cli, arguments, message):
-    outcome = cli("piquet", "crib", *arguments)
-    assert outcome.status == 2 and message in outcome.err
+@pytest.mark.parametrize("call", [piquet.crib().discard, piquet.look_up], ids=["crib", "look_up"])
+def test_a_mistake_is_named(call, hand, seat, took, message):
+    with pytest.raises(InputError, match=message):
+        call(hand, seat, elder_took=took)
 
 
 def test_a_crib_with_an_unknown_line_is_refused(tmp_path, monkeypatch):

@@ -1,6 +1,8 @@
 """The exchange's table can be followed, a hand can be looked up in it, and the crib is fitted."""
 
+import json
 import random
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,14 +11,17 @@ import pytest
 
 import cardsolve
 from cardsolve import piquet
-from cardsolve.piquet._crib.crib import cards_to_keep, follow
+from cardsolve.piquet._crib import crib as _crib
+from cardsolve.piquet._crib.follow import follow
+from cardsolve.piquet._crib.turn import cards_to_keep
 from cardsolve.piquet._crib.lines import LAST_LINE, LINES
-from cardsolve.piquet._model.abstraction import PLANS
+from cardsolve.piquet._model.abstraction import PLANS, SINKING_TRAITS
 from cardsolve.piquet._model.examples import Candidates, checked_examples
-from cardsolve.piquet._model.table import every_row, plan_discard
+from cardsolve.piquet._model.rows import every_row, plan_discard
 from cardsolve.piquet._rules.cards import PACK, cards_in, mask_of
-from cardsolve.piquet._tables.check import _HANDS, checked_example
-from cardsolve.piquet._tables.fit import Judge, fit_crib, valued_hands
+from cardsolve.piquet._tables import __main__ as writer
+from cardsolve.piquet._tables.choose import _HANDS, checked_example
+from cardsolve.piquet._tables.fit import LENGTHS, Judge, fit_crib, valued_hands
 
 ROOT = Path(__file__).parents[3]
 SMALL = ROOT / "tests/samples/piquet-blueprint-v1.zip"
@@ -56,13 +61,26 @@ def test_plans_keep_what_they_name_and_add_up_to_the_blueprint():
             kept = {*hand} - {*plan.discard}
             assert len(kept) == 12 - plan.take
             assert kept >= {*plan.named} or kept < {*plan.named}
-            assert plan.keep != "crib" or plan.discard == found.crib.discard
+            assert plan.keep != "crib" or plan.discard == found.crib
             by_table[str(plan.solved)] = by_table.get(str(plan.solved), 0) + plan.probability
         for number in range(len(PLANS)):
             bucket, thrown = plan_discard(exchange, number, mask_of(hand), took)
             name, chance = str(cards_in(thrown)), exchange.mix[took, bucket, number]
             by_blueprint[name] = by_blueprint.get(name, 0) + chance
         assert by_table.sub(by_blueprint, fill_value=0).abs().max() < 0.03
+
+
+def test_the_working_accounts_for_every_card_kept():
+    rng = random.Random(1)
+    for took in [*range(6)] * 30:
+        hand = rng.sample(PACK, 12)
+        found = piquet.look_up(hand, min(took, 1), elder_took=took or None)
+        kept = set()
+        for cards, total in re.findall(r"(.*): keep, which makes (\d+)", "\n".join(found.working)):
+            kept |= {*cards.split()}
+            assert len(kept) == int(total)
+        assert kept == {*hand} - {*found.crib}
+        assert found.working[-1] == f"Throw {' '.join(found.crib) or 'nothing'}."
 
 
 def test_the_shipped_examples_are_current_and_agree_with_the_advice(table):
@@ -88,14 +106,13 @@ def test_the_shipped_examples_are_those_that_the_command_chooses():
 def test_the_command_prints_the_look_up(cli):
     found = piquet.look_up(HAND)
     assert cli("piquet", "lookup", "--hand", HAND).out == f"{found}\n"
-    assert str(found).endswith(str(found.crib))
     assert f"```text\n{found}\n```" in (ROOT / "docs/piquet-tables.md").read_text("utf-8")
     flags = "--seat", "younger", "--elder-took", 3, "--blueprint", SMALL, "--json"
     answer = cli("piquet", "lookup", "--hand", HAND, *flags).json
     found = piquet.look_up(HAND, "younger", elder_took=3, blueprint=cardsolve.load(SMALL))
     assert answer["traits"] == dict(zip(TRAITS, ["5", "3", "none", "0-1", "4+"], strict=True))
     assert [plan["solved"] for plan in answer["plans"]] == [[*plan.solved] for plan in found.plans]
-    assert answer["crib"]["discard"] == [*found.crib.discard]
+    assert answer["crib"] == [*found.crib]
 
 
 def test_the_exceptions_are_all_that_the_declarations_say(cli, tmp_path):
@@ -105,8 +122,9 @@ def test_the_exceptions_are_all_that_the_declarations_say(cli, tmp_path):
     path = tmp_path / "a.json"
     assert cli("piquet", "table", "--part", "exceptions", "--out", path).status == 0
     assert pd.read_json(path).deals.tolist() == sorted((row["deals"] for row in rows), reverse=True)
-    printed = cli("piquet", "exceptions").out
-    assert f"```text\n{printed}```" in (ROOT / "docs/piquet-tables.md").read_text("utf-8")
+    printed = [line for line in cli("piquet", "exceptions").out.splitlines() if "%" in line]
+    assert len(printed) == 21
+    assert printed[0].split()[:5] == [rows[0][trait] for trait in SINKING_TRAITS]
 
 
 def test_a_blueprint_that_never_sinks_has_no_exception(cli, tmp_path):
@@ -130,9 +148,16 @@ def test_the_fit_follows_every_line_as_a_player_does(took):
             assert {*kept} == {card for at, card in enumerate(upwards) if places >> at & 1}
 
 
-def test_a_small_fit_beats_keeping_the_highest_cards_in_other_hands():
-    fitted = fit_crib(hands=60, lengths=(3, 2))
-    assert (len(fitted.elder), len(fitted.younger)) == (3, 2)
-    valued = valued_hands(0, 120)
-    unseen = Judge(valued._replace(hands=valued.hands[60:], values=valued.values[60:]))
-    assert unseen.worth([LINES[words] for words in fitted.elder]) > unseen.worth([]) + 1
+def test_the_command_writes_a_crib_that_beats_keeping_the_highest_cards(tmp_path, monkeypatch):
+    shipped = piquet.crib()
+    assert (len(shipped.elder), len(shipped.younger)) == LENGTHS
+    assert _crib.SHIPPED.read_text("utf-8") == _crib.crib_text(shipped)
+    monkeypatch.setattr(_crib, "SHIPPED", tmp_path / "crib.json")
+    monkeypatch.setattr(writer, "fit_crib", lambda: fit_crib(hands=40, lengths=(3, 2)))
+    monkeypatch.setattr("sys.argv", ["tables", "crib"])
+    writer.main()
+    written = json.loads((tmp_path / "crib.json").read_text("utf-8"))
+    assert (len(written["elder"]), len(written["younger"])) == (3, 2)
+    valued = valued_hands(0, 100)
+    unseen = Judge(valued._replace(hands=valued.hands[40:], values=valued.values[40:]))
+    assert unseen.worth([LINES[words] for words in written["elder"]]) > unseen.worth([]) + 1

@@ -4,10 +4,10 @@ import itertools
 
 from cardsolve._core import progress
 from cardsolve.piquet._advice.discard import advise_discard
-from cardsolve.piquet._crib.crib import seat_name
+from cardsolve.piquet._crib.turn import seat_name
 from cardsolve.piquet._model.blueprint import Blueprint
 from cardsolve.piquet._model.examples import Candidates
-from cardsolve.piquet._model.table import Row, every_row, players_discard
+from cardsolve.piquet._model.rows import Row, every_row, players_discard
 from cardsolve.piquet._rules.cards import Cards
 
 _HANDS = 8_000_000  # So many that the rarest buckets have a choice.
