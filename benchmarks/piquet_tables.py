@@ -12,8 +12,9 @@ from cardsolve.piquet._advice.advice import discard_search
 from cardsolve.piquet._advice.settings import Settings
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.cards import SEATS, Cards, cards_in, mask_of
+from cardsolve.piquet._rules.rules import ELDERS_SHARE
 
-DEALS, SHORT_DEALS, EXAMPLES = 1500, 300, 400
+DEALS, SHORT_DEALS, EXAMPLES = 1500, 300, 300
 
 Losses = dict[str, float]
 
@@ -95,11 +96,17 @@ def _example_loss(row: dict) -> float:
 
 
 def examples(_: Path) -> Figures:
-    """What the examples' discards lose against the advice, in a sample of the table's rows."""
+    """How many rows are doubtful, and what a sample of the other examples lose to the advice."""
     tablebase()
-    rows = random.Random(0).sample(piquet.blueprint().table().to_pylist(), EXAMPLES)
-    losses = in_parallel(_example_loss, rows)
-    figures = interval("An example loses", losses, "points")
-    over, most = sum(loss > 1 for loss in losses), max(losses)
-    print(f"{over} lose over a point, and the worst loses {most:.1f}")
-    return figures | {"over a point": over, "most": most}
+    rows = piquet.blueprint().table().to_pylist()
+    doubtful = [row for row in rows if row["doubtful"]]
+    print(f"{len(doubtful)} of {len(rows):,} rows are doubtful")
+    shares = [0.0] * (ELDERS_SHARE + 1)
+    for row in doubtful:
+        shares[row["elder_took"]] += row["share"] * row["probability"]
+    print("Their share of discards, by `elder_took`:", *(f"{share:.3%}" for share in shares))
+    sample = random.Random(0).sample([row for row in rows if not row["doubtful"]], EXAMPLES)
+    losses = in_parallel(_example_loss, sample)
+    figures = interval("An example of another row loses", losses, "points")
+    print(f"The worst of those loses {max(losses):.1f}")
+    return figures | {"most": max(losses), "doubtful": len(doubtful), "shares": shares}

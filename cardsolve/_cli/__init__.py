@@ -11,8 +11,8 @@ from cardsolve._cli.guards import Command, Program
 from cardsolve._cli.output import notices
 from cardsolve._cli.piquet import blueprint as piquet_solve
 from cardsolve._cli.piquet import commands as piquet
-from cardsolve._cli.piquet import play as piquet_play
 from cardsolve._cli.piquet import lookup as piquet_lookup
+from cardsolve._cli.piquet import play as piquet_play
 from cardsolve._cli.startup import collect_seldom, tolerate_any_encoding
 from cardsolve._cli.truc import analysis as truc_analysis
 from cardsolve._cli.truc import commands as truc

@@ -8,6 +8,7 @@ import functools
 import hashlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +23,6 @@ from cardsolve.piquet._model.rows import (
     SAMPLED_HANDS,
     Row,
     blueprints_discard,
-    every_row,
     players_discard,
     random_hands,
 )
@@ -30,6 +30,13 @@ from cardsolve.piquet._rules.cards import PACK, RANKS, SUITS, Cards, cards_in, m
 
 SHIPPED = Path(__file__).parents[1] / "data" / "examples.zip"
 _POOL = 100  # The hands of a bucket that its examples are chosen from.
+
+
+class Example(NamedTuple):
+    """A hand that illustrates a row."""
+
+    hand: Cards
+    doubtful: bool  # Whether the row's discard was checked, and was poor in every hand tried.
 
 
 def _typical_first(hands: Ints) -> list[Cards]:
@@ -85,29 +92,31 @@ def _digest(exchange: Exchange) -> str:
     return hashlib.sha256(numbers + crib_text(crib()).encode()).hexdigest()
 
 
-def write_examples(path: FilePath, exchange: Exchange, examples: dict[Row, Cards]) -> None:
-    """Store a blueprint's examples, as masks in the shape of its mix."""
-    hands = np.zeros(exchange.mix.shape, np.int64)
-    for row, hand in examples.items():
-        hands[row.elder_took, row.bucket, row.plan] = mask_of(hand)
-    write_archive(path, {"digest": _digest(exchange)}, {"hands": hands})
+def write_examples(path: FilePath, exchange: Exchange, examples: dict[Row, Example]) -> None:
+    """Store a blueprint's examples, in arrays that have the shape of its mix."""
+    hands, doubtful = np.zeros((2, *exchange.mix.shape), np.int64)
+    for row, example in examples.items():
+        hands[row.place], doubtful[row.place] = mask_of(example.hand), example.doubtful
+    write_archive(path, {"digest": _digest(exchange)}, {"hands": hands, "doubtful": doubtful})
 
 
-def checked_examples(exchange: Exchange) -> dict[Row, Cards] | None:
-    """The shipped examples, if they were chosen for this blueprint and the present crib."""
+def checked_examples(exchange: Exchange, rows: list[Row]) -> dict[Row, Example]:
+    """The shipped examples of some rows, or none if they are for another blueprint or crib."""
     header, arrays = read_archive(SHIPPED)
     with checking_contents(SHIPPED):
         if header["digest"] != _digest(exchange):
-            return None
+            return {}
+        hands, doubtful = arrays["hands"], arrays["doubtful"]
         return {
-            row: cards_in(int(arrays["hands"][row.elder_took, row.bucket, row.plan]))
-            for row in every_row(exchange)
+            row: Example(cards_in(int(hands[row.place])), bool(doubtful[row.place]))
+            for row in rows
+            if hands[row.place]
         }
 
 
-def examples_for(exchange: Exchange) -> dict[Row, Cards]:
-    """Every row, with its example."""
-    if checked := checked_examples(exchange):
+def examples_for(exchange: Exchange, rows: list[Row]) -> dict[Row, Example]:
+    """Each row, with its example."""
+    if checked := checked_examples(exchange, rows):
         return checked
     candidates = Candidates(exchange)
-    return {row: next(candidates.of(row)) for row in every_row(exchange)}
+    return {row: Example(next(candidates.of(row)), doubtful=False) for row in rows}

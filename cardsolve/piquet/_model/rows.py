@@ -50,6 +50,11 @@ class Row(NamedTuple):
     take: int
     probability: float
 
+    @property
+    def place(self) -> tuple[int, int, int]:
+        """Its index in the blueprint's mix."""
+        return self.elder_took, self.bucket, self.plan
+
 
 @kernel
 def _deal(rng: Rng, hands: Ints, buckets: Ints) -> None:

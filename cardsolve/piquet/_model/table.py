@@ -20,7 +20,7 @@ from cardsolve.piquet._model.abstraction import (
     notes_to,
 )
 from cardsolve.piquet._model.examples import examples_for
-from cardsolve.piquet._model.rows import bucket_shares, players_discard, traits_of
+from cardsolve.piquet._model.rows import bucket_shares, every_row, players_discard, traits_of
 from cardsolve.piquet._rules.cards import ELDER, SEATS
 from cardsolve.piquet._rules.declarations import CLASSES
 
@@ -45,8 +45,9 @@ def _exchange_rows(exchange: Exchange) -> list[dict[str, Any]]:
             "probability": row.probability,
             "example": " ".join(hand),
             "discard": " ".join(players_discard(row, hand)),
+            "doubtful": doubtful,
         }
-        for row, hand in examples_for(exchange).items()
+        for row, (hand, doubtful) in examples_for(exchange, every_row(exchange)).items()
     ]
 
 

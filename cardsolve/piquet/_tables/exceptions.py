@@ -9,8 +9,8 @@ from cardsolve.piquet._model.abstraction import SINKING_TRAITS
 _KEY = (
     "The first five columns are your hand after the exchange. A trio is safe if the unseen cards "
     "cannot beat it, and a pique is a threat with 20 or more to declare. Then comes how each call "
-    "so far has gone, starting with the point. Less is a point without its lowest card, only the best of several runs or "
-    "sets, or a card fewer of a single one."
+    "so far has gone, starting with the point. Less is a point without its lowest card, only the "
+    "best of several runs or sets, or a card fewer of a single one."
 )
 
 

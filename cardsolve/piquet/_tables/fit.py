@@ -17,8 +17,8 @@ from cardsolve._core import progress
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._advice.halving import Trial, every_discard
 from cardsolve.piquet._crib.crib import Crib
-from cardsolve.piquet._crib.turn import cards_to_keep
 from cardsolve.piquet._crib.lines import LAST_LINE, LINES, Line, laid_out
+from cardsolve.piquet._crib.turn import cards_to_keep
 from cardsolve.piquet._model.blueprint import blueprint
 from cardsolve.piquet._model.draws import Discarder
 from cardsolve.piquet._open.stakes import point_stakes

@@ -9,6 +9,7 @@ from cardsolve._core.public import public
 from cardsolve.piquet._crib.crib import crib
 from cardsolve.piquet._crib.turn import read_turn, seat_name
 from cardsolve.piquet._model.blueprint import Blueprint, chosen
+from cardsolve.piquet._model.examples import checked_examples
 from cardsolve.piquet._model.rows import (
     blueprints_discard,
     bucket_shares,
@@ -28,6 +29,8 @@ _MEANINGS = {
     "aces": "how many it has",
     "spare": "sevens, eights and nines outside the point",
 }
+_PLANS = "A plan keeps the cards that it names, and the crib fills any room left."
+_DOUBT = " A doubtful one did badly when it was checked: ask `piquet discard` instead."
 _RARE = 0.0001
 
 
@@ -42,6 +45,8 @@ class Plan(NamedTuple):
         named: The cards that `keep` stands for in this hand.
         discard: What a player throws, who keeps those and chooses among the rest by the crib.
         solved: What the blueprint throws, which chooses among the rest by its fitted terms.
+        doubtful: Whether it lost over 2 points to the advice in every hand that it was checked in.
+            Only the shipped blueprint's plans are checked.
 
     Examples:
         >>> from cardsolve import piquet
@@ -56,6 +61,7 @@ class Plan(NamedTuple):
     named: Cards
     discard: Cards
     solved: Cards
+    doubtful: bool
 
 
 @public
@@ -97,7 +103,7 @@ class Lookup:
         traits = [(f"{trait} {value}", _MEANINGS[trait]) for trait, value in self.traits.items()]
         rows = [
             [
-                plan.keep,
+                plan.keep + " (doubtful)" * plan.doubtful,
                 str(plan.take),
                 f"{plan.probability:.0%}",
                 discard_text(plan.discard),
@@ -109,7 +115,7 @@ class Lookup:
             Prose(f"{self.description} The hand shares its class with {share} of all hands:"),
             facts(traits),
             Table(["Keep", "Take", "How often", "Throw", "The blueprint throws"], rows),
-            Prose("A plan keeps the cards that it names, and the crib fills any room left."),
+            Prose(_PLANS + _DOUBT * any(plan.doubtful for plan in self.plans)),
             Lines(self.working),
         ]
 
@@ -147,6 +153,7 @@ def look_up(
     cards, took = read_hand(hand), read_turn(seat, elder_took)
     exchange = chosen(blueprint)._exchange
     rows = sorted(rows_of_hand(exchange, took, cards), key=lambda row: -row.probability)
+    checked = checked_examples(exchange, rows)
     plans = tuple(
         Plan(
             keep=row.keep,
@@ -155,6 +162,7 @@ def look_up(
             named=named_cards(row, cards),
             discard=players_discard(row, cards),
             solved=blueprints_discard(exchange, row, cards),
+            doubtful=row in checked and checked[row].doubtful,
         )
         for row in rows
     )

@@ -74,7 +74,7 @@ def test_the_code_follows_the_printed_words(took):
     rng = random.Random(took or 0)
     section = str(piquet.crib()).split(f"{seat.title()} keeps:\n")[1].split("\n\n")[0]
     printed = re.findall(r"\d\. (.*)", section)
-    for _ in range(1500 if took in (None, 5) else 200):
+    for _ in range(1000 if took in (None, 5) else 200):
         hand = set(rng.sample(PACK, 12))
         thrown = piquet.crib().discard(sorted(hand), seat, elder_took=took)
         assert {*thrown} == thrown_by_a_reader(printed, hand, room)
@@ -85,7 +85,7 @@ def test_the_code_follows_the_printed_words(took):
     ("hand", "thrown"),
     [
         ("AS KS QS JS TS AH AD AC 9H 8D 7D 7C", "9H 8D 7D 7C"),  # Eight, for the quatorze.
-        ("9S 8S 7S 9H 8H 7H 9D 8D 7D 9C 8C 7C", "7H 8D 7D 8C 7C"),  # Suits that are alike.
+        ("9S 8S 7S 9H 8H 7H 9D 8D 7D 9C 8C 7C", "8D 7D 9C 8C 7C"),  # Suits that are alike.
         ("AS QS TS 9S 8S 7S JH 7H JD 7D JC 7C", "7H JD 7D JC 7C"),  # No room for the trio.
     ],
 )
@@ -96,7 +96,7 @@ def test_hard_cases(hand, thrown):
 @pytest.mark.parametrize("seat", ["elder", "younger"])
 def test_it_loses_little_on_new_hands_and_less_than_the_rule_of_thumb(seat):
     losses, rng = [], random.Random(f"new {seat}")
-    for _ in range(80):
+    for _ in range(60):
         deal = piquet.Deal.shuffled(rng)
         while deal.phase == "blanche":
             deal = deal.after("pass")

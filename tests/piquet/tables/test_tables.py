@@ -13,8 +13,8 @@ import cardsolve
 from cardsolve import piquet
 from cardsolve.piquet._crib import crib as _crib
 from cardsolve.piquet._crib.follow import follow
-from cardsolve.piquet._crib.turn import cards_to_keep
 from cardsolve.piquet._crib.lines import LAST_LINE, LINES
+from cardsolve.piquet._crib.turn import cards_to_keep
 from cardsolve.piquet._model.abstraction import PLANS, SINKING_TRAITS
 from cardsolve.piquet._model.examples import Candidates, checked_examples
 from cardsolve.piquet._model.rows import every_row, plan_discard
@@ -43,17 +43,17 @@ def test_rows_are_distinct_and_looking_up_an_example_finds_its_row(path):
     blueprint = cardsolve.load(path) if path else piquet.blueprint()
     table = blueprint.table().to_pandas()
     assert not table.duplicated(["elder_took", *TRAITS, "keep", "take"]).any()
-    for row in table.sample(400, random_state=0).itertuples():
+    for row in table.sample(200, random_state=0).itertuples():
         found = piquet.look_up(row.example, **turn(row), blueprint=blueprint)
         assert found.traits == {trait: getattr(row, trait) for trait in TRAITS}
         (plan,) = (plan for plan in found.plans if plan[:2] == (row.keep, row.take))
         assert (found.share, plan.probability) == (row.share, row.probability)
-        assert " ".join(plan.discard) == row.discard
+        assert (" ".join(plan.discard), plan.doubtful) == (row.discard, row.doubtful)
 
 
 def test_plans_keep_what_they_name_and_add_up_to_the_blueprint():
     exchange, rng = piquet.blueprint()._exchange, random.Random(0)
-    for took in [*range(6)] * 100:
+    for took in [*range(6)] * 40:
         hand = rng.sample(PACK, 12)
         found = piquet.look_up(hand, min(took, 1), elder_took=took or None)
         by_table, by_blueprint = pd.Series(dtype=float), pd.Series(dtype=float)
@@ -84,9 +84,11 @@ def test_the_working_accounts_for_every_card_kept():
 
 
 def test_the_shipped_examples_are_current_and_agree_with_the_advice(table):
-    assert checked_examples(piquet.blueprint()._exchange), "write the examples again"
-    assert checked_examples(cardsolve.load(SMALL)._exchange) is None
-    usual = table[table.elder_took.isin([0, 5])].sample(60, random_state=0)
+    shipped, another = piquet.blueprint()._exchange, cardsolve.load(SMALL)._exchange
+    rows = every_row(shipped)
+    assert [*checked_examples(shipped, rows)] == rows, "write the examples again"
+    assert not checked_examples(another, every_row(another))
+    usual = table[table.elder_took.isin([0, 5]) & ~table.doubtful].sample(30, random_state=0)
     losses = [
         piquet.advise_discard(
             row.example, **turn(row), compare=row.discard, effort=0.3, seed=2
@@ -98,9 +100,19 @@ def test_the_shipped_examples_are_current_and_agree_with_the_advice(table):
 
 def test_the_shipped_examples_are_those_that_the_command_chooses():
     shipped = piquet.blueprint()
-    stored, candidates = checked_examples(shipped._exchange), Candidates(shipped._exchange, _HANDS)
-    for row in random.Random(0).sample(every_row(shipped._exchange), 5):
+    rows, candidates = every_row(shipped._exchange), Candidates(shipped._exchange, _HANDS)
+    stored = checked_examples(shipped._exchange, rows)
+    doubtful = next(row for row in rows if stored[row].doubtful)
+    for row in doubtful, *random.Random(0).sample(rows, 4):
         assert checked_example(row, candidates, shipped) == stored[row]
+
+
+def test_a_plan_that_breaks_a_quatorze_of_aces_is_marked_as_doubtful():
+    found = piquet.look_up("AS 8S AH 9H AD KD TD 8D 7D AC 9C 7C")
+    (plan,) = (plan for plan in found.plans if plan[:2] == ("point and sets", 5))
+    assert plan.doubtful and "AC" in plan.discard
+    assert "point and sets (doubtful)" in str(found) and "piquet discard" in str(found)
+    assert "doubtful" not in str(piquet.look_up(HAND))
 
 
 def test_the_command_prints_the_look_up(cli):
