@@ -25,7 +25,7 @@ nav:
   - glossary.md
   - Use: [commands.md, play.md, python.md, files.md, limits.md]
   - Le Truc: [truc.md, truc-analysis.md, truc-play.md, truc-findings.md, truc-method.md]
-  - Piquet: [piquet.md, piquet-notation.md, piquet-findings.md, piquet-method.md, piquet-cards.md, piquet-benchmarks.md]
+  - Piquet: [piquet.md, piquet-notation.md, piquet-tables.md, piquet-findings.md, piquet-method.md, piquet-cards.md, piquet-benchmarks.md]
   - Other games: games.md
   - Reference: [reference/cardsolve.md, reference/truc.md, reference/piquet.md]
   - The project: [benchmarks.md, contributing.md]

@@ -15,7 +15,7 @@ from cardsolve.piquet._advice.rollouts import Rollouts
 from cardsolve.piquet._advice.settings import Settings
 from cardsolve.piquet._model.abstraction import PLANS, SINKING_BUCKET_NAMES, SINKING_TRAITS
 from cardsolve.piquet._model.inference import believed
-from cardsolve.piquet._model.table import plan_discard
+from cardsolve.piquet._model.rows import plan_discard
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.cards import SEATS, cards_in, mask_of
 from cardsolve.piquet._rules.declarations import CLASSES

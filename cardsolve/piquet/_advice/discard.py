@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cardsolve._core.checks import true_or_false, whole_number
+from cardsolve._core.checks import true_or_false
 from cardsolve._core.errors import InputError
 from cardsolve._core.notation import Text
 from cardsolve._core.public import public
@@ -16,13 +16,13 @@ from cardsolve.piquet._advice.options import standard_errors
 from cardsolve.piquet._advice.prospects import sampled_prospects
 from cardsolve.piquet._advice.settings import Settings, checked_settings
 from cardsolve.piquet._bits.bits import COURTS
+from cardsolve.piquet._crib.turn import read_turn
 from cardsolve.piquet._model.blueprint import Blueprint
 from cardsolve.piquet._model.draws import CHANCES, Discarder
 from cardsolve.piquet._model.outlook import stakes_at
 from cardsolve.piquet._open.stakes import unit_of
 from cardsolve.piquet._records.news import describe_discard
 from cardsolve.piquet._rules.cards import (
-    ELDER,
     HAND_SIZE,
     SEATS,
     Cards,
@@ -35,7 +35,6 @@ from cardsolve.piquet._rules.cards import (
 )
 from cardsolve.piquet._rules.count import BLANCHE_POINTS
 from cardsolve.piquet._rules.rules import (
-    ELDERS_SHARE,
     Rules,
     Standing,
     checked_rules,
@@ -145,10 +144,7 @@ def advise_discard(
         ('9H', '7H', 'JD', '8D', '7C')
     """
     cards, own, rules = read_hand(hand), read_seat(seat), checked_rules(rules)
-    if own == ELDER and elder_took is not None:
-        raise InputError("how many cards Elder took is for Younger's advice, not for Elder's own")
-    given = ELDERS_SHARE if elder_took is None else elder_took
-    took = own * whole_number("the cards that Elder took", given, 1, ELDERS_SHARE)
+    took = read_turn(seat, elder_took)
     ideas = (
         []
         if compare is None

@@ -77,7 +77,7 @@ def test_a_partie_is_played_with_hints_and_recorded(cli, tmp_path, monkeypatch, 
     assert [deal.over for deal in deals] == [True] * 6
     payment = cli("piquet", "score", "piquet-1.txt", "--json").json["payment"]
     assert f"Winner: the bot, by {-payment}" in text
-    before_play = text.partition("Elder to lead")[0]
+    before_play = text[: text.index("You are to lead")]
     assert not [
         card
         for card in deals[0].dealt[1]

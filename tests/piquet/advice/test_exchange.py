@@ -19,7 +19,7 @@ from cardsolve.piquet._model.draws import (
 )
 from cardsolve.piquet._model.outlook import stakes_at
 from cardsolve.piquet._model.plans import cards_taken
-from cardsolve.piquet._model.table import plan_discard
+from cardsolve.piquet._model.rows import plan_discard
 from cardsolve.piquet._open.search import new_memo
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.cards import PACK, cards_in, mask_of, without
