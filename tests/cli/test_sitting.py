@@ -91,6 +91,17 @@ def test_a_stored_game_resumes_and_a_record_with_notes_is_left_alone(play, game)
     assert text != Path("stopped.txt").read_text() == Path(f"{game}-1.txt").read_text()
 
 
+@pytest.mark.parametrize("game", NEW)
+@pytest.mark.parametrize("line_end", ["\r", "\r\n"])
+def test_a_record_keeps_its_seed_and_opponent_under_any_line_ends(play, game, line_end):
+    text = (SAMPLES / f"{game}-stopped-v1.txt").read_text()
+    Path("plain.txt").write_text(text)
+    Path("other.txt").write_text(text, newline=line_end)
+    for name in "plain.txt", "other.txt":
+        play(game, "--resume", name, at={3: "quit"})
+    assert Path("other.txt").read_text() == Path("plain.txt").read_text() != text
+
+
 def test_piquet_starts_from_a_chosen_seat_score_and_deal(play):
     flags = (
         "--seat",

@@ -12,6 +12,10 @@ _KEY = (
     "so far has gone, starting with the point. Less is a point without its lowest card, only the "
     "best of several runs or sets, or a card fewer of a single one."
 )
+_CAUTION = (
+    "The table knows neither how many cards each side took nor how near a pique or repique is. "
+    "Where one hangs on the call, declare, or ask for advice."
+)
 
 
 def in_words(rows: list[dict[str, Any]]) -> str:
@@ -33,4 +37,4 @@ def in_words(rows: list[dict[str, Any]]) -> str:
             Prose(f"For his {declaring}, {seat.title()} declares {action}:"),
             Table(header, cells),
         ]
-    return "\n\n".join(block.as_text() for block in [*blocks, Prose(_KEY)])
+    return "\n\n".join(block.as_text() for block in [*blocks, Prose(_KEY), Prose(_CAUTION)])
