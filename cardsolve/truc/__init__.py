@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from cardsolve.truc._rules.scoring import Game, Rubber
     from cardsolve.truc._solution.solution import Solution
     from cardsolve.truc._study.explain import Explanation, explain
-    from cardsolve.truc._study.exploit import Exploit, exploit
+    from cardsolve.truc._study.exploiting.exploit import Exploit, exploit
     from cardsolve.truc._study.grade import Grade, grade
     from cardsolve.truc._study.leaks import Leak
     from cardsolve.truc._study.sheet import CheatSheet, cheat_sheet
@@ -49,7 +49,7 @@ else:  # A type checker should still catch a misspelt name.
             "_advice.advice": "Advice",
             "_solution.solution": "Solution",
             "_study.explain": "Explanation explain",
-            "_study.exploit": "Exploit exploit",
+            "_study.exploiting.exploit": "Exploit exploit",
             "_study.grade": "Grade grade",
             "_study.leaks": "Leak",
             "_study.sheet": "CheatSheet cheat_sheet",

@@ -1,0 +1,165 @@
+"""Bring a typed habit down to a few standard words, in which `reading` looks for its phrases.
+
+Cards come out as their ranks. Words for the habit's own player are dropped, and those for his
+opponent become OTHER. An unknown word stays as typed, so that it can be named.
+"""
+
+import re
+
+from cardsolve.truc._rules.notation import words
+from cardsolve.truc._study.habits.habit import Unreadable
+
+OTHER, HOW_OFTEN = "<other>", "<frequency>"
+
+_RANK_NAMES = {
+    "seven": "7",
+    "eight": "8",
+    "ace": "A",
+    "king": "K",
+    "queen": "Q",
+    "jack": "J",
+    "knave": "J",
+    "ten": "T",
+    "nine": "9",
+}
+# Each standard word, and the others that stand for it.
+_SPELLINGS = {
+    "bet": "bets betting",
+    "raise": "raises raising",
+    "reste": "restes shove shoves",
+    "bluff": "bluffs bluffing",
+    "accept": "accepts accepting call calls",
+    "concede": "concedes conceding fold folds decline declines",
+    "win": "wins take takes beat beats",
+    "won": "winning taken taking took",
+    "lose": "loses duck ducks",
+    "lost": "losing",
+    "spoil": "spoils tie ties match matches",
+    "spoilt": "spoiled spoiling tied tying",
+    "play": "plays throw throws",
+    "lead": "leads",
+    "led": "leading",
+    "open": "opens",
+    "follow": "follows",
+    "hold": "holds holding has have having got",
+    "is": "are am was",
+    "when": "if whenever while once",
+    "facing": "faces face against versus vs",
+    "trick": "tricks",
+    "card": "cards",
+    "hand": "hands",
+    "pair": "pairs",
+    "first": "1st opening",
+    "second": "2nd",
+    "third": "3rd last final",
+    "highest": "best top strongest biggest",
+    "lowest": "worst bottom weakest smallest",
+    "better": "higher above over stronger",
+    "worse": "lower below under weaker",
+    "strong": "good",
+    "weak": "bad poor",
+    "sure": "certain bound",
+    "every": "all each",
+    "no": "neither",
+    "or": "nor",
+    "nondealer": "elder",
+    "": "an any in the say says during either please",
+}
+_STANDARD = {
+    spelling: word for word, others in _SPELLINGS.items() for spelling in (word, *others.split())
+}
+_STANDARD |= _RANK_NAMES | {f"{name}s": f"{rank}s" for name, rank in _RANK_NAMES.items()}
+_STANDARD |= {"as": "as"}  # It is no ace of spades.
+KNOWN_WORDS = (*filter(None, _STANDARD), "always", "never", "only", "unless", "with", "without")
+
+# Phrases that are replaced whole, in this order.
+_PHRASES = {
+    r"\b(?:mon[\s_-]+reste|my[\s_-]+remainder)\b": "reste",
+    r"\b(?:go(?:es)? )?all[ -]in\b(?! (?:the )?(?:trick|first|second|third|last))": "reste",
+    r"\bnon[ -]?dealer\b": "nondealer",
+    r"\b(?:can't|can not|cant)\b": "cannot",
+    r"\b(?:does|do)(?:n'?t| not) (?:have|hold)\b": "holds no",
+    r"\b(?:(?:does|do|wo)n'?t|(?:does|do|will) not|will never|refuses? to)(?: ever)?\b": "never",
+    r"\bwill (?=always|only)|\bever\b|\bat all\b": "",
+    r"\b(?:(?:gives?) (?:up|in)|backs? down)\b": "concede",
+    r"\b(?:refuses?)(?= (?:a |any |every |all |my )?(?:raise|bet|reste))": "concede",
+    r"\b(?:every|each) time\b": "when",
+    r"\b(?:face|court|picture) cards?\b": "K or Q or J",
+    r"\bat least\b": "atleast",
+    r"\bat (?=(?:a |the )?(?:stake|trick|first|second|third|last))": "",
+    r"\bas cheaply as (?:possible|(?:he|she|they|you|i) can)\b": "cheaply",
+    r"\b(?:card|one) that (?:wins|will win)(?: the trick)?\b": "winning card",
+    r"\b(?:his|her|their|your) opponent(?:'s)?\b": OTHER,
+    r"\b(he|she|you|they|i)'(?:s|re|m)\b(?! got)": r"\1 is",
+    r"'s\b": "s",
+}
+_SUBJECT = re.compile(r"(?:my |the |this )?(?:opponent|player)\b(?!')", re.IGNORECASE)
+_PERSONS = dict.fromkeys(["he", "she", "they", "him", "his", "her", "their"], "he")
+_PERSONS |= dict.fromkeys(["you", "your"], "you") | dict.fromkeys(["i", "me", "my"], "i")
+_THIRD_PERSON = re.compile(
+    r"\b(?:does|goes|gives|says|bets|raises|bluffs|calls|accepts|folds|concedes|wins|takes|spoils"
+    r"|ties|ducks|plays|leads|opens|follows)",
+    re.IGNORECASE,
+)
+# Before these, a small "a" is the ace.
+_AFTER_AN_ACE = {"to", "as", "trick", "with", "without", "an", "any", "in", "says", "say", "the"}
+_AFTER_AN_ACE |= {"or", "and", "when", "if", "unless", "except", "only", "facing", "after", ""}
+# Before these, even a capital "A" is the article.
+_AFTER_AN_ARTICLE = {"pair", "raise", "bet", "reste", "weak", "strong", "stake", "lead", "spoilt"}
+_SETTLED = ";"  # It marks a word that is no run of cards. Any that was typed has gone by then.
+_PUNCTUATION = re.compile(r"[,;:!()\[\]\"]|\.$")
+
+
+def standard_words(typed: str, whole_text: str) -> list[str]:
+    """The words of a habit whose frequency has been taken out of `whole_text`."""
+    if subject := _SUBJECT.match(typed):
+        typed = f"he {typed[subject.end() :]}"
+    for phrase, standard in _PHRASES.items():
+        typed = re.sub(phrase, standard, typed, flags=re.IGNORECASE)
+    said = _PUNCTUATION.sub(" ", " ".join(_without_articles(typed.split()))).lower().split()
+    said = _without_persons(said, is_about_him=bool(_THIRD_PERSON.search(whole_text)))
+    # The notation reads all the other words at once, since the cards together show what a D is.
+    marked = [_SETTLED + _STANDARD[word] if word in _STANDARD else word for word in said]
+    found = (word.removeprefix(_SETTLED) for word in words(" ".join(marked), "rule"))
+    return [word for word in found if word]
+
+
+def _without_articles(typed: list[str]) -> list[str]:
+    """A small "a" before another card is the article; the ace is "A"."""
+
+    def is_article(word: str, following: str) -> bool:
+        if word.lstrip("(") == "a":
+            return following not in _AFTER_AN_ACE
+        return word == "A" and following.rstrip(".,") in _AFTER_AN_ARTICLE
+
+    pairs = zip(typed, [*typed[1:], ""], strict=False)
+    return [word for word, following in pairs if not is_article(word, following.lower())]
+
+
+def _without_persons(said: list[str], is_about_him: bool) -> list[str]:
+    """Tell the habit's player from his opponent. With no subject, the verb shows who is meant."""
+    persons = [_PERSONS[word] for word in said if word in _PERSONS]
+    if said and said[0] in _PERSONS:
+        subject = persons[0]
+    elif is_about_him or "your" not in said and "you" not in said:
+        subject = "he"
+    else:
+        subject = "you"
+    if subject == "he" and said and said[0] not in _PERSONS:
+        _check_who_is_meant(said)
+    return [
+        OTHER if word in _PERSONS else word for word in said if _PERSONS.get(word) != subject
+    ]
+
+
+def _check_who_is_meant(said: list[str]) -> None:
+    """In an order such as "bluff when he is dealer", "he" may be either player."""
+    for at, word in enumerate(said[:-1]):
+        is_either = said[at + 1] in ("is", "leads", "follows", "deals", "lead")
+        if _PERSONS.get(word) == "he" and is_either:
+            rest = " ".join(said[:at] + said[at + 2 :])
+            if not _THIRD_PERSON.search(rest):
+                raise Unreadable(
+                    f"is ambiguous: {word!r} may be either player; start it with 'he', or say 'you' "
+                    "and 'your opponent'"
+                )

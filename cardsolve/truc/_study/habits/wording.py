@@ -1,0 +1,147 @@
+"""Write a habit out in words that `reading` turns back into the same habit."""
+
+from collections import Counter
+from typing import cast
+
+from cardsolve.truc._rules.rules import RANKS
+from cardsolve.truc._study.habits.frequency import frequency_name
+from cardsolve.truc._study.habits.habit import (
+    ALWAYS,
+    ANSWERS,
+    BETTER,
+    NEVER,
+    PAIR,
+    THREE_OF_A_KIND,
+    WORSE,
+    Condition,
+    Habit,
+    Holding,
+    ranks_from,
+)
+
+# Each action as it is said of him, and as it is said to you.
+_ACTIONS = {
+    "bet": ("bets (a raise or mon reste)", "bet"),
+    "raise": ("raises", "raise"),
+    "reste": ("says mon reste", "say mon reste"),
+    "bluff": ("bluffs", "bluff"),
+    "accept": ("accepts", "accept"),
+    "concede": ("concedes", "concede"),
+    "win": ("wins the trick", "win the trick"),
+    "spoil": ("spoils the trick", "spoil the trick"),
+    "lose": ("loses the trick", "lose the trick"),
+    "cheapest": ("plays his lowest winning card", "win the trick as cheaply as you can"),
+}
+_BETS = {"bet": "any bet", "raise": "a raise", "reste": "mon reste"}
+_RESULTS = {"won": "winning", "lost": "losing", "spoilt": "spoiling"}
+_CLAUSES = {
+    "single": "at a stake of 1",
+    "raised": "once the stake is raised",
+    "can win": "when {he} can beat the lead",
+    "cannot win": "when {he} cannot beat the lead",
+    "sure to win": "when {he_is} sure to win",
+    "sure to lose": "when {he_is} sure to lose",
+    "strong": "with a strong hand",
+    "weak": "with a weak hand",
+}
+_LEADER = Condition("role", ("leader",))
+
+
+def restated(habit: Habit) -> str:
+    """A habit in full words, so that its author can see how it was read."""
+    action, clauses = _action_and_clauses(habit, to_you=False)
+    if habit.chance in (ALWAYS, NEVER):
+        return " ".join(["He", "always" if habit.chance else "never", action, *clauses])
+    how_often = frequency_name(habit.chance, as_percent=True)
+    return " ".join(["He", action, how_often, "that he can", *clauses])
+
+
+def as_advice(habit: Habit) -> str:
+    """A habit as an order to the reader, with its full stop."""
+    action, clauses = _action_and_clauses(habit, to_you=True)
+    if habit.chance == NEVER or (habit.chance == ALWAYS and not clauses and " " not in action):
+        action = f"{'always' if habit.chance else 'never'} {action}"
+    elif habit.chance != ALWAYS:
+        action = f"{action} {frequency_name(habit.chance, as_percent=False)}"
+    sentence = " ".join([action, *clauses])
+    return f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def _action_and_clauses(habit: Habit, to_you: bool) -> tuple[str, list[str]]:
+    conditions = list(habit.conditions)
+    if habit.verb in _ACTIONS:
+        action = _ACTIONS[habit.verb][to_you]
+    else:
+        leads = _LEADER in conditions
+        if leads:
+            conditions.remove(_LEADER)
+        own = "your" if to_you else "his"
+        card = _one(habit.verb) if habit.verb in RANKS else f"{own} {habit.verb} card"
+        action = f"{'lead' if leads else 'play'}{'' if to_you else 's'} {card}"
+    clauses = [_clause(condition, to_you) for condition in conditions]
+    if to_you and habit.verb in ANSWERS and clauses and clauses[0].startswith("facing "):
+        action += clauses.pop(0).replace("facing", "" if habit.verb == "accept" else " to")
+    for at in range(1, len(clauses)):
+        if clauses[at].split()[0] == clauses[at - 1].removeprefix("and ").split()[0]:
+            clauses[at] = f"and {clauses[at]}"
+    return action, clauses
+
+
+def _clause(condition: Condition, to_you: bool) -> str:
+    if condition.fact == "holds":
+        return _holds(cast(tuple[Holding, ...], condition.answers), condition.negated, to_you)
+    answers = cast(tuple[str, ...], condition.answers)
+    if condition.fact == "facing":
+        clause = "facing " + " or ".join(_BETS[bet] for bet in answers)
+    elif condition.fact in ("seat", "role"):
+        clause = "as " + " or ".join(answers)
+    elif condition.fact == "trick":
+        clause = "in trick " + " or ".join(answers)
+    elif condition.fact == "first trick":
+        clause = f"after {' or '.join(_RESULTS[result] for result in answers)} the first trick"
+    elif condition.fact == "lead":
+        clause = f"when the lead is {_ranks(answers)}"
+    else:
+        he, he_is = ("you", "you are") if to_you else ("he", "he is")
+        clause = _CLAUSES[answers[0]].format(he=he, he_is=he_is)
+    if not condition.negated:
+        return clause
+    return clause.replace("when", "unless") if clause.startswith("when") else f"except {clause}"
+
+
+def _holds(holdings: tuple[Holding, ...], negated: bool, to_you: bool) -> str:
+    cards = " or ".join(map(_holding, holdings))
+    if not to_you:
+        return f"{'unless' if negated else 'when'} he holds {cards}"
+    if not negated:
+        return f"with {cards}"
+    (first, *others), span = holdings[0]
+    if len(holdings) == 1 and span and not others and first not in (RANKS[0], RANKS[-1]):
+        limit = RANKS[RANKS.index(first) + (1 if span == BETTER else -1)]
+        return f"with nothing {'above' if span == BETTER else 'below'} {_one(limit)}"
+    return f"unless you hold {cards}" if " and " in cards else f"without {cards}"
+
+
+def _holding(holding: Holding) -> str:
+    if holding in (PAIR, THREE_OF_A_KIND):
+        return "a pair" if holding == PAIR else "three of a kind"
+    if holding.span:
+        rank, count = holding.cards[0], len(holding.cards)
+        cards = (_one(rank), f"two cards of {rank}", f"three cards of {rank}")[count - 1]
+        return f"{cards} or {holding.span}"
+    names = (
+        (_one(card), f"a pair of {card}s", f"three {card}s")[count - 1]
+        for card, count in Counter(holding.cards).items()
+    )
+    return " and ".join(names)
+
+
+def _ranks(ranks: tuple[str, ...]) -> str:
+    for limit, span in (ranks[-1], BETTER), (ranks[0], WORSE):
+        if len(ranks) > 2 and ranks == ranks_from(limit, span):
+            return f"{_one(limit)} or {span}"
+    return " or ".join(map(_one, ranks))
+
+
+def _one(card: str) -> str:
+    return f"an {card}" if card in "8A" else f"a {card}"
