@@ -1,0 +1,101 @@
+"""What a player with habits does at one position, as `exploit` supposes if he does not adapt."""
+
+import functools
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from cardsolve._core.errors import InputError
+from cardsolve.truc._rules.hands import names
+from cardsolve.truc._rules.position import Position
+from cardsolve.truc._rules.round import View, checked_turn, position_of
+from cardsolve.truc._rules.rules import RANKS, Rules, Situation
+from cardsolve.truc._study.habits.decisions import SLOT_OF, SLOTS, Decisions
+from cardsolve.truc._study.habits.habit import Habit, Holding
+from cardsolve.truc._study.habits.limits import Limits
+from cardsolve.truc._study.habits.reading import parse_habits
+from cardsolve.truc._tree.face_up import VALUE_ABOVE, strength
+
+_EXPECTED = "habits are a list of rules, such as ['never bluffs']"
+
+
+def check_habits(habits: Sequence[str], rules: Rules) -> None:
+    """Raise InputError for a habit that cannot be read, or that needs a card outside the pack."""
+    absent = set(RANKS[rules.ranks :])
+    texts = [habits] if isinstance(habits, str) else habits
+    for habit, text in zip(parse_habits(habits, _EXPECTED), texts, strict=True):
+        if _needs_one_of(absent, habit):
+            pack = " ".join(RANKS[: rules.ranks])
+            raise InputError(f"the rule {text!r} never applies, since the pack has only {pack}")
+
+
+def _needs_one_of(ranks: set[str], habit: Habit) -> bool:
+    def needs(answer: str | Holding) -> bool:
+        if isinstance(answer, Holding):
+            return answer.span != "better" and not ranks.isdisjoint(answer.cards)
+        return answer in ranks
+
+    wanted = (each.answers for each in habit.conditions if not each.negated)
+    return habit.verb in ranks or any(all(map(needs, answers)) for answers in wanted)
+
+
+def habitual_mix(
+    habits: Sequence[str],
+    view: View,
+    equilibrium: Mapping[str, float],
+    values: Mapping[str, float] | None = None,
+) -> dict[str, float]:
+    """The chance of each legal action, for a player who keeps to the equilibrium but for habits.
+
+    Where the habits force on him only actions that the equilibrium never takes, he picks the one of
+    the highest value. Given the advice's `values`, that is just the opponent whom `exploit`
+    answers. Without them, he goes by his cards there, and raises rather than say mon reste.
+    """
+    view = checked_turn(view)
+    position = position_of(view)
+    situation, hand, ranks = position.situation, position.hand, view.rules.ranks
+    mix = {action: float(equilibrium.get(action, 0.0)) for action in situation.actions(hand)}
+    if situation.offer == "propose" or not habits:
+        return mix
+
+    texts = (habits,) if isinstance(habits, str) else tuple(habits)
+    decisions, limits = _limits(texts, situation, ranks)
+    is_weak = _strength(view.rules, position) <= VALUE_ABOVE
+    decision = names(ranks, len(hand))[hand] + is_weak * decisions.weak_offset
+
+    actions = [action for action in mix if action != "propose"]
+    slots = [hand.index(action) if action in RANKS else SLOT_OF[action] for action in actions]
+    worth = values or _rough_values(view.rules, position)
+    usual, by_slot = np.zeros((2, SLOTS, 1))
+    usual[slots, 0] = [mix[action] for action in actions]
+    by_slot[slots, 0] = [worth[action] for action in actions]
+    chances = limits.at([decision]).mix(usual, by_slot)[slots, 0] * (1 - mix.get("propose", 0.0))
+    return mix | dict(zip(actions, chances.tolist(), strict=True))
+
+
+@functools.lru_cache(maxsize=64)
+def _habits(texts: tuple[str, ...]) -> tuple[Habit, ...]:
+    return parse_habits(texts, _EXPECTED)
+
+
+@functools.lru_cache(maxsize=2048)
+def _limits(texts: tuple[str, ...], situation: Situation, ranks: int) -> tuple[Decisions, Limits]:
+    decisions = Decisions([situation], ranks)
+    return decisions, Limits.of(_habits(texts), decisions)
+
+
+def _strength(rules: Rules, position: Position) -> float:
+    situation = position.situation
+    return strength(rules, situation, situation.seat, position.hand, sum(position.played, ()))
+
+
+def _rough_values(rules: Rules, position: Position) -> dict[str, float]:
+    """An order of merit from the cards alone. Of cards that are as good, the lowest comes first."""
+    situation, hand, played = position.situation, position.hand, sum(position.played, ())
+    if situation.offer:
+        return {"accept": _strength(rules, position), "concede": VALUE_ABOVE}
+    found = {"raise": -1.0, "reste": -2.0}
+    for at, card in enumerate(hand):
+        kept, after = hand[:at] + hand[at + 1 :], situation.after(card)
+        found[card] = strength(rules, after, situation.seat, kept, (*played, card)) + 1e-9 * at
+    return found
