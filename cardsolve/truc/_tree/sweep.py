@@ -161,7 +161,8 @@ def value_by_hand(
 
 
 @kernel
-def _improve(tree: Treeplex, strategy: Rows, earned: Rows) -> None:
+def improve(tree: Treeplex, strategy: Rows, earned: Rows) -> None:
+    """Sweep values upwards for the best actions, and take them up wherever that gains."""
     weights, values = cursor(strategy), cursor(earned)
     for at in range(len(tree.parent) - 1, -1, -1):
         first, count = rows_of(tree, at)
@@ -182,7 +183,7 @@ def best_reply(payoffs: Payoffs, seat: int, weights: Rows, workers: Workers) -> 
 
     def back_up(block: int, values: NDArray[np.float64]) -> None:
         shape, _, rows = forest.blocks[block]
-        _improve(shape.sides[seat].tree, reply[rows[seat]], values[0])
+        improve(shape.sides[seat].tree, reply[rows[seat]], values[0])
 
     paid = payoffs.by_cell(seat)[forest.cells]
     sweep(Plans(forest, 1 - seat, weights), [paid], back_up, workers)

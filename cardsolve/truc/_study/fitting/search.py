@@ -45,18 +45,20 @@ class Background(NamedTuple):
     """How a player acts where a list is silent. The arrays are by slot and decision."""
 
     decisions: Decisions
-    defaults: Habits  # They follow every list.
     usual: Numbers  # As for `Limits.mix`.
     values: Numbers
+    before: Habits = ()  # These come before every list,
+    after: Habits = ()  # and these after it.
 
     def among(self, chosen: Mask) -> "Background":
         """The same for some of the decisions."""
         usual, values = self.usual[:, chosen], self.values[:, chosen]
-        return Background(self.decisions.among(chosen), self.defaults, usual, values)
+        return self._replace(decisions=self.decisions.among(chosen), usual=usual, values=values)
 
     def table(self, habits: Habits) -> Numbers:
         """The chance of each action under a list."""
-        return Limits.of(habits + self.defaults, self.decisions).mix(self.usual, self.values)
+        limits = Limits.of(self.before + habits + self.after, self.decisions)
+        return limits.mix(self.usual, self.values)
 
 
 class _Cut(NamedTuple):

@@ -14,7 +14,7 @@ from cardsolve._engine.treeplex import follow, rows_of
 from cardsolve.truc._solution.analyst import Analyst
 from cardsolve.truc._study.habit_rows import HabitRows
 from cardsolve.truc._study.habits.limits import Numbers
-from cardsolve.truc._tree.sweep import Plans, _improve, sweep
+from cardsolve.truc._tree.sweep import Plans, improve, sweep
 
 
 class Term(NamedTuple):
@@ -59,7 +59,7 @@ class Grader:
 
         def back_up(block: int, values: NDArray[np.float64]) -> None:
             shape, _, rows = self._forest.blocks[block]
-            _improve(shape.sides[other].tree, self.weights[rows[other]], values[0])
+            improve(shape.sides[other].tree, self.weights[rows[other]], values[0])
 
         sweep(self.plans(), [self._paid[other]], back_up, self._workers)
         return Plans(self._forest, other, self.weights)

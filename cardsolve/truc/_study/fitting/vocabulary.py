@@ -20,9 +20,10 @@ from cardsolve.truc._study.habits.habit import (
 )
 
 MOST_CONDITIONS = 3
+_USEFUL_RANKS = 4  # Below the 7. Nobody thinks of a hand as "a ten or better".
 
 _HALF = Fraction(1, 2)
-_MIXED = NEVER, Fraction(1, 10), Fraction(1, 4), _HALF, Fraction(3, 4), ALWAYS
+_MIXED = NEVER, *(Fraction(1, times) for times in (10, 6, 4, 3, 2)), Fraction(3, 4), ALWAYS
 # Each verb, and how often it may be said to be done.
 CHANCES = {
     "raise": _MIXED,
@@ -63,10 +64,11 @@ def conditions_for(ranks: int) -> list[Condition]:
     found += [Condition("outlook", (answer,), True) for answer in FACTS["outlook"]]
 
     top, *middle, bottom = RANKS[:ranks]
-    best_card = [Holding((top,)), *(Holding((rank,), BETTER) for rank in middle)]
-    found += [Condition("holds", (each,), negated) for each in best_card for negated in (False, True)]
-    found += [Condition("holds", (Holding((rank, rank), BETTER),)) for rank in middle]
-    found += [Condition("holds", (Holding((rank,), WORSE),), True) for rank in middle[1:]]
-    found.append(Condition("holds", (PAIR,)))
-    found += [Condition("lead", ranks_from(rank, BETTER)) for rank in (top, *middle)]
-    return found + [Condition("lead", ranks_from(rank, WORSE)) for rank in (*middle, bottom)]
+    good, poor = middle[:_USEFUL_RANKS], middle[1:]
+    best_cards = [Holding((top,)), *(Holding((rank,), BETTER) for rank in good)]
+    held = [*best_cards, *(Holding((rank, rank), BETTER) for rank in good), PAIR]
+    lacked = [*best_cards, *(Holding((rank,), WORSE) for rank in poor)]
+    found += [Condition("holds", (each,)) for each in held]
+    found += [Condition("holds", (each,), negated=True) for each in lacked]
+    found += [Condition("lead", ranks_from(rank, BETTER)) for rank in (top, *good)]
+    return found + [Condition("lead", ranks_from(rank, WORSE)) for rank in (*poor, bottom)]

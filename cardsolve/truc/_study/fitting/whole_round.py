@@ -15,31 +15,41 @@ from cardsolve.truc._study.habits.reading import parse_habit
 from cardsolve.truc._study.mixed_plans import MixedPlans
 from cardsolve.truc._tree.sweep import Plans
 
-# A bet for value gains nothing without bluffs beside it, and the reverse. So that no step of the
-# search need find both at once, it starts with some of each.
+# What any player knows. A list is followed between these two, and neither counts towards its size.
+OBVIOUS = ("Accept any bet when you are sure to win.", "Concede to any bet when you are sure to lose.")
+PLAIN = (
+    "Never bet.",
+    "Concede to any bet.",
+    "Lead your highest card.",
+    "Win the trick as cheaply as you can.",
+    "Play your lowest card.",
+)
+# A perfect opponent goes for the weakest point, so mending one of several gains nothing. The search
+# starts from a list that neither bets nor accepts with a hand that he could punish.
 _START = (
-    "raise with a 7",
-    "raise one time in ten",
-    "accept when you are sure to win",
-    "accept a raise with an 8 or better",
-    "accept half the time as leader in trick 3",
+    "say mon reste in trick 1 with two cards of 8 or better",
+    "accept as follower in trick 1 with two cards of 8 or better",
+    "accept a raise in trick 1 with two cards of A or better",
+    "lead your middle card with two cards of 8 or better",
+    "say mon reste when you are sure to win",
 )
 # How often the opponent just keeps to the equilibrium. Without him, the fit is content with rules
 # that merely deter a perfect one, and are poor play against anybody else.
-_UNWITTING = 0.25
-_TRIALS_A_RULE = 50
-_PRICE = 5e-4  # Of each thing to remember, as a share of what turns on a round's first point.
-_LEEWAY = 0.01  # The most that a step may lose at the start of a stage, in the same unit.
+_UNWITTING = 0.1
+_TRIALS_A_RULE, _USUAL_SIZE = 30, 12  # A longer list gets fewer trials for each of its rules.
+_PRICE = 8e-4  # Of each thing to remember, as a share of what turns on a round's first point.
+_LEEWAY = 0.02  # The most that a step may lose at the start of a stage, in the same unit.
 
 
 class _Judge:
     """Grades a complete list in each seat, unless that seat plays as it did under the last."""
 
-    def __init__(self, analyst: Analyst, defaults: Habits, workers: Workers) -> None:
+    def __init__(self, analyst: Analyst, workers: Workers) -> None:
         self._graders = [Grader(analyst, seat, workers) for seat in (0, 1)]
         decisions = self._graders[0].rows.decisions
         legal = decisions.legal.astype(float)
-        self.background = Background(decisions, defaults, legal, np.zeros_like(legal))
+        before, after = (tuple(map(parse_habit, texts)) for texts in (OBVIOUS, PLAIN))
+        self.background = Background(decisions, legal, np.zeros_like(legal), before, after)
         advised = analyst.advised()
         self._usual = [Plans(analyst.forest, seat, advised) for seat in (0, 1)]
         self._last: dict[int, tuple[Numbers, Term]] = {}
@@ -58,14 +68,14 @@ class _Judge:
 
 
 def fitted_lists(
-    analyst: Analyst, sizes: Sequence[int], defaults: Habits, effort: float
+    analyst: Analyst, sizes: Sequence[int], effort: float
 ) -> Iterator[Habits]:
     """For each size in rising order, a list of at most so many habits. Each grows from the last."""
     payoffs = analyst.payoffs
     point = payoffs.won[1] - payoffs.lost[1]
-    trials = [max(1, round(effort * _TRIALS_A_RULE * (size * sizes[0]) ** 0.5)) for size in sizes]
+    trials = [max(1, round(effort * _TRIALS_A_RULE * (_USUAL_SIZE * size) ** 0.5)) for size in sizes]
     with Workers() as workers:
-        judge, best = _Judge(analyst, defaults, workers), tuple(map(parse_habit, _START))
+        judge, best = _Judge(analyst, workers), tuple(map(parse_habit, _START))
         everywhere = np.ones(len(judge.background.decisions), bool)
         search = Search(judge, judge.background, everywhere, best[: sizes[0]], _PRICE * point)
         for stage, (size, count) in enumerate(zip(sizes, trials, strict=True)):

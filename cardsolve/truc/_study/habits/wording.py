@@ -44,6 +44,8 @@ _CLAUSES = {
     "strong": "with a strong hand",
     "weak": "with a weak hand",
 }
+_SETTING = "seat", "role", "trick", "first trick", "stake"
+_EXCEPTING = "unless", "except"
 _LEADER = Condition("role", ("leader",))
 
 
@@ -57,13 +59,21 @@ def restated(habit: Habit) -> str:
 
 
 def as_advice(habit: Habit) -> str:
-    """A habit as an order to the reader, with its full stop."""
-    action, clauses = _action_and_clauses(habit, to_you=True)
-    if habit.chance == NEVER or (habit.chance == ALWAYS and not clauses and " " not in action):
+    """A habit as an order to the reader: where he stands, what to do, and with which cards."""
+    setting = [each for each in habit.conditions if each.fact in _SETTING and not each.negated]
+    if habit.verb not in _ACTIONS and _LEADER in setting:
+        setting.remove(_LEADER)  # The verb says so.
+    others = [each for each in habit.conditions if each not in setting]
+    if habit.verb in ANSWERS and all(each.fact != "facing" for each in others):
+        others.insert(0, Condition("facing", ("bet",)))
+    action, clauses = _action_and_clauses(habit._replace(conditions=tuple(others)), to_you=True)
+    if habit.chance == NEVER or (habit.chance == ALWAYS and not habit.conditions and " " not in action):
         action = f"{'always' if habit.chance else 'never'} {action}"
     elif habit.chance != ALWAYS:
         action = f"{action} {frequency_name(habit.chance, as_percent=False)}"
     sentence = " ".join([action, *clauses])
+    if setting:
+        sentence = f"{' '.join(_clause(each, to_you=True) for each in setting)}, {sentence}"
     return f"{sentence[0].upper()}{sentence[1:]}."
 
 
@@ -79,6 +89,7 @@ def _action_and_clauses(habit: Habit, to_you: bool) -> tuple[str, list[str]]:
         card = _one(habit.verb) if habit.verb in RANKS else f"{own} {habit.verb} card"
         action = f"{'lead' if leads else 'play'}{'' if to_you else 's'} {card}"
     clauses = [_clause(condition, to_you) for condition in conditions]
+    clauses.sort(key=lambda clause: clause.startswith(_EXCEPTING))  # They would govern any later.
     if to_you and habit.verb in ANSWERS and clauses and clauses[0].startswith("facing "):
         action += clauses.pop(0).replace("facing", "" if habit.verb == "accept" else " to")
     for at in range(1, len(clauses)):
