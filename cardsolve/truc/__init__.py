@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from cardsolve.truc._study.exploiting.exploit import Exploit, exploit
     from cardsolve.truc._study.grade import Grade, grade
     from cardsolve.truc._study.leaks import Leak
+    from cardsolve.truc._study.rules_of_thumb import RulesOfThumb, rules_of_thumb
     from cardsolve.truc._study.sheet import CheatSheet, cheat_sheet
     from cardsolve.truc._study.summary import Betting, betting
 else:  # A type checker should still catch a misspelt name.
@@ -52,6 +53,7 @@ else:  # A type checker should still catch a misspelt name.
             "_study.exploiting.exploit": "Exploit exploit",
             "_study.grade": "Grade grade",
             "_study.leaks": "Leak",
+            "_study.rules_of_thumb": "RulesOfThumb rules_of_thumb",
             "_study.sheet": "CheatSheet cheat_sheet",
             "_study.summary": "Betting betting",
         },
@@ -75,6 +77,7 @@ __all__ = [
     "Round",
     "Rubber",
     "Rules",
+    "RulesOfThumb",
     "Solution",
     "Verdict",
     "View",
@@ -92,6 +95,7 @@ __all__ = [
     "player",
     "report",
     "review",
+    "rules_of_thumb",
     "simple_player",
     "solution_at",
     "solve",

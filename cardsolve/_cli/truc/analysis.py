@@ -67,6 +67,11 @@ def exploit(
         bool, Option("--best-response", help="He does not adapt the rest of his play.")
     ] = False,
     exploitability: Annotated[float, Option(help="Stop at this accuracy.")] = 1e-4,
+    max_risk: Annotated[
+        float | None,
+        Option(help="Gain the most that risks no more than this: 0.01 is 1% of a game."),
+    ] = None,
+    changes: Annotated[int, Option(help="The most changes to put in words. 0 is quicker.")] = 4,
     me: options.Me = None,
     opponent: options.Opponent = None,
     score: ScoreText = None,
@@ -97,6 +102,8 @@ def exploit(
             seat=seat,
             adapts=not best_response,
             exploitability=exploitability,
+            max_risk=max_risk,
+            changes=changes,
         )
     if out is not None:
         found.solution.save(out)
@@ -143,17 +150,32 @@ def grade(
 def sheet(
     rules: "truc.Rules",
     out: Annotated[Path | None, Option(help="An HTML page to write, for printing.")] = None,
+    size: Annotated[
+        int | None,
+        Option("--rules", help="Give so many rules for the whole round instead: 5, 12 or 25."),
+    ] = None,
+    habit: Annotated[
+        list[str] | None, Option(help="Cost a list of your own rules instead. Repeat it for each.")
+    ] = None,
     score: ScoreText = None,
     points: Points = False,
     base: Base = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show a one-page strategy for the first trick, and what following it costs."""
+    """Show a page for the first trick, or a few rules for the round, and what that costs."""
     from cardsolve._core.files import write_text
     from cardsolve.truc._export.page import sheet_page
 
+    if size is not None and habit:
+        raise InputError("give either --rules, for a fitted list, or your own with --habit")
+    wanted = habit or size
+    found: truc.CheatSheet | truc.RulesOfThumb
     with progress_bars():
-        found = cardsolve.truc.cheat_sheet(solved_round(score, points, rules, base))
+        solution = solved_round(score, points, rules, base)
+        if wanted is None:
+            found = cardsolve.truc.cheat_sheet(solution)
+        else:
+            found = cardsolve.truc.rules_of_thumb(solution, wanted)
     if out is not None:
         write_text(out, sheet_page(found))
     if as_json:

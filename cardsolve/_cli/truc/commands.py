@@ -47,6 +47,10 @@ def advise(
         ),
     ] = None,
     resolve: Resolve = True,
+    base: Annotated[
+        Path | None,
+        Option(help="A saved round to answer from, such as the --out of an exploit."),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Show how often to take each action, and your chance of the game after it."""
@@ -54,11 +58,17 @@ def advise(
         raise InputError(
             "--against solves the rest of the round, so it cannot go with --no-resolve"
         )
-    asked: dict[str, Any] = {"me": me, "opponent": opponent, "rules": rules}
-    asked |= {"resolve": resolve, "against": against}
+    asked: dict[str, Any] = {"resolve": resolve, "against": against}
     with progress_bars(), without_blas():
-        advice = cardsolve.truc.advise(hand, history, **asked)
-        explanation = why and cardsolve.truc.explain(hand, history, **asked)
+        if base is None:
+            asked |= {"me": me, "opponent": opponent, "rules": rules}
+            advice = cardsolve.truc.advise(hand, history, **asked)
+            explanation = why and cardsolve.truc.explain(hand, history, **asked)
+        else:
+            score = f"{me}-{opponent}" if me or opponent else None
+            saved = solved_round(score, False, rules, base)
+            advice = saved.advise(hand, history, **asked)
+            explanation = why and cardsolve.truc.explain(saved, hand, history, **asked)
     if as_json:
         fields = "best unit on_path reach exploitability seat description note risk"
         result = {name: getattr(advice, name) for name in fields.split()}

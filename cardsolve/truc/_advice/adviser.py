@@ -38,7 +38,9 @@ class Basis(NamedTuple):
 
 
 class Adviser:
-    """Advice from one round's policy. `Strategy` explains the arguments.
+    """Advice from one round's policy. `Strategy` explains the first arguments.
+
+    A policy that `exploits` a habit is always given as it stands.
 
     Attributes:
         stored: The policy as it stands.
@@ -50,12 +52,13 @@ class Adviser:
         bounds: Bounds,
         weights: Callable[[], Sequence[Policy]],
         first_trick: FirstTrick | None = None,
+        exploits: bool = False,
     ) -> None:
         self.payoffs, self.bounds = payoffs, bounds
         self.stored = Strategy(payoffs, weights, first_trick)
         self._lines = Lines(self.stored, bounds.exploitability)
         # A rough policy, or one that exploits a habit, is not meant to agree with its values.
-        self._near_equilibrium = bounds.exploitability <= tolerance(payoffs)
+        self._near_equilibrium = not exploits and bounds.exploitability <= tolerance(payoffs)
 
     def basis(
         self, position: Position, resolve: bool = True, against: Against | None = None

@@ -3,6 +3,7 @@
 from cardsolve._formats.templating import render
 from cardsolve.truc._export.charts import COLOURS, by_kind, first_trick, title, win_chances
 from cardsolve.truc._solution.solution import Solution
+from cardsolve.truc._study.rules_of_thumb import RulesOfThumb
 from cardsolve.truc._study.sheet import CheatSheet, cheat_sheet
 from cardsolve.truc._study.summary import Spot, betting, likely_spots
 from cardsolve.truc._tree.graph import WORDS
@@ -61,6 +62,9 @@ def report_page(solution: Solution) -> str:
     )
 
 
-def sheet_page(sheet: CheatSheet) -> str:
-    """The cheat sheet alone."""
+def sheet_page(sheet: CheatSheet | RulesOfThumb) -> str:
+    """The cheat sheet alone, or a list of rules."""
+    if isinstance(sheet, RulesOfThumb):
+        parts = {"title": sheet.title, "parts": sheet._parts(), "notes": sheet.notes}
+        return render(__package__, "rules_page.html", **parts)
     return render(__package__, "sheet_page.html", title=sheet.title, sheet=sheet)

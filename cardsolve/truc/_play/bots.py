@@ -101,7 +101,14 @@ class Bot:
         """
         view = checked_turn(view)
         mix = self._solved_mix(view) if self._level == EXPERT else self._erring_mix(view)
-        return habitual_mix(self._habits, view, mix) if self._habits else mix
+        if not self._habits:
+            return mix
+        has_values = not isinstance(self._policy, GamePolicy)
+        values = (lambda: self._values(view)) if has_values else None
+        return habitual_mix(self._habits, view, mix, values)
+
+    def _values(self, view: View) -> dict[str, float]:
+        return self._adviser(view, adviser_at).advise(position_of(view), resolve=False).values
 
     def _solved_mix(self, view: View) -> dict[str, float]:
         if isinstance(self._policy, GamePolicy):

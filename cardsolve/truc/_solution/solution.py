@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from cardsolve.truc._solution.analyst import Analyst
 
 MIN_REACH = 1e-5
+# The algorithms by which `exploit` finds a policy. A saved file keeps the name.
+BEST_RESPONSE, LOCKED, RESTRICTED = EXPLOITING = "best response", "locked dcfr", "restricted response"
 
 
 @public
@@ -94,7 +96,7 @@ class Solution(solution.Solution):
         with lock_for(self):
             by_seat = self._by_seat
             adviser: Adviser = vars(self).get("_adviser") or Adviser(
-                self._payoffs, self._bounds, lambda: by_seat, self._first_trick
+                self._payoffs, self._bounds, lambda: by_seat, self._first_trick, self.algorithm in EXPLOITING
             )
             vars(self)["_adviser"] = adviser
         return adviser
@@ -123,7 +125,7 @@ class Solution(solution.Solution):
             hand: His three cards as dealt, or those he still holds. Or a `View` of this round.
             history: What both players have done, in order.
             resolve: As for `truc.advise`. A policy that is exploitable by over 0.8% of a game, or
-                0.08 points, is always given as it stands.
+                0.08 points, or that comes from `exploit`, is always given as it stands.
             against: As for `truc.advise`.
 
         Returns:

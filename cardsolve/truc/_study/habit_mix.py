@@ -1,30 +1,28 @@
 """What a player with habits does at one position, as `exploit` supposes if he does not adapt."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
 from cardsolve._core.errors import InputError
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.position import Position
-from cardsolve.truc._rules.round import View, checked_turn, position_of
+from cardsolve.truc._rules.round import View, position_of
 from cardsolve.truc._rules.rules import RANKS, Rules, Situation
-from cardsolve.truc._study.habits.decisions import SLOT_OF, SLOTS, Decisions
+from cardsolve.truc._study.habits.decisions import SLOT_OF, SLOTS, Decisions, Mask
 from cardsolve.truc._study.habits.habit import Habit, Holding
 from cardsolve.truc._study.habits.limits import Limits
-from cardsolve.truc._study.habits.reading import parse_habits
+from cardsolve.truc._study.habits.reading import parse_habit
 from cardsolve.truc._tree.face_up import VALUE_ABOVE, strength
 
-_EXPECTED = "habits are a list of rules, such as ['never bluffs']"
 
 
 def check_habits(habits: Sequence[str], rules: Rules) -> None:
     """Raise InputError for a habit that cannot be read, or that needs a card outside the pack."""
     absent = set(RANKS[rules.ranks :])
-    texts = [habits] if isinstance(habits, str) else habits
-    for habit, text in zip(parse_habits(habits, _EXPECTED), texts, strict=True):
-        if _needs_one_of(absent, habit):
+    for text in habits:
+        if _needs_one_of(absent, parse_habit(text)):
             pack = " ".join(RANKS[: rules.ranks])
             raise InputError(f"the rule {text!r} never applies, since the pack has only {pack}")
 
@@ -42,46 +40,48 @@ def _needs_one_of(ranks: set[str], habit: Habit) -> bool:
 def habitual_mix(
     habits: Sequence[str],
     view: View,
-    equilibrium: Mapping[str, float],
-    values: Mapping[str, float] | None = None,
+    equilibrium_mix: Mapping[str, float],
+    values: Callable[[], Mapping[str, float]] | None = None,
 ) -> dict[str, float]:
     """The chance of each legal action, for a player who keeps to the equilibrium but for habits.
 
-    Where the habits force on him only actions that the equilibrium never takes, he picks the one of
-    the highest value. Given the advice's `values`, that is just the opponent whom `exploit`
-    answers. Without them, he goes by his cards there, and raises rather than say mon reste.
+    Where the habits leave him only actions that the equilibrium never takes, he picks the one of
+    the highest value. If `values` gives those of the advice, he is just the opponent whom `exploit`
+    answers. Without it, he goes by his cards there, and raises rather than say mon reste.
     """
-    view = checked_turn(view)
     position = position_of(view)
     situation, hand, ranks = position.situation, position.hand, view.rules.ranks
-    mix = {action: float(equilibrium.get(action, 0.0)) for action in situation.actions(hand)}
-    if situation.offer == "propose" or not habits:
+    mix = {action: equilibrium_mix.get(action, 0.0) for action in situation.actions(hand)}
+    if situation.offer == "propose":
         return mix
 
-    texts = (habits,) if isinstance(habits, str) else tuple(habits)
-    decisions, limits = _limits(texts, situation, ranks)
+    decisions, limits, limited = _limits(tuple(habits), situation, ranks)
     is_weak = _strength(view.rules, position) <= VALUE_ABOVE
     decision = names(ranks, len(hand))[hand] + is_weak * decisions.weak_offset
+    if not limited[decision]:
+        return mix
 
     actions = [action for action in mix if action != "propose"]
     slots = [hand.index(action) if action in RANKS else SLOT_OF[action] for action in actions]
-    worth = values or _rough_values(view.rules, position)
+    worth = values() if values else _rough_values(view.rules, position)
     usual, by_slot = np.zeros((2, SLOTS, 1))
     usual[slots, 0] = [mix[action] for action in actions]
     by_slot[slots, 0] = [worth[action] for action in actions]
-    chances = limits.at([decision]).mix(usual, by_slot)[slots, 0] * (1 - mix.get("propose", 0.0))
+    chances = limits.at([decision]).mix(usual, by_slot)[slots, 0]
+    # A proposal only puts this decision off, so the habits share out what it leaves.
+    chances *= 1 - mix.get("propose", 0.0)
     return mix | dict(zip(actions, chances.tolist(), strict=True))
 
 
-@functools.lru_cache(maxsize=64)
-def _habits(texts: tuple[str, ...]) -> tuple[Habit, ...]:
-    return parse_habits(texts, _EXPECTED)
+_parsed = functools.lru_cache(maxsize=256)(parse_habit)
 
 
 @functools.lru_cache(maxsize=2048)
-def _limits(texts: tuple[str, ...], situation: Situation, ranks: int) -> tuple[Decisions, Limits]:
+def _limits(texts: tuple[str, ...], situation: Situation, ranks: int) -> tuple[Decisions, Limits, Mask]:
+    """A situation's decisions, what the habits leave open, and where that is not everything."""
     decisions = Decisions([situation], ranks)
-    return decisions, Limits.of(_habits(texts), decisions)
+    limits = Limits.of(map(_parsed, texts), decisions)
+    return decisions, limits, limits.differ_from(Limits.of((), decisions))
 
 
 def _strength(rules: Rules, position: Position) -> float:

@@ -12,6 +12,7 @@ from cardsolve.truc._study.fitting.slopes import Grader, Term
 from cardsolve.truc._study.fitting.vocabulary import topic_of
 from cardsolve.truc._study.habits.limits import Numbers
 from cardsolve.truc._study.habits.reading import parse_habit
+from cardsolve.truc._study.habits.wording import as_advice
 from cardsolve.truc._study.mixed_plans import MixedPlans
 from cardsolve.truc._tree.sweep import Plans
 
@@ -68,12 +69,12 @@ class _Judge:
 
 
 def fitted_lists(
-    analyst: Analyst, sizes: Sequence[int], effort: float
-) -> Iterator[Habits]:
+    analyst: Analyst, sizes: Sequence[int]
+) -> Iterator[list[str]]:
     """For each size in rising order, a list of at most so many habits. Each grows from the last."""
     payoffs = analyst.payoffs
     point = payoffs.won[1] - payoffs.lost[1]
-    trials = [max(1, round(effort * _TRIALS_A_RULE * (_USUAL_SIZE * size) ** 0.5)) for size in sizes]
+    trials = [round(_TRIALS_A_RULE * (_USUAL_SIZE * size) ** 0.5) for size in sizes]
     with Workers() as workers:
         judge, best = _Judge(analyst, workers), tuple(map(parse_habit, _START))
         everywhere = np.ones(len(judge.background.decisions), bool)
@@ -87,4 +88,4 @@ def fitted_lists(
                 done = (sum(trials[:stage]) + trial + 1) / sum(trials)
                 progress.report("Fitting rules", done, f"up to {size} of them")
             search.restart(best)
-            yield tuple(sorted(best, key=lambda habit: topic_of(habit.verb)))
+            yield [as_advice(each) for each in sorted(best, key=lambda each: topic_of(each.verb))]

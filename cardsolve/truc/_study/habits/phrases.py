@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardsolve.truc._study.habits.habit import FACTS, Condition, Unreadable
 from cardsolve.truc._study.habits.holdings import CARDS, RANK, holds, lead_is
-from cardsolve.truc._study.habits.spelling import OTHER
+from cardsolve.truc._study.habits.spelling import HOW_OFTEN, OTHER
 
 
 class Phrase(NamedTuple):
@@ -30,7 +30,8 @@ _TRICKS = _list_of("[123]|one|two|three", "trick")
 _ORDINALS = _list_of("first|second|third", "on")
 _FIRST = "(?:first trick|trick (?:1|one))"
 _RESULTS = _list_of("won|lost|spoilt", "after")
-_TRICK = "(?: (?:trick(?! (?:[123]|one|two|three)(?= |$))|lead|it))?"  # As the object of a verb.
+# As the object of a verb.
+_TRICK = f"(?: (?:trick(?! (?:[123]|one|two|three)(?= |$))|lead|it|{OTHER} (?:card|lead)))?"
 _IF_ABLE = "(?: when (?:can|possible)(?! (?:win|spoil)))?"
 _CARD = f"(?:highest|middle|lowest)(?: card)?|high(?: card)?|low(?: card)?|{RANK}s?"
 _CARD_VERBS = {"high": "highest", "low": "lowest"}
@@ -85,9 +86,12 @@ _MEANINGS: dict[str, Callable[..., Phrase]] = {
     # Actions.
     "bet raise or reste|raise or reste|reste or raise": _verb("bet"),
     f"(bet|raise|reste|bluff){_IF_ABLE}": Phrase,
-    f"(accept|concede)(?: {_BETS})?": _answer,
+    f"(accept|concede)(?:(?: {HOW_OFTEN})? {_BETS})?": _answer,
     f"play (?:(?:lowest|cheapest) (?:won card|winner)|cheapest card)|win{_TRICK} cheaply"
     f"|win{_TRICK} with (?:lowest|cheapest) (?:possible card|card can)": _verb("cheapest"),
+    f"(win|spoil|lose) ({_ORDINALS}) trick{_IF_ABLE}": (
+        lambda verb, tricks: Phrase(verb, (_any_of("trick", tricks),))
+    ),
     f"(win|spoil|lose){_TRICK}{_IF_ABLE}": Phrase,
     f"(play|lead|follow|open)(?: with)? ({_CARD})( first(?! trick| or| and))?": _card_play,
     # The bet that he faces.

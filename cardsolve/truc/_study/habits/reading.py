@@ -1,10 +1,12 @@
 """The one parser of habits. It accounts for every word, or says why it cannot."""
 
+import difflib
+import logging
 import re
 from fractions import Fraction
 
 from cardsolve._core.checks import items_of, quoted
-from cardsolve._core.errors import InputError, suggestion
+from cardsolve._core.errors import InputError
 from cardsolve._core.notation import plain
 from cardsolve.truc._study.habits.frequency import take_frequencies
 from cardsolve.truc._study.habits.habit import (
@@ -17,7 +19,7 @@ from cardsolve.truc._study.habits.habit import (
     in_standard_order,
 )
 from cardsolve.truc._study.habits.phrases import Phrase, first_phrase
-from cardsolve.truc._study.habits.spelling import HOW_OFTEN, KNOWN_WORDS, OTHER, standard_words
+from cardsolve.truc._study.habits.spelling import HOW_OFTEN, KNOWN_WORDS, OTHER, as_typed, standard_words
 
 _FORMS = (
     "A habit is [always|never|only] ACTION [30% of the time] [CONDITIONS]. The actions are bets, "
@@ -50,9 +52,19 @@ _REASONS = {
         "is ambiguous: it may mean the trick or the round; write 'when he can beat the lead', "
         "'when he is sure to win' or 'when he is sure to lose'"
     ),
+    r"\bre-?raises?\b": "is ambiguous: a bet is only accepted or conceded; for a later one, write 'raises once the stake is raised'",
     r"^or\b": "has an 'or' that joins no two things of a kind; write a habit for each side of it",
     OTHER: "says something of the other player that is not his bet or his lead",
 }
+# The first release let an "or" stand anywhere among its conditions, and such rules keep their sense.
+_FIRST_CONDITIONS = "to", "as", "trick", "with", "without"
+_IDLE_OR = re.compile(
+    r"\b(to|with|without|or|as(?=(?: or)+ (?:leader|follower))|trick(?=(?: or)+ [123]))(?: or)+\b"
+    r"|(?: or)+$"
+)
+_OR_IS_AND = "In the rule %r, 'or' between conditions is read as 'and'. For either, write two rules."
+
+_log = logging.getLogger("cardsolve")
 
 
 def parse_habit(text: str) -> Habit:
@@ -77,7 +89,7 @@ def _habit(text: str) -> Habit:
     if "<" in text:  # No typed word may pass for one of the parser's own.
         raise Unreadable("has a '<', which is not understood")
     marked, chances = take_frequencies(text, HOW_OFTEN)
-    said, parts = " ".join(standard_words(marked, text)), list[Phrase | str]()
+    said, parts = _IDLE_OR.sub(r"\1", " ".join(standard_words(marked, text))), list[Phrase | str]()
     while said:
         word, _, rest = said.partition(" ")
         if word in _FREQUENCIES:
@@ -88,8 +100,10 @@ def _habit(text: str) -> Habit:
         elif found := first_phrase(said):
             phrase, rest = found
             parts.append(phrase)
+        elif word == "or" and parts and rest.partition(" ")[0] in _FIRST_CONDITIONS:
+            _log.warning(_OR_IS_AND, text)
         elif word not in (HOW_OFTEN, "and", "but", "then") or not rest and word != HOW_OFTEN:
-            raise Unreadable(_why_stuck(said, has_action=any(map(_verb_of, parts))))
+            raise Unreadable(_why_stuck(said, text, has_action=any(map(_verb_of, parts))))
         said = rest
     if len(set(chances)) > 1:
         raise Unreadable("says how often in two ways; give one, such as '30% of the time'")
@@ -106,7 +120,7 @@ def _verb_of(part: Phrase | str) -> str | None:
     return part.verb if isinstance(part, Phrase) else None
 
 
-def _why_stuck(said: str, has_action: bool) -> str:
+def _why_stuck(said: str, text: str, has_action: bool) -> str:
     """Why no phrase starts with these words."""
     for pattern, reason in _REASONS.items():
         if re.search(pattern, said):
@@ -114,13 +128,20 @@ def _why_stuck(said: str, has_action: bool) -> str:
     word, *later = said.split()
     if word == "when" and later:
         word, *later = later
+    typed = quoted(as_typed(word, text))
     if word in _MUST_FOLLOW:
-        hint = suggestion(later[0], KNOWN_WORDS) if later and later[0] not in KNOWN_WORDS else ""
-        return f"has {word!r}, which must be followed by {_MUST_FOLLOW[word]}{hint}"
-    hint = "" if word in KNOWN_WORDS else suggestion(word, KNOWN_WORDS)
+        hint = _respelt(later[0]) if later else ""
+        return f"has {typed}, which must be followed by {_MUST_FOLLOW[word]}{hint}"
     if not has_action:
-        return f"names no action where it has {quoted(word)}{hint}"
-    return f"cannot be read: {quoted(word)} is out of place{hint}"
+        return f"names no action where it has {typed}{_respelt(word)}"
+    return f"cannot be read: {typed} is out of place{_respelt(word)}"
+
+
+def _respelt(word: str) -> str:
+    """A hint for a slip of the pen. Among so many words, a looser match would be absurd."""
+    longer = [each for each in KNOWN_WORDS if len(each) > 3]
+    near = difflib.get_close_matches(word, longer, n=1, cutoff=0.85)
+    return f" (did you mean {near[0]!r}?)" if near and word not in KNOWN_WORDS else ""
 
 
 def _assembled(parts: list[Phrase | str], chance: Fraction | None) -> Habit:

@@ -85,6 +85,15 @@ _PHRASES = {
     r"\b(?:refuses?)(?= (?:a |any |every |all |my )?(?:raise|bet|reste))": "concede",
     r"\b(?:every|each) time\b": "when",
     r"\b(?:face|court|picture) cards?\b": "K or Q or J",
+    r"\b(calls?|accepts?|(?:folds?|concedes?) to) (?:everything|anything)$": r"\1 any bet",
+    r"\bonly bets? for value\b|\bbets? only for value\b": "never bluffs",
+    r"\b(?:always )?(?:saves?|keeps?) (.{1,30}?) (?:for|until|till) (?:the )?(?:last(?: trick)?|end)\b": (
+        r"never plays \1"
+    ),
+    r"\bfirst (?:two|2) tricks\b|\bbefore the (?:last|third) trick\b": "trick 1 or 2",
+    r"\blast (?:two|2) tricks\b": "trick 2 or 3",
+    r"\ba (?=trick\b(?! [123]))": "the ",
+    r"\bwith less than (?:an? )?(\w+)": r"without \1 or better",
     r"\bat least\b": "atleast",
     r"\bat (?=(?:a |the )?(?:stake|trick|first|second|third|last))": "",
     r"\bas cheaply as (?:possible|(?:he|she|they|you|i) can)\b": "cheaply",
@@ -122,6 +131,13 @@ def standard_words(typed: str, whole_text: str) -> list[str]:
     marked = [_SETTLED + _STANDARD[word] if word in _STANDARD else word for word in said]
     found = (word.removeprefix(_SETTLED) for word in words(" ".join(marked), "rule"))
     return [word for word in found if word]
+
+
+def as_typed(word: str, text: str) -> str:
+    """The first word of a text that a standard word may have come from."""
+    typed = _PUNCTUATION.sub(" ", text).split()
+    found = (each for each in typed if _STANDARD.get(each.lower(), each.lower()) == word.lower())
+    return next(found, {"atleast": "at least"}.get(word, word))
 
 
 def _without_articles(typed: list[str]) -> list[str]:

@@ -55,7 +55,9 @@ def restated(habit: Habit) -> str:
     if habit.chance in (ALWAYS, NEVER):
         return " ".join(["He", "always" if habit.chance else "never", action, *clauses])
     how_often = frequency_name(habit.chance, as_percent=True)
-    return " ".join(["He", action, how_often, "that he can", *clauses])
+    if habit.verb not in ANSWERS:  # He can always give either answer.
+        how_often += " that he can"
+    return " ".join(["He", action, how_often, *clauses])
 
 
 def as_advice(habit: Habit) -> str:
