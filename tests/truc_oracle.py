@@ -70,12 +70,16 @@ def best_response(rules, score, seat, policy, payoff, redeal=True, sees_all=Fals
     return dealt(lambda hands: Round.of(hands, score, rules))
 
 
-def linear_program_value(rules, score, redeal):
-    """The round's exact value, with every legal bet in the game."""
+def linear_program_value(rules, score, redeal, exploiting=None):
+    """The round's exact value, with every legal bet in the game.
+
+    `exploiting` is the dealer's mix as a function of the round, and a floor. Then it is the most
+    that the non-dealer earns against that dealer, while he keeps the floor against any other.
+    """
     payoff = payoff_rule(rules, score)
     sequences = [{(): 0}, {(): 0}]
     choices = [defaultdict(dict), defaultdict(dict)]
-    matrix = defaultdict(float)
+    matrix, habitual = defaultdict(float), {0: 1.0}
 
     @functools.cache
     def moves(state):
@@ -101,6 +105,8 @@ def linear_program_value(rules, score, redeal):
             for action, after in moves(state):
                 key = known[seat], state.history
                 number = sequences[seat].setdefault((key, action), len(sequences[seat]))
+                if seat and exploiting:
+                    habitual[number] = habitual[latest[1]] * exploiting[0](state)[action]
                 choices[seat][key].update({latest[seat]: -1, number: 1})
                 walk(after, known, (latest[0], number) if seat else (number, latest[1]), chance)
 
@@ -118,10 +124,18 @@ def linear_program_value(rules, score, redeal):
 
     mine, theirs = flow(0), flow(1)
     plans, duals = mine.shape[1], theirs.shape[0]
+    payoffs = sparse(matrix, plans, theirs.shape[1])
+    goal = guarantee = np.eye(1, plans + duals, plans)[0]
+    bounded, limits = scipy.sparse.hstack([-payoffs.T, theirs.T]), np.zeros(theirs.shape[1])
+    if exploiting:
+        earned = payoffs @ np.array([habitual[number] for number in range(len(habitual))])
+        goal = np.append(earned, np.zeros(duals))
+        bounded = scipy.sparse.vstack([bounded, scipy.sparse.csr_array([-guarantee])])
+        limits = np.append(limits, -exploiting[1])
     result = scipy.optimize.linprog(
-        -np.eye(1, plans + duals, plans)[0],
-        A_ub=scipy.sparse.hstack([-sparse(matrix, plans, theirs.shape[1]).T, theirs.T]),
-        b_ub=np.zeros(theirs.shape[1]),
+        -goal,
+        A_ub=bounded,
+        b_ub=limits,
         A_eq=scipy.sparse.hstack([mine, scipy.sparse.csr_array((mine.shape[0], duals))]),
         b_eq=np.eye(1, mine.shape[0])[0],
         bounds=[(0, None)] * plans + [(None, None)] * duals,

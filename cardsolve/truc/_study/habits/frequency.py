@@ -43,7 +43,8 @@ _FORMS: dict[str, Callable[..., Fraction]] = {
     rf"(once|twice) (?:in|out of) (?:every )?({_WHOLE})(?: times)?": _ratio,
     # Larger numbers are cards, and "trick 1 in 2" is no frequency.
     rf"(?<!trick )([1-6]|one|two|three) (?:in|out of) (?:every )?({_WHOLE})(?: times)?": _ratio,
-    rf"(?:(a|one|two|three|four)[ -])?({'|'.join(_PARTS)})s? {_OF_THE_TIME}": _parts,
+    # In "an A half the time", the A is the ace.
+    rf"(?:((?<!an )a(?! half the)|one|two|three|four)[ -])?({'|'.join(_PARTS)})s? {_OF_THE_TIME}": _parts,
     rf"(0?\.\d{{1,9}}) {_OF_THE_TIME}": _decimal,
     rf"with (?:a )?(?:probability|chance) (?:of )?(0?\.\d{{1,9}})": _decimal,
     r"every (?:other|second) time": lambda: Fraction(1, 2),

@@ -26,8 +26,10 @@ _ITEM = (
     f"|{RANK}s?(?: {RANK}s?)*(?: {_SPAN})?"
     f")|(?:card )?(?:better|worse)(?: than)? {RANK}"
 )
-# A pattern for a list of holdings. It must be followed by the end of a word.
-CARDS = rf"(?:{_ITEM})(?: (?:or|and) (?:with )?(?:{_ITEM})(?= |$))*"
+# Patterns for a list of holdings, which must be followed by the end of a word. The second is for
+# after "with", which may then be repeated.
+CARDS = rf"(?:{_ITEM})(?: (?:or|and) (?:{_ITEM})(?= |$))*"
+CARDS_HELD = rf"(?:{_ITEM})(?: (?:or with|or|and) (?:{_ITEM})(?= |$))*"
 
 
 def holds(cards: str, negated: bool = False) -> Condition:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from cardsolve.truc._study.habits.habit import FACTS, Condition, Unreadable
-from cardsolve.truc._study.habits.holdings import CARDS, RANK, holds, lead_is
+from cardsolve.truc._study.habits.holdings import CARDS, CARDS_HELD, RANK, holds, lead_is
 from cardsolve.truc._study.habits.spelling import HOW_OFTEN, OTHER
 
 
@@ -125,7 +125,7 @@ _MEANINGS: dict[str, Callable[..., Phrase]] = {
     "when (?:hand|card) is (strong|weak)": _fact("strength"),
     # His cards.
     f"(?:without|(?:with|{_WHEN}hold) (?:no|nothing)|{_WHEN}lack(?:s|ing)?) ({CARDS})": _lacks,
-    f"(?:with|{_WHEN}hold) ({CARDS})(?: hand)?": lambda cards: _when(holds(cards)),
+    f"(?:with|{_WHEN}hold) ({CARDS_HELD})(?: hand)?": lambda cards: _when(holds(cards)),
 }
 _PATTERNS = {re.compile(f"(?:{form})(?: |$)"): meaning for form, meaning in _MEANINGS.items()}
 
