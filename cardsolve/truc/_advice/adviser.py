@@ -54,7 +54,7 @@ class Adviser:
         first_trick: FirstTrick | None = None,
         exploits: bool = False,
     ) -> None:
-        self.payoffs, self.bounds = payoffs, bounds
+        self.payoffs, self.bounds, self._exploits = payoffs, bounds, exploits
         self.stored = Strategy(payoffs, weights, first_trick)
         self._lines = Lines(self.stored, bounds.exploitability)
         # A rough policy, or one that exploits a habit, is not meant to agree with its values.
@@ -69,7 +69,7 @@ class Adviser:
             raise InputError(
                 "against needs a subgame to be solved, so it cannot go with resolve=False"
             )
-        play, checked = with_restes(self.payoffs, position.play), resolve and self._near_equilibrium
+        play, checked = self._play(position), resolve and self._near_equilibrium
         line, assumed = Line(self.stored), ""
         if against is not None:
             weights = read_against(against, position, self.payoffs.rules)
@@ -110,6 +110,10 @@ class Adviser:
             _on_path=reach > ON_PATH and not note and not talked,
         )
 
+    def _play(self, position: Position) -> Play:
+        """The line to look up. Only a habit can tell a raise for the whole game from mon reste."""
+        return position.play if self._exploits else with_restes(self.payoffs, position.play)
+
     def _reach(self, play: Play, seat: int, hand: int) -> float:
         spot = self.stored.spot(play)
         dealt = orderings_with(self.payoffs.rules.ranks, spot.played[seat]).item(hand)
@@ -129,10 +133,7 @@ class Adviser:
 
     def mix(self, position: Position) -> Mix:
         """The stored mix. It needs no values, unless the player himself has slipped."""
-        spot, situation = (
-            self.stored.spot(with_restes(self.payoffs, position.play)),
-            position.situation,
-        )
+        spot, situation = self.stored.spot(self._play(position)), position.situation
         if spot.seat != NOBODY and situation.offer != "propose":
             hand, actions, _, first = self.stored.index.choice(spot.state, position.hand)
             weights = self.stored.stored(spot)[first : first + len(actions)].tolist()

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 MIN_REACH = 1e-5
 # The algorithms by which `exploit` finds a policy. A saved file keeps the name.
-BEST_RESPONSE, LOCKED, RESTRICTED = EXPLOITING = "best response", "locked dcfr", "restricted response"
+BEST_RESPONSE, LOCKED, RESTRICTED = "best response", "locked dcfr", "restricted response"
 
 
 @public
@@ -94,9 +94,9 @@ class Solution(solution.Solution):
     @functools.cached_property
     def _adviser(self) -> Adviser:
         with lock_for(self):
-            by_seat = self._by_seat
+            by_seat, exploits = self._by_seat, self.algorithm in (BEST_RESPONSE, LOCKED, RESTRICTED)
             adviser: Adviser = vars(self).get("_adviser") or Adviser(
-                self._payoffs, self._bounds, lambda: by_seat, self._first_trick, self.algorithm in EXPLOITING
+                self._payoffs, self._bounds, lambda: by_seat, self._first_trick, exploits
             )
             vars(self)["_adviser"] = adviser
         return adviser

@@ -17,7 +17,6 @@ from cardsolve.truc._study.habits.reading import parse_habit
 from cardsolve.truc._tree.face_up import VALUE_ABOVE, strength
 
 
-
 def check_habits(habits: Sequence[str], rules: Rules) -> None:
     """Raise InputError for a habit that cannot be read, or that needs a card outside the pack."""
     absent = set(RANKS[rules.ranks :])
@@ -46,8 +45,8 @@ def habitual_mix(
     """The chance of each legal action, for a player who keeps to the equilibrium but for habits.
 
     Where the habits leave him only actions that the equilibrium never takes, he picks the one of
-    the highest value. If `values` gives those of the advice, he is just the opponent whom `exploit`
-    answers. Without it, he goes by his cards there, and raises rather than say mon reste.
+    the highest value, as `exploit` supposes. `values` gives those of the advice. Without it, he
+    goes by his cards there, and raises rather than say mon reste.
     """
     position = position_of(view)
     situation, hand, ranks = position.situation, position.hand, view.rules.ranks
@@ -77,7 +76,9 @@ _parsed = functools.lru_cache(maxsize=256)(parse_habit)
 
 
 @functools.lru_cache(maxsize=2048)
-def _limits(texts: tuple[str, ...], situation: Situation, ranks: int) -> tuple[Decisions, Limits, Mask]:
+def _limits(
+    texts: tuple[str, ...], situation: Situation, ranks: int
+) -> tuple[Decisions, Limits, Mask]:
     """A situation's decisions, what the habits leave open, and where that is not everything."""
     decisions = Decisions([situation], ranks)
     limits = Limits.of(map(_parsed, texts), decisions)

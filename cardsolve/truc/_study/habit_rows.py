@@ -77,7 +77,9 @@ class HabitRows:
         firsts = side.tree.first.astype(np.int64) - side.entries
         by_slot = np.full((SLOTS, len(firsts) - 1), -1)
         by_slot[slot, np.repeat(np.arange(len(firsts) - 1), np.diff(firsts))] = rows
-        places = np.concatenate([np.zeros(side.entries, np.int64), slot * len(decisions) + decision])
+        places = np.concatenate(
+            [np.zeros(side.entries, np.int64), slot * len(decisions) + decision]
+        )
         return _Sets(decision[firsts[:-1]], by_slot, places)
 
     def places(self, block: int) -> Ints:
@@ -98,7 +100,8 @@ class HabitRows:
     def limited(self, limits: Limits) -> Iterator[Limited]:
         """Block by block, the information sets where the seat is not free."""
         decisions, offset = self.decisions, self.decisions.weak_offset
-        bound = limits.differ_from(Limits.of((), decisions)).reshape(2, offset).any(axis=0)
+        changed = limits.differ_from(Limits.of((), decisions))
+        bound = changed[:offset] | changed[offset:]
         by_strength = limits.at(slice(offset)).differ_from(limits.at(slice(offset, None))).any()
         limits = limits.in_single_precision()
         for number, block in enumerate(self.forest.blocks):
@@ -138,7 +141,8 @@ class HabitRows:
             played[here] = joined(ranks, count, before)[since_entry[nodes[here]]][:, lanes]
         states, tables = shape.state[nodes], self.forest.graph.tables
         hand_count = tables.hand_count[tables.held[states, self.seat]]
-        return table[(starts[states] + side.hand[firsts])[:, None] + played * hand_count[:, None]]
+        places = (starts[states] + side.hand[firsts])[:, None] + played * hand_count[:, None]
+        return np.asarray(table[places])
 
     @functools.cached_property
     def _cards_played(self) -> dict[int, tuple[Ints, Ints]]:

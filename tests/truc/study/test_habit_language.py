@@ -42,7 +42,7 @@ SAID = {
     "raises with a 7 and an 8": "always raises when he holds a 7 and an 8",
     "only raises with a 7": "never raises unless he holds a 7",
     "never raises with less than an ace": "never raises unless he holds an A or better",
-    "only calls mon reste with two 7s": "never accepts facing mon reste unless he holds a pair of 7s",
+    "only calls a raise with two 7s": "never accepts facing a raise unless he holds a pair of 7s",
     "calls everything": "always accepts facing any bet",
     "folds when I raise": "always concedes facing a raise",
     "folds if he lost the first trick": "always concedes after losing the first trick",
@@ -160,7 +160,10 @@ def test_every_style_gives_the_plain_habit():
     ]
     verbs = [["accept", "call"], ["concede", "fold"], ["raise"], ["bluff"]]
     conditions = [
-        [["in trick 1", "in the first trick", "on the 1st trick"], ["in trick 3", "in the last trick"]],
+        [
+            ["in trick 1", "in the first trick", "on the 1st trick"],
+            ["in trick 3", "in the last trick"],
+        ],
         [["as leader", "when leading", "on lead"], ["as follower", "when following"]],
         [
             ["with A", "with an ace", "if he has an ace", "holding any ace"],

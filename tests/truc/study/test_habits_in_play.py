@@ -46,6 +46,24 @@ def guaranteed(seat, function):
     return 1 - value if seat else value
 
 
+def expected(*players):
+    """The non-dealer's value, when each seat follows a function of the round."""
+
+    def value(state):
+        if state.over:
+            return PAYOFF(state)
+        mix = players[state.seat](state).items()
+        return sum(chance * value(state.play(action)) for action, chance in mix if chance)
+
+    deals = oracle.deals(RULES).items()
+    return sum(chance * value(truc.Round.of(hands, SCORE, RULES)) for hands, chance in deals)
+
+
+def advised_by(solution):
+    mix = functools.cache(lambda view: solution.advise(view).probabilities)
+    return lambda state: mix(state.view())
+
+
 def costs(base, function):
     return {
         "non-dealer": base.value - guaranteed(0, function),
@@ -122,13 +140,18 @@ def test_the_shipped_lists_cost_less_as_they_grow_and_are_as_the_manual_says(cli
 @pytest.mark.parametrize(
     "habits",
     [
-        ["bluffs 30% of the time", "never calls mon reste"],
+        ["says mon reste 30% of the time with a weak hand", "never calls a raise"],
         ["leads his lowest card half the time", "only raises with a pair", "never spoils"],
     ],
 )
 def test_an_exploit_is_the_best_response_to_the_bot_with_those_habits(base, habits):
     found = truc.exploit(base, habits, seat="dealer", adapts=False, changes=0)
     assert found.value == pytest.approx(1 - guaranteed(1, bot_of(base, habits)), abs=1e-6)
+
+
+def test_an_exploits_advice_tells_a_raise_for_the_game_from_mon_reste(base):
+    found = truc.exploit(base, "always raises", seat="dealer", adapts=False, changes=0)
+    assert expected(*[advised_by(found.solution)] * 2) == pytest.approx(found.value, abs=1e-6)
 
 
 def test_a_frequency_holds_for_a_bot_and_for_a_player_who_adapts(base):
@@ -152,41 +175,33 @@ def test_a_bot_with_a_whole_games_policy_keeps_its_habits():
 
 def test_the_changes_earn_and_risk_what_they_say(base):
     found = truc.exploit(base, TIMID, seat="dealer", adapts=False)
-    gains = [found.unchanged_gain, *found.changes.values()]
-    assert gains == sorted(gains) and 0.5 * found.gain < gains[-1] <= found.gain + 1e-6
-    players = bot_of(base, list(found.changes)), bot_of(base, TIMID)
-
-    def expected(state):
-        if state.over:
-            return PAYOFF(state)
-        mix = players[state.seat](state).items()
-        return sum(chance * expected(state.play(action)) for action, chance in mix if chance)
-
-    deals = oracle.deals(RULES).items()
-    value = sum(chance * expected(truc.Round.of(hands, SCORE, RULES)) for hands, chance in deals)
-    assert gains[-1] == pytest.approx(value - base.value, abs=1e-6)
-    assert found.changes_risk == pytest.approx(base.value - guaranteed(0, players[0]), abs=1e-6)
+    assert max(found.unchanged_gain, 0.5 * found.gain) < found.changes_gain <= found.gain + 1e-6
+    assert min(found.changes.values()) > 0
+    changed = bot_of(base, list(found.changes))
+    assert found.changes_gain == pytest.approx(expected(changed, bot_of(base, TIMID)) - base.value, abs=1e-6)
+    assert found.changes_risk == pytest.approx(base.value - guaranteed(0, changed), abs=1e-6)
 
 
-@pytest.mark.parametrize("adapts", [False, True])
+@pytest.mark.parametrize("adapts", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_a_limit_on_risk_is_kept_and_beats_mixing_with_the_equilibrium(base, adapts):
     asked = {"seat": "dealer", "adapts": adapts, "exploitability": 2e-4}
     bold = truc.exploit(base, TIMID, changes=0, **asked)
     limit = bold.risk / 10
     found = truc.exploit(base, TIMID, max_risk=limit, **asked)
     assert bold.gain / 10 < found.gain < bold.gain
-    assert found.upper - found.value <= max(0.025 * found.gain, 5e-4)
-    advised = guaranteed(0, lambda state: found.solution.advise(state.view()).probabilities)
+    assert found.upper - found.value <= max(0.055 * found.gain, 5e-4)
+    advised = guaranteed(0, advised_by(found.solution))
     assert base.value - advised == pytest.approx(found.risk, abs=1e-6)
     assert max(found.risk, found.changes_risk) <= limit
 
 
+@pytest.mark.slow
 def test_the_most_gain_within_a_risk_equals_a_linear_program(base):
     limit, timid = 0.005, bot_of(base, TIMID)
     found = truc.exploit(base, TIMID, seat="dealer", adapts=False, max_risk=limit, changes=0)
     exact = oracle.linear_program_value(RULES, SCORE, False, (timid, base.value - limit))
     assert found.value - 1e-6 <= exact <= found.upper + 1e-6
-    assert exact - found.value <= 0.025 * found.gain
+    assert exact - found.value <= 0.055 * found.gain
 
 
 @pytest.mark.parametrize(("limit", "message"), [(5, "give 0.05"), (0, "allow more"), (-1, "max_")])

@@ -1,9 +1,9 @@
 """Local search for a short list of habits, guided by cutting planes.
 
 A list is judged exactly, by what it earns against opponents who know it. That is slow, so each
-judgement is also kept as a *cut*: how the earnings against that very opponent change with the chance
-of each action. The worst of the recent cuts foretells what another list would earn. Only the list
-that they like best is judged, and if it fails, its own cut says why.
+judgement is also kept as a *cut*: how the earnings against that very opponent change with the
+chance of each action. The worst of the recent cuts foretells what another list would earn. Only the
+list that they like best is judged, and if it fails, its own cut says why.
 """
 
 import functools
@@ -108,11 +108,11 @@ class Search:
         background: The play where a list is silent.
         own: Which of its decisions the player can meet.
         start: The first list.
-        price: What each thing to remember must earn.
+        opposed: Whether the judge's opponent answers each list. If not, older cuts say nothing.
 
     Attributes:
         habits, verdict: The list as it stands.
-        price: As above. It may be set again before any trial.
+        price: What each thing to remember must earn. It may be set before any trial.
     """
 
     def __init__(
@@ -121,14 +121,17 @@ class Search:
         background: Background,
         own: Mask,
         start: Habits,
-        price: float = 0.0,
+        opposed: bool = True,
     ) -> None:
-        decisions, self._judge, self.price = background.decisions, judge, price
+        decisions, self._judge, self._opposed = background.decisions, judge, opposed
+        self.price = 0.0
         self._own = own & ~decisions.weak & (decisions.legal.sum(axis=0) > 1)
         background = background.among(self._own)
         legal, answering = background.decisions.legal, background.decisions.answering
         betting, playing = legal[HAND_SIZE] & ~answering, legal[:HAND_SIZE].sum(axis=0) > 1
-        self._topics = [_Topic(background, each, each is answering) for each in (betting, answering, playing)]
+        self._topics = [
+            _Topic(background, each, each is answering) for each in (betting, answering, playing)
+        ]
         self._verbs = [verb for verb in CHANCES if self._topics[topic_of(verb)].chosen.any()]
         self._table = functools.lru_cache(64)(background.table)
         self._rng, self._cuts = random.Random(0), deque[_Cut](maxlen=_CUTS)
@@ -159,14 +162,16 @@ class Search:
         edits = [self._random_edit(most, forecast) for _ in range(_EDITS_A_TRIAL)]
         self._try(edits, forecast, -leeway * self._rng.random())
 
-    def try_one_more(self, least: float, caution: float) -> bool:
-        """Try a habit at the end, and keep it if it earns `least`. Say whether any might have."""
+    def try_one_more(self) -> None:
+        """Try a habit at either end, and keep it if it earns its price."""
         edits = [_Edit(self.habits, verb, ()) for verb in self._verbs]
-        return self._try(edits, self._forecast(caution), least)
+        edits += [_Edit((), verb, self.habits) for verb in self._verbs if self.habits]
+        self._try(edits, self._forecast(caution=0.0), 0.0)
 
     def _forecast(self, caution: float) -> "_Forecast":
         values = np.array([term.value for term in self.verdict.terms])
-        return _Forecast([self._own_cut, *self._cuts], self._table(self.habits), values, caution)
+        cuts = [self._own_cut, *self._cuts] if self._opposed else [self._own_cut]
+        return _Forecast(cuts, self._table(self.habits), values, caution)
 
     def _random_edit(self, most: int, forecast: "_Forecast") -> _Edit:
         rng, habits = self._rng, self.habits
@@ -175,7 +180,11 @@ class Search:
             at = rng.randrange(len(habits))
             old, is_same_verb = habits[at], rng.random() < 0.7
             kindred = [verb for verb in self._verbs if topic_of(verb) == topic_of(old.verb)]
-            verb = old.verb if is_same_verb and old.verb in kindred else rng.choice(kindred or self._verbs)
+            verb = (
+                old.verb
+                if is_same_verb and old.verb in kindred
+                else rng.choice(kindred or self._verbs)
+            )
             return _Edit(habits[:at], verb, habits[at + 1 :], old)
         if not has_room:  # Of three habits, drop the one that would be missed least.
             places = rng.sample(range(len(habits)), min(3, len(habits)))
@@ -185,19 +194,21 @@ class Search:
         verb = rng.choice([verb for verb in self._verbs if topic_of(verb) == topic])
         return _Edit((), verb, habits) if rng.random() < 0.5 else _Edit(habits, verb, ())
 
-    def _try(self, edits: list[_Edit], forecast: "_Forecast", least: float) -> bool:
+    def _try(self, edits: list[_Edit], forecast: "_Forecast", least: float) -> None:
         found = [each for edit in edits for each in self._candidates(edit, forecast)]
         for kept in (edit.before + edit.after for edit in edits):  # Perhaps no new habit is needed.
             saved = self.price * (burden(self.habits) - burden(kept))
             found.append((forecast.gain(self._table(kept)) + saved, kept))
         fresh = [(gain, habits) for gain, habits in found if habits not in self._tried]
         gain, habits = max(fresh, key=lambda each: each[0], default=(-np.inf, ()))
-        if gain <= max(least, 0):
-            return False
+        if gain > max(least, 0):
+            self.try_list(habits, least)
+
+    def try_list(self, habits: Habits, least: float) -> None:
+        """Judge a list, and go on from it if it earns `least` more than the present one."""
         verdict = self._judged(habits)
         if verdict.allowed and verdict.value - self.price * burden(habits) > self.merit + least:
             self.habits, self.verdict, self._own_cut = habits, verdict, self._cuts[-1]
-        return True
 
     def _candidates(self, edit: _Edit, forecast: "_Forecast") -> Iterator[tuple[float, Habits]]:
         """The most promising lists that an edit gives, by a beam search over its conditions."""
@@ -207,7 +218,9 @@ class Search:
             topic.table((*edit.before, Habit(chance, edit.verb), *edit.after)) - topic.table(kept)
             for chance in (NEVER, ALWAYS)
         )
-        changes = np.array([float(chance) * always + float(1 - chance) * never for chance in chances])
+        changes = np.array(
+            [float(chance) * always + float(1 - chance) * never for chance in chances]
+        )
         gains = forecast.where_met(self._table(kept), changes, topic.chosen)
         mixing = np.array([0 < chance < 1 for chance in chances])
         added = burden(kept) + 1 + mixing - burden(self.habits)
@@ -243,19 +256,23 @@ class _Forecast:
     """
 
     def __init__(self, cuts: list[_Cut], present: Numbers, values: Numbers, caution: float) -> None:
-        self._slopes = np.array([cut.slopes for cut in cuts], np.float32)  # (cuts, terms, slots, decisions)
+        self._slopes = np.array([cut.slopes for cut in cuts], np.float32)
         self._present, self._caution = present, caution
         foretold = np.array([cut.intercepts for cut in cuts]) + np.tensordot(self._slopes, present)
         self._slack = np.maximum(foretold - values, 0)  # No opponent is worse than the worst.
 
     def _by_cut(self, table: Numbers) -> Numbers:
-        return np.asarray(self._slack + np.tensordot(self._slopes, (table - self._present).astype('f4')))
+        return np.asarray(
+            self._slack + np.tensordot(self._slopes, (table - self._present).astype("f4"))
+        )
 
     def gain(self, table: Numbers) -> float:
         """The gain of a whole table."""
         return float(self._by_cut(table).min(axis=0).sum())
 
-    def where_met(self, table: Numbers, changes: Numbers, chosen: Mask) -> Callable[[Numbers], Numbers]:
+    def where_met(
+        self, table: Numbers, changes: Numbers, chosen: Mask
+    ) -> Callable[[Numbers], Numbers]:
         """A function that gives the gains of a table with each of some changes made in part.
 
         The changes are to the `chosen` decisions. The function takes rows of 1 where a change is

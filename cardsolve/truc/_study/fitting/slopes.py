@@ -53,16 +53,16 @@ class Grader:
         """The seat's plan."""
         return Plans(self._forest, self._seat, self.weights)
 
-    def perfect_reply(self) -> Plans:
-        """The plan of an opponent who knows the strategy, and makes the most of it."""
+    def perfect_reply(self) -> tuple[float, Plans]:
+        """The most that an opponent earns who knows the strategy, and the plan that earns it."""
         other = 1 - self._seat
 
         def back_up(block: int, values: NDArray[np.float64]) -> None:
             shape, _, rows = self._forest.blocks[block]
             improve(shape.sides[other].tree, self.weights[rows[other]], values[0])
 
-        sweep(self.plans(), [self._paid[other]], back_up, self._workers)
-        return Plans(self._forest, other, self.weights)
+        earned = sweep(self.plans(), [self._paid[other]], back_up, self._workers)
+        return math.fsum(earned[0]), Plans(self._forest, other, self.weights)
 
     def against(self, opponent: Plans) -> Term:
         """What the strategy earns against a plan."""

@@ -1,4 +1,4 @@
-"""The language of habits, such as "concedes to any raise without a 7 or an 8". It needs no Numba."""
+"""The language of habits, such as "concedes to any raise without a 7". It needs no Numba."""
 
 from cardsolve.truc._study.habits.reading import parse_habit
 from cardsolve.truc._study.habits.wording import restated

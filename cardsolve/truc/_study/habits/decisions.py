@@ -6,8 +6,8 @@ and concede.
 """
 
 import copy
-from collections.abc import Sequence
-from typing import Any, Self, cast
+from collections.abc import Callable, Sequence
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -153,7 +153,7 @@ class Decisions:
         if verb in RANKS:
             return np.asarray(cards == RANKS.index(verb))
         winners = cards < self.lead
-        named = {
+        named: dict[str, Callable[[], Mask]] = {
             "win": lambda: winners,
             "spoil": lambda: cards == self.lead,
             "lose": lambda: (cards > self.lead) & (self.lead >= 0),
@@ -162,4 +162,4 @@ class Decisions:
             "middle": lambda: (cards == cards[1]) & held[-1],
             "lowest": lambda: cards == np.where(held, cards, -1).max(axis=0),
         }
-        return cast(Mask, named[verb]())
+        return named[verb]()

@@ -14,6 +14,7 @@ _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth":
 _WHOLE = rf"(?:\d{{1,9}}|{'|'.join(_NUMBERS)}|twenty)"
 _DECIMAL = r"(?:\d{1,9}(?:[.,]\d{1,9})?|\.\d{1,9})"
 _OF_THE_TIME = r"(?:of )?the time"
+_ARTICLE = r"(?<!an )a(?! half the)"  # In "with A half the time", it is the ace.
 _ROUGHLY = r"(?:(?:only|just|about|around|roughly) )*"
 _START, _END = r"(?<![\w.%/-])(?<!\d,)", r"(?![\w%/])"
 
@@ -43,10 +44,9 @@ _FORMS: dict[str, Callable[..., Fraction]] = {
     rf"(once|twice) (?:in|out of) (?:every )?({_WHOLE})(?: times)?": _ratio,
     # Larger numbers are cards, and "trick 1 in 2" is no frequency.
     rf"(?<!trick )([1-6]|one|two|three) (?:in|out of) (?:every )?({_WHOLE})(?: times)?": _ratio,
-    # In "an A half the time", the A is the ace.
-    rf"(?:((?<!an )a(?! half the)|one|two|three|four)[ -])?({'|'.join(_PARTS)})s? {_OF_THE_TIME}": _parts,
+    rf"(?:({_ARTICLE}|one|two|three|four)[ -])?({'|'.join(_PARTS)})s? {_OF_THE_TIME}": _parts,
     rf"(0?\.\d{{1,9}}) {_OF_THE_TIME}": _decimal,
-    rf"with (?:a )?(?:probability|chance) (?:of )?(0?\.\d{{1,9}})": _decimal,
+    r"with (?:a )?(?:probability|chance) (?:of )?(0?\.\d{1,9})": _decimal,
     r"every (?:other|second) time": lambda: Fraction(1, 2),
     rf"(?:every|each) time(?! (?:he|she|they|you|i)\b)|all {_OF_THE_TIME}": lambda: Fraction(1),
 }

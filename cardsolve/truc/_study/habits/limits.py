@@ -22,7 +22,14 @@ from cardsolve.truc._study.habits.habit import ALWAYS, ANSWERS, NEVER, PLAYS, Ha
 Numbers = NDArray[np.floating[Any]]
 
 # Which of the three moves each verb names.
-_MOVES = {"bet": (1, 2), "bluff": (1, 2), "raise": (1,), "reste": (2,), "accept": (1,), "concede": (2,)}
+_MOVES = {
+    "bet": (1, 2),
+    "bluff": (1, 2),
+    "raise": (1,),
+    "reste": (2,),
+    "accept": (1,),
+    "concede": (2,),
+}
 
 
 class Step(NamedTuple):
@@ -105,7 +112,9 @@ class Limits(NamedTuple):
 
     def in_single_precision(self) -> "Limits":
         """The same, for work on a whole round's rows."""
-        move, card = (step._replace(share=step.share.astype(np.float32)) for step in (self.move, self.card))
+        move, card = (
+            step._replace(share=step.share.astype(np.float32)) for step in (self.move, self.card)
+        )
         return Limits(move, card, self.struck)
 
     def differ_from(self, other: "Limits") -> Mask:

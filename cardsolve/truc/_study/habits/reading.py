@@ -19,7 +19,13 @@ from cardsolve.truc._study.habits.habit import (
     in_standard_order,
 )
 from cardsolve.truc._study.habits.phrases import Phrase, first_phrase
-from cardsolve.truc._study.habits.spelling import HOW_OFTEN, KNOWN_WORDS, OTHER, as_typed, standard_words
+from cardsolve.truc._study.habits.spelling import (
+    HOW_OFTEN,
+    KNOWN_WORDS,
+    OTHER,
+    as_typed,
+    standard_words,
+)
 
 _FORMS = (
     "A habit is [always|never|only] ACTION [30% of the time] [CONDITIONS]. The actions are bets, "
@@ -52,17 +58,22 @@ _REASONS = {
         "is ambiguous: it may mean the trick or the round; write 'when he can beat the lead', "
         "'when he is sure to win' or 'when he is sure to lose'"
     ),
-    r"\bre-?raises?\b": "is ambiguous: a bet is only accepted or conceded; for a later one, write 'raises once the stake is raised'",
+    r"\bre-?raises?\b": (
+        "is ambiguous: a bet is only accepted or conceded; for a later one, write 'raises once the "
+        "stake is raised'"
+    ),
     r"^or\b": "has an 'or' that joins no two things of a kind; write a habit for each side of it",
     OTHER: "says something of the other player that is not his bet or his lead",
 }
-# The first release let an "or" stand anywhere among its conditions, and such rules keep their sense.
+# The first release let an "or" stand anywhere among the conditions. Such rules keep their sense.
 _FIRST_CONDITIONS = "to", "as", "trick", "with", "without"
 _IDLE_OR = re.compile(
     r"\b(to|with|without|or|as(?=(?: or)+ (?:leader|follower))|trick(?=(?: or)+ [123]))(?: or)+\b"
     r"|(?: or)+$"
 )
-_OR_IS_AND = "In the rule %r, 'or' between conditions is read as 'and'. For either, write two rules."
+_OR_IS_AND = (
+    "In the rule %r, 'or' between conditions is read as 'and'. For either, give two."
+)
 
 _log = logging.getLogger("cardsolve")
 
@@ -102,7 +113,7 @@ def _habit(text: str) -> Habit:
             parts.append(phrase)
         elif word == "or" and parts and rest.partition(" ")[0] in _FIRST_CONDITIONS:
             _log.warning(_OR_IS_AND, text)
-        elif word not in (HOW_OFTEN, "and", "but", "then") or not rest and word != HOW_OFTEN:
+        elif word not in (HOW_OFTEN, "and", "but", "then") or (not rest and word != HOW_OFTEN):
             raise Unreadable(_why_stuck(said, text, has_action=any(map(_verb_of, parts))))
         said = rest
     if len(set(chances)) > 1:

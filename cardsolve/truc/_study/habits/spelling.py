@@ -87,9 +87,8 @@ _PHRASES = {
     r"\b(?:face|court|picture) cards?\b": "K or Q or J",
     r"\b(calls?|accepts?|(?:folds?|concedes?) to) (?:everything|anything)$": r"\1 any bet",
     r"\bonly bets? for value\b|\bbets? only for value\b": "never bluffs",
-    r"\b(?:always )?(?:saves?|keeps?) (.{1,30}?) (?:for|until|till) (?:the )?(?:last(?: trick)?|end)\b": (
-        r"never plays \1"
-    ),
+    r"\b(?:always )?(?:saves?|keeps?) (.{1,30}?) (?:for|until|till) (?:the )?"
+    r"(?:last(?: trick)?|end)\b": r"never plays \1",
     r"\bfirst (?:two|2) tricks\b|\bbefore the (?:last|third) trick\b": "trick 1 or 2",
     r"\blast (?:two|2) tricks\b": "trick 2 or 3",
     r"\ba (?=trick\b(?! [123]))": "the ",
@@ -157,15 +156,13 @@ def _without_persons(said: list[str], is_about_him: bool) -> list[str]:
     persons = [_PERSONS[word] for word in said if word in _PERSONS]
     if said and said[0] in _PERSONS:
         subject = persons[0]
-    elif is_about_him or "your" not in said and "you" not in said:
+    elif is_about_him or ("your" not in said and "you" not in said):
         subject = "he"
     else:
         subject = "you"
     if subject == "he" and said and said[0] not in _PERSONS:
         _check_who_is_meant(said)
-    return [
-        OTHER if word in _PERSONS else word for word in said if _PERSONS.get(word) != subject
-    ]
+    return [OTHER if word in _PERSONS else word for word in said if _PERSONS.get(word) != subject]
 
 
 def _check_who_is_meant(said: list[str]) -> None:
@@ -176,6 +173,6 @@ def _check_who_is_meant(said: list[str]) -> None:
             rest = " ".join(said[:at] + said[at + 2 :])
             if not _THIRD_PERSON.search(rest):
                 raise Unreadable(
-                    f"is ambiguous: {word!r} may be either player; start it with 'he', or say 'you' "
-                    "and 'your opponent'"
+                    f"is ambiguous: {word!r} may be either player; start it with 'he', or say "
+                    "'you' and 'your opponent'"
                 )

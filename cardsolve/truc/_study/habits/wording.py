@@ -69,7 +69,9 @@ def as_advice(habit: Habit) -> str:
     if habit.verb in ANSWERS and all(each.fact != "facing" for each in others):
         others.insert(0, Condition("facing", ("bet",)))
     action, clauses = _action_and_clauses(habit._replace(conditions=tuple(others)), to_you=True)
-    if habit.chance == NEVER or (habit.chance == ALWAYS and not habit.conditions and " " not in action):
+    if habit.chance == NEVER or (
+        habit.chance == ALWAYS and not habit.conditions and " " not in action
+    ):
         action = f"{'always' if habit.chance else 'never'} {action}"
     elif habit.chance != ALWAYS:
         action = f"{action} {frequency_name(habit.chance, as_percent=False)}"
@@ -91,6 +93,8 @@ def _action_and_clauses(habit: Habit, to_you: bool) -> tuple[str, list[str]]:
         card = _one(habit.verb) if habit.verb in RANKS else f"{own} {habit.verb} card"
         action = f"{'lead' if leads else 'play'}{'' if to_you else 's'} {card}"
     clauses = [_clause(condition, to_you) for condition in conditions]
+    if to_you:  # In "when you can beat the lead with a 7", the 7 would seem to do the beating.
+        clauses.sort(key=lambda clause: clause.startswith("when"))
     clauses.sort(key=lambda clause: clause.startswith(_EXCEPTING))  # They would govern any later.
     if to_you and habit.verb in ANSWERS and clauses and clauses[0].startswith("facing "):
         action += clauses.pop(0).replace("facing", "" if habit.verb == "accept" else " to")
