@@ -175,7 +175,9 @@ def test_a_bot_with_a_whole_games_policy_keeps_its_habits():
 
 def test_the_changes_earn_and_risk_what_they_say(base):
     found = truc.exploit(base, TIMID, seat="dealer", adapts=False)
-    assert max(found.unchanged_gain, 0.5 * found.gain) < found.changes_gain <= found.gain + 1e-6
+    assert 0.5 < found.changes_share == pytest.approx(found.changes_gain / found.gain)
+    adapting = truc.exploit(base, TIMID, seat="dealer", exploitability=0.01)
+    assert adapting.changes_gain == pytest.approx(found.changes_gain, abs=1e-3)
     assert min(found.changes.values()) > 0
     changed = bot_of(base, list(found.changes))
     assert found.changes_gain == pytest.approx(expected(changed, bot_of(base, TIMID)) - base.value, abs=1e-6)
