@@ -1,5 +1,6 @@
 """A few rules that cover a whole round, and what following them costs."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -22,16 +23,18 @@ from cardsolve.truc._study.habits.reading import parse_habit, parse_habits
 from cardsolve.truc._study.habits.wording import as_advice
 from cardsolve.truc._tree.payoffs import POINTS
 
-_MOST_RULES = 50
+_MOST_RULES, _WIDTH = 50, 80
 _HEADINGS = "Before your card", "Facing a bet", "Which card"
 _KEY = (
     "Go down each part in order. For each action, only the first rule that fits counts, and if its "
-    "chance does not come up you do not take that action. Rules speak of the cards that you still "
-    "hold, and the order is 7 8 A K Q J T 9. Never propose a redeal, and always refuse one."
+    "chance does not come up you do not take that action. The cards are those that you still hold, "
+    "in the order 7 8 A K Q J T 9. The lead is the card led to this trick, yours or his. Never "
+    "propose a redeal, and always refuse one."
 )
 # The players whom a list is set beside, as habits.
 _YARDSTICKS = {
-    "Never bluffing: raise and accept with strong hands": (
+    "No rules, just the unnumbered lines": (*OBVIOUS, *PLAIN),
+    "Never bluffing: raising and accepting when strong": (
         *OBVIOUS,
         "raise with a strong hand",
         "accept with a strong hand",
@@ -53,7 +56,7 @@ class RulesOfThumb:
         habits: The same, between the obvious ones and those of plain play, which do not count as
             rules. `Bot(habits=...)` plays just so.
         cost: By seat, what following them gives a perfect opponent who knows them.
-        compared: The same for lists of other sizes, and for two players who never bluff.
+        compared: The same for other sizes of list, no rules, and two players who never bluff.
         error: The most that any of those costs is out by, since the round's value is not exact.
         unit: The unit of the costs.
 
@@ -75,11 +78,11 @@ class RulesOfThumb:
     @property
     def notes(self) -> list[str]:
         """How to read it, and what it costs."""
-        costs = (f"{self._figure(cost)} as {seat}" for seat, cost in self.cost.items())
-        unit = "points" if self.unit == POINTS else "chance of the game"
+        first, second = (f"{self._figure(cost)} as {seat}" for seat, cost in self.cost.items())
+        unit = "points" if self.unit == POINTS else "shares of a game"
         cost = (
-            f"Against a perfect opponent, following them for this round costs {' and '.join(costs)}"
-            f", in {unit}. Each cost is within {self._figure(self.error, digits=3)}."
+            f"Against a perfect opponent, following them for this round costs {first} and "
+            f"{second}. Costs are in {unit}, to within {self._figure(self.error, digits=3)}."
         )
         return [_KEY, cost]
 
@@ -93,14 +96,17 @@ class RulesOfThumb:
             parts[_topic(text)].append(f"    {text}")
         for number, text in enumerate(sorted(self.rules, key=_topic), 1):
             parts[_topic(text)].append(f"{number:2}. {text}")
-        for text in PLAIN:
-            parts[_topic(text)].append(f"    Otherwise, {text[0].lower()}{text[1:]}")
+        for topic, lines in enumerate(parts):
+            plain = (text[0].lower() + text[1:-1] for text in PLAIN if _topic(text) == topic)
+            lines.append(f"    Otherwise {', or else '.join(plain)}.")
         return dict(zip(_HEADINGS, parts, strict=True))
 
     def _blocks(self) -> list[Block]:
-        parts = [Lines([heading, *lines]) for heading, lines in self._parts().items()]
-        costs = {"These rules": self.cost} | self.compared
-        rows = [[name, *map(self._figure, cost.values())] for name, cost in costs.items()]
+        wrapped = textwrap.TextWrapper(_WIDTH, subsequent_indent=" " * 6).fill
+        parts = [Lines([title, *map(wrapped, lines)]) for title, lines in self._parts().items()]
+        costs = {f"This list of {_count(self.rules)}": self.cost} | self.compared
+        ranked = sorted(costs.items(), key=lambda each: -sum(each[1].values()))
+        rows = [[name, *map(self._figure, cost.values())] for name, cost in ranked]
         table = Table(["Cost", *SEATS], rows)
         return [Prose(self.title), *parts, *map(Prose, self.notes), table]
 
@@ -133,7 +139,7 @@ def rules_of_thumb(solution: Solution, rules: int | str | Sequence[str] = 12) ->
         >>> from cardsolve import truc
         >>> dozen = truc.rules_of_thumb(truc.solution_at((0, 0)))
         >>> len(dozen.rules), round(dozen.cost["dealer"], 3)
-        (12, 0.027)
+        (12, 0.029)
     """
     solution = checked_solution(solution)
     if isinstance(native(rules), int | float):
@@ -145,7 +151,8 @@ def rules_of_thumb(solution: Solution, rules: int | str | Sequence[str] = 12) ->
     players = {_count(each): (*OBVIOUS, *each, *PLAIN) for each in others if each != chosen}
     whole = [*OBVIOUS, *chosen, *PLAIN]
     cost, *costs = _costs(solution, [whole, *players.values(), *_YARDSTICKS.values()])
-    where = round_name(solution.score) + ", the non-dealer's score first" * bool(solution.score)
+    is_level = solution.score is None or len(set(solution.score)) == 1
+    where = round_name(solution.score) + ("" if is_level else ", the non-dealer's score first")
     return RulesOfThumb(
         f"Le Truc in {_count(chosen)}, {where}",
         chosen,

@@ -52,6 +52,7 @@ SAID = {
     "bluffs a third of the time": "bluffs one time in three that he can",
     "calls 50% of raises": "accepts 50% of the time facing a raise",
     "leads his highest card": "always leads his highest card",
+    "12. Lead your middle card with a 7.": "always leads his middle card when he holds a 7",
     "leads low": "always leads his lowest card",
     "saves his best card for last": "never plays his highest card",
     "never spoils a trick": "never spoils the trick",

@@ -100,7 +100,7 @@ def test_the_cost_of_rules_is_that_of_following_them_on_the_plain_engine(base):
         chance = 0.25 if "raise" in state.actions() and "7" in hand else 0
         if lead:
             winners = [card for card in hand if oracle.RANKS.index(card) < oracle.RANKS.index(lead)]
-            card = (winners or hand)[-1]
+            card = winners[-1] if winners else lead if lead in hand else hand[-1]
         else:
             card = hand[1] if len(hand) == 3 else hand[0]
         return {"raise": chance, card: 1 - chance}
@@ -116,8 +116,8 @@ def test_the_cost_of_rules_is_that_of_following_them_on_the_plain_engine(base):
 def test_fitted_rules_cost_what_they_say_and_less_than_plain_play(base, cli, tmp_path):
     found = truc.rules_of_thumb(base, 2)
     assert found.cost == pytest.approx(costs(base, bot_of(base, found.habits)), abs=1e-6)
-    plain = truc.rules_of_thumb(base, "never bets")
-    assert len(found.rules) == 2 and sum(found.cost.values()) < 0.9 * sum(plain.cost.values())
+    plain = found.compared["No rules, just the unnumbered lines"]
+    assert len(found.rules) == 2 and sum(found.cost.values()) < 0.9 * sum(plain.values())
 
     own = [word for rule in found.rules for word in ("--habit", rule)]
     assert cli("truc", "sheet", *FLAGS, *own).out == f"{found}\n"
@@ -127,13 +127,13 @@ def test_fitted_rules_cost_what_they_say_and_less_than_plain_play(base, cli, tmp
     assert "from 1 to 50" in cli("truc", "sheet", *FLAGS, "--rules", 0).err
 
 
-def test_the_shipped_lists_cost_less_as_they_grow_and_are_as_the_manual_says(cli):
+def test_the_shipped_lists_cost_less_as_they_grow_and_are_as_the_manual_says():
     for size, rules in shipped_lists().items():
         assert size / 2 < len(rules) <= size
         assert [as_advice(parse_habit(rule)) for rule in rules] == rules
     dozen = truc.rules_of_thumb(truc.solution_at((0, 0)))
-    five, most, *never_bluffing = (sum(cost.values()) for cost in dozen.compared.values())
-    assert most < sum(dozen.cost.values()) < five < never_bluffing[0]
+    five, most, none, never_bluffing, _ = (sum(cost.values()) for cost in dozen.compared.values())
+    assert most < sum(dozen.cost.values()) < five < none < never_bluffing
     assert f"```text\n{dozen}\n```" in MANUAL.read_text("utf-8")
 
 
@@ -180,7 +180,9 @@ def test_the_changes_earn_and_risk_what_they_say(base):
     assert adapting.changes_gain == pytest.approx(found.changes_gain, abs=1e-3)
     assert min(found.changes.values()) > 0
     changed = bot_of(base, list(found.changes))
-    assert found.changes_gain == pytest.approx(expected(changed, bot_of(base, TIMID)) - base.value, abs=1e-6)
+    assert found.changes_gain == pytest.approx(
+        expected(changed, bot_of(base, TIMID)) - base.value, abs=1e-6
+    )
     assert found.changes_risk == pytest.approx(base.value - guaranteed(0, changed), abs=1e-6)
 
 

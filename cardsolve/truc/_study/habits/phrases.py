@@ -101,9 +101,7 @@ _MEANINGS: dict[str, Callable[..., Phrase]] = {
     # The lead.
     f"{_WHEN}(?:lead|card led) is ({CARDS})": lambda cards: _when(lead_is(cards)),
     f"(?:(?:to|{_WHEN}facing)(?: lead of)?|when {OTHER} (?:lead|hold led|led))"
-    f" ({CARDS})(?: lead)?": (
-        lambda cards: _when(_FOLLOWER, lead_is(cards))
-    ),
+    f" ({CARDS})(?: lead)?": (lambda cards: _when(_FOLLOWER, lead_is(cards))),
     f"(?:after|when hold|hold) led ({CARDS})": lambda cards: _when(_LEADER, lead_is(cards)),
     # His place.
     f"(?:as |{_WHEN})({_ROLES})": _fact("role"),

@@ -35,6 +35,7 @@ _FORMS = (
     "'without a pair' and 'with a K or better'"
 )
 _MOST_CHARACTERS = 1000
+_NUMBERING = re.compile(r"^\d{1,2}\. ")  # As in a printed list.
 _FREQUENCIES = {"always": ALWAYS, "never": NEVER}
 _LIMITS = "only", "except", "unless"
 _CARDS_MUST_FOLLOW = "cards, such as 'a 7 or an 8', 'a pair' or 'a K or better'"
@@ -71,9 +72,7 @@ _IDLE_OR = re.compile(
     r"\b(to|with|without|or|as(?=(?: or)+ (?:leader|follower))|trick(?=(?: or)+ [123]))(?: or)+\b"
     r"|(?: or)+$"
 )
-_OR_IS_AND = (
-    "In the rule %r, 'or' between conditions is read as 'and'. For either, give two."
-)
+_OR_IS_AND = "In the rule %r, 'or' between conditions is read as 'and'. For either, give two."
 
 _log = logging.getLogger("cardsolve")
 
@@ -99,7 +98,7 @@ def _habit(text: str) -> Habit:
         raise Unreadable(f"is longer than {_MOST_CHARACTERS:,} characters")
     if "<" in text:  # No typed word may pass for one of the parser's own.
         raise Unreadable("has a '<', which is not understood")
-    marked, chances = take_frequencies(text, HOW_OFTEN)
+    marked, chances = take_frequencies(_NUMBERING.sub("", text), HOW_OFTEN)
     said, parts = _IDLE_OR.sub(r"\1", " ".join(standard_words(marked, text))), list[Phrase | str]()
     while said:
         word, _, rest = said.partition(" ")
