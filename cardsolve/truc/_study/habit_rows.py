@@ -44,7 +44,7 @@ class _Sets(NamedTuple):
 
     decision: Ints  # (sets,) with a strong hand
     rows: Ints  # (5, sets)
-    places: Ints  # (rows,) see `HabitRows.places`
+    places: Ints  # (rows,) see `HabitRows._places`
 
 
 class HabitRows:
@@ -82,7 +82,7 @@ class HabitRows:
         )
         return _Sets(decision[firsts[:-1]], by_slot, places)
 
-    def places(self, block: int) -> Ints:
+    def _places(self, block: int) -> Ints:
         """By row, its place in a flattened table by slot and decision, if the hand is strong.
 
         Entry rows have the first place.
@@ -94,15 +94,24 @@ class HabitRows:
         found = np.zeros(SLOTS * len(self.decisions))
         for number, figures in enumerate(by_block):
             entries = self.forest.blocks[number].shape.sides[self.seat].entries
-            np.add.at(found, self.places(number)[entries:], figures[entries:])
+            np.add.at(found, self._places(number)[entries:], figures[entries:])
         return found.reshape(SLOTS, -1)
+
+    def spread(self, table: Numbers, out: Rows) -> None:
+        """Write the seat's rows from a table by slot and decision, taking every hand as strong."""
+        for number, block in enumerate(self.forest.blocks):
+            out[block.rows[self.seat]] = table.take(self._places(number))[:, None]
+
+    def _depend_on_strength(self, limits: Limits) -> bool:
+        offset = self.decisions.weak_offset
+        return bool(limits.at(slice(offset)).differ_from(limits.at(slice(offset, None))).any())
 
     def limited(self, limits: Limits) -> Iterator[Limited]:
         """Block by block, the information sets where the seat is not free."""
         decisions, offset = self.decisions, self.decisions.weak_offset
         changed = limits.differ_from(Limits.of((), decisions))
         bound = changed[:offset] | changed[offset:]
-        by_strength = limits.at(slice(offset)).differ_from(limits.at(slice(offset, None))).any()
+        by_strength = self._depend_on_strength(limits)
         limits = limits.in_single_precision()
         for number, block in enumerate(self.forest.blocks):
             sets = self._sets[id(block.shape)]
@@ -115,6 +124,10 @@ class HabitRows:
 
     def followed(self, limits: Limits, analyst: Analyst, out: Rows) -> None:
         """Write the weights of a seat that keeps to the limits, and otherwise to the advice."""
+        if limits.leave_no_choice() and not self._depend_on_strength(limits):
+            legal = self.decisions.legal.astype(np.float32)
+            self.spread(limits.mix(legal, np.zeros_like(legal)), out)
+            return
         advice, blocks = analyst.analysis(self.seat), self.forest.blocks
         for block, analysis in zip(blocks, advice, strict=True):
             out[block.rows[self.seat]] = analysis.weights

@@ -82,8 +82,7 @@ class _Judge:
             own = table[:, grader.rows.own]
             if seat in self._last and np.array_equal(own, self._last[seat][0]):
                 continue
-            for number, block in enumerate(grader.rows.forest.blocks):
-                grader.weights[block.rows[seat]] = table.take(grader.rows.places(number))[:, None]
+            grader.rows.spread(table, grader.weights)
             conceded, perfect = grader.perfect_reply()
             opponents = (1 - _UNWITTING, perfect), (_UNWITTING, self._usual[1 - seat])
             self._last[seat] = own, -conceded, grader.against(MixedPlans(opponents))

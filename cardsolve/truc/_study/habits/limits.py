@@ -117,6 +117,10 @@ class Limits(NamedTuple):
         )
         return Limits(move, card, self.struck)
 
+    def leave_no_choice(self) -> bool:
+        """Whether every action's chance is fixed, at every decision."""
+        return all(step.together.sum(axis=1).max() <= 1 for step in (self.move, self.card))
+
     def differ_from(self, other: "Limits") -> Mask:
         """By decision, whether the two limit it differently."""
         moves, cards = self.move.share != other.move.share, self.card.share != other.card.share
