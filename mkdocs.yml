@@ -24,7 +24,7 @@ nav:
   - tutorial.md
   - glossary.md
   - Use: [commands.md, play.md, python.md, files.md, limits.md]
-  - Le Truc: [truc.md, truc-analysis.md, truc-play.md, truc-findings.md, truc-method.md]
+  - Le Truc: [truc.md, truc-analysis.md, truc-habits.md, truc-play.md, truc-findings.md, truc-method.md]
   - Piquet: [piquet.md, piquet-notation.md, piquet-tables.md, piquet-findings.md, piquet-method.md, piquet-cards.md, piquet-benchmarks.md]
   - Other games: games.md
   - Reference: [reference/cardsolve.md, reference/truc.md, reference/piquet.md]

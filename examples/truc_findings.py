@@ -74,7 +74,7 @@ def price(solution: truc.Solution, habit: str, seat: str) -> str:
     """What a habit costs a player who otherwise adapts, against one who knows of it."""
     if seat == "non-dealer" and habit.endswith("in trick 1"):
         return "he leads"
-    found = truc.exploit(solution, habit, seat=seat, exploitability=2e-4)
+    found = truc.exploit(solution, habit, seat=seat, exploitability=2e-4, changes=0)
     error = max(found.upper - found.value, found.value - found.lower) + 2 * solution.exploitability
     return f"{100 * found.gain:.2f} ± {100 * error:.2f}"
 

@@ -150,7 +150,7 @@ def truc_calls():
         "exploit": (
             truc.exploit,
             {"base": solution, "lock": "never bets", "seat": "dealer"}
-            | {"adapts": False, "exploitability": 0.1},
+            | {"adapts": False, "exploitability": 0.1, "max_risk": 0.5, "changes": 0},
         ),
         "figures": (truc.figures, {"solution": solution}),
         "grade": (truc.grade, {"policy": lambda _: None, "base": solution, "costliest": 1}),
@@ -162,6 +162,7 @@ def truc_calls():
         "openspiel_game": (truc.openspiel_game, score | rules | {"redeal": False}),
         "report": (truc.report, {"solution": solution, "path": "a.html"}),
         "review": (truc.review, {"path": "record.txt", "resolve": True} | rules),
+        "rules_of_thumb": (truc.rules_of_thumb, {"solution": solution, "rules": "never bluffs"}),
         "simple_player": (truc.simple_player, {"name": "random", "seed": 0}),
         "solution_at": (truc.solution_at, score | rules),
         "solve": (truc.solve, score | solving),
