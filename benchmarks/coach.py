@@ -38,7 +38,7 @@ def piquet_levels(_: Path) -> Figures:
     """Each level against the full bot, in mirrored deals."""
     tablebase()
     return {
-        level: interval(level, in_parallel(functools.partial(_level_pair, level), range(400)))
+        level: interval(level, in_parallel(functools.partial(_level_pair, level), range(200)))
         for level in WEAKER
     }
 
@@ -56,7 +56,7 @@ def _charged(folder: Path, seed: int) -> list[float]:
 def piquet_review(scratch: Path) -> Figures:
     """What a review charges one seat in a deal."""
     tablebase()
-    bot, casual = np.array(in_parallel(functools.partial(_charged, scratch), range(100))).T
+    bot, casual = np.array(in_parallel(functools.partial(_charged, scratch), range(60))).T
     return {"bot": interval("The bot", bot), "casual": interval("A casual player", casual)}
 
 
@@ -79,7 +79,7 @@ def _foretold(seed: int) -> list[float]:
 def piquet_chances(_: Path) -> Figures:
     """A card's estimated prospects, beside the results of the bot's self-play."""
     tablebase()
-    found = np.array(in_parallel(_foretold, range(60_000, 60_200)))
+    found = np.array(in_parallel(_foretold, range(60_000, 60_120)))
     figures = {}
     for at, name in enumerate(("win", "rubicon", "rubiconed", "points")):
         said, came = found[:, at], found[:, 4 + at]

@@ -72,7 +72,7 @@ def search(_: Path) -> Figures:
 def against_rules(_: Path) -> Figures:
     """Both methods against the rule player's cards, on the same deals."""
     tablebase()
-    searching, averaging = np.array(in_parallel(_against_rules, range(10_000, 10_400))).T
+    searching, averaging = np.array(in_parallel(_against_rules, range(110_000, 111_000))).T
     return {
         "search": interval("The bot over the rule player's cards", searching),
         "averaging": interval("Averaging over them", averaging),

@@ -129,9 +129,8 @@ class Decision:
         game, mix, surcharge = self._model.game, self._mix[place], self._model.care.surcharge
         charged = self._best[game.first_rows[place]]
         short = (mix * charged).sum() - charged
-        return np.asarray(
-            (mix * game.surcharges[place]).sum() + short * surcharge / (1 + surcharge)
-        )
+        paid = (mix * game.surcharges[place]).sum()
+        return np.asarray(paid + short * surcharge / (1 + surcharge))
 
     def outlooks(self, hand: int) -> dict[int, Outlook]:
         """What each legal card is worth to a hand, by its bit."""
