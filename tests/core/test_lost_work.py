@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from cardsolve import piquet, truc
-from cardsolve._cli.sitting import new_record
+from cardsolve._cli.saved_game import new_record
 from cardsolve._core import cache
 from cardsolve._core.files import replacing, write_text
 

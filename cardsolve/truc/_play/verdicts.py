@@ -16,7 +16,7 @@ _SOLVED_AGAIN = (
 _GUESSED = "? marks a position off the equilibrium path, where the loss is an estimate."
 
 
-class _Fields(NamedTuple):
+class VerdictItems(NamedTuple):
     """All that a verdict unpacks into. Programs rely on there being no more."""
 
     line: int
@@ -31,8 +31,11 @@ class _Fields(NamedTuple):
     on_path: bool
 
 
+VerdictItems.__module__ = "cardsolve.truc"  # So that `help` shows no private path.
+
+
 @public
-class Verdict(_Fields):
+class Verdict(VerdictItems):
     """One decision in a record, as `review` judges it.
 
     Attributes:
