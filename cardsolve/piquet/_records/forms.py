@@ -41,7 +41,8 @@ def _form_named(text: str) -> str:
 
 def split_form(path: FilePath, lines: NumberedLines) -> tuple[str | None, NumberedLines]:
     """The form that a record names, if it names one, and its other lines."""
-    form, others = None, []
+    form: str | None = None
+    others = []
     for number, text in lines:
         if not (named := _GAME_LINE.fullmatch(text)):
             others.append((number, text))
