@@ -8,7 +8,13 @@ from typing import Any, TypeVar
 
 Named = TypeVar("Named")
 
-_GAMES = "cardsolve.truc", "cardsolve.piquet"
+# Private packages, the innermost first, and where users find their names.
+_HOMES = {
+    "cardsolve.piquet._several": "cardsolve.piquet.several",
+    "cardsolve.piquet": "cardsolve.piquet",
+    "cardsolve.truc": "cardsolve.truc",
+    "": "cardsolve",
+}
 
 
 def public(named: Named) -> Named:
@@ -16,15 +22,18 @@ def public(named: Named) -> Named:
 
     `help` and pickles then show no private path, and the private modules stay free to move.
     """
-    home = named.__module__
-    named.__module__ = next((game for game in _GAMES if home.startswith(game)), "cardsolve")
+    private = named.__module__
+    named.__module__ = next(home for start, home in _HOMES.items() if private.startswith(start))
     return named
 
 
 def on_first_use(
-    package: str, modules: dict[str, str]
+    package: str, modules: dict[str, str], under: str | None = None
 ) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
-    """A package's `__getattr__` and `__dir__`. `modules` lists the names in each of its modules."""
+    """A package's `__getattr__` and `__dir__`. `modules` lists the names in each of its modules.
+
+    Those are its own, or else `under` another package.
+    """
     homes = {name: module for module, names in modules.items() for name in names.split()}
     namespace = vars(sys.modules[package])
 
@@ -33,7 +42,7 @@ def on_first_use(
             near = difflib.get_close_matches(name, namespace["__all__"], n=1)
             hint = f" (did you mean {near[0]!r}?)" if near else ""
             raise AttributeError(f"module {package!r} has no attribute {name!r}{hint}")
-        module = importlib.import_module(f"{package}.{homes[name]}")
+        module = importlib.import_module(f"{under or package}.{homes[name]}")
         namespace[name] = module if name == homes[name] else getattr(module, name)
         return namespace[name]
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from cardsolve._core.public import on_first_use
 
 if TYPE_CHECKING:
+    from cardsolve.piquet import normand, several, voleur
     from cardsolve.piquet._advice.advice import advise
     from cardsolve.piquet._advice.discard import advise_discard
     from cardsolve.piquet._advice.discard_options import Discard, DiscardAdvice
@@ -55,6 +56,9 @@ else:  # A type checker should still catch a misspelt name.
             "_rules.view": "Rules Standing View",
             "_tables.lookup": "Lookup Plan look_up",
             "_training.solve": "solve",
+            "normand": "normand",
+            "several": "several",
+            "voleur": "voleur",
         },
     )
 
@@ -89,6 +93,7 @@ __all__ = [
     "figures",
     "look_up",
     "match",
+    "normand",
     "open_hand",
     "open_hand_value",
     "openspiel_game",
@@ -99,8 +104,10 @@ __all__ = [
     "review",
     "score_deal",
     "settle",
+    "several",
     "simple_player",
     "solve",
     "solve_ending",
+    "voleur",
     "write_deals",
 ]

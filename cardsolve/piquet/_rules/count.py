@@ -49,7 +49,7 @@ class Item(NamedTuple):
     """Points that a seat counts at one time.
 
     Attributes:
-        seat: 0 for Elder and 1 for Younger.
+        seat: 0 for Elder and 1 for Younger. `several.Count` says what it is at a larger table.
         part: "declarations", "play", "bonus" for a pique or repique, or "cards".
         reason: What he would say.
         points: What it adds.

@@ -44,6 +44,8 @@ _RULE = {
 class Call(NamedTuple):
     """What both players hear in one class of the declarations.
 
+    At a larger table each seat has a call of its own, as `several.View` says.
+
     Attributes:
         size: The cards in Elder's best combination, or 0 if he calls nothing.
         height: Its top rank, from 0 for a seven. For a point, its pips, or None unless the lengths

@@ -170,7 +170,7 @@ def own_pick(kind: str, said: Said, hand: Cards, call: Call | None) -> Pick:
         return pick
     if _answer_to(kind, call, pick) is None:
         raise InputError(
-            f"both points are of {call.size} cards, so the answer waits for Elder's pips; say "
+            f"both points are of {call.size} cards, so the answer waits for the pips; say "
             "'equal' or 'all' to compare them, or 'nothing' to sink"
         )
     held = f"{pick_text(pick)} is declared" if named else _holding(kind, hand)

@@ -1,0 +1,1 @@
+"""Piquet Normand and Piquet Voleur, on one engine for several seats."""

@@ -1,0 +1,1 @@
+"""The plain rules for several seats, which every kernel is tested against."""

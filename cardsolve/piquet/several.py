@@ -1,0 +1,36 @@
+"""Piquet for several: Normand, for three players, and Voleur, for two partnerships.
+
+Both run on one engine, and `form` is "normand" or "voleur". Each name is imported when it is first
+used. The rules and records need no Numba.
+"""
+
+from typing import TYPE_CHECKING
+
+from cardsolve._core.public import on_first_use
+
+if TYPE_CHECKING:
+    from cardsolve.piquet._several.rules.count import Count
+    from cardsolve.piquet._several.rules.deal import Deal
+    from cardsolve.piquet._several.rules.form import Rules
+    from cardsolve.piquet._several.rules.game import Game
+    from cardsolve.piquet._several.rules.view import View
+else:  # A type checker should still catch a misspelt name.
+    __getattr__, __dir__ = on_first_use(
+        __name__,
+        {
+            "rules.count": "Count",
+            "rules.deal": "Deal",
+            "rules.form": "Rules",
+            "rules.game": "Game",
+            "rules.view": "View",
+        },
+        under="cardsolve.piquet._several",
+    )
+
+__all__ = [
+    "Count",
+    "Deal",
+    "Game",
+    "Rules",
+    "View",
+]
