@@ -4,6 +4,8 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from cardsolve._core.checks import native, whole_number
 from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.public import public
@@ -170,7 +172,8 @@ def _fitted(solution: Solution, size: int) -> list[list[str]]:
         lists = shipped_lists()
     else:
         sizes = [*(each for each in SIZES if each < size), size]
-        lists = dict(zip(sizes, fitted_lists(solution._analyst, sizes), strict=True))
+        with np.errstate(under="ignore"):
+            lists = dict(zip(sizes, fitted_lists(solution._analyst, sizes), strict=True))
     return [lists.pop(size), *lists.values()]
 
 
@@ -178,7 +181,7 @@ def _costs(solution: Solution, players: Sequence[Sequence[str]]) -> list[dict[st
     """For each list of habits and each seat, the round's value less what the habits guarantee."""
     analyst, payoffs = solution._analyst, solution._payoffs
     weights, found = zero_rows(analyst.forest.row_count), [dict[str, float]() for _ in players]
-    with Workers() as workers:
+    with Workers() as workers, np.errstate(under="ignore"):
         for seat, name in enumerate(SEATS):
             rows, value = HabitRows(analyst.forest, seat), payoffs.for_seat(seat, solution.value)
             for texts, costs in zip(players, found, strict=True):

@@ -5,6 +5,7 @@ import itertools
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 import truc_oracle as oracle
 
@@ -114,7 +115,8 @@ def test_the_cost_of_rules_is_that_of_following_them_on_the_plain_engine(base):
 
 
 def test_fitted_rules_cost_what_they_say_and_less_than_plain_play(base, cli, tmp_path):
-    found = truc.rules_of_thumb(base, 2)
+    with np.errstate(all="raise"):  # As a host may set it.
+        found = truc.rules_of_thumb(base, 2)
     assert found.cost == pytest.approx(costs(base, bot_of(base, found.habits)), abs=1e-6)
     plain = found.compared["No rules, just the unnumbered lines"]
     assert len(found.rules) == 2 and sum(found.cost.values()) < 0.9 * sum(plain.values())
