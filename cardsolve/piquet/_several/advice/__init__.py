@@ -1,0 +1,1 @@
+"""Advice in Normand and Voleur: what a seat believes, and what each of its actions is worth."""

@@ -1,0 +1,1 @@
+"""Bots, matches and reviews of Normand and Voleur."""
