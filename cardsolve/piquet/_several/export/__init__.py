@@ -1,0 +1,1 @@
+"""Normand and Voleur for other libraries."""
