@@ -152,9 +152,7 @@ class Commentary:
         if on_the_table(self._form, view.played):
             last = tricks_of(self._form, view.played)[-1]
             plays = zip(last.seats, last.cards, strict=True)
-            trick = [
-                f"{self._name(seat)}'s {card}" for seat, card in zip(seats, cards, strict=True)
-            ]
+            trick = [f"{self._name(seat)}'s {card}" for seat, card in plays]
         task = {
             BLANCHE: "to announce carte blanche or not",
             EXCHANGE: "to discard",
