@@ -13,6 +13,8 @@ from cardsolve._cli.piquet import blueprint as piquet_solve
 from cardsolve._cli.piquet import commands as piquet
 from cardsolve._cli.piquet import lookup as piquet_lookup
 from cardsolve._cli.piquet import play as piquet_play
+from cardsolve._cli.piquet.several import commands as several
+from cardsolve._cli.piquet.several import play as several_play
 from cardsolve._cli.startup import collect_seldom, tolerate_any_encoding
 from cardsolve._cli.truc import analysis as truc_analysis
 from cardsolve._cli.truc import commands as truc
@@ -41,6 +43,10 @@ def _program(
 
 _truc = typer.Typer(help="Le Truc: advice, solutions, analysis and play.", no_args_is_help=True)
 _piquet = typer.Typer(help="Piquet: advice, counts, solutions and play.", no_args_is_help=True)
+_SEVERAL = {
+    "normand": typer.Typer(help="Piquet Normand, for three players.", no_args_is_help=True),
+    "voleur": typer.Typer(help="Piquet Voleur, for two partnerships.", no_args_is_help=True),
+}
 # Each group's commands, under the headings of its help.
 _PANELS: list[tuple[typer.Typer, str | None, tuple[Callable[..., None], ...]]] = [
     (app, None, (solve.solve, prepare.prepare, cache.cache)),
@@ -56,6 +62,10 @@ _PANELS: list[tuple[typer.Typer, str | None, tuple[Callable[..., None], ...]]] =
     (_piquet, "The blueprint", (piquet_solve.solve, piquet_solve.table, piquet_solve.report)),
     (_piquet, "Play", (piquet_play.play, piquet_play.review, piquet_play.match)),
 ]
+for _name, _group in _SEVERAL.items():
+    _PANELS.append((_group, None, (several.advise, several.score)))
+    _PANELS.append((_group, "Play", (several_play.play, several.review, several_play.match)))
+    _piquet.add_typer(_group, name=_name, rich_help_panel="For three and four")
 for _group, _panel, _commands in _PANELS:
     for _command in _commands:
         _name = "open" if _command is piquet.open_hand else _command.__name__

@@ -55,10 +55,19 @@ def _text_of(path: Path) -> str:
     return re.sub("\r\n?", "\n", data.decode(encoding_of(data), "replace"))
 
 
+def _seats_at(text: str) -> int:
+    """How many play the game of a record. Only Piquet's forms for several have more than two."""
+    if not (named := re.search(r"^\s*game\s*:.*(normand|voleur)", text.lower(), re.MULTILINE)):
+        return 2
+    from cardsolve.piquet._several.rules.form import FORMS
+
+    return FORMS[named[1]].seats
+
+
 def _stored_setup(path: Path) -> Setup | None:
     from cardsolve._core.checks import instance_of, items_of, true_or_false, whole_number
 
-    if not (line := re.search(f"^{_MARK}(.*)", _text_of(path), re.MULTILINE)):
+    if not (line := re.search(f"^{_MARK}(.*)", text := _text_of(path), re.MULTILINE)):
         return None
     try:
         seed, against, seat, rubber = Setup(**json.loads(line[1]))
@@ -66,7 +75,7 @@ def _stored_setup(path: Path) -> Setup | None:
         return Setup(
             instance_of(int, seed, "the seed must be a whole number"),
             tuple(instance_of(str, name, "against must list names") for name in names),
-            whole_number("the seat", seat, 0, 1),
+            whole_number("the seat", seat, 0, _seats_at(text) - 1),
             true_or_false("rubber", rubber),
         )
     except (ValueError, TypeError, RecursionError, InputError):
@@ -145,7 +154,7 @@ def new_record(path: Path | None, game: str) -> Iterator[Path]:
 class Files(NamedTuple):
     """Where a game comes from and goes to, and how to review it."""
 
-    game: str
+    game: str  # The words of its commands after "cardsolve". The last starts a new record's name.
     resume: Path | None
     record: Path | None
     review_flags: str = ""
@@ -165,7 +174,8 @@ def play_saved(
         raise InputError(f"the game in {resume} is over; cardsolve {game} review judges it")
     kept = _stored_setup(resume) if resume and not record else None
     in_place = resume and kept and _text_of(resume) == table.text(states[-1]) + kept.comment()
-    with nullcontext(resume) if resume and in_place else new_record(record, game) as path:
+    stem = game.split()[-1]
+    with nullcontext(resume) if resume and in_place else new_record(record, stem) as path:
         name, finished = shlex.quote(printable(path)), False
         try:
             finished = sit(

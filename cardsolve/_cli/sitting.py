@@ -1,4 +1,4 @@
-"""The loop that plays either game in the terminal.
+"""The loop that plays every game in the terminal.
 
 A game is a list of states, none of which ever changes. Its deals and the opponent's luck follow
 from one seed and from the actions so far. So undoing drops states, and resuming takes the recorded
@@ -45,7 +45,7 @@ class Question(NamedTuple):
 
 
 class Table(Protocol[State]):
-    """One game between the user and an opponent."""
+    """One game between the user and an opponent, who may play several seats."""
 
     def is_over(self, state: State) -> bool:
         """Whether there is no more to play."""

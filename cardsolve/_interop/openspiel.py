@@ -62,7 +62,9 @@ def _refusal(doing: str, error: Exception) -> InputError:
     return InputError(f"OpenSpiel cannot {doing}: {reason}")
 
 
-def game_type(name: str, title: str, defaults: dict[str, Any], tensors: bool) -> Any:
+def game_type(
+    name: str, title: str, defaults: dict[str, Any], tensors: bool, players: int = 2
+) -> Any:
     """The type of one of our card games."""
     return _TYPE(
         short_name=name,
@@ -72,8 +74,8 @@ def game_type(name: str, title: str, defaults: dict[str, Any], tensors: bool) ->
         information=_TYPE.Information.IMPERFECT_INFORMATION,
         utility=_TYPE.Utility.ZERO_SUM,
         reward_model=_TYPE.RewardModel.TERMINAL,
-        max_num_players=2,
-        min_num_players=2,
+        max_num_players=players,
+        min_num_players=players,
         provides_information_state_string=True,
         provides_information_state_tensor=tensors,
         provides_observation_string=True,
@@ -107,6 +109,8 @@ def load_game(name: str) -> Any:
         importlib.import_module(_LE_TRUC)
     if name.partition("(")[0] == "piquet":
         raise InputError("Piquet is far too large to solve whole; see `cardsolve piquet solve`")
+    if name.partition("(")[0] in ("piquet_normand", "piquet_voleur"):
+        raise InputError(f"{name} has more than two players; see `cardsolve piquet --help`")
     if "python_" in name:
         import open_spiel.python.games  # noqa: F401
     short, known = name.partition("(")[0], [*pyspiel.registered_names(), "le_truc"]

@@ -5,13 +5,13 @@ deal, which the reader takes.
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from cardsolve.piquet._rules.cards import Cards, in_order, without
 from cardsolve.piquet._rules.count import Item
 from cardsolve.piquet._rules.declarations import CLASSES, GOOD, POINT, call_name
 from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, OVER, PLAY
-from cardsolve.piquet._several.rules.count import count
+from cardsolve.piquet._several.rules.count import Count, count
 from cardsolve.piquet._several.rules.form import FORMS
 from cardsolve.piquet._several.rules.tricks import on_the_table, tricks_of
 from cardsolve.piquet._several.rules.view import View
@@ -23,12 +23,12 @@ def by_suit(hand: Cards) -> str:
     return "  ".join(" ".join(cards) for _, cards in suits)
 
 
-def counted_aloud(view: View) -> tuple[Item, ...]:
+def counted_aloud(view: View) -> Count:
     """The count so far. Combinations wait until they are shown, and in Voleur so does all else."""
     form = FORMS[view.form]
     if form.has_partners and not any(view.shown):
-        return ()
-    return count(form, view.blanche, view.shown, view.played, view.standing).items
+        return Count(view.form, ())
+    return count(form, view.blanche, view.shown, view.played, view.standing)
 
 
 class Commentary:
@@ -48,23 +48,20 @@ class Commentary:
             return self._name(side)
         return "your side" if side == self._form.sides[self._seat] else "their side"
 
-    def totals(self, by_side: Sequence[int]) -> str:
-        """A number for each side, after its name."""
+    def _totals(self, by_side: Iterable[int]) -> str:
         return ", ".join(f"{self._side(side)} {total}" for side, total in enumerate(by_side))
-
-    def _counted(self, items: Sequence[Item]) -> str:
-        sides = range(len(self._form.side_names))
-        return self.totals([sum(i.points for i in items if i.seat == side) for side in sides])
 
     def opening(self, view: View) -> Iterator[str]:
         """What he is told as the cards are dealt."""
+        if self._form.has_partners:
+            yield f"Your partner is {self._name((self._seat + 2) % self._form.seats)}."
         if view.standing and any(view.standing):
-            yield f"Score: {self.totals(view.standing)}."
+            yield f"Score: {self._totals(view.standing)}."
         yield f"You hold {by_suit(view.dealt)}"
 
     def news(self, was: View, now: View) -> Iterator[str]:
         """What he hears of one action."""
-        new = counted_aloud(now)[len(counted_aloud(was)) :]
+        new = counted_aloud(now).items[len(counted_aloud(was).items) :]
         if was.phase == BLANCHE and now.blanche[-1]:
             ending = f": {by_suit(now.blanche_cards[-1])}" if now.blanche_cards[-1] else "."
             yield f"{self._does(was.turn, 'announce')} carte blanche{ending}"
@@ -80,7 +77,7 @@ class Commentary:
             yield from self._shows(now)
         yield from map(self._count, new)
         if now.phase == OVER:
-            yield f"The deal is over: {self._counted(counted_aloud(now))}."
+            yield f"The deal is over: {self._totals(counted_aloud(now).totals)}."
 
     def _exchange(self, now: View) -> Iterator[str]:
         if now.discards:
@@ -120,14 +117,24 @@ class Commentary:
                 for cards in pick:
                     yield f"{self._does(seat, 'show')} the {kind} {' '.join(cards)}."
 
+    def _side_does(self, side: int, verb: str) -> str:
+        name = self._side(side)
+        return f"{name.capitalize()} {verb}{'s' * (name != 'you')}"
+
     def _count(self, item: Item) -> str:
-        name = self._side(item.seat)
-        counts = f"{name[0].upper()}{name[1:]} count{'s' * (name != 'you')} {item.points}"
+        counts = f"{self._side_does(item.seat, 'count')} {item.points}"
         if item.part == "bonus" or item.reason == "capot":
             return f"{item.reason.title()}! {counts} more, making {item.total}."
         reasons = {"leads": "the lead", "wins": "the trick", "last": "the last trick"}
         reason = reasons.get(item.reason.split()[0], item.reason)
         return f"{counts} for {reason}, making {item.total}."
+
+    def result(self, view: View) -> str:
+        """What he is told once a side has counted out."""
+        counted = counted_aloud(view)
+        assert view.standing is not None and counted.winner is not None
+        totals = self._totals(map(sum, zip(view.standing, counted.totals, strict=True)))
+        return f"Totals: {totals}. {self._side_does(counted.winner, 'win')} the game."
 
     def reminder(self, view: View) -> Iterator[str]:
         """What a careful player would remember before he plays a card."""
@@ -141,8 +148,8 @@ class Commentary:
         tricks = [trick for trick in tricks_of(form, view.played) if len(trick.cards) == form.seats]
         if tricks:
             winners = [form.sides[trick.winner] for trick in tricks]
-            won = self.totals([winners.count(side) for side in range(len(form.side_names))])
-            yield f"Tricks: {won}. Counted: {self._counted(counted_aloud(view))}."
+            won = self._totals([winners.count(side) for side in range(len(form.side_names))])
+            yield f"Tricks: {won}. Counted: {self._totals(counted_aloud(view).totals)}."
         if view.discards:
             yield f"You threw {' '.join(view.discards)}."
 

@@ -23,9 +23,9 @@ from cardsolve.piquet._several.rules.game import Game
 from cardsolve.piquet._several.rules.view import View, checked_view
 
 LETTERS = "A", "B", "C", "D"  # For players with no names. A is Elder in deal 1.
+MOST_POINTS = 250  # No side counts as many in one deal.
 
 _MOST_DEALS = 999
-_MOST_POINTS = 250  # No side counts more in one deal.
 
 
 class Recorded(NamedTuple):
@@ -91,7 +91,7 @@ def _recorded(section: Section, rules: Rules, game: Game | None) -> Recorded:
     if game and section.find(COUNT) and section.named(DEAL, SCORE, COUNT, IS) == section.entries:
         with section.at(counts[0]):
             points = read_totals(form, counts[0].text, section.author)
-            if max(points) > _MOST_POINTS:
+            if max(points) > MOST_POINTS:
                 raise InputError(f"no deal gives a count of {dashed(points)}")
             if sum(sum(both) >= TARGET for both in zip(game.standing, points, strict=True)) > 1:
                 raise InputError(
@@ -100,7 +100,7 @@ def _recorded(section: Section, rules: Rules, game: Game | None) -> Recorded:
                 )
         return Recorded(game, None, points)
     replay = Replay(section, rules, game.standing if game else None)
-    totals = replay.deal.count.totals
+    totals = replay.count.totals
     for entry in counts:
         with section.at(entry):
             if read_totals(form, entry.text, section.author) != totals:

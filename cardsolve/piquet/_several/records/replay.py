@@ -26,6 +26,8 @@ from cardsolve.piquet._rules.rules import (
     is_blanche,
 )
 from cardsolve.piquet._rules.spelling import cards_spelt
+from cardsolve.piquet._several.records.commentary import counted_aloud
+from cardsolve.piquet._several.rules.count import Count
 from cardsolve.piquet._several.records.dealing import EXCHANGE_NAMES, read_dealt, read_exchange
 from cardsolve.piquet._several.records.declaring import Declared, Doubt, note_listed
 from cardsolve.piquet._several.records.lines.entries import DISCARDS, DRAWS
@@ -67,6 +69,21 @@ class Replay:
         self._end = max((step + 1 for step, _ in self._steps), default=0)
         self._replay()
         self._tell_doubts()
+
+    @property
+    def count(self) -> Count:
+        """The points so far. One seat does not know what a combination counts until it is shown."""
+        return self.deal.count if self.seat is None else counted_aloud(self.deal.view(self.seat))
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether `count` leaves out combinations that have been called."""
+        is_counted_late = self._form.has_partners or self.seat is not None
+        return is_counted_late and any(self.deal.picks) and not self._is_shown
+
+    @property
+    def _is_shown(self) -> bool:
+        return self.deal.over or self._end >= len(self._form.opening)
 
     def _steps_of_the_entries(self) -> list[tuple[int, Entry]]:
         """The place in the deal of each entry that tells of a turn before the later tricks."""
@@ -117,7 +134,7 @@ class Replay:
                 self._blanche(seat)
             else:
                 self._exchange(self._blamed(self.deal._steps))
-        if self.deal.over or self._end >= len(form.opening):
+        if self._is_shown:
             for declared in self._classes.values():
                 declared.show()
         if self.deal._steps < min(self._end, len(form.opening)):
@@ -126,7 +143,7 @@ class Replay:
             self._play_on(cards)
         for entry in section.named(COUNTED):
             with section.at(entry):
-                check_counted(form, entry.seat or ELDER, entry.text, self.deal.count)
+                check_counted(form, entry.seat or ELDER, entry.text, self.count)
 
     def _play_on(self, cards: Iterator[tuple[Entry, str]]) -> None:
         for entry, card in cards:

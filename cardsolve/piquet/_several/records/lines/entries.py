@@ -25,6 +25,7 @@ from cardsolve.piquet._several.rules.form import Form
 BLANCHE_SHOWN, PLAYERS = "carte blanche shown", "players"
 DEAL, SCORE, COUNT, SO_FAR = "deal", "score", "count", "count so far"
 DISCARDS, TAKES, DRAWS = "discards", "takes", "draws"
+PARTNER = "partner"  # As the value of `IS`, its subject is not the author but his partner.
 SETTINGS = VERSION, BLANCHE_SHOWN, PLAYERS
 
 _OF_A_SEAT = HOLDS, CARTE_BLANCHE, DISCARDS, TAKES, DRAWS, SAYS, *CLASSES
@@ -49,6 +50,7 @@ _BLANCHE = re.compile(
 _WON_BY = re.compile(rf"\bwon by ({SUBJECT})", _FLAGS)
 # Words that add nothing to the rest of their line.
 _ASIDES = re.compile(r"^(?:(?:re)?pique|capot)! |^the lengths tie\W*|\band calls?\b", _FLAGS)
+_PARTNER_IS = re.compile(rf"(?:my|your) partner is (?P<partner>{SEAT})\.?", _FLAGS)
 _SUBHEADING = re.compile(r"(?:the )?(?:calls|declarations|hands):?", _FLAGS)
 _FORMS = (
     "write a name, a colon and a value, as in 'dealer point: good'; a sentence, as in 'Elder calls "
@@ -167,6 +169,8 @@ def entries_in(form: Form, text: str) -> list[Written]:
         return _named(SCORE, _without_its_stop(score[1]))
     if (result := _RESULT.fullmatch(text)) and are_named_totals(result["totals"]):
         return [Written("", SO_FAR if result["so_far"] else COUNT, result["totals"])]
+    if partner := _PARTNER_IS.fullmatch(text):
+        return [Written(partner["partner"], IS, PARTNER)]
     if _SUBHEADING.fullmatch(text):
         return []
     if name == "the play" or name == PLAY:

@@ -21,6 +21,7 @@ from cardsolve.piquet._several.records.lines.dialogue import Dialogue
 from cardsolve.piquet._several.records.lines.entries import (
     BLANCHE_SHOWN,
     DEAL,
+    PARTNER,
     PLAYERS,
     SCORE,
     SETTINGS,
@@ -70,10 +71,12 @@ class Section:
     def _author_in(self, lines: Sequence[tuple[int, Written]]) -> int | None:
         """The seat that the author says is his, or else the one whose hand alone is given."""
         seats: dict[str, list[int]] = {IS: [], HOLDS: []}
-        for number, (subject, name, _) in lines:
+        for number, (subject, name, value) in lines:
             if name in seats and not is_relative(subject):
                 with at_line(self.path, number):
-                    seats[name].append(seat_meant(self.form, subject, None))
+                    seat = seat_meant(self.form, subject, None)
+                    is_partner = (name, value) == (IS, PARTNER)
+                    seats[name].append(seat_meant(self.form, PARTNER, seat) if is_partner else seat)
                     if len({*seats[IS]}) > 1:
                         raise InputError(f"you are already {self.form.seat_names[seats[IS][0]]}")
         return next(iter(seats[IS]), seats[HOLDS][0] if len(seats[HOLDS]) == 1 else None)

@@ -1,0 +1,1 @@
+"""`cardsolve piquet normand` and `voleur`. The two groups have the same commands."""
