@@ -1,5 +1,6 @@
 """Whatever is written is read back: whole deals and games, and what one seat saw and heard."""
 
+import itertools
 import random
 from dataclasses import replace
 from pathlib import Path
@@ -62,7 +63,7 @@ def transcript(played, seat):
     lines = [f"game: {first.form}", *["carte blanche shown: yes"] * first.rules.blanche_shown]
     lines += ["Deal 1. " * bool(first.standing) + f"You are {shape.seat_names[seat]}."]
     lines += commentary.opening(views[0])
-    for was, now in zip(views, views[1:], strict=False):
+    for was, now in itertools.pairwise(views):
         lines += commentary.news(was, now)
     return "\n".join(lines)
 

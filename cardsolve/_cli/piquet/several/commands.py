@@ -41,6 +41,8 @@ def _deal_lines(record: "Record", deal: "Recorded") -> "Iterator[str]":
     yield f"{totals_text(record.form, _points(deal))}{'' if deal.points else ' so far'}."
     if deal.replay and deal.replay.is_waiting:
         yield "The combinations are counted once all that scores has been shown."
+    if deal.replay and deal.replay.counts_ahead:
+        yield "That includes what is still to be declared in the first trick."
 
 
 def _totals_line(record: "Record", game: "several.Game") -> str:

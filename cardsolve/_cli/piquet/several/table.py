@@ -21,7 +21,7 @@ from cardsolve.piquet._several.rules.tricks import tricks_of
 
 _HELP = {
     BLANCHE: "You hold no king, queen or jack. Type announce to count 10 for it, or pass.",
-    EXCHANGE: "Type one or two cards to throw, such as 7S 8D, and you draw as many. Or type nothing.",
+    EXCHANGE: "Type one or two cards to throw, such as 7S 8D, or else the word nothing.",
     PLAY: "Type one card, such as AS, 10H or knave of clubs. You must follow suit if you can.",
 }
 

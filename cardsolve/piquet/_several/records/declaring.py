@@ -27,12 +27,11 @@ from cardsolve.piquet._rules.declarations import (
 )
 from cardsolve.piquet._rules.picks import own_pick, picks_named, some_of
 from cardsolve.piquet._rules.speech import ALL, Said, read_said, together
-from cardsolve.piquet._several.records.lines.sections import Entry, Section
+from cardsolve.piquet._several.records.lines.sections import Doubt, Entry, Section
 from cardsolve.piquet._several.records.unseen import Unseen
 from cardsolve.piquet._several.rules import contest
 
 Mix = tuple[Pick, ...]  # A pick for each seat so far.
-Doubt = tuple[Entry | None, str]  # A line that is read in a way that its author may not expect.
 
 
 class _Voice(NamedTuple):
@@ -221,8 +220,8 @@ class Declared:
 
             complaint = (
                 f"the lengths tie, so {self._name(seat)} gives his pips too, as in 'point of 5, "
-                "making 47', or else says 'good on pips'"
-            )
+                "making 47'"
+            ) + ", or else says 'good on pips'" * bool(self._to_beat(seat, self._mixes[0]))
             self._keep(seat, is_sound, complaint)
 
     def _check_alike(self) -> None:
@@ -278,11 +277,11 @@ class Declared:
     def doubts(self) -> Iterator[Doubt]:
         """Lines that are read in a way that their author may not expect, and why."""
         yield from self._doubts
-        for seat, (entry, said, hand) in enumerate(self._voices if self._kind == POINT else ()):
+        for seat, (entry, said, _) in enumerate(self._voices if self._kind == POINT else ()):
             pips = said and any(point.height for call in said.calls for point in call)
             told = self._calls(self.picks)[seat].height
             is_whole = len(self.picks) == self._form.seats
-            if pips and is_whole and not (told or hand or self._shown(self.picks)[seat]):
+            if pips and is_whole and self._unseen and not told:
                 doubt = (
                     "pips are told only when the lengths tie, so these are left out of what was "
                     "heard. If an opponent's point was as long, his answer is 'good on pips'"

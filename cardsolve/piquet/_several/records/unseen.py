@@ -14,40 +14,43 @@ class Unseen:
         form: The game.
         seat: The one whose record it is.
         seen: The cards that he was dealt and drew.
-
-    Attributes:
-        spare: For each seat that announced carte blanche, how many cards it drew afterwards.
-        blanche: For each seat that showed one, its cards.
     """
 
     def __init__(self, form: Form, seat: int, seen: Cards) -> None:
         self._form = form
         self._holders = dict.fromkeys(seen, seat)
         self._held: list[set[str]] = [set() for _ in range(form.seats)]
-        self.spare: dict[int, int] = {}
-        self.blanche: dict[int, Cards] = {}
+        self._spare: dict[int, int] = {}  # After a seat's carte blanche, how many cards it drew.
+        self._blanches: dict[int, Cards] = {}  # Those that were shown.
 
     def _strangers(self, seat: int, cards: Cards) -> Cards:
         """Those that cannot have been in a seat's carte blanche."""
-        if seat in self.blanche:
-            return without(cards, self.blanche[seat])
-        return tuple(card for card in cards if seat in self.spare and not is_blanche((card,)))
+        if seat in self._blanches:
+            return without(cards, self._blanches[seat])
+        return tuple(card for card in cards if seat in self._spare and not is_blanche((card,)))
 
     def possible(self, seat: int) -> Cards:
         """The cards that another seat may have held."""
         cards = tuple(card for card in PACK if self._holders.get(card, seat) == seat)
-        return cards if self.spare.get(seat) else without(cards, self._strangers(seat, cards))
+        return cards if self._spare.get(seat) else without(cards, self._strangers(seat, cards))
 
-    def place(self, seat: int, cards: Cards) -> None:
+    def _place(self, seat: int, cards: Cards) -> None:
         """Note cards that no other seat can have."""
         names = self._form.seat_names
         for card in cards:
             if (holder := self._holders.setdefault(card, seat)) != seat:
                 raise InputError(f"{card} cannot be {names[seat]}'s, since it is {names[holder]}'s")
 
+    def announce(self, seat: int, shown: Cards, drawn: int) -> None:
+        """Note a seat's carte blanche, any cards that it showed, and how many it then drew."""
+        self._place(seat, shown)
+        self._spare[seat] = drawn
+        if shown:
+            self._blanches[seat] = shown
+
     def hold(self, seat: int, cards: Cards) -> None:
         """Note cards that another seat shows or plays."""
-        self.place(seat, cards)
+        self._place(seat, cards)
         self._held[seat] |= {*cards}
         name, held = self._form.seat_names[seat], in_order(self._held[seat])
         if len(held) > self._form.hand_size:
@@ -55,7 +58,7 @@ class Unseen:
                 f"{name} would have {len(held)} cards, {' '.join(held)}, and a hand has "
                 f"{self._form.hand_size}"
             )
-        if len(strangers := self._strangers(seat, held)) > self.spare.get(seat, 0):
+        if len(strangers := self._strangers(seat, held)) > self._spare.get(seat, 0):
             raise InputError(f"{name} had carte blanche, so he cannot hold {' '.join(strangers)}")
 
     def play(self, card: str, played: Cards) -> None:
@@ -66,7 +69,7 @@ class Unseen:
             self.hold(seat, (card,))
         except InputError as error:
             raise InputError(f"it is {form.seat_names[seat]}'s turn, and {error}") from None
-        kept = self.blanche.get(seat, ()) * (not self.spare.get(seat))
+        kept = self._blanches.get(seat, ()) * (not self._spare.get(seat))
         check_playable(form, card, without(in_order({*self._held[seat], *kept}), played), played)
         for trick in tricks_of(form, played):
             own = dict(zip(trick.seats, trick.cards, strict=True)).get(seat)

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
-from cardsolve.piquet._rules.declarations import CLASSES
+from cardsolve.piquet._rules.declarations import CLASSES, POINT
 from cardsolve.piquet._rules.speech import (
     ANSWER,
     CALL_FORMS,
     classes_called,
     lists_cards,
+    read_said,
     turns_in,
 )
 from cardsolve.piquet._several.rules.form import Form
@@ -19,14 +20,16 @@ _PAUSE = re.compile(r"(?<=[.,;])\s|\s(?=and\s)", re.IGNORECASE)
 _MOST_PAUSES = 30
 
 
-def _calls_in(words: str) -> list[str]:
-    """Words cut into calls, each as long as can be: "point of 5, making 47" and "three aces"."""
-    parts, calls = _PAUSE.split(words, _MOST_PAUSES), []
-    while parts:
-        ends = range(len(parts), 0, -1)
-        end = next((end for end in ends if classes_called(" ".join(parts[:end]))), len(parts))
-        calls.append(" ".join(parts[:end]))
-        parts = parts[end:]
+def calls_in(words: str) -> list[str]:
+    """Words cut into calls, each of one class: "point of 5, making 47" and "three aces"."""
+    first, *parts = _PAUSE.split(words, _MOST_PAUSES)
+    calls = [first]
+    for part in parts:
+        joined, kinds = f"{calls[-1]} {part}", {*classes_called(calls[-1])}
+        if classes_called(part) and kinds and not kinds & {*classes_called(joined)}:
+            calls.append(part)
+        else:
+            calls[-1] = joined
     return calls
 
 
@@ -44,12 +47,16 @@ class Dialogue:
             yield spoken_of, words
 
     def _by_class(self, seat: int, text: str) -> Iterator[tuple[str, str]]:
+        is_for_all = self._form.has_partners and not self._spoken[seat]  # He has one turn to speak.
+        if is_for_all and classes_called(text) == [*CLASSES]:  # As "nothing" is.
+            yield from ((kind, text) for kind in CLASSES)
+            return
         turns = turns_in(text)
         answers = [turn for turn in turns if ANSWER.fullmatch(turn)]
-        calls = [call for turn in turns if turn not in answers for call in _calls_in(turn)]
+        calls = [call for turn in turns if turn not in answers for call in calls_in(turn)]
         kinds = [self._called(seat, call) for call in calls]
         if not calls:
-            yield from ((self._answered(seat), answer) for answer in answers)
+            yield from ((self._answered(seat, answer), answer) for answer in answers)
         elif not answers:
             yield from zip(kinds, calls, strict=True)
         elif len({*kinds}) == len(answers) == 1:
@@ -63,8 +70,10 @@ class Dialogue:
     def _line(self, seat: int, kind: str, words: str) -> str:
         return f"{self._form.seat_names[seat].lower()} {kind}: {words}"
 
-    def _answered(self, seat: int) -> str:
+    def _answered(self, seat: int, answer: str) -> str:
         """The class of a bare answer: his next, unless his opponents passed over that one."""
+        if read_said(POINT, answer).tied:
+            return POINT
         later = CLASSES[max(map(CLASSES.index, self._spoken[seat]), default=-1) + 1 :]
         if not later:
             raise InputError(

@@ -19,6 +19,7 @@ from cardsolve.piquet._records.lines.tricks import is_play
 from cardsolve.piquet._rules.declarations import CLASSES
 from cardsolve.piquet._rules.rules import EXCHANGE, PLAY, TALON
 from cardsolve.piquet._rules.spelling import cards_spelt
+from cardsolve.piquet._several.records.lines.dialogue import calls_in
 from cardsolve.piquet._several.records.lines.subjects import SEAT, SUBJECT, are_named_totals
 from cardsolve.piquet._several.rules.form import Form
 
@@ -51,6 +52,7 @@ _WON_BY = re.compile(rf"\bwon by ({SUBJECT})", _FLAGS)
 # Words that add nothing to the rest of their line.
 _ASIDES = re.compile(r"^(?:(?:re)?pique|capot)! |^the lengths tie\W*|\band calls?\b", _FLAGS)
 _PARTNER_IS = re.compile(rf"(?:my|your) partner is (?P<partner>{SEAT})\.?", _FLAGS)
+_UNNAMED = re.compile(r"\b(?:he|she|his|her|the bot|my opponent)\b", _FLAGS)
 _SUBHEADING = re.compile(r"(?:the )?(?:calls|declarations|hands):?", _FLAGS)
 _FORMS = (
     "write a name, a colon and a value, as in 'dealer point: good'; a sentence, as in 'Elder calls "
@@ -76,6 +78,8 @@ def _not_understood(form: Form, text: str) -> InputError:
     name, *value = re.split("[:=]", text, maxsplit=1)
     if is_speech(text) or name.strip().lower().removesuffix("s") in CLASSES:
         return InputError(f"say which seat says {quoted(text)}, as in 'Dealer says good'")
+    if unnamed := _UNNAMED.search(text):
+        return InputError(f"{unnamed[0]!r} may be any of the others; name the seat")
     if not value:
         return InputError(f"{quoted(text)} is not understood; {_FORMS}")
     seats = [seat.lower() for seat in form.seat_names]
@@ -108,6 +112,8 @@ def _as_of_elder(subject: str, words: str) -> list[Written]:
         verb = name if name in (PLAY, COUNTED) else name.removeprefix("elder").strip() or HOLDS
         if verb not in (PLAY, COUNTED) and not (name.startswith("elder") and verb in _OF_A_SEAT):
             return []
+        if verb == HOLDS and not cards_spelt(value) and is_speech(calls_in(value)[0]):
+            verb = SAYS
         written.append(Written(subject, verb, _without_its_stop(value)))
     if any(each.name == COUNTED for each in written):  # It may not tell which partner declared.
         return [each for each in written if each.name != SAYS]

@@ -51,6 +51,10 @@ class Entry(NamedTuple):
     text: str
 
 
+# A line that is read in a way that its author may not expect, and why.
+Doubt = tuple[Entry | None, str]
+
+
 class Section:
     """The entries of one deal.
 
