@@ -7,21 +7,19 @@ from collections.abc import Iterator, Mapping
 from types import SimpleNamespace
 from typing import Any
 
-from cardsolve._core.checks import items_of, native, one_of, true_or_false, whole_number
+from cardsolve._core.checks import items_of, one_of, true_or_false, whole_number
 from cardsolve._core.errors import InputError
 from cardsolve.piquet._rules.cards import (
     ELDER,
     HAND_SIZE,
-    PACK,
     TALON_SIZE,
     YOUNGER,
-    Cards,
     in_order,
     read_seat,
     without,
 )
 from cardsolve.piquet._rules.count import next_to_play
-from cardsolve.piquet._rules.declarations import ANSWERS, CLASSES, PIPS, POINT, Call, Pick, is_pick
+from cardsolve.piquet._rules.declarations import CLASSES, POINT, Pick
 from cardsolve.piquet._rules.rules import (
     BLANCHE,
     ELDERS_SHARE,
@@ -32,46 +30,15 @@ from cardsolve.piquet._rules.rules import (
     checked_rules,
     checked_standing,
 )
+from cardsolve.piquet._rules.view_fields import call_in, cards_in, list_in, pick_in
 
 _PHASES = BLANCHE, EXCHANGE, TALON, *CLASSES, PLAY, OVER
 _CARD_FIELDS = "dealt", "discards", "drawn", "seen", "turned_up", "played"
-_EVERY_CARD = frozenset(PACK)
-_SUIT_LENGTH = len(PIPS)
-
-
-def _list(name: str, value: object, most: int) -> tuple[Any, ...]:
-    items = items_of(value, f"a view's {name} must be a list")
-    if len(items) > most:
-        raise InputError(f"a view's {name} has {len(items)} items, and {most} is the most")
-    return items
-
-
-def _cards(name: str, value: object) -> Cards:
-    cards = _list(name, value, len(PACK))
-    if not all(isinstance(card, str) and card in _EVERY_CARD for card in cards):
-        raise InputError(f"a view's {name} must be cards, such as ['AS', '7D']")
-    if len(set(cards)) < len(cards):
-        raise InputError(f"a card is twice in a view's {name}")
-    return tuple(map(str, cards))
 
 
 def _picks(name: str, value: object) -> tuple[Pick, ...]:
-    picks = []
-    for kind, listed in zip(CLASSES, _list(name, value, len(CLASSES)), strict=False):
-        picks.append(tuple(_cards(name, each) for each in _list(name, listed, HAND_SIZE)))
-        if not is_pick(kind, picks[-1]):
-            raise InputError(f"a view's {name} has {picks[-1]}, which is no {kind}")
-    return tuple(picks)
-
-
-def _call(kind: str, value: object) -> Call:
-    size, height, answer = map(native, items_of(value, "a call is a size, height and answer", 3))
-    if height is not None:
-        highest = sum(PIPS) if kind == POINT else _SUIT_LENGTH - 1
-        height = whole_number("a call's height", height, 0, highest)
-    if answer not in (None, ""):
-        one_of("answer", answer, ANSWERS)
-    return Call(whole_number("a call's size", size, 0, _SUIT_LENGTH), height, answer)
+    listed = zip(CLASSES, list_in(name, value, len(CLASSES)), strict=False)
+    return tuple(pick_in(name, kind, pick) for kind, pick in listed)
 
 
 def _faults(view: SimpleNamespace) -> Iterator[tuple[bool, str]]:
@@ -112,17 +79,19 @@ def checked_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
     """The fields of a view, as plain tuples and numbers, once they are seen to agree."""
     view = SimpleNamespace(**fields)
     shown = items_of(view.shown, "a view's shown must be a list for each seat", 2)
-    calls = zip(CLASSES, _list("calls", view.calls, len(CLASSES)), strict=False)
+    calls = zip(CLASSES, list_in("calls", view.calls, len(CLASSES)), strict=False)
     checked = SimpleNamespace(
         seat=read_seat(view.seat),
         phase=one_of("phase", view.phase, _PHASES),
         to_act=true_or_false("to_act", view.to_act),
-        hand=in_order(_cards("hand", view.hand)),
-        **{name: _cards(name, fields[name]) for name in _CARD_FIELDS},
-        blanche=tuple(true_or_false("blanche", said) for said in _list("blanche", view.blanche, 2)),
-        took=tuple(whole_number("took", n, 0, TALON_SIZE) for n in _list("took", view.took, 2)),
+        hand=in_order(cards_in("hand", view.hand)),
+        **{name: cards_in(name, fields[name]) for name in _CARD_FIELDS},
+        blanche=tuple(
+            true_or_false("blanche", said) for said in list_in("blanche", view.blanche, 2)
+        ),
+        took=tuple(whole_number("took", n, 0, TALON_SIZE) for n in list_in("took", view.took, 2)),
         picks=_picks("picks", view.picks),
-        calls=tuple(_call(kind, call) for kind, call in calls),
+        calls=tuple(call_in(kind, call) for kind, call in calls),
         shown=(_picks("shown", shown[ELDER]), _picks("shown", shown[YOUNGER])),
         rules=checked_rules(view.rules),
         standing=checked_standing(view.standing),
