@@ -23,11 +23,14 @@ if TYPE_CHECKING:
     from cardsolve.piquet._play.review import review
     from cardsolve.piquet._play.verdicts import Review, Verdict
     from cardsolve.piquet._records.record import read_deals, read_view, write_deals
+    from cardsolve.piquet._records.rotation import read_sheet
     from cardsolve.piquet._rules.count import Count, Item, settle
-    from cardsolve.piquet._rules.deal import Deal, score_deal
+    from cardsolve.piquet._rules.deal import Deal
     from cardsolve.piquet._rules.declarations import Call
     from cardsolve.piquet._rules.partie import Partie
+    from cardsolve.piquet._rules.rotation import Sheet, SheetRow
     from cardsolve.piquet._rules.rules import Rules, Standing
+    from cardsolve.piquet._rules.scoring import score_deal
     from cardsolve.piquet._rules.view import View
     from cardsolve.piquet._tables.lookup import Lookup, Plan, look_up
     from cardsolve.piquet._training.solve import solve
@@ -49,8 +52,11 @@ else:  # A type checker should still catch a misspelt name.
             "_play.review": "review",
             "_play.verdicts": "Review Verdict",
             "_records.record": "read_deals read_view write_deals",
+            "_records.rotation": "read_sheet",
+            "_rules.rotation": "Sheet SheetRow",
             "_rules.count": "Count Item settle",
-            "_rules.deal": "Deal score_deal",
+            "_rules.deal": "Deal",
+            "_rules.scoring": "score_deal",
             "_rules.partie": "Partie",
             "_rules.declarations": "Call",
             "_rules.view": "Rules Standing View",
@@ -83,6 +89,8 @@ __all__ = [
     "Plan",
     "Review",
     "Rules",
+    "Sheet",
+    "SheetRow",
     "Standing",
     "Verdict",
     "View",
@@ -99,6 +107,7 @@ __all__ = [
     "openspiel_game",
     "player",
     "read_deals",
+    "read_sheet",
     "read_view",
     "report",
     "review",

@@ -1,6 +1,5 @@
 """`cardsolve piquet`: advice, counts and open-hand values."""
 
-import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,7 +8,7 @@ from typer import Argument, Option
 import cardsolve
 from cardsolve._cli import options
 from cardsolve._cli.output import print_json, printable, progress_bars
-from cardsolve._cli.piquet.output import print_items, settlement
+from cardsolve._cli.piquet.output import game_won, print_items, settlement
 from cardsolve._cli.startup import without_blas
 from cardsolve._core.errors import InputError
 
@@ -24,6 +23,13 @@ Effort = Annotated[float, Option(help="Scales the number of deals or hands tried
 MustDiscard = Annotated[
     bool, Option("--younger-must-discard", help="Younger may not pass (Law 22).")
 ]
+BlancheShown = Annotated[
+    bool, Option("--blanche-shown", help="A carte blanche is shown when it is announced.")
+]
+Target = Annotated[int | None, Option(help="Play au cent, to 100, 101 or 150.")]
+NoSmallCards = Annotated[
+    bool, Option("--no-small-cards", help="Au cent, sevens to nines count nothing in play.")
+]
 DealsLeft = Annotated[int | None, Option(help="In a partie, counting this one.")]
 RecordFile = Annotated[Path, Argument(help="A record, typed or saved by piquet play.")]
 
@@ -37,6 +43,15 @@ def loaded(path: Path | None) -> "piquet.Blueprint":
     return blueprint() if path is None else read_blueprint(path)
 
 
+def rules_of(
+    must_discard: bool, blanche_shown: bool, target: int | None, no_small_cards: bool
+) -> "piquet.Rules":
+    """The rule options that some flags give."""
+    if no_small_cards and target is None:
+        raise InputError("--no-small-cards is an option of au cent, so give a --target too")
+    return cardsolve.piquet.Rules(must_discard, blanche_shown, target, not no_small_cards)
+
+
 def discard(
     hand: Annotated[str, Option(help='Your twelve cards: "AS KS 9S ..." or AKQ87.K97.J8.Q7.')],
     seat: Annotated[str, Option(help="elder or younger.")] = "elder",
@@ -48,10 +63,17 @@ def discard(
     opponent_blanche: Annotated[
         bool, Option("--opponent-blanche", help="He has announced carte blanche.")
     ] = False,
-    score: Annotated[str | None, Option(help="In a partie, the totals, Elder's first.")] = None,
+    opponent_shows: Annotated[
+        str | None, Option(metavar="CARDS", help="The carte blanche that he has shown.")
+    ] = None,
+    score: Annotated[
+        str | None, Option(help="In a partie or au cent, the totals, Elder's first.")
+    ] = None,
     me: options.Me = None,
     opponent: options.Opponent = None,
     deals_left: DealsLeft = None,
+    target: Target = None,
+    no_small_cards: NoSmallCards = False,
     must_discard: MustDiscard = False,
     blueprint: BlueprintFile = None,
     effort: Effort = 1.0,
@@ -66,10 +88,10 @@ def discard(
     if me is not None or opponent is not None:
         if score is not None:
             raise InputError("give the totals as either --score, or --me and --opponent")
-    elif score is not None and deals_left is not None:
+    elif score is not None and (deals_left is not None or target is not None):
         partie = {"standing": (*parse_score(score, "Elder's total"), deals_left)}
-    elif score is not None or deals_left is not None:
-        raise InputError("a partie needs both --score and --deals-left")
+    elif target is None and (score is not None or deals_left is not None):
+        raise InputError("a partie needs both --score and --deals-left; au cent, give --target")
     with progress_bars(), without_blas():
         advice = cardsolve.piquet.advise_discard(
             hand,
@@ -78,7 +100,8 @@ def discard(
             compare=compare,
             keep=keep,
             opponent_blanche=opponent_blanche,
-            rules=cardsolve.piquet.Rules(must_discard),
+            opponent_shows=opponent_shows,
+            rules=rules_of(must_discard, False, target, no_small_cards),
             blueprint=loaded(blueprint),
             effort=effort,
             seed=seed,
@@ -100,6 +123,7 @@ def advise(
     me: options.Me = None,
     opponent: options.Opponent = None,
     deals_left: DealsLeft = None,
+    target: Target = None,
     blueprint: BlueprintFile = None,
     effort: Effort = 1.0,
     seed: options.Seed = 0,
@@ -117,6 +141,7 @@ def advise(
             me=me,
             opponent=opponent,
             deals_left=deals_left,
+            target=target,
             blueprint=loaded(blueprint),
             effort=effort,
             seed=seed,
@@ -154,10 +179,37 @@ def open_hand(
         print(solved)
 
 
-def score(file: RecordFile, as_json: options.Json = False) -> None:
-    """Count a deal line by line, or count and settle a partie or a score sheet."""
-    from cardsolve.piquet._records.record import read_record
+def _print_sheet(sheet: "piquet.Sheet", as_json: bool) -> None:
+    if not as_json:
+        print(sheet)
+        return
+    rows = [row._asdict() for row in sheet.rows]
+    about = {"form": sheet.form, "players": sheet.players, "unit": sheet.unit}
+    print_json(about | {"rows": rows, "balances": sheet.balances, "next": sheet.next_players})
 
+
+def _settled(partie: "piquet.Partie | None") -> dict[str, Any]:
+    """A partie as `score --json` gives it."""
+    if partie is None:
+        return {"partie": None, "payment": None, "unit": "points"}
+    games = {"games": partie.games} if partie.rules.target else {}
+    return {
+        "partie": partie._stored() | games | {"over": partie.over},
+        "payment": partie.payment if partie.over else None,
+        "unit": "games" if partie.rules.target else "points",
+    }
+
+
+def score(file: RecordFile, as_json: options.Json = False) -> None:
+    """Count a deal line by line, settle a partie, or keep a chouette's sheet or one à écrire."""
+    from cardsolve._core.notation import record_lines
+    from cardsolve.piquet._records.forms import form_of
+    from cardsolve.piquet._records.record import read_record
+    from cardsolve.piquet._rules.rotation import A_ECRIRE, CHOUETTE
+
+    if form_of(record_lines(file)) in (CHOUETTE, A_ECRIRE):
+        _print_sheet(cardsolve.piquet.read_sheet(file), as_json)
+        return
     deals, partie, named = read_record(file)
     players = named or _PLAYERS
     names = printable(players[0]), printable(players[1])
@@ -171,20 +223,18 @@ def score(file: RecordFile, as_json: options.Json = False) -> None:
         results.append({"elder": elder, "younger": younger, "over": bool(given), "items": items})
         if as_json:
             continue
+        won = game_won(before, before._counted(*given), names) if before and given else []
         if before and named and not count:
             first, second = (younger, elder) if before.elder else (elder, younger)
-            print(f"Deal {before.deals + 1}: {names[0]} {first}, {names[1]} {second}.")
+            print(f"Deal {before.deals + 1}: {names[0]} {first}, {names[1]} {second}.", *won)
             continue
         if before:
             print(f"Deal {before.deals + 1}: {names[before.elder]} is Elder.")
         if count:
             print_items(count.items)
-        print(f"Elder {elder}, Younger {younger}{'' if given else ' so far'}.")
+        print(f"Elder {elder}, Younger {younger}{'' if given else ' so far'}.", *won)
         print(end="\n" * bool(partie))
     if as_json:
-        standing = partie and dataclasses.asdict(partie) | {"over": partie.over}
-        payment = partie.payment if partie and partie.over else None
-        settled = {"partie": standing, "payment": payment, "unit": "points"}
-        print_json({"deals": results, **settled, "players": players})
+        print_json({"deals": results, **_settled(partie), "players": players})
     elif partie:
         print(settlement(partie, names))

@@ -9,12 +9,16 @@ import cardsolve
 from cardsolve._cli import options
 from cardsolve._cli.output import print_json, progress_bars
 from cardsolve._cli.piquet.commands import (
+    BlancheShown,
     BlueprintFile,
     DealsLeft,
     Effort,
     MustDiscard,
+    NoSmallCards,
     RecordFile,
+    Target,
     loaded,
+    rules_of,
 )
 from cardsolve._cli.saved_game import (
     Files,
@@ -32,6 +36,7 @@ if TYPE_CHECKING:
     from cardsolve import piquet
 
 _PLAYERS = "beginner, casual, strong, expert (or bot), averaging, points, honest, rules or random."
+_RULE_FLAGS = "--younger-must-discard", "--blanche-shown", "--no-small-cards"
 
 
 def _partie_at(
@@ -43,13 +48,15 @@ def _partie_at(
 
     if me is None and opponent is None:
         me = opponent = 0
-        deals_left = DEALS if deals_left is None else deals_left
-    standing = standing_for(seat, me, opponent, deals_left)
+        deals_left = DEALS if deals_left is None and not rules.target else deals_left
+    standing = standing_for(seat, me, opponent, deals_left, rules.target)
     assert standing is not None
+    if rules.target:
+        return cardsolve.piquet.Partie(rules, standing[:2])
     done = DEALS - whole_number("the deals left", standing.deals_left, 1, DEALS)
     if not done and (me or opponent):
         raise InputError(f"with all {DEALS} deals left, both totals are 0")
-    totals = standing[done % 2], standing[1 - done % 2]
+    totals = (standing.younger, standing.elder) if done % 2 else standing[:2]
     return cardsolve.piquet.Partie(rules, totals, done)
 
 
@@ -68,14 +75,23 @@ def _chosen_deal(text: str, setup: Setup, partie: "piquet.Partie") -> "piquet.De
     )
 
 
-def _recorded(path: Path, must_discard: bool) -> tuple["piquet.Partie | None", "list[piquet.Deal]"]:
-    """The partie before a record's first deal, and its deals."""
+def _recorded(
+    path: Path, target: int | None, flags: tuple[bool, bool, bool]
+) -> tuple["piquet.Partie | None", "list[piquet.Deal]"]:
+    """The partie before a record's first deal, and its deals. Any rule `flags` must agree."""
     from cardsolve.piquet._records.record import read_record, whole_deals
+    from cardsolve.piquet._rules.rules import form_name
 
     recorded = read_record(path).deals
     deals = whole_deals(path, recorded)
-    if must_discard and not deals[0].rules.younger_must_discard:
-        raise InputError(f"{path} is played without --younger-must-discard")
+    rules = deals[0].rules
+    if target not in (None, rules.target):
+        wanted = form_name(cardsolve.piquet.Rules(target=target))
+        raise InputError(f"{path} is a record of {form_name(rules)}, not of {wanted}")
+    recorded_flags = rules.younger_must_discard, rules.blanche_shown, not rules.small_cards_count
+    for flag, is_given, is_played in zip(_RULE_FLAGS, flags, recorded_flags, strict=True):
+        if is_given and not is_played:
+            raise InputError(f"{path} is played without {flag}")
     return recorded[0].before, deals
 
 
@@ -85,6 +101,9 @@ def play(
     record: Annotated[
         Path | None, Option(help="A new file for the record.", show_default="piquet-1.txt, ...")
     ] = None,
+    target: Target = None,
+    no_small_cards: NoSmallCards = False,
+    blanche_shown: BlancheShown = False,
     must_discard: MustDiscard = False,
     blueprint: BlueprintFile = None,
     resume: Resume = None,
@@ -113,12 +132,11 @@ def play(
         seat=None if seat is None else read_seat(seat),
     )
     if resume:
-        partie, played = _recorded(resume, must_discard)
+        partie, played = _recorded(resume, target, (must_discard, blanche_shown, no_small_cards))
         given = list(map(start_of, played))
     else:
-        partie = _partie_at(
-            cardsolve.piquet.Rules(must_discard), setup.seat, me, opponent, deals_left
-        )
+        rules = rules_of(must_discard, blanche_shown, target, no_small_cards)
+        partie = _partie_at(rules, setup.seat, me, opponent, deals_left)
         played, given = [], [] if deal is None else [_chosen_deal(deal, setup, partie)]
     table = PiquetTable(setup, partie, given, loaded(blueprint))
     files = Files("piquet", resume, record, f" --player {'AB'[table.user]}")
@@ -161,7 +179,12 @@ def match(
     against: Annotated[str, Option(help=_PLAYERS)] = "rules",
     player: Annotated[str, Option(help=f"Who is measured: {_PLAYERS}")] = "bot",
     pairs: Annotated[int, Option(help="How many shuffles; each is played from both sides.")] = 500,
-    parties: Annotated[bool, Option("--parties", help="Play parties, not single deals.")] = False,
+    parties: Annotated[
+        bool, Option("--parties", help="Play parties, not single deals or games.")
+    ] = False,
+    target: Target = None,
+    no_small_cards: NoSmallCards = False,
+    blanche_shown: BlancheShown = False,
     must_discard: MustDiscard = False,
     blueprint: BlueprintFile = None,
     effort: Effort = 0.25,
@@ -170,7 +193,7 @@ def match(
     as_json: options.Json = False,
 ) -> None:
     """Measure one player against another over mirrored deals."""
-    solved, rules = loaded(blueprint), cardsolve.piquet.Rules(must_discard)
+    solved, rules = loaded(blueprint), rules_of(must_discard, blanche_shown, target, no_small_cards)
     first, second = (
         cardsolve.piquet.player(name, blueprint=solved, seed=seed, effort=effort)
         for name in (player, against)

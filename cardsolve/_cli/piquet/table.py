@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cardsolve import piquet
-from cardsolve._cli.piquet.output import settlement
+from cardsolve._cli.piquet.output import game_won, settlement
 from cardsolve._cli.saved_game import Setup
 from cardsolve._cli.sitting import Question
 from cardsolve._core.display import Prose
@@ -20,6 +20,7 @@ from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY, TALON
 from cardsolve.piquet._rules.speech import CALL_EXAMPLES
 from cardsolve.piquet._rules.view import read_action, sizes_for
 
+_NAMES = "you", "the bot"
 _HELP = {
     BLANCHE: "You hold no king, queen or jack. Type announce to count 10 for it, or pass.",
     EXCHANGE: "Type the cards to throw, such as 7S 8D 9C or S 87 D 9. You draw as many.",
@@ -124,9 +125,13 @@ class PiquetTable:
         partie = partie.after(deal)
         return State(deals if partie.over else (*deals, self._deal(len(deals), partie)), partie)
 
+    def _own_first(self, partie: piquet.Partie) -> piquet.Partie:
+        finished = tuple(totals[::-1] for totals in partie.finished)
+        swapped = replace(partie, totals=partie.totals[::-1], finished=finished)
+        return swapped if self.user else partie
+
     def _totals(self, partie: piquet.Partie) -> str:
-        own_first = replace(partie, totals=partie.totals[::-1]) if self.user else partie
-        return settlement(own_first, ("you", "the bot"))
+        return settlement(self._own_first(partie), _NAMES)
 
     def _heading(self, state: State) -> str:
         number = state.partie.deals + 1 if state.partie else 1
@@ -134,7 +139,7 @@ class PiquetTable:
 
     def greeting(self, state: State) -> str:
         lines, view = [self._heading(state)], state.deals[-1].view(self._seat(state))
-        if state.partie and state.partie.deals:
+        if state.partie and (state.partie.deals or state.partie.rules.target):
             lines.append(self._totals(state.partie))
         if view.took:
             lines.append(Prose(" ".join(heard(view))).as_text())
@@ -143,7 +148,9 @@ class PiquetTable:
     def news(self, before: State, after: State) -> Iterator[str]:
         deal = after.deals[len(before.deals) - 1]
         yield from Commentary(self._seat(before)).news(before.deals[-1], deal)
-        if deal.over and after.partie:
+        if deal.over and before.partie and after.partie:
+            was, now = self._own_first(before.partie), self._own_first(after.partie)
+            yield from game_won(was, now, _NAMES)
             yield self._totals(after.partie)
         if len(after.deals) > len(before.deals):
             yield self._heading(after)

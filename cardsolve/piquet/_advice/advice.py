@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cardsolve._core.files import FilePath
 from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
+from cardsolve.piquet._advice.au_cent import as_chance, view_at
 from cardsolve.piquet._advice.averaging import Averaging, averaged_options
 from cardsolve.piquet._advice.card_play import card_options, method_of, note_on, solved_by_hand
 from cardsolve.piquet._advice.card_prospects import card_prospects
@@ -27,8 +28,10 @@ from cardsolve.piquet._hidden.line import decision_for
 from cardsolve.piquet._model.beliefs import STRAY
 from cardsolve.piquet._model.blueprint import Blueprint
 from cardsolve.piquet._model.draws import Discarder
+from cardsolve.piquet._model.game_chances import HOW_ESTIMATED
 from cardsolve.piquet._model.inference import Hands, believed, blanche_of, whereabouts
 from cardsolve.piquet._model.outlook import habits_at
+from cardsolve.piquet._open.small_cards import EXACT_TRICKS
 from cardsolve.piquet._open.stakes import unit_of
 from cardsolve.piquet._records.news import describe
 from cardsolve.piquet._records.record import read_view
@@ -41,7 +44,6 @@ from cardsolve.piquet._rules.rules import (
     EXCHANGE,
     PLAY,
     Standing,
-    standing_for,
 )
 from cardsolve.piquet._rules.view import View, checked_turn
 
@@ -50,6 +52,10 @@ _DRAWN = "Each value is a mean over random deals against the blueprint, with ope
 _AVERAGED = (
     "Each value is a mean of open-hand values over the hands that fit, which is not an "
     f"equilibrium. A hand that implies an unusual sinking counts {STRAY:.0%} as much."
+)
+_SMALL_CARDS = (
+    "Small cards count nothing, so cards are not solved with hidden hands, and an open-hand value "
+    f"is exact only in the last {EXACT_TRICKS} tricks."
 )
 _PLAYED_OUT = (
     "Each value is a mean over deals played out with hidden cards. The usual action comes first "
@@ -80,6 +86,7 @@ def discard_search(
         elder_took=(*view.took, ELDERS_SHARE)[0] if view.seat == YOUNGER else 0,
         own_blanche=BLANCHE_POINTS * announced,
         other_blanche=blanche_of(view)[1 - view.seat],
+        other_dealt=mask_of(view.blanche_cards) if blanche_of(view)[1 - view.seat] else 0,
     )
     return DiscardSearch(turn, view.rules, view.standing, settings, rounds=rounds)
 
@@ -138,9 +145,16 @@ def weigh(view: View, settings: Settings) -> Weighed:
     return Weighed(averaged_options(view, hands, settings), hands, prospects)
 
 
+def _in_chances(option: Option) -> Option:
+    value, worst, most = map(as_chance, (option.value, option.worst, option.most))
+    return option._replace(value=value, worst=worst, most=most)
+
+
 def _advice(view: View, weighed: Weighed, note: str, method: str) -> Advice:
     options, hands, prospects = weighed.options, weighed.hands, None
-    if view.standing:
+    if view.rules.target:
+        options, note = list(map(_in_chances, options)), f"{note} {HOW_ESTIMATED}"
+    elif view.standing:
         found = weighed.prospects(view.standing)
         prospects = {option.action: found[option.action] for option in options}
     return Advice(
@@ -176,6 +190,7 @@ def advise(
     me: int | None = None,
     opponent: int | None = None,
     deals_left: int | None = None,
+    target: int | None = None,
     blueprint: Blueprint | None = None,
     effort: float = 1.0,
     seed: int = 0,
@@ -186,19 +201,21 @@ def advise(
 
     Cards are solved by CFR over both sides' possible hands: exactly in an ending, and by a search
     before it. The other actions are chosen by playing out random deals. The advice is for points,
-    or in a partie for the final payment.
+    in a partie for the final payment, or au cent for the chance of the game.
 
     Args:
         position: That seat's `View`, or the path of a record.
         me: His total in a partie, in place of any that the position gives.
         opponent: The other player's total.
         deals_left: The deals of that partie still to be played, counting this one.
+        target: Play au cent to this total, whatever the position says. Give no deals left then.
         blueprint: How the opponent is taken to exchange and declare. By default, the shipped one.
         effort: Scales the number of hands or deals tried.
         seed: For those that are drawn at random.
         threads: By default, one a core. The result does not depend on it.
         method: For cards: "search", or "averaging" for the mean of open-hand values, which is
-            perfect-information Monte Carlo (PIMC). That is weaker, and far faster.
+            perfect-information Monte Carlo (PIMC). That is weaker, and far faster. Where small
+            cards count nothing, cards are always averaged.
 
     Returns:
         The actions worth weighing, each with its value.
@@ -221,14 +238,14 @@ def advise(
     """
     if isinstance(position, str | os.PathLike):
         position = read_view(position)
-    view = checked_turn(position)
-    if standing := standing_for(view.seat, me, opponent, deals_left):
-        view = replace(view, standing=standing)
-    solving = checked_method(method) == SEARCH and view.phase == PLAY
+    view = view_at(checked_turn(position), me, opponent, deals_left, target)
+    small_cards_count = view.rules.small_cards_count
+    solving = checked_method(method) == SEARCH and view.phase == PLAY and small_cards_count
     with checked_settings(blueprint, effort, seed, threads) as settings:
         if solving:
             return _solved_advice(view, settings)
         weighed = weigh(view, settings)
         if view.phase == PLAY:
-            return _advice(view, weighed, _AVERAGED, AVERAGING)
+            note = _AVERAGED if small_cards_count else f"{_AVERAGED} {_SMALL_CARDS}"
+            return _advice(view, weighed, note, AVERAGING)
         return _advice(view, weighed, _DRAWN if weighed.hands is None else _PLAYED_OUT, _SAMPLED)

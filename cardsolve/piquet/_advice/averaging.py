@@ -11,15 +11,18 @@ import numpy as np
 
 from cardsolve._engine.arrays import Floats, Ints
 from cardsolve._engine.jit import kernel
+from cardsolve.piquet._advice.au_cent import points_in_play
 from cardsolve.piquet._advice.options import Option
 from cardsolve.piquet._advice.settings import Settings
 from cardsolve.piquet._model.declaring import Pair
+from cardsolve.piquet._model.game_chances import stakes_in_play
 from cardsolve.piquet._model.inference import Hands, blanche_of, claims_heard, position_of
-from cardsolve.piquet._model.outlook import stakes_at
+from cardsolve.piquet._model.outlook import stakes_under
 from cardsolve.piquet._model.playout import imagined
 from cardsolve.piquet._open.index import Tablebase
 from cardsolve.piquet._open.open_position import OpenPosition, estimate, mover
 from cardsolve.piquet._open.search import Memo, exact_value_after, new_memo
+from cardsolve.piquet._open.small_cards import Ply, Stack, new_stack, value_after
 from cardsolve.piquet._open.stakes import FOR_POINTS, LAST_DEAL, Stakes
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.cards import BIT, ELDER, HAND_SIZE, rank_of
@@ -28,6 +31,7 @@ from cardsolve.piquet._rules.view import View
 # At an effort of 1: the most hands to look up, to search for a pique, and to search at the first
 # trick of a last deal. That search is about half as long with each trick gone.
 _LOOKED_UP, _FOR_A_PIQUE, _FOR_THE_RUBICON = 12_000, 500, 200
+_FOR_SMALL_CARDS = 400  # And the most to search at any trick, where small cards count nothing.
 _LISTED = 1000  # The most hands whose values are given one by one.
 _BATCH = 20  # Hands that share a memo, in one thread's job.
 
@@ -86,6 +90,27 @@ def _search(
                 out[row, column] = exact_value_after(table, stakes, memo, guess, led, cards[column])
 
 
+@kernel
+def _search_small_cards(
+    table: Tablebase,
+    stakes: Stakes,
+    stack: Stack,
+    facts: Facts,
+    in_play: Pair,
+    hands: Ints,
+    cards: Ints,
+    out: Floats,
+) -> None:
+    """Replace every estimate. `in_play` has each seat's points since the declarations."""
+    at, gone, led, blanche, claims = facts
+    for row in range(len(hands)):
+        guess = imagined(at, mover(at, led), hands[row], gone, blanche, claims)
+        first, second = guess.elder_declared + in_play[0], guess.younger_declared + in_play[1]
+        ply = Ply(guess.elder, guess.younger, at.leader, at.won, led, first, second)
+        for column in range(len(cards)):
+            out[row, column] = value_after(table, stakes, stack, ply, cards[column])
+
+
 def _mean(values: Floats, weights: Floats, count: int, sampled: bool) -> tuple[Floats, Floats]:
     """The weighted mean of each column, and the variance of that mean."""
     mean = np.einsum("h,hc->c", weights, values)
@@ -100,7 +125,8 @@ class Averaging:
         claims = claims_heard(view)
         self._facts = Facts(*position_of(view, claims), blanche_of(view), claims)
         self._cards = np.array([1 << BIT[card] for card in actions], np.int64)
-        self._stakes = stakes_at(view.standing, settings.blueprint)
+        stakes = stakes_under(view.rules, view.standing, settings.blueprint)
+        self._stakes = stakes_in_play(stakes, [self._facts.position])
         self._sign = 1 if view.seat == ELDER else -1
 
     def looked_up(self, masks: Ints, stakes: Stakes) -> Floats:
@@ -112,6 +138,8 @@ class Averaging:
     def _most_searched(self) -> int:
         """How many hands to search, which is none if the tablebase is all that is needed."""
         view, at, effort = self._view, self._facts.position, self._settings.effort
+        if not self._stakes.small_cards_count:
+            return math.ceil(_FOR_SMALL_CARDS * effort)
         if self._stakes.kind == LAST_DEAL:
             return math.ceil(_FOR_THE_RUBICON * 2.0 ** (HAND_SIZE - len(view.hand)) * effort)
         # Before Younger shows, he may have counted nothing, so a pique may be in reach.
@@ -123,7 +151,12 @@ class Averaging:
 
         def search(start: int) -> None:
             part = slice(start, start + _BATCH)
-            _search(table, stakes, new_memo(), facts, masks[part], self._cards, exact[part])
+            batch = masks[part], self._cards, exact[part]
+            if stakes.small_cards_count:
+                _search(table, stakes, new_memo(), facts, *batch)
+            else:
+                in_play = points_in_play(self._view)
+                _search_small_cards(table, stakes, new_stack(), facts, in_play, *batch)
 
         self._settings.workers.map(search, range(0, len(masks), _BATCH))
         return exact
@@ -132,14 +165,20 @@ class Averaging:
         """The cards, best first.
 
         A search is costly, so where there are many hands it corrects the table's mean on a sample.
+        Near the end of a game au cent the table is too far out to be worth correcting.
         """
         most = math.ceil(_LOOKED_UP * self._settings.effort)
+        if self._view.rules.target:
+            most = min(most, self._most_searched() or most)
         places, weights = hands.thinned(most)
         tried = Hands(hands.masks[places], weights)
         values = self.looked_up(tried.masks, self._stakes)
         means, variances = _mean(values, weights, most, len(hands.masks) > most)
 
-        if most := self._most_searched():
+        if self._view.rules.target and self._most_searched():
+            values = self._searched(tried.masks, values)
+            means, variances = _mean(values, weights, most, len(hands.masks) > most)
+        elif most := self._most_searched():
             places, weights = tried.thinned(most)
             exact = self._searched(tried.masks[places], values[places])
             more = _mean(exact - values[places], weights, most, len(tried.masks) > most)

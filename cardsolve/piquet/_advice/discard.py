@@ -1,6 +1,7 @@
 """Advice on the exchange, for the very hand."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from cardsolve._core.errors import InputError
 from cardsolve._core.notation import Text
 from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
+from cardsolve.piquet._advice.au_cent import as_chance
 from cardsolve.piquet._advice.discard_options import Discard, DiscardAdvice
 from cardsolve.piquet._advice.halving import ALL_ROUNDS, FIGURE_DEALS, Trial
 from cardsolve.piquet._advice.options import standard_errors
@@ -19,7 +21,7 @@ from cardsolve.piquet._bits.bits import COURTS
 from cardsolve.piquet._crib.turn import read_turn
 from cardsolve.piquet._model.blueprint import Blueprint
 from cardsolve.piquet._model.draws import CHANCES, Discarder
-from cardsolve.piquet._model.outlook import stakes_at
+from cardsolve.piquet._model.outlook import stakes_under
 from cardsolve.piquet._open.stakes import unit_of
 from cardsolve.piquet._records.news import describe_discard
 from cardsolve.piquet._rules.cards import (
@@ -27,6 +29,7 @@ from cardsolve.piquet._rules.cards import (
     SEATS,
     Cards,
     cards_in,
+    check_apart,
     mask_of,
     read_cards,
     read_hand,
@@ -37,6 +40,7 @@ from cardsolve.piquet._rules.count import BLANCHE_POINTS
 from cardsolve.piquet._rules.rules import (
     Rules,
     Standing,
+    check_blanche,
     checked_rules,
     checked_standing,
     discard_sizes,
@@ -52,6 +56,13 @@ _NO_COURTS = 20  # The cards that are not kings, queens or jacks.
 def thrown_text(mask: int) -> str:
     """A discard as `Deal.after` takes it."""
     return discard_text(cards_in(int(mask)))
+
+
+def _read_blanche(text: Text, own: Cards) -> Cards:
+    cards = read_hand(text, "opponent's carte blanche")
+    check_apart(cards, own, "in your hand")
+    check_blanche(cards, "the opponent")
+    return cards
 
 
 class DiscardSearch:
@@ -78,7 +89,7 @@ class DiscardSearch:
                 "the opponent cannot have carte blanche: this hand leaves him too few cards that "
                 "are not kings, queens or jacks"
             )
-        stakes = stakes_at(standing, blueprint)
+        stakes = stakes_under(rules, standing, blueprint)
         self.trial = Trial(blueprint._exchange, stakes, turn, seed, workers)
         sizes = discard_sizes(min(turn.elder_took, 1), turn.elder_took, rules)
         if HAND_SIZE - len(kept) < sizes[0]:
@@ -100,10 +111,11 @@ def advise_discard(
     compare: Text | None = None,
     keep: Text = (),
     opponent_blanche: bool = False,
+    opponent_shows: Text | None = None,
     me: int | None = None,
     opponent: int | None = None,
     deals_left: int | None = None,
-    standing: tuple[int, int, int] | None = None,
+    standing: Sequence[int | None] | None = None,
     rules: Rules | None = None,
     blueprint: Blueprint | None = None,
     effort: float = 1.0,
@@ -122,9 +134,10 @@ def advise_discard(
         compare: A discard of your own, to be priced beside the best.
         keep: Cards that must not be thrown.
         opponent_blanche: Whether the opponent has announced carte blanche.
-        me: In a partie, your total.
+        opponent_shows: His twelve cards, if he has announced carte blanche and shown it.
+        me: In a partie or a game au cent, your total.
         opponent: The other player's total.
-        deals_left: The deals still to be played, counting this one.
+        deals_left: The deals still to be played, counting this one. Au cent, leave it out.
         standing: Those three in another form: Elder's total, Younger's, and the deals left.
         rules: The rule options.
         blueprint: The opponent. By default, the shipped one.
@@ -133,7 +146,8 @@ def advise_discard(
         threads: By default, one a core. The result does not depend on it.
 
     Returns:
-        The best few discards, for points or, in a partie, for the final payment.
+        The best few discards, for points; in a partie, for the final payment; or if the rules have
+        a target, for the chance of the game.
 
     Raises:
         InputError: If the hand is not twelve cards, or `compare` is not a legal discard from it.
@@ -153,12 +167,22 @@ def advise_discard(
     kept = read_cards(keep, "cards to keep")
     if lacking := without(kept, cards):
         raise InputError(f"{lacking[0]} is not in the hand, so it cannot be kept")
-    at = standing_for(own, me, opponent, deals_left)
+    at = standing_for(own, me, opponent, deals_left, rules.target)
     if at is not None and standing is not None:
         raise InputError("give the partie as either a standing, or me, opponent and the deals left")
-    at = at or checked_standing(standing)
-    opponent_blanche = true_or_false("opponent_blanche", opponent_blanche)
-    turn = Discarder(mask_of(cards), took, 0, BLANCHE_POINTS * opponent_blanche)
+    at = at or checked_standing(standing, rules.target)
+    shown = () if opponent_shows is None else _read_blanche(opponent_shows, cards)
+    opponent_blanche = true_or_false("opponent_blanche", opponent_blanche) or bool(shown)
+    if opponent_blanche and rules.blanche_shown and not shown:
+        raise InputError("by these rules a carte blanche is shown, so give the cards that he shows")
+    if (
+        opponent_blanche
+        and at
+        and rules.target
+        and at[:2][1 - own] + BLANCHE_POINTS >= rules.target
+    ):
+        raise InputError("his carte blanche has won the game, so there is nothing to advise")
+    turn = Discarder(mask_of(cards), took, 0, BLANCHE_POINTS * opponent_blanche, mask_of(shown))
 
     with checked_settings(blueprint, effort, seed, threads) as settings:
         search, announce = DiscardSearch(turn, rules, at, settings, kept), None
@@ -169,7 +193,7 @@ def advise_discard(
             search = announcing if announce else search
         masks = np.array([*search.discards, *map(mask_of, ideas)], np.int64)
         values, chances = search.trial.values(masks, search.deals, chances=True)
-        counts = None if at is None else search.trial.counts(masks, search.deals)
+        counts = None if at is None or rules.target else search.trial.counts(masks, search.deals)
 
     losses = values[:, :1] - values
     means, errors = values.mean(axis=0), standard_errors(values)
@@ -177,7 +201,7 @@ def advise_discard(
     found = [
         Discard(
             discard=cards_in(int(mask)),
-            value=float(means[place]),
+            value=as_chance(float(means[place])) if rules.target else float(means[place]),
             stderr=float(errors[place]),
             loss=float(mean_losses[place]),
             loss_stderr=float(loss_errors[place]),
@@ -187,7 +211,7 @@ def advise_discard(
     ]
     compared = found.pop() if ideas else None
     options = found[0], *sorted(found[1:], key=lambda option: option.loss)
-    description = describe_discard(own, cards, took, opponent_blanche, at)
+    description = describe_discard(own, cards, took, opponent_blanche, at, rules, shown)
     advice = DiscardAdvice(
         options, compared, announce, unit_of(at), search.deals, description, SEATS[own].lower()
     )

@@ -8,6 +8,8 @@ from cardsolve._core.chance import STANDARD_ERRORS_AT_95, RandomSource, sample_f
 from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.public import public
 from cardsolve.piquet._advice.prospects import Prospects, prospect_blocks
+from cardsolve.piquet._model.game_chances import HOW_ESTIMATED
+from cardsolve.piquet._open.stakes import GAME_UNIT
 from cardsolve.piquet._rules.cards import (
     Cards,
 )
@@ -133,7 +135,7 @@ class DiscardAdvice:
             f"Values are {self.unit}, with standard errors, over {self.deals:,} deals that had no "
             f"part in the choice. Each chance has an error of {0.5 / math.sqrt(self.deals):.1%} at "
             "most; Pique includes repique."
-        )
+        ) + f" {HOW_ESTIMATED}" * (self.unit == GAME_UNIT)
         header = ["Discard", "Value", "Loss", *map(str.title, self.options[0].chances)]
         blocks += [Table(header, rows), Prose(method), *prospect_blocks("Discard", self.prospects)]
         rivals = (each.discard for each in self._listed() if each.close)

@@ -25,7 +25,7 @@ from cardsolve.piquet._model.draws import (
 )
 from cardsolve.piquet._model.partie_chances import counting_stakes
 from cardsolve.piquet._open.search import new_memo
-from cardsolve.piquet._open.stakes import FOR_POINTS, Stakes
+from cardsolve.piquet._open.stakes import FOR_POINTS, Stakes, point_stakes
 from cardsolve.piquet._open.tablebase import tablebase
 
 # At an effort of 1: the new deals in each round, and how many discards outlast it. The schedule is
@@ -34,6 +34,7 @@ _ROUNDS = ((64, 400), (160, 120), (480, 40), (1200, 14), (2400, 6), (2400, 6))
 ALL_ROUNDS = len(_ROUNDS)
 FIGURE_DEALS = 3000
 _BATCH = 600  # Deals in one thread's job. Results do not depend on the number of threads.
+_TIE_BREAK = 1e-3  # Where a game au cent is as good as won or lost, points choose the discard.
 
 
 @functools.cache
@@ -65,12 +66,17 @@ class Trial:
 
         With `exact`, a pique in reach is searched, where the deal is played for points.
         """
+        return self._values(self._stakes, discards, count, exact, chances)
+
+    def _values(
+        self, stakes: Stakes, discards: Ints, count: int, exact: bool, chances: bool
+    ) -> tuple[Floats, Floats]:
         self._calls += 1
         values = np.zeros((count, len(discards)), np.float32)
         # A bit for each number of cards that some discard takes.
         counts = sum({1 << int(cards).bit_count() for cards in discards})
         batch = min(_BATCH, -(-count // 2))
-        table, stakes, turn = self._table, self._stakes, self._turn
+        table, turn = self._table, self._turn
 
         def run(start: int) -> Ints:
             part = values[start : start + batch]
@@ -100,11 +106,14 @@ class Trial:
         """
         discards = every_discard(self._turn.hand, sizes)
         discards = np.extract((discards & kept) == 0, discards)
-        sums = np.zeros(len(discards))
+        sums, stakes = np.zeros(len(discards)), self._stakes
+        if any(stakes.needs):
+            stakes = stakes._replace(payoffs=stakes.payoffs + _TIE_BREAK * point_stakes().payoffs)
         for number, (deals, lasting) in enumerate(_ROUNDS[:rounds], 1):
             count = math.ceil(deals * effort)
             last = number == ALL_ROUNDS
-            sums += self.values(discards, count, exact=last and effort >= 1)[0].sum(axis=0)
+            values, _ = self._values(stakes, discards, count, last and effort >= 1, chances=False)
+            sums += values.sum(axis=0)
             order = np.argsort(-sums, kind="stable")[:lasting]
             discards, sums = discards[order], sums[order]
         return discards

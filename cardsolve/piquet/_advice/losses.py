@@ -6,6 +6,7 @@ import numpy as np
 
 from cardsolve._engine.arrays import Floats
 from cardsolve.piquet._advice.advice import discard_search
+from cardsolve.piquet._advice.averaging import Averaging, ByHand, averaged_options
 from cardsolve.piquet._advice.card_play import card_options, solved_by_hand
 from cardsolve.piquet._advice.discard import thrown_text
 from cardsolve.piquet._advice.options import mix_of, standard_errors
@@ -66,13 +67,27 @@ def _of_call(view: View, action: str, settings: Settings) -> Loss:
     return _sampled(best, values[:, actions.index(best)] - values[:, actions.index(action)])
 
 
+def _of_averaged_card(view: View, action: str, settings: Settings) -> Loss:
+    hands = believed(view, habits_at(view.standing, settings.blueprint))
+    best = averaged_options(view, hands, settings)[0].action
+    if best == action:
+        return Loss(best)
+    return _by_hand(best, action, Averaging(view, (best, action), settings).by_hand(hands))
+
+
 def _of_card(view: View, action: str, settings: Settings) -> Loss:
+    if not view.rules.small_cards_count:
+        return _of_averaged_card(view, action, settings)
     decision, hand = decision_for(view, settings.blueprint, settings.effort), mask_of(view.hand)
     options = card_options(decision, hand)
     best = options[0].action
     if mix_of(options)[action]:
         return Loss(best)
-    (_, chances), drawn, values = solved_by_hand(decision, hand, (best, action))
+    return _by_hand(best, action, solved_by_hand(decision, hand, (best, action)))
+
+
+def _by_hand(best: str, action: str, by_hand: ByHand) -> Loss:
+    (_, chances), drawn, values = by_hand
     gaps = values[best] - values[action]
     loss = float(np.einsum("h,h->", chances, gaps))
     return Loss(best, max(0.0, loss), float(np.sqrt(((drawn * (gaps - loss)) ** 2).sum())))

@@ -24,8 +24,9 @@ from cardsolve.piquet._model.inference import (
     claims_heard,
     evidence_of,
     seen_by_the_other,
+    signs_of,
 )
-from cardsolve.piquet._model.outlook import habits_at, stakes_at
+from cardsolve.piquet._model.outlook import habits_at, stakes_under
 from cardsolve.piquet._model.partie_chances import Counts, counting_stakes
 from cardsolve.piquet._model.playout import Workspace, new_workspace, play_out
 from cardsolve.piquet._model.sinking import option_claim
@@ -56,12 +57,14 @@ class _Seat(NamedTuple):
     took: Pair
     blanche: Pair
     made: int  # Picks so far, or -1 if the choice is whether to turn up.
+    other_dealt: int  # The hand that the other showed as carte blanche, or 0.
 
 
 @helper
 def _scene(me: _Seat, other: int, turning_up: bool, rng: Rng) -> Scene:
     """A whole deal in which the opponent holds `other`."""
     thrown = draw_cards(me.unseen & ~other, me.took[1 - me.seat], rng)
+    thrown = me.other_dealt & ~other if me.other_dealt else thrown
     left = me.unseen & ~other & ~thrown
     glimpsed = draw_cards(left, me.glimpsed, rng)
     public = me.public | (left * turning_up)
@@ -138,7 +141,7 @@ class Rollouts:
         self._view, self._hands, self._workers = view, hands, workers
         self.counts: dict[str, Floats] = {}
         self._habits = habits_at(view.standing, blueprint)
-        self._stakes = stakes_at(view.standing, blueprint)
+        self._stakes = stakes_under(view.rules, view.standing, blueprint)
         evidence = evidence_of(view)
         seen = (ELDERS_SHARE - view.took[ELDER]) * (view.seat == YOUNGER and view.took[ELDER] > 0)
         self._me = _Seat(
@@ -152,6 +155,7 @@ class Rollouts:
             took=(view.took[ELDER], view.took[YOUNGER]),
             blanche=blanche_of(view),
             made=2 * len(view.picks) + view.seat if view.phase in CLASSES else -1,
+            other_dealt=signs_of(view, 1 - view.seat).dealt,
         )
 
     def values(self, actions: list[str], deals: int, seed: int) -> Floats:

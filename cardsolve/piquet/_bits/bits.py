@@ -19,6 +19,7 @@ SEVENS = 0x01010101
 ACES = SEVENS << 7
 KINGS = SEVENS << 6
 COURTS = SEVENS * 0b01110000
+SMALL_CARDS = SEVENS * 0b111  # The sevens, eights and nines.
 
 # A suit's byte read in base 3, so that two disjoint holdings make one of 6,561 numbers.
 TERNARY = np.array([int(f"{holding:b}", 3) for holding in range(256)], np.int16)

@@ -130,3 +130,19 @@ def declared(blanche: tuple[int, int], elder: Claims, younger: Claims) -> tuple[
         mine, his = elder[kind], younger[kind]
         count = tally(count, mine.points * (mine.key > his.key), his.points * (his.key > mine.key))
     return count
+
+
+@small
+def declared_to(
+    needs: tuple[int, int], blanche: tuple[int, int], elder: Claims, younger: Claims
+) -> tuple[int, int]:
+    """`declared` au cent, where counting stops once a seat has the points that it `needs`."""
+    first, second = blanche
+    for kind in range(3):
+        if first < needs[0] and second < needs[1]:
+            mine, his = elder[kind], younger[kind]
+            first += mine.points * (mine.key > his.key)
+            second += his.points * (his.key > mine.key)
+    if first < needs[0] and second < needs[1]:
+        return declared(blanche, elder, younger)  # Any repique counts last.
+    return first, second

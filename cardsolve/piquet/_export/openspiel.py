@@ -12,15 +12,29 @@ from cardsolve._interop.openspiel import game_type, own_view_only, pyspiel
 from cardsolve.piquet._rules.cards import HAND_SIZE, PACK, TALON_SIZE
 from cardsolve.piquet._rules.deal import Deal
 from cardsolve.piquet._rules.declarations import CLASSES, NOTHING
-from cardsolve.piquet._rules.rules import ANNOUNCE, EXCHANGE, LEAVE, PASS, TURN_UP, Rules
+from cardsolve.piquet._rules.rules import (
+    ANNOUNCE,
+    EXCHANGE,
+    LEAVE,
+    PASS,
+    TURN_UP,
+    Rules,
+    options_of,
+)
 
 _DONE = "done"
 # Action 0 is never the only legal one, which OpenSpiel's PolicyBot would take for no action.
 _ACTIONS = (ANNOUNCE, PASS, TURN_UP, LEAVE, "+", _DONE, *PACK)
 _MOST_POINTS = 200.0
 _LONGEST = 3 + (TALON_SIZE + 2) + 6 * (HAND_SIZE + 4) + 2 * HAND_SIZE
-_DEFAULTS = {"younger_must_discard": False}
+_DEFAULTS = {"younger_must_discard": False, "blanche_shown": False}
 _TYPE = game_type("piquet", "Piquet, one deal", _DEFAULTS, tensors=False)
+
+
+def _parameters(rules: Rules) -> dict[str, Any]:
+    if rules.target:
+        raise InputError("the OpenSpiel game is one deal for points, so it cannot have a target")
+    return options_of(rules)
 
 
 class Piquet(pyspiel.Game):  # type: ignore[misc]
@@ -37,7 +51,7 @@ class Piquet(pyspiel.Game):  # type: ignore[misc]
             utility_sum=0.0,
             max_game_length=_LONGEST,
         )
-        super().__init__(_TYPE, info, vars(self.rules))
+        super().__init__(_TYPE, info, _parameters(self.rules))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without this, a game written in Python loses its attributes when pickled."""
@@ -145,7 +159,9 @@ class _Observer:
         deal = state.now.deal
         if deal is None:
             return f"seat {player} waits for the deal"
-        return f"{deal.view(player)} {' '.join(state.now.words) * (deal.seat == player)}"
+        view = deal.view(player)
+        shown = f" shown {' '.join(view.blanche_cards)};" * bool(view.blanche_cards)
+        return f"{view}{shown} {' '.join(state.now.words) * (deal.seat == player)}"
 
 
 pyspiel.register_game(_TYPE, Piquet)
@@ -153,4 +169,4 @@ pyspiel.register_game(_TYPE, Piquet)
 
 def game_of(rules: Rules) -> Any:
     """The registered game."""
-    return pyspiel.load_game(_TYPE.short_name, vars(rules))
+    return pyspiel.load_game(_TYPE.short_name, _parameters(rules))

@@ -75,8 +75,8 @@ _READING_FLOOR, _READING_SHARE = 0.5, 0.5
 
 
 def point_at(stakes: Stakes) -> float:
-    """What a point is roughly worth."""
-    return 1.0 if stakes.kind == FOR_POINTS else _PAYMENT_A_POINT
+    """What a point is roughly worth. Au cent it is about one chance in a hundred."""
+    return 1.0 if stakes.kind == FOR_POINTS or any(stakes.needs) else _PAYMENT_A_POINT
 
 
 class Effort(NamedTuple):

@@ -13,9 +13,10 @@ from cardsolve.piquet._hidden.model import model_of, searched_model
 from cardsolve.piquet._hidden.opening import Opening, before_the_lead, once_shown, opening_of
 from cardsolve.piquet._hidden.ranges import State
 from cardsolve.piquet._model.blueprint import Blueprint
-from cardsolve.piquet._model.outlook import habits_at, stakes_at
+from cardsolve.piquet._model.game_chances import stakes_in_play
+from cardsolve.piquet._model.outlook import habits_at, stakes_under
 from cardsolve.piquet._rules.cards import BIT, Cards, mask_of
-from cardsolve.piquet._rules.rules import Standing
+from cardsolve.piquet._rules.rules import Rules, Standing
 from cardsolve.piquet._rules.view import View
 
 
@@ -48,6 +49,7 @@ class _FirstLead(NamedTuple):
 
     opening: Opening
     seat: int
+    rules: Rules
     standing: Standing | None
     blueprint: Blueprint
     effort: float
@@ -56,7 +58,8 @@ class _FirstLead(NamedTuple):
         return before_the_lead(self.opening, habits_at(self.standing, self.blueprint))
 
     def decide(self, state: State) -> Decision:
-        stakes = stakes_at(self.standing, self.blueprint)
+        stakes = stakes_under(self.rules, self.standing, self.blueprint)
+        stakes = stakes_in_play(stakes, state.positions)
         effort = Effort(stakes, self.effort, reading=state.spot.seat != self.seat)
         return Decision(model_of(state, effort))
 
@@ -78,7 +81,8 @@ class _Shown(NamedTuple):
 
 def line_of(view: View, blueprint: Blueprint, effort: float) -> tuple[Start, Cards]:
     """Where a view's play starts, and the cards since."""
-    start = _FirstLead(opening_of(view, shown=False), view.seat, view.standing, blueprint, effort)
+    opening = opening_of(view, shown=False)
+    start = _FirstLead(opening, view.seat, view.rules, view.standing, blueprint, effort)
     if not view.played:
         return start, ()
     return _Shown(start, view.played[0], opening_of(view, shown=True)), view.played[1:]
@@ -94,6 +98,6 @@ def covering(decision: Decision, hand: int, effort: Effort) -> Decision:
 def decision_for(view: View, blueprint: Blueprint, effort: float) -> Decision:
     """The solve of the card that a seat is to play."""
     decision = decision_after(*line_of(view, blueprint, effort))
-    return covering(
-        decision, mask_of(view.hand), Effort(stakes_at(view.standing, blueprint), effort)
-    )
+    stakes = stakes_under(view.rules, view.standing, blueprint)
+    stakes = stakes_in_play(stakes, decision.state.positions)
+    return covering(decision, mask_of(view.hand), Effort(stakes, effort))

@@ -18,12 +18,14 @@ from cardsolve.piquet._model.abstraction import Habits
 from cardsolve.piquet._model.beliefs import Evidence
 from cardsolve.piquet._model.declaring import Pair, claims_of
 from cardsolve.piquet._model.inference import (
+    Signs,
     blanche_of,
     claims_heard,
     evidence_against,
     evidence_of,
     hands_that_fit,
     position_of,
+    signs_of,
 )
 from cardsolve.piquet._model.playout import claims_imagined
 from cardsolve.piquet._open.open_position import OpenPosition, opening
@@ -37,13 +39,16 @@ class Opening(NamedTuple):
     evidence: tuple[Evidence, Evidence]  # Of Elder's hand and Younger's.
     blanche: Pair
     claims: tuple[int, ...]  # The array of claims, flat.
+    signs: tuple[Signs, Signs]
 
 
 def opening_of(view: View, shown: bool) -> Opening:
     """What a view says of the start of the play, before or after Younger has shown."""
     start = replace(view, played=(), shown=view.shown if shown else (view.shown[ELDER], ()))
     evidence = by_seat(view.seat, evidence_against(start), evidence_of(start))
-    return Opening(evidence, blanche_of(view), tuple(claims_heard(start).ravel().tolist()))
+    claims = tuple(claims_heard(start).ravel().tolist())
+    signs = signs_of(start, ELDER), signs_of(start, YOUNGER)
+    return Opening(evidence, blanche_of(view), claims, signs)
 
 
 @kernel
@@ -58,7 +63,8 @@ def _imagine_showing(claims: Ints, blanche: Pair, hands: Ints, out: Ints) -> Non
 
 
 def _range(start: Opening, seat: int, habits: Habits) -> Range:
-    return Range.of(hands_that_fit(start.evidence[seat], bool(start.blanche[seat]), habits))
+    evidence, blanche, signs = start.evidence[seat], start.blanche[seat], start.signs[seat]
+    return Range.of(hands_that_fit(evidence, bool(blanche), habits, signs))
 
 
 def _positions_shown(start: Opening, hands: Ints) -> tuple[tuple[OpenPosition, ...], Ints]:

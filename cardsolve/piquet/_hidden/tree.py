@@ -34,7 +34,7 @@ from cardsolve.piquet._hidden.choices import (
 )
 from cardsolve.piquet._hidden.ledger import TERMS, WORK, Ledger, has_room, write_set, write_terms
 from cardsolve.piquet._hidden.touching import stand_ins_within
-from cardsolve.piquet._open.open_position import OpenPosition, after_trick
+from cardsolve.piquet._open.open_position import NOBODY, OpenPosition, after_trick, first_out
 from cardsolve.piquet._open.stakes import LAST_DEAL
 from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
 
@@ -118,6 +118,14 @@ def _position(node: Any, declared: tuple[int, int]) -> OpenPosition:
 @small
 def _seat_at(node: Any) -> int:
     return int(node["leader"] ^ (node["led"] != 0))
+
+
+@small
+def _is_counted_out(oracle: Oracle, path: Path, depth: int, declared: tuple[int, int]) -> bool:
+    """Any of Elder's hands tells how many tricks are gone."""
+    _, _, leader, won, steals, pique, first, second = _position(path.nodes[depth], declared)
+    at = OpenPosition(path.hands[depth, ELDER, 0], 0, leader, won, steals, pique, first, second)
+    return first_out(oracle.stakes, at) != NOBODY
 
 
 @small
@@ -275,6 +283,8 @@ def grow(
         node, safe = path.nodes[depth], _BOTH
         seat, pairs = _seat_at(node), node["hands"][ELDER] * node["hands"][YOUNGER]
         is_open = size(path.hands[depth, ELDER, 0]) > 1 and pairs > 1
+        if is_open and oracle.stakes.needs[ELDER]:  # Au cent, the game may be over.
+            is_open = not _is_counted_out(oracle, path, depth, declared)
         if is_open:
             node["key"] = key = _key_of(path, depth, declared)
             is_open = scratch.settled[_slot(scratch, key)] != key

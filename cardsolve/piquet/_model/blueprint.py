@@ -20,7 +20,7 @@ from cardsolve.piquet._model.abstraction import (
     never_sinking,
 )
 from cardsolve.piquet._open.stakes import COUNTS
-from cardsolve.piquet._rules.rules import ELDERS_SHARE, Rules
+from cardsolve.piquet._rules.rules import ELDERS_SHARE, Rules, options_of
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -129,7 +129,7 @@ class Blueprint:
         header = {
             "format": FORMAT,
             "version": FORMAT_VERSION,
-            "rules": vars(Rules()),
+            "rules": options_of(Rules()),
             "bounds": bounds,
         }
         write_archive(

@@ -9,7 +9,7 @@ from cardsolve._engine.arrays import Ints
 from cardsolve._engine.jit import helper, kernel, small
 from cardsolve._engine.lanes import cursor, prefetch
 from cardsolve.piquet._bits.bits import COURTS, PACK_MASK, size
-from cardsolve.piquet._bits.claims import claims_in, declared
+from cardsolve.piquet._bits.claims import claims_in, declared, declared_to
 from cardsolve.piquet._bits.random import Rng, draw_cards, uniform
 from cardsolve.piquet._bits.talon import from_talon, shuffled
 from cardsolve.piquet._model.abstraction import EXCHANGE_BUCKETS, PLANS, Exchange
@@ -19,13 +19,14 @@ from cardsolve.piquet._open.open_position import (
     OpenPosition,
     best_outcome,
     likely_count,
+    likely_count_out,
     opening,
     payoff,
     quick_tricks,
 )
 from cardsolve.piquet._open.search import Memo, exact_value
 from cardsolve.piquet._open.stakes import Stakes
-from cardsolve.piquet._rules.cards import HAND_SIZE, TALON_SIZE
+from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, TALON_SIZE
 from cardsolve.piquet._rules.count import BLANCHE_POINTS, BONUS_AT, REPIQUE_POINTS
 
 CHANCES = ("point", "sequence", "set", "cards", "pique")
@@ -41,6 +42,7 @@ class Discarder(NamedTuple):
     elder_took: int  # 0 if he is Elder.
     own_blanche: int  # Points.
     other_blanche: int
+    other_dealt: int = 0  # His hand, if he has shown it as carte blanche.
 
 
 @helper
@@ -84,6 +86,7 @@ def deal_out(exchange: Exchange, turn: Discarder, counts: int, rng: Rng, deals: 
     """
     unseen, took = PACK_MASK ^ turn.hand, turn.elder_took
     cards = unseen & ~COURTS if turn.other_blanche == BLANCHE_POINTS else unseen
+    cards = turn.other_dealt if turn.other_dealt else cards
     bound = _likeliest(exchange, took) if took and len(deals) > 64 else 1.0
     for deal in range(len(deals)):
         if took:
@@ -108,10 +111,22 @@ def _hands(turn: Discarder, thrown: int, deals: Ints, deal: int) -> tuple[int, i
 
 
 @small
-def _opening(turn: Discarder, elder: int, younger: int) -> OpenPosition:
+def _blanche(turn: Discarder) -> tuple[int, int]:
     own, other = turn.own_blanche, turn.other_blanche
-    blanche = (other, own) if turn.elder_took else (own, other)
-    return opening(elder, younger, declared(blanche, claims_in(elder), claims_in(younger)))
+    return (other, own) if turn.elder_took else (own, other)
+
+
+@small
+def _opening(turn: Discarder, elder: int, younger: int) -> OpenPosition:
+    return opening(elder, younger, declared(_blanche(turn), claims_in(elder), claims_in(younger)))
+
+
+@helper
+def _count_au_cent(
+    table: Tablebase, stakes: Stakes, turn: Discarder, elder: int, younger: int
+) -> tuple[int, int]:
+    count = declared_to(stakes.needs, _blanche(turn), claims_in(elder), claims_in(younger))
+    return likely_count_out(table, stakes, opening(elder, younger, count))
 
 
 @kernel
@@ -138,7 +153,10 @@ def estimate_draws(
                 if next_discard == len(discards):
                     next_deal, next_discard = next_deal + 1, 0
             elder, younger = _hands(turn, discards[at], deals, deal)
-            count = likely_count(table, _opening(turn, elder, younger))
+            if stakes.needs[ELDER]:
+                count = _count_au_cent(table, stakes, turn, elder, younger)
+            else:
+                count = likely_count(table, _opening(turn, elder, younger))
             values[deal, at] = sign * payoff(stakes, count)
 
 

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from cardsolve._core.errors import InputError
 from cardsolve._engine.arrays import Floats, Ints
+from cardsolve._engine.jit import kernel
 from cardsolve.piquet._bits.bits import COURTS, PACK_MASK
-from cardsolve.piquet._bits.claims import PER_CARD, POINT_AT, claim_of, declared
+from cardsolve.piquet._bits.claims import PER_CARD, POINT_AT, claim_of, claims_in, declared
 from cardsolve.piquet._bits.random import new_rng
 from cardsolve.piquet._model.abstraction import Habits
 from cardsolve.piquet._model.beliefs import NO_CLUE, Clue, Evidence, gather
@@ -16,8 +17,8 @@ from cardsolve.piquet._model.declaring import Pair, claims_of, clue_at
 from cardsolve.piquet._model.outlook import SINKING_AGAIN, is_last_deal
 from cardsolve.piquet._open.open_position import NO_PIQUE, OpenPosition, pique_in
 from cardsolve.piquet._rules.cards import BIT, ELDER, PACK, SEATS, YOUNGER, Cards, mask_of, of_suit
-from cardsolve.piquet._rules.count import BLANCHE_POINTS, tricks_of
-from cardsolve.piquet._rules.declarations import EQUAL, GOOD, NOT_GOOD, Call
+from cardsolve.piquet._rules.count import BLANCHE_POINTS, BONUS_AT, REPIQUE_POINTS, tricks_of
+from cardsolve.piquet._rules.declarations import CLASSES, EQUAL, GOOD, NOT_GOOD, Call
 from cardsolve.piquet._rules.rules import ELDERS_SHARE
 from cardsolve.piquet._rules.view import View
 
@@ -118,19 +119,76 @@ def _clues(view: View, seat: int) -> tuple[Clue, Clue, Clue]:
     return clues[0], clues[1], clues[2]
 
 
+class Signs(NamedTuple):
+    """What the rule options tell of a seat's hand, beside the `Evidence`.
+
+    Attributes:
+        dealt: The hand that it showed as carte blanche, or 0.
+        unshown: Au cent, a bit for each class that it has won, or may have, and has not yet shown.
+        too_many: The points in those that would have counted it out, and so ended the deal.
+    """
+
+    dealt: int = 0
+    unshown: int = 0
+    too_many: int = 0
+
+
+NO_SIGNS = Signs()
+
+
+def signs_of(view: View, seat: int) -> Signs:
+    """Those of either seat. They are public."""
+    dealt = mask_of(view.blanche_cards) if view.blanche[seat] else 0
+    if not (view.rules.target and view.standing) or view.shown[seat]:
+        return Signs(dealt)
+    answers = [call.answer for call in view.calls if call.answer is not None]
+    wins = (GOOD,), (NOT_GOOD, "")  # By seat.
+    unshown = sum(1 << kind for kind, answer in enumerate(answers) if answer in wins[seat])
+    needs = view.rules.target - view.standing[:2][seat]
+    other_scored = view.blanche[1 - seat] or GOOD in answers
+    if seat == YOUNGER and len(answers) == len(CLASSES) and not other_scored:
+        needs = min(needs, max(BONUS_AT, needs - REPIQUE_POINTS))
+    return Signs(dealt, unshown, needs - blanche_of(view)[seat])
+
+
+@kernel
+def _add_up_classes(hands: Ints, classes: int, out: Ints) -> None:
+    for number in range(len(hands)):
+        claims = claims_in(hands[number])
+        for kind in range(3):
+            out[number] += claims[kind].points * ((classes >> kind) & 1)
+
+
+def _not_yet_out(masks: Ints, signs: Signs) -> NDArray[np.bool_]:
+    """Nobody is expected to sink what wins the game, unless no other hand fits."""
+    points = np.zeros_like(masks)
+    _add_up_classes(masks, signs.unshown, points)
+    short = points < signs.too_many
+    return short if short.any() else ~short
+
+
 def believed(view: View, habits: Habits) -> Hands:
     """Every hand that fits what a seat knows."""
-    return hands_that_fit(evidence_of(view), view.blanche[1 - view.seat], habits)
+    other = 1 - view.seat
+    return hands_that_fit(evidence_of(view), view.blanche[other], habits, signs_of(view, other))
 
 
-def hands_that_fit(evidence: Evidence, blanche: bool, habits: Habits) -> Hands:
+def hands_that_fit(
+    evidence: Evidence, blanche: bool, habits: Habits, signs: Signs = NO_SIGNS
+) -> Hands:
     """Every hand that fits the evidence, and any carte blanche that its holder announced."""
     masks, weights = np.empty(_MOST_HANDS, np.int64), np.empty(_MOST_HANDS)
     count = gather(habits, evidence, new_rng(0), masks, weights)
     masks, weights = masks[:count], weights[:count]
-    if blanche:  # He drew every court card that he holds, and threw none.
+    if signs.dealt:  # He holds all that he showed, but for as many as he took.
+        possible = np.bitwise_count(masks & ~signs.dealt) == evidence.took
+        masks, weights = masks[possible], weights[possible]
+    elif blanche:  # He drew every court card that he holds, and threw none.
         drawn = np.bitwise_count(masks & (COURTS | ~evidence.unseen)) <= evidence.took
         possible = drawn & (np.bitwise_count(evidence.unseen & ~masks & ~COURTS) >= evidence.took)
+        masks, weights = masks[possible], weights[possible]
+    if signs.unshown:
+        possible = _not_yet_out(masks, signs)
         masks, weights = masks[possible], weights[possible]
     if not len(masks):
         raise InputError(

@@ -21,6 +21,7 @@ from cardsolve.piquet._model.abstraction import (
     notes_to,
 )
 from cardsolve.piquet._model.blueprint import Blueprint, chosen
+from cardsolve.piquet._model.game_chances import game_stakes
 from cardsolve.piquet._open.stakes import (
     COUNTS,
     EARLIER_DEAL,
@@ -31,7 +32,7 @@ from cardsolve.piquet._open.stakes import (
 )
 from cardsolve.piquet._rules.cards import ELDER, YOUNGER
 from cardsolve.piquet._rules.count import RUBICON
-from cardsolve.piquet._rules.rules import Standing
+from cardsolve.piquet._rules.rules import Rules, Standing
 
 _GRID = 512  # A lead of more than this, less the Rubicon, is never made up.
 MOST_LATER = 768  # Five deals' sums stay inside it, so that nothing wraps round in a transform.
@@ -82,6 +83,7 @@ def stakes_at(standing: Standing | None, blueprint: Blueprint | None = None) -> 
     if standing is None:
         return point_stakes()
     elder, younger, deals_left = standing
+    assert deals_left is not None  # Au cent, `stakes_under` needs the rules too.
     if deals_left == 1:
         return Stakes(settlements(elder, younger, COUNTS).astype(np.float32), LAST_DEAL)
     # Past the Rubicon only the difference matters, and a huge lead is paid point for point.
@@ -90,6 +92,14 @@ def stakes_at(standing: Standing | None, blueprint: Blueprint | None = None) -> 
     outlook = _outlook(deals_left - 1, chosen(blueprint))
     payoffs = outlook[row : row + COUNTS, column : column + COUNTS]
     return Stakes((payoffs + (elder - row) - (younger - column)).astype(np.float32), EARLIER_DEAL)
+
+
+def stakes_under(rules: Rules, standing: Standing | None, blueprint: Blueprint) -> Stakes:
+    """The stakes of a deal in any form of the game."""
+    if rules.target and standing:
+        needs = rules.target - standing.elder, rules.target - standing.younger
+        return game_stakes(*needs, rules.small_cards_count)
+    return stakes_at(standing, blueprint)
 
 
 @remember(4)

@@ -77,6 +77,7 @@ def chances_after(counts: Counts, standing: Standing, seat: int, blueprint: Blue
     distinct, places = np.unique(counts.elder * COUNTS + counts.younger, return_inverse=True)
     elder, younger = np.divmod(distinct, COUNTS)
     totals = standing.elder + elder, standing.younger + younger
+    assert standing.deals_left is not None
     futures = _futures(standing.deals_left - 1, blueprint)
     own, other = totals[seat], totals[1 - seat]
     chances = [

@@ -12,6 +12,7 @@ from cardsolve.piquet._bits.bits import (
     ACES,
     KINGS,
     SEVENS,
+    SMALL_CARDS,
     SPLIT_BITS,
     SPLIT_MASK,
     first_subset,
@@ -40,7 +41,6 @@ from cardsolve.piquet._model.abstraction import (
 from cardsolve.piquet._rules.cards import TALON_SIZE
 from cardsolve.piquet._rules.rules import ELDERS_SHARE
 
-_LOW_CARDS = SEVENS * 0b111  # The sevens, eights and nines.
 _TEN = 3  # Its rank.
 
 
@@ -52,7 +52,7 @@ def exchange_bucket(hand: int) -> int:
     run = min(max(runs_in(hand).key // PER_CARD - 2, 0), 2)
     best_set = max(sets_in(hand).key // PER_CARD - 2, 0)
     aces = size(hand & ACES) >= 2
-    spare = min(max(size(hand & _LOW_CARDS & ~point.cards) - 1, 0), 3)
+    spare = min(max(size(hand & SMALL_CARDS & ~point.cards) - 1, 0), 3)
     return (((length * 3 + run) * 3 + best_set) * 2 + aces) * 4 + spare
 
 

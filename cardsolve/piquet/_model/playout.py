@@ -10,8 +10,16 @@ import numpy as np
 
 from cardsolve._engine.arrays import Floats, Ints
 from cardsolve._engine.jit import helper, kernel, small
-from cardsolve.piquet._bits.bits import bottom_bit, distinct, legal, lowest_card, size, suit_of
-from cardsolve.piquet._bits.claims import POINT_AT, Claim, Claims, claim_in, declared
+from cardsolve.piquet._bits.bits import (
+    SMALL_CARDS,
+    bottom_bit,
+    distinct,
+    legal,
+    lowest_card,
+    size,
+    suit_of,
+)
+from cardsolve.piquet._bits.claims import POINT_AT, Claim, Claims, claim_in, declared, declared_to
 from cardsolve.piquet._bits.random import Rng, uniform
 from cardsolve.piquet._model.abstraction import Habits
 from cardsolve.piquet._model.beliefs import Evidence, gather, ways
@@ -21,13 +29,17 @@ from cardsolve.piquet._model.sinking import (
 )
 from cardsolve.piquet._open.index import Tablebase
 from cardsolve.piquet._open.open_position import (
+    NOBODY,
     PIQUE_MADE,
     OpenPosition,
     after_trick,
+    count_so_far,
     estimate,
     final_count,
+    first_out,
     mover,
     opening,
+    won_by,
 )
 from cardsolve.piquet._open.stakes import Stakes
 from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
@@ -157,18 +169,43 @@ def _best_card(cards: int, totals: Floats) -> int:
     return best
 
 
+@small
+def _less_small_cards(at: OpenPosition, leader: int, led: int, reply: int) -> OpenPosition:
+    """The position after a trick, with what its small cards counted taken off the declarations."""
+    elder, younger, winner, won, steals, pique, first, second = at
+    by_leader = int((led & SMALL_CARDS) != 0)
+    by_other = int(winner != leader and (reply & SMALL_CARDS) != 0)
+    first -= by_leader if leader == ELDER else by_other
+    second -= by_other if leader == ELDER else by_leader
+    return OpenPosition(elder, younger, winner, won, steals, pique, first, second)
+
+
+@small
+def _count_at_the_end(stakes: Stakes, at: OpenPosition) -> Pair:
+    winner = first_out(stakes, at)
+    if winner != NOBODY:
+        return won_by(stakes, winner, count_so_far(at))
+    outcome = 2 * at.won + (at.leader == ELDER)
+    return final_count(at, outcome, at.steals, at.pique == PIQUE_MADE)
+
+
 @kernel
 def play_out(
     table: Tablebase, stakes: Stakes, habits: Habits, scene: Scene, workspace: Workspace, rng: Rng
 ) -> Pair:
     """Both counts at the end of the deal, once `room.claims` are declared."""
     claims, start = workspace.claims, rng[0]
-    count = declared(scene.blanche, claims_of(claims, ELDER), claims_of(claims, YOUNGER))
+    called, answered = claims_of(claims, ELDER), claims_of(claims, YOUNGER)
+    count = declared(scene.blanche, called, answered)
+    if stakes.needs[ELDER]:
+        count = declared_to(stakes.needs, scene.blanche, called, answered)
     at = opening(scene.hands[ELDER], scene.hands[YOUNGER], count)
     gone = led = 0  # The cards of finished tricks, and the lead.
     lacking = (0, 0)  # The suits in which each seat has failed to follow.
     workspace.listed[:] = 0
     for ply in range(2 * HAND_SIZE):
+        if first_out(stakes, at) != NOBODY:
+            return _count_at_the_end(stakes, at)
         rng[0] = start + np.uint64(ply + 1)  # One card's luck does not depend on another's.
         seat, reached = mover(at, led), uniform(rng)
         hand, sign = (at.elder, 1.0) if seat == ELDER else (at.younger, -1.0)
@@ -199,6 +236,7 @@ def play_out(
                 lacking[1] | (void * (seat == YOUNGER)),
             )
             at, gone = after_trick(at, led, card), gone | led | card
+            if not stakes.small_cards_count:
+                at = _less_small_cards(at, 1 - seat, led, card)
         led = 0 if led else card
-    outcome = 2 * at.won + (at.leader == ELDER)
-    return final_count(at, outcome, at.steals, at.pique == PIQUE_MADE)
+    return _count_at_the_end(stakes, at)

@@ -4,14 +4,18 @@ Each trick brings its winner the next lead or the point for the last trick, and 
 he *steals* it from the leader. Steals alternate, with Younger's first. So the count of a deal
 follows from Elder's tricks and the number of steals, and the difference follows from the *outcome*:
 twice Elder's tricks, plus one if he wins the last.
+
+Au cent the order of points matters too. A trick's points all go to its winner, so a game ends at
+the first position in which somebody has what he needs, or else on the cards.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._engine.jit import small
+from cardsolve._engine.jit import helper, small
 from cardsolve.piquet._bits.bits import (
+    SMALL_CARDS,
     distinct,
     highest_card,
     holding,
@@ -22,11 +26,13 @@ from cardsolve.piquet._bits.bits import (
 )
 from cardsolve.piquet._open.index import Tablebase, look_up
 from cardsolve.piquet._open.stakes import Stakes
-from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE
+from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
 from cardsolve.piquet._rules.count import BONUS_AT, PIQUE_POINTS, for_the_cards
 
 NO_PIQUE, PIQUE_MADE = -1, 0
 OUTCOMES = 2 * (HAND_SIZE + 1)
+NOBODY = -1  # In place of a seat.
+MOST_IN_PLAY = HAND_SIZE + 1  # That one seat can count in leads and tricks.
 
 _CARDS = np.array([for_the_cards(tricks) for tricks in range(HAND_SIZE + 1)])
 _MIDDLE = 64  # More than Elder can lead or trail by, so that no index is negative.
@@ -158,9 +164,99 @@ def likely_count(table: Tablebase, position: OpenPosition) -> tuple[int, int]:
 
 
 @small
+def less_the_cards(count: tuple[int, int], outcome: int) -> tuple[int, int]:
+    """A `final_count` before the cards or capot are added."""
+    return count[0] - _CARDS[outcome >> 1], count[1] - _CARDS[HAND_SIZE - (outcome >> 1)]
+
+
+@small
+def count_so_far(position: OpenPosition) -> tuple[int, int]:
+    """Both counts, with the point that the leader is about to have for his lead."""
+    won, steals = position.won, position.steals
+    lost = HAND_SIZE - size(position.elder) - won
+    pique = PIQUE_POINTS * (position.pique == PIQUE_MADE)
+    elder = position.elder_declared + 1 + won + (steals >> 1) + pique
+    return elder, position.younger_declared + lost + ((steals + 1) >> 1)
+
+
+@small
+def first_out(stakes: Stakes, position: OpenPosition) -> int:
+    """Au cent, the seat that has counted out, in a line of play where nobody had before."""
+    if not stakes.needs[ELDER]:
+        return NOBODY
+    if position.younger_declared >= stakes.needs[YOUNGER]:  # Those come before the first lead.
+        return YOUNGER
+    elder, younger = count_so_far(position)
+    if elder >= stakes.needs[ELDER]:
+        return ELDER
+    return YOUNGER if younger >= stakes.needs[YOUNGER] else NOBODY
+
+
+@small
+def won_by(stakes: Stakes, seat: int, count: tuple[int, int]) -> tuple[int, int]:
+    """The nearest counts to these by which one seat has won a game au cent, and not the other."""
+    elder, younger = stakes.needs
+    if seat == ELDER:
+        return max(count[0], elder), min(count[1], younger - 1)
+    return min(count[0], elder - 1), max(count[1], younger)
+
+
+@small
+def _likely_first(position: OpenPosition, short: tuple[int, int], to_come: tuple[int, int]) -> int:
+    """A guess at who counts out first, if each has as many points `to_come` as he is `short`."""
+    hands, leader = (position.elder, position.younger), position.leader
+    run = quick_tricks(hands[leader], hands[1 - leader])
+    if short[leader] <= run + PIQUE_POINTS * (0 < position.pique <= run):
+        return leader
+    if short[1 - leader] <= 1 + max(1, quick_tricks(hands[1 - leader], hands[leader])):
+        return 1 - leader
+    return ELDER if short[0] * to_come[1] <= short[1] * to_come[0] else YOUNGER
+
+
+@small
+def _likely_small(points: int, hand: int) -> int:
+    """How many of some points in play would fall to a hand's small cards."""
+    cards = max(size(hand), 1)
+    return (min(points, cards) * size(hand & SMALL_CARDS) + cards // 2) // cards
+
+
+@helper
+def likely_count_out(table: Tablebase, stakes: Stakes, position: OpenPosition) -> tuple[int, int]:
+    """`likely_count` au cent. Only the seat that counts out first is given all that it needs."""
+    now, count, needs = count_so_far(position), likely_count(table, position), stakes.needs
+    played = less_the_cards(count, best_outcome(table, position))
+    to_come = played[0] - now[0], played[1] - now[1]
+    if not stakes.small_cards_count:
+        void = (
+            _likely_small(to_come[0], position.elder),
+            _likely_small(to_come[1], position.younger),
+        )
+        to_come = to_come[0] - void[0], to_come[1] - void[1]
+        count = count[0] - void[0], count[1] - void[1]
+    short, winner = (needs[0] - now[0], needs[1] - now[1]), first_out(stakes, position)
+    if winner == NOBODY:
+        elder_can, younger_can = short[0] <= to_come[0], short[1] <= to_come[1]
+        if not (elder_can or younger_can):
+            return count
+        winner = ELDER if elder_can else YOUNGER
+        if elder_can and younger_can:
+            winner = _likely_first(position, short, to_come)
+    return won_by(stakes, winner, count)
+
+
+@small
 def payoff(stakes: Stakes, count: tuple[int, int]) -> float:
     """Elder's, for the two counts of a deal."""
     return float(stakes.payoffs[count[0] & 255, count[1] & 255])
+
+
+@helper
+def _estimate_au_cent(
+    table: Tablebase, stakes: Stakes, before: OpenPosition, after: OpenPosition
+) -> tuple[int, int]:
+    """The lead itself may have won the game, whoever then wins the trick."""
+    is_won = stakes.small_cards_count and first_out(stakes, before) != NOBODY
+    return likely_count_out(table, stakes, before if is_won else after)
 
 
 @small
@@ -174,6 +270,10 @@ def estimate(
     while replies:
         reply = lowest_card(replies)
         replies ^= reply
-        count = likely_count(table, after_trick(position, lead, reply))
+        after = after_trick(position, lead, reply)
+        if stakes.needs[ELDER]:
+            count = _estimate_au_cent(table, stakes, position, after)
+        else:
+            count = likely_count(table, after)
         worst = min(worst, sign * payoff(stakes, count))
     return sign * worst

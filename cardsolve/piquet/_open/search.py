@@ -16,18 +16,22 @@ from cardsolve._engine.jit import helper, small
 from cardsolve.piquet._bits.bits import highest_card, lowest_card, suit_of
 from cardsolve.piquet._open.index import Tablebase, row_of
 from cardsolve.piquet._open.open_position import (
+    NOBODY,
     OUTCOMES,
     PIQUE_MADE,
     OpenPosition,
     after_trick,
     best_outcome,
     final_count,
+    first_out,
+    less_the_cards,
     mover,
     moves,
     payoff,
+    won_by,
 )
 from cardsolve.piquet._open.stakes import COUNTS, Stakes
-from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE
+from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
 
 _MEMO_BITS = 16
 _SCATTER = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio, for Fibonacci hashing.
@@ -60,6 +64,22 @@ def new_memo() -> Memo:
     )
 
 
+@small
+def _paid_if_won_by(stakes: Stakes, seat: int) -> float:
+    return payoff(stakes, won_by(stakes, seat, (0, 0)))
+
+
+@small
+def _paid_between(stakes: Stakes, count: tuple[int, int], outcome: int) -> tuple[float, float]:
+    """The least and the most that a final count pays. Au cent, either may have been out first."""
+    elder, younger = less_the_cards(count, outcome)
+    elder_out, younger_out = elder >= stakes.needs[ELDER], younger >= stakes.needs[YOUNGER]
+    if not (stakes.needs[ELDER] and (elder_out or younger_out)):
+        return payoff(stakes, count), payoff(stakes, count)
+    worst, best = YOUNGER if younger_out else ELDER, ELDER if elder_out else YOUNGER
+    return _paid_if_won_by(stakes, worst), _paid_if_won_by(stakes, best)
+
+
 @helper
 def _set_limits(stakes: Stakes, memo: Memo, position: OpenPosition) -> None:
     memo.declared[0], memo.declared[1] = position.elder_declared, position.younger_declared
@@ -70,8 +90,9 @@ def _set_limits(stakes: Stakes, memo: Memo, position: OpenPosition) -> None:
             for steals in range(HAND_SIZE + 1, -1, -1):
                 possible = steals // 2 <= won and (steals + 1) // 2 <= HAND_SIZE - won
                 if possible and (steals + outcome) % 2:
-                    paid = payoff(stakes, final_count(position, outcome, steals, pique == 1))
-                    least, most = min(least, paid), max(most, paid)
+                    count = final_count(position, outcome, steals, pique == 1)
+                    low, high = _paid_between(stakes, count, outcome)
+                    least, most = min(least, low), max(most, high)
                 if outcome:
                     most = max(most, limits[pique, outcome - 1, steals, 1])
                 limits[pique, outcome, steals, 0], limits[pique, outcome, steals, 1] = least, most
@@ -96,6 +117,8 @@ def _place(table: Tablebase, position: OpenPosition) -> tuple[int, int]:
 @small
 def _bounds(table: Tablebase, stakes: Stakes, memo: Memo, at: OpenPosition) -> tuple[float, float]:
     """The least and the most that Elder gets, as far as is known without a search."""
+    if (winner := first_out(stakes, at)) != NOBODY:
+        return _paid_if_won_by(stakes, winner), _paid_if_won_by(stakes, winner)
     outcome, made = best_outcome(table, at), at.pique == PIQUE_MADE
     if not at.elder:
         paid = payoff(stakes, final_count(at, outcome, at.steals, made))
@@ -177,7 +200,8 @@ def exact_value(table: Tablebase, stakes: Stakes, memo: Memo, at: OpenPosition, 
     if memo.declared[0] != at.elder_declared or memo.declared[1] != at.younger_declared:
         _set_limits(stakes, memo, at)
     least, most = _bounds(table, stakes, memo, at)
-    if led:  # A lead may be a mistake, so the bounds before it do not hold.
+    # A lead may be a mistake, so the bounds before it do not hold, unless it wins the game.
+    if led and first_out(stakes, at) == NOBODY:
         least, most = -1e9, 1e9
     while least < most:
         target = (least + most) / 2

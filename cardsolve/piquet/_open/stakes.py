@@ -1,4 +1,4 @@
-"""What a deal is played for: points, or the final payment of a partie."""
+"""What a deal is played for: points, the final payment of a partie, or a game au cent."""
 
 import functools
 from typing import NamedTuple
@@ -14,16 +14,32 @@ COUNTS = 256  # More than anybody can count in a deal.
 FOR_POINTS, LAST_DEAL, EARLIER_DEAL = range(3)
 
 
+# Au cent, a seat's payoff is its chance of the game in percent, less this.
+EVEN_CHANCE = 50.0
+GAME_UNIT = "percent chance of the game"
+
+
 class Stakes(NamedTuple):
-    """Elder's payoff by his points in this deal and Younger's, and which kind of deal it is."""
+    """What a deal pays.
+
+    Attributes:
+        payoffs: Elder's, by his points in this deal and Younger's.
+        kind: In a `LAST_DEAL` every open-hand value is searched for.
+        needs: Au cent, the points that Elder and Younger lack of the game. Else both are 0.
+        small_cards_count: As in the rules.
+    """
 
     payoffs: NDArray[np.float32]
     kind: int
+    needs: tuple[int, int] = (0, 0)
+    small_cards_count: bool = True
 
 
 def unit_of(standing: Standing | None) -> str:
     """The unit of advice."""
-    return "points ahead in the deal" if standing is None else "final payment"
+    if standing is None:
+        return "points ahead in the deal"
+    return GAME_UNIT if standing.deals_left is None else "final payment"
 
 
 @functools.cache

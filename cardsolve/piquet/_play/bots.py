@@ -44,6 +44,12 @@ def _rng(seed: int, view: View) -> random.Random:
     return random.Random(f"{seed} {view.dealt} {view.phase} {len(view.played)}")
 
 
+def for_points(view: View) -> View:
+    """A view as it would be in a single deal, played for points."""
+    rules = replace(view.rules, target=None, small_cards_count=True)
+    return replace(view, rules=rules, standing=None)
+
+
 def _seed(seed: int | None) -> int:
     return seeded(None).getrandbits(63) if seed is None else whole_number("seed", seed, 0)
 
@@ -52,8 +58,8 @@ def _seed(seed: int | None) -> int:
 class Bot:
     """A player who follows the advice. Call it with a `View` to get an action.
 
-    It plays for points, or for the payment if the view has a standing. It declares by the solved
-    table, but searches before it sinks, and in the last deal of a partie.
+    It plays for points, for the payment if the view has a standing, or au cent for the game. It
+    declares by the solved table, but searches before it sinks, and in the last deal of a partie.
 
     Args:
         blueprint: By default, the shipped one.
@@ -110,7 +116,7 @@ class Bot:
         if self._level != EXPERT:
             with self._settings(view, self._effort) as settings:
                 return mix_at(self._level, view, settings)
-        if view.phase == PLAY and self._method == SEARCH:
+        if view.phase == PLAY and self._method == SEARCH and view.rules.small_cards_count:
             return card_mix(decision_for(view, self._blueprint, self._effort), mask_of(view.hand))
         if view.phase in CLASSES:
             return self._declaration(view)
@@ -157,7 +163,7 @@ def player(
     """Make a player to measure others against.
 
     Args:
-        name: "bot"; "averaging", a bot with that method; "points", a bot that ignores the partie;
+        name: "bot"; "averaging", a bot with that method; "points", a bot that ignores the totals;
             "honest", a bot that never sinks; "rules", who follows rules of thumb; "random"; or a
             level of `Bot`.
         blueprint: As for `Bot`.
@@ -186,7 +192,7 @@ def player(
     players: dict[str, Player] = {
         "bot": bot,
         "averaging": Bot(blueprint, seed, effort, AVERAGING),
-        "points": lambda view: bot(replace(view, standing=None)),
+        "points": lambda view: bot(for_points(view)),
         "honest": lambda view: by_rule(view) if view.phase in CLASSES else bot(view),
         "rules": by_rule,
         "random": lambda view: _rng(luck, view).choice(view.actions),

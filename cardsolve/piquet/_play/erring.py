@@ -10,7 +10,7 @@ from cardsolve.piquet._advice.advice import discard_search, weigh
 from cardsolve.piquet._advice.discard import thrown_text
 from cardsolve.piquet._advice.settings import Settings
 from cardsolve.piquet._hidden.effort import point_at
-from cardsolve.piquet._model.outlook import stakes_at
+from cardsolve.piquet._model.outlook import stakes_under
 from cardsolve.piquet._play.rule_player import by_rule
 from cardsolve.piquet._rules.rules import EXCHANGE, PLAY
 from cardsolve.piquet._rules.view import View
@@ -30,7 +30,8 @@ _ROUNDS = 3  # Of the search for a discard. They leave the forty that a player m
 
 def mix_at(level: str, view: View, settings: Settings) -> dict[str, float]:
     """How often a bot of some level below the highest takes each action."""
-    blur, point = _BLURS[level], point_at(stakes_at(view.standing, settings.blueprint))
+    stakes = stakes_under(view.rules, view.standing, settings.blueprint)
+    blur, point = _BLURS[level], point_at(stakes)
     if view.phase == EXCHANGE:
         search = discard_search(view, view.blanche[view.seat], settings, _ROUNDS)
         means = search.values(len(search.discards)).mean(axis=0).tolist()

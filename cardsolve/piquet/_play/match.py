@@ -19,6 +19,7 @@ from cardsolve.piquet._rules.partie import Partie
 from cardsolve.piquet._rules.rules import Rules, checked_rules
 
 MOST_PAIRS = 1_000_000
+_WINS = 100, -100  # Player 0's gain au cent, by the winner.
 
 _log = logging.getLogger("cardsolve")
 
@@ -33,7 +34,8 @@ class MatchResult(NamedTuple):
         lower: The bottom of its 95% interval.
         upper: The top.
         pairs: How many mirrored pairs were played.
-        unit: "points a deal" or "payment a partie".
+        unit: "points a deal" or "payment a partie". Au cent it is "net wins in 100 games", or in
+            100 parties: those that he wins less those that he loses.
 
     Examples:
         >>> from cardsolve import piquet
@@ -71,13 +73,34 @@ def deal_gain(players: Sequence[Player], rng: random.Random, rules: Rules) -> in
     return count.elder - count.younger
 
 
+def _after_a_deal(partie: Partie, players: Sequence[Player], rng: random.Random) -> Partie:
+    seated = players[partie.elder], players[1 - partie.elder]
+    return partie.after(play_deal(partie.deal(rng), seated))
+
+
 def partie_gain(players: Sequence[Player], rng: random.Random, rules: Rules) -> int:
-    """What player 0, who is Elder first, is paid for one partie."""
+    """What player 0, who is Elder first, is paid for one partie. Au cent it is 100 for a win."""
     partie = Partie(rules)
     while not partie.over:
-        seated = players[partie.elder], players[1 - partie.elder]
-        partie = partie.after(play_deal(partie.deal(rng), seated))
-    return partie.payment
+        partie = _after_a_deal(partie, players, rng)
+    return _WINS[partie.payment < 0] if rules.target else partie.payment
+
+
+def game_gain(players: Sequence[Player], rng: random.Random, rules: Rules) -> int:
+    """100 if player 0, who is Elder first, wins one game au cent, and else -100."""
+    partie = Partie(rules)
+    while not partie.finished:
+        partie = _after_a_deal(partie, players, rng)
+    return _WINS[partie.games[1] > 0]
+
+
+# By whether it is au cent, and whether parties are played: what is measured, and its unit.
+_MEASURES = {
+    (False, False): (deal_gain, "points a deal"),
+    (False, True): (partie_gain, "payment a partie"),
+    (True, False): (game_gain, "net wins in 100 games"),
+    (True, True): (partie_gain, "net wins in 100 parties"),
+}
 
 
 @public
@@ -97,7 +120,8 @@ def match(
         first: Any function from a `View` to an action, or a name that `player` takes.
         second: Another.
         pairs: How many shuffles.
-        parties: Play whole parties for the payment, not single deals for points.
+        parties: Play whole parties for the payment, not single deals for points. Au cent, play
+            parties and not single games.
         seed: For the shuffles, and for players that are given by name.
         rules: The rule options.
         threads: More than 1, or None for one a core, needs players that threads can share.
@@ -115,8 +139,7 @@ def match(
     """
     players = checked_players(first, second, player, seed)
     count, rules = whole_number("pairs", pairs, 2, MOST_PAIRS), checked_rules(rules)
-    parties = true_or_false("parties", parties)
-    gain, unit = (partie_gain, "payment a partie") if parties else (deal_gain, "points a deal")
+    gain, unit = _MEASURES[bool(rules.target), true_or_false("parties", parties)]
 
     def play(seated: Sequence[Player], contest: Contest) -> float:
         rng = seeded(f"{seed} {contest.pair}")

@@ -130,4 +130,5 @@ def review(
                 )
             )
     progress.report("Reviewing", 1.0, "done")
-    return Review(verdicts, in_partie=choices[0].view.standing is not None)
+    first = choices[0].view
+    return Review(verdicts, first.standing is not None, au_cent=bool(first.rules.target))

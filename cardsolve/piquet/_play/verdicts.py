@@ -77,7 +77,8 @@ class Review(list[Verdict]):
     """A list of verdicts, in the order of play. `print` shows it as the command does.
 
     Attributes:
-        unit: Of the losses: "points", or in a partie "final payment".
+        unit: Of the losses: "points", in a partie "final payment", or au cent "percentage points of
+            the chance of the game".
 
     Examples:
         >>> import pathlib
@@ -90,9 +91,13 @@ class Review(list[Verdict]):
         (True, 'points')
     """
 
-    def __init__(self, verdicts: Iterable[Verdict] = (), in_partie: bool = False) -> None:
+    def __init__(
+        self, verdicts: Iterable[Verdict] = (), in_partie: bool = False, au_cent: bool = False
+    ) -> None:
         super().__init__(verdicts)
         self._in_partie, self.unit = in_partie, "final payment" if in_partie else "points"
+        if au_cent:
+            self.unit = "percentage points of the chance of the game"
 
     @property
     def loss(self) -> float:

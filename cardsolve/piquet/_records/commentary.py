@@ -16,7 +16,7 @@ from cardsolve.piquet._rules.view import View
 def _counted_aloud(deal: Deal) -> list[Item]:
     """Elder counts his combinations as he shows them, and Younger his after the first lead."""
     items = list(deal.count.items)
-    if deal.played:
+    if deal.played or deal.over:
         return items
     blanche = items[: sum(deal.blanche)]
     if deal.phase != PLAY:
@@ -41,7 +41,8 @@ class Commentary:
         was, now = before.view(self._seat), after.view(self._seat)
         told = _counted_aloud(before)
         new = [item for item in _counted_aloud(after) if item not in told]
-        if len(now.played) <= 1:  # Younger counts nothing until Elder has counted his lead.
+        # Younger counts nothing until Elder has counted his lead, unless the order decides a game.
+        if len(now.played) <= 1 and not after.over:
             new.sort(key=lambda item: item.seat)
         totals = [sum(item.points for item in told if item.seat == seat) for seat in (0, 1)]
 
@@ -49,6 +50,8 @@ class Commentary:
         yield from self._call(was, now)
         if was.phase == PLAY and len(was.played) % 2:
             yield self._reply(now, before.seat)
+        elif was.phase == PLAY and not any(item.part == "play" for item in new):
+            yield f"{self._does(before.seat, 'lead')} {now.played[-1]}, which counts nothing."
         shows = list(self._shows(was, now))
         for item in new:
             if item.seat != self._seat and not (was.phase == PLAY and item.seat == ELDER):
@@ -70,6 +73,8 @@ class Commentary:
             yield f"{self._does(YOUNGER, 'turn')} up {' '.join(now.turned_up)}."
         if was.phase == BLANCHE and now.blanche[-1]:
             yield f"{self._does(len(now.blanche) - 1, 'announce')} carte blanche."
+            if now.blanche_cards:
+                yield f"{self._does(len(now.blanche) - 1, 'show')} {' '.join(now.blanche_cards)}."
 
     def _call(self, was: View, now: View) -> Iterator[str]:
         if now.calls == was.calls:
@@ -85,7 +90,7 @@ class Commentary:
     def _shows(self, was: View, now: View) -> Iterator[str]:
         other = 1 - self._seat
         if now.shown[other] != was.shown[other]:
-            for kind, pick in zip(CLASSES, now.shown[other], strict=True):
+            for kind, pick in zip(CLASSES, now.shown[other], strict=False):
                 yield from (f"The bot shows the {kind} {' '.join(each)}." for each in pick)
 
     def _reply(self, now: View, seat: int) -> str:
@@ -107,11 +112,13 @@ class Commentary:
 
     def _end(self, deal: Deal) -> Iterator[str]:
         seat, other, count = self._seat, 1 - self._seat, deal.count
-        if deal.talon:
+        if deal.talon and len(deal.discards) == len(SEATS):
             own, his = (" ".join(deal.discards[each]) or "nothing" for each in (seat, other))
             yield f"You threw {own}, and the bot threw {his}."
             if left := deal.talon[sum(map(len, deal.discards)) :]:
                 yield f"Nobody drew {' '.join(left)}."
+        if deal.winner is not None:
+            yield f"{self._does(deal.winner, 'count')} out."
         yield (
             f"The deal is over: you count {count.points(seat)} as {SEATS[seat]}, and the bot "
             f"{count.points(other)}."
@@ -131,3 +138,8 @@ class Commentary:
         )
         thrown = f" You threw {' '.join(view.discards)}." * bool(view.discards)
         yield f"You have counted {own}, and the bot {his}.{thrown}"
+        if view.blanche_cards and not view.blanche[view.seat]:
+            yield f"The bot was dealt {' '.join(view.blanche_cards)}."
+        if view.rules.target and view.standing:
+            needs = [view.rules.target - total for total in view.standing[:2]]
+            yield f"You need {needs[view.seat] - own} more, and he {needs[1 - view.seat] - his}."

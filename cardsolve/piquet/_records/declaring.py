@@ -21,6 +21,7 @@ from cardsolve.piquet._rules.declarations import (
     combinations_in,
     everything,
     pick_text,
+    points_for,
     shown_by,
     strength,
     winner_of,
@@ -128,6 +129,8 @@ class Declaring:
             self.heard[place] = picks
         elif kind != POINT and not (said.listed or said.only) and len(picks[0]) == 1:
             self._best_alone.append(place)
+        if deal.rules.target:  # A stand-in must not count him out unless every such pick would.
+            return min(picks, key=lambda pick: sum(points_for(kind, each) for each in pick))
         return picks[0]
 
     def _by_length(self, picks: list[Pick], call: Call, gave_pips: bool) -> list[Pick]:

@@ -5,7 +5,7 @@ import itertools
 from cardsolve.piquet._rules.cards import ELDER, SEATS, Cards
 from cardsolve.piquet._rules.count import tricks_of
 from cardsolve.piquet._rules.declarations import CLASSES, Call, call_name
-from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY, TALON, Standing
+from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY, TALON, Rules, Standing
 from cardsolve.piquet._rules.view import View
 
 
@@ -25,11 +25,14 @@ def task_of(view: View) -> str:
     return f"{task}, holding {_by_suit(view.hand)}"
 
 
-def _objective(standing: Standing | None) -> str:
+def _objective(standing: Standing | None, rules: Rules) -> str:
     if standing is None:
         return "The deal is played for points."
     elder, younger, left = standing
     totals = f"with Elder on {elder} and Younger on {younger}"
+    if rules.target:
+        small = " Small cards count nothing." * (not rules.small_cards_count)
+        return f"The game is to {rules.target}, {totals} before this deal.{small}"
     if left == 1:
         return f"It is the last deal of a partie, {totals}."
     return f"The partie has {left} deals to go, counting this one, {totals}."
@@ -47,10 +50,15 @@ def _contest(view: View, place: int, call: Call) -> str:
     return "; ".join(clauses) + "."
 
 
+def _announced(seat: str, shown: Cards) -> str:
+    showing = f", showing {' '.join(shown)}" if shown else ""
+    return f"{seat} announced carte blanche{showing}."
+
+
 def heard(view: View) -> list[str]:
     """All that a seat has heard in the deal, as sentences."""
     announced = itertools.compress(SEATS, view.blanche)
-    sentences = [f"{seat} announced carte blanche." for seat in announced]
+    sentences = [_announced(seat, view.blanche_cards) for seat in announced]
     if any(view.took):
         took = (f"{seat} took {count}" for seat, count in zip(SEATS, view.took, strict=False))
         sentences.append(" and ".join(took) + ".")
@@ -68,16 +76,25 @@ def heard(view: View) -> list[str]:
 def describe(view: View) -> str:
     """The position of the seat to act, with all that it has heard."""
     turn = f"{SEATS[view.seat]} {task_of(view)}."
-    return " ".join([turn, _objective(view.standing), *heard(view)])
+    return " ".join([turn, _objective(view.standing, view.rules), *heard(view)])
 
 
 def describe_discard(
-    seat: int, hand: Cards, elder_took: int, opponent_blanche: bool, standing: Standing | None
+    seat: int,
+    hand: Cards,
+    elder_took: int,
+    opponent_blanche: bool,
+    standing: Standing | None,
+    rules: Rules | None = None,
+    shown: Cards = (),
 ) -> str:
     """As `describe`, for advice on a discard that is asked for without a view."""
-    sentences = [f"{SEATS[seat]} to discard, holding {_by_suit(hand)}.", _objective(standing)]
+    sentences = [
+        f"{SEATS[seat]} to discard, holding {_by_suit(hand)}.",
+        _objective(standing, rules or Rules()),
+    ]
     if opponent_blanche:
-        sentences.append(f"{SEATS[1 - seat]} announced carte blanche.")
+        sentences.append(_announced(SEATS[1 - seat], shown))
     if seat != ELDER:
         sentences.append(f"Elder took {elder_took}.")
     return " ".join(sentences)

@@ -10,8 +10,9 @@ from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath, write_text
 from cardsolve._core.notation import at_line, notice, parse_score
 from cardsolve._core.public import public
-from cardsolve.piquet._records.lines.entries import MUST_DISCARD, VERSION
-from cardsolve.piquet._records.lines.names import HANDS, NAMES, Entries
+from cardsolve.piquet._records.lines.entries import VERSION
+from cardsolve.piquet._records.lines.names import HANDS, NAMES, Entries, Line
+from cardsolve.piquet._records.lines.options import option_lines
 from cardsolve.piquet._records.lines.sections import FORMAT_VERSION, read_sections
 from cardsolve.piquet._records.replay import Replay
 from cardsolve.piquet._rules.cards import SEATS
@@ -23,13 +24,13 @@ from cardsolve.piquet._rules.rules import (
     DEALS,
     EXTRA_DEALS,
     Rules,
-    Standing,
     checked_standing,
     discard_text,
 )
 from cardsolve.piquet._rules.view import View
 
 _ME_AND_OPPONENT = re.compile(r"me\W+([0-9]{1,9})\W+opponent\W+([0-9]{1,9})", re.IGNORECASE)
+_MOST_DEALS_AU_CENT = 999
 
 
 class Recorded(NamedTuple):
@@ -62,14 +63,18 @@ def _score(text: str, entries: Entries) -> tuple[int, int]:
     return (me, opponent) if "elder" in entries else (opponent, me)
 
 
-def _partie_at(path: FilePath, entries: Entries, rules: Rules, so_far: Partie | None) -> Partie:
+def _partie_at(
+    path: FilePath, entries: Entries, rules: Rules, so_far: Partie | None, is_alone: bool
+) -> Partie:
     """The partie before a deal, from its lines and the deals before it."""
-    if "deal" not in entries:
+    is_numbered = "deal" in entries
+    if not is_numbered and not (rules.target and is_alone):
         with at_line(path, min(lines[0].number for lines in entries.values())):
             raise InputError("in a partie each deal starts with its number, as in 'deal 6'")
-    heading = entries["deal"][0]
+    heading = entries["deal"][0] if is_numbered else Line(0, "1")
+    most = _MOST_DEALS_AU_CENT if rules.target else DEALS + EXTRA_DEALS
     with at_line(path, heading.number):
-        number = _number("the deal's number", heading.text, 1, DEALS + EXTRA_DEALS)
+        number = _number("the deal's number", heading.text, 1, most)
         if so_far and (so_far.over or number != so_far.deals + 1):
             state = "the partie is over" if so_far.over else f"deal {so_far.deals + 1} comes next"
             raise InputError(f"deal {number} cannot follow: {state}")
@@ -79,7 +84,7 @@ def _partie_at(path: FilePath, entries: Entries, rules: Rules, so_far: Partie | 
     for line in entries.get("score", []):
         with at_line(path, line.number):
             score = _score(line.text, entries)
-            checked_standing((*score, 1))
+            checked_standing(score if rules.target else (*score, 1), rules.target)
             if so_far and score != so_far.standing[:2]:
                 raise InputError("the deals before make the score {}-{}".format(*so_far.standing))
             partie = replace(partie, totals=(score[partie.elder], score[1 - partie.elder]))
@@ -88,16 +93,25 @@ def _partie_at(path: FilePath, entries: Entries, rules: Rules, so_far: Partie | 
     return partie
 
 
+def _check_one_is_out(count: tuple[int, int], totals: tuple[int, int], target: int) -> None:
+    if min(total + points for total, points in zip(totals, count, strict=True)) >= target:
+        raise InputError(
+            f"this takes both players to {target}, and the first to count out wins; give only "
+            "what was counted until then"
+        )
+
+
 def read_record(path: FilePath) -> Record:
     """Read a record, and replay each of its deals."""
     rules, players, sections = read_sections(path)
     in_partie = len(sections) > 1 or bool({"deal", "score", "count"} & sections[0].keys())
+    in_partie |= bool(rules.target)
     partie, deals = None, list[Recorded]()
     for entries in sections:
         if deals and deals[-1].points is None:
             with at_line(path, entries["deal"][0].number):
                 raise InputError("the deal before this one is not played to its end")
-        partie = _partie_at(path, entries, rules, partie) if in_partie else None
+        partie = _partie_at(path, entries, rules, partie, len(sections) == 1) if in_partie else None
         replay, count = None, None
         if "count" not in entries or entries.keys() & {*NAMES}:
             replay = Replay(path, entries, rules, partie.standing if partie else None)
@@ -110,6 +124,8 @@ def read_record(path: FilePath) -> Record:
                 if max(given) > 255 or (replay and given != count):
                     why = "the cards do not give" if replay else "no deal gives"
                     raise InputError(f"{why} a count of {line.text}")
+                if partie and rules.target:
+                    _check_one_is_out(given, partie.standing[:2], rules.target)
                 count = given
         deals.append(Recorded(partie, replay, count))
         if partie and count:
@@ -231,11 +247,13 @@ def text_of(deals: Iterable[Deal]) -> str:
     if not deals or not all(isinstance(deal, Deal) for deal in deals):
         raise InputError("a record takes a list of one or more Deals")
     lines = ["# Piquet", f"{VERSION}: {FORMAT_VERSION}"]
-    lines += [f"{MUST_DISCARD}: yes"] * deals[0].rules.younger_must_discard
+    lines += option_lines(deals[0].rules)
+    if len({deal.rules.target for deal in deals}) > 1:
+        raise InputError("a record holds deals of one form of the game, with one target")
     if len(deals) > 1 and not all(deal.standing for deal in deals):
         raise InputError("a record holds one deal played for points, or deals with a standing")
-    standings: list[Standing] = [deal.standing for deal in deals if deal.standing]
-    first = DEALS + 1 - standings[0].deals_left if standings else 0
+    deals_left = deals[0].standing.deals_left if deals[0].standing else None
+    first = DEALS + 1 - deals_left if deals_left else 1
     for number, deal in enumerate(deals, first):
         if deal.standing:
             lines += ["", f"deal {number}", "score: {}-{}".format(*deal.standing)]

@@ -17,7 +17,9 @@ from cardsolve._core.notation import at_line, notice
 from cardsolve.piquet._records.declaring import Declaring
 from cardsolve.piquet._records.final_hands import FinalHands
 from cardsolve.piquet._records.lines.counted import check_counted
+from cardsolve.piquet._records.lines.entries import BLANCHE_SHOWN
 from cardsolve.piquet._records.lines.names import (
+    BLANCHE_CARDS,
     CARTE_BLANCHE,
     COUNTED,
     EXCHANGE_LINES,
@@ -34,6 +36,7 @@ from cardsolve.piquet._records.lines.tricks import check_remark, read_play
 from cardsolve.piquet._records.unseen import check_opposing
 from cardsolve.piquet._rules.cards import (
     ELDER,
+    HAND_SIZE,
     PACK,
     SEATS,
     TALON_SIZE,
@@ -54,12 +57,14 @@ from cardsolve.piquet._rules.rules import (
     ELDERS_SHARE,
     EXCHANGE,
     LEAVE,
+    OVER,
     PASS,
     PLAY,
     TALON,
     TURN_UP,
     Rules,
     Standing,
+    check_blanche,
     check_discard_size,
     discard_sizes,
     is_blanche,
@@ -95,15 +100,18 @@ class Replay:
         self._last = max(given, default=-1)
         dealt = self._hands()
         self.seat = None if all(dealt) else int(not dealt[ELDER])
-        self.deal = Deal(dealt, (), rules, standing)
+        self.deal = Deal(self._with_blanche_shown(dealt, rules), (), rules, standing)
         self._declaring = Declaring(path, entries, self.seat)
         if (given or EXCHANGE in entries) and not entries.keys() & EXCHANGE_LINES:
             self.deal = replace(self.deal, blanche=(False, False), discards=((), ()))
         else:
             self.deal = replace(self.deal, talon=self._talon())
-        while self.deal.phase != PLAY and self._step():
+        self._too_late: int | None = None  # The first line that goes on after a game is won.
+        while self.deal.phase not in (PLAY, OVER) and self._step():
             pass
-        if PLAY in entries:
+        if self.deal.over:
+            self._note_what_is_left()
+        elif PLAY in entries:
             self._play()
         for line in entries.get(COUNTED, []):
             with at_line(path, line.number):
@@ -111,6 +119,15 @@ class Replay:
         doubts = self._unsaid_blanche(), self._lone_points(), self._unseen_cards()
         for name, doubt in itertools.chain(*doubts, self._declaring.doubts(self.deal)):
             notice(path, entries[name][0].number, doubt)
+        if self._too_late and self.deal.winner is not None:
+            doubt = f"{SEATS[self.deal.winner]} has counted out, so the rest of the deal is skipped"
+            notice(path, self._too_late, doubt)
+
+    def _note_what_is_left(self) -> None:
+        """Au cent, the players may not see at once that a call has won the game."""
+        taken = 4 + len(self.deal.picks) if self.deal.picks else 1
+        names = self._entries.keys() & {*itertools.chain(*STEPS[taken:])}
+        self._too_late = min((self._entries[name][0].number for name in names), default=None)
 
     # These three give lines that are read in a way that their author may not expect, and why.
 
@@ -166,6 +183,26 @@ class Replay:
             with self._at("elder"):
                 raise InputError("the deal needs a hand, as in 'elder: AS KS ...'")
         return hands[ELDER], hands[YOUNGER]
+
+    def _with_blanche_shown(self, dealt: tuple[Cards, Cards], rules: Rules) -> tuple[Cards, Cards]:
+        """The hands as dealt, with the opponent's if he has shown it."""
+        with self._at(CARTE_BLANCHE) as name:
+            if name.lower() not in HANDS:
+                return dealt
+            seat, lines = HANDS.index(name.lower()), self._entries.get(BLANCHE_CARDS)
+            if not lines:
+                if rules.blanche_shown and not dealt[seat]:
+                    example = f"{CARTE_BLANCHE}: {HANDS[seat]} AS TS ..."
+                    raise InputError(f"it is shown, so give its cards too, as in {example!r}")
+                return dealt
+            if not rules.blanche_shown:
+                raise InputError(f"it is shown only with the line '{BLANCHE_SHOWN}: yes'")
+            cards = read_hand(lines[0].text, "carte blanche")
+            check_blanche(cards, SEATS[seat])
+            check_apart(cards, dealt[1 - seat], f"in {SEATS[1 - seat]}'s hand")
+            if dealt[seat] not in ((), cards):
+                raise InputError(f"these are not the cards that {SEATS[seat]} was dealt")
+        return (cards, dealt[YOUNGER]) if seat == ELDER else (dealt[ELDER], cards)
 
     def _took(self, seat: int, elder_took: int) -> int | None:
         """How many cards a seat took, if the record says."""
@@ -280,10 +317,15 @@ class Replay:
                 self.check_shown()
             with at_line(self._path, line.number):
                 for step in steps:
-                    if isinstance(step, str):
+                    if self._too_late or (isinstance(step, str) and self._is_cut_short()):
+                        self._too_late = self._too_late or line.number
+                    elif isinstance(step, str):
                         self._play_card(step)
                     else:
                         check_remark(step, self.deal.played)
+
+    def _is_cut_short(self) -> bool:
+        return self.deal.winner is not None and len(self.deal.played) < 2 * HAND_SIZE
 
     def _play_card(self, card: str) -> None:
         deal = self.deal

@@ -23,6 +23,12 @@ def check_opposing(card: str, view: View) -> None:
     known = {*view.seen, *shown, *played, card} & {*possible}
     if len(known) > HAND_SIZE:
         raise InputError(f"{card} would be {SEATS[seat]}'s thirteenth card, and a hand has 12")
+    drawn = without(sorted(known), view.blanche_cards)
+    if view.blanche_cards and view.blanche[seat] and card in drawn and drawn[view.took[seat] :]:
+        raise InputError(
+            f"{card} is one card too many from outside {SEATS[seat]}'s carte blanche, as he took "
+            f"{view.took[seat]}"
+        )
     if card not in (legal := playable((*without(sorted(known), played),), played)):
         raise revoke(seat, card, played[-1], legal[0])
     for trick in tricks_of(played):

@@ -29,6 +29,7 @@ BLANCHE_POINTS = 10
 CARDS_POINTS, CAPOT_POINTS = 10, 40
 BONUS_AT, PIQUE_POINTS, REPIQUE_POINTS = 30, 30, 60
 RUBICON = WINNERS_BONUS = 100
+SMALL_RANKS = "789"
 
 _PARTS = "declarations", "play", "bonus", "cards"
 
@@ -149,7 +150,9 @@ def next_to_play(played: Cards) -> int:
     return (tricks[-1].winner if tricks else ELDER) ^ (len(played) % 2)
 
 
-def count(blanche: Sequence[bool], picks: Sequence[Pick], played: Cards) -> Count:
+def count(
+    blanche: Sequence[bool], picks: Sequence[Pick], played: Cards, small_cards_count: bool = True
+) -> Count:
     """Count a deal, as far as it has gone. `picks` alternate between Elder's and Younger's."""
     items: list[Item] = []
     totals = [0, 0]
@@ -160,8 +163,12 @@ def count(blanche: Sequence[bool], picks: Sequence[Pick], played: Cards) -> Coun
         if totals[seat] - points < BONUS_AT <= totals[seat] and not totals[1 - seat]:
             if part == "declarations":
                 add(seat, "bonus", "repique", REPIQUE_POINTS)
-            elif part == "play":  # Elder has counted his first lead, so this is never Younger.
+            elif part == "play" and seat == ELDER:
                 add(seat, "bonus", "pique", PIQUE_POINTS)
+
+    def add_card(seat: int, verb: str, card: str) -> None:
+        if small_cards_count or card[0] not in SMALL_RANKS:
+            add(seat, "play", f"{verb} {card}", 1)
 
     for seat, announced in enumerate(blanche):
         if announced:
@@ -173,11 +180,11 @@ def count(blanche: Sequence[bool], picks: Sequence[Pick], played: Cards) -> Coun
 
     tricks = tricks_of(played)
     for trick in tricks:
-        add(trick.leader, "play", f"leads {trick.led}", 1)
+        add_card(trick.leader, "leads", trick.led)
         if trick.winner != trick.leader:
-            add(trick.winner, "play", f"wins with {trick.reply}", 1)
+            add_card(trick.winner, "wins with", trick.reply)
     if len(played) % 2:
-        add(1 - next_to_play(played), "play", f"leads {played[-1]}", 1)
+        add_card(1 - next_to_play(played), "leads", played[-1])
     if len(tricks) == HAND_SIZE:
         add(tricks[-1].winner, "play", "last trick", 1)
         for seat in 0, 1:

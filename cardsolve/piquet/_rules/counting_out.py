@@ -3,10 +3,12 @@
 Au cent, Piquet Normand and Piquet Voleur all end so.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from cardsolve.piquet._rules.count import Item
+from cardsolve.piquet._rules.cards import Cards
+from cardsolve.piquet._rules.count import Item, count
+from cardsolve.piquet._rules.declarations import CLASSES, Pick
 
 TARGET = 100
 
@@ -34,3 +36,16 @@ def counted_out(moments: Iterable[Moment], totals: Sequence[int], target: int) -
         if max(reached) >= target:
             return CountedOut(tuple(counted), reached.index(max(reached)))
     return CountedOut(tuple(counted), None)
+
+
+def items_au_cent(
+    blanche: Sequence[bool], picks: Sequence[Pick], played: Cards, small_cards_count: bool
+) -> Iterator[Item]:
+    """All that two players count, as far as a deal has gone. A repique waits for the sets."""
+    items = count(blanche, picks, played, small_cards_count).items
+    declarations = [item for item in items if item.part == "declarations"]
+    others = [item for item in items if item.part != "declarations"]
+    totals = [0, 0]
+    for item in declarations + others * (len(picks) == 2 * len(CLASSES)):
+        totals[item.seat] += item.points
+        yield item._replace(total=totals[item.seat])

@@ -2,12 +2,12 @@
 
 import functools
 import random
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from cardsolve._core.chance import checked_rng
-from cardsolve._core.checks import items_of, quoted
+from cardsolve._core.checks import items_of
 from cardsolve._core.errors import InputError
 from cardsolve._core.notation import Text
 from cardsolve._core.public import public
@@ -22,13 +22,13 @@ from cardsolve.piquet._rules.cards import (
     Cards,
     check_apart,
     in_order,
-    read_cards,
     read_hand,
     read_seat,
     read_talon,
     without,
 )
 from cardsolve.piquet._rules.count import Count, count, next_to_play
+from cardsolve.piquet._rules.counting_out import CountedOut, counted_out, items_au_cent
 from cardsolve.piquet._rules.declarations import (
     CLASSES,
     NOTHING,
@@ -54,6 +54,7 @@ from cardsolve.piquet._rules.rules import (
     checked_rules,
     checked_standing,
     discard_text,
+    options_of,
 )
 from cardsolve.piquet._rules.view import View, read_action, vouched_for
 
@@ -64,7 +65,8 @@ class Deal:
     """The whole state of a deal, hidden cards and all. Seat 0 is Elder and seat 1 Younger.
 
     Start one with `of` or `shuffled`. A deal never changes: `after` returns the next state. Each
-    seat acts in every phase, even with one legal action, so that a turn gives nothing away.
+    seat acts in every phase, even with one legal action, so that a turn gives nothing away. Au
+    cent, the deal is over as soon as a player has counted out.
 
     Attributes:
         dealt: Elder's hand and Younger's, as dealt.
@@ -97,6 +99,10 @@ class Deal:
     picks: tuple[Pick, ...] = ()
     played: Cards = ()
 
+    def __post_init__(self) -> None:
+        if self.standing is None and self.rules.target:
+            object.__setattr__(self, "standing", Standing(0, 0))
+
     @classmethod
     def of(
         cls,
@@ -105,7 +111,7 @@ class Deal:
         talon: Text | None = None,
         *,
         rules: Rules | None = None,
-        standing: tuple[int, int, int] | None = None,
+        standing: Sequence[int | None] | None = None,
     ) -> Self:
         """Start a deal with the given cards.
 
@@ -115,7 +121,8 @@ class Deal:
             talon: The other eight, from the top. Without them, the hands are those after the
                 exchange.
             rules: The rule options.
-            standing: Elder's total, Younger's and the deals left, in a partie.
+            standing: Elder's total, Younger's and the deals left, in a partie. Au cent it is the
+                two totals, which are 0 by default.
 
         Returns:
             The deal before any action.
@@ -125,7 +132,8 @@ class Deal:
         """
         hands = read_hand(elder, "hand of Elder"), read_hand(younger, "hand of Younger")
         check_apart(hands[YOUNGER], hands[ELDER], "in Elder's hand")
-        deal = cls(hands, (), checked_rules(rules), checked_standing(standing))
+        rules = checked_rules(rules)
+        deal = cls(hands, (), rules, checked_standing(standing, rules.target))
         if talon is None:
             return replace(deal, blanche=(False, False), discards=((), ()))
         cards = read_talon(talon)
@@ -140,7 +148,7 @@ class Deal:
         rng: random.Random,
         *,
         rules: Rules | None = None,
-        standing: tuple[int, int, int] | None = None,
+        standing: Sequence[int | None] | None = None,
     ) -> Self:
         """Start a deal from a shuffled pack.
 
@@ -157,9 +165,8 @@ class Deal:
         """
         pack = checked_rng(rng).sample(PACK, len(PACK))
         hands = in_order(pack[:HAND_SIZE]), in_order(pack[HAND_SIZE:-TALON_SIZE])
-        return cls(
-            hands, tuple(pack[-TALON_SIZE:]), checked_rules(rules), checked_standing(standing)
-        )
+        talon, rules = tuple(pack[-TALON_SIZE:]), checked_rules(rules)
+        return cls(hands, talon, rules, checked_standing(standing, rules.target))
 
     @classmethod
     def deal(
@@ -167,13 +174,27 @@ class Deal:
         rng: random.Random,
         *,
         rules: Rules | None = None,
-        standing: tuple[int, int, int] | None = None,
+        standing: Sequence[int | None] | None = None,
     ) -> Self:
         """The same as `shuffled`."""
         return cls.shuffled(rng, rules=rules, standing=standing)
 
     @functools.cached_property
+    def _counted_out(self) -> CountedOut | None:
+        if not (self.rules.target and self.standing):
+            return None
+        items = items_au_cent(self.blanche, self.picks, self.played, self.rules.small_cards_count)
+        return counted_out(([item] for item in items), self.standing[:2], self.rules.target)
+
+    @property
+    def winner(self) -> int | None:
+        """Au cent, the seat that has counted out and so won the game. Else None."""
+        return self._counted_out.winner if self.rules.target and self._counted_out else None
+
+    @functools.cached_property
     def _turn(self) -> tuple[str, int]:
+        if self.winner is not None:
+            return OVER, self.winner
         if len(self.blanche) < 2:
             return BLANCHE, len(self.blanche)
         if len(self.discards) < 2:
@@ -196,12 +217,14 @@ class Deal:
 
     @property
     def over(self) -> bool:
-        """Whether the last trick has been played."""
+        """Whether the last trick has been played, or somebody has counted out."""
         return self.phase == OVER
 
     @property
     def count(self) -> Count:
-        """The points so far."""
+        """The points so far. Au cent, none are counted after those that win the game."""
+        if self.rules.target and self._counted_out:
+            return Count(self._counted_out.items)
         return count(self.blanche, self.picks, self.played)
 
     def _drawn(self, seat: int) -> Cards:
@@ -252,6 +275,7 @@ class Deal:
         contests = [self.picks[at : at + 2] for at in range(0, len(self.picks), 2)]
         classes = list(zip(CLASSES, contests, strict=False))
         seen = self.talon[took[ELDER] : ELDERS_SHARE] if seat == ELDER and took else ()
+        is_blanche_shown = self.rules.blanche_shown and any(self.blanche)
 
         def shown(by: int, due: bool) -> tuple[Pick, ...]:
             return tuple(shown_by(by, kind, *both) for kind, both in classes if due)
@@ -270,10 +294,14 @@ class Deal:
             took=took,
             picks=self.picks[seat::2],
             calls=tuple(call_of(kind, *both) for kind, both in classes),
-            shown=(shown(ELDER, self.phase in (PLAY, OVER)), shown(YOUNGER, bool(self.played))),
+            shown=(
+                shown(ELDER, self.phase in (PLAY, OVER)),
+                shown(YOUNGER, bool(self.played) or self.over),
+            ),
             played=self.played,
             rules=self.rules,
             standing=self.standing,
+            blanche_cards=self.dealt[self.blanche.index(True)] if is_blanche_shown else (),
         )
         return vouched_for(view)
 
@@ -322,7 +350,7 @@ class Deal:
         """The deal as JSON text, which `from_json` reads in this and every later release."""
         return stored.to_json(
             "piquet.Deal",
-            rules=vars(self.rules),
+            rules=options_of(self.rules),
             standing=self.standing,
             dealt=self.dealt,
             talon=self.talon or None,
@@ -348,40 +376,3 @@ class Deal:
             for action in items_of(fields["history"], "a history is a list of actions"):
                 deal = deal.after(action)
             return deal
-
-
-@public
-def score_deal(elder: Text, younger: Text, tricks: Iterable[Text]) -> Count:
-    """Count a deal in which everything is declared.
-
-    Args:
-        elder: Elder's hand after the exchange.
-        younger: Younger's.
-        tricks: Each as the card led and the card played to it. Fewer than twelve give the count so
-            far.
-
-    Returns:
-        Both counts, item by item.
-
-    Raises:
-        InputError: If a hand or a card is not legal. The message gives the trick.
-
-    Examples:
-        >>> from cardsolve import piquet
-        >>> elder = "AS KS QS TS 8S 7S AH KH AD JD QC 9C"
-        >>> younger = "JS 9S QH JH TH 8H QD TD 9D AC KC JC"
-        >>> piquet.score_deal(elder, younger, ["AS JS", "KS 9S"])
-        <Count: Elder 14, Younger 0>
-    """
-    deal = Deal.of(elder, younger)
-    while deal.phase in CLASSES:
-        deal = deal.after("all")
-    listed = items_of(tricks, "tricks must be pairs of cards, such as [('AS', '7S')]")
-    for number, trick in enumerate(listed, 1):
-        try:
-            if len(cards := read_cards(trick, "trick")) != 2:
-                raise InputError(f"a trick is two cards, not {quoted(trick)}")
-            deal = deal.after(cards[0]).after(cards[1])
-        except InputError as error:
-            raise InputError(f"trick {number}: {error}") from None
-    return deal.count

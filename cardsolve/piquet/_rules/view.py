@@ -2,7 +2,7 @@
 
 import itertools
 import weakref
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError, suggestion
@@ -38,9 +38,11 @@ from cardsolve.piquet._rules.rules import (
     Rules,
     Standing,
     check_apart_from_play,
+    check_blanche,
     discard_sizes,
     discard_text,
     is_blanche,
+    options_of,
     playable,
     read_discard,
     revoke,
@@ -79,6 +81,7 @@ class View:
         played: The cards played, in order.
         rules: The rule options.
         standing: The state of the partie, or None for a deal played for points.
+        blanche_cards: The hand that was shown as carte blanche, under `Rules.blanche_shown`.
 
     Examples:
         >>> import random
@@ -107,6 +110,7 @@ class View:
     played: Cards
     rules: Rules
     standing: Standing | None
+    blanche_cards: Cards = field(default=(), repr=False)
 
     @property
     def actions(self) -> tuple[str, ...]:
@@ -126,7 +130,10 @@ class View:
 
     def to_json(self) -> str:
         """The view as JSON text, which `from_json` reads in this and every later release."""
-        return stored.to_json("piquet.View", **vars(self) | {"rules": vars(self.rules)})
+        fields = vars(self) | {"rules": options_of(self.rules)}
+        if not self.blanche_cards:
+            fields.pop("blanche_cards", None)
+        return stored.to_json("piquet.View", **fields)
 
     @classmethod
     def from_json(cls, text: str) -> "View":
@@ -142,6 +149,7 @@ class View:
             InputError: If it is of another kind, or breaks the rules.
         """
         with stored.from_json("piquet.View", text) as fields:
+            fields.setdefault("blanche_cards", ())
             return checked_view(stored.built(cls, fields, rules=Rules(**fields["rules"])))
 
 
@@ -164,11 +172,8 @@ def read_action(view: View, typed: Text) -> str:
         return _read_cards(view, text)
     word = " ".join(text.lower().rstrip(".! ").split())
     word = _OTHER_WORDS[view.phase].get(word, word)
-    if word == ANNOUNCE and view.phase == BLANCHE and not is_blanche(view.hand):
-        court = next(card for card in view.hand if not is_blanche((card,)))
-        raise InputError(
-            f"{SEATS[view.seat]} holds {court}, and carte blanche has no king, queen or jack"
-        )
+    if word == ANNOUNCE and view.phase == BLANCHE:
+        check_blanche(view.hand, SEATS[view.seat])
     if word not in view.actions:
         choices = " or ".join(view.actions)
         raise InputError(f"choose {choices}, not {text!r}{suggestion(word, view.actions)}")

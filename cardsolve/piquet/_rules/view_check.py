@@ -29,6 +29,7 @@ from cardsolve.piquet._rules.rules import (
     TALON,
     checked_rules,
     checked_standing,
+    is_blanche,
 )
 from cardsolve.piquet._rules.view_fields import call_in, cards_in, list_in, pick_in
 
@@ -41,6 +42,16 @@ def _picks(name: str, value: object) -> tuple[Pick, ...]:
     return tuple(pick_in(name, kind, pick) for kind, pick in listed)
 
 
+def _blanche_cards_fit(view: SimpleNamespace) -> bool:
+    cards = view.blanche_cards
+    if not (view.rules.blanche_shown and any(view.blanche)):
+        return not cards
+    if view.blanche.index(True) == view.seat:
+        return {*cards} == {*view.dealt}
+    unseen = without(cards, view.dealt, view.drawn, view.seen, view.turned_up)
+    return len(cards) == len(unseen) == HAND_SIZE and is_blanche(cards)
+
+
 def _faults(view: SimpleNamespace) -> Iterator[tuple[bool, str]]:
     """For each way in which the parts of a view could disagree: whether they do, and which."""
     seat, took, stage = view.seat, view.took, _PHASES.index(view.phase)
@@ -50,6 +61,9 @@ def _faults(view: SimpleNamespace) -> Iterator[tuple[bool, str]]:
     yield len(set(every)) < len(every) or bool({*own} & {*view.turned_up}), "cards drawn or seen"
     yield bool(without(view.discards, view.dealt) or {*view.discards} & {*view.played}), "discards"
     yield view.hand != in_order(without(own, view.discards, view.played)), "hand"
+    yield not _blanche_cards_fit(view), "carte blanche"
+    if view.phase == OVER and view.rules.target:
+        return  # Au cent a deal may end at any stage, and no kernel is given it then.
     yield (len(view.blanche) == 2) != (view.phase != BLANCHE), "carte blanche"
     turns = {BLANCHE: len(view.blanche), EXCHANGE: len(took), TALON: YOUNGER}
     yield turn != turns.get(view.phase, turn), "turn"
@@ -80,6 +94,7 @@ def checked_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
     view = SimpleNamespace(**fields)
     shown = items_of(view.shown, "a view's shown must be a list for each seat", 2)
     calls = zip(CLASSES, list_in("calls", view.calls, len(CLASSES)), strict=False)
+    rules = checked_rules(view.rules)
     checked = SimpleNamespace(
         seat=read_seat(view.seat),
         phase=one_of("phase", view.phase, _PHASES),
@@ -93,8 +108,9 @@ def checked_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
         picks=_picks("picks", view.picks),
         calls=tuple(call_in(kind, call) for kind, call in calls),
         shown=(_picks("shown", shown[ELDER]), _picks("shown", shown[YOUNGER])),
-        rules=checked_rules(view.rules),
-        standing=checked_standing(view.standing),
+        rules=rules,
+        standing=checked_standing(view.standing, rules.target),
+        blanche_cards=in_order(cards_in("blanche_cards", fields.get("blanche_cards", ()))),
     )
     if fault := next((part for faulty, part in _faults(checked) if faulty), None):
         raise InputError(f"no deal gives this view: its {fault} and the rest of it disagree")

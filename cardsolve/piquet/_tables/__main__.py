@@ -1,7 +1,8 @@
-"""Write the shipped crib, and then the shipped examples, whose discards depend on it.
+"""Write the shipped crib, the examples, whose discards depend on it, or the chances au cent.
 
 python -m cardsolve.piquet._tables crib
 python -m cardsolve.piquet._tables examples
+python -m cardsolve.piquet._tables au-cent
 """
 
 import argparse
@@ -10,8 +11,9 @@ import sys
 from cardsolve._core import progress
 from cardsolve._core.files import write_text
 from cardsolve.piquet._crib import crib
-from cardsolve.piquet._model import examples
+from cardsolve.piquet._model import examples, game_chances
 from cardsolve.piquet._model.blueprint import blueprint
+from cardsolve.piquet._tables.au_cent import fit_chances
 from cardsolve.piquet._tables.choose import choose_examples
 from cardsolve.piquet._tables.fit import fit_crib
 
@@ -24,11 +26,16 @@ def _show(update: progress.Update) -> None:
 def main() -> None:
     """Write one of them into the package's folder of data."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("what", choices=["crib", "examples"])
+    parser.add_argument("what", choices=["crib", "examples", "au-cent"])
+    what = parser.parse_args().what
     with progress.listening(_show):
-        if parser.parse_args().what == "crib":
+        if what == "crib":
             write_text(crib.SHIPPED, crib.crib_text(fit_crib()))
             print(f"Wrote {crib.SHIPPED}.")
+        elif what == "au-cent":
+            chances = fit_chances(blueprint(), game_chances.DEALS_SAMPLED)
+            game_chances.write_chances(game_chances.SHIPPED, chances)
+            print(f"Wrote {game_chances.SHIPPED}.")
         else:
             shipped = blueprint()
             examples.write_examples(examples.SHIPPED, shipped._exchange, choose_examples(shipped))

@@ -11,7 +11,11 @@ from cardsolve.piquet._rules.cards import HAND_SIZE, TALON_SIZE
 from cardsolve.piquet._rules.rules import DEALS, PLAY, TALON
 from cardsolve.piquet._rules.spelling import cards_spelt
 
-VERSION, MUST_DISCARD = SETTINGS = "version", "younger must discard"
+VERSION, MUST_DISCARD, BLANCHE_SHOWN = SETTINGS = (
+    "version",
+    "younger must discard",
+    "blanche shown",
+)
 
 _KNOWN = (*SETTINGS, "deal", "score", "count", *NAMES)
 _SYNONYMS = {"sequences": "sequence", "sets": "set", "discard": "discards", "took": "takes"}
@@ -67,7 +71,7 @@ def _spelt(name: str) -> str:
     words = re.sub(r"['\u2019]s\b|[_-]", " ", name.lower()).split()
     if words[-1:] != ["discard"] or "must" not in words:
         words = [_SYNONYMS.get(word, word) for word in words]
-    return " ".join(words)
+    return BLANCHE_SHOWN if words == ["carte", "blanche", "shown"] else " ".join(words)
 
 
 def _heading_with_a_score(text: str) -> re.Match[str] | None:

@@ -27,6 +27,7 @@ EXCHANGE_LINES = {TALON, *(name for step in STEPS for name in step)}
 STEPS += [[name] for name in (*PICKS, PLAY)]
 NAMES = (*HANDS, TALON, EXCHANGE, *(name for step in STEPS for name in step))
 COUNTED = "counted"  # Lines of a count as the program prints it. They are checked.
+BLANCHE_CARDS = "blanche cards"  # Those that follow the seat on the line for carte blanche.
 FORGOTTEN = "?", "unknown", "forgotten"
 
 # A record may speak of its author and his opponent, instead of Elder and Younger.

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath
-from cardsolve._core.notation import at_line, name_title, notice, record_lines, without_title
+from cardsolve._core.notation import at_line, name_title, record_lines, without_title
+from cardsolve.piquet._records.forms import AU_CENT, RUBICON, check_form, split_form
 from cardsolve.piquet._records.lines.counted import COUNT_RESULT
 from cardsolve.piquet._records.lines.dialogue import Dialogue
 from cardsolve.piquet._records.lines.entries import (
-    MUST_DISCARD,
     SETTINGS,
     VERSION,
     entries_in,
@@ -20,6 +20,7 @@ from cardsolve.piquet._records.lines.entries import (
 )
 from cardsolve.piquet._records.lines.names import (
     AUTHOR,
+    BLANCHE_CARDS,
     CARTE_BLANCHE,
     COUNTED,
     HANDS,
@@ -33,17 +34,23 @@ from cardsolve.piquet._records.lines.names import (
     Line,
     subject_named,
 )
+from cardsolve.piquet._records.lines.options import Options
 from cardsolve.piquet._records.lines.sentences import HOLDS, IS, SAYS
 from cardsolve.piquet._records.lines.sheet import read_sheet
 from cardsolve.piquet._rules.cards import read_seat
 from cardsolve.piquet._rules.declarations import CLASSES
 from cardsolve.piquet._rules.rules import PLAY, Rules
 from cardsolve.piquet._rules.speech import in_figures
+from cardsolve.piquet._rules.spelling import cards_spelt
 
 FORMAT_VERSION = 1
 
 _MOST_LINES = 1000  # Eight deals with every card on a line of its own are a third of this.
+_MOST_LINES_AU_CENT = 5000
 _REPEATABLE = PLAY, COUNTED, *PICKS
+_SHOWING = re.compile(
+    r"(elder|younger)[ ,;:]+(?:(?:and )?show(?:s|ed|ing)[ :]+)?(.+)", re.IGNORECASE
+)
 _SO_MANY_CARDS = re.compile(r"(?:all )?([0-9]{1,2}|no|a(?= card))(?: cards?)?")
 
 
@@ -64,6 +71,13 @@ def _plain_value(name: str, value: str) -> str:
     ):
         return {"no": "0", "a": "1"}.get(number[1], number[1])
     return value
+
+
+def _carte_blanche(value: str) -> list[Entry]:
+    """Who announced it, and apart from that any cards that he showed."""
+    if (showing := _SHOWING.fullmatch(value)) and cards_spelt(showing[2]):
+        return [(CARTE_BLANCHE, showing[1]), (BLANCHE_CARDS, showing[2])]
+    return [(CARTE_BLANCHE, value)]
 
 
 class _Section:
@@ -109,10 +123,10 @@ class _Section:
             yield "count", f"{result['elder']}-{result['younger']}"
         elif name in (PLAY, COUNTED):
             yield name, self._with_seats(value)
+        elif verb == CARTE_BLANCHE:
+            yield from _carte_blanche(value if seat is None else f"{HANDS[seat]} {value}".strip())
         elif seat is None or verb == TURNED_UP:
             yield verb, value
-        elif verb == CARTE_BLANCHE:
-            yield verb, f"{HANDS[seat]} {value}".strip()
         elif verb in (HOLDS, ""):
             yield HANDS[seat], value
         elif (standard := f"{HANDS[seat]} {verb}") in NAMES:
@@ -144,37 +158,31 @@ def _named_lines(path: FilePath, lines: list[tuple[int, str]]) -> Iterator[tuple
         yield from ((name, Line(number, value)) for name, value in entries)
 
 
-def _rules_after(path: FilePath, name: str, line: Line, earlier: Rules | None) -> Rules | None:
-    """The rule options, once a setting is read."""
-    if name == VERSION and line.text != str(FORMAT_VERSION):
-        raise InputError(
-            f"this cardsolve reads records of version {FORMAT_VERSION}, not {line.text!r}"
-        )
-    if name != MUST_DISCARD:
-        return earlier
-    if line.text.lower() not in ("yes", "no", "true", "false"):
-        raise InputError(f"{name} is yes or no, not {line.text!r}")
-    rules = Rules(line.text.lower() in ("yes", "true"))
-    if earlier not in (None, rules):
-        notice(path, line.number, f"this overrides the earlier {name!r}, in every deal")
-    return rules
+def check_version(text: str) -> None:
+    """Refuse a record of a later format."""
+    if text != str(FORMAT_VERSION):
+        raise InputError(f"this cardsolve reads records of version {FORMAT_VERSION}, not {text!r}")
 
 
 def read_sections(path: FilePath) -> Sections:
     """The settings, the players' names, and each deal's lines by name."""
-    lines = record_lines(path)
-    if len(lines) > _MOST_LINES:
-        raise InputError(f"{path} has over {_MOST_LINES:,} lines, far more than a partie needs")
-    players, lines = read_sheet(path, with_hands_joined(lines))
-    rules, sections = None, [_Section()]
+    form, lines = split_form(path, record_lines(path), may_be_a_title=True)
+    check_form(path, form or RUBICON, (RUBICON, AU_CENT))
+    au_cent = form == AU_CENT
+    if len(lines) > (most := _MOST_LINES_AU_CENT if au_cent else _MOST_LINES):
+        raise InputError(f"{path} has over {most:,} lines, far more than a partie needs")
+    options, sections = Options(path, au_cent), [_Section()]
+    players, lines = read_sheet(path, with_hands_joined(options.take_au_cent(lines)), au_cent)
     for name, line in _named_lines(path, lines):
         with at_line(path, line.number):
-            if name in SETTINGS:
-                rules = _rules_after(path, name, line, rules)
+            if name == VERSION:
+                check_version(line.text)
+            elif name in SETTINGS:
+                options.take(name, line)
             elif not sections[-1].says_it_again(name, line):
                 if name == "deal" and sections[-1].entries.keys() - {"score"}:
                     sections.append(_Section())
                 sections[-1].add(name, line)
     if not sections[0].entries:
         raise InputError(f"{path} holds no deal; start with a hand, as in 'elder: AS KS ...'")
-    return Sections(rules or Rules(), players, [section.entries for section in sections])
+    return Sections(options.rules, players, [section.entries for section in sections])

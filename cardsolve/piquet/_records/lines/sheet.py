@@ -44,10 +44,10 @@ def _sums(points: list[Pair]) -> Pair:
 class _Sheet:
     """The lines of a sheet, and what they come to."""
 
-    def __init__(self, path: FilePath, lines: Lines) -> None:
-        self._path = path
+    def __init__(self, path: FilePath, lines: Lines, au_cent: bool) -> None:
+        self._path, self._au_cent = path, au_cent
         self._lines = [(number, bare(text)) for number, text in lines]
-        self._rows = [row for line in self._lines if (row := row_in(*line))]
+        self._rows = [row for line in self._lines if (row := row_in(*line, au_cent))]
         self._mark_the_totals()
         self._header = self._read_header()
         named = (self._header or (), *(row.names for row in self._rows))
@@ -73,7 +73,8 @@ class _Sheet:
 
     def _read_header(self) -> Names | None:
         """The names over the columns. Any other words above them are a title."""
-        words = [line for line in self._lines if not (is_note(line[1]) or row_in(*line))]
+        rows = {row.line for row in self._rows}
+        words = [line for line in self._lines if not (is_note(line[1]) or line[0] in rows)]
         stated = [(n, m["names"]) for n, text in self._lines if (m := PLAYERS.fullmatch(text))]
         if words and self._rows and (names := two_names(words[-1][1])):
             # Beside other names, two words are a header only if they agree.
@@ -169,7 +170,7 @@ class _Sheet:
                 counts.append((points[0] - before[0], points[1] - before[1]))
                 if min(counts[-1]) < 0:
                     raise InputError("a running total cannot fall")
-                if sum(counts[-1]) < _LEAST_IN_A_DEAL:
+                if sum(counts[-1]) < _LEAST_IN_A_DEAL and not self._au_cent:
                     raise InputError(f"the two counts of a deal make at least {_LEAST_IN_A_DEAL}")
             elder = self._elder_in(deal)
             count = f"count: {counts[-1][elder]}-{counts[-1][1 - elder]}"
@@ -192,13 +193,13 @@ class _Sheet:
         return (second, first) if self._first_elder else (first, second)
 
 
-def read_sheet(path: FilePath, lines: Lines) -> tuple[Names | None, Lines]:
+def read_sheet(path: FilePath, lines: Lines, au_cent: bool) -> tuple[Names | None, Lines]:
     """The players' names if a record has them, and its lines with any sheet in standard form."""
-    end = extent(lines)
+    end = extent(lines, au_cent)
     top, rest = lines[:end], lines[end:]
-    if not top or is_a_title(top, rest):
+    if not top or is_a_title(top, rest, au_cent):
         return None, lines
-    sheet = _Sheet(path, [line for line in top if not is_setting(line[1])])
+    sheet = _Sheet(path, [line for line in top if not is_setting(line[1])], au_cent)
     standard = sheet.standard_lines()
     # "Deal 6: Bob is Elder" may head a deal that is given by its cards.
     if rest and (seating := SEATING.fullmatch(bare(top[-1][1]))) and seating["deal"]:

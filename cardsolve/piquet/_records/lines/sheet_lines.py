@@ -25,11 +25,15 @@ _NAME = rf"""(?! (?:deal|score|total)s?\b | {SUBJECT} (?:['\u2019]|\ +[^\W\d]) )
     [^\W\d] (?: (?:[^\W\d]|['\u2019.\ -])*? [^\W\d] )?"""
 _POINTS = rf"""(?: (?P<first_name> {_NAME} ) [\s:=]+ )? (?P<first> [0-9]{{1,4}} ) {_GAP}
     (?: (?P<second_name> {_NAME} ) [\s:=]+ )? (?P<second> [0-9]{{1,4}} )"""
-_ROW = re.compile(
-    rf"""(?: (?:deal\s*)? (?P<deal>[0-9]) (?:st|nd|rd|th)? (?:\s+deal)? (?:[.)]\s*|{_GAP}) )?
-    {_POINTS} \.?""",
-    _FLAGS,
-)
+# By whether a sheet may have over nine rows. Where it may not, a date is not taken for one.
+_ROWS = {
+    is_long: re.compile(
+        rf"""(?: (?:deal\s*)? (?P<deal>{number}) (?:st|nd|rd|th)? (?:\s+deal)? (?:[.)]\s*|{_GAP}) )?
+        {_POINTS} \.?""",
+        _FLAGS,
+    )
+    for is_long, number in {False: "[0-9]", True: "[0-9]{1,3}"}.items()
+}
 _TOTALS = re.compile(
     rf"""(?:totals?|sum) {_GAP} {_POINTS}
     (?: \. (?: \ (?:winner:|deals\ left:|the\ partie\ is\ drawn) .* )? )?""",
@@ -65,9 +69,9 @@ def bare(text: str) -> str:
     return text.strip(' \t|,;"') if len(text) <= _LONGEST_LINE else "?"
 
 
-def row_in(number: int, text: str) -> Row | None:
+def row_in(number: int, text: str, is_long: bool) -> Row | None:
     """A deal's points or the totals, if the line has them."""
-    match = _TOTALS.fullmatch(text) or _ROW.fullmatch(text)
+    match = _TOTALS.fullmatch(text) or _ROWS[is_long].fullmatch(text)
     if not match:
         return None
     names = tuple(name for name in match.group("first_name", "second_name") if name)
@@ -93,11 +97,11 @@ def two_names(text: str) -> Names | None:
     return (names[0], names[1]) if are_names else None
 
 
-def extent(lines: Lines) -> int:
+def extent(lines: Lines, is_long: bool) -> int:
     """How many lines at the top are a sheet's, with its title and any settings among them."""
     end, has_rows = 0, False
     for at, (number, text) in enumerate(lines):
-        is_row = bool(row_in(number, bare(text)))
+        is_row = bool(row_in(number, bare(text), is_long))
         if is_row or is_note(bare(text)):
             end, has_rows = at + 1, has_rows or is_row
         elif not is_setting(text) and (
@@ -112,11 +116,11 @@ def extent(lines: Lines) -> int:
     return end
 
 
-def is_a_title(top: Lines, rest: Lines) -> bool:
+def is_a_title(top: Lines, rest: Lines, is_long: bool) -> bool:
     """Whether lines that look like a sheet only decorate a record that is whole without them."""
     if any(is_content(text, False) and not is_setting(text) for _, text in top):
         return False
     content = [text for _, text in rest if is_content(text[:_LONGEST_LINE], True)]
     if not content:
-        return not any(row_in(number, bare(text)) for number, text in top)
+        return not any(row_in(number, bare(text), is_long) for number, text in top)
     return heading_in(content[0]) in (None, 1) or any(map(gives_a_score, content))
