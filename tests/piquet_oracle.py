@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from cardsolve import piquet
+from cardsolve.piquet._model.game_chances import game_chances
 from cardsolve.piquet._play.rule_player import by_rule
 from cardsolve.piquet._rules.cards import PACK
 from cardsolve.piquet._rules.count import tricks_of
@@ -69,8 +70,21 @@ def pique_ending(seed, cards, standing=None):
             return deal
 
 
+def au_cent(deal, elder_needs, younger_needs, small_cards_count=True):
+    """The same deal in a game to 150, in which each seat needs so many points more."""
+    rules = replace(deal.rules, target=150, small_cards_count=small_cards_count)
+    count = replace(deal, rules=rules, standing=piquet.Standing(0, 0)).count
+    totals = 150 - count.elder - elder_needs, 150 - count.younger - younger_needs
+    return replace(deal, rules=rules, standing=piquet.Standing(*totals))
+
+
 def payoff(deal):
-    count, standing = deal.count, deal.standing
+    count, standing, rules = deal.count, deal.standing, deal.rules
+    if deal.winner is not None:
+        return (50, -50)[deal.winner]
+    if rules.target:
+        totals = standing.younger + count.younger, standing.elder + count.elder
+        return 50 - 100 * game_chances(rules.small_cards_count)[*(rules.target - n for n in totals)]
     if standing is None:
         return count.elder - count.younger
     return piquet.settle(standing.elder + count.elder, standing.younger + count.younger)

@@ -117,7 +117,8 @@ def _place(table: Tablebase, position: OpenPosition) -> tuple[int, int]:
 @small
 def _bounds(table: Tablebase, stakes: Stakes, memo: Memo, at: OpenPosition) -> tuple[float, float]:
     """The least and the most that Elder gets, as far as is known without a search."""
-    if (winner := first_out(stakes, at)) != NOBODY:
+    winner = first_out(stakes, at)
+    if winner != NOBODY:
         return _paid_if_won_by(stakes, winner), _paid_if_won_by(stakes, winner)
     outcome, made = best_outcome(table, at), at.pique == PIQUE_MADE
     if not at.elder:
