@@ -23,12 +23,12 @@ Score = tuple[int, int]
 
 def likely_scores(view: "truc.View", stake: int) -> list[Score]:
     """The score of a round, and those that can follow it at this stake and the next."""
+    from cardsolve.truc._rules.rules import raised
+
     assert view.score is not None
     first, second = view.score
-    raised = 2 if stake == 1 else stake + 2
-    later = [
-        score for won in (stake, raised) for score in ((second + won, first), (second, first + won))
-    ]
+    stakes = stake, raised(stake, view.rules.doubling)
+    later = [score for won in stakes for score in ((second + won, first), (second, first + won))]
     return [view.score, *(score for score in later if max(score) < view.rules.target)]
 
 

@@ -20,7 +20,7 @@ from cardsolve._cli.saved_game import (
     setup_for,
 )
 from cardsolve._cli.truc.ahead import SolvingAhead, likely_scores
-from cardsolve._cli.truc.rounds import Resolve, with_rules
+from cardsolve._cli.truc.rounds import Resolve, if_given, with_rules
 from cardsolve._core.errors import InputError
 
 if TYPE_CHECKING:
@@ -37,26 +37,31 @@ _AGAINST = (
 
 
 def _whole_policy(policy: Path | None, rules: "truc.Rules") -> "truc.GamePolicy | None":
+    from cardsolve.truc._rules.sixes import same_game
+
     whole = None if policy is None else cardsolve.truc.GamePolicy(policy)
-    if whole and whole.rules != rules:
-        raise InputError(f"{policy} is for {whole.rules}; give the same rule options")
+    if whole and not same_game(whole.rules, rules):
+        raise InputError(f"{policy} is for {whole.rules}, not {rules}; give the same rule options")
     return whole
 
 
 def _opponent(
-    against: Sequence[str], policy: "truc.GamePolicy | None", seed: int
+    against: Sequence[str], rules: "truc.Rules", policy: "truc.GamePolicy | None", seed: int
 ) -> "Callable[[truc.View], str]":
     """A player by name, or a bot with habits and perhaps a level. A name is one word.
 
     As with any flag that is given twice, the later of two names counts.
     """
     from cardsolve._core.levels import EXPERT
+    from cardsolve.truc._study.habits import parse_habit
 
     names = [each.strip().lower() for each in against if len(each.split()) < 2]
     habits = [each for each in against if len(each.split()) > 1]
     name = names[-1] if names else EXPERT
     if not habits:
         return cardsolve.truc.player(name, policy=policy, seed=seed)
+    for habit in habits:  # The bot would find a card of the other pack only when its turn came.
+        parse_habit(habit, rules)
     return cardsolve.truc.Bot(policy, seed, name, habits)
 
 
@@ -66,15 +71,18 @@ def _chosen_start(
     from cardsolve._cli.truc.table import Start
     from cardsolve.truc._rules.notation import words
     from cardsolve.truc._rules.rules import HAND_SIZE, checked_points
+    from cardsolve.truc._rules.sixes import check_pack
+
+    def read(text: str) -> Sequence[str]:
+        check_pack(cards := words(text, "hand"), rules)
+        return cards
 
     points = checked_points("me", me or 0, rules), checked_points("opponent", opponent or 0, rules)
     game = cardsolve.truc.Game(rules, (points[setup.seat], points[1 - setup.seat]))
     if deal is None:
         return Start(game, [])
     parts = {"your hand": HAND_SIZE, "his hand": HAND_SIZE}
-    hands = dealt_from(
-        deal, parts, rules.pack, lambda cards: words(cards, "hand"), setup.shuffler()
-    )
+    hands = dealt_from(deal, parts, rules.pack, read, setup.shuffler())
     return Start(game, [(hands[setup.seat], hands[1 - setup.seat])])
 
 
@@ -113,11 +121,11 @@ def play(
         rubber=rubber or None,
     )
     if resume:
-        start, setup = recorded_start(resume, rules, setup, starred=seat is None)
+        start, setup = recorded_start(resume, if_given(rules), setup, starred=seat is None)
     else:
         start = _chosen_start(rules, setup, me, opponent, deal)
     whole = _whole_policy(policy, start.game.rules)
-    other = functools.partial(_opponent, setup.against, whole)
+    other = functools.partial(_opponent, setup.against, start.game.rules, whole)
     other(0)  # Any fault in --against is reported before the game starts.
     with SolvingAhead(start.game.rules) as ahead:
 
@@ -138,7 +146,7 @@ def review(
 ) -> None:
     """List each decision in a record by the win chance that it lost."""
     with progress_bars():
-        found = cardsolve.truc.review(file, rules=rules, resolve=resolve)
+        found = cardsolve.truc.review(file, rules=if_given(rules), resolve=resolve)
     if as_json:
         decisions = [each._asdict() | {"round": each.round, "phase": each.phase} for each in found]
         totals = {"loss": found.loss, "unit": found.unit, "phases": found.phases}
@@ -158,7 +166,7 @@ def match(
 ) -> None:
     """Measure the solution's win rate against another player."""
     whole = _whole_policy(policy, rules)
-    bot, other = cardsolve.truc.Bot(whole, seed), _opponent(against, whole, seed + 1)
+    bot, other = cardsolve.truc.Bot(whole, seed), _opponent(against, rules, whole, seed + 1)
     with progress_bars():
         found = cardsolve.truc.match(bot, other, games=games, seed=seed, rules=rules)
     if as_json:

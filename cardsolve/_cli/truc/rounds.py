@@ -21,14 +21,20 @@ Resolve = Annotated[bool, Option(help="Solve the rest of a round again after an 
 
 
 _PANEL = "Rule options"
+SWITCH_HELP = {
+    "alternate_raises": "Nobody may bet twice running.",
+    "doubling": "A raise doubles the stake.",
+    "spoiler_leads": "Whoever spoils a trick leads to the next.",
+    "non_dealer_wins_ties": "Three spoilt tricks go to the non-dealer.",
+    "sixes": "The pack has sixes in place of eights.",
+}
 _RULE_OPTIONS = {
     "ranks": (8, Option(help="Ranks in the pack, from the top.", rich_help_panel=_PANEL)),
     "copies": (4, Option(help="Cards of each rank.", rich_help_panel=_PANEL)),
     "target": (12, Option(help="Points that win a game.", rich_help_panel=_PANEL)),
-    "alternate_raises": (
-        False,
-        Option("--alternate-raises", help="Nobody may bet twice running.", rich_help_panel=_PANEL),
-    ),
+} | {
+    name: (False, Option(f"--{name.replace('_', '-')}", help=text, rich_help_panel=_PANEL))
+    for name, text in SWITCH_HELP.items()
 }
 
 
@@ -48,6 +54,11 @@ def with_rules(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def if_given(rules: "truc.Rules") -> "truc.Rules | None":
+    """The rules, or None if no flag changed them."""
+    return None if rules == cardsolve.truc.Rules() else rules
+
+
 def chosen_score(text: str | None, points: bool) -> tuple[int, int] | None:
     """The score asked for, or None for a round for points."""
     from cardsolve.truc._rules.notation import read_score
@@ -61,12 +72,17 @@ def solved_round(
     text: str | None, points: bool, rules: "truc.Rules", base: Path | None = None
 ) -> "truc.Solution":
     """The saved round `base`, or else the solution of the round asked for."""
+    from cardsolve.truc._rules.sixes import same_game
     from cardsolve.truc._solution.solution import checked_solution
 
     if base is not None:
-        if text is not None or points or rules != cardsolve.truc.Rules():
-            raise InputError("--base holds its own score and rules, so give no others")
-        return checked_solution(cardsolve.load(base))
+        no_others = "--base holds its own score and rules, so give no others"
+        if text is not None or points:
+            raise InputError(no_others)
+        saved = checked_solution(cardsolve.load(base))
+        if not same_game(rules, cardsolve.truc.Rules()):
+            raise InputError(f"{no_others}: {base} is for {saved.rules}, and you gave {rules}")
+        return saved._for_the_pack_of(rules) if rules.sixes else saved
     if (score := chosen_score(text, points)) is None:
         return cardsolve.truc.solve_points(rules=rules)
     return cardsolve.truc.solution_at(score, rules=rules)
@@ -79,7 +95,7 @@ def round_of_table(
     from cardsolve.truc._solution.table import provenance
 
     made = provenance(path)
-    if made and made.rules and rules == cardsolve.truc.Rules():
+    if made and made.rules and not if_given(rules):
         rules = made.rules
     if made is None or text is not None or points:
         return text, points, rules

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cardsolve import truc
 from cardsolve._cli.saved_game import Setup
 from cardsolve._cli.sitting import Question
+from cardsolve._cli.truc.rounds import SWITCH_HELP
 from cardsolve._core.chance import seeded
 from cardsolve._core.display import Prose
 from cardsolve._core.errors import InputError
@@ -17,6 +18,7 @@ from cardsolve.truc._rules.position import describe, read_position
 from cardsolve.truc._rules.record import RecordedRound, heading, line_of, read_record
 from cardsolve.truc._rules.round import shuffled_hands
 from cardsolve.truc._rules.rules import HAND_SIZE
+from cardsolve.truc._rules.sixes import check_pack, respelt_prose
 
 Hands = Sequence[Sequence[str]]  # The non-dealer's and the dealer's.
 
@@ -59,13 +61,13 @@ class Start(NamedTuple):
 
 
 def recorded_start(
-    path: Path, rules: truc.Rules, setup: Setup, starred: bool
+    path: Path, asked: truc.Rules | None, setup: Setup, starred: bool
 ) -> tuple[Start, Setup]:
     """The start of a record, and a setup that agrees with it.
 
     With `starred`, a star in its first round gives the user's seat.
     """
-    rules, rounds = read_record(path, rules)
+    rules, rounds = read_record(path, asked)
     deals: list[Hands] = []
     for each in rounds:
         deals += zip(*each.deals, strict=True)
@@ -75,6 +77,12 @@ def recorded_start(
     if starred and len(rounds[0].reviewed) == 1:
         setup = setup._replace(seat=rounds[0].reviewed[0])
     return Start(truc.Game(rules, rounds[0].score), deals, rounds, path), setup
+
+
+def _help(rules: truc.Rules) -> str:
+    """How to type an action, and any house rules."""
+    in_force = (sentence for name, sentence in SWITCH_HELP.items() if getattr(rules, name))
+    return " ".join([respelt_prose(_HELP, rules.sixes), *in_force])
 
 
 def _hint(view: truc.View) -> str:
@@ -151,6 +159,7 @@ class TrucTable:
         def read(typed: str) -> str:
             action = " ".join(words(typed, "action"))
             if not position.situation.allows(action, view.hand):
+                check_pack([action], view.rules)
                 raise InputError(f"{typed!r} is not legal here")
             return action
 
@@ -160,7 +169,7 @@ class TrucTable:
             only=view.actions[0] if len(view.actions) == 1 else None,
             read=read,
             hint=functools.partial(_hint, view),
-            help=_HELP,
+            help=_help(view.rules),
         )
 
     def answer(self, state: State) -> str:

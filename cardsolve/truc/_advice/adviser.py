@@ -15,9 +15,10 @@ from cardsolve.truc._advice.first_trick import Bounds, FirstTrick, Play
 from cardsolve.truc._advice.options import tolerance
 from cardsolve.truc._advice.slips import Line, Lines
 from cardsolve.truc._advice.strategy import Spot, Strategy
-from cardsolve.truc._rules.hands import names, orderings_with
+from cardsolve.truc._rules.hands import number_of, orderings_with
 from cardsolve.truc._rules.position import Position
 from cardsolve.truc._rules.rules import DEALER
+from cardsolve.truc._rules.sixes import respelt
 from cardsolve.truc._solver.settings import Policy
 from cardsolve.truc._tree.graph import NOBODY, winner_of
 from cardsolve.truc._tree.needless import with_restes
@@ -80,7 +81,7 @@ class Adviser:
             line = self._lines.at(play, seat)
             if line.strategy is not self.stored:
                 assumed = notes.SLIPPED if line.slipped else notes.SELDOM
-        hand = names(self.payoffs.rules.ranks, len(position.hand))[position.hand]
+        hand = number_of(self.payoffs.rules.ranks, position.hand)
         return Basis(
             line, line.strategy.spot(play), hand, self._reach(play, seat, hand), checked, assumed
         )
@@ -97,12 +98,13 @@ class Adviser:
 
         reach, note = basis.reach, self.note(position, basis)
         talked = position.history[:1] == ("propose",)
+        as_played = basis.spot.play == respelt(position.play, sixes=False)
         return Advice(
             probabilities,
             values,
             self.payoffs.unit,
             self.bounds.exploitability,
-            0.0 if talked or basis.spot.play != position.play else reach,
+            0.0 if talked or not as_played else reach,
             position,
             self.payoffs.score,
             risk=None if against is None else basis.line.gain,
@@ -112,7 +114,8 @@ class Adviser:
 
     def _play(self, position: Position) -> Play:
         """The line to look up. Only a habit can tell a raise for the whole game from mon reste."""
-        return position.play if self._exploits else with_restes(self.payoffs, position.play)
+        play = respelt(position.play, sixes=False)
+        return play if self._exploits else with_restes(self.payoffs, play)
 
     def _reach(self, play: Play, seat: int, hand: int) -> float:
         spot = self.stored.spot(play)

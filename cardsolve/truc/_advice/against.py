@@ -14,7 +14,7 @@ from cardsolve.truc._tree.face_up import possible_hands
 
 Against = str | Mapping[str, float]
 
-_EXPECTED = """against must be 'any', or hands with weights such as {"7 7 8": 1, "9 9 T": 2}"""
+_EXPECTED = """against must be 'any', or hands with weights such as {"7 7 A": 1, "9 9 T": 2}"""
 
 
 def _typed_weight(hand: str, text: str) -> float:
@@ -64,7 +64,7 @@ def read_against(against: Against, position: Position, rules: Rules) -> tuple[fl
     if position.situation.offer == "propose":
         raise InputError("against is for the play of a round; a proposal is always refused")
     shown = position.played[1 - position.situation.seat]
-    hands = names(rules.ranks, HAND_SIZE - len(shown))
+    hands = names(rules.ranks, HAND_SIZE - len(shown), rules.sixes)
     if isinstance(against, str) and against.strip().lower() == "any":
         return (1.0,) * len(hands)
     given: dict[Hand, float] = {}

@@ -1,7 +1,8 @@
 """What Le Truc's page and its matplotlib figures both show."""
 
 from cardsolve.truc._game.odds import odds
-from cardsolve.truc._rules.rules import RANKS
+from cardsolve.truc._rules.notation import house_name, round_name
+from cardsolve.truc._rules.rules import PLACES, ranks_in
 from cardsolve.truc._solution.solution import Solution
 from cardsolve.truc._study.summary import Spot, spot
 
@@ -21,7 +22,7 @@ def by_kind(hand: str, mix: dict[str, float]) -> list[float]:
     """A mix as shares of the kinds of action in `COLOURS`."""
     cards, shares = hand.split(), dict.fromkeys(COLOURS, 0.0)
     for action, chance in mix.items():
-        if action in RANKS:
+        if action in PLACES:
             place = (
                 "highest" if action == cards[0] else "lowest" if action == cards[-1] else "middle"
             )
@@ -32,7 +33,7 @@ def by_kind(hand: str, mix: dict[str, float]) -> list[float]:
 
 def first_trick(solution: Solution) -> dict[str, Spot]:
     """The opening, and then the dealer's answer to each lead."""
-    spots = {history: spot(solution, history) for history in ("", *RANKS[: solution.rules.ranks])}
+    spots = {history: spot(solution, history) for history in ("", *ranks_in(solution.rules))}
     return {history: found for history, found in spots.items() if found}
 
 
@@ -46,8 +47,4 @@ def win_chances(solution: Solution) -> list[list[float]]:
 
 def title(solution: Solution) -> str:
     """Which round this is."""
-    return (
-        "Le Truc for points"
-        if solution.score is None
-        else "Le Truc at {}-{}".format(*solution.score)
-    )
+    return f"Le Truc {round_name(solution.score)}{house_name(solution.rules)}"

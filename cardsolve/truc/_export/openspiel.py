@@ -12,7 +12,8 @@ from cardsolve._interop.openspiel import Policy, game_type, own_view_only, pyspi
 from cardsolve.truc._game.rounds import as_game
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.notation import SPOKEN
-from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, Rules, checked_score
+from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, Rules, checked_score, ladder
+from cardsolve.truc._rules.sixes import respelt
 from cardsolve.truc._solution.solution import Solution
 from cardsolve.truc._tree.as_game import RoundState
 
@@ -30,16 +31,17 @@ _TYPE = game_type("le_truc", "Le Truc, one round", _DEFAULTS, tensors=True)
 
 
 class LeTruc(pyspiel.Game):  # type: ignore[misc]
-    """The game. A chance outcome is the number of a hand, and an action one of `_ACTIONS`."""
+    """The game. A chance outcome is the number of a hand, and an action one of `actions`."""
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         self.settings = given = _DEFAULTS | (params or {})
         self.rules = Rules(*(given[field.name] for field in dataclasses.fields(Rules)))
         score = checked_score((given["non_dealer_score"], given["dealer_score"]), self.rules)
         self.score = None if given["points"] else score
-        self.hand_numbers = names(self.rules.ranks, HAND_SIZE)
+        self.actions = respelt(_ACTIONS, self.rules.sixes)
+        self.hand_numbers = names(self.rules.ranks, HAND_SIZE, self.rules.sixes)
         self.hands = tuple(self.hand_numbers)
-        most = 12.0 if given["points"] else 0.5
+        most = float(ladder(self.rules.doubling)[-1]) if given["points"] else 0.5
         info = pyspiel.GameInfo(
             num_distinct_actions=len(_ACTIONS),
             max_chance_outcomes=len(self.hands),
@@ -69,7 +71,7 @@ class LeTruc(pyspiel.Game):  # type: ignore[misc]
             mix = solution.advise(
                 played.hands[played.seat], played.history, resolve=False
             ).probabilities
-            return {action: mix[_ACTIONS[action]] for action in state.legal_actions()}
+            return {action: mix[self.actions[action]] for action in state.legal_actions()}
 
         return Policy(self, mix_at)
 
@@ -124,16 +126,16 @@ class LeTrucState(pyspiel.State):  # type: ignore[misc]
 
     def _legal_actions(self, _player: int) -> list[int]:
         assert isinstance(self.now.turn, Decision)
-        return sorted(map(_ACTIONS.index, self.now.turn.actions))
+        return sorted(map(self.get_game().actions.index, self.now.turn.actions))
 
     def _apply_action(self, action: int) -> None:
         game = self.get_game()
-        move = (game.hands if isinstance(self.now.turn, Chance) else _ACTIONS)[action]
+        move = (game.hands if isinstance(self.now.turn, Chance) else game.actions)[action]
         self.now = _Frozen(game.round_game, game.round_game.after(self.now.deal, move))
 
     def _action_to_string(self, player: int, action: int) -> str:
-        dealing = player == pyspiel.PlayerId.CHANCE
-        return " ".join(self.get_game().hands[action]) if dealing else _ACTIONS[action]
+        game, dealing = self.get_game(), player == pyspiel.PlayerId.CHANCE
+        return " ".join(game.hands[action]) if dealing else str(game.actions[action])
 
     def __str__(self) -> str:
         return f"{self.now.deal.seen_by(0)}\n{self.now.deal.seen_by(1)}"
@@ -154,8 +156,8 @@ class _Observer:
         self.tensor[:] = 0
         self.dict["seat"][player] = 1
         for number, hand in enumerate(hands[player::2]):
-            self.dict["hands"][number] = [hand.count(rank) for rank in RANKS]
-        for step, action in enumerate(played.history if played else ()):
+            self.dict["hands"][number] = [respelt(hand, sixes=False).count(rank) for rank in RANKS]
+        for step, action in enumerate(respelt(played.history, sixes=False) if played else ()):
             self.dict["history"][step, _ACTIONS.index(action)] = 1
 
     def string_from(self, state: LeTrucState, player: int) -> str:

@@ -2,11 +2,13 @@
 
 from cardsolve._formats.templating import render
 from cardsolve.truc._export.charts import COLOURS, by_kind, first_trick, title, win_chances
+from cardsolve.truc._rules.rules import RANKS
+from cardsolve.truc._rules.sixes import respelt
 from cardsolve.truc._solution.solution import Solution
 from cardsolve.truc._study.rules_of_thumb import RulesOfThumb
 from cardsolve.truc._study.sheet import CheatSheet, cheat_sheet
 from cardsolve.truc._study.summary import Spot, betting, likely_spots
-from cardsolve.truc._tree.graph import WORDS
+from cardsolve.truc._tree.graph import EDGES
 
 _LIKELY = 3e-4
 
@@ -34,9 +36,7 @@ def _explorer(solution: Solution) -> dict[str, object]:
             "reach": round(spot.reach, 6),
             "actions": [
                 (action, round(share, 4))
-                for action, share in sorted(
-                    spot.frequencies().items(), key=lambda a: WORDS.index(a[0])
-                )
+                for action, share in sorted(spot.frequencies().items(), key=lambda a: EDGES[a[0]])
                 if share >= 5e-4
             ],
             "hands": _cells(spot),
@@ -52,6 +52,7 @@ def report_page(solution: Solution) -> str:
         "truc.html",
         title=title(solution),
         solution=solution,
+        order=" ".join(respelt(RANKS, solution.rules.sixes)),
         colours=COLOURS,
         chances=win_chances(solution),
         first_trick={history: _cells(spot) for history, spot in first_trick(solution).items()},

@@ -16,9 +16,11 @@ from cardsolve._core.files import (
 from cardsolve._core.once import remember
 from cardsolve._core.public import public
 from cardsolve._engine.solution import check_bounds, check_format
+from cardsolve.truc._rules.notation import round_name
 from cardsolve.truc._rules.position import Position, read_position
 from cardsolve.truc._rules.round import View, checked_view
 from cardsolve.truc._rules.rules import SEATS, Rules, Score
+from cardsolve.truc._rules.sixes import same_game
 from cardsolve.truc._tree.face_up import VALUE_ABOVE, strength
 from cardsolve.truc._tree.graph import NOBODY
 from cardsolve.truc._tree.row_index import index_of
@@ -32,12 +34,12 @@ def member(score: Score, seat: int) -> str:
     return f"{score[0]}-{score[1]}/{SEATS[seat]}"
 
 
-def fallback(position: Position, rules: Rules, score: Score) -> str:
+def fallback(position: Position, rules: Rules, score: Score | None) -> str:
     """A sound action from the cards alone, for a line that the file leaves out. It never bets."""
     situation, hand = position.situation, position.hand
     seat, played = situation.seat, sum(position.played, ())
     if situation.offer:
-        fatal = score[1 - seat] + situation.stake >= rules.target
+        fatal = score is not None and score[1 - seat] + situation.stake >= rules.target
         strong = strength(rules, situation, seat, hand, played) > VALUE_ABOVE
         return "accept" if fatal or strong else "concede"
 
@@ -118,10 +120,13 @@ class GamePolicy:
             FileError: If the file has been damaged.
         """
         view = checked_view(view)
-        if view.rules != self.rules or view.score is None:
-            raise InputError(f"this policy is for a game under {self.rules}, not for that round")
+        if not same_game(view.rules, self.rules) or view.score is None:
+            raise InputError(
+                f"this policy is for a game under {self.rules}, not for that round "
+                f"{round_name(view.score)} under {view.rules}"
+            )
         score = view.score
-        position = read_position(view.hand, view.history, self.rules, score)
+        position = read_position(view.hand, view.history, view.rules, score)
         situation = position.situation
         mix = dict.fromkeys(situation.actions(position.hand), 0.0)
         if situation.offer == "propose":
@@ -135,7 +140,7 @@ class GamePolicy:
             weights = {action: stored.item(row) for row, action in enumerate(actions, first)}
         if total := sum(weights.values()):
             return mix | {action: weight / total for action, weight in weights.items()}
-        return mix | {fallback(position, self.rules, score): 1.0}
+        return mix | {fallback(position, view.rules, score): 1.0}
 
 
 @remember(8)

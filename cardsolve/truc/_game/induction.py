@@ -26,7 +26,7 @@ def _mirror(needs: Needs) -> Needs:
 
 def void_chance(rules: Rules) -> float:
     """The most that any play can make the chance of a void round: both hands must be alike."""
-    return float(np.trace(deal_chances(rules)))
+    return 0.0 if rules.non_dealer_wins_ties else float(np.trace(deal_chances(rules)))
 
 
 def solve_with_mirror(

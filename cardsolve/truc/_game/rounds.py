@@ -18,6 +18,7 @@ from cardsolve.truc._game.scores import accuracy_for
 from cardsolve.truc._game.shipped import shipped_first_trick
 from cardsolve.truc._game.whole_game import table_with
 from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_score
+from cardsolve.truc._rules.sixes import with_eights
 from cardsolve.truc._solution.solution import Solution
 from cardsolve.truc._solver.settings import DEFAULT_ALGORITHM, FINEST, SOLVER_VERSION
 from cardsolve.truc._tree.as_game import RoundGame
@@ -46,12 +47,14 @@ def solution_at(score: Score = (0, 0), *, rules: Rules | None = None) -> Solutio
         0.659
     """
     rules = checked_rules(rules)
-    return _cached_solution(rules, checked_score(score, rules), cache.folder())
+    solution = _cached_solution(with_eights(rules), checked_score(score, rules), cache.folder())
+    return solution._for_the_pack_of(rules)
 
 
 def cache_path(kind: str, rules: Rules, score: Score, folder: Path) -> Path:
     """Where something of the whole game's solution for one round is cached."""
-    key = hashlib.sha256(repr((payoffs_at(rules, score), accuracy_for(rules))).encode()).hexdigest()
+    payoffs = payoffs_at(rules, score).with_eights
+    key = hashlib.sha256(repr((payoffs, accuracy_for(rules))).encode()).hexdigest()
     return folder / f"truc-{SOLVER_VERSION}-{kind}-{score[0]}-{score[1]}-{key[:16]}.zip"
 
 
@@ -63,7 +66,7 @@ def _cached_solution(rules: Rules, score: Score, folder: Path) -> Solution:
 
 
 def fetch_or_solve(rules: Rules, score: Score, folder: Path) -> Solution:
-    """The whole game's solution for a round, from the cache if it is there."""
+    """The whole game's solution for a round, with eights, from the cache if it is there."""
     path = cache_path("at", rules, score, folder)
 
     def stored() -> Solution | None:
@@ -75,7 +78,7 @@ def fetch_or_solve(rules: Rules, score: Score, folder: Path) -> Solution:
         if waited and (solution := stored()):
             return solution
         _log.info("Solving the round at %d-%d. It will be cached for next time.", *score)
-        solution = _solved(payoffs_at(rules, score), Stop(accuracy_for(rules)))
+        solution = _solved(payoffs_at(rules, score).with_eights, Stop(accuracy_for(rules)))
         cache.keep(path, solution.save)
         return solution
 

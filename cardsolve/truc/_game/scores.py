@@ -8,11 +8,17 @@ from typing import NamedTuple, Self
 
 from cardsolve._core.errors import FileError
 from cardsolve._core.files import FilePath, parse_json, write_text
-from cardsolve.truc._rules.rules import Rules, Score
+from cardsolve.truc._rules.rules import HOUSE_OPTIONS, Rules, Score
 from cardsolve.truc._tree.payoffs import Needs, Payoffs, needs_at
 
 _FORMAT = "cardsolve Le Truc values"
 _FORMAT_VERSION = 1
+_SHORT_NAMES = {
+    "alternate_raises": "alternate",
+    "doubling": "doubling",
+    "spoiler_leads": "spoiler",
+    "non_dealer_wins_ties": "ties",
+}
 
 
 class ScoreValue(NamedTuple):
@@ -45,19 +51,28 @@ class ScoreTable:
     alternate_raises: bool
     accuracy: float
     entries: dict[Needs, ScoreValue] = field(default_factory=dict)
+    doubling: bool = False
+    spoiler_leads: bool = False
+    non_dealer_wins_ties: bool = False
 
     @classmethod
     def empty(cls, rules: Rules, accuracy: float | None = None) -> Self:
         """A table with nothing solved yet."""
         return cls(
-            rules.ranks, rules.copies, rules.alternate_raises, accuracy or accuracy_for(rules)
+            rules.ranks,
+            rules.copies,
+            rules.alternate_raises,
+            accuracy or accuracy_for(rules),
+            doubling=rules.doubling,
+            spoiler_leads=rules.spoiler_leads,
+            non_dealer_wins_ties=rules.non_dealer_wins_ties,
         )
 
     @property
     def name(self) -> str:
         """All that the entries depend on, as part of a file's name."""
-        raises = "-alternate" * self.alternate_raises
-        return f"{self.ranks}x{self.copies}{raises}-{self.accuracy:g}"
+        options = "".join(f"-{word}" for name, word in _SHORT_NAMES.items() if getattr(self, name))
+        return f"{self.ranks}x{self.copies}{options}-{self.accuracy:g}"
 
     def payoffs(self, rules: Rules, score: Score, void: float | None = None) -> Payoffs:
         """The round at a score, paid from the values of later ones."""
@@ -72,12 +87,16 @@ class ScoreTable:
     def write(self, path: FilePath) -> None:
         """Write JSON, with one entry a line."""
         header = {"format": _FORMAT, "version": _FORMAT_VERSION, "checksum": self._checksum()}
-        header |= vars(self) | {"entries": []}
+        header |= {
+            name: value
+            for name, value in vars(self).items()
+            if name != "entries" and (value or name not in HOUSE_OPTIONS)
+        }
         lines = (
             json.dumps({"needs": needs} | entry._asdict())
             for needs, entry in sorted(self.entries.items())
         )
-        text = json.dumps(header).replace("[]", "[\n" + ",\n".join(lines) + "\n]")
+        text = json.dumps(header | {"entries": []}).replace("[]", "[\n" + ",\n".join(lines) + "\n]")
         write_text(path, f"{text}\n")
 
     @classmethod

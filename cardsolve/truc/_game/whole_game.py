@@ -70,7 +70,7 @@ def tables_with(
             stored = cache.fetch(path, ScoreTable.read)
             entries = tables[path].entries | (stored.entries if stored else {})
             tables[path] = replace(tables[path], entries=entries)
-        # Rules that differ only in the target share a table, and may share a task.
+        # Rules that differ only in the target or in sixes share a table, and may share a task.
         tasks = {
             (path, pair): _Task(path, rules, pair)
             for rules, (path, _) in starts.items()
@@ -82,8 +82,8 @@ def tables_with(
     return {rules: tables[path] for rules, (path, _) in starts.items()}
 
 
-def _later(pair: Needs) -> set[Needs]:
-    return successors(pair) | successors(pair[::-1])
+def _later(table: ScoreTable, pair: Needs) -> set[Needs]:
+    return successors(pair, table.doubling) | successors(pair[::-1], table.doubling)
 
 
 def pairs_to_solve(table: ScoreTable, wanted: set[Needs]) -> list[Needs]:
@@ -95,7 +95,7 @@ def pairs_to_solve(table: ScoreTable, wanted: set[Needs]) -> list[Needs]:
         pair = min(needs), max(needs)
         if needs not in table.entries and pair not in pairs:
             pairs.add(pair)
-            waiting += _later(pair)
+            waiting += _later(table, pair)
     # Scores with the same greater need share a forest, so they go together.
     return sorted(pairs, key=lambda pair: pair[::-1])
 
@@ -153,7 +153,7 @@ def _solve(
         changed.clear()
 
     def ready(task: _Task) -> bool:
-        return _later(task.pair) <= tables[task.path].entries.keys()
+        return _later(tables[task.path], task.pair) <= tables[task.path].entries.keys()
 
     progress.report("Scores", 0.0, f"0 of {len(tasks)} jobs")
     Jobs("Scores", tasks, call, take, save, ready, costs.__getitem__).run(cluster)

@@ -1,6 +1,5 @@
 """Solve every round, compress its policy, certify the result, and write it as one file."""
 
-import dataclasses
 import functools
 from collections.abc import Iterator
 from concurrent.futures import Executor
@@ -27,6 +26,7 @@ from cardsolve.truc._rules.rules import (
     SEATS,
     Rules,
     checked_rules,
+    options_of,
 )
 from cardsolve.truc._solver.cfr import solve_round
 from cardsolve.truc._solver.policy import from_file_order, to_file_order
@@ -98,7 +98,7 @@ def _write(
         progress.report("Bounds", 1.0, "")
 
         start = bounds.entries[rules.target, rules.target]
-        header = {"format": FORMAT, "version": FORMAT_VERSION, "rules": dataclasses.asdict(rules)}
+        header = {"format": FORMAT, "version": FORMAT_VERSION, "rules": options_of(rules)}
         write_archive(path, header | {"lower": start.lower, "upper": start.upper}, members(files))
 
 

@@ -127,12 +127,12 @@ class Bot:
         policy = self._policy
         if policy is None and view.score is not None:
             return of_the_game(view.rules, view.score)
-        if isinstance(policy, Solution) and (policy.rules, policy.score) == (
-            view.rules,
-            view.score,
-        ):
+        if isinstance(policy, Solution) and policy._is_for(view):
             return policy._adviser
-        raise InputError("this bot has no policy for that round; give it the round's solution")
+        message = "this bot has no policy for that round; give it the round's solution"
+        if isinstance(policy, Solution):
+            message += f". {policy._beside(view)}"
+        raise InputError(message)
 
     def __call__(self, view: View) -> str:
         mix = self.probabilities(view)
@@ -156,7 +156,7 @@ def _by_the_cards(view: View, bets: Callable[[float], bool]) -> str:
         strength(view.rules, situation, situation.seat, position.hand, played)
     ):
         return "raise"
-    return fallback(position, view.rules, view.score or (0, 0))
+    return fallback(position, view.rules, view.score)
 
 
 @public

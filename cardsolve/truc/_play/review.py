@@ -19,7 +19,7 @@ def review(path: FilePath, *, rules: Rules | None = None, resolve: bool = True) 
 
     Args:
         path: The record, with a line for each round.
-        rules: The rule options, where the record gives none.
+        rules: The rule options, where the record gives none. A warning names any that it overrides.
         resolve: As for `advise`.
 
     Returns:
@@ -37,7 +37,7 @@ def review(path: FilePath, *, rules: Rules | None = None, resolve: bool = True) 
         [('7 A 9', '9')]
     """
     resolve = true_or_false("resolve", resolve)
-    rules, rounds = read_record(path, checked_rules(rules))
+    rules, rounds = read_record(path, None if rules is None else checked_rules(rules))
     verdicts = []
     for number, recorded in sorted(enumerate(rounds, 1), key=lambda each: sorted(each[1].score)):
         for verdict in _judge(recorded, rules, resolve):

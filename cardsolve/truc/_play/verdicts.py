@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cardsolve._core.display import Block, Prose, Table, shown
 from cardsolve._core.public import public
 from cardsolve._core.reviews import grouped, total_loss
-from cardsolve.truc._rules.rules import RANKS, Score
+from cardsolve.truc._rules.rules import PLACES, Score
 
 _REDEAL, *_TRICKS = _PHASES = "redeal", "first trick", "second trick", "third trick"
 _SOLVED_AGAIN = (
@@ -68,7 +68,7 @@ class Verdict(VerdictItems):
         """One of "redeal", "first trick", "second trick" and "third trick"."""
         if self.action in ("propose", "agree", "refuse"):
             return _REDEAL
-        return _TRICKS[sum(word in RANKS for word in self.history.split()) // 2]
+        return _TRICKS[sum(word in PLACES for word in self.history.split()) // 2]
 
 
 @public

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, Hand, Rules
+from cardsolve.truc._rules.sixes import respelt
 
 RankNumbers = tuple[int, ...]
 
@@ -23,14 +24,20 @@ def hands(ranks: int, size: int) -> tuple[RankNumbers, ...]:
 
 
 @functools.cache
-def names(ranks: int, size: int) -> dict[Hand, int]:
+def names(ranks: int, size: int, sixes: bool = False) -> dict[Hand, int]:
     """The number of each hand, by the names of its cards."""
-    return {tuple(RANKS[card] for card in hand): at for at, hand in enumerate(hands(ranks, size))}
+    usual = (tuple(RANKS[card] for card in hand) for hand in hands(ranks, size))
+    return {respelt(hand, sixes): at for at, hand in enumerate(usual)}
+
+
+def number_of(ranks: int, hand: Hand) -> int:
+    """The number of a hand of either pack."""
+    return names(ranks, len(hand), "6" in hand)[hand]
 
 
 def dealable(rules: Rules) -> dict[Hand, int]:
     """The `names` of the whole hands that the pack has enough copies for."""
-    every = names(rules.ranks, HAND_SIZE).items()
+    every = names(rules.ranks, HAND_SIZE, rules.sixes).items()
     return {hand: at for hand, at in every if max(map(hand.count, hand)) <= rules.copies}
 
 
@@ -91,8 +98,7 @@ def deal_chances(rules: Rules) -> NDArray[np.float64]:
 
 def deal_chance(rules: Rules, first: Hand, second: Hand) -> float:
     """The chance of one deal."""
-    numbers = names(rules.ranks, HAND_SIZE)
-    return deal_chances(rules).item(numbers[first], numbers[second])
+    return deal_chances(rules).item(number_of(rules.ranks, first), number_of(rules.ranks, second))
 
 
 @functools.lru_cache(maxsize=4096)

@@ -6,12 +6,12 @@ import re
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.notation import SUIT_SYMBOLS, Text, parse_score, plain
-from cardsolve.truc._rules.rules import RANKS, Score
+from cardsolve.truc._rules.rules import PLACES, SWITCHES, Rules, Score
 
 SPOKEN = ("raise", "reste", "accept", "concede", "propose", "agree", "refuse")
 
-_STANDARD = frozenset(RANKS + SPOKEN)
-_MEANINGS = {word.lower(): word for word in (*RANKS, *SPOKEN)} | {
+_STANDARD = frozenset((*PLACES, *SPOKEN))
+_MEANINGS = {word.lower(): word for word in (*PLACES, *SPOKEN)} | {
     "10": "T",
     "r": "K",  # Roi, dame and valet.
     "d": "Q",
@@ -22,7 +22,7 @@ _MEANINGS = {word.lower(): word for word in (*RANKS, *SPOKEN)} | {
 _RESTE = re.compile(r"\b(?:mon[\s_-]+reste|my[\s_-]+remainder)\b", re.IGNORECASE)
 _SHORT = 200  # Characters. No longer text is remembered.
 _WORD = re.compile(r"[^\s,\[\]]+")
-_RANK = f"10|[{''.join(RANKS).lower()}rdv]"
+_RANK = f"10|[{''.join(PLACES).lower()}rdv]"
 _SURE_SUIT = f"[shc{''.join(SUIT_SYMBOLS)}]"
 # Cards run together, by whether a D after a rank is a diamond.
 _CARD = {False: re.compile(f"({_RANK})"), True: re.compile(f"({_RANK})(?:{_SURE_SUIT}|d)?")}
@@ -86,6 +86,18 @@ def read_action(text: str) -> str:
 def round_name(score: Score | None) -> str:
     """Which round is meant: "at 8-10" or "for points"."""
     return "for points" if score is None else "at {}-{}".format(*score)
+
+
+def house_name(rules: Rules) -> str:
+    """The options that are on, to follow a title: ", with doubling and sixes". Often nothing."""
+    *others, last = [name for name in SWITCHES if getattr(rules, name)] or [""]
+    listed = f"{', '.join(others)} and {last}" if others else last
+    return f", with {listed}" if listed else ""
+
+
+def form_name(rules: Rules) -> str:
+    """Which form of the game is meant, such as "Le Truc with doubling"."""
+    return f"Le Truc {house_name(rules).removeprefix(', ') or 'by the usual rules'}"
 
 
 def read_score(text: str) -> Score:

@@ -8,7 +8,8 @@ from cardsolve._core.notation import Text
 from cardsolve.truc._rules.notation import SPOKEN, words
 from cardsolve.truc._rules.rules import (
     HAND_SIZE,
-    RANKS,
+    NON_DEALER,
+    PLACES,
     SEATS,
     Hand,
     Rules,
@@ -16,7 +17,9 @@ from cardsolve.truc._rules.rules import (
     Situation,
     in_order,
     legal_here,
+    ranks_in,
 )
+from cardsolve.truc._rules.sixes import check_pack, of_the_other_pack
 
 _REDEAL_WORDS = ("propose", "agree", "refuse")
 _ORDINALS = ("first", "second", "third")
@@ -73,9 +76,10 @@ def read_history(history: Text, rules: Rules, score: Score | None) -> Position:
 
 def read_hand(hand: Text, rules: Rules) -> Hand:
     """Cards that the pack has, in the order typed."""
-    cards, ranks = words(hand, "hand"), RANKS[: rules.ranks]
+    cards, ranks = words(hand, "hand"), ranks_in(rules)
     for card in cards:
         if card not in ranks:
+            check_pack([card], rules)
             raise InputError(f"{card!r} in the hand is not a card; the cards are {' '.join(ranks)}")
     for card in cards[:HAND_SIZE]:
         if cards.count(card) > rules.copies:
@@ -98,7 +102,7 @@ def _replay(
     said: tuple[str, ...], situation: Situation, rules: Rules, known: _Known
 ) -> tuple[Situation, tuple[str, ...], tuple[Hand, Hand]]:
     """Follow a history. Return where it leads, its standard spelling and each seat's cards."""
-    unseen = dict.fromkeys(RANKS[: rules.ranks], rules.copies)
+    unseen = dict.fromkeys(ranks_in(rules), rules.copies)
     own = dict.fromkeys(unseen, 0)
     for card in known.cards:
         unseen[card] -= 1
@@ -108,7 +112,7 @@ def _replay(
     for at, word in enumerate(said):
         seat, following = _step(situation, word)
         source = own if known.as_dealt and seat == known.seat else unseen
-        if following is None or (word in RANKS and not source.get(word)):
+        if following is None or (word in PLACES and not source.get(word)):
             cards = tuple(card for card, count in source.items() if count)
             reason = _why_not(word, situation, rules, source is own)
             raise _fault(said, at, f"{reason}; {legal_here(situation, cards)}")
@@ -131,7 +135,7 @@ def _replay_unseen(
 @functools.lru_cache(maxsize=1 << 16)
 def _step(situation: Situation, word: str) -> tuple[int, Situation | None]:
     """Who acts, and where `word` leads if it is legal for a player with the right cards."""
-    return situation.seat, situation.after(word) if situation.allows(word, RANKS) else None
+    return situation.seat, situation.after(word) if situation.allows(word, (*PLACES,)) else None
 
 
 def _fault(said: tuple[str, ...], at: int, reason: str) -> InputError:
@@ -139,17 +143,19 @@ def _fault(said: tuple[str, ...], at: int, reason: str) -> InputError:
 
 
 def _why_not(word: str, situation: Situation, rules: Rules, from_own_hand: bool) -> str:
-    if word not in RANKS and word not in SPOKEN:
+    if reason := of_the_other_pack(word, rules):
+        return reason
+    if word not in PLACES and word not in SPOKEN:
         return f"is not a card or an action{suggestion(word.lower(), SPOKEN)}"
     if situation.over:
         return "comes too late"
     if situation.offer:
         return f"is no answer to {situation.offer!r}"
-    if word in RANKS[rules.ranks :]:
+    if word in PLACES and word not in ranks_in(rules):
         return "is not in this pack"
-    if word in RANKS and from_own_hand:
+    if word in PLACES and from_own_hand:
         return "is a card that your hand does not hold at that point"
-    if word in RANKS:
+    if word in PLACES:
         return f"is one too many: the pack has {rules.copies} of each rank"
     if word == "accept":
         return "answers no bet"
@@ -182,6 +188,9 @@ def describe(position: Position, score: Score | None) -> str:
         sentences.append(f"{leader} led {situation.lead} to {trick_name}.")
     else:
         sentences.append(f"{'You are' if leads else 'Your opponent is'} on lead to {trick_name}.")
+    if situation.non_dealer_wins_ties and situation.tricks == (None, None):
+        taker = "yours" if seat == NON_DEALER else "your opponent's"
+        sentences.append(f"If it is spoilt too, the round is {taker}.")
 
     points = f"{situation.stake} point{'s' * (situation.stake > 1)}"
     sentences.append(f"The stake is {'the whole game' if situation.for_the_game else points}.")

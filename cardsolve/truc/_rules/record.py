@@ -9,21 +9,35 @@ from typing import Any, NamedTuple
 from cardsolve._core.errors import InputError, suggestion
 from cardsolve._core.files import FilePath
 from cardsolve._core.notation import DASH, at_line, notice, record_lines, without_title
-from cardsolve.truc._rules.notation import read_score, words
+from cardsolve.truc._rules.notation import form_name, read_score, words
 from cardsolve.truc._rules.position import read_history
 from cardsolve.truc._rules.round import Round
-from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, SEATS, Hand, Rules, Score, checked_score
+from cardsolve.truc._rules.rules import (
+    HAND_SIZE,
+    HOUSE_OPTIONS,
+    SEATS,
+    SWITCHES,
+    Hand,
+    Rules,
+    Score,
+    checked_rules,
+    checked_score,
+    options_of,
+    ranks_in,
+)
+from cardsolve.truc._rules.sixes import check_pack
 
 FORMAT_VERSION = 1
 _FORM = "score | non-dealer's hand | dealer's hand | history"
 _SETTINGS = "version", "ranks", "copies", "target", "alternate_raises"
 _SWITCH = {"yes": True, "true": True, "no": False, "false": False}
+_SWITCH_NAME = "|".join(SWITCHES).replace("_", "[_ -]")
 _SETTING = re.compile(
-    r"""(?:--)?(?:
-        (?P<name>version|ranks|copies|target|alternate[_ -]raises) \s*[:=]\s* (?P<value>[^\s,;]+)
+    rf"""(?:--)?(?:
+        (?P<name>version|ranks|copies|target|{_SWITCH_NAME}) \s*[:=]\s* (?P<value>[^\s,;]+)
       | (?P<counted>ranks|copies|target) \s+ (?P<count>[0-9]+)
       | (?:game|played) \s+to\s+ (?P<target>[0-9]+)
-      | alternate[_ -]raises (?:\s+(?P<switch>yes|no))?
+      | (?P<switched>{_SWITCH_NAME}) (?:\s+(?P<switch>yes|no))?
     )(?:\s+points)?(?:[\s,;]+|$)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -34,7 +48,11 @@ _LABEL = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _STARTS_WITH_A_SCORE = re.compile(r"\W*[0-9]+\s*[^\w\s]\s*[0-9]+\b(?![-/.])")  # But not a date.
-_HAS_A_HAND = re.compile(r"[|;].*\b[789AKQJT]\b.*[|;]|[|;][\s*]*(?i:[789AKQJT]|10){3}\s*[|;].*[|;]")
+_HAS_A_HAND = re.compile(r"[|;].*\b[789AKQJT]\b.*[|;]|[|;][\s*]*(?i:[6-9AKQJT]|10){3}\s*[|;].*[|;]")
+
+_FIELDS = re.compile(r"(?:[^|;]*[|;]){3,}[^|;]*")
+_OF_PIQUET = re.compile(r"(?:elder|younger|talon)\b[\w ]*:", re.IGNORECASE)
+_FORM_OF_PIQUET = re.compile(r"\b(?:normand|voleur|au cent)\b", re.IGNORECASE)
 
 
 class RecordedRound(NamedTuple):
@@ -49,8 +67,8 @@ class RecordedRound(NamedTuple):
 
 def heading(rules: Rules) -> str:
     """The lines that start a record."""
-    settings: dict[str, Any] = {"version": FORMAT_VERSION} | dataclasses.asdict(rules)
-    settings["alternate_raises"] = "yes" if rules.alternate_raises else "no"
+    settings: dict[str, Any] = {"version": FORMAT_VERSION} | options_of(rules)
+    settings |= {name: "yes" if settings[name] else "no" for name in SWITCHES if name in settings}
     lines = [f"# Le Truc: {_FORM}", *(f"{name}: {value}" for name, value in settings.items())]
     return "\n".join(lines) + "\n"
 
@@ -66,26 +84,55 @@ def line_of(states: list[Round], own_seat: int) -> str:
     return " | ".join([score, *hands, " ".join(states[-1].history)]) + "\n"
 
 
-def read_record(path: FilePath, rules: Rules) -> tuple[Rules, list[RecordedRound]]:
-    """Read a record. Any rule option that it gives replaces that of `rules`."""
-    rounds: list[RecordedRound] = []
-    usual = vars(Rules())
-    chosen = {name: value for name, value in vars(rules).items() if value != usual[name]}
-    for number, text in without_title(path, record_lines(path), _is_content):
+def read_record(path: FilePath, rules: Rules | None) -> tuple[Rules, list[RecordedRound]]:
+    """Read a record. Any rule option that it gives replaces that of `rules`, with a notice."""
+    lines = record_lines(path)
+    _refuse_piquet(path, [text for _, text in lines])
+    lines = without_title(path, lines, _is_content)
+    top = list(itertools.takewhile(lambda line: _settings_in(line[1]), lines))
+    rules, rounds = _recorded_rules(path, top, rules), []
+    for number, text in lines[len(top) :]:
         with at_line(path, number):
-            if not (settings := _settings_in(text)):
-                rounds.append(_read_round(number, _without_label(text), rules))
-            elif rounds:
+            if _settings_in(text):
                 raise InputError("settings must come before the first round")
-            for name, spelling in settings:
-                rules = _with_setting(rules, name, spelling)
-                value = vars(rules).get(name)
-                if chosen.get(name, value) != value:
-                    notice(path, number, f"{name} is {value} here, which overrides {chosen[name]}")
-                chosen[name] = value
+            rounds.append(_read_round(number, _without_label(text), rules))
     if not rounds:
         raise InputError(f"{path} holds no round; write each as {_FORM}")
     return rules, rounds
+
+
+def _refuse_piquet(path: FilePath, texts: list[str]) -> None:
+    """Raise InputError for a record that has Piquet's lines, and none like a round of Le Truc."""
+    if any(map(_OF_PIQUET.match, texts)) and not any(map(_FIELDS.fullmatch, texts)):
+        form = _FORM_OF_PIQUET.search(" ".join(texts))
+        game = f"Piquet {form[0].title().replace('Au Cent', 'au cent')}" if form else "Piquet"
+        raise InputError(f"{path} is a record of {game}, not of Le Truc; see cardsolve piquet")
+
+
+def _recorded_rules(path: FilePath, lines: list[tuple[int, str]], asked: Rules | None) -> Rules:
+    """The rules after a record's lines of settings. A notice names whatever is overridden."""
+    rules, usual, named = checked_rules(asked), vars(Rules()), set[str]()
+    chosen = {
+        name: value
+        for name, value in vars(rules).items()
+        if value != usual[name] and name not in HOUSE_OPTIONS
+    }
+    for number, text in lines:
+        for name, spelling in _settings_in(text):
+            with at_line(path, number):
+                rules = _with_setting(rules, name, spelling)
+            value = vars(rules).get(name)
+            if chosen.get(name, value) != value:
+                notice(path, number, f"{name} is {value} here, which overrides {chosen[name]}")
+            chosen[name] = value
+            named.add(name)
+    if named.issuperset(_SETTINGS):  # A whole `heading`, which names every house option that is on.
+        unnamed: dict[str, Any] = {name: False for name in HOUSE_OPTIONS if name not in named}
+        rules = dataclasses.replace(rules, **unnamed)
+    if asked and any(getattr(rules, name) != getattr(asked, name) for name in HOUSE_OPTIONS):
+        forms = f"{form_name(rules)}, so it is not read as {form_name(asked)}"
+        notice(path, lines[0][0], f"the record is of {forms}")
+    return rules
 
 
 def _settings_in(text: str) -> list[tuple[str, str]]:
@@ -95,13 +142,9 @@ def _settings_in(text: str) -> list[tuple[str, str]]:
         return []
     settings = []
     for match in matches:
-        if match["name"] or match["counted"]:
-            name = re.sub("[ -]", "_", (match["name"] or match["counted"]).lower())
-            settings.append((name, match["value"] or match["count"]))
-        elif match["target"]:
-            settings.append(("target", match["target"]))
-        else:
-            settings.append(("alternate_raises", match["switch"] or "yes"))
+        name = match["name"] or match["counted"] or match["switched"] or "target"
+        value = match["value"] or match["count"] or match["target"] or match["switch"] or "yes"
+        settings.append((re.sub("[ -]", "_", name.lower()), value))
     return settings
 
 
@@ -112,7 +155,11 @@ def _without_label(text: str) -> str:
 
 def _nearest_setting(text: str) -> str:
     name, *value = re.split("[:=]", text.lower(), maxsplit=1)
-    return suggestion(name.strip(), _SETTINGS) if value else ""
+    if not value:
+        return ""
+    # A title such as "Dublin: 2024" is no slip for "doubling".
+    known = _SETTINGS + (HOUSE_OPTIONS if value[0].strip() in _SWITCH else ())
+    return suggestion(name.strip(), known)
 
 
 def _is_content(text: str) -> bool:
@@ -124,7 +171,7 @@ def _is_content(text: str) -> bool:
 
 def _with_setting(rules: Rules, name: str, text: str) -> Rules:
     value: Any = int(text) if re.fullmatch("[0-9]{1,9}", text) else _SWITCH.get(text.lower(), text)
-    if name == "alternate_raises" and not isinstance(value, bool):
+    if name in SWITCHES and not isinstance(value, bool):
         raise InputError(f"{name} is yes or no, not {text!r}")
     if name != "version":
         return dataclasses.replace(rules, **{name: value})
@@ -145,7 +192,8 @@ def _read_round(number: int, text: str, rules: Rules) -> RecordedRound:
     for field in fields[1:3]:
         hands = [words(re.sub("[*?]", " ", part), "hand") for part in field.split(">")]
         for hand in hands:
-            if len(hand) > HAND_SIZE or not set(hand) <= set(RANKS[: rules.ranks]):
+            check_pack(hand, rules)
+            if len(hand) > HAND_SIZE or not set(hand) <= set(ranks_in(rules)):
                 raise InputError(f"{' '.join(hand)!r} is not a hand of up to {HAND_SIZE} cards")
         if len(hands) > count:
             raise InputError(f"{field.strip()!r} is more hands than the history deals")

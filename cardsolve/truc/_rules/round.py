@@ -18,7 +18,7 @@ from cardsolve.truc._rules.rules import (
     DEALER,
     HAND_SIZE,
     NON_DEALER,
-    RANKS,
+    PLACES,
     SEATS,
     Hand,
     Rules,
@@ -29,7 +29,9 @@ from cardsolve.truc._rules.rules import (
     checked_seat,
     in_order,
     legal_here,
+    options_of,
 )
+from cardsolve.truc._rules.sixes import check_pack
 
 
 @public
@@ -67,7 +69,7 @@ class View(NamedTuple):
 
     def to_json(self) -> str:
         """The view as JSON text, which `from_json` reads in this and every later release."""
-        return stored.to_json("truc.View", **self._asdict() | {"rules": vars(self.rules)})
+        return stored.to_json("truc.View", **self._asdict() | {"rules": options_of(self.rules)})
 
     @classmethod
     def from_json(cls, text: str) -> "View":
@@ -275,11 +277,12 @@ class Round:
         if self.redeal_due:
             raise InputError(f"{action!r} is not legal before the agreed redeal")
         if not self._situation.allows(action, cards):
+            check_pack([action], self.rules)
             raise InputError(f"{action!r} is not legal here; {legal_here(self._situation, cards)}")
         hands = self.hands
         if action == "agree":
             hands = ((), ())
-        elif action in RANKS:
+        elif action in PLACES:
             at = cards.index(action)
             kept = cards[:at] + cards[at + 1 :]
             hands = (kept, hands[DEALER]) if self.seat == NON_DEALER else (hands[NON_DEALER], kept)
@@ -306,6 +309,7 @@ class Round:
         first, second = (words(hand, "hand") for hand in items_of(hands, expected, 2))
         if len(first) != HAND_SIZE or len(second) != HAND_SIZE:
             raise InputError(f"{expected}, not {quoted(hands)}")
+        check_pack(first + second, self.rules)
         for card, count in Counter(first + second).items():
             if count > (copies := self.rules.pack.count(card)):
                 raise InputError(f"the deal holds {count} of {card!r}, but the pack has {copies}")
@@ -317,7 +321,7 @@ class Round:
         dealt = [in_order(self.hands[seat] + played[seat]) for seat in (NON_DEALER, DEALER)]
         return stored.to_json(
             "truc.Round",
-            rules=vars(self.rules),
+            rules=options_of(self.rules),
             score=self.score,
             dealt=None if self.redeal_due else dealt,
             history=self.history,

@@ -2,7 +2,7 @@
 
 import functools
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from cardsolve._core.checks import (
     instance_of,
@@ -16,11 +16,19 @@ from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 
 RANKS = ("7", "8", "A", "K", "Q", "J", "T", "9")  # High to low.
+RANKS_WITH_SIXES = ("7", "6", *RANKS[2:])
+# The place in `RANKS` of a card of either pack.
+PLACES = {card: place for ranks in (RANKS, RANKS_WITH_SIXES) for place, card in enumerate(ranks)}
 NON_DEALER, DEALER = 0, 1
 SEATS = ("non-dealer", "dealer")
 HAND_SIZE = 3
 MOST_COPIES = 16
 HIGHEST_TARGET = 100
+
+# These options are named only where they are on. Files and cache names for the usual game are
+# therefore the same in every release.
+HOUSE_OPTIONS = "doubling", "spoiler_leads", "non_dealer_wins_ties", "sixes"
+SWITCHES = "alternate_raises", *HOUSE_OPTIONS
 
 Hand = tuple[str, ...]
 Score = tuple[int, int]
@@ -36,6 +44,11 @@ class Rules:
         copies: The cards of each rank.
         target: The points that win a game.
         alternate_raises: Whether a player who has bet must wait for a bet from his opponent.
+        doubling: Whether a raise doubles the stake, to 2, 4, 8 and so on, and not 2, 4, 6.
+        spoiler_leads: Whether the player who spoils a trick leads to the next.
+        non_dealer_wins_ties: Whether three spoilt tricks give the round to the non-dealer.
+        sixes: Whether the pack has sixes in place of eights. It is the same game, and shares its
+            solution, but cards are typed and shown as 7 6 A K Q J T 9.
 
     Raises:
         InputError: If an option is out of range, or the pack has fewer than six cards.
@@ -44,19 +57,25 @@ class Rules:
         >>> from cardsolve import truc
         >>> truc.Rules(ranks=3, copies=2).pack
         ('7', '7', '8', '8', 'A', 'A')
+        >>> truc.Rules(ranks=3, copies=2, sixes=True).pack
+        ('7', '7', '6', '6', 'A', 'A')
     """
 
     ranks: int = 8
     copies: int = 4
     target: int = 12
     alternate_raises: bool = False
+    doubling: bool = False
+    spoiler_leads: bool = False
+    non_dealer_wins_ties: bool = False
+    sixes: bool = False
 
     def __post_init__(self) -> None:
         limits = {"ranks": (2, len(RANKS)), "copies": (1, MOST_COPIES)}
         for name, limit in (limits | {"target": (1, HIGHEST_TARGET)}).items():
             object.__setattr__(self, name, whole_number(name, getattr(self, name), *limit))
-        alternate = true_or_false("alternate_raises", self.alternate_raises)
-        object.__setattr__(self, "alternate_raises", alternate)
+        for name in SWITCHES:
+            object.__setattr__(self, name, true_or_false(name, getattr(self, name)))
         if len(self.pack) < 2 * HAND_SIZE:
             raise InputError(
                 f"a pack of {len(self.pack)} cards (ranks={self.ranks}, copies={self.copies}) "
@@ -66,12 +85,32 @@ class Rules:
     @property
     def pack(self) -> Hand:
         """Every card, high to low."""
-        return _pack(self.ranks, self.copies)
+        return _pack(ranks_in(self), self.copies)
+
+    def __repr__(self) -> str:
+        options = ", ".join(f"{name}={value}" for name, value in options_of(self).items())
+        return f"Rules({options})"
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # An old pickle lacks the house options.
+        vars(self).update(vars(_REAL_GAME) | state)
 
 
 @functools.cache
-def _pack(ranks: int, copies: int) -> Hand:
-    return tuple(rank for rank in RANKS[:ranks] for _ in range(copies))
+def _pack(ranks: Hand, copies: int) -> Hand:
+    return tuple(rank for rank in ranks for _ in range(copies))
+
+
+def ranks_in(rules: Rules) -> Hand:
+    """The ranks that the pack has, high to low."""
+    return (RANKS_WITH_SIXES if rules.sixes else RANKS)[: rules.ranks]
+
+
+def options_of(rules: Rules) -> dict[str, Any]:
+    """The options as files hold them, from which `Rules` makes the same rules again."""
+    return {
+        name: value for name, value in vars(rules).items() if value or name not in HOUSE_OPTIONS
+    }
 
 
 def checked_rules(rules: Rules | None) -> Rules:
@@ -111,12 +150,28 @@ def checked_seat(seat: object) -> int:
 
 def in_order(cards: Hand | list[str]) -> Hand:
     """The cards from high to low."""
-    return tuple(sorted(cards, key=RANKS.index))
+    return tuple(sorted(cards, key=PLACES.__getitem__))
+
+
+def raised(stake: int, doubling: bool) -> int:
+    """The stake after a raise: 1, 2, 4, 6 and so on, or with `doubling` 1, 2, 4, 8."""
+    return 2 * stake if doubling or stake == 1 else stake + 2
 
 
 @functools.cache
-def _winner_by(tricks: tuple[int | None, ...]) -> int | None:
+def ladder(doubling: bool) -> tuple[int, ...]:
+    """The stake after each number of raises. There can be one before each card."""
+    stakes = [1]
+    for _ in range(2 * HAND_SIZE):
+        stakes.append(raised(stakes[-1], doubling))
+    return tuple(stakes)
+
+
+@functools.cache
+def _winner_by(tricks: tuple[int | None, ...], non_dealer_wins_ties: bool) -> int | None:
     """Two tricks win a round. Once a trick is spoilt, the first that was won decides it."""
+    if non_dealer_wins_ties and tricks.count(None) == HAND_SIZE:
+        return NON_DEALER
     won = [seat for seat in tricks if seat is not None]
     if won and None in tricks:
         return won[0]
@@ -138,11 +193,21 @@ class Situation(NamedTuple):
     has_bet: bool = False  # The player whose card is due has used his bet for that card.
     barred: int | None = None  # The player who must wait for his opponent to bet.
     conceder: int | None = None
+    # As in `Rules`. They come last, since old pickles hold the fields above as a plain tuple.
+    doubling: bool = False
+    spoiler_leads: bool = False
+    non_dealer_wins_ties: bool = False
 
     @classmethod
     def opening(cls, rules: Rules, score: Score | None) -> Self:
         """The start of a round at a score, or for points."""
-        return cls(None if score is None else rules.target - min(score), rules.alternate_raises)
+        return cls(
+            None if score is None else rules.target - min(score),
+            rules.alternate_raises,
+            doubling=rules.doubling,
+            spoiler_leads=rules.spoiler_leads,
+            non_dealer_wins_ties=rules.non_dealer_wins_ties,
+        )
 
     @property
     def due(self) -> int:
@@ -157,7 +222,9 @@ class Situation(NamedTuple):
     @property
     def winner(self) -> int | None:
         """The seat that has won the round, if either has."""
-        return _winner_by(self.tricks) if self.conceder is None else 1 - self.conceder
+        if self.conceder is not None:
+            return 1 - self.conceder
+        return _winner_by(self.tricks, self.non_dealer_wins_ties)
 
     @property
     def over(self) -> bool:
@@ -202,7 +269,7 @@ class Situation(NamedTuple):
         if self.offer:
             barred = self.due if self.alternate_raises else None
             return self._replace(stake=self.offered, offer=None, has_bet=True, barred=barred)
-        if action in RANKS:
+        if action in PLACES:
             return self._replace(may_propose=False, has_bet=False)._after_card(action)
         return self._replace(offer=action, may_propose=False)
 
@@ -211,14 +278,15 @@ class Situation(NamedTuple):
         """The stake if the waiting bet is accepted."""
         if self.offer == "reste" and self.ceiling is not None:
             return self.ceiling
-        return 2 if self.stake == 1 else self.stake + 2
+        return raised(self.stake, self.doubling)
 
     def _after_card(self, card: str) -> Self:
         if self.lead is None:
             return self._replace(lead=card)
-        if card == self.lead:
-            return self._replace(tricks=(*self.tricks, None), lead=None)
-        winner = self.due if RANKS.index(card) < RANKS.index(self.lead) else self.leader
+        if PLACES[card] == PLACES[self.lead]:
+            leader = self.due if self.spoiler_leads else self.leader
+            return self._replace(tricks=(*self.tricks, None), leader=leader, lead=None)
+        winner = self.due if PLACES[card] < PLACES[self.lead] else self.leader
         return self._replace(tricks=(*self.tricks, winner), leader=winner, lead=None)
 
 

@@ -9,7 +9,7 @@ from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 from cardsolve._formats import stored
 from cardsolve.truc._rules.round import Round
-from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_seat
+from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_seat, options_of
 
 GAMES_TO_WIN = 2
 
@@ -117,7 +117,12 @@ class Game:
         """
         if not instance_of(Round, played, "a game scores a truc.Round").over:
             raise InputError("the round is not over, so it cannot be scored")
-        if (played.score, played.rules) != (self.score, self.rules):
+        if played.rules != self.rules:
+            raise InputError(
+                f"the round is not this game's next: it is under {played.rules}, and the game "
+                f"under {self.rules}"
+            )
+        if played.score != self.score:
             raise InputError(f"the round is not this game's next, which is at {self.score}")
         points = self.points
         if played.winner is not None:
@@ -126,7 +131,7 @@ class Game:
 
     def to_json(self) -> str:
         """The game as JSON text, which `from_json` reads in this and every later release."""
-        return stored.to_json("truc.Game", **vars(self) | {"rules": vars(self.rules)})
+        return stored.to_json("truc.Game", **vars(self) | {"rules": options_of(self.rules)})
 
     @classmethod
     def from_json(cls, text: str) -> Self:
@@ -206,7 +211,7 @@ class Rubber:
 
     def to_json(self) -> str:
         """The rubber as JSON text, which `from_json` reads in this and every later release."""
-        return stored.to_json("truc.Rubber", **vars(self) | {"rules": vars(self.rules)})
+        return stored.to_json("truc.Rubber", **vars(self) | {"rules": options_of(self.rules)})
 
     @classmethod
     def from_json(cls, text: str) -> Self:

@@ -16,9 +16,11 @@ from cardsolve.truc._advice.advice import Advice
 from cardsolve.truc._advice.adviser import Adviser
 from cardsolve.truc._advice.against import Against
 from cardsolve.truc._advice.first_trick import Bounds, FirstTrick
+from cardsolve.truc._rules.notation import round_name
 from cardsolve.truc._rules.position import Position, read_position
 from cardsolve.truc._rules.round import View, checked_turn, position_of
-from cardsolve.truc._rules.rules import SEATS, Rules, checked_score
+from cardsolve.truc._rules.rules import SEATS, Rules, checked_rules, checked_score, options_of
+from cardsolve.truc._rules.sixes import same_game
 from cardsolve.truc._solver.settings import Policy
 from cardsolve.truc._tree.as_game import registered_game
 from cardsolve.truc._tree.payoffs import Payoffs
@@ -101,15 +103,44 @@ class Solution(solution.Solution):
             vars(self)["_adviser"] = adviser
         return adviser
 
+    @functools.cached_property
+    def _respelt(self) -> "Solution":
+        """The same solution, for the pack with sixes if this has eights, and the reverse."""
+        rules = dataclasses.replace(self.rules, sixes=not self.rules.sixes)
+        other = Solution(self._payoffs._replace(rules=rules), self._by_seat, self._result)
+        other._first_trick = self._first_trick
+        return other
+
+    def _for_the_pack_of(self, rules: Rules) -> "Solution":
+        """This solution, with its cards named as under some rules."""
+        return self if rules.sixes == self.rules.sixes else self._respelt
+
+    def _is_for(self, view: View) -> bool:
+        """Whether a view is of this round, with either pack."""
+        return view.score == self.score and same_game(view.rules, self.rules)
+
+    def _beside(self, view: View) -> str:
+        """A sentence that names this round and a view's."""
+        own, other = (f"{round_name(each.score)} under {each.rules}" for each in (self, view))
+        return f"The solution is {own}, and the view {other}"
+
     def _position(self, hand: Text | View, history: Text) -> "Position":
         """A position in this round, from a hand and a history or else from a view."""
         if isinstance(hand, View):
             view = checked_turn(hand)
             position = position_of(view, history)
-            if (view.rules, view.score) != (self.rules, self.score):
-                raise InputError("the view is of another round than this solution's")
+            if not self._is_for(view):
+                raise InputError(
+                    f"the view is of another round than this solution's. {self._beside(view)}"
+                )
             return position
         return read_position(hand, history, self.rules, self.score)
+
+    def _adviser_and_position(self, hand: Text | View, history: Text) -> "tuple[Adviser, Position]":
+        """`_position`, and the adviser who names cards as it does."""
+        position = self._position(hand, history)
+        rules = checked_rules(hand.rules) if isinstance(hand, View) else self.rules
+        return self._for_the_pack_of(rules)._adviser, position
 
     def advise(
         self,
@@ -134,8 +165,8 @@ class Solution(solution.Solution):
         Raises:
             InputError: If the position cannot arise.
         """
-        position = self._position(hand, history)
-        return self._adviser.advise(position, resolve, against)
+        adviser, position = self._adviser_and_position(hand, history)
+        return adviser.advise(position, resolve, against)
 
     def advise_many(
         self, positions: Iterable[tuple[Text, Text]], *, resolve: bool = True
@@ -207,7 +238,7 @@ class Solution(solution.Solution):
         return registered_game(self.score, self.rules, redeal=False).policy_of(self)
 
     def _stored(self) -> tuple[Header, Arrays]:
-        game = self._payoffs._asdict() | {"rules": dataclasses.asdict(self.rules)}
+        game = self._payoffs._asdict() | {"rules": options_of(self.rules)}
         return game, dict(zip(SEATS, self._by_seat, strict=True))
 
     @classmethod

@@ -16,7 +16,8 @@ from cardsolve._core.files import checking_contents
 from cardsolve._formats.table_input import parquet_metadata
 from cardsolve.truc._rules.hands import dealable, names
 from cardsolve.truc._rules.notation import read_score
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Rules, Score
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Rules, Score, options_of
+from cardsolve.truc._rules.sixes import respelt
 from cardsolve.truc._solution.analysis import Analysis
 from cardsolve.truc._solution.analyst import Analyst
 from cardsolve.truc._tree.graph import LAST, RAISE, RESTE, WORDS, Graph
@@ -43,7 +44,7 @@ _COLUMNS = pa.schema(
 def schema(payoffs: Payoffs) -> pa.Schema:
     """The columns, with the round and the unit of its values as metadata."""
     score = "points" if payoffs.score is None else "{}-{}".format(*payoffs.score)
-    rules = json.dumps(vars(payoffs.rules))
+    rules = json.dumps(options_of(payoffs.rules))
     return _COLUMNS.with_metadata({"unit": payoffs.unit, "score": score, "rules": rules})
 
 
@@ -76,7 +77,7 @@ class _Labels(NamedTuple):
     columns: pa.RecordBatch  # The first five, with histories from the shape's root.
 
 
-def _labels(graph: Graph, shape: Shape) -> _Labels:
+def _labels(graph: Graph, shape: Shape, sixes: bool) -> _Labels:
     node, hand, edge = (
         np.concatenate([getattr(side, name) for side in shape.sides])
         for name in ("node", "hand", "edge")
@@ -85,14 +86,15 @@ def _labels(graph: Graph, shape: Shape) -> _Labels:
     node, hand, edge = node[order], hand[order], edge[order]
     state = shape.state[node]
     seat = graph.tables.actor[state]
-    every_hand = [" ".join(h) for size in range(HAND_SIZE + 1) for h in names(graph.ranks, size)]
+    sizes = range(HAND_SIZE + 1)
+    every_hand = [" ".join(cards) for size in sizes for cards in names(graph.ranks, size, sixes)]
     smaller = np.cumsum(graph.tables.hand_count) - graph.tables.hand_count
     columns = [
         pa.array(SEATS).take(seat),
         pa.array(every_hand).take(smaller[graph.tables.held[state, seat]] + hand),
-        pa.array([" ".join(path) for path in paths(graph, shape.state)]).take(node),
+        pa.array([" ".join(respelt(path, sixes)) for path in paths(graph, shape.state)]).take(node),
         pa.array([situation.stake for situation in graph.situations], pa.int32()).take(state),
-        pa.array(WORDS).take(np.where(edge == LAST, hand, edge)),
+        pa.array(respelt(WORDS, sixes)).take(np.where(edge == LAST, hand, edge)),
     ]
     sets = np.flatnonzero((np.diff(node, prepend=-1) != 0) | (np.diff(hand, prepend=-1) != 0))
     set_of = np.repeat(np.arange(len(sets)), np.diff(sets, append=len(node)))
@@ -149,7 +151,8 @@ def batches(analyst: Analyst, round_value: float, min_reach: float) -> Iterator[
     """Every possible position with at least that reach, earlier cards first."""
     forest, columns = analyst.forest, schema(analyst.payoffs)
     yield _opening_batch(analyst, round_value, min_reach)
-    labels = _labels(forest.graph, forest.blocks[0].shape)
+    sixes = analyst.payoffs.rules.sixes
+    labels = _labels(forest.graph, forest.blocks[0].shape, sixes)
 
     @functools.lru_cache(2)
     def analysis_of(block: int) -> Analysis:
@@ -159,7 +162,7 @@ def batches(analyst: Analyst, round_value: float, min_reach: float) -> Iterator[
 
     for number, block in enumerate(forest.blocks):
         if number and block.shape is not forest.blocks[number - 1].shape:
-            labels = _labels(forest.graph, block.shape)
+            labels = _labels(forest.graph, block.shape, sixes)
         if not len(labels.order):
             continue
         own = analysis_of(number)
@@ -169,7 +172,8 @@ def batches(analyst: Analyst, round_value: float, min_reach: float) -> Iterator[
         for lane, piece in enumerate(block.pieces):
             rows = np.flatnonzero(kept[:, lane])
             found: list[Any] = labels.columns.take(rows).columns
-            history = pc.binary_join_element_wise(" ".join(piece.history), found[2], " ")
+            before = " ".join(respelt(piece.history, sixes))
+            history = pc.binary_join_element_wise(before, found[2], " ")
             found[2] = pc.ascii_trim_whitespace(history)
             # After a raise that is a reste, all but the reach is as after the reste.
             twin, twin_lane = forest.entrances[with_restes(analyst.payoffs, piece.history)]

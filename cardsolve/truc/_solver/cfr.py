@@ -221,7 +221,7 @@ class Regrets:
 
     def fingerprint(self) -> str:
         """What tells this round, and this layout of its arrays, from any other."""
-        return f"Le Truc {SOLVER_VERSION}: {self._payoffs}"
+        return f"Le Truc {SOLVER_VERSION}: {self._payoffs.with_eights}"
 
 
 _BYTES_A_ROW = 90  # A rough peak of memory, for each row of the forest.

@@ -12,6 +12,9 @@ each bet with chance price / gain, or always if that is more than 1. Only three 
 So a subgame of 28 actions becomes one choice, by the leader, among two or three. The follower
 needs no regrets: he always bets winning cards, and spends what they earn on cover for void cards
 first and losing cards next, a knapsack whose dual is the leader's choice of price.
+
+Nothing here depends on the size of a raise, or on who leads. An equal card wins for a follower who
+won the first trick. After two spoilt tricks it is void, or under `non_dealer_wins_ties` it loses.
 """
 
 from typing import NamedTuple
@@ -20,7 +23,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve.truc._rules.rules import RANKS, Situation
-from cardsolve.truc._tree.graph import NOBODY, showdown
 from cardsolve.truc._tree.payoffs import Payoffs
 
 MOST_PRICES = 3
@@ -33,6 +35,7 @@ LAST_BET = np.dtype(
     [
         ("paid", np.float32, (MOST_PRICES, 3)),  # By price and comparison.
         ("price", np.float32, MOST_PRICES),
+        ("tie", np.int32),  # What an equal card is as good as. It is EQUAL if the round is void.
         ("bets", np.int32),  # How many the follower may choose from.
         ("gain", np.float32, 2),  # By bet: what a call adds to a winning card.
         ("bluff", np.float32, 2),  # By bet: what a call takes from a losing card.
@@ -49,13 +52,15 @@ class _Stakes(NamedTuple):
     lose: float
 
 
-def _tie_is_void(leading: Situation) -> bool:
-    return showdown(leading.tricks, RANKS[0], 1)[0] == NOBODY
+def _tie(leading: Situation) -> int:
+    """What it is as good as, for the follower, to spoil the third trick."""
+    winner = leading.after(RANKS[0]).after(RANKS[0]).winner
+    return EQUAL if winner is None else LOWER if winner == leading.leader else HIGHER
 
 
 def price_count(leading: Situation) -> int:
     """How many prices the player on lead to the third trick will choose from."""
-    return 2 + _tie_is_void(leading) if leading.after(RANKS[0]).bets() else 1
+    return 2 + (_tie(leading) == EQUAL) if leading.after(RANKS[0]).bets() else 1
 
 
 def last_bet(payoffs: Payoffs, leading: Situation) -> NDArray[np.void]:
@@ -67,10 +72,9 @@ def last_bet(payoffs: Payoffs, leading: Situation) -> NDArray[np.void]:
         return _Stakes(*(payoffs.for_seat(follower, value) for value in paid))
 
     win, lose = stakes(leading.stake)
-    # Unless both tricks were spoilt, the follower won the first, and a tie gives him the round.
-    tie = payoffs.for_seat(follower, payoffs.void) if _tie_is_void(leading) else win
+    void, tie = payoffs.for_seat(follower, payoffs.void), _tie(leading)
     record = np.zeros((), LAST_BET)
-    record["paid"] = win, tie, lose
+    record["paid"], record["tie"] = (win, (win, void, lose)[tie], lose), tie
     called = [stakes(following.after(bet).offered) for bet in following.bets()]
     record["bets"] = len(called)
     if not called:
@@ -78,7 +82,7 @@ def last_bet(payoffs: Payoffs, leading: Situation) -> NDArray[np.void]:
 
     gain = np.array([max(0.0, each.win - win) for each in called])
     bluff = np.array([max(win - each.lose, 1e-9) for each in called])
-    steal = max(0.0, win - tie)
+    steal = max(0.0, win - void) if tie == EQUAL else 0.0
     record["gain"][: len(called)], record["bluff"][: len(called)] = gain, bluff
     record["steal"] = steal
     # Between equals, the greater bet: a raise that stakes the game is a reste.
@@ -89,6 +93,6 @@ def last_bet(payoffs: Payoffs, leading: Situation) -> NDArray[np.void]:
         for paid, price in zip(record["paid"], prices, strict=True):
             calls = np.array([min(1.0, price / each) if each else 1.0 for each in gain])
             paid[HIGHER] = win + price
-            paid[EQUAL] = win - steal * calls.min() if _tie_is_void(leading) else win + price
             paid[LOWER] = max(lose, win - (calls * bluff).min())
+            paid[EQUAL] = win - steal * calls.min() if tie == EQUAL else paid[tie]
     return record

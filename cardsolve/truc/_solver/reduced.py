@@ -168,8 +168,10 @@ def _last_bet(
 
     ranges = cursor(average.ranges) + 2 * first
     winners, voids, losers = ranges[HIGHER], ranges[EQUAL], ranges[LOWER]
-    if state.prices == 2:
+    if last.tie == HIGHER:
         winners, voids = winners + voids, zero(own)
+    elif last.tie == LOWER:
+        losers, voids = losers + voids, zero(own)
     # Each bluff or steal needs enough winning cards beside it to make a call break even.
     covers = winners * last.gain[last.steals_with]
     steals, spent = _share(covers, voids * last.steal), _share(voids * last.steal, covers)
@@ -178,9 +180,9 @@ def _last_bet(
     bets = 1.0 if last.gain[last.steals_with] else 0.0
 
     for card in range(state.hands[0]):
-        if card > lead:
+        if card > lead or (card == lead and last.tie == LOWER):
             to_steal, to_bluff = zero(own), bluffs
-        elif card == lead and state.prices == 3:
+        elif card == lead and last.tie == EQUAL:
             to_steal, to_bluff = steals, zero(own)
         else:
             to_steal, to_bluff = spent * bets, (1.0 - spent) * bets

@@ -18,7 +18,7 @@ from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.notation import words
 from cardsolve.truc._rules.position import Position
 from cardsolve.truc._rules.round import View
-from cardsolve.truc._rules.rules import RANKS, Hand, Rules
+from cardsolve.truc._rules.rules import Hand, Rules, ranks_in
 from cardsolve.truc._solution.solution import Solution
 from cardsolve.truc._tree.face_up import VALUE_ABOVE, strength
 from cardsolve.truc._tree.graph import NOBODY
@@ -153,14 +153,14 @@ def explain(
     elif rules is not None or (native(me), native(opponent)) != (0, 0):
         raise InputError("a solution holds its own score and rules, so give no others")
     else:
-        position, adviser = solution._position(hand, history), solution._adviser
+        adviser, position = solution._adviser_and_position(hand, history)
     return _explanation(adviser, position, adviser.basis(position, resolve, against))
 
 
 def _explanation(adviser: Adviser, position: Position, basis: Basis) -> Explanation:
     rules, situation, played = adviser.payoffs.rules, position.situation, sum(position.played, ())
     share = strength(rules, situation, situation.seat, position.hand, played)
-    hands = _beliefs(position, basis)
+    hands = _beliefs(position, basis, rules)
     found = Explanation(
         opponent={" ".join(hand): chance for hand, chance in hands.items()},
         round_chance=_round_chance(adviser, position, basis),
@@ -168,7 +168,7 @@ def _explanation(adviser: Adviser, position: Position, basis: Basis) -> Explanat
         bet=("value" if share > VALUE_ABOVE else "bluff") if situation.bets() else None,
         ranks={
             rank: math.fsum(chance for hand, chance in hands.items() if rank in hand)
-            for rank in RANKS[: rules.ranks]
+            for rank in ranks_in(rules)
         },
         note=adviser.note(position, basis),
     )
@@ -196,13 +196,13 @@ def _explanation(adviser: Adviser, position: Position, basis: Basis) -> Explanat
     )
 
 
-def _beliefs(position: Position, basis: Basis) -> dict[Hand, float]:
+def _beliefs(position: Position, basis: Basis, rules: Rules) -> dict[Hand, float]:
     """Bayes' rule, from the cards seen and what the opponent does with each hand."""
     strategy, seat = basis.line.strategy, position.situation.seat
     with np.errstate(under="ignore"):
         plan = strategy.plan(basis.spot, 1 - seat, believed=True)
         weights = (strategy.chances(basis.spot, seat)[basis.hand] * plan).tolist()
-    hands, total = names(strategy.graph.ranks, position.situation.held(1 - seat)), sum(weights)
+    hands, total = names(rules.ranks, position.situation.held(1 - seat), rules.sixes), sum(weights)
     ranked = sorted(zip(hands, weights, strict=True), key=lambda item: -item[1])
     return {hand: weight / total for hand, weight in ranked if weight > 1e-12 * total}
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from cardsolve._core.errors import InputError
-from cardsolve.truc._rules.hands import names
+from cardsolve.truc._rules.hands import number_of
 from cardsolve.truc._rules.position import Position
 from cardsolve.truc._rules.round import View, position_of
-from cardsolve.truc._rules.rules import RANKS, Rules, Situation
+from cardsolve.truc._rules.rules import PLACES, RANKS, Rules, Situation, ranks_in
 from cardsolve.truc._study.habits.decisions import SLOT_OF, SLOTS, Decisions, Mask
 from cardsolve.truc._study.habits.habit import Habit, Holding
 from cardsolve.truc._study.habits.limits import Limits
@@ -18,11 +18,14 @@ from cardsolve.truc._tree.face_up import VALUE_ABOVE, strength
 
 
 def check_habits(habits: Sequence[str], rules: Rules) -> None:
-    """Raise InputError for a habit that cannot be read, or that needs a card outside the pack."""
+    """Raise InputError for a habit that cannot be read, or that needs a card outside the pack.
+
+    Either a six or an eight will do, since one policy serves both packs.
+    """
     absent = set(RANKS[rules.ranks :])
     for text in habits:
         if _needs_one_of(absent, parse_habit(text)):
-            pack = " ".join(RANKS[: rules.ranks])
+            pack = " ".join(ranks_in(rules))
             raise InputError(f"the rule {text!r} never applies, since the pack has only {pack}")
 
 
@@ -54,14 +57,14 @@ def habitual_mix(
     if situation.offer == "propose":
         return mix
 
-    decisions, limits, limited = _limits(tuple(habits), situation, ranks)
+    decisions, limits, limited = _limits(tuple(habits), situation, view.rules)
     is_weak = _strength(view.rules, position) <= VALUE_ABOVE
-    decision = names(ranks, len(hand))[hand] + is_weak * decisions.weak_offset
+    decision = number_of(ranks, hand) + is_weak * decisions.weak_offset
     if not limited[decision]:
         return mix
 
     actions = [action for action in mix if action != "propose"]
-    slots = [hand.index(action) if action in RANKS else SLOT_OF[action] for action in actions]
+    slots = [hand.index(action) if action in PLACES else SLOT_OF[action] for action in actions]
     worth = values() if values else _rough_values(view.rules, position)
     usual, by_slot = np.zeros((2, SLOTS, 1))
     usual[slots, 0] = [mix[action] for action in actions]
@@ -77,11 +80,11 @@ _parsed = functools.lru_cache(maxsize=256)(parse_habit)
 
 @functools.lru_cache(maxsize=2048)
 def _limits(
-    texts: tuple[str, ...], situation: Situation, ranks: int
+    texts: tuple[str, ...], situation: Situation, rules: Rules
 ) -> tuple[Decisions, Limits, Mask]:
     """A situation's decisions, what the habits leave open, and where that is not everything."""
-    decisions = Decisions([situation], ranks)
-    limits = Limits.of(map(_parsed, texts), decisions)
+    decisions = Decisions([situation], rules.ranks)
+    limits = Limits.of((_parsed(text, rules) for text in texts), decisions)
     return decisions, limits, limits.differ_from(Limits.of((), decisions))
 
 

@@ -11,8 +11,9 @@ from cardsolve._engine.arrays import Rows
 from cardsolve._engine.treeplex import follow
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.rules import SEATS
+from cardsolve.truc._rules.sixes import respelt
 from cardsolve.truc._solution.analyst import Analyst
-from cardsolve.truc._tree.graph import LAST, WORDS
+from cardsolve.truc._tree.graph import action_name
 from cardsolve.truc._tree.shape import over_sets, paths, probabilities
 from cardsolve.truc._tree.sweep import Plans, best_reply, sweep
 
@@ -76,12 +77,9 @@ def leaks_of(
             break
         shape, pieces, _ = forest.blocks[block]
         node, number, edge = (column.item(row) for column in shape.sides[seat][2:5])
-        hand = list(names(forest.ranks, forest.graph.tables.held[shape.state[node], seat]))[number]
-        where = (
-            " ".join(hand),
-            " ".join(pieces[lane].history + paths(forest.graph, shape.state)[node]),
-        )
-        leaks.setdefault(
-            where, Leak(SEATS[seat], *where, hand[0] if edge == LAST else WORDS[edge], cost)
-        )
+        held = forest.graph.tables.held[shape.state[node], seat]
+        hand = list(names(forest.ranks, held, payoffs.rules.sixes))[number]
+        history = pieces[lane].history + paths(forest.graph, shape.state)[node]
+        where = " ".join(hand), " ".join(respelt(history, payoffs.rules.sixes))
+        leaks.setdefault(where, Leak(SEATS[seat], *where, action_name(edge, hand), cost))
     return list(leaks.values())

@@ -17,8 +17,9 @@ from cardsolve._engine.arrays import WIDTH
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.round import View
 from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Hand
+from cardsolve.truc._rules.sixes import of_the_other_pack, respelt
 from cardsolve.truc._solution.analyst import Analyst
-from cardsolve.truc._tree.graph import LAST, WORDS
+from cardsolve.truc._tree.graph import action_name
 from cardsolve.truc._tree.shape import Shape, over_sets, paths
 
 FREE = -1.0
@@ -61,6 +62,8 @@ def ask(function: PolicyFunction, view: View) -> list[float] | None:
         if native(action) not in view.actions and not (
             isinstance(answer, Mapping) and not answer[action]
         ):
+            if reason := of_the_other_pack(action, view.rules):
+                raise InputError(f"the policy gives {action!r} {where}, but that {reason}")
             raise InputError(
                 f"the policy gives {action!r} {where}; legal: {', '.join(view.actions)}"
             )
@@ -73,13 +76,14 @@ def ask(function: PolicyFunction, view: View) -> list[float] | None:
 def _sets(analyst: Analyst, shape: Shape, seat: int) -> list[tuple[Any, ...]]:
     """For each information set: its parent row, first row, path, hand and actions."""
     graph, side = analyst.forest.graph, shape.sides[seat]
-    routes, held = paths(graph, shape.state), graph.tables.held[shape.state, seat].tolist()
-    every_hand = [list(names(graph.ranks, size)) for size in range(HAND_SIZE + 1)]
+    sixes, held = analyst.payoffs.rules.sixes, graph.tables.held[shape.state, seat].tolist()
+    routes = [respelt(path, sixes) for path in paths(graph, shape.state)]
+    every_hand = [list(names(graph.ranks, size, sixes)) for size in range(HAND_SIZE + 1)]
     firsts, edges, found = side.tree.first.tolist(), side.edge.tolist(), []
     for parent, first, end in zip(side.tree.parent.tolist(), firsts, firsts[1:], strict=False):
         node = side.node.item(first)
         hand: Hand = every_hand[held[node]][side.hand.item(first)]
-        actions = tuple(hand[0] if edge == LAST else WORDS[edge] for edge in edges[first:end])
+        actions = tuple(action_name(edge, hand) for edge in edges[first:end])
         found.append((parent, first, routes[node], hand, actions))
     return found
 
@@ -103,7 +107,7 @@ def consult(
             choices, skip, prefix = (
                 flat[own].tolist(),
                 impossible[:, lane].tolist(),
-                talk + piece.history,
+                talk + respelt(piece.history, rules.sixes),
             )
             if number:
                 skip[: len(piece.links[seat])] = dead[piece.links[seat]].tolist()

@@ -10,20 +10,21 @@ from numpy.typing import NDArray
 from cardsolve._core.errors import InputError
 from cardsolve._engine.arrays import WIDTH
 from cardsolve._formats.table_input import read_columns
-from cardsolve.truc._rules.hands import names
+from cardsolve.truc._rules.hands import names, number_of
 from cardsolve.truc._rules.notation import round_name, words
 from cardsolve.truc._rules.position import read_history, read_position
-from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, Rules, Score, in_order
+from cardsolve.truc._rules.rules import HAND_SIZE, Rules, Score, in_order, ranks_in
+from cardsolve.truc._rules.sixes import check_pack, of_the_other_pack, same_game
 from cardsolve.truc._solution.analyst import Analyst
 from cardsolve.truc._solution.table import provenance
-from cardsolve.truc._tree.graph import EDGES, LAST, NOBODY
+from cardsolve.truc._tree.graph import EDGES, LAST, NOBODY, WORDS
 
 TALKS = (), ("propose", "refuse"), ("propose", "agree")
 _COLUMNS = "hand", "history", "action", "probability"
 _TOLERANCE = 1e-3  # A spreadsheet may have rounded the probabilities.
 
 # Beyond the edges of the graph.
-_PROPOSE, _AGREE, _REFUSE, _UNKNOWN = range(len(EDGES), len(EDGES) + 4)
+_PROPOSE, _AGREE, _REFUSE, _UNKNOWN = range(len(WORDS), len(WORDS) + 4)
 _CODES = EDGES | {"propose": _PROPOSE, "agree": _AGREE, "refuse": _REFUSE}
 
 _log = logging.getLogger("cardsolve")
@@ -48,7 +49,7 @@ def _warn_of_another_round(source: Any, rules: Rules, score: Score | None) -> No
     if made and made.score != score:
         rounds = round_name(made.score), round_name(score)
         _log.warning("The table is of the round %s, but is graded as the round %s.", *rounds)
-    if made and made.rules not in (None, rules):
+    if made and made.rules and not same_game(made.rules, rules):
         _log.warning("The table is for %s, but is graded under %s.", made.rules, rules)
 
 
@@ -103,14 +104,15 @@ class EditedTable:
 
     def _hand(self, text: str) -> tuple[int, int]:
         cards = words(text, "hand")
-        if len(cards) > HAND_SIZE or not set(cards) <= set(RANKS[: self._rules.ranks]):
+        if len(cards) > HAND_SIZE or not set(cards) <= set(ranks_in(self._rules)):
             return -1, 0
-        return len(cards), names(self._rules.ranks, len(cards))[in_order(cards)]
+        return len(cards), number_of(self._rules.ranks, in_order(cards))
 
-    @staticmethod
-    def _action(text: str) -> int:
+    def _action(self, text: str) -> int:
         word = " ".join(words(text, "action"))
-        return _UNKNOWN if word == "last" else _CODES.get(word, _UNKNOWN)
+        if word == "last" or of_the_other_pack(word, self._rules):
+            return _UNKNOWN
+        return _CODES.get(word, _UNKNOWN)
 
     def _history(self, text: str) -> tuple[int, ...]:
         """The cards held, the talk of a redeal, the state, the first row, and a number for it."""
@@ -140,6 +142,7 @@ class EditedTable:
             raise InputError(f"{where} ({hand!r}, {history!r}, {action!r}, {chance!r}) {reason}")
         try:
             position = read_position(hand, history, self._rules, self._score)
+            check_pack(words(action, "action"), self._rules)
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
         if len(position.hand) != len(words(hand, "hand")):

@@ -9,8 +9,9 @@ from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
 from cardsolve._engine.lanes import zero_rows
-from cardsolve.truc._rules.notation import round_name
-from cardsolve.truc._rules.rules import SEATS, Rules
+from cardsolve.truc._rules.notation import house_name, round_name
+from cardsolve.truc._rules.rules import RANKS, SEATS, Rules
+from cardsolve.truc._rules.sixes import respelt, same_game
 from cardsolve.truc._solution.solution import Solution, checked_solution
 from cardsolve.truc._solver.policy import guarantee
 from cardsolve.truc._study.fitting.shipped_lists import SCORE, SIZES, shipped_lists
@@ -19,7 +20,7 @@ from cardsolve.truc._study.fitting.whole_round import OBVIOUS, PLAIN, fitted_lis
 from cardsolve.truc._study.habit_mix import check_habits
 from cardsolve.truc._study.habit_rows import HabitRows
 from cardsolve.truc._study.habits.limits import Limits
-from cardsolve.truc._study.habits.reading import parse_habit, parse_habits
+from cardsolve.truc._study.habits.reading import for_the_pack, parse_habit, parse_habits
 from cardsolve.truc._study.habits.wording import as_advice
 from cardsolve.truc._tree.payoffs import POINTS
 
@@ -28,7 +29,7 @@ _HEADINGS = "Before your card", "Facing a bet", "Which card"
 _KEY = (
     "Go down each part in order. For each action, only the first rule that fits counts, and if its "
     "chance does not come up you do not take that action. The cards are those that you still hold, "
-    "in the order 7 8 A K Q J T 9. The lead is the card led to this trick, yours or his. Never "
+    "in the order {}. The lead is the card led to this trick, yours or his. Never "
     "propose a redeal, and always refuse one."
 )
 # The players whom a list is set beside, as habits.
@@ -59,6 +60,7 @@ class RulesOfThumb:
         compared: The same for other sizes of list, no rules, and two players who never bluff.
         error: The most that any of those costs is out by, since the round's value is not exact.
         unit: The unit of the costs.
+        order: The ranks from high to low, as the rules name them.
 
     Examples:
         >>> from cardsolve import truc
@@ -74,6 +76,7 @@ class RulesOfThumb:
     compared: dict[str, dict[str, float]] = field(repr=False)
     error: float
     unit: str
+    order: str = field(default=" ".join(RANKS), repr=False)
 
     @property
     def notes(self) -> list[str]:
@@ -84,7 +87,7 @@ class RulesOfThumb:
             f"Against a perfect opponent, following them for this round costs {first} and "
             f"{second}. Costs are in {unit}, to within {self._figure(self.error, digits=3)}."
         )
-        return [_KEY, cost]
+        return [_KEY.format(self.order), cost]
 
     def _figure(self, cost: float, digits: int = 2) -> str:
         return f"{cost:.{digits + 1}f}" if self.unit == POINTS else f"{cost:.{digits}%}"
@@ -141,12 +144,13 @@ def rules_of_thumb(solution: Solution, rules: int | str | Sequence[str] = 12) ->
         >>> len(dozen.rules), round(dozen.cost["dealer"], 3)
         (12, 0.029)
     """
-    solution = checked_solution(solution)
+    sixes = checked_solution(solution).rules.sixes
     if isinstance(native(rules), int | float):
-        chosen, *others = _fitted(solution, whole_number("rules", rules, 1, _MOST_RULES))
+        lists = _fitted(solution, whole_number("rules", rules, 1, _MOST_RULES))
+        chosen, *others = ([for_the_pack(text, solution.rules) for text in each] for each in lists)
     else:
-        habits = parse_habits(rules, "rules must be a number, or a list of habits")
-        chosen, others = [as_advice(habit) for habit in habits], []
+        habits = parse_habits(rules, "rules must be a number, or a list of habits", solution.rules)
+        chosen, others = [as_advice(habit, sixes) for habit in habits], []
         check_habits(chosen, solution.rules)
     players = {_count(each): (*OBVIOUS, *each, *PLAIN) for each in others if each != chosen}
     whole = [*OBVIOUS, *chosen, *PLAIN]
@@ -154,19 +158,20 @@ def rules_of_thumb(solution: Solution, rules: int | str | Sequence[str] = 12) ->
     is_level = solution.score is None or len(set(solution.score)) == 1
     where = round_name(solution.score) + ("" if is_level else ", the non-dealer's score first")
     return RulesOfThumb(
-        f"Le Truc in {_count(chosen)}, {where}",
+        f"Le Truc in {_count(chosen)}, {where}{house_name(solution.rules)}",
         chosen,
         whole,
         cost,
         dict(zip([*players, *_YARDSTICKS], costs, strict=True)),
         max(solution.upper - solution.value, solution.value - solution.lower),
         solution.unit,
+        " ".join(respelt(RANKS, sixes)),
     )
 
 
 def _fitted(solution: Solution, size: int) -> list[list[str]]:
     """The list of a size, and then any others that come with it."""
-    if size in SIZES and (solution.rules, solution.score) == (Rules(), SCORE):
+    if size in SIZES and solution.score == SCORE and same_game(solution.rules, Rules()):
         lists = shipped_lists()
     else:
         sizes = [*(each for each in SIZES if each < size), size]

@@ -8,7 +8,8 @@ from cardsolve._core.display import Prose, Table
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 from cardsolve.truc._rules.hands import dealable
-from cardsolve.truc._rules.rules import RANKS, SEATS, Situation
+from cardsolve.truc._rules.notation import house_name
+from cardsolve.truc._rules.rules import SEATS, Situation, ranks_in
 from cardsolve.truc._solution.solution import Solution, checked_solution
 from cardsolve.truc._study.grade import grade
 
@@ -115,7 +116,7 @@ def cheat_sheet(solution: Solution) -> CheatSheet:
     rules, score = checked_solution(solution).rules, solution.score
     bets = Situation.opening(rules, score).bets()
     columns = [(SEATS[0], "lead"), *((SEATS[0], f"?{_LETTERS[bet]}") for bet in bets)]
-    columns += [(SEATS[1], lead) for lead in RANKS[: rules.ranks]]
+    columns += [(SEATS[1], lead) for lead in ranks_in(rules)]
     columns += [(SEATS[1], f"?{_LETTERS[bet]}") for bet in bets]
     cells: dict[str, list[str]] = {}
     rows: list[tuple[str, str, str, float]] = []
@@ -143,7 +144,7 @@ def cheat_sheet(solution: Solution) -> CheatSheet:
             card: solution.advise(hand, resolve=False).probabilities[card] + 1e-9 for card in cards
         }
         own = [{"": 1.0}, *({f"{c} {bet}": p for c, p in leads.items()} for bet in bets)]
-        dealers = [{history: 1.0} for history in (*RANKS[: rules.ranks], *bets)]
+        dealers = [{history: 1.0} for history in (*ranks_in(rules), *bets)]
         cells[hand] = [cell(hand, histories) for histories in own + dealers]
 
     fields = "hand", "history", "action", "probability"
@@ -154,4 +155,5 @@ def cheat_sheet(solution: Solution) -> CheatSheet:
         "for points" if score is None else "at {}-{}, the non-dealer's score first".format(*score)
     )
     cost = {seat: max(0.0, each) for seat, each in zip(SEATS, costs, strict=True)}
-    return CheatSheet(f"Le Truc: the first trick {where}", columns, cells, cost, solution.unit)
+    title = f"Le Truc: the first trick {where}{house_name(rules)}"
+    return CheatSheet(title, columns, cells, cost, solution.unit)

@@ -98,7 +98,7 @@ def spot(solution: Solution, history: str) -> Spot | None:
     if situation.over:
         return None
     hands = {}
-    for hand in names(solution.rules.ranks, situation.held(situation.seat)):
+    for hand in names(solution.rules.ranks, situation.held(situation.seat), solution.rules.sixes):
         try:
             advice = solution.advise(hand, history, resolve=False)
         except InputError:  # The pack has too few copies for it.

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from cardsolve._efg.protocol import Chance, Decision, End, Turn
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.round import Round
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Hand, Rules, Score
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Hand, Rules, Score, options_of
 from cardsolve.truc._tree.graph import winner_of
 from cardsolve.truc._tree.payoffs import Payoffs
 
@@ -32,7 +32,7 @@ def _draws(rules: Rules, gone: Hand) -> dict[Hand, Fraction]:
     left = Counter(rules.pack) - Counter(gone)
     ways = {
         hand: math.prod(math.comb(left[card], count) for card, count in Counter(hand).items())
-        for hand in names(rules.ranks, HAND_SIZE)
+        for hand in names(rules.ranks, HAND_SIZE, rules.sixes)
     }
     total = math.comb(left.total(), HAND_SIZE)
     return {hand: Fraction(count, total) for hand, count in ways.items() if count}
@@ -78,6 +78,6 @@ def registered_game(score: Score | None, rules: Rules, redeal: bool) -> Any:
     from cardsolve._interop.openspiel import load_game
 
     first, second = score or (0, 0)
-    settings = vars(rules) | {"non_dealer_score": first, "dealer_score": second}
+    settings = options_of(rules) | {"non_dealer_score": first, "dealer_score": second}
     settings |= {"points": score is None, "redeal": redeal}
     return load_game(f"le_truc({','.join(f'{name}={value}' for name, value in settings.items())})")

@@ -6,13 +6,22 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve.truc._rules.hands import counts, hands, joined
-from cardsolve.truc._rules.rules import RANKS, Hand, Rules, Situation
+from cardsolve.truc._rules.hands import counts, hands, joined, number_of
+from cardsolve.truc._rules.rules import PLACES, RANKS, Hand, Rules, Situation, ranks_in
 
 
 def cards_only(situation: Situation) -> Situation:
     """The situation with all that concerns bets taken out."""
-    return Situation(None, False, False, situation.tricks, situation.leader, situation.lead)
+    return Situation(
+        ceiling=None,
+        alternate_raises=False,
+        may_propose=False,
+        tricks=situation.tricks,
+        leader=situation.leader,
+        lead=situation.lead and RANKS[PLACES[situation.lead]],
+        spoiler_leads=situation.spoiler_leads,
+        non_dealer_wins_ties=situation.non_dealer_wins_ties,
+    )
 
 
 @functools.cache
@@ -35,7 +44,7 @@ def forces(cards: Situation, ranks: int, seat: int, bluff_saves: bool) -> NDArra
 
 def possible_hands(rules: Rules, size: int, seen: Hand) -> NDArray[np.float64]:
     """The chance of each hand of `size` cards, drawn from those not seen."""
-    left = [rules.copies - seen.count(rank) for rank in RANKS[: rules.ranks]]
+    left = [rules.copies - seen.count(rank) for rank in ranks_in(rules)]
     ways = np.array([[math.comb(n, taken) for taken in range(size + 1)] for n in left], float)
     weights: NDArray[np.float64] = ways[np.arange(rules.ranks), counts(rules.ranks, size)].prod(1)
     return weights / math.comb(sum(left), size)
@@ -44,7 +53,7 @@ def possible_hands(rules: Rules, size: int, seen: Hand) -> NDArray[np.float64]:
 def strength(rules: Rules, situation: Situation, seat: int, hand: Hand, played: Hand) -> float:
     """The share of all hands that the unseen cards could make which `hand` beats face up."""
     won = forces(cards_only(situation), rules.ranks, seat, False).swapaxes(0, seat)
-    own = hands(rules.ranks, len(hand)).index(tuple(map(RANKS.index, hand)))
+    own = number_of(rules.ranks, hand)
     return float(won[own] @ possible_hands(rules, situation.held(1 - seat), hand + played))
 
 

@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 
 from cardsolve._core.once import remember
 from cardsolve.truc._rules.hands import hands, joined
-from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, Situation
+from cardsolve.truc._rules.rules import HAND_SIZE, PLACES, RANKS, Hand, Situation
+from cardsolve.truc._tree.face_up import cards_only
 
 # An edge is a card, or one of these. LAST plays the sixth card, whichever it is.
 LAST, RAISE, RESTE, ACCEPT, CONCEDE = range(len(RANKS), len(RANKS) + 5)
 WORDS = (*RANKS, "last", "raise", "reste", "accept", "concede")
-EDGES = {word: edge for edge, word in enumerate(WORDS)}
+EDGES = {word: edge for edge, word in enumerate(WORDS)} | PLACES
 
 NOBODY = 2  # The actor once a round has ended, and the winner of a void one.
 LEVELS = 3  # Before the first card, before the second, and the rest.
@@ -42,6 +43,13 @@ class Tables(NamedTuple):
     row_edge: NDArray[np.int32]
     row_before: NDArray[np.int64]  # (menus, edges, hands) the row that leaves the actor that hand
     hand_count: NDArray[np.int64]  # (4,) by the cards held
+
+
+def action_name(edge: int, hand: Hand) -> str:
+    """What the player who holds `hand` calls one of his edges."""
+    if edge == LAST:
+        return hand[0]
+    return WORDS[edge] if edge > LAST else next(card for card in hand if PLACES[card] == edge)
 
 
 def is_showdown(situation: Situation) -> bool:
@@ -178,7 +186,7 @@ class Graph:
             if situation.over:
                 winner[cells] = winner_of(situation)
             else:
-                winner[cells] = showdown(situation.tricks, situation.lead, self.ranks)
+                winner[cells] = showdown(cards_only(situation), self.ranks)
         return winner, stake
 
 
@@ -188,11 +196,9 @@ def winner_of(situation: Situation) -> int:
 
 
 @functools.cache
-def showdown(tricks: tuple[int | None, ...], lead: str, ranks: int) -> tuple[int, ...]:
+def showdown(cards: Situation, ranks: int) -> tuple[int, ...]:
     """The winner of the round, by the sixth card."""
-    leader = next((seat for seat in reversed(tricks) if seat is not None), 0)
-    situation = Situation(None, False, tricks=tricks, leader=leader, lead=lead)
-    return tuple(winner_of(situation.after(card)) for card in RANKS[:ranks])
+    return tuple(winner_of(cards.after(card)) for card in RANKS[:ranks])
 
 
 graph_of = remember(32)(Graph)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core.once import remember
-from cardsolve.truc._rules.rules import Situation
+from cardsolve.truc._rules.rules import Situation, ladder
 from cardsolve.truc._tree.graph import RAISE, RESTE, WORDS
 from cardsolve.truc._tree.payoffs import Payoffs, needs_at
 
@@ -42,8 +42,8 @@ def with_restes(payoffs: Payoffs, play: tuple[str, ...]) -> tuple[str, ...]:
     """The same actions, with any raise that is a reste spelt as one."""
     if "raise" not in play or payoffs.score is None:
         return play
-    # The nth raise is to 2n points, and no bet follows one that stakes the game.
-    last = len(play) - 1 - play[::-1].index("raise")
-    if 2 * play.count("raise") < max(needs_at(payoffs.score, payoffs.rules)):
+    stake = ladder(payoffs.rules.doubling)[play.count("raise")]
+    if stake < max(needs_at(payoffs.score, payoffs.rules)):
         return play
+    last = len(play) - 1 - play[::-1].index("raise")  # No bet follows one that stakes the game.
     return (*play[:last], "reste", *play[last + 1 :])

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._engine.solution import check_bounds
-from cardsolve.truc._rules.rules import Rules, Score, Situation
+from cardsolve.truc._rules.rules import Rules, Score, Situation, ladder
+from cardsolve.truc._rules.sixes import with_eights
 
 if TYPE_CHECKING:
     from cardsolve.truc._tree.forest import Forest
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
 Needs = tuple[int, int]  # The points that each seat lacks, the non-dealer's first.
 
 WIN_CHANCE, POINTS = "win chance", "points"
-_HIGHEST_RAISE = 12
 
 
 def needs_at(score: Score, rules: Rules) -> Needs:
@@ -24,15 +24,15 @@ def needs_at(score: Score, rules: Rules) -> Needs:
     return rules.target - score[0], rules.target - score[1]
 
 
-def _stakes(ceiling: int | None) -> list[int]:
-    raised = [1, *range(2, _HIGHEST_RAISE + 1, 2)]
-    return raised if ceiling is None else [*(s for s in raised if s < ceiling), ceiling]
+def _stakes(needs: Needs, doubling: bool) -> list[int]:
+    """What a round in a game can be won for. The last stake puts either player out."""
+    return [*(stake for stake in ladder(doubling) if stake < max(needs)), max(needs)]
 
 
-def successors(needs: Needs) -> set[Needs]:
+def successors(needs: Needs, doubling: bool) -> set[Needs]:
     """The rounds that can follow a won round, with the deal passed."""
     first, second = needs
-    stakes = _stakes(max(needs))
+    stakes = _stakes(needs, doubling)
     return {(second, first - s) for s in stakes if s < first} | {
         (second - s, first) for s in stakes if s < second
     }
@@ -45,19 +45,19 @@ class Payoffs(NamedTuple):
     score: Score | None
     won: dict[int, float]  # By the stake.
     lost: dict[int, float]
-    void: float
+    void: float  # Values are measured from it, even under rules by which no round is void.
 
     @classmethod
     def for_points(cls, rules: Rules) -> Self:
         """A round alone."""
-        won = {stake: float(stake) for stake in _stakes(None)}
+        won = {stake: float(stake) for stake in ladder(rules.doubling)}
         return cls(rules, None, won, {stake: -points for stake, points in won.items()}, 0.0)
 
     @classmethod
     def at(cls, rules: Rules, score: Score, later: Callable[[Needs], float], void: float) -> Self:
         """A round in a game. `later` gives the next non-dealer's chance, who is now the dealer."""
         first, second = needs = needs_at(score, rules)
-        stakes = _stakes(max(needs))
+        stakes = _stakes(needs, rules.doubling)
         won = {s: 1 - later((second, first - s)) if s < first else 1.0 for s in stakes}
         lost = {s: 1 - later((second - s, first)) if s < second else 0.0 for s in stakes}
         return cls(rules, score, won, lost, void)
@@ -83,6 +83,11 @@ class Payoffs(NamedTuple):
     def unit(self) -> str:
         """The unit of every value in this round."""
         return POINTS if self.score is None else WIN_CHANCE
+
+    @property
+    def with_eights(self) -> Self:
+        """The same round with the usual pack, under whose name it is solved and cached."""
+        return self._replace(rules=with_eights(self.rules))
 
     def __hash__(self) -> int:
         return hash((self.rules, self.score, self.void))

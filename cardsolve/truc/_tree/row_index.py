@@ -8,9 +8,10 @@ A stored policy is indexed by it directly, and `Forest.locate` turns it into a p
 from typing import NamedTuple
 
 from cardsolve._core.once import remember
-from cardsolve.truc._rules.hands import names
+from cardsolve.truc._rules.hands import number_of
 from cardsolve.truc._rules.rules import Hand, Rules, Score, Situation
-from cardsolve.truc._tree.graph import LAST, NOBODY, WORDS, Graph, graph_of
+from cardsolve.truc._rules.sixes import respelt
+from cardsolve.truc._tree.graph import NOBODY, WORDS, Graph, action_name, graph_of
 
 
 class Place(NamedTuple):
@@ -58,7 +59,7 @@ class RowIndex:
     def place(self, play: tuple[str, ...]) -> Place:
         """Where some actions lead. They must be legal, with no talk of a redeal."""
         state, starts = self._graph.root, [0, 0, 0]
-        for word in play:
+        for word in respelt(play, sixes=False):
             state, first, second = self.steps[state][word]
             starts[0] += first
             starts[1] += second
@@ -72,13 +73,13 @@ class RowIndex:
         return actions, place.start + first
 
     def choice(self, state: int, hand: Hand) -> Choice:
-        """What the seat to act may do with a hand."""
+        """What the seat to act may do with a hand. Its cards keep the names that they have."""
         key = self._menus[state], hand
         if key not in self._choices:
-            number = names(self._graph.ranks, len(hand))[hand]
+            number = number_of(self._graph.ranks, hand)
             slots = self._graph.tables.slot[self._menus[state], number].tolist()
             edges = [edge for edge, slot in enumerate(slots) if slot >= 0]
-            actions = [hand[0] if edge == LAST else WORDS[edge] for edge in edges]
+            actions = [action_name(edge, hand) for edge in edges]
             self._choices[key] = Choice(number, actions, edges, slots[edges[0]])
         return self._choices[key]
 

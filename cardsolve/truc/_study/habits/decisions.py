@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve.truc._rules.hands import hands
-from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, SEATS, Situation
+from cardsolve.truc._rules.rules import HAND_SIZE, PLACES, RANKS, SEATS, Situation
 from cardsolve.truc._study.habits.habit import SOME_RANK, Condition, Holding, ranks_from
 from cardsolve.truc._tree.face_up import cards_only, forces
 
@@ -36,7 +36,7 @@ def _facts(situation: Situation) -> dict[str, str | None]:
         if tricks
         else None,
         "stake": "single" if situation.stake == 1 else "raised",
-        "lead": situation.lead,
+        "lead": cards_only(situation).lead,
     }
 
 
@@ -104,7 +104,7 @@ class Decisions:
     @staticmethod
     def _lead_to_answer(situation: Situation) -> int:
         follows = situation.lead is not None and situation.seat != situation.leader
-        return RANKS.index(str(situation.lead)) if follows else -1
+        return PLACES[str(situation.lead)] if follows else -1
 
     def _by_kind(self, values: Sequence[object]) -> NDArray[Any]:
         return np.array(values)[self._kind]

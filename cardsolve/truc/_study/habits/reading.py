@@ -8,6 +8,8 @@ from fractions import Fraction
 from cardsolve._core.checks import items_of, quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.notation import plain
+from cardsolve.truc._rules.rules import Rules
+from cardsolve.truc._rules.sixes import of_the_other_pack, respelt_prose
 from cardsolve.truc._study.habits.frequency import take_frequencies
 from cardsolve.truc._study.habits.habit import (
     ALWAYS,
@@ -26,6 +28,7 @@ from cardsolve.truc._study.habits.spelling import (
     as_typed,
     standard_words,
 )
+from cardsolve.truc._study.habits.wording import as_advice
 
 _FORMS = (
     "A habit is [always|never|only] ACTION [30% of the time] [CONDITIONS]. The actions are bets, "
@@ -36,6 +39,7 @@ _FORMS = (
 )
 _MOST_CHARACTERS = 1000
 _NUMBERING = re.compile(r"^\d{1,2}\. ")  # As in a printed list.
+_AS_EIGHTS = {"6": "8", "6s": "8s"}
 _FREQUENCIES = {"always": ALWAYS, "never": NEVER}
 _LIMITS = "only", "except", "unless"
 _CARDS_MUST_FOLLOW = "cards, such as 'a 7 or an 8', 'a pair' or 'a K or better'"
@@ -77,29 +81,50 @@ _OR_IS_AND = "In the rule %r, 'or' between conditions is read as 'and'. For eith
 _log = logging.getLogger("cardsolve")
 
 
-def parse_habit(text: str) -> Habit:
-    """Read one habit."""
+def parse_habit(text: str, rules: Rules | None = None) -> Habit:
+    """Read one habit. It holds a six as an eight, and without `rules` either may be typed."""
+    typed = " ".join(plain(text, "rule", "never bluffs").replace("\u2019", "'").split())
     try:
-        return _habit(" ".join(plain(text, "rule", "never bluffs").replace("\u2019", "'").split()))
+        return _habit(typed, rules)
     except Unreadable as cause:
-        raise InputError(f"the rule {quoted(text)} {cause}. {_FORMS}") from None
+        forms = respelt_prose(_FORMS, rules is not None and rules.sixes)
+        raise InputError(f"the rule {quoted(text)} {cause}. {forms}") from None
 
 
-def parse_habits(texts: object, expected: str) -> tuple[Habit, ...]:
+def parse_habits(texts: object, expected: str, rules: Rules) -> tuple[Habit, ...]:
     """Read one habit or a list of them. `expected` says what a caller should have passed."""
     listed = [texts] if isinstance(texts, str) else items_of(texts, expected)
     if not listed or not all(isinstance(text, str) for text in listed):
         raise InputError(f"{expected}, not {quoted(texts)}")
-    return tuple(map(parse_habit, listed))
+    return tuple(parse_habit(text, rules) for text in listed)
 
 
-def _habit(text: str) -> Habit:
+def for_the_pack(advice: str, rules: Rules) -> str:
+    """A habit that `as_advice` wrote for the usual pack, with its cards named as under `rules`."""
+    return as_advice(parse_habit(advice), sixes=True) if rules.sixes else advice
+
+
+def _habit(text: str, rules: Rules | None) -> Habit:
     if len(text) > _MOST_CHARACTERS:
         raise Unreadable(f"is longer than {_MOST_CHARACTERS:,} characters")
     if "<" in text:  # No typed word may pass for one of the parser's own.
         raise Unreadable("has a '<', which is not understood")
     marked, chances = take_frequencies(_NUMBERING.sub("", text), HOW_OFTEN)
-    said, parts = _IDLE_OR.sub(r"\1", " ".join(standard_words(marked, text))), list[Phrase | str]()
+    said = standard_words(marked, text)
+    with_eights = [_AS_EIGHTS.get(word, word) for word in said]
+    try:
+        habit = _from_words(_IDLE_OR.sub(r"\1", " ".join(with_eights)), chances, text)
+    except Unreadable as cause:
+        raise Unreadable(respelt_prose(str(cause), sixes=with_eights != said)) from None
+    for card in (word.removesuffix("s") for word in said):
+        if rules and (reason := of_the_other_pack(card, rules)):
+            raise InputError(f"in the rule {quoted(text)}, {card!r} {reason}")
+    return habit
+
+
+def _from_words(said: str, chances: list[Fraction], text: str) -> Habit:
+    """A habit from its standard words, and the frequencies that were taken out of its `text`."""
+    parts: list[Phrase | str] = []
     while said:
         word, _, rest = said.partition(" ")
         if word in _FREQUENCIES:

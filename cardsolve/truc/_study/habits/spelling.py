@@ -14,6 +14,7 @@ OTHER, HOW_OFTEN = "<other>", "<frequency>"
 _RANK_NAMES = {
     "seven": "7",
     "eight": "8",
+    "six": "6",
     "ace": "A",
     "king": "K",
     "queen": "Q",
@@ -69,7 +70,7 @@ _STANDARD = {
     spelling: word for word, others in _SPELLINGS.items() for spelling in (word, *others.split())
 }
 _STANDARD |= _RANK_NAMES | {f"{name}s": f"{rank}s" for name, rank in _RANK_NAMES.items()}
-_STANDARD |= {"as": "as"}  # It is no ace of spades.
+_STANDARD |= {"sixes": "6s", "as": "as"}  # The last is no ace of spades.
 KNOWN_WORDS = (*filter(None, _STANDARD), "always", "never", "only", "unless", "with", "without")
 
 # Phrases that are replaced whole, in this order.

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import cast
 
 from cardsolve.truc._rules.rules import RANKS
+from cardsolve.truc._rules.sixes import respelt_prose
 from cardsolve.truc._study.habits.frequency import frequency_name
 from cardsolve.truc._study.habits.habit import (
     ALWAYS,
@@ -49,9 +50,9 @@ _EXCEPTING = "unless", "except"
 _LEADER = Condition("role", ("leader",))
 
 
-def restated(habit: Habit) -> str:
+def restated(habit: Habit, sixes: bool = False) -> str:
     """A habit in full words, so that its author can see how it was read."""
-    action, clauses = _action_and_clauses(habit, to_you=False)
+    action, clauses = _action_and_clauses(habit, to_you=False, sixes=sixes)
     if habit.chance in (ALWAYS, NEVER):
         return " ".join(["He", "always" if habit.chance else "never", action, *clauses])
     how_often = frequency_name(habit.chance, as_percent=True)
@@ -60,7 +61,7 @@ def restated(habit: Habit) -> str:
     return " ".join(["He", action, how_often, *clauses])
 
 
-def as_advice(habit: Habit) -> str:
+def as_advice(habit: Habit, sixes: bool = False) -> str:
     """A habit as an order to the reader: where he stands, what to do, and with which cards."""
     setting = [each for each in habit.conditions if each.fact in _SETTING and not each.negated]
     if habit.verb not in _ACTIONS and _LEADER in setting:
@@ -68,7 +69,8 @@ def as_advice(habit: Habit) -> str:
     others = [each for each in habit.conditions if each not in setting]
     if habit.verb in ANSWERS and all(each.fact != "facing" for each in others):
         others.insert(0, Condition("facing", ("bet",)))
-    action, clauses = _action_and_clauses(habit._replace(conditions=tuple(others)), to_you=True)
+    rest = habit._replace(conditions=tuple(others))
+    action, clauses = _action_and_clauses(rest, to_you=True, sixes=sixes)
     if habit.chance == NEVER or (
         habit.chance == ALWAYS and not habit.conditions and " " not in action
     ):
@@ -81,7 +83,7 @@ def as_advice(habit: Habit) -> str:
     return f"{sentence[0].upper()}{sentence[1:]}."
 
 
-def _action_and_clauses(habit: Habit, to_you: bool) -> tuple[str, list[str]]:
+def _action_and_clauses(habit: Habit, to_you: bool, sixes: bool) -> tuple[str, list[str]]:
     conditions = list(habit.conditions)
     if habit.verb in _ACTIONS:
         action = _ACTIONS[habit.verb][to_you]
@@ -101,7 +103,7 @@ def _action_and_clauses(habit: Habit, to_you: bool) -> tuple[str, list[str]]:
     for at in range(1, len(clauses)):
         if clauses[at].split()[0] == clauses[at - 1].removeprefix("and ").split()[0]:
             clauses[at] = f"and {clauses[at]}"
-    return action, clauses
+    return respelt_prose(action, sixes), [respelt_prose(clause, sixes) for clause in clauses]
 
 
 def _clause(condition: Condition, to_you: bool) -> str:
