@@ -88,7 +88,9 @@ def game_bounds(
             bounds[each, seat] = bound
         # Each pass is a contraction by `chance`, which bounds the distance to its fixed point.
         error = change * chance / (1 - chance)
-    return {
-        each: (max(0.0, bounds[each, 0] - error), min(1.0, bounds[each, 1] + error))
-        for each in values
-    }
+    found = {}
+    for each in values:
+        # In a round solved exactly, rounding could put the two out of order.
+        lower, upper = sorted((bounds[each, 0] - error, bounds[each, 1] + error))
+        found[each] = max(0.0, lower), min(1.0, upper)
+    return found

@@ -20,8 +20,8 @@ from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Rules, Score, options_
 from cardsolve.truc._rules.sixes import respelt
 from cardsolve.truc._solution.analysis import Analysis
 from cardsolve.truc._solution.analyst import Analyst
-from cardsolve.truc._tree.graph import LAST, RAISE, RESTE, WORDS, Graph
-from cardsolve.truc._tree.needless import raise_is_reste, with_restes
+from cardsolve.truc._tree.graph import LAST, WORDS, Graph
+from cardsolve.truc._tree.needless import rows_as_reste, with_restes
 from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.shape import Shape, paths
 
@@ -73,7 +73,7 @@ class _Labels(NamedTuple):
     node: NDArray[np.int32]
     sets: NDArray[np.int64]  # Where each information set starts.
     set_of: NDArray[np.int64]  # By row, its information set.
-    as_reste: NDArray[np.int64]  # See `_as_reste`.
+    as_reste: NDArray[np.int64]  # See `rows_as_reste`.
     columns: pa.RecordBatch  # The first five, with histories from the shape's root.
 
 
@@ -99,24 +99,7 @@ def _labels(graph: Graph, shape: Shape, sixes: bool) -> _Labels:
     sets = np.flatnonzero((np.diff(node, prepend=-1) != 0) | (np.diff(hand, prepend=-1) != 0))
     set_of = np.repeat(np.arange(len(sets)), np.diff(sets, append=len(node)))
     batch = pa.record_batch(columns, _COLUMNS.names[: len(columns)])
-    return _Labels(order, node, sets, set_of, _as_reste(graph, shape, node), batch)
-
-
-def _as_reste(graph: Graph, shape: Shape, node: NDArray[np.int32]) -> NDArray[np.int64]:
-    """By row, itself; or if it follows a raise that is a reste, the same row after the reste."""
-    tables, twin = graph.tables, np.arange(len(node))
-    states = np.unique(shape.state[tables.child[shape.state, RESTE] >= 0])
-    alike = [state for state in states.tolist() if raise_is_reste(graph.situations[state])]
-    on_level = tables.level[shape.state] == tables.level[shape.state[0]]
-    bettors = np.flatnonzero(np.isin(shape.state, alike) & on_level)
-    # What follows the raise is as long as what follows the reste, which comes next.
-    starts, middles = (
-        np.searchsorted(node, bettors + tables.skip[shape.state[bettors], bet])
-        for bet in (RAISE, RESTE)
-    )
-    for start, middle in zip(starts.tolist(), middles.tolist(), strict=True):
-        twin[start:middle] += middle - start
-    return twin
+    return _Labels(order, node, sets, set_of, rows_as_reste(graph, shape, node), batch)
 
 
 def _opening_batch(analyst: Analyst, round_value: float, min_reach: float) -> pa.RecordBatch:

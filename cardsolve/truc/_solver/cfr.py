@@ -37,6 +37,7 @@ from cardsolve.truc._solver.passes import (
 from cardsolve.truc._solver.policy import certify, finish
 from cardsolve.truc._solver.reduced import NODE, Average, expand, node_table, pack_of, state_table
 from cardsolve.truc._solver.settings import DEFAULT_ALGORITHM, SOLVER_VERSION, Policy
+from cardsolve.truc._solver.twins import ByBlock, pooled
 from cardsolve.truc._solver.walk import WORK_ROWS
 from cardsolve.truc._tree.forest import Forest
 from cardsolve.truc._tree.payoffs import Payoffs
@@ -48,6 +49,9 @@ _WORTH_A_THREAD = 40_000  # Rows. For fewer, waking a thread takes longer than i
 # and a line is skipped if he comes there no more than so many trembles would bring him. The
 # figures were chosen by trial, and save a sixth of the time at 0-0.
 _ALL_THOROUGH, _ONE_IN, _TREMBLES_SKIPPED = 30, 8, 200
+# Once the estimate is so many times below its goal, the solve loop takes the policy as it is. If
+# that still falls short, `twins.py` is tried.
+_FAR_BELOW = 8
 
 
 class _Leaf(NamedTuple):
@@ -90,8 +94,10 @@ class Regrets:
         workers: Workers,
         forest: Forest | None = None,
         gates: NDArray[Any] | None = None,
+        goal: float = 0.0,
     ) -> None:
-        self._payoffs, self._workers = payoffs, workers
+        """`goal` is the exploitability that is sought, if there is one."""
+        self._payoffs, self._workers, self._goal = payoffs, workers, goal
         self._forest = forest = forest or payoffs.forest
         states = state_table(payoffs)
         self._leaves: dict[int, _Leaf] = {}
@@ -195,9 +201,18 @@ class Regrets:
 
     def certify(self) -> Certified:
         """Make the policy that users get from the average strategy, and grade it."""
-        least = min(3 * self.estimate(), 1e-3)  # That also brings `ranges` up to date.
-        policy = finish(self._payoffs, self._forest, self._average, least, self._workers)
-        return certify(self._payoffs, policy, self._workers)
+        estimate = self.estimate()  # That also brings `ranges` up to date.
+
+        def graded(average: ByBlock) -> Certified:
+            least = min(3 * estimate, 1e-3)
+            policy = finish(self._payoffs, self._forest, average, least, self._workers)
+            return certify(self._payoffs, policy, self._workers)
+
+        found = graded(self._average)
+        if estimate < self._goal / _FAR_BELOW and found.exploitability > self._goal:
+            mended = graded(pooled(self._payoffs, self._average))
+            return min(found, mended, key=lambda each: each.exploitability)
+        return found
 
     def _average(self, number: int) -> tuple[Rows, Rows]:
         """By seat, the average strategy over a block's rows in the real game."""
@@ -240,7 +255,8 @@ def solve_round(
     job = f"Round {round_name(payoffs.score)}"
     check_memory("solving this round", payoffs.forest.row_count * _BYTES_A_ROW)
     with Workers(threads) as workers:
-        return converge(Regrets(payoffs, rule, workers), rule, stop, job, started, checkpoint)
+        engine = Regrets(payoffs, rule, workers, goal=stop.exploitability)
+        return converge(engine, rule, stop, job, started, checkpoint)
 
 
 def rough_value(payoffs: Payoffs, threads: int | None) -> float:

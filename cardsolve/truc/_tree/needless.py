@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from cardsolve._core.once import remember
 from cardsolve.truc._rules.rules import Situation, ladder
-from cardsolve.truc._tree.graph import RAISE, RESTE, WORDS
+from cardsolve.truc._tree.graph import RAISE, RESTE, WORDS, Graph
 from cardsolve.truc._tree.payoffs import Payoffs, needs_at
+from cardsolve.truc._tree.shape import Shape
 
 NEEDED, CANNOT_HELP, SAME_AS_RESTE = range(3)
 
@@ -47,3 +48,23 @@ def with_restes(payoffs: Payoffs, play: tuple[str, ...]) -> tuple[str, ...]:
         return play
     last = len(play) - 1 - play[::-1].index("raise")  # No bet follows one that stakes the game.
     return (*play[:last], "reste", *play[last + 1 :])
+
+
+def rows_as_reste(graph: Graph, shape: Shape, node: NDArray[np.int32]) -> NDArray[np.int64]:
+    """By row, itself; or if it follows a raise that is a reste, the same row after the reste.
+
+    `node` gives each row's node in the shape, in rising order.
+    """
+    tables, twin = graph.tables, np.arange(len(node))
+    states = np.unique(shape.state[tables.child[shape.state, RESTE] >= 0])
+    alike = [state for state in states.tolist() if raise_is_reste(graph.situations[state])]
+    on_level = tables.level[shape.state] == tables.level[shape.state[0]]
+    bettors = np.flatnonzero(np.isin(shape.state, alike) & on_level)
+    # What follows the raise is as long as what follows the reste, which comes next.
+    starts, middles = (
+        np.searchsorted(node, bettors + tables.skip[shape.state[bettors], bet])
+        for bet in (RAISE, RESTE)
+    )
+    for start, middle in zip(starts.tolist(), middles.tolist(), strict=True):
+        twin[start:middle] += middle - start
+    return twin
