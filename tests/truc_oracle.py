@@ -14,6 +14,19 @@ from cardsolve.truc import Round, Rules
 
 SMALL = Rules(ranks=4, copies=2, target=3)
 RANKS = "78AKQJT9"
+HOUSE_RULES = "doubling", "spoiler_leads", "non_dealer_wins_ties"
+EVERY_HOUSE_RULE = dict.fromkeys(HOUSE_RULES, True)
+# Every mix of the house rules with alternate raises, as the names of those that are on.
+MIXES = [
+    mix
+    for size in range(5)
+    for mix in itertools.combinations(("alternate_raises", *HOUSE_RULES), size)
+]
+
+
+def with_options(names, *pack):
+    """The rules with some options on."""
+    return Rules(*pack, **dict.fromkeys(names, True))
 
 
 @functools.cache
@@ -160,7 +173,7 @@ def lookalikes(state):
     played = [[], []]
     situation = state._situation.opening(state.rules, state.score)
     for action in history:
-        played[situation.seat] += [action] * (action in RANKS)
+        played[situation.seat] += [action] * (action in state.rules.pack)
         situation = situation.after(action)
     unseen = Counter(state.rules.pack) - Counter([*state.hands[seat], *played[0], *played[1]])
     for held in set(itertools.combinations(unseen.elements(), 3 - len(played[1 - seat]))):

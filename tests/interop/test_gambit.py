@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import pyspiel
 import pytest
+from truc_oracle import EVERY_HOUSE_RULE
 
 import cardsolve
 from cardsolve import truc
@@ -29,6 +30,15 @@ def test_le_truc_loads_in_openspiels_reader_with_the_same_value(cli, tmp_path, o
     else:
         expected = truc.win_chance((1, 0), rules=RULES) - 0.5
     assert value == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_house_rules_are_in_the_file(cli, tmp_path):
+    flags = "--ranks", 2, "--doubling", "--spoiler-leads", "--non-dealer-wins-ties", "--sixes"
+    assert cli("truc", "efg", "--points", *flags, "--out", tmp_path / "truc.efg").status == 0
+    game = pyspiel.load_efg_game((tmp_path / "truc.efg").read_text())
+    ours = truc.solve_points(rules=truc.Rules(2, 4, **EVERY_HOUSE_RULE), exploitability=1e-4)
+    assert game.max_utility() == 64
+    assert cardsolve.solve(game, algorithm="lp").value == pytest.approx(ours.value, abs=2e-4)
 
 
 def test_floats_become_simple_fractions(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from open_spiel.python import policy as policies
 from open_spiel.python.algorithms import evaluate_bots, expected_game_score, exploitability
 from open_spiel.python.bots.policy import PolicyBot
-from truc_oracle import SMALL
+from truc_oracle import EVERY_HOUSE_RULE, SMALL
 
 import cardsolve
 from cardsolve import InputError, truc
@@ -61,6 +61,7 @@ def test_values_match_the_reference(name, sets, value, uniform):
         lambda: cardsolve.solve("matrix_brps"),
         lambda: truc.solve((1, 2), rules=SMALL, iterations=50),
         lambda: truc.solve_points(rules=Rules(2, 5, alternate_raises=True), iterations=50),
+        lambda: truc.solve_points(rules=Rules(2, 4, **EVERY_HOUSE_RULE, sixes=True), iterations=50),
     ],
 )
 def test_openspiels_own_tools_agree_with_a_saved_solution(solve, tmp_path):
@@ -83,7 +84,12 @@ def test_openspiels_own_tools_agree_with_a_saved_solution(solve, tmp_path):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"score": (10, 8), "redeal": True}, {"score": None, "rules": Rules(4, 2, 3, True)}],
+    [
+        {},
+        {"score": (10, 8), "redeal": True},
+        {"score": None, "rules": Rules(4, 2, 3, True)},
+        {"score": None, "rules": Rules(**EVERY_HOUSE_RULE, sixes=True)},
+    ],
 )
 def test_le_truc_passes_random_simulation_and_survives_pickling(options):
     game = truc.openspiel_game(**options)

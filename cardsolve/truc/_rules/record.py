@@ -52,7 +52,9 @@ _HAS_A_HAND = re.compile(r"[|;].*\b[789AKQJT]\b.*[|;]|[|;][\s*]*(?i:[6-9AKQJT]|1
 
 _FIELDS = re.compile(r"(?:[^|;]*[|;]){3,}[^|;]*")
 _OF_PIQUET = re.compile(r"(?:elder|younger|talon)\b[\w ]*:", re.IGNORECASE)
-_FORM_OF_PIQUET = re.compile(r"\b(?:normand|voleur|au cent)\b", re.IGNORECASE)
+_FORM_OF_PIQUET = re.compile(
+    r"game\s*:\s*(?:piquet\s+)?(rubicon|au cent|chouette|. .crire|normand|voleur)", re.IGNORECASE
+)
 
 
 class RecordedRound(NamedTuple):
@@ -103,10 +105,10 @@ def read_record(path: FilePath, rules: Rules | None) -> tuple[Rules, list[Record
 
 def _refuse_piquet(path: FilePath, texts: list[str]) -> None:
     """Raise InputError for a record that has Piquet's lines, and none like a round of Le Truc."""
-    if any(map(_OF_PIQUET.match, texts)) and not any(map(_FIELDS.fullmatch, texts)):
-        form = _FORM_OF_PIQUET.search(" ".join(texts))
-        game = f"Piquet {form[0].title().replace('Au Cent', 'au cent')}" if form else "Piquet"
-        raise InputError(f"{path} is a record of {game}, not of Le Truc; see cardsolve piquet")
+    forms = [named[1] for named in map(_FORM_OF_PIQUET.match, texts) if named]
+    if (forms or any(map(_OF_PIQUET.match, texts))) and not any(map(_FIELDS.fullmatch, texts)):
+        game = f"Piquet ({forms[0]})" if forms else "Piquet"
+        raise InputError(f"{path} is a record of {game}, not of Le Truc; see `cardsolve piquet`")
 
 
 def _recorded_rules(path: FilePath, lines: list[tuple[int, str]], asked: Rules | None) -> Rules:

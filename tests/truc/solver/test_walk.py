@@ -20,6 +20,10 @@ from cardsolve.truc._solver.policy import guarantee
         (Rules(4, 2, 3), (0, 1)),
         (Rules(6, 1), None),
         (Rules(2, 16), None),
+        (Rules(4, 3, doubling=True), None),
+        (Rules(4, 3, spoiler_leads=True), None),
+        (Rules(4, 3, non_dealer_wins_ties=True), None),
+        (Rules(2, 4, 5, True, True, True, True), (1, 0)),
     ],
 )
 @pytest.mark.parametrize("iterations", [3, 40])
