@@ -26,6 +26,7 @@ nav:
   - Use: [commands.md, play.md, python.md, files.md, limits.md]
   - Le Truc: [truc.md, truc-analysis.md, truc-habits.md, truc-play.md, truc-findings.md, truc-method.md]
   - Piquet: [piquet.md, piquet-notation.md, piquet-tables.md, piquet-findings.md, piquet-method.md, piquet-cards.md, piquet-benchmarks.md]
+  - Other forms of Piquet: [piquet-forms.md, piquet-several.md, piquet-several-method.md]
   - Other games: games.md
-  - Reference: [reference/cardsolve.md, reference/truc.md, reference/piquet.md]
+  - Reference: [reference/cardsolve.md, reference/truc.md, reference/piquet.md, reference/several.md]
   - The project: [benchmarks.md, contributing.md]

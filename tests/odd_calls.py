@@ -12,6 +12,7 @@ from piquet_oracle import ending, random_deal
 
 import cardsolve
 from cardsolve import Chance, Decision, End, piquet, truc
+from cardsolve.piquet import several
 
 SAMPLES = Path(__file__).parent / "samples"
 TOY = truc.Rules(2, 3, 2)
@@ -174,6 +175,10 @@ def truc_calls():
     }
 
 
+def fields_of(view):
+    return {field.name: getattr(view, field.name) for field in dataclasses.fields(view)}
+
+
 def piquet_calls():
     rng, rules, shipped = random.Random(0), {"rules": piquet.Rules()}, piquet.blueprint()
     deal, standing = ending(0, 2), {"standing": (10, 20, 3)}
@@ -184,14 +189,12 @@ def piquet_calls():
     own = {"me": 10, "opponent": 20, "deals_left": 1}
     record = {"path": SAMPLES / "piquet-partie-v1.txt"}
 
+    sheet = piquet.read_sheet(SAMPLES / "piquet-chouette-v1.txt")
     ranges = {"elder": {"AS 7H": 1, "AS 7D": 2}, "younger": "8H 8D"}
     solved = piquet.solve_ending(**ranges, elder_tricks=10)
 
     def every_player(**fields):
         return [piquet.player(name)(piquet.View(**fields)) for name in ("bot", "rules", "random")]
-
-    def fields_of(view):
-        return {field.name: getattr(view, field.name) for field in dataclasses.fields(view)}
 
     return {
         "Blueprint.export": (shipped.export, {"path": "a.csv", "part": "declarations"}),
@@ -207,7 +210,7 @@ def piquet_calls():
         "Deal.deal": (piquet.Deal.deal, {"rng": rng} | rules | standing),
         "Deal.play": (deal.play, {"action": deal.actions()[0]}),
         "DiscardAdvice.sample": (piquet.advise_discard(HAND, effort=0.001).sample, {"rng": rng}),
-        **stored_calls(deal, deal.view(), piquet.Partie()),
+        **stored_calls(deal, deal.view(), piquet.Partie(), sheet),
         "simple_player": (piquet.simple_player, {"name": "rules", "seed": 0}),
         "Deal.hand": (deal.hand, {"seat": 0}),
         "Deal.of": (
@@ -220,21 +223,26 @@ def piquet_calls():
         "Ending.table": (solved.table, {"least": 0.1}),
         "Partie": (
             lambda **f: piquet.Partie(**f).deal(rng),
-            rules | {"totals": (1, 2), "deals": 1},
+            rules | {"totals": (1, 2), "deals": 1, "finished": ()},
         ),
         "Partie.after": (piquet.Partie().after, {"played": random_deal(0)}),
         "Partie.deal": (piquet.Partie().deal, {"rng": rng}),
-        "Rules": (piquet.Rules, {"younger_must_discard": True}),
+        "Rules": (piquet.Rules, vars(piquet.Rules(True, True, 100, False))),
+        "Sheet": (lambda **f: piquet.Sheet(**f).rows, fields_of(sheet)),
+        "Sheet.after": (sheet.after, {"first": 120, "second": 90}),
+        "read_sheet": (piquet.read_sheet, {"path": SAMPLES / "piquet-chouette-v1.txt"}),
         "View": (every_player, fields_of(deal.view())),
         "View when declaring": (every_player, fields_of(random_deal(1, 8).view())),
         "advise": (
             piquet.advise,
-            {"position": deal.view(), "threads": 1, "method": "search"} | own | effort,
+            {"position": deal.view(), "threads": 1, "method": "search", "target": None}
+            | own
+            | effort,
         ),
         "advise_discard": (
             piquet.advise_discard,
             exchange
-            | {"opponent_blanche": False, "threads": 1, "standing": None}
+            | {"opponent_blanche": False, "opponent_shows": None, "threads": 1, "standing": None}
             | own
             | rules
             | effort,
@@ -269,3 +277,70 @@ def piquet_calls():
         ),
         "write_deals": (piquet.write_deals, {"path": "a.txt", "deals": [deal]}),
     }
+
+
+def several_deal(form, cards_left):
+    """A deal of random play, with so many cards left to play."""
+    deal, player = several.Deal.shuffled(form, random.Random(0)), several.player("random", seed=0)
+    while len(deal.played) < sum(map(len, deal.dealt)) - cards_left:
+        deal = deal.after(player(deal.view()))
+    return deal
+
+
+def several_calls():
+    rng, form, rules = random.Random(0), {"form": "normand"}, {"rules": several.Rules()}
+    deal, game = several_deal("normand", 4), several.Game("normand")
+    effort, standing = {"effort": 0.001, "seed": 0}, {"standing": (10, 20, 30)}
+    several.write_deals("deal.txt", [deal])
+    Path("seat.txt").write_text((SAMPLES.parents[1] / "examples/normand-seat.txt").read_text())
+
+    def every_player(**fields):
+        players = (several.player(name, **effort) for name in ("bot", "rules", "random"))
+        return [player(several.View(**fields)) for player in players]
+
+    return {
+        "Advice.sample": (several.advise(deal.view()).sample, {"rng": rng}),
+        "Bot": (several.Bot, effort | {"level": "casual"}),
+        "Bot.__call__": (several.Bot(), {"view": deal.view()}),
+        "Bot.probabilities": (several.Bot().probabilities, {"view": deal.view()}),
+        "Deal.after": (deal.after, {"action": deal.actions()[0]}),
+        "Deal.hand": (deal.hand, {"seat": 0}),
+        "Deal.of": (
+            several.Deal.of,
+            form | {"hands": deal.dealt, "talon": deal.talon} | rules | standing,
+        ),
+        "Deal.shuffled": (several.Deal.shuffled, form | {"rng": rng} | rules | standing),
+        "Deal.view": (deal.view, {"seat": 0}),
+        "Game": (
+            lambda **f: several.Game(**f).deal(rng),
+            form | rules | {"totals": (1, 2, 3), "deals": 1},
+        ),
+        "Game.after": (game.after, {"played": several_deal("normand", 0)}),
+        "Game.deal": (game.deal, {"rng": rng}),
+        **stored_calls(deal, deal.view(), game),
+        "Rules": (several.Rules, {"blanche_shown": True}),
+        "View": (every_player, fields_of(deal.view())),
+        "advise": (several.advise, {"view": deal.view(), "threads": 1} | effort),
+        "match": (
+            several.match,
+            form
+            | {"first": "rules", "second": "random", "deals": 2, "seed": 0, "threads": 1}
+            | rules,
+        ),
+        "openspiel_game": (several.openspiel_game, form | rules),
+        "player": (several.player, {"name": "rules"} | effort),
+        "read_deals": (several.read_deals, {"path": "deal.txt"} | form),
+        "read_view": (several.read_view, {"path": "seat.txt"} | form),
+        "review": (
+            several.review,
+            {"path": "seat.txt", "player": None, "threads": 1} | form | effort,
+        ),
+        "write_deals": (several.write_deals, {"path": "a.txt", "deals": [deal]}),
+    }
+
+
+def scorer_calls(module):
+    """Of `piquet.normand` or `piquet.voleur`."""
+    deal = several_deal(module.__name__.rpartition(".")[2], 0)
+    arguments = {"hands": deal.dealt, "played": deal.dealt[0][0], "blanche": ()}
+    return {"score_deal": (module.score_deal, arguments)}

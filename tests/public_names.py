@@ -5,9 +5,11 @@ import inspect
 import cardsolve
 from cardsolve import piquet, truc
 
+MODULES = cardsolve, truc, piquet, piquet.several, piquet.normand, piquet.voleur
+
 PUBLIC = {
     f"{module.__name__}.{name}": getattr(module, name)
-    for module in (cardsolve, truc, piquet)
+    for module in MODULES
     for name in module.__all__
     if not inspect.ismodule(getattr(module, name))
 }

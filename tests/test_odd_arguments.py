@@ -1,6 +1,7 @@
 """Whatever a public function is given, it works or raises a CardsolveError of one line."""
 
 import dataclasses
+import functools
 import inspect
 import random
 import traceback
@@ -9,7 +10,17 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from odd_calls import HAND, TOY, Coin, general_calls, odd_values, piquet_calls, truc_calls
+from odd_calls import (
+    HAND,
+    TOY,
+    Coin,
+    general_calls,
+    odd_values,
+    piquet_calls,
+    scorer_calls,
+    several_calls,
+    truc_calls,
+)
 from piquet_oracle import ending, random_deal
 from public_names import methods_of
 
@@ -19,8 +30,10 @@ from cardsolve._core import progress
 from cardsolve.piquet._rules.view import checked_view
 
 CALLS = {cardsolve: general_calls, truc: truc_calls, piquet: piquet_calls}
+CALLS[piquet.several] = several_calls
+CALLS |= {form: functools.partial(scorer_calls, form) for form in (piquet.normand, piquet.voleur)}
 # Other classes are results, which only cardsolve makes, or plain data that is checked in use.
-MADE_BY_USERS = {"Bot", "Game", "GamePolicy", "Partie", "Rubber", "Rules", "View"}
+MADE_BY_USERS = {"Bot", "Game", "GamePolicy", "Partie", "Rubber", "Rules", "Sheet", "View"}
 
 
 class Started(BaseException):

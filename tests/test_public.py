@@ -12,15 +12,18 @@ from pathlib import Path
 
 import pytest
 import typer.main
+from public_names import MODULES
 
 import cardsolve
 from cardsolve import piquet, truc
 from cardsolve._cli import app
+from cardsolve.piquet import several
 from cardsolve.truc._game.scores import ScoreTable
 
 SAMPLES = Path(__file__).parent / "samples"
 MADE_BY_USERS = {truc.Bot, truc.GamePolicy, truc.Rules, truc.Game, truc.Rubber}
-MADE_BY_USERS |= {piquet.Bot, piquet.Rules, piquet.Partie, piquet.Deal}
+MADE_BY_USERS |= {piquet.Bot, piquet.Rules, piquet.Partie, piquet.Deal, piquet.Sheet}
+MADE_BY_USERS |= {several.Bot, several.Rules, several.Game, several.Deal}
 
 
 def parameters(name, function):
@@ -72,7 +75,7 @@ def flags(name, command):
 
 def surface():
     lines = [*flags("$ cardsolve", typer.main.get_command(app))]
-    for module in cardsolve, truc, piquet:
+    for module in MODULES:
         for word in module.__all__:
             name, value = f"{module.__name__}.{word}", getattr(module, word)
             lines.append(name)
