@@ -59,7 +59,7 @@ class Bot:
         blueprint: By default, the shipped one.
         seed: With the same seed, the same view always gets the same action.
         effort: As for `advise`.
-        method: As for `advise`. With "averaging" a deal takes about a twentieth of the time.
+        method: As for `advise`. With "averaging" a deal takes about a tenth of the time.
         level: "beginner", "casual", "strong" or "expert". Below that, it errs in its discards and
             cards, by small losses more often than large; it declares everything, and averages.
 
