@@ -80,7 +80,7 @@ def solved_round(
         if text is not None or points:
             raise InputError(no_others)
         saved = checked_solution(cardsolve.load(base))
-        if not same_game(rules, cardsolve.truc.Rules()):
+        if not (same_game(rules, cardsolve.truc.Rules()) or same_game(rules, saved.rules)):
             raise InputError(f"{no_others}: {base} is for {saved.rules}, and you gave {rules}")
         return saved._for_the_pack_of(rules) if rules.sixes else saved
     if (score := chosen_score(text, points)) is None:

@@ -44,6 +44,7 @@ def test_the_flags_give_the_librarys_figures(cli):
     assert cardsolve.load("saved.zip").rules == RULES
     match = cli("truc", "match", "--against", "random", "--games", 200, *HOUSE, "--json")
     assert match.json["lower"] > 0.5
+    assert cli("truc", "sheet", "--base", "saved.zip", *HOUSE).status == 0
     refused = cli("truc", "sheet", "--base", "saved.zip", "--alternate-raises").err
     assert "doubling=True" in refused and "alternate_raises=True" in refused
 
