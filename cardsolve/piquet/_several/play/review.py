@@ -3,9 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from cardsolve.piquet._several.advice.advice import UNITS
-from cardsolve.piquet._several.advice.weighing import weigh
-
 from cardsolve._core import progress
 from cardsolve._core.checks import one_of, whole_number
 from cardsolve._core.errors import InputError
@@ -17,6 +14,8 @@ from cardsolve.piquet._advice.settings import checked_effort
 from cardsolve.piquet._play import verdicts as two_hand
 from cardsolve.piquet._play.verdicts import Verdict
 from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY
+from cardsolve.piquet._several.advice.advice import UNITS
+from cardsolve.piquet._several.advice.weighing import weigh
 from cardsolve.piquet._several.records.record import LETTERS, Record, read_record
 from cardsolve.piquet._several.rules.form import form_named
 from cardsolve.piquet._several.rules.view import View
