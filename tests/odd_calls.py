@@ -281,7 +281,7 @@ def piquet_calls():
 
 def several_deal(form, cards_left):
     """A deal of random play, with so many cards left to play."""
-    deal, player = several.Deal.shuffled(form, random.Random(0)), several.player("random", seed=0)
+    deal, player = several.Game(form).deal(random.Random(0)), several.player("random", seed=0)
     while len(deal.played) < sum(map(len, deal.dealt)) - cards_left:
         deal = deal.after(player(deal.view()))
     return deal

@@ -189,6 +189,16 @@ def test_states_of_version_1_open():
     assert (len(deal.played), seen) == (4, deal.view())
 
 
+def test_states_of_the_other_forms_open():
+    lines = (SAMPLES / "states-of-other-forms-v1.jsonl").read_text().splitlines()
+    kinds = [piquet.several.Deal, piquet.several.View, piquet.several.Game] * 2
+    kinds += piquet.Sheet, piquet.Partie
+    *states, sheet, partie = (k.from_json(line) for k, line in zip(kinds, lines, strict=True))
+    for deal, view, game in states[:3], states[3:]:
+        assert (len(deal.history), view, game.totals) == (26, deal.view(), deal.standing)
+    assert (sheet.balances, partie.games) == ({"A": 19, "B": -50, "C": 31}, (1, 2))
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -223,6 +233,7 @@ assert truc.match("never-bluff", "random", pairs=5).games == 10
 for name in "truc", "kuhn", "piquet-blueprint":
     assert str(cardsolve.load({str(SAMPLES)!r} + f"/{{name}}-v1.zip"))
 assert piquet.read_view({str(SAMPLES / "piquet-seat-v1.txt")!r}).actions
+assert piquet.several.read_view({str(SAMPLES / "voleur-stopped-v1.txt")!r}).actions
 main(["truc", "odds"])
 """
     assert "49.489%" in python("-c", program).out

@@ -1,4 +1,4 @@
-"""Stopping, resuming and undoing, in both games."""
+"""Stopping, resuming and undoing, in every game."""
 
 import re
 import shutil
@@ -14,6 +14,8 @@ SMALL = "--ranks", 4, "--copies", 2, "--target", 3
 NEW = {
     "truc": ("--seed", 5, "--rubber", "--against", "casual", "--seat", "dealer", *SMALL),
     "piquet": ("--seed", 5, "--against", "rules", "--seat", "younger", "--deals-left", 2),
+    "normand": ("--seed", 5, "--against", "rules", "--seat", "dealer", "--score", "70-70-70"),
+    "voleur": ("--seed", 5, "--against", "rules", "--seat", "second", "--score", "70-70"),
 }
 
 
@@ -31,12 +33,12 @@ def play(cli, monkeypatch, capsys, tmp_path):
             prompts.append(prompt)
             if word := dict(at).get(len(prompts)):
                 return word
-            if " cards (or" in prompt:
+            if " cards (or" in prompt or "two cards" in prompt:
                 return re.findall(r"holding (\w\w)", "".join(shown))[-1]
             return re.match(r"Choose (\w+)", prompt)[1]
 
         monkeypatch.setattr("builtins.input", reply)
-        outcome = cli(game, "play", *flags)
+        outcome = cli(*["piquet"] * (game in ("normand", "voleur")), game, "play", *flags)
         run.prompts = prompts
         return outcome._replace(out="".join(shown) + outcome.out)
 

@@ -21,6 +21,7 @@ from cardsolve.piquet._rules.rules import (
     Rules,
     options_of,
 )
+from cardsolve.piquet._rules.view import View
 
 _DONE = "done"
 # Action 0 is never the only legal one, which OpenSpiel's PolicyBot would take for no action.
@@ -126,11 +127,14 @@ class PiquetState(pyspiel.State):  # type: ignore[misc]
 
     def _apply_action(self, action: int) -> None:
         deal, words = self.now.deal, self.now.words
+        if not 0 <= action < len(PACK if deal is None else _ACTIONS):
+            raise InputError(f"there is no {'card' if deal is None else 'action'} {action}")
         if deal is None:
+            if PACK[action] in words:
+                raise InputError(f"{PACK[action]} is already dealt, and the pack has one of each")
             words += (PACK[action],)
             if len(words) == len(PACK):
-                parts = words[:HAND_SIZE], words[HAND_SIZE:-TALON_SIZE], words[-TALON_SIZE:]
-                deal, words = Deal.of(*parts, rules=self.get_game().rules), ()
+                deal, words = self._deal_of(words), ()
         elif (word := _ACTIONS[action]) not in self.now.next_words:
             raise InputError(f"{word!r} is not a legal action here")
         elif self.now.spelt and word != _DONE:
@@ -138,6 +142,10 @@ class PiquetState(pyspiel.State):  # type: ignore[misc]
         else:
             deal, words = deal.after(words if self.now.spelt else word), ()
         self.now = _Frozen(deal, words)
+
+    def _deal_of(self, pack: tuple[str, ...]) -> Deal:
+        parts = pack[:HAND_SIZE], pack[HAND_SIZE:-TALON_SIZE], pack[-TALON_SIZE:]
+        return Deal.of(*parts, rules=self.get_game().rules)
 
     def _action_to_string(self, player: int, action: int) -> str:
         return (PACK if player == pyspiel.PlayerId.CHANCE else _ACTIONS)[action]
@@ -159,9 +167,12 @@ class _Observer:
         deal = state.now.deal
         if deal is None:
             return f"seat {player} waits for the deal"
-        view = deal.view(player)
-        shown = f" shown {' '.join(view.blanche_cards)};" * bool(view.blanche_cards)
-        return f"{view}{shown} {' '.join(state.now.words) * (deal.seat == player)}"
+        spelt = " ".join(state.now.words) * (deal.seat == player)
+        return f"{self._as_text(deal.view(player))} {spelt}"
+
+    def _as_text(self, view: View) -> str:
+        """A view's own text leaves out a carte blanche that was shown."""
+        return f"{view}" + f" shown {' '.join(view.blanche_cards)};" * bool(view.blanche_cards)
 
 
 pyspiel.register_game(_TYPE, Piquet)

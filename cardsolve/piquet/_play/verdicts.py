@@ -113,6 +113,10 @@ class Review(list[Verdict]):
         """In a partie the players change seats, so they go by their names or letters."""
         return verdict.player if self._in_partie else verdict.seat.title()
 
+    def _players(self) -> list[str]:
+        """Who was judged, as the columns of the totals have them."""
+        return sorted({self._who(each) for each in self})
+
     def _decisions(self) -> Table:
         rows = [
             [
@@ -128,7 +132,7 @@ class Review(list[Verdict]):
         return Table(["Deal", "Seat", "Decision", "Played", "Advised", "Lost"], rows)
 
     def _totals(self) -> Table:
-        players = sorted({self._who(each) for each in self})
+        players = self._players()
         rows = [
             [phase, *(_total([v for v in group if self._who(v) == who]) for who in players)]
             for phase, group in (grouped(self, _PHASES) | {"in all": list(self)}).items()

@@ -4,7 +4,7 @@ import random
 import pyspiel
 import pytest
 
-from cardsolve import piquet
+from cardsolve import InputError, piquet
 
 
 @pytest.mark.parametrize("option", [False, True])
@@ -29,3 +29,10 @@ def test_it_pays_the_count_and_hides_the_other_hand():
         state.apply_action(rng.choice(state.legal_actions()))
     count = state.now.deal.count
     assert state.returns() == [count.elder - count.younger, count.younger - count.elder]
+
+
+def test_a_card_is_dealt_once():
+    state = piquet.openspiel_game().new_initial_state()
+    state.apply_action(3)
+    with pytest.raises(InputError, match="already dealt"):
+        state.apply_action(3)

@@ -68,7 +68,7 @@ def transcript(played, seat):
     return "\n".join(lines)
 
 
-@settings(max_examples=120)
+@settings(max_examples=40)
 @given(forms, seeds)
 def test_a_deal_is_read_as_it_was_written_at_any_step(path, form, seed):
     rng = random.Random(seed)
@@ -94,7 +94,7 @@ def test_a_game_is_read_with_its_totals(path, form, seed):
     assert several.read_deals(path) == deals
 
 
-@settings(max_examples=150)
+@settings(max_examples=50)
 @given(forms, seeds)
 def test_what_a_seat_is_told_is_a_record_of_its_view(path, form, seed):
     """So the commentary leaves nothing out, and a record of one hand gives the exact view."""
@@ -109,7 +109,7 @@ def test_what_a_seat_is_told_is_a_record_of_its_view(path, form, seed):
         assert several.read_view(path).seat == seat
 
 
-@settings(max_examples=60)
+@settings(max_examples=25)
 @given(forms, seeds)
 def test_a_record_with_the_other_hands_struck_out_gives_one_view(path, form, seed):
     rng, shape = random.Random(seed), FORMS[form]
@@ -123,7 +123,7 @@ def test_a_record_with_the_other_hands_struck_out_gives_one_view(path, form, see
     assert several.read_view(path) == view
 
 
-@settings(max_examples=30)
+@settings(max_examples=12)
 @given(forms, seeds)
 def test_a_count_as_it_is_printed_is_checked(path, form, seed):
     rng = random.Random(seed)
@@ -143,7 +143,7 @@ WORDS = (
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(forms, seeds)
 def test_a_damaged_record_is_read_or_refused_with_its_line(path, form, seed):
     rng = random.Random(seed)

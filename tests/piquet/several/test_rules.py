@@ -5,9 +5,9 @@ import itertools
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from piquet_oracle import renamed
+from several_oracle import FOSTER, at_random, declared, with_hidden_cards_swapped, with_suits
 
 from cardsolve import InputError, piquet
 from cardsolve.piquet import several
@@ -16,24 +16,8 @@ from cardsolve.piquet._rules.declarations import Call
 from cardsolve.piquet._several.rules.count import for_the_cards
 from cardsolve.piquet._several.rules.view import checked_view
 
-FOSTER = "A.A.AQ.AQJT", "KQJT..JT98.", ".KQJ.K7.K98", "987.T987..7"
 FORMS = st.sampled_from(["normand", "voleur"])
 SEEDS = st.integers(0, 2**32)
-
-
-def declared(deal, until=lambda deal: False):
-    """Everything is declared but carte blanche, nothing is exchanged, and the highest card goes."""
-    while not (deal.over or until(deal)):
-        deal = deal.after("pass" if deal.phase == "blanche" else deal.actions()[0])
-    return deal
-
-
-def at_random(form, seed, steps=99, **options):
-    rng = random.Random(seed)
-    deal = several.Deal.shuffled(form, rng, **options)
-    while not deal.over and len(deal.history) < steps:
-        deal = deal.after(rng.choice(deal.actions()))
-    return deal
 
 
 def parts(count, part):
@@ -188,30 +172,16 @@ def test_cards_are_conserved_and_all_is_stored(form, seed, steps):
 @given(FORMS, SEEDS, st.permutations("SHDC"))
 def test_renaming_suits_changes_no_count(form, seed, suits):
     deal = at_random(form, seed)
-    hands = [renamed(" ".join(hand), suits) for hand in deal.dealt]
-    other = several.Deal.of(form, hands, renamed(" ".join(deal.talon), suits) or None)
-    for action in deal.history:
-        other = other.after(renamed(action, suits))
-    assert other.count.totals == deal.count.totals
+    assert with_suits(deal, suits).count.totals == deal.count.totals
 
 
 @settings(max_examples=40)
 @given(FORMS, SEEDS, st.integers(0, 40))
 def test_no_view_depends_on_a_hidden_card(form, seed, steps):
-    """Two other seats swap cards that they have not used, so that all their actions stand."""
-    deal, rng = at_random(form, seed, steps), random.Random(seed)
-    seat, first, second = rng.sample(range(len(deal.dealt)), 3)
-    used = " ".join(deal.history)
-    for one, two in itertools.product(deal.dealt[first], deal.dealt[second]):
-        if one[1] != two[1] or one in used or two in used or any(deal.blanche):
-            continue
-        swap = {one: two, two: one}
-        hands = [[swap.get(card, card) for card in hand] for hand in deal.dealt]
-        other = several.Deal.of(form, hands, deal.talon or None)
-        for action in deal.history:
-            other = other.after(action)
-        assert other.view(seat) == deal.view(seat)
-        break
+    deal = at_random(form, seed, steps)
+    seat, *others = random.Random(seed).sample(range(len(deal.dealt)), 3)
+    assume(other := with_hidden_cards_swapped(deal, *others))
+    assert other.view(seat) == deal.view(seat)
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,8 @@ discard or a pick is spelt out a card at a time.
 
 from typing import Any, ClassVar
 
-from cardsolve._core.errors import InputError
 from cardsolve._interop.openspiel import game_type, own_view_only, pyspiel
-from cardsolve.piquet._export.openspiel import _ACTIONS, PiquetState, _Frozen, _Observer
+from cardsolve.piquet._export.openspiel import _ACTIONS, PiquetState, _Observer
 from cardsolve.piquet._rules.cards import PACK
 from cardsolve.piquet._rules.declarations import CLASSES
 from cardsolve.piquet._several.records.record import MOST_POINTS
@@ -60,7 +59,7 @@ class SeveralGame(pyspiel.Game):  # type: ignore[misc]
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> _Observer:
         """A player observes his `View`, and nothing else."""
         own_view_only(self.get_type().short_name, iig_obs_type, params)
-        return _Observer()
+        return _SeveralObserver()
 
 
 class Normand(SeveralGame):
@@ -86,26 +85,16 @@ class SeveralState(PiquetState):
             return [0.0] * len(sides)
         return [lead_of(self.now.deal.count.totals, side) for side in sides]
 
-    def _apply_action(self, action: int) -> None:
-        is_dealing = self.now.deal is None
-        if not 0 <= action < len(PACK if is_dealing else _ACTIONS):
-            raise InputError(f"there is no {'card' if is_dealing else 'action'} {action}")
-        if is_dealing:
-            self._deal_card(PACK[action])
-        else:
-            super()._apply_action(action)
-
-    def _deal_card(self, card: str) -> None:
-        if card in self.now.words:
-            raise InputError(f"{card} is already dealt, and the pack has one of each")
-        cards, game = (*self.now.words, card), self.get_game()
-        if len(cards) < len(PACK):
-            self.now = _Frozen(None, cards)
-            return
+    def _deal_of(self, pack: tuple[str, ...]) -> Any:
+        game = self.get_game()
         size, seats = game.form.hand_size, game.form.seats
-        hands = [cards[seat * size :][:size] for seat in range(seats)]
-        deal: Any = Deal.of(game.form.name, hands, cards[seats * size :], rules=game.rules)
-        self.now = _Frozen(deal)
+        hands = [pack[seat * size :][:size] for seat in range(seats)]
+        return Deal.of(game.form.name, hands, pack[seats * size :], rules=game.rules)
+
+
+class _SeveralObserver(_Observer):
+    def _as_text(self, view: object) -> str:
+        return str(view)
 
 
 for _game in Normand, Voleur:

@@ -47,6 +47,11 @@ class Review(two_hand.Review):
         self.form = form_named(form).name
         self.unit = UNITS[self.form]
 
+    def _players(self) -> list[str]:
+        if self._in_partie:
+            return super()._players()
+        return sorted(super()._players(), key=form_named(self.form).seat_names.index)
+
 
 class _Choice(NamedTuple):
     deal: int
