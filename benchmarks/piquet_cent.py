@@ -1,13 +1,10 @@
 """Piquet au cent: what playing for the game gains, and whether its chances come true.
 
 Many games are needed, so the bot averages its cards.
-
-    python benchmarks/piquet_cent.py [PAIRS]
 """
 
 import functools
 import random
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -37,8 +34,8 @@ def _pair(totals: tuple[int, int], rules: piquet.Rules, seed: int) -> tuple[floa
     return 100 * (elder_won[0] - elder_won[1]), 50 * sum(elder_won)
 
 
-def _from(totals: tuple[int, int], rules: piquet.Rules, pairs: int, mapping=in_parallel) -> Figures:
-    gains, wins = np.array([*mapping(functools.partial(_pair, totals, rules), range(pairs))]).T
+def _from(totals: tuple[int, int], rules: piquet.Rules, pairs: int) -> Figures:
+    gains, wins = np.array(in_parallel(functools.partial(_pair, totals, rules), range(pairs))).T
     where = "From {}-{}".format(*totals) + ", without small cards" * (not rules.small_cards_count)
     estimate = 100 * game_chances(rules.small_cards_count)[100 - totals[0], 100 - totals[1]]
     return {
@@ -47,16 +44,12 @@ def _from(totals: tuple[int, int], rules: piquet.Rules, pairs: int, mapping=in_p
     }
 
 
-def for_the_game(_: Path, pairs: int = PAIRS, mapping=in_parallel) -> Figures:
+def for_the_game(_: Path) -> Figures:
     """Whole games, and games from totals at which the order of counting matters."""
     tablebase()
     no_small_cards = piquet.Rules(target=100, small_cards_count=False)
     return {
-        "whole": _from((0, 0), RULES, pairs, mapping),
-        "late": _from((85, 85), RULES, 2 * pairs, mapping),
-        "small": _from((85, 85), no_small_cards, pairs, mapping),
+        "whole": _from((0, 0), RULES, PAIRS),
+        "late": _from((85, 85), RULES, 2 * PAIRS),
+        "small": _from((85, 85), no_small_cards, PAIRS),
     }
-
-
-if __name__ == "__main__":  # In one process.
-    for_the_game(Path(), int(sys.argv[1]) if sys.argv[1:] else PAIRS, map)

@@ -19,8 +19,10 @@ import against_peers
 import coach
 import dependable
 import piquet_books
+import piquet_cent
 import piquet_exploited
 import piquet_hidden
+import piquet_several
 import piquet_solved
 import piquet_speed
 import piquet_strength
@@ -64,6 +66,9 @@ PARTS = {
     "piquet-review": coach.piquet_review,
     "piquet-chances": coach.piquet_chances,
     "piquet-books": piquet_books.books,
+    "piquet-cent": piquet_cent.for_the_game,
+    "several-speed": piquet_several.speed,
+    "several-bots": piquet_several.strength,
 }
 
 

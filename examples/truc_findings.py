@@ -1,6 +1,6 @@
 """Measure the common advice about Le Truc. This prints the tables of docs/truc-findings.md.
 
-python examples/truc_findings.py            the real game, in about five minutes
+python examples/truc_findings.py            the real game, in about half an hour
 python examples/truc_findings.py --quick    a small pack, to see that it runs
 """
 
@@ -9,6 +9,7 @@ import random
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import combinations_with_replacement
 
 from cardsolve import truc
@@ -17,6 +18,7 @@ QUICK = "--quick" in sys.argv
 RULES = truc.Rules(4, 2, 3) if QUICK else truc.Rules()
 ROUNDS = 300 if QUICK else 20_000
 LATER_SCORES = [(1, 1)] if QUICK else [(6, 6), (9, 9), (10, 8), (8, 10), (11, 6), (6, 11)]
+LEVEL_SCORES = [points for points in (0, 6, 9, 10, 11) if points < RULES.target]
 SEATS = "non-dealer", "dealer"
 HABITS = (
     "never bluff",
@@ -26,6 +28,7 @@ HABITS = (
     "never spoil",
     "never reste",
 )
+HOUSE_RULES = "doubling", "spoiler_leads", "non_dealer_wins_ties"
 ORDER = "78AKQJT9"
 
 
@@ -96,9 +99,15 @@ def redeal_costs(solution: truc.Solution) -> list[float]:
     return [solution.value - graded.lower, graded.upper - solution.value]
 
 
+def dealers_edge(rules: truc.Rules) -> list[str]:
+    """His chance of the game from level scores. A house rule first solves every score."""
+    odds = truc.odds(rules=rules).scores
+    return [f"{1 - odds[n, n].value:.1%}" for n in LEVEL_SCORES]
+
+
 def main() -> None:
     """Print every table."""
-    start, odds = truc.solution_at((0, 0), rules=RULES), truc.odds(rules=RULES).scores
+    start = truc.solution_at((0, 0), rules=RULES)
     seen = self_play(start, ROUNDS)
     table("Self-play", ["At 0-0", "How often"], ((k, rate(v)) for k, v in sorted(seen.items())))
     table(
@@ -139,11 +148,12 @@ def main() -> None:
             for a, b in LATER_SCORES
         ),
     )
-    level = [points for points in (0, 6, 9, 10, 11) if points < RULES.target]
+    level = [f"{n}-{n}" for n in LEVEL_SCORES]
+    table("The dealer's edge", ["Score", *level], [["Dealer wins", *dealers_edge(RULES)]])
     table(
-        "The dealer's edge",
-        ["Score", *(f"{n}-{n}" for n in level)],
-        [["Dealer wins", *(f"{1 - odds[n, n].value:.1%}" for n in level)]],
+        "Under house rules",
+        ["The dealer wins, with", *level],
+        ([f"`{name}`", *dealers_edge(replace(RULES, **{name: True}))] for name in HOUSE_RULES),
     )
 
 

@@ -2,7 +2,7 @@
 
 import random
 import sys
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -14,7 +14,7 @@ from cardsolve._core import cache, progress
 from cardsolve._core.errors import FileError, InputError
 
 if TYPE_CHECKING:
-    from cardsolve import truc
+    from cardsolve import piquet, truc
 
 _GAMES = "truc", "piquet"
 # Measured sizes, in bytes. A round's file is compressed, so its size for each row is an average.
@@ -32,11 +32,11 @@ def _scores(texts: list[str] | None, rules: "truc.Rules") -> list[tuple[int, int
     return sorted(asked, key=lambda score: (min(score), score))
 
 
-def _cache_bytes(scores: list[tuple[int, int]], rules: "truc.Rules", piquet: bool) -> int:
+def _cache_bytes(scores: list[tuple[int, int]], rules: "truc.Rules", with_piquet: bool) -> int:
     from cardsolve.truc._tree.row_index import index_of
 
     rounds = sum(_ROUND + _ROW * sum(index_of(rules, score).sizes) for score in scores)
-    return round(rounds + _TABLEBASE * piquet)
+    return round(rounds + _TABLEBASE * with_piquet)
 
 
 def _check_room(size: int) -> None:
@@ -72,18 +72,24 @@ def _prepare_truc(scores: list[tuple[int, int]], rules: "truc.Rules") -> None:
     progress.report("Rounds", 1.0, "done")
 
 
-def _prepare_piquet() -> None:
-    """Ask for advice all through a deal: for points, and as the last of a partie."""
+def _advise_all_through(deal: "piquet.Deal") -> None:
     from cardsolve.piquet._advice.settings import METHODS
 
-    piquet, rng = cardsolve.piquet, random.Random(0)
-    standings: list[dict[str, Any]] = [{}, {"me": 90, "opponent": 90, "deals_left": 1}]
-    for standing in standings:
-        deal = piquet.Deal.shuffled(rng)
-        while not deal.over:
-            for method in METHODS if deal.phase == "play" else METHODS[:1]:
-                advice = piquet.advise(deal.view(), effort=0.05, method=method, **standing)
-            deal = deal.after(advice.best)
+    while not deal.over:
+        for method in METHODS if deal.phase == "play" else METHODS[:1]:
+            advice = cardsolve.piquet.advise(deal.view(), effort=0.05, method=method)
+        deal = deal.after(advice.best)
+
+
+def _prepare_piquet() -> None:
+    """Ask for advice in every form that has kernels of its own."""
+    piquet, several, rng = cardsolve.piquet, cardsolve.piquet.several, random.Random(0)
+    no_small_cards = piquet.Rules(target=150, small_cards_count=False)
+    _advise_all_through(piquet.Deal.shuffled(rng))
+    _advise_all_through(piquet.Deal.shuffled(rng, standing=(90, 90, 1)))
+    _advise_all_through(piquet.Deal.shuffled(rng, rules=no_small_cards))
+    for form in "normand", "voleur":
+        several.advise(several.Deal.shuffled(form, rng).view(), effort=0.01)
 
 
 @with_rules

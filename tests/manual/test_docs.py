@@ -68,10 +68,12 @@ def test_there_are_snippets_commands_and_examples_to_check():
     assert min(len(blocks("python")), len(blocks("sh")), len([*ROOT.glob("examples/*.py")])) > 5
 
 
-def test_the_records_shown_are_the_examples():
-    page = (ROOT / "docs/files.md").read_text("utf-8")
-    for name in "seat", "deal":
-        assert (ROOT / f"examples/piquet-{name}.txt").read_text("utf-8") in page
+@pytest.mark.parametrize(
+    "name", ["piquet-seat", "piquet-deal", "piquet-chouette", "normand-seat", "voleur-deal"]
+)
+def test_the_records_shown_are_the_examples(name):
+    record = (ROOT / f"examples/{name}.txt").read_text("utf-8")
+    assert any(record in page.read_text("utf-8") for page in PAGES)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)

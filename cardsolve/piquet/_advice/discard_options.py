@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cardsolve._core.chance import STANDARD_ERRORS_AT_95, RandomSource, sample_from
 from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.public import public
+from cardsolve.piquet._advice.options import CHOSEN_APART
 from cardsolve.piquet._advice.prospects import Prospects, prospect_blocks
 from cardsolve.piquet._model.game_chances import HOW_ESTIMATED
 from cardsolve.piquet._open.stakes import GAME_UNIT
@@ -136,6 +137,8 @@ class DiscardAdvice:
             f"part in the choice. Each chance has an error of {0.5 / math.sqrt(self.deals):.1%} at "
             "most; Pique includes repique."
         ) + f" {HOW_ESTIMATED}" * (self.unit == GAME_UNIT)
+        if any(each.loss < 0 for each in self.options):
+            method += f" {CHOSEN_APART}"
         header = ["Discard", "Value", "Loss", *map(str.title, self.options[0].chances)]
         blocks += [Table(header, rows), Prose(method), *prospect_blocks("Discard", self.prospects)]
         rivals = (each.discard for each in self._listed() if each.close)

@@ -34,6 +34,9 @@ _ROUNDS = ((64, 400), (160, 120), (480, 40), (1200, 14), (2400, 6), (2400, 6))
 ALL_ROUNDS = len(_ROUNDS)
 FIGURE_DEALS = 3000
 _BATCH = 600  # Deals in one thread's job. Results do not depend on the number of threads.
+_AU_CENT_FACTOR = (
+    4  # On the deals of the last three rounds: a game's result varies more than points.
+)
 _TIE_BREAK = 1e-3  # Where a game au cent is as good as won or lost, points choose the discard.
 
 
@@ -110,7 +113,8 @@ class Trial:
         if any(stakes.needs):
             stakes = stakes._replace(payoffs=stakes.payoffs + _TIE_BREAK * point_stakes().payoffs)
         for number, (deals, lasting) in enumerate(_ROUNDS[:rounds], 1):
-            count = math.ceil(deals * effort)
+            more = _AU_CENT_FACTOR if any(stakes.needs) and number > ALL_ROUNDS - 3 else 1
+            count = math.ceil(deals * more * effort)
             last = number == ALL_ROUNDS
             values, _ = self._values(stakes, discards, count, last and effort >= 1, chances=False)
             sums += values.sum(axis=0)

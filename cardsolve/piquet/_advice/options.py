@@ -13,7 +13,11 @@ from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
 from cardsolve.piquet._advice.prospects import Prospects, prospect_blocks
-from cardsolve.piquet._rules.rules import PLAY
+from cardsolve.piquet._rules.rules import EXCHANGE, PLAY
+
+CHOSEN_APART = (
+    "The first is advised: it did best in a larger search, and another can show more here by luck."
+)
 
 
 @public
@@ -157,7 +161,10 @@ class Advice:
             ]
             title = f"The chance that he holds each card, over {self.hands:,} possible hands:"
             blocks.append(Lines([title, *lines]))
-        return [*blocks, Prose(f"Values are {self.unit}, with standard errors. {self.note}")]
+        method = f"Values are {self.unit}, with standard errors. {self.note}"
+        if self.phase == EXCHANGE and max(self.values.values()) > self.options[0].value:
+            method += f" {CHOSEN_APART}"
+        return [*blocks, Prose(method)]
 
 
 def mix_of(options: Sequence[Option]) -> dict[str, float]:

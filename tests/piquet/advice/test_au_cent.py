@@ -18,6 +18,7 @@ from cardsolve.piquet._tables.au_cent import Tally, self_play
 
 CENT = piquet.Rules(target=100)
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
+RIVALS = HAND, "JS TS 9S AH QH JH AD KD QD AC KC JC", "TH 8H TD 9D 7D TC 9C 8C"
 
 
 def open_values(deal):
@@ -107,6 +108,21 @@ def test_near_the_end_a_discard_is_worth_its_chance_of_the_point():
     best = advice.options[0]
     assert best.value == pytest.approx(100 * best.chances["point"], abs=3)
     assert advice.prospects is None and "Each later deal" in " ".join(str(advice).split())
+
+
+def test_a_discard_that_shows_more_than_the_advised_one_is_explained():
+    seen = set()
+    for seed in range(8):
+        options = {"me": 92, "opponent": 95, "effort": 0.05, "seed": seed}
+        view = piquet.Deal.of(*RIVALS, rules=CENT).after("pass").after("pass").view()
+        for advice in (
+            piquet.advise_discard(HAND, rules=CENT, **options),
+            piquet.advise(view, **options),
+        ):
+            first, *others = advice.values.values()
+            seen.add(is_outdone := max(others) > first)
+            assert ("The first is advised" in " ".join(str(advice).split())) == is_outdone
+    assert seen == {True, False}
 
 
 def test_in_a_game_that_is_won_points_choose_the_discard():
