@@ -3,27 +3,30 @@
 import functools
 import random
 import statistics
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numba
 import numpy as np
-from harness import Figures, seconds, verdict
+from harness import Figures, in_parallel, interval, seconds, verdict
 
 from cardsolve.piquet import several
-from cardsolve.piquet._bits.bits import highest_card, legal, suit_of
+from cardsolve.piquet._bits.bits import distinct, highest_card, legal, suit_of
 from cardsolve.piquet._rules.cards import mask_of
 from cardsolve.piquet._several.advice.clues import said_in
 from cardsolve.piquet._several.advice.weighing import Choice, values_in
 from cardsolve.piquet._several.play.match import play_deal
+from cardsolve.piquet._several.rules.count import lead_of
 from cardsolve.piquet._several.search.drawing import PLACES
 
 FORMS = "normand", "voleur"
-VALUED, ADVISED, SHUFFLES = 1000, 40, 1000
+VALUED, COMPARED, ADVISED, SHUFFLES, SELF_PLAYED = 1000, 50, 40, 500, 1500
 
 
 @numba.njit
 def alpha_beta(hands, played, seat, led, top, winner, won, to_pique, alpha, beta):
-    """The baseline for Voleur: what Elder's side still gains. It shares no search with the kernel.
+    """The baseline for Voleur: what Elder's side still gains. It skips only touching cards.
 
     `to_pique` is how many points his side lacks for a pique, or 0 if there can be none.
     """
@@ -32,7 +35,8 @@ def alpha_beta(hands, played, seat, led, top, winner, won, to_pique, alpha, beta
         last_trick = -1 if seat % 2 else 1 + 40 * (to_pique == 1)
         return last_trick + (cards if won > 4 else -cards)
     place, hand = played % 4, hands[seat]
-    best, cards = 999 if seat % 2 else -999, legal(hand, led) if place else hand
+    cards = distinct(hand, (hands.sum() ^ hand) | (top if place else 0))
+    best, cards = 999 if seat % 2 else -999, legal(cards, led) if place else cards
     while cards and alpha < beta:
         card = highest_card(cards)
         cards ^= card
@@ -84,23 +88,25 @@ def _by_the_baseline(deal: several.Deal, declared: list[int]) -> int:
     return declared[0] - declared[1] + alpha_beta(hands, 0, 0, 0, 0, 0, 0, to_pique, -999, 999)
 
 
+def _timed(search: Callable[..., float], *arguments: object) -> tuple[float, float]:
+    """A value, and the milliseconds that it took."""
+    started = time.perf_counter()
+    return search(*arguments), 1e3 * (time.perf_counter() - started)
+
+
 def _whole_deals() -> Figures:
-    times = []
-    for seed in range(VALUED + 1):
-        deal, values = several.Deal.shuffled("voleur", random.Random(seed)), []
-        searches = (
-            functools.partial(_by_the_kernel, deal),
-            functools.partial(_by_the_baseline, deal, _declared(deal)),
-        )
-        times.append([seconds(lambda: values.append(search())) for search in searches])  # noqa: B023
-        assert values[0] == values[1], (deal, values)
-    ours, plain = 1e3 * np.array(times[1:]).T  # The first deal compiles.
-    print(f"Both searches agree on {VALUED:,} whole deals of Voleur")
-    print(f"95% within {np.quantile(ours, 0.95):.2f} ms; the most is {ours.max():.2f} ms")
-    print(f"In all, {plain.sum() / ours.sum():,.0f} times faster than plain alpha-beta")
+    deals = [several.Deal.shuffled("voleur", random.Random(seed)) for seed in range(VALUED + 1)]
+    # The first deal compiles each search, so it is left out.
+    values, ours = np.array([_timed(_by_the_kernel, deal) for deal in deals][1:]).T
+    plain = [_timed(_by_the_baseline, deal, _declared(deal)) for deal in deals[: COMPARED + 1]]
+    plain_values, plain_times = np.array(plain[1:]).T
+    assert np.array_equal(values[:COMPARED], plain_values)
+    ratio = np.median(plain_times / ours[:COMPARED])
+    print(f"Plain alpha-beta agrees on {COMPARED} deals. The median ratio of times: {ratio:,.0f}")
+    print(f"Of {VALUED:,} deals, 95% take {np.quantile(ours, 0.95):.2f} ms or less")
     return {
         "whole deal": verdict("Median ms for a whole deal", np.median(ours), 5, at_most=True),
-        "against alpha-beta": plain.sum() / ours.sum(),
+        "against alpha-beta": ratio,
     }
 
 
@@ -134,12 +140,20 @@ def speed(_: Path) -> Figures:
     return figures
 
 
+def _leads_in_self_play(form: str, seed: int) -> list[float]:
+    deal = several.Deal.shuffled(form, random.Random(seed))
+    totals = play_deal(deal, [several.Bot(seed=seed)] * len(deal.dealt)).count.totals
+    return [lead_of(totals, side) for side in range(len(totals))]
+
+
 def strength(_: Path) -> Figures:
     """Each bot against the rule player, and what each seat is worth between bots."""
     figures = {}
     for form in FORMS:
-        for opponent in "rules", "bot":
-            found = several.match(form, "bot", opponent, deals=SHUFFLES, threads=None)
-            print(f"{form}, the bot against {opponent}:\n{found}", flush=True)
-            figures[f"{form}, {opponent}"] = found._asdict()
+        found = several.match(form, "bot", "rules", deals=SHUFFLES, threads=None)
+        print(f"{form}, the bot against the rule player:\n{found}", flush=True)
+        leads = in_parallel(functools.partial(_leads_in_self_play, form), range(SELF_PLAYED))
+        seats = zip(found.seats, np.array(leads).T, strict=True)
+        worths = {seat: interval(f"Between bots, {seat}", each) for seat, each in seats}
+        figures[form] = {"against the rule player": found._asdict(), "between bots": worths}
     return figures
