@@ -62,7 +62,6 @@ class RulesOfThumb:
         compared: The same for other sizes of list, no rules, and two players who never bluff.
         error: The most that any of those costs is out by, since the round's value is not exact.
         unit: The unit of the costs.
-        order: The ranks from high to low, as the rules name them.
 
     Examples:
         >>> from cardsolve import truc
@@ -78,7 +77,7 @@ class RulesOfThumb:
     compared: dict[str, dict[str, float]] = field(repr=False)
     error: float
     unit: str
-    order: str = field(default=" ".join(RANKS), repr=False)
+    _order: str = field(default=" ".join(RANKS), repr=False)
 
     @property
     def notes(self) -> list[str]:
@@ -89,7 +88,7 @@ class RulesOfThumb:
             f"Against a perfect opponent, following them for this round costs {first} and "
             f"{second}. Costs are in {unit}, to within {self._figure(self.error, digits=3)}."
         )
-        return [_KEY.format(self.order), cost]
+        return [_KEY.format(self._order), cost]
 
     def _figure(self, cost: float, digits: int = 2) -> str:
         return f"{cost:.{digits + 1}f}" if self.unit == POINTS else f"{cost:.{digits}%}"
