@@ -58,7 +58,7 @@ def _try_discards(
             if mark > marks[least]:
                 marks[least], discards[least] = mark, thrown
             thrown = next_subset(thrown, hand)
-        turn = Discarder(hand, took, 0, 0)
+        turn = Discarder(hand, took, 0, 0, 0)  # Numba fills in no default.
         deal_out(exchange, turn, 1 << count, rng, deals)
         estimate_draws(table, stakes, turn, discards, deals, values)
         for at in range(_TRIED):

@@ -67,9 +67,9 @@ def test_the_bot_takes_the_game_and_not_the_points():
 def test_without_small_cards_a_ten_is_led_for_the_game():
     hands = "AS KS TS 9S AH KH 8H 7H KD 8D QC 7C", "QS JS 8S 7S QH JH AD QD 9D AC KC 9C"
     rules = replace(CENT, small_cards_count=False)
-    deal = piquet.Deal.of(*hands, rules=rules, standing=(99, 99))
-    for _ in range(6):
-        deal = deal.after("nothing")
+    deal = piquet.Deal.of(*hands, rules=rules, standing=(98, 99))
+    for action in *["nothing"] * 6, "AS", "7S":  # Younger has let his declarations go by.
+        deal = deal.after(action)
     advice = piquet.advise(deal.view(), effort=0.1, threads=1)
     assert advice.method == "averaging" and "Small cards count nothing" in advice.note
     assert {value for card, value in advice.values.items() if card[0] not in "789"} == {100}

@@ -61,7 +61,8 @@ def test_a_discard_is_weighed_against_that_very_hand():
         == piquet.advise(announced(1).view(), **quick).options[0].value
     )
     unshown = piquet.advise_discard(OTHER, opponent_blanche=True, **quick)
-    assert advice.options[0].chances["point"] < unshown.options[0].chances["point"] - 0.1
+    # The talon is now known to hold four clubs, which all but make Elder's point.
+    assert advice.options[0].chances["point"] > 0.8 > unshown.options[0].chances["point"]
 
 
 def test_what_cannot_be_is_refused():

@@ -48,7 +48,7 @@ def test_a_deal_that_ends_at_any_stage_is_written_and_read(record, caplog):
     for deal in deals:
         piquet.write_deals(path := record(), [deal])
         assert piquet.read_deals(path) == [deal]
-    assert not caplog.text
+    assert all("a point of 1" in warning for warning in caplog.messages)  # Random players call it.
 
 
 def test_the_sample_of_version_1_opens():

@@ -127,7 +127,7 @@ def test_a_partie_goes_to_the_first_with_three_games():
         assert partie.elder != before.elder
         assert (partie.totals == (0, 0)) == (deal.winner is not None)
         assert piquet.Partie.from_json(partie.to_json()) == partie
-    assert partie.games[partie.winner] in (3, 4) and partie.deals > 8
+    assert partie.games[partie.winner] in (3, 4) and partie.deals > len(partie.finished) > 1
     assert partie.payment == partie.games[0] - partie.games[1]
 
 

@@ -190,7 +190,8 @@ def test_a_garbled_habit_is_refused_or_read_whole(means_the_same):
         at, extra = rng.randrange(len(words) + 1), rng.choice(["not", "zebra", "6"])
         with contextlib.suppress(InputError):  # No word is passed over.
             text = " ".join([*words[:at], extra, *words[at:]])
-            assert parse_habit(text) != parse_habit(" ".join(words)) and extra != "zebra", text
+            habit = parse_habit(text, truc.Rules())
+            assert habit != parse_habit(" ".join(words)) and extra != "zebra", text
         words[at : at + rng.randint(0, 2)] = rng.choices(odd, k=rng.randint(0, 2))
         habit = None
         with contextlib.suppress(InputError):

@@ -33,8 +33,7 @@ _MOST_ROWS = 10
 class Advice(two_hand.Advice):
     """What to do in one position of Normand or Voleur. `print` shows it as the command does.
 
-    It is a `piquet.Advice`, with a few more parts. No action is mixed, and it has no
-    `exploitability` and no `prospects`.
+    It is a `piquet.Advice`, with a few more parts. No action is mixed.
 
     Attributes:
         phase: As in a `View`.
@@ -46,6 +45,8 @@ class Advice(two_hand.Advice):
         description: Who is to do what, in words.
         seat: Who is advised, by name.
         method: "averaging" in Voleur, and "sampled" in Normand.
+        exploitability: None, as this is no equilibrium.
+        prospects: None, as there is no Rubicon partie.
         form: "normand" or "voleur".
         holders: For each other seat, the chance that he holds each card that is not yet seen.
         loss_errors: For each action, half the width of the 95% interval of what it loses beside

@@ -62,7 +62,7 @@ class Match(NamedTuple):
             f"to {self.upper:z.2f}; {self.deals:,} shuffles, each played {places})."
         )
 
-    def _seat_table(self) -> Table:
+    def _seat_table(self) -> "Table":
         rows = [
             [seat, f"{worth:z.2f} ± {self.seat_errors[seat]:.2f}"]
             for seat, worth in self.seats.items()

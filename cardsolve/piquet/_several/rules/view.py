@@ -55,7 +55,7 @@ class View:
         >>> from cardsolve.piquet import several
         >>> view = several.Deal.shuffled("normand", random.Random(1)).after("pass").view()
         >>> view.phase, view.seat, view.actions
-        ('blanche', 1, ('pass',))
+        ('blanche', 1, ('announce', 'pass'))
         >>> several.View.from_json(view.to_json()) == view
         True
     """
