@@ -52,7 +52,7 @@ def _checked_players(form: str, players: object) -> tuple[str, ...]:
     names = items_of(players, "players must be a list of names")
     for name in names:
         if not (isinstance(name, str) and name.strip() and name.isprintable()):
-            raise InputError(f"a player's name must be some text, not {quoted(name)}")
+            raise InputError(f"a player's name must be printable text, not {quoted(name)}")
     names = tuple(name.strip() for name in names)
     if form == CHOUETTE and len(names) != _FEWEST:
         raise InputError(f"a chouette has three players, not {len(names)}")
