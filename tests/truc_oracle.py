@@ -89,7 +89,7 @@ def linear_program_value(rules, score, redeal, exploiting=None):
     `exploiting` is the dealer's mix as a function of the round, and a floor. Then it is the most
     that the non-dealer earns against that dealer, while he keeps the floor against any other.
     """
-    payoff = payoff_rule(rules, score)
+    payoff = functools.cache(payoff_rule(rules, score))
     sequences = [{(): 0}, {(): 0}]
     choices = [defaultdict(dict), defaultdict(dict)]
     matrix, habitual = defaultdict(float), {0: 1.0}
