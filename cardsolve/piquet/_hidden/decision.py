@@ -135,10 +135,14 @@ class Decision:
     def outlooks(self, hand: int) -> dict[int, Outlook]:
         """What each legal card is worth to a hand, by its bit."""
         values, outlooks = self.values(hand).tolist(), {}
+        place = self._own.places[self.place_of(hand)]
+        # A value leans to what its card loses with open hands. The range is the search's own.
+        leanings = self._refunds(place) - self._model.game.surcharges[place]
         for bit, chance in self.probabilities(hand).items():
             against = self.against_each(hand, bit)
-            # Rounding must not leave the mean outside the range.
-            worst, most = (float(pick(against, initial=values[bit])) for pick in (np.min, np.max))
+            found = against - leanings[self._model.stand_ins[bit]]
+            # Neither that nor rounding must leave the value outside the range.
+            worst, most = (float(pick(found, initial=values[bit])) for pick in (np.min, np.max))
             stderr = math.sqrt(((self._other.drawn * (against - values[bit])) ** 2).sum())
             outlooks[bit] = Outlook(values[bit], stderr, worst + 0.0, most + 0.0, chance)
         return outlooks

@@ -63,6 +63,13 @@ def test_the_bot_cashes_its_winners_and_makes_the_opponent_guess(suits):
     assert payoff(deal) >= payoff(conceded) - 1
 
 
+def test_a_cards_range_holds_only_what_the_deal_can_pay():
+    options = {each.action: each for each in piquet.advise(eleven_winners().view()).options}
+    conceded, capot = 120, 152
+    assert max(each.most for each in options.values()) == pytest.approx(capot, abs=0.5)
+    assert options["8C"].worst == pytest.approx(conceded, abs=0.5)
+
+
 def test_a_guess_is_not_valued_as_if_it_could_be_put_off():
     view = (
         eleven_winners().after("AS").view()
