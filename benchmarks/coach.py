@@ -9,7 +9,7 @@ from harness import Figures, in_parallel, interval
 from piquet_hidden import at_the_first_lead
 
 from cardsolve import piquet, truc
-from cardsolve._core.levels import LEVELS
+from cardsolve._play.levels import LEVELS
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._play.match import play_deal
 from cardsolve.piquet._rules.count import RUBICON

@@ -50,7 +50,7 @@ def _opponent(
 
     As with any flag that is given twice, the later of two names counts.
     """
-    from cardsolve._core.levels import EXPERT
+    from cardsolve._play.levels import EXPERT
 
     names = [each.strip().lower() for each in against if len(each.split()) < 2]
     habits = [each for each in against if len(each.split()) > 1]

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from cardsolve._core.chance import seeded
 from cardsolve._core.checks import one_of, whole_number
-from cardsolve._core.levels import EXPERT, LEVELS, checked_level
 from cardsolve._core.public import public
+from cardsolve._play.levels import EXPERT, LEVELS, checked_level
 from cardsolve.piquet._advice.advice import discard_search, weigh
 from cardsolve.piquet._advice.card_play import card_mix
 from cardsolve.piquet._advice.discard import thrown_text

@@ -5,7 +5,7 @@ It weighs discards roughly and averages its cards, errs in both, and declares ev
 
 from typing import NamedTuple
 
-from cardsolve._core.levels import BEGINNER, CASUAL, STRONG, erring_mix
+from cardsolve._play.levels import BEGINNER, CASUAL, STRONG, erring_mix
 from cardsolve.piquet._advice.advice import discard_search, weigh
 from cardsolve.piquet._advice.discard import thrown_text
 from cardsolve.piquet._advice.settings import Settings

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from cardsolve._core.chance import seeded
 from cardsolve._core.checks import true_or_false, whole_number
 from cardsolve._core.display import Block, Prose, shown
-from cardsolve._core.matches import Contest, Match, checked_players, margin_of
 from cardsolve._core.public import public
 from cardsolve._core.workers import thread_count
+from cardsolve._play.matches import Contest, Match, checked_players, margin_of
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._play.bots import Player, player
 from cardsolve.piquet._rules.deal import Deal

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardsolve._core.display import Block, Prose, Table, shown
 from cardsolve._core.public import public
-from cardsolve._core.reviews import grouped, total_loss
+from cardsolve._play.reviews import grouped, total_loss
 from cardsolve.piquet._rules.declarations import CLASSES, NOTHING, everything, pick_text
 from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY, TALON
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from cardsolve._core.chance import seeded
 from cardsolve._core.checks import instance_of, items_of, one_of, quoted
 from cardsolve._core.errors import InputError
-from cardsolve._core.levels import (
+from cardsolve._core.public import public
+from cardsolve._play.levels import (
     BEGINNER,
     CASUAL,
     EXPERT,
@@ -15,7 +16,6 @@ from cardsolve._core.levels import (
     checked_level,
     erring_mix,
 )
-from cardsolve._core.public import public
 from cardsolve.truc._advice.adviser import Adviser
 from cardsolve.truc._game.advisers import adviser_at, mixes_at
 from cardsolve.truc._game.game_policy import GamePolicy, fallback

@@ -9,8 +9,8 @@ from cardsolve._core.chance import seeded
 from cardsolve._core.checks import whole_number
 from cardsolve._core.display import Block, Lines, shown
 from cardsolve._core.errors import InputError
-from cardsolve._core.matches import Contest, Match, Pause, checked_players, margin_of
 from cardsolve._core.public import public
+from cardsolve._play.matches import Contest, Match, Pause, checked_players, margin_of
 from cardsolve.truc._play.bots import Player, player
 from cardsolve.truc._rules.round import Round, shuffled_hands
 from cardsolve.truc._rules.rules import Rules, checked_rules

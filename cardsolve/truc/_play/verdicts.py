@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cardsolve._core.display import Block, Prose, Table, shown
 from cardsolve._core.public import public
-from cardsolve._core.reviews import grouped, total_loss
+from cardsolve._play.reviews import grouped, total_loss
 from cardsolve.truc._rules.rules import RANKS, Score
 
 _REDEAL, *_TRICKS = _PHASES = "redeal", "first trick", "second trick", "third trick"

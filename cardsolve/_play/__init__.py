@@ -1,0 +1,1 @@
+"""What both games share in being played: levels of opponent, matches and reviews."""
