@@ -52,7 +52,7 @@ def _opponent(
 
     As with any flag that is given twice, the later of two names counts.
     """
-    from cardsolve._core.levels import EXPERT
+    from cardsolve._play.levels import EXPERT
     from cardsolve.truc._study.habits import parse_habit
 
     names = [each.strip().lower() for each in against if len(each.split()) < 2]

@@ -5,7 +5,9 @@ from collections.abc import Callable
 
 from cardsolve._core.chance import seeded
 from cardsolve._core.checks import one_of, whole_number
-from cardsolve._core.levels import (
+from cardsolve._core.public import public
+from cardsolve._core.workers import Workers
+from cardsolve._play.levels import (
     BEGINNER,
     CASUAL,
     EXPERT,
@@ -14,8 +16,6 @@ from cardsolve._core.levels import (
     checked_level,
     erring_mix,
 )
-from cardsolve._core.public import public
-from cardsolve._core.workers import Workers
 from cardsolve.piquet._advice.settings import checked_effort
 from cardsolve.piquet._rules.rules import EXCHANGE, PLAY
 from cardsolve.piquet._several.advice.weighing import weigh

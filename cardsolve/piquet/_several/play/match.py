@@ -9,9 +9,9 @@ from cardsolve._core import progress
 from cardsolve._core.chance import seeded
 from cardsolve._core.checks import whole_number
 from cardsolve._core.display import Block, Prose, Table, shown
-from cardsolve._core.matches import checked_players, margin_of
 from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
+from cardsolve._play.matches import checked_players, margin_of
 from cardsolve.piquet._several.play.bots import Player, player
 from cardsolve.piquet._several.rules.count import lead_of
 from cardsolve.piquet._several.rules.deal import Deal
