@@ -1,6 +1,8 @@
 """cardsolve beside OpenSpiel, LiteEFG and noregret, each on one core."""
 
+import functools
 import json
+import math
 import os
 import statistics
 import subprocess
@@ -9,27 +11,25 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from harness import HERE, ONE_CORE, Figures, seconds, verdict
 
 import cardsolve
 from cardsolve import truc
-from cardsolve._api import _opened
-from cardsolve._core.workers import Workers
+from cardsolve._core.workers import Workers, thread_count
 from cardsolve._efg import cfr
-from cardsolve._efg.lp import solve_exactly
 from cardsolve._efg.size import MAX_NODES
-from cardsolve._efg.tree import sequence_form
+from cardsolve._efg.source import OwnGame
 from cardsolve._engine import updates
 from cardsolve._engine.loop import Engine, Stop, converge
-from cardsolve._interop import gambit
+from cardsolve._interop.gambit.write import write_efg
+from cardsolve._interop.openspiel.source import OpenSpielGame
 from cardsolve.truc._solver import cfr as _cfr
 from cardsolve.truc._tree import forest as _forest
 from cardsolve.truc._tree.payoffs import Payoffs
 
 TARGET = 1e-4
-BUDGET = 10  # The seconds that a peer may solve for; on Le Truc, twice as many.
-LOAD_LIMIT = 80  # The seconds that it may take to load a game.
 SMALL_PACK = truc.Rules(ranks=5, copies=4)
 PEERS = "noregret", "LiteEFG", "OpenSpiel"
 GAMES = {
@@ -38,7 +38,15 @@ GAMES = {
     "game=goofspiel(num_cards=5,imp_info=True,points_order=descending))",
     "Liar's dice": "liars_dice",
 }
+LARGE_GAME = "liars_dice(dice_sides=7)"
 DCFR = updates.named("dcfr")
+
+
+class Limits(NamedTuple):
+    """The seconds that a peer may take to load a game, and to solve it with each algorithm."""
+
+    loading: float = 80
+    solving: float = 10
 
 
 def peers_python() -> Path:
@@ -60,9 +68,9 @@ def peers_python() -> Path:
     return python
 
 
-def run_peer(peer: str, game: str, budget: float, scratch: Path) -> Figures | None:
+def run_peer(peer: str, game: str, limits: Limits, scratch: Path) -> Figures | None:
     """The peer's best algorithm on a game, or None if it lacks the time or memory to load it."""
-    command = [peers_python(), HERE / "peer.py", peer, game, str(TARGET), str(budget)]
+    command = [peers_python(), HERE / "peer.py", peer, game, str(TARGET), str(limits.solving)]
     home = {"HOME": str(scratch), "USERPROFILE": str(scratch)}  # LiteEFG keeps files there.
     with (
         (scratch / "log").open("w") as log,
@@ -71,11 +79,11 @@ def run_peer(peer: str, game: str, budget: float, scratch: Path) -> Figures | No
         ) as process,
     ):
         started = time.perf_counter()
-        timer = threading.Timer(LOAD_LIMIT, process.kill)
+        timer = threading.Timer(limits.loading, process.kill)
         timer.start()
         lines = (json.loads(line) for line in process.stdout if line.startswith("{"))
         loaded = next(lines, None)
-        too_slow = time.perf_counter() - started >= LOAD_LIMIT
+        too_slow = time.perf_counter() - started >= limits.loading
         timer.cancel()
         runs = list(lines)
     errors = (scratch / "log").read_text()
@@ -111,68 +119,91 @@ def curve(engine: Engine) -> list[tuple[float, float]]:
 
 
 def compare(
-    game: str, engine: Callable[[], Engine], build: float, budget: float, scratch: Path
+    game: str, ours: Figures, whole: Callable[[float], float], limits: Limits, scratch: Path
 ) -> Figures:
-    """Our figures and each peer's. A peer that falls short is met at the accuracy it reached."""
-    ours = {"algorithm": "DCFR", "build": build, "seconds": time_to(engine, TARGET)}
-    sides = {"cardsolve": ours | {"exploitability": TARGET, "curve": curve(engine())}}
-    print(f"  cardsolve: build {build:.3f} s, solve {ours['seconds']:.4f} s to {TARGET:g}")
+    """Our figures and each peer's. A peer that falls short is met at the accuracy it reached.
+
+    `whole` gives our seconds to an accuracy, with the building.
+    """
+    sides = {"cardsolve": ours | {"algorithm": "DCFR", "in_all": whole(TARGET)}}
+    print(f"  cardsolve: build {ours['build']:.3f} s, {sides['cardsolve']['in_all']:.3f} s in all")
     for peer in PEERS:
-        side = run_peer(peer, game, budget, scratch)
+        side = run_peer(peer, game, limits, scratch)
         if side is None:
-            print(f"  {peer}: did not load the game in {LOAD_LIMIT} s and 8 GB", flush=True)
+            print(f"  {peer}: did not load the game in {limits.loading} s and 8 GB", flush=True)
             continue
         accuracy = max(side["exploitability"], TARGET)
-        same = ours["seconds"] if accuracy == TARGET else time_to(engine, accuracy)
-        side["our_seconds"] = same
-        side["ratio"] = side["seconds"] / same
-        side["ratio_with_build"] = (side["build"] + side["seconds"]) / (build + same)
+        side["our_seconds"] = whole(accuracy)
+        side["ratio"] = (side["build"] + side["seconds"]) / side["our_seconds"]
         sides[peer] = side
         print(
             f"  {peer} {side['algorithm']}: build {side['build']:.2f} s, solve "
             f"{side['seconds']:.2f} s to {accuracy:.2g}{' (short)' * (accuracy > TARGET)}; we take "
-            f"{same:.4f} s: {side['ratio']:.0f}x, or {side['ratio_with_build']:.1f}x with building",
+            f"{side['our_seconds']:.3f} s in all: {side['ratio']:.1f}x",
             flush=True,
         )
     return sides
 
 
+def beside_peers(title: str, name: str, limits: Limits, scratch: Path) -> Figures:
+    """One of OpenSpiel's games. Our time is that of the whole call of `cardsolve.solve`."""
+
+    def whole(accuracy: float) -> float:
+        solve = functools.partial(cardsolve.solve, name, exploitability=accuracy, threads=1)
+        return statistics.median(seconds(solve) for _ in range(3))
+
+    print(title)
+    cardsolve.solve("kuhn_poker")  # Imports and compiling are timed in "first-run".
+    started = time.perf_counter()
+    form = OpenSpielGame(name).read(MAX_NODES).form
+    ours = {"build": time.perf_counter() - started, "curve": curve(cfr.Regrets(form, DCFR))}
+    sides = compare(name, ours, whole, limits, scratch)
+    fast = min((sides[peer]["ratio"] for peer in PEERS[:2] if peer in sides), default=math.inf)
+    return {
+        "sides": sides,
+        "fast_peers": verdict("  Times sooner than LiteEFG and noregret", fast, 10),
+    }
+
+
 def standard_games(scratch: Path) -> Figures:
     """Leduc, Goofspiel and Liar's dice."""
-    cardsolve.solve("kuhn_poker", algorithm="lp")  # Imports and compiling are timed in "round".
-    cardsolve.solve("kuhn_poker")
+    cardsolve.solve("kuhn_poker", algorithm="lp")
     results = {}
     for title, name in GAMES.items():
-        print(title)
-        started = time.perf_counter()
-        with _opened(name) as (game, _):
-            form = sequence_form(game, MAX_NODES)
-        build = time.perf_counter() - started
-        sides = compare(name, lambda form=form: cfr.Regrets(form, DCFR), build, BUDGET, scratch)
-        exact = seconds(lambda form=form: solve_exactly(form, Stop(0)))
-        print(f"  cardsolve, exactly by LP: {exact:.3f} s")
-        fast = min(sides[peer]["ratio"] for peer in ("LiteEFG", "noregret") if peer in sides)
-        results[title] = {
-            "sides": sides,
-            "lp_seconds": exact,
-            "fast_peers": verdict("  Times sooner than LiteEFG and noregret", fast, 10),
-            "openspiel": verdict("  Times sooner than OpenSpiel", sides["OpenSpiel"]["ratio"], 100),
-        }
+        results[title] = beside_peers(title, name, Limits(), scratch)
+        exact = seconds(functools.partial(cardsolve.solve, name, algorithm="lp"))
+        print(f"  cardsolve, exactly by LP: {exact:.3f} s in all")
+        results[title]["lp_seconds"] = exact
     return results
+
+
+def large_game(scratch: Path) -> Figures:
+    """A game of over a million nodes, and what more cores do for it."""
+    title = "Liar's dice, 7 sides"
+    result = beside_peers(title, LARGE_GAME, Limits(loading=200, solving=30), scratch)
+    for threads in 1, thread_count(None):
+        history = cardsolve.solve(LARGE_GAME, threads=threads).history
+        iterating = result[f"iterating on {threads}"] = history[-1].seconds - history[0].seconds
+        print(
+            f"  On {threads} threads, {history[-1].iteration:,} iterations take {iterating:.2f} s"
+        )
+    return {title: result}
 
 
 def small_pack(scratch: Path) -> Figures:
     """Le Truc for points. The peers get it as a Gambit file, which OpenSpiel walks in C++."""
     payoffs, title = Payoffs.for_points(SMALL_PACK), f"Le Truc, {len(SMALL_PACK.pack)} cards"
     print(title)
-    gambit.write(truc.as_game(None, rules=SMALL_PACK), title, scratch / "truc.efg")
+    write_efg(OwnGame(truc.as_game(None, rules=SMALL_PACK)), scratch / "truc.efg")
     truc.solve_points(rules=SMALL_PACK, exploitability=0.1)
     _forest._shared_forest.cache_clear()
     build = seconds(lambda: payoffs.forest)
     with Workers(1) as workers:
         game = f"efg_game(filename={scratch / 'truc.efg'})"
+        engine = functools.partial(_cfr.Regrets, payoffs, DCFR, workers)
+        ours = {"build": build, "curve": curve(engine())}
         sides = compare(
-            game, lambda: _cfr.Regrets(payoffs, DCFR, workers), build, 2 * BUDGET, scratch
+            game, ours, lambda to: build + time_to(engine, to), Limits(solving=20), scratch
         )
     least = min(sides[peer]["ratio"] for peer in PEERS if peer in sides)
     return {title: {"sides": sides, "peers": verdict("  Times sooner than any peer", least, 100)}}

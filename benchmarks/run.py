@@ -34,6 +34,7 @@ from plots import draw
 
 PARTS = {
     "games": against_peers.standard_games,
+    "large-game": against_peers.large_game,
     "small-pack": against_peers.small_pack,
     "round": truc_speed.one_round,
     "iteration": truc_speed.one_iteration,

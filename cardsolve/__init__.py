@@ -12,24 +12,28 @@ from cardsolve._old_pickles import add_stand_ins
 
 if TYPE_CHECKING:
     from cardsolve import piquet, truc
-    from cardsolve._api import grade, solve, write_efg
+    from cardsolve._api import best_response, grade, solve, write_efg
     from cardsolve._core.errors import CardsolveError, FileError, InputError
     from cardsolve._efg.grading import Grade
     from cardsolve._efg.protocol import Chance, Decision, End, Game
     from cardsolve._efg.solution import GameSolution
+    from cardsolve._engine.history import Snapshot
     from cardsolve._engine.solution import Solution
     from cardsolve._loading import load
+    from cardsolve._plots import plot_convergence
 else:  # A type checker should still catch a misspelt name.
     __getattr__, __dir__ = on_first_use(
         __name__,
         {
-            "_api": "grade solve write_efg",
+            "_api": "best_response grade solve write_efg",
             "_core.errors": "CardsolveError FileError InputError",
             "_efg.grading": "Grade",
             "_efg.protocol": "Chance Decision End Game",
             "_efg.solution": "GameSolution",
+            "_engine.history": "Snapshot",
             "_engine.solution": "Solution",
             "_loading": "load",
+            "_plots": "plot_convergence",
             "piquet": "piquet",
             "truc": "truc",
         },
@@ -45,10 +49,13 @@ __all__ = [
     "GameSolution",
     "Grade",
     "InputError",
+    "Snapshot",
     "Solution",
+    "best_response",
     "grade",
     "load",
     "piquet",
+    "plot_convergence",
     "solve",
     "truc",
     "write_efg",

@@ -1,46 +1,34 @@
-"""The functions for any game: solve it, grade a policy for it, or write it for Gambit."""
+"""The functions for any game: solve it, grade or answer a policy for it, or write it for Gambit."""
 
 import os
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from cardsolve._core.checks import check_probabilities, quoted
+from cardsolve._core.checks import whole_number
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath, check_writable
 from cardsolve._core.public import public
-from cardsolve._efg.cfr import Regrets
+from cardsolve._core.workers import thread_count
+from cardsolve._efg.form import WholeGame, end_to_end
 from cardsolve._efg.grading import Grade, bounds
-from cardsolve._efg.protocol import Decision, Game
+from cardsolve._efg.locking import Locked
+from cardsolve._efg.policies import Mixes, Strategy, mixes_in, probabilities_in, strategies_of
+from cardsolve._efg.protocol import Decision
 from cardsolve._efg.size import MAX_NODES
-from cardsolve._efg.solution import GameSolution
-from cardsolve._efg.tree import sequence_form
+from cardsolve._efg.solution import Details, GameSolution
+from cardsolve._efg.solving import by_cfr, by_lp
+from cardsolve._efg.values import pure_response, reach_and_values
 from cardsolve._engine import updates
-from cardsolve._engine.loop import Stop, conclude, converge
+from cardsolve._engine.history import Callback, checked_callback
+from cardsolve._engine.loop import Stop
+from cardsolve._engine.solution import Solution
+from cardsolve._interop.gambit import write
+from cardsolve._interop.games import opened
+from cardsolve.truc._tree.as_game import RoundGame, RoundPolicy
 
-_FINEST = 1e-12
-
-
-@contextmanager
-def _opened(game: Any) -> Iterator[tuple[Game, str | None]]:
-    """The game behind our protocol, and its name in OpenSpiel if it came from there."""
-    if isinstance(game, Game) and not isinstance(game, type):
-        yield game, None
-        return
-    from_openspiel = hasattr(game, "new_initial_state") and hasattr(game, "get_type")
-    if isinstance(game, type) or not (isinstance(game, str) or from_openspiel):
-        raise InputError(
-            "a game must be an OpenSpiel game, the name of one, or an object with the methods "
-            f"start, turn and after; not {quoted(game)}"
-        )
-    from cardsolve._interop.openspiel import Adapter
-
-    adapter = Adapter(game)
-    with adapter.playing():
-        yield adapter, str(adapter.game)
+# Exploitabilities, as powers of ten, for payoffs of an ordinary size.
+_DEFAULT_ACCURACY, _FINEST = -4, -12
 
 
 @public
@@ -48,29 +36,47 @@ def solve(
     game: Any,
     *,
     algorithm: str = "dcfr",
-    exploitability: float = 1e-4,
+    exploitability: float | None = None,
     iterations: int | None = None,
     seconds: float | None = None,
     max_nodes: int = MAX_NODES,
     checkpoint: FilePath | None = None,
+    lock: Any = None,
+    callback: Callback | None = None,
+    alpha: float | None = None,
+    beta: float | None = None,
+    gamma: float | None = None,
+    threads: int | None = None,
 ) -> GameSolution:
     """Solve a two-player zero-sum game of perfect recall, by CFR or by a linear program.
 
     Args:
-        game: A `cardsolve.Game`, a `pyspiel.Game`, or a name that `pyspiel.load_game` takes.
-        algorithm: "dcfr", "cfr+", "pcfr+", "cfr", or "lp" for an exact solution of the sequence
-            form by HiGHS.
-        exploitability: Stop once the policy is this close to equilibrium, in the game's payoffs.
+        game: The path of a Gambit .efg or .nfg file, or of a .csv matrix. Or a payoff matrix, as an
+            array, nested lists or a data frame. Or a `pyspiel.Game`, or a name that
+            `pyspiel.load_game` takes. Or a `cardsolve.Game`.
+        algorithm: "dcfr", "dcfr+", "pdcfr+", "pcfr+", "lcfr", "cfr+" or "cfr". Or "lp", for an
+            exact solution of the sequence form by HiGHS.
+        exploitability: Stop once the policy is this close to equilibrium, in the game's payoffs. By
+            default 1e-4, or a power of ten more or less if the payoffs are large or small.
         iterations: Stop after this many, even if short of that.
         seconds: Stop iterating after this long, even if short of that.
         max_nodes: Refuse a game whose tree is larger.
         checkpoint: A file for CFR to resume from, and to write if it ends early.
+        lock: The mixes to keep to at some information sets, as a mapping or one for each player.
+            The value, the bounds and the exploitability are then those of the game with the lock.
+        callback: A function that is given each `Snapshot`. It stops the solve by returning True.
+        alpha: After iteration t, t^alpha / (t^alpha + 1) of each positive regret is kept.
+        beta: The same for negative regrets.
+        gamma: Iteration t weighs t^gamma in the average strategy.
+        threads: How many a large game may use; by default, one a core. The result does not depend
+            on it.
 
     Returns:
         The policy, with its value and exact bounds.
 
     Raises:
         InputError: If the game is not of that kind, or is too large.
+        FileError: If its file cannot be read.
         CardsolveError: If the game needs OpenSpiel and that is not installed.
 
     Examples:
@@ -78,25 +84,66 @@ def solve(
         >>> solution = cardsolve.solve("kuhn_poker")
         >>> round(solution.value, 3), solution.exploitability <= 1e-4
         (-0.056, True)
+        >>> cardsolve.solve([[3, -1], [-2, 1]], algorithm="lp", lock={"column": {0: 1}}).value
+        3.0
     """
     started = time.perf_counter()
-    stop = Stop(exploitability, iterations, seconds)
-    stop.check(_FINEST)
-    rule = None if str(algorithm).lower() == "lp" else updates.named(algorithm, also=["lp"])
-    if checkpoint is not None:
-        if rule is None:
-            raise InputError("a linear program cannot be resumed, so it takes no checkpoint")
-        check_writable(checkpoint)
-    with _opened(game) as (opened, name):
-        form = sequence_form(opened, max_nodes)
-    if rule is None:
-        from cardsolve._efg.lp import solve_exactly
+    stop = Stop(0 if exploitability is None else exploitability, iterations, seconds)
+    rule = _rule(algorithm, checkpoint, alpha=alpha, beta=beta, gamma=gamma)
+    threads, callback = thread_count(threads), checked_callback(callback)
+    mixes = mixes_in({} if lock is None else lock, "a lock must be a mapping or a pair of mappings")
+    max_nodes = whole_number("max_nodes", max_nodes, 1)
+    with opened(game, max_nodes) as source:
+        whole = source.read(max_nodes)
+    if exploitability is None:
+        stop = replace(stop, exploitability=10.0 ** (_DEFAULT_ACCURACY + whole.spread.magnitude))
+    stop.check(10.0 ** (_FINEST + min(0, whole.spread.magnitude)))
 
-        certified, done = solve_exactly(form, stop)
-        policy, result = certified.policy, conclude(certified, stop, "lp", done, started)
+    locked = Locked(whole, mixes)
+    if rule is None:
+        found, result = by_lp(locked, stop, started, callback)
     else:
-        policy, result = converge(Regrets(form, rule), rule, stop, "Solving", started, checkpoint)
-    return GameSolution(form.labels, policy, result, name)
+        found, result = by_cfr(locked, rule, stop, started, threads, checkpoint, callback)
+    policy = locked.expand(found)
+    solution = GameSolution(whole.labels, end_to_end(policy), result, source.openspiel_name)
+    solution._details = Details(whole.names, *reach_and_values(whole, policy))
+    solution._locked, solution._game = locked.count, source.openspiel_game
+    return solution
+
+
+def _rule(name: str, checkpoint: FilePath | None, **exponents: object) -> updates.Algorithm | None:
+    """The CFR variant that was asked for, or None for the linear program."""
+    if str(name).lower() == "lp":
+        updates.refuse_exponents("lp", (), **exponents)
+        if checkpoint is not None:
+            raise InputError("a linear program cannot be resumed, so it takes no checkpoint")
+        return None
+    rule = updates.named(name, ["lp"], **exponents)
+    if checkpoint is not None:
+        check_writable(checkpoint)
+    return rule
+
+
+def _game_and_policy(game: Any, policy: Any, max_nodes: int) -> tuple[WholeGame, Mixes]:
+    """Read a game, and a policy for it in any of the forms that users may give."""
+    if isinstance(policy, GameSolution):
+        policy = policy.policy()
+    elif isinstance(policy, Solution):  # A round of Le Truc.
+        policy = RoundPolicy(policy) if isinstance(game, RoundGame) else policy.to_openspiel()
+    max_nodes = whole_number("max_nodes", max_nodes, 1)
+    if not hasattr(policy, "action_probabilities"):
+        forms = "a solution, a mapping, a pair of mappings or an OpenSpiel policy"
+        mixes = mixes_in(policy, f"a policy must be {forms}")
+        with opened(game, max_nodes) as source:
+            return source.read(max_nodes), mixes
+
+    asked: tuple[dict[str, Any], dict[str, Any]] = {}, {}
+
+    def ask(state: Any, turn: Decision) -> None:
+        asked[int(turn.player)][turn.information] = source.ask(policy, state, turn)
+
+    with opened(game, max_nodes) as source:
+        return source.read(max_nodes, ask), asked
 
 
 @public
@@ -105,12 +152,12 @@ def grade(game: Any, policy: Any, *, max_nodes: int = MAX_NODES) -> Grade:
 
     Args:
         game: As for `solve`.
-        policy: An OpenSpiel policy; or a mapping from each information set to its actions'
-            probabilities; or one such mapping for each player, as a solution's `policy()` gives.
+        policy: A solution; or an OpenSpiel policy; or a mapping from each information set to its
+            actions' probabilities; or one such mapping for each player, as `policy()` gives.
         max_nodes: Refuse a game whose tree is larger.
 
     Returns:
-        Its value, and what best responses to it get.
+        Its value, and what best responses to it get. They may depart from any lock.
 
     Raises:
         InputError: If the game cannot be solved, or the policy lacks a distribution for some
@@ -119,40 +166,51 @@ def grade(game: Any, policy: Any, *, max_nodes: int = MAX_NODES) -> Grade:
     Examples:
         >>> import cardsolve
         >>> exact = cardsolve.solve("kuhn_poker", algorithm="lp")
-        >>> cardsolve.grade("kuhn_poker", exact.policy()).exploitability < 1e-9
+        >>> cardsolve.grade("kuhn_poker", exact).exploitability < 1e-9
         True
     """
-    mix_at = _reader(policy)
-    weights: tuple[list[float], list[float]] = [1.0], [1.0]
-
-    def read(state: Any, turn: Decision) -> None:
-        mix, where = mix_at(state, turn), f"of player {turn.player} at {turn.information!r}"
-        if not isinstance(mix, Mapping):
-            raise InputError(f"the policy gives no probabilities by action {where}")
-        check_probabilities(list(mix.values()), where)
-        actions = list(turn.actions)
-        if illegal := [action for action in mix if mix[action] and action not in actions]:
-            raise InputError(f"{illegal[0]!r} is not among the actions {where}, {actions}")
-        weights[int(turn.player)].extend(float(mix.get(action, 0)) for action in turn.actions)
-
-    with _opened(game) as (opened, _):
-        form = sequence_form(opened, max_nodes, read)
-    value, lower, upper = bounds(form, [np.array(own) for own in weights])
+    whole, mixes = _game_and_policy(game, policy, max_nodes)
+    rows = [probabilities_in(mixes, whole.labels, player) for player in (0, 1)]
+    value, lower, upper = bounds(whole.form, rows)
     return Grade(value, lower, upper, (upper - lower) / 2)
 
 
-def _reader(policy: Any) -> Callable[[Any, Decision], Any]:
-    if hasattr(policy, "action_probabilities"):
-        return lambda state, _: policy.action_probabilities(state)
-    pair = (policy, policy) if isinstance(policy, Mapping) else policy
-    if not isinstance(pair, tuple | list) or [isinstance(p, Mapping) for p in pair] != [True] * 2:
-        raise InputError("a policy must be a mapping, a pair of mappings or an OpenSpiel policy")
-    return lambda _, turn: pair[int(turn.player)].get(turn.information)
+@public
+def best_response(
+    game: Any, policy: Any, *, player: int | None = None, max_nodes: int = MAX_NODES
+) -> tuple[Strategy, Strategy]:
+    """Find the strategies that do best against a policy. Each takes one action at each set.
+
+    Args:
+        game: As for `solve`.
+        policy: As for `grade`.
+        player: If only one is to respond, 0 or 1. The policy then needs only the other's half.
+        max_nodes: Refuse a game whose tree is larger.
+
+    Returns:
+        A policy, in the form that a solution's `policy()` has. In it each player who responds has
+        his best response to the other's half of `policy`. One who does not keeps his half.
+
+    Raises:
+        InputError: As for `grade`.
+
+    Examples:
+        >>> import cardsolve
+        >>> game, even = [[3, -1], [-2, 1]], {"column": {0: 0.5, 1: 0.5}}
+        >>> answered = cardsolve.best_response(game, even, player=0)
+        >>> answered[0], cardsolve.grade(game, answered).value
+        ({'row': {0: 1.0, 1: 0.0}}, 1.0)
+    """
+    responding = (0, 1) if player is None else (whole_number("player", player, 0, 1),)
+    whole, mixes = _game_and_policy(game, policy, max_nodes)
+    given = {1 - each: probabilities_in(mixes, whole.labels, 1 - each) for each in responding}
+    answered = given | {each: pure_response(whole, each, given[1 - each]) for each in responding}
+    return strategies_of(whole.labels, end_to_end((answered[0], answered[1])))
 
 
 @public
 def write_efg(game: Any, path: str | os.PathLike[str], *, max_nodes: int = MAX_NODES) -> None:
-    """Write a game in Gambit's .efg format, with exact fractions.
+    """Write a game in Gambit's .efg format, with no loss of precision.
 
     Args:
         game: As for `solve`.
@@ -164,14 +222,13 @@ def write_efg(game: Any, path: str | os.PathLike[str], *, max_nodes: int = MAX_N
         FileError: If the file cannot be written.
 
     Examples:
-        >>> import pathlib, cardsolve
+        >>> import cardsolve
         >>> cardsolve.write_efg("kuhn_poker", "kuhn.efg")
-        >>> pathlib.Path("kuhn.efg").read_text()[:7]
-        'EFG 2 R'
+        >>> round(cardsolve.solve("kuhn.efg", algorithm="lp").value, 6)
+        -0.055556
     """
-    from cardsolve._interop.gambit import write
-
     check_writable(path)
-    with _opened(game) as (opened, name):
-        sequence_form(opened, max_nodes)  # A game that we would refuse is not worth a file.
-        write(opened, name or type(game).__name__, path)
+    max_nodes = whole_number("max_nodes", max_nodes, 1)
+    with opened(game, max_nodes) as source:
+        source.read(max_nodes)  # A game that we would refuse is not worth a file.
+        write.write_efg(source, path)

@@ -15,7 +15,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 if not importlib.util.find_spec("pyspiel"):
-    collect_ignore_glob = ["*/test_openspiel*.py", "interop/test_gambit.py"]
+    collect_ignore_glob = ["*/test_openspiel*.py"]
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -18,6 +18,7 @@ SAMPLES = Path(__file__).parent / "samples"
 TOY = truc.Rules(2, 3, 2)
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 OTHER = "JS 9S QH JH TH 8H QD TD 9D AC KC JC"
+EXPONENTS = {"alpha": 2, "beta": 0.5, "gamma": 2}
 TALON = "TS AH AD 9C KD 7D TC 8C"
 
 
@@ -74,12 +75,24 @@ def stored_calls(*states):
 def general_calls():
     solved, limits = cardsolve.solve(Coin()), {"max_nodes": 100}
     stop = {"exploitability": 0.1, "iterations": 2, "seconds": 9, "checkpoint": None}
+    stop |= {"lock": {"": {"h": 1}}, "callback": None, "threads": 1} | EXPONENTS
+    answering = {"game": Coin(), "policy": solved, "player": 0} | limits
+    kuhn = cardsolve.solve("kuhn_poker", iterations=2)
+    plotting = {"solutions": [solved], "path": None, "by": "seconds"}
     parts = {"outcomes": {"h": 1}, "player": 0, "information": "", "actions": "ht", "payoff": 1}
     return {
         "load": (cardsolve.load, {"path": SAMPLES / "kuhn-v1.zip"}),
         "solve": (cardsolve.solve, {"game": Coin(), "algorithm": "dcfr"} | stop | limits),
         "solve by lp": (cardsolve.solve, {"game": Coin(), "algorithm": "lp", "iterations": 99}),
         "grade": (cardsolve.grade, {"game": Coin(), "policy": solved.policy()} | limits),
+        "best_response": (cardsolve.best_response, answering),
+        "plot_convergence": (cardsolve.plot_convergence, plotting),
+        "GameSolution.export": (solved.export, {"path": "a.csv"}),
+        "GameSolution.to_openspiel": (kuhn.to_openspiel, {"game": "kuhn_poker"}),
+        "a matrix": (
+            lambda cell, row: cardsolve.solve([[1, cell], row], iterations=2),
+            {"cell": 0, "row": [0, 1]},
+        ),
         "write_efg": (cardsolve.write_efg, {"game": Coin(), "path": "a.efg"} | limits),
         "Solution.save": (solved.save, {"path": "a.zip"}),
         "GameSolution.save": (solved.save, {"path": "a.zip"}),
@@ -95,7 +108,7 @@ def truc_calls():
     start, score = truc.Round.of(hands, (0, 0), TOY), {"score": (0, 0)}
     view, whole = start.view(), truc.write_policy("whole.zip", rules=TOY)
     stop = {"exploitability": 0.1, "algorithm": "dcfr", "iterations": 2, "seconds": 9}
-    solving = rules | stop | {"threads": 1, "checkpoint": None}
+    solving = rules | stop | {"threads": 1, "checkpoint": None, "callback": None} | EXPONENTS
     spread = {"threads": 1, "executor": None}
     Path("record.txt").write_text("0-0 | 7 7 8 | ? | 7 concede")
 

@@ -5,8 +5,9 @@ from typing import Annotated
 from typer import Option
 
 from cardsolve._cli import options
-from cardsolve._cli.output import print_json, printable
+from cardsolve._cli.output import print_json
 from cardsolve._core import cache as store
+from cardsolve._core.display import printable
 
 
 def cache(

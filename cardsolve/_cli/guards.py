@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from typer.core import TyperCommand, TyperGroup
 
-from cardsolve._cli.output import print_json, printable
+from cardsolve._cli.output import print_json
+from cardsolve._core.display import printable
 from cardsolve._core.errors import CardsolveError, InputError
 
 # The parameters that name a file, in any command.
-_READ = "file", "table", "base", "policy", "blueprint", "function", "resume"
-_WRITTEN = "out", "values", "checkpoint", "record"
+_READ = "name", "file", "table", "base", "policy", "blueprint", "function", "resume"
+_WRITTEN = "out", "values", "checkpoint", "record", "export", "plot"
 _BAD_INPUT = 2
 
 
@@ -27,7 +28,8 @@ def _files(given: dict[str, Any]) -> list[_File]:
     for name in *_READ, *_WRITTEN:
         if (path := given.get(name)) is not None:
             path = path.rpartition(":")[0] if name == "function" else path
-            files.append(_File(f"--{name}", Path(path), name in _WRITTEN))
+            flag = "the game" if name == "name" else f"--{name}"
+            files.append(_File(flag, Path(path), name in _WRITTEN))
     return files
 
 

@@ -9,6 +9,8 @@ from typer import Option
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+ALGORITHMS = "dcfr, dcfr+, pdcfr+, pcfr+, lcfr, cfr+ or cfr"
+
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Threads = Annotated[int | None, Option(help="Threads to use.", show_default="one a core")]
 Seed = Annotated[int, Option(help="For the deals and the mixing.")]
@@ -18,6 +20,10 @@ Opponent = Annotated[int | None, Option(help="Your opponent's points.")]
 Hints = Annotated[bool, Option("--hints", help="Show the advice at every turn.")]
 Iterations = Annotated[int | None, Option(help="Stop after this many iterations at most.")]
 Seconds = Annotated[float | None, Option(help="Stop iterating after this many seconds.")]
+Alpha = Annotated[float | None, Option(help="DCFR's exponent for positive regrets.")]
+Beta = Annotated[float | None, Option(help="DCFR's exponent for negative regrets.")]
+Gamma = Annotated[float | None, Option(help="DCFR's exponent for the average strategy.")]
+Plot = Annotated[Path | None, Option(help="Plot the convergence: .png, .svg or .pdf.")]
 MaxNodes = Annotated[int | None, Option(help="Refuse a larger tree.", show_default="5,000,000")]
 SolutionFile = Annotated[Path | None, Option("--out", help="Save the solution to this file.")]
 Checkpoint = Annotated[

@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
+import cardsolve
 from cardsolve._core import progress
+from cardsolve._core.display import printable
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -93,11 +95,6 @@ def progress_bars() -> Iterator[None]:
         yield
 
 
-def printable(text: object) -> str:
-    """Text with its control characters spelt out, so that no input can drive the terminal."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in str(text))
-
-
 def print_json(result: dict[str, Any]) -> None:
     """Print one object."""
     print(json.dumps(result))
@@ -108,8 +105,22 @@ def print_written(path: "Path", as_json: bool) -> None:
     print(json.dumps({"path": str(path)}) if as_json else f"Wrote {printable(path)}.")
 
 
-def print_solution(solution: "Solution", as_json: bool) -> None:
-    """Print the value, the bounds and how they were reached."""
+def check_plot(path: "Path | None") -> None:
+    """Refuse, before a solve, a plot that could not be made after it."""
+    if path is not None:
+        from cardsolve._plots import check_plot_path
+
+        check_plot_path(path)
+
+
+def finish_solve(
+    solution: "Solution", out: "Path | None", plot: "Path | None", as_json: bool
+) -> None:
+    """Write the files asked for, and print the value, the bounds and how they were reached."""
+    if out is not None:
+        solution.save(out)
+    if plot is not None:
+        cardsolve.plot_convergence(solution, plot)
     fields = "value lower upper exploitability unit iterations seconds algorithm converged"
     if as_json:
         print_json({name: getattr(solution, name) for name in fields.split()})

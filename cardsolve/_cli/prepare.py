@@ -8,9 +8,10 @@ from typer import Option
 
 import cardsolve
 from cardsolve._cli import options
-from cardsolve._cli.output import print_json, printable, progress_bars
+from cardsolve._cli.output import print_json, progress_bars
 from cardsolve._cli.truc.rounds import with_rules
 from cardsolve._core import cache, progress
+from cardsolve._core.display import printable
 from cardsolve._core.errors import FileError, InputError
 
 if TYPE_CHECKING:

@@ -14,8 +14,8 @@ from typing import Annotated, Any, NamedTuple
 from typer import Option
 
 from cardsolve._cli.options import given
-from cardsolve._cli.output import printable
 from cardsolve._cli.sitting import State, Table, sit
+from cardsolve._core.display import printable
 from cardsolve._core.errors import FileError, InputError
 
 Resume = Annotated[Path | None, Option(help="Go on with the game in this record.")]

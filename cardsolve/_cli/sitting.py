@@ -9,8 +9,8 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol, TypeVar
 
-from cardsolve._cli.output import printable, progress_bars
-from cardsolve._core.display import Prose
+from cardsolve._cli.output import progress_bars
+from cardsolve._core.display import Prose, printable
 from cardsolve._core.errors import InputError
 
 State = TypeVar("State")

@@ -13,6 +13,7 @@ from cardsolve._core.errors import InputError, suggestion
 Kind = TypeVar("Kind")
 
 _LONGEST_QUOTE = 80
+_ROUNDED_BY = 5.0001e-7  # Half of the sixth place, and a little for the sum's own rounding.
 
 
 def quoted(value: object) -> str:
@@ -96,14 +97,14 @@ def items_of(value: object, expected: str, count: int | None = None) -> tuple[An
 
 
 def check_probabilities(probabilities: list[Any], whose: str) -> None:
-    """Refuse numbers that are not a distribution."""
+    """Refuse numbers that are not a distribution, give or take their rounding to six places."""
     try:
         total, least = math.fsum(probabilities), min(probabilities, default=0)
     except (OverflowError, TypeError, ValueError):
         raise InputError(
             f"the probabilities {whose} must be numbers: {quoted(probabilities)}"
         ) from None
-    if not abs(total - 1) <= 1e-6:
+    if not abs(total - 1) <= max(2, len(probabilities)) * _ROUNDED_BY:
         raise InputError(f"the probabilities {whose} sum to {total:.9g}, not to 1")
     if least < 0:
         raise InputError(f"the probabilities {whose} include a negative one, {least}")

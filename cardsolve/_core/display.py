@@ -69,6 +69,11 @@ def _html_row(tag: str, cells: Sequence[str]) -> str:
 Block = Prose | Lines | Table
 
 
+def printable(text: object) -> str:
+    """Text with its control characters spelt out, so that no input can drive the terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in str(text))
+
+
 def facts(pairs: Iterable[tuple[str, str]]) -> Lines:
     """Labels, each with its text beside it."""
     listed = list(pairs)

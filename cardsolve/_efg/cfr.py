@@ -1,19 +1,35 @@
-"""CFR in sequence form, with alternating updates, in double precision."""
+"""CFR in sequence form, with alternating updates, in double precision.
+
+A player's update has two stages: what each of his rows earns against the opponent's plan, and then
+his sweeps. Threads share both. No sum is split, so the result is the same for any number of them.
+"""
 
 import hashlib
+import itertools
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._efg.grading import bounds, certify
-from cardsolve._efg.tree import SequenceForm
-from cardsolve._engine.arrays import Floats, Treeplex
-from cardsolve._engine.jit import kernel
-from cardsolve._engine.lanes import cursor
+from cardsolve._core.workers import Workers
+from cardsolve._efg.form import Pair, SequenceForm
+from cardsolve._efg.grading import bounds, certify, plan_of
+from cardsolve._engine.arrays import Floats, Ints, Treeplex
+from cardsolve._engine.jit import as_helper, kernel, small
+from cardsolve._engine.lanes import count_up, cursor
 from cardsolve._engine.loop import Certified
+from cardsolve._engine.tickets import NO_TICKET, share_out, wait_for
 from cardsolve._engine.treeplex import Learner, accumulate, learn, realise
 from cardsolve._engine.updates import NEGATIVE, POSITIVE, WEIGHT, Algorithm
+
+_realise = as_helper(realise)
+
+_TINY = 1e-9
+_WORTH_A_THREAD = 50_000  # Rows and entries. For fewer, sharing them costs more than it saves.
+
+# The columns of a job. It earns for a span of rows, or else sweeps a span of information sets. It
+# may begin once the first AFTER jobs of its iteration are done.
+_PLAYER, _SWEEPS, _START, _STOP, _AFTER = range(5)
 
 
 class _Side(NamedTuple):
@@ -30,29 +46,84 @@ class _Side(NamedTuple):
     values: Floats
 
 
+@small
+def _earn(own: _Side, opposing_plan: Floats, start: int, stop: int) -> None:
+    for row in range(start, stop):
+        value = 0.0
+        for entry in range(own.starts[row], own.starts[row + 1]):
+            value += own.payoffs[entry] * opposing_plan[own.opposing[entry]]
+        own.values[row] = value
+
+
 @kernel
-def _iterate(sides: tuple[_Side, _Side], schedule: Floats) -> None:
-    for side in sides:
-        realise(side.tree, side.weights, side.plan, 0.0, 0.0)
-    for step in range(len(schedule)):
-        for player in range(2):
-            own, opposing_plan = sides[player], sides[1 - player].plan
-            accumulate(cursor(own.sums), cursor(own.plan), len(own.plan), schedule[step, WEIGHT])
-            for row in range(len(own.values)):
-                value = 0.0
-                for entry in range(own.starts[row], own.starts[row + 1]):
-                    value += own.payoffs[entry] * opposing_plan[own.opposing[entry]]
-                own.values[row] = value
+def _take_jobs(
+    sides: tuple[_Side, _Side], schedule: Floats, jobs: Ints, counts: Ints, ticket: int
+) -> int:
+    """Do jobs until none is left, as `tickets.share_out` asks."""
+    taken, done = cursor(counts), cursor(counts) + 1
+    while True:
+        if ticket == NO_TICKET:
+            ticket = count_up(taken)
+        step, job = ticket // len(jobs), ticket % len(jobs)
+        if step >= len(schedule):
+            return NO_TICKET
+        if not wait_for(done, ticket - job + jobs[job, _AFTER]):
+            return ticket
+
+        own, other = sides[jobs[job, _PLAYER]], sides[1 - jobs[job, _PLAYER]]
+        start, stop = jobs[job, _START], jobs[job, _STOP]
+        if jobs[job, _SWEEPS]:
+            # Every span adds to the value of row 0, which nothing reads.
+            span = Treeplex(own.tree.parent[start:stop], own.tree.first[start : stop + 1])
             positive, negative = schedule[step, POSITIVE], schedule[step, NEGATIVE]
             learner = Learner(cursor(own.regrets), cursor(own.weights), positive, negative)
-            learn(own.tree, learner, cursor(own.values))
-            realise(own.tree, own.weights, own.plan, 0.0, 0.0)
+            learn(span, learner, cursor(own.values))
+            _realise(span, own.weights, own.plan, 0.0, 0.0)
+        else:
+            sums, plan = cursor(own.sums) + start, cursor(own.plan) + start
+            accumulate(sums, plan, stop - start, schedule[step, WEIGHT])
+            _earn(own, other.plan, start, stop)
+        count_up(done)
+        ticket = NO_TICKET
+
+
+def _spans(places: Ints, work: Ints, count: int) -> list[tuple[int, int]]:
+    """At most `count` spans between some `places`, about level in the `work` done before each."""
+    shares = np.linspace(work[0], work[-1], count + 1)[1:-1]
+    nearest = [int(places[np.abs(work - share).argmin()]) for share in shares]
+    return list(itertools.pairwise(sorted({0, *nearest, int(places[-1])})))
+
+
+def _clean_cuts(tree: Treeplex) -> Ints:
+    """The information sets from which on none follows an earlier one, and the end."""
+    parents = np.where(tree.parent, tree.parent, tree.first[-1])
+    earliest = np.minimum.accumulate(parents[::-1])[::-1]
+    return np.append(np.flatnonzero(earliest >= tree.first[:-1]), len(parents))
+
+
+def _jobs(sides: tuple[_Side, _Side], threads: int) -> Ints:
+    """The jobs of one iteration."""
+    jobs: list[tuple[int, ...]] = []
+    for player, side in enumerate(sides):
+        rows, cuts = np.arange(len(side.starts)), _clean_cuts(side.tree)
+        earning = _spans(rows, rows + side.starts.astype(np.int64), threads)
+        sweeping = _spans(cuts, side.tree.first[cuts].astype(np.int64), threads)
+        for sweeps, spans in enumerate([earning, sweeping]):
+            after = len(jobs)
+            jobs += [(player, sweeps, *span, after) for span in spans]
+    return np.array(jobs, np.int64)
 
 
 class Regrets:
     """The engine that the solve loop runs on a game in sequence form."""
 
-    def __init__(self, game: SequenceForm, algorithm: Algorithm) -> None:
+    def __init__(
+        self, game: SequenceForm, algorithm: Algorithm, workers: Workers | None = None
+    ) -> None:
+        # The update takes regrets under 1e-30 for nothing, so tiny payoffs are made larger.
+        largest = np.abs(game.payoffs.data).max(initial=0)
+        scale = 1 / largest if 0 < largest < _TINY else 1.0
+
         def side(player: int) -> _Side:
             matrix = (-game.payoffs.T).tocsr() if player else game.payoffs
             regrets, weights, sums, values = np.zeros((4, matrix.shape[0]))
@@ -60,7 +131,7 @@ class Regrets:
                 game.trees[player],
                 matrix.indptr.astype(np.uint64),
                 matrix.indices.astype(np.uint32),
-                matrix.data,
+                matrix.data * scale,
                 regrets,
                 weights if algorithm.predictive else regrets,
                 sums,
@@ -69,10 +140,27 @@ class Regrets:
             )
 
         self._game, self._sides = game, (side(0), side(1))
+        self._workers = workers or Workers(1)
+        work = game.payoffs.nnz + sum(game.payoffs.shape)
+        self._threads = min(self._workers.count, 1 + work // _WORTH_A_THREAD)
+        self._jobs, self._counts = _jobs(self._sides, self._threads), np.zeros(2, np.int64)
+        # This compiles the kernel on the calling thread, where Ctrl-C can reach it.
+        _take_jobs(self._sides, np.zeros((0, 4)), self._jobs, self._counts, NO_TICKET)
 
     def run(self, schedule: Floats) -> None:
         """Do one iteration for each row of discounts."""
-        _iterate(self._sides, schedule)
+
+        def take(_: int, ticket: int) -> int:
+            return _take_jobs(self._sides, schedule, self._jobs, self._counts, ticket)
+
+        for side in self._sides:  # A checkpoint holds no plans.
+            realise(side.tree, side.weights, side.plan, 0.0, 0.0)
+        share_out(self._workers, self._counts, take, range(self._threads))
+
+    def latest_plans(self) -> Pair:
+        """The plans of the strategies in play, rather than of their averages."""
+        first, second = (plan_of(side.tree, side.weights) for side in self._sides)
+        return first, second
 
     def estimate(self) -> float:
         """The exploitability of the average strategy."""

@@ -7,9 +7,10 @@ import numpy as np
 
 from cardsolve._core.display import Block, facts, shown
 from cardsolve._core.public import public
-from cardsolve._efg.tree import SequenceForm
+from cardsolve._efg.form import SequenceForm
 from cardsolve._engine.arrays import Floats, Treeplex
 from cardsolve._engine.loop import Certified
+from cardsolve._engine.solution import value_lines
 from cardsolve._engine.treeplex import realise, respond
 
 
@@ -38,12 +39,8 @@ class Grade(NamedTuple):
     exploitability: float
 
     def _blocks(self) -> "list[Block]":
-        lines = [
-            ("Value", f"{self.value:.6f} (payoff, for player 0)"),
-            ("Bounds", f"{self.lower:.6f} to {self.upper:.6f}"),
-            ("Exploitability", f"{self.exploitability:.2e}"),
-        ]
-        return [facts(lines)]
+        lines = value_lines(self.value, self.lower, self.upper, "payoff, for player 0")
+        return [facts([*lines, ("Exploitability", f"{self.exploitability:.2e}")])]
 
 
 def _probabilities(tree: Treeplex, weights: Floats) -> Floats:
@@ -58,17 +55,23 @@ def _probabilities(tree: Treeplex, weights: Floats) -> Floats:
     return weights
 
 
+def plan_of(tree: Treeplex, weights: Floats, tremble: float = 0.0, floor: float = 0.0) -> Floats:
+    """A strategy's plan. `treeplex.realise` explains the arguments."""
+    plan = np.ones(len(weights))
+    realise(tree, weights, plan, tremble, floor)
+    return plan
+
+
 def bounds(game: SequenceForm, weights: Sequence[Floats]) -> tuple[float, float, float]:
     """The value, and what each player's strategy guarantees, from his weights by row."""
-    plans = [np.ones(len(each)) for each in weights]
-    for tree, each, plan in zip(game.trees, weights, plans, strict=True):
-        realise(tree, each, plan, 0.0, 0.0)
+    plans = [plan_of(tree, each) for tree, each in zip(game.trees, weights, strict=True)]
     values = game.payoffs @ plans[1], -(plans[0] @ game.payoffs)
     value = float((plans[0] * values[0]).sum())
     for tree, each in zip(game.trees, values, strict=True):
         respond(tree, each)
     # In a game solved exactly, rounding could put the three out of order.
-    return value, min(value, float(-values[1][0])), max(value, float(values[0][0]))
+    lower, upper = min(value, float(-values[1][0])), max(value, float(values[0][0]))
+    return game.offset + value, game.offset + lower, game.offset + upper
 
 
 def certify(game: SequenceForm, weights: Sequence[Floats]) -> Certified:

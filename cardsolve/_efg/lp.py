@@ -1,6 +1,7 @@
 """Solve exactly, as the linear program of Koller, Megiddo and von Stengel, with HiGHS."""
 
 import functools
+import logging
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,17 @@ import scipy.sparse
 
 from cardsolve._core.errors import CardsolveError
 from cardsolve._core.workers import interruptibly
-from cardsolve._efg.grading import certify
-from cardsolve._efg.tree import SequenceForm
-from cardsolve._engine.arrays import Treeplex
+from cardsolve._efg.form import SequenceForm, by_player
+from cardsolve._efg.grading import certify, plan_of
+from cardsolve._engine.arrays import Floats, Treeplex
 from cardsolve._engine.loop import Certified, Stop
 
 _MOST_ITERATIONS = 2**31 - 1  # HiGHS counts them in 32 bits.
+_OUT_OF_TIME = 1  # SciPy's status when a limit ends the solve.
+_FULL_ACCURACY = 1e-9  # Of the payoffs that are in play.
+_WIDEST = 1e14  # How many times its unit an entry may be, before HiGHS refuses it.
+
+_log = logging.getLogger("cardsolve")
 
 
 def _flow(tree: Treeplex) -> Any:
@@ -26,15 +32,15 @@ def _flow(tree: Treeplex) -> Any:
     return scipy.sparse.csr_array((signs, (constraint, column)), (len(tree.first), rows))
 
 
-def solve_exactly(game: SequenceForm, stop: Stop) -> tuple[Certified, int]:
-    """An equilibrium, and the number of HiGHS's iterations.
+def _run(game: SequenceForm, unit: float, stop: Stop) -> Any:
+    """What HiGHS makes of the game, with its payoffs measured in `unit`.
 
     Player 0 picks his plan and the values of player 1's sets. The duals are player 1's plan.
     """
     own, other = (_flow(tree) for tree in game.trees)
     (constraints, rows), (values, opposing) = own.shape, other.shape
-    # HiGHS's tolerances are absolute, so they should meet payoffs of about 1.
-    payoffs = game.payoffs / (np.abs(game.payoffs.data).max(initial=0) or 1)
+    payoffs = game.payoffs.copy()
+    payoffs.data = payoffs.data.clip(-_WIDEST * unit, _WIDEST * unit) / unit
     iterations = stop.iterations and min(stop.iterations, _MOST_ITERATIONS)
     limits = {"time_limit": stop.seconds, "maxiter": iterations}
     program = functools.partial(
@@ -47,7 +53,45 @@ def solve_exactly(game: SequenceForm, stop: Stop) -> tuple[Certified, int]:
         bounds=[(0, None)] * rows + [(None, None)] * values,
         options={name: limit for name, limit in limits.items() if limit is not None},
     )
-    result = interruptibly(program)
-    if not result.success:
+    return interruptibly(program)
+
+
+def _is_exact(game: SequenceForm, found: Certified, sizes: Floats) -> bool:
+    """Whether the bounds are as close as rounding allows. `sizes` are the entries', in order."""
+    first, second = map(plan_of, game.trees, by_player(game, found.policy))
+    in_play = first @ (abs(game.payoffs) @ second)
+    return bool(found.exploitability <= _FULL_ACCURACY * max(in_play, sizes[0]))
+
+
+def solve_exactly(game: SequenceForm, stop: Stop) -> tuple[Certified, int]:
+    """An equilibrium, and the number of HiGHS's iterations.
+
+    HiGHS's tolerances are absolute, so the payoffs that decide the game should be about 1. Which
+    those are is not known at first. It tries the largest, the median and the smallest as the unit,
+    until exact best responses in the true game confirm the policy.
+    """
+    centred, rows = game._replace(offset=0.0), game.payoffs.shape[0]
+    sizes = np.sort(np.abs(game.payoffs.data[game.payoffs.data != 0]))
+    sizes = sizes if len(sizes) else np.ones(1)
+    found: list[Certified] = []
+    iterations = 0
+    for unit in dict.fromkeys(sizes[[-1, len(sizes) // 2, 0]].tolist()):
+        result = _run(centred, unit, stop)
+        iterations += int(result.nit)
+        if result.status == _OUT_OF_TIME:
+            break
+        if result.success:
+            found.append(certify(centred, [result.x[:rows].copy(), -result.ineqlin.marginals]))
+            if _is_exact(centred, found[-1], sizes):
+                break
+    if not found:
         raise CardsolveError(f"the linear program gave no policy; try CFR. {result.message}")
-    return certify(game, [result.x[:rows].copy(), -result.ineqlin.marginals]), int(result.nit)
+    best = min(found, key=lambda each: each.exploitability)
+    if not _is_exact(centred, best, sizes):
+        _log.warning(
+            "The linear program is exact only to %.2g. The payoffs times their chances range from "
+            "%.2g to %.2g, and HiGHS cannot tell differences under about 1e-7 of the largest that "
+            "matter.",
+            *(best.exploitability, sizes[0], sizes[-1]),
+        )
+    return certify(game, by_player(game, best.policy)), iterations

@@ -112,7 +112,3 @@ class Game(Protocol):
         Returns:
             The next state.
         """
-
-
-# One player's information sets, in the order of their rows, with the actions of each.
-Labels = dict[str, tuple[Action, ...]]

@@ -1,18 +1,34 @@
-"""Refuse a game that is too large, without walking all of it."""
+"""Refuse a game that is too large, before it fills the memory.
 
+A sample of the tree can only raise the suspicion. A count, which stores nothing, settles it.
+"""
+
+import itertools
 import random
+import time
+from collections.abc import Sequence
+from typing import Any, Protocol
 
-from cardsolve._core.errors import InputError
+from cardsolve._core import progress
+from cardsolve._core.errors import CardsolveError, InputError
 from cardsolve._core.memory import check_memory
-from cardsolve._efg.protocol import Game
-from cardsolve._efg.turns import moves_of
 
 MAX_NODES = 5_000_000
 MAX_DEPTH = 10_000
 
 _SAMPLE = 200
 _MARGIN = 2
+_STRIDE = 50_000  # Nodes between reports of progress. A smaller tree needs no check.
+_QUIET_SECONDS = 10  # A count that ends sooner shows nothing but its refusal.
 _BYTES_A_NODE = 200
+
+
+class _Tree(Protocol):
+    """What a count needs of a game."""
+
+    def start(self) -> Any: ...
+    def moves(self, state: Any) -> Sequence[Any]: ...
+    def after(self, state: Any, move: Any) -> Any: ...
 
 
 def too_large(max_nodes: int) -> InputError:
@@ -28,22 +44,72 @@ def too_deep() -> InputError:
     return InputError(f"the game is too long: one line of play passes {MAX_DEPTH:,} moves")
 
 
-def check_size(game: Game, max_nodes: int) -> None:
-    """Refuse a tree that is plainly past the limit or the memory, from a sample of each depth.
+def _estimated_sizes(game: _Tree, most: float) -> list[float]:
+    """About how many nodes lie within each depth, up to the last or the first that passes `most`.
 
-    The estimate is unbiased but noisy, hence the margin. The walk itself counts exactly.
+    The estimate is unbiased, but a lopsided tree can put it far out.
     """
     rng, states = random.Random(0), [game.start()]
-    total = weight = 1.0  # Each sampled state stands for `weight` nodes.
-    for _ in range(MAX_DEPTH):
-        steps = [(state, move) for state in states for move in moves_of(game.turn(state))]
+    sizes, weight = [1.0], 1.0  # Each sampled state stands for `weight` nodes.
+    while sizes[-1] <= most:
+        steps = [(state, move) for state in states for move in game.moves(state)]
         if not steps:
-            check_memory("this game's tree", min(total, max_nodes) * _BYTES_A_NODE)
-            return
-        total += weight * len(steps)
-        if total > _MARGIN * max_nodes:
-            raise too_large(max_nodes)
+            break
+        if len(sizes) > MAX_DEPTH:
+            raise too_deep()
+        sizes.append(sizes[-1] + weight * len(steps))
         sample = rng.sample(steps, min(_SAMPLE, len(steps)))
         weight *= len(steps) / len(sample)
         states = [game.after(state, move) for state, move in sample]
-    raise too_deep()
+    return sizes
+
+
+def _count(game: _Tree, max_nodes: int, deepest: int) -> int:
+    """The nodes within a depth, unless they are too many. The deepest are counted, but not made."""
+    waiting, nodes, started = [(game.start(), 1)], 1, time.monotonic()
+    for visits in itertools.count(1):
+        if nodes > max_nodes:
+            raise too_large(max_nodes)
+        if not waiting:
+            break
+        if not visits % 1000 and time.monotonic() - started > _QUIET_SECONDS:
+            progress.report("Counting the game", nodes / (max_nodes + 1), f"{nodes:,} nodes", True)
+        state, depth = waiting.pop()
+        moves = game.moves(state)
+        nodes += len(moves)
+        if depth < deepest:
+            waiting += [(game.after(state, move), depth + 1) for move in moves]
+    return nodes
+
+
+def _check_size(game: _Tree, max_nodes: int) -> None:
+    sizes = _estimated_sizes(game, _MARGIN * max_nodes)
+    if sizes[-1] > _MARGIN * max_nodes:
+        _count(game, max_nodes, len(sizes) - 1)
+    try:
+        check_memory("this game's tree", min(sizes[-1], max_nodes) * _BYTES_A_NODE)
+    except CardsolveError:
+        check_memory("this game's tree", _count(game, max_nodes, MAX_DEPTH) * _BYTES_A_NODE)
+
+
+class Meter:
+    """Keeps a walk within the limits, and reports its progress."""
+
+    def __init__(self, game: _Tree, max_nodes: int) -> None:
+        self._game, self._max_nodes, self._sampled = game, max_nodes, False
+
+    def check(self, nodes: int) -> int:
+        """Hear how many nodes have been met, and say at how many to be told again."""
+        if nodes > self._max_nodes:
+            raise too_large(self._max_nodes)
+        if nodes:
+            if not self._sampled:
+                _check_size(self._game, self._max_nodes)
+                self._sampled = True
+            progress.report("Reading the game", nodes / (self._max_nodes + 1), f"{nodes:,} nodes")
+        return min(nodes + _STRIDE, self._max_nodes + 1)
+
+    def finish(self, nodes: int) -> None:
+        """Hear that the walk is over."""
+        if self._sampled:
+            progress.report("Reading the game", 1.0, f"{nodes:,} nodes")

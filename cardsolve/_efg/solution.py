@@ -1,15 +1,18 @@
 """A solved game in sequence form."""
 
 import json
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from cardsolve._core.checks import instance_of
+from cardsolve._core.checks import instance_of, whole_number
+from cardsolve._core.display import Block, Prose, Table, printable
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import Arrays, Header
+from cardsolve._core.files import Arrays, FilePath, Header
 from cardsolve._core.public import public
-from cardsolve._efg.protocol import Action, Decision, Labels
+from cardsolve._efg.form import Labels
+from cardsolve._efg.policies import Strategy, strategies_of
+from cardsolve._efg.protocol import Decision
 from cardsolve._efg.turns import actions_of
 from cardsolve._engine.arrays import Floats
 from cardsolve._engine.solution import Result, Solution
@@ -17,7 +20,23 @@ from cardsolve._engine.solution import Result, Solution
 if TYPE_CHECKING:
     import pyarrow
 
-Strategy = dict[str, dict[Action, float]]
+_MOST_SHOWN = 40  # Actions. A larger policy is left to `table`.
+
+
+class Details(NamedTuple):
+    """What a table has for each action beside its probability. Early files lack these."""
+
+    names: list[str]
+    reach: Floats
+    values: Floats
+
+
+def _encodable(text: str) -> str:
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+
+
+def _as_bytes(value: object) -> Any:
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)
 
 
 @public
@@ -30,10 +49,13 @@ class GameSolution(Solution):
         >>> solution.policy()[1]["2b"]  # Player 1 has the king and faces a bet. Action 1 calls.
         {0: 0.0, 1: 1.0}
         >>> solution.table().column_names
-        ['player', 'information', 'action', 'probability']
+        ['player', 'information', 'action', 'probability', 'name', 'reach', 'value']
     """
 
     _kind, _first_player = "sequence form", "player 0"
+    _details: Details | None = None
+    _locked = 0  # Information sets.
+    _game: Any = None  # OpenSpiel's, while it is at hand. A file keeps only its name.
 
     def __init__(
         self, labels: tuple[Labels, Labels], policy: Floats, result: "Result", openspiel: str | None
@@ -43,45 +65,109 @@ class GameSolution(Solution):
 
     def policy(self) -> tuple[Strategy, Strategy]:
         """For each player, by information set, the probability of each action."""
-        chances = iter(self._policy.tolist())
-        first, second = (
-            {known: {action: next(chances) for action in actions} for known, actions in own.items()}
-            for own in self._labels
-        )
-        return first, second
+        return strategies_of(self._labels, self._policy)
+
+    def _columns(self) -> dict[str, Any]:
+        rows = [
+            (player, _encodable(information), _encodable(str(action)))
+            for player, own in enumerate(self._labels)
+            for information, actions in own.items()
+            for action in actions
+        ]
+        players, information, actions = ([row[at] for row in rows] for at in range(3))
+        names, reach, values = self._details or (actions, [None] * len(rows), [None] * len(rows))
+        columns = {"player": players, "information": information, "action": actions}
+        return columns | {
+            "probability": self._policy,
+            "name": list(map(_encodable, names)),
+            "reach": reach,
+            "value": values,
+        }
 
     def table(self) -> "pyarrow.Table":
-        """The policy, with a row for each information set and action. Actions become text."""
+        """The policy, with a row for each information set and action. Actions become text.
+
+        Returns:
+            A pyarrow table. `name` is what the game calls the action. `reach` is the chance that
+            play comes to the information set. `value` is the player's own expected payoff if he
+            takes the action there, and both keep to the policy afterwards.
+        """
         import pyarrow
 
-        names = "player", "information", "action", "probability"
-        kinds = pyarrow.int32(), pyarrow.string(), pyarrow.string(), pyarrow.float64()
-        rows = [
-            dict(zip(names, (player, information, str(action), chance), strict=True))
-            for player, strategy in enumerate(self.policy())
-            for information, chances in strategy.items()
-            for action, chance in chances.items()
-        ]
-        return pyarrow.Table.from_pylist(rows, pyarrow.schema(zip(names, kinds, strict=True)))
+        text, number = pyarrow.string(), pyarrow.float64()
+        columns, kinds = (
+            self._columns(),
+            (pyarrow.int32(), text, text, number, text, number, number),
+        )
+        return pyarrow.table(columns, pyarrow.schema(zip(columns, kinds, strict=True)))
 
-    def to_openspiel(self) -> Any:
-        """The policy, for OpenSpiel's tools. Its `game` is the game that was solved."""
+    def export(self, path: FilePath) -> int:
+        """Write `table` to a file.
+
+        Args:
+            path: A .csv, .parquet or .json file.
+
+        Returns:
+            The number of rows.
+
+        Raises:
+            InputError: If the path has another ending.
+            FileError: If the file cannot be written.
+        """
+        from cardsolve._formats.export import write_table
+
+        table = self.table()
+        return write_table(path, table.schema, table.to_batches(), ())
+
+    def to_openspiel(self, game: Any = None) -> Any:
+        """The policy, for OpenSpiel's tools. Its `game` is the game that was solved.
+
+        Args:
+            game: That game. It is needed only once the solution has been saved or pickled, and only
+                if OpenSpiel cannot load the same game again by its name.
+
+        Returns:
+            An OpenSpiel policy, which can be pickled.
+
+        Raises:
+            InputError: If the game did not come from OpenSpiel, or is not the one that was solved.
+        """
         if self._openspiel is None:
             raise InputError("this game did not come from OpenSpiel; use the solution's policy()")
-        from cardsolve._interop.openspiel import Policy, load_game
+        from cardsolve._interop.openspiel.solved import policy_of
 
-        strategies = self.policy()
-        return Policy(
-            load_game(self._openspiel),
-            lambda state: dict(
-                strategies[state.current_player()][state.information_state_string()]
-            ),
-        )
+        at_hand = self._game if game is None else None
+        return policy_of(self._openspiel, self.policy(), self.value, at_hand, game)
+
+    def _blocks(self) -> list[Block]:
+        blocks = super()._blocks()
+        if self._locked:
+            sets = "1 information set is" if self._locked == 1 else f"{self._locked:,} sets are"
+            blocks.append(Prose(f"{sets} locked. The figures let no player depart from a lock."))
+        if self._details and 0 < len(self._policy) <= _MOST_SHOWN:
+            blocks.append(self._shown_policy(self._details))
+        return blocks
+
+    def _shown_policy(self, details: Details) -> Table:
+        form = "z.4f" if np.abs(details.values).max() >= 0.01 else "z.3g"
+        rows: list[list[str]] = []
+        for player, own in enumerate(self._labels):
+            for information, actions in own.items():
+                first, known = len(rows), printable(" ".join(information.split()))
+                heading = [str(player), known, f"{details.reach[first]:.1%}"]
+                for row in range(first, first + len(actions)):
+                    figures = f"{self._policy[row]:.1%}", f"{details.values[row]:{form}}"
+                    rows.append([*heading, printable(details.names[row]), *figures])
+                    heading = [""] * len(heading)
+        return Table(["Player", "Information", "Reach", "Action", "How often", "His payoff"], rows)
 
     def _stored(self) -> tuple[Header, Arrays]:
-        labels = json.dumps([list(own.items()) for own in self._labels]).encode()
-        arrays: Arrays = {"sets": np.frombuffer(labels, np.uint8), "probabilities": self._policy}
-        return {"openspiel": self._openspiel}, arrays
+        sets = _as_bytes([list(own.items()) for own in self._labels])
+        arrays = {"sets": sets, "probabilities": self._policy}
+        if self._details:
+            names, reach, values = self._details
+            arrays |= {"names": _as_bytes(names), "reach": reach, "values": values}
+        return {"openspiel": self._openspiel, "locked": self._locked}, arrays
 
     @classmethod
     def _restore(cls, result: Result, game: Header, arrays: Arrays) -> Self:
@@ -98,4 +184,12 @@ class GameSolution(Solution):
             raise ValueError("the policy's numbers are not probabilities")
         if game["openspiel"] is not None:
             instance_of(str, game["openspiel"], "the game's name must be text")
-        return cls((first, second), policy, result, game["openspiel"])
+        solution = cls((first, second), policy, result, game["openspiel"])
+        solution._locked = whole_number("the locked sets", game.get("locked", 0), 0, len(sizes))
+        if arrays.keys() & Details._fields:
+            listed = json.loads(arrays["names"].tobytes())
+            names = [instance_of(str, name, "an action's name must be text") for name in listed]
+            solution._details = Details(names, arrays["reach"], arrays["values"])
+            if {(len(names),), arrays["reach"].shape, arrays["values"].shape} != {policy.shape}:
+                raise ValueError("the names, reach and values do not fit the policy")
+        return solution

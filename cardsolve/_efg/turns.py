@@ -1,5 +1,6 @@
 """Read what a user's game says of a state, whichever of the allowed forms it takes."""
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
@@ -15,17 +16,26 @@ _PAIRS = "a Chance takes a mapping of outcomes to probabilities, or a list of su
 
 
 def outcomes_of(turn: Chance) -> list[tuple[Any, float | Fraction]]:
-    """Each outcome that can happen, with its probability."""
+    """Each outcome that can happen, with its probability. Rounded ones are scaled to sum to 1."""
     if isinstance(turn.outcomes, Mapping):
         pairs: list[Any] = list(turn.outcomes.items())
     else:
         pairs = [items_of(pair, _PAIRS, 2) for pair in items_of(turn.outcomes, _PAIRS)]
     check_probabilities([share for _, share in pairs], "of a chance move")
-    return [
-        (outcome, share if type(share) is Fraction else float(share))
-        for outcome, share in pairs
-        if share
-    ]
+    pairs = [(outcome, share) for outcome, share in pairs if share]
+    if all(isinstance(share, int | Fraction) for _, share in pairs):
+        exact = sum(Fraction(share) for _, share in pairs)
+        return pairs if exact == 1 else [(outcome, share / exact) for outcome, share in pairs]
+    total = math.fsum(share for _, share in pairs)
+    return [(outcome, float(share) / total) for outcome, share in pairs]
+
+
+def payoff_of(turn: End) -> float:
+    """The payoff as a double, which is never read from text."""
+    try:
+        return math.fsum((turn.payoff,))
+    except (OverflowError, TypeError, ValueError):
+        raise InputError(f"an End's payoff must be one number, not {quoted(turn)}") from None
 
 
 def actions_of(turn: Decision) -> tuple[Action, ...]:

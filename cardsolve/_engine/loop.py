@@ -26,6 +26,7 @@ from cardsolve._core.files import (
     write_archive,
 )
 from cardsolve._engine.arrays import Floats
+from cardsolve._engine.history import Callback, History
 from cardsolve._engine.solution import Result
 from cardsolve._engine.updates import Algorithm
 
@@ -112,6 +113,7 @@ def converge(
     job: str,
     started: float,
     checkpoint: FilePath | None = None,
+    callback: Callback | None = None,
 ) -> tuple[NDArray[Any], Result]:
     """Run `engine` until `stop`, and return its policy. `started` is from `time.perf_counter`.
 
@@ -121,16 +123,16 @@ def converge(
     """
     saved = _Checkpoint(checkpoint, engine, algorithm, stop)
     course = saved.read()
-    resumed = course.done
+    resumed, history = course.done, History(started, callback)
     try:
-        certified = _iterate(engine, algorithm, stop, job, started, course)
+        certified = _iterate(engine, algorithm, stop, job, history, course)
     except KeyboardInterrupt:
         if course.done > resumed:
             saved.write(course)
         raise
 
     progress.report(job, 1.0, _detail(certified.exploitability, course.done))
-    result = conclude(certified, stop, algorithm.name, course.done, started)
+    result = conclude(certified, stop, algorithm.name, course.done, history)
     if checkpoint is None:
         cache.discard(saved.path)
     elif result.converged:
@@ -144,29 +146,34 @@ def converge(
 def converge_quietly(engine: Engine, algorithm: Algorithm, stop: Stop) -> Certified:
     """`converge` for a short solve, which needs no progress display, warning or checkpoint."""
     with progress.listening(lambda _: None):
-        return _iterate(engine, algorithm, stop, "", time.perf_counter(), _Course())
+        return _iterate(engine, algorithm, stop, "", History(time.perf_counter()), _Course())
 
 
-def conclude(certified: Certified, stop: Stop, algorithm: str, done: int, started: float) -> Result:
+def conclude(
+    certified: Certified, stop: Stop, algorithm: str, done: int, history: History
+) -> Result:
     """The result of a solve that has ended, with a warning if it fell short."""
+    history.add(done, max(0.0, certified.exploitability))
     converged = bool(certified.exploitability <= stop.exploitability)
-    if not converged and stop.exploitability > 0:
+    if not converged and stop.exploitability > 0 and not history.stopped:
         _log.warning(
             "Fell short: exploitability is %.2g after %d iterations, and %.2g was asked for.",
             *(certified.exploitability, done, stop.exploitability),
         )
-    return Result(*certified[1:], algorithm, done, time.perf_counter() - started, converged)
+    seconds = time.perf_counter() - history.started
+    return Result(*certified[1:], algorithm, done, seconds, converged, tuple(history.snapshots))
 
 
 def _iterate(
-    engine: Engine, algorithm: Algorithm, stop: Stop, job: str, started: float, course: _Course
+    engine: Engine, algorithm: Algorithm, stop: Stop, job: str, history: History, course: _Course
 ) -> Certified:
     limit = stop.iterations or MOST_ITERATIONS
-    deadline = started + (math.inf if stop.seconds is None else stop.seconds)
+    deadline = history.started + (math.inf if stop.seconds is None else stop.seconds)
     target = stop.exploitability
     batch, resumed = 1, course.done
     while course.done < limit:
-        count = min(batch, course.next_check - course.done, limit - course.done)
+        snapshot_due = history.next_due(course.done)
+        count = min(batch, int(min(course.next_check, snapshot_due, limit)) - course.done)
         before = time.perf_counter()
         # The first batch may have to compile, and has no new work to lose.
         with _uninterrupted() if course.done > resumed else contextlib.nullcontext():
@@ -189,7 +196,10 @@ def _iterate(
             progress.report(
                 job, max(1 / growth, course.done / limit), _detail(reached, course.done)
             )
-        if now >= deadline:
+            history.add(course.done, max(0.0, reached))
+        elif course.done == snapshot_due:
+            history.add(course.done, max(0.0, engine.estimate()))
+        if now >= deadline or history.stopped:
             break
     return engine.certify()
 

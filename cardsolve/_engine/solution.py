@@ -17,11 +17,13 @@ from cardsolve._core.files import (
     write_archive,
 )
 from cardsolve._core.public import public
+from cardsolve._engine.history import Snapshot, read_history
 
 FORMAT = "cardsolve solution"
 FORMAT_VERSION = 1
 
 _ROUNDING = 1e-4  # A policy in 16 bits can put its value this far outside its bounds.
+_TINY, _NOISE = 1e-4, 1e-14
 
 
 class Result(NamedTuple):
@@ -34,6 +36,13 @@ class Result(NamedTuple):
     iterations: int
     seconds: float
     converged: bool
+    history: tuple[Snapshot, ...] = ()
+
+
+def value_lines(value: float, lower: float, upper: float, whose: str) -> list[tuple[str, str]]:
+    """A value and its bounds, to six places unless those would show little but zeros."""
+    form = ".4g" if _NOISE < max(abs(lower), abs(upper)) < _TINY else "z.6f"
+    return [("Value", f"{value:{form}} ({whose})"), ("Bounds", f"{lower:{form}} to {upper:{form}}")]
 
 
 @public
@@ -72,6 +81,11 @@ class Solution(ABC):
         self.algorithm, self.iterations = result.algorithm, result.iterations
         self.seconds, self.converged = result.seconds, result.converged
 
+    @property
+    def history(self) -> tuple[Snapshot, ...]:
+        """How the exploitability fell, ending at this solution's. A file may have none."""
+        return self._result.history
+
     def __repr__(self) -> str:
         return (
             f"<{type(self).__name__}: {self.value:.6f} {self.unit}, "
@@ -82,8 +96,7 @@ class Solution(ABC):
         short = "" if self.converged else " (short of what was asked for)"
         work = f"{self.iterations:,} iterations of {self.algorithm} in {self.seconds:.1f} s"
         lines = [
-            ("Value", f"{self.value:.6f} ({self.unit}, for {self._first_player})"),
-            ("Bounds", f"{self.lower:.6f} to {self.upper:.6f}"),
+            *value_lines(*self._result[:3], f"{self.unit}, for {self._first_player}"),
             ("Exploitability", f"{self.exploitability:.2e}{short}"),
             ("Work", work),
         ]
@@ -98,13 +111,14 @@ class Solution(ABC):
         Raises:
             FileError: If it cannot be written.
         """
-        game, arrays = self._stored()
+        (game, arrays), result = self._stored(), self._result._asdict()
         header = {
             "format": FORMAT,
             "version": FORMAT_VERSION,
             "kind": self._kind,
             "unit": self.unit,
-            "result": self._result._asdict(),
+            "history": result.pop("history"),
+            "result": result,
             "game": game,
         }
         write_archive(path, header, arrays)
@@ -158,8 +172,8 @@ def check_bounds(*figures: object) -> None:
             raise ValueError("a value lies outside its bounds")
 
 
-def _read_result(fields: Header) -> Result:
-    result = Result(**fields)
+def _read_result(header: Header) -> Result:
+    result = Result(**header["result"], history=read_history(header.get("history", ())))
     check_bounds(result.lower, result.value, result.upper)
     instance_of(str, result.algorithm, "the algorithm must be text")
     whole_number("iterations", result.iterations, 0)
@@ -176,4 +190,4 @@ def read_solution(path: FilePath, kinds: Mapping[str, Restore]) -> Any:
     if kind not in kinds:
         raise FileError(f"{path} solves an unknown kind of game, {kind!r}; upgrade cardsolve")
     with checking_contents(path):
-        return kinds[kind](_read_result(header["result"]), header["game"], arrays)
+        return kinds[kind](_read_result(header), header["game"], arrays)

@@ -84,9 +84,9 @@ print([name for name, now in state().items() if now != before[name]])
 
 def test_another_threads_message_survives_an_openspiel_error(capfd):
     pytest.importorskip("pyspiel")
-    from cardsolve._interop.openspiel import _without_echo, pyspiel
+    from cardsolve._interop.openspiel.library import pyspiel, without_echo
 
-    with pytest.raises(pyspiel.SpielError), _without_echo():
+    with pytest.raises(pyspiel.SpielError), without_echo():
         os.write(2, b"the host's\n")
         pyspiel.load_game("kuhn_poker(colour=3)")
     assert capfd.readouterr().err == "the host's\n"

@@ -1,34 +1,13 @@
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from small_games import COLUMNS, PENNIES, Written
 from truc_oracle import SMALL
 
 import cardsolve
 from cardsolve import Chance, Decision, End, InputError, truc
 
 ROOT = Path(__file__).parents[2]
-
-
-@dataclass
-class Written:
-    """A game written out: the turn after each string of moves."""
-
-    turns: dict
-
-    def start(self):
-        return ""
-
-    def turn(self, state):
-        return self.turns[state]
-
-    def after(self, state, move):
-        return state + move
-
-
-# Matching pennies in which heads pays double: each plays heads 2/5 of the time, for a value of 1/5.
-PENNIES = {"": Decision(0, "coin", "ht")} | dict.fromkeys("ht", Decision(1, "coin", "ht"))
-PENNIES |= {"hh": End(2), "ht": End(-1), "th": End(-1), "tt": End(1)}
 
 
 @pytest.mark.parametrize("algorithm", ["cfr+", "dcfr", "pcfr+", "lp"])
@@ -65,7 +44,7 @@ def test_a_solution_survives_saving_and_a_checkpoint_resumes(tmp_path):
     loaded = cardsolve.load(tmp_path / "saved")
     straight = cardsolve.solve(game, iterations=70, exploitability=0)
     assert (loaded.policy(), loaded.value) == (straight.policy(), straight.value)
-    assert loaded.table().column_names == ["player", "information", "action", "probability"]
+    assert loaded.table().column_names == COLUMNS
     assert isinstance(loaded, cardsolve.Solution)
 
 

@@ -10,10 +10,10 @@ from cardsolve._cli import options
 from cardsolve._cli.output import (
     print_json,
     print_written,
-    printable,
     progress_bars,
 )
 from cardsolve._cli.piquet.commands import BlueprintFile, loaded
+from cardsolve._core.display import printable
 
 
 def solve(

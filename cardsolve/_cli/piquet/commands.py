@@ -7,9 +7,10 @@ from typer import Argument, Option
 
 import cardsolve
 from cardsolve._cli import options
-from cardsolve._cli.output import print_json, printable, progress_bars
+from cardsolve._cli.output import print_json, progress_bars
 from cardsolve._cli.piquet.output import game_won, print_items, settlement
 from cardsolve._cli.startup import without_blas
+from cardsolve._core.display import printable
 from cardsolve._core.errors import InputError
 
 if TYPE_CHECKING:

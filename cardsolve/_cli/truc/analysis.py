@@ -14,10 +14,10 @@ from cardsolve._cli import options
 from cardsolve._cli.output import (
     print_json,
     print_written,
-    printable,
     progress_bars,
 )
 from cardsolve._cli.truc.rounds import Points, ScoreText, round_of_table, solved_round, with_rules
+from cardsolve._core.display import printable
 from cardsolve._core.errors import InputError
 
 if TYPE_CHECKING:

@@ -9,10 +9,10 @@ from typer import Option
 import cardsolve
 from cardsolve._cli import options
 from cardsolve._cli.output import (
+    check_plot,
+    finish_solve,
     print_json,
-    print_solution,
     print_written,
-    printable,
     progress_bars,
 )
 from cardsolve._cli.startup import without_blas
@@ -25,6 +25,7 @@ from cardsolve._cli.truc.rounds import (
     with_rules,
 )
 from cardsolve._core.checks import amount
+from cardsolve._core.display import printable
 from cardsolve._core.errors import InputError
 
 if TYPE_CHECKING:
@@ -96,12 +97,16 @@ def solve(
         ),
     ] = None,
     algorithm: Annotated[
-        str | None, Option(help="dcfr, cfr+, pcfr+ or cfr.", show_default="dcfr")
+        str | None, Option(help=f"{options.ALGORITHMS}.", show_default="dcfr")
     ] = None,
     iterations: options.Iterations = None,
     seconds: options.Seconds = None,
+    alpha: options.Alpha = None,
+    beta: options.Beta = None,
+    gamma: options.Gamma = None,
     threads: options.Threads = None,
     out: options.SolutionFile = None,
+    plot: options.Plot = None,
     checkpoint: options.Checkpoint = None,
     values: Annotated[
         Path | None, Option(help="With --all, write the values and bounds to this JSON file.")
@@ -116,10 +121,13 @@ def solve(
         algorithm=algorithm,
         iterations=iterations,
         seconds=seconds,
+        alpha=alpha,
+        beta=beta,
+        gamma=gamma,
         checkpoint=checkpoint,
     )
     if every:
-        if extra := settings | options.given(score=score, points=points or None):
+        if extra := settings | options.given(score=score, points=points or None, plot=plot):
             raise InputError(f"--{next(iter(extra))} is for one round, and cannot go with --all")
         if out is not None and exploitability is not None:
             raise InputError(
@@ -151,15 +159,14 @@ def solve(
     if extra := options.given(values=values, scheduler=scheduler):
         raise InputError(f"--{next(iter(extra))} goes with --all, not with one round")
     at = chosen_score(score, points)
+    check_plot(plot)
     settings |= options.given(exploitability=exploitability)
     with progress_bars():
         if at is None:
             solution = cardsolve.truc.solve_points(rules=rules, threads=threads, **settings)
         else:
             solution = cardsolve.truc.solve(at, rules=rules, threads=threads, **settings)
-    if out is not None:
-        solution.save(out)
-    print_solution(solution, as_json)
+    finish_solve(solution, out, plot, as_json)
 
 
 @with_rules

@@ -5,10 +5,13 @@ Chance deals one card at a time. A discard or a pick is spelt out a card at a ti
 """
 
 import functools
+import random
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 from cardsolve._core.errors import InputError
-from cardsolve._interop.openspiel import game_type, own_view_only, pyspiel
+from cardsolve._interop.openspiel.hosting import Observed, game_type, observed
+from cardsolve._interop.openspiel.library import pyspiel
 from cardsolve.piquet._rules.cards import HAND_SIZE, PACK, TALON_SIZE
 from cardsolve.piquet._rules.deal import Deal
 from cardsolve.piquet._rules.declarations import CLASSES, NOTHING
@@ -29,6 +32,8 @@ _ACTIONS = (ANNOUNCE, PASS, TURN_UP, LEAVE, "+", _DONE, *PACK)
 _MOST_POINTS = 200.0
 _LONGEST = 3 + (TALON_SIZE + 2) + 6 * (HAND_SIZE + 4) + 2 * HAND_SIZE
 _DEFAULTS = {"younger_must_discard": False, "blanche_shown": False}
+# The parts of a view that differ from seat to seat, and the words that a seat has spelt so far.
+_PRIVATE = "seat", "to_act", "hand", "dealt", "discards", "drawn", "seen", "picks", "spelt"
 _TYPE = game_type("piquet", "Piquet, one deal", _DEFAULTS, tensors=False)
 
 
@@ -67,9 +72,12 @@ class Piquet(pyspiel.Game):  # type: ignore[misc]
         return len(PACK)
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
-        """The one kind of observation: all that a player knows."""
-        own_view_only(_TYPE.short_name, iig_obs_type, params)
-        return _Observer()
+        """All that a player knows, or its public or its private part."""
+        return _Observer(observed(_TYPE.short_name, iig_obs_type, params))
+
+
+def _spelling(action: str) -> tuple[str, ...]:
+    return *action.replace(NOTHING, "").split(), _DONE
 
 
 class _Frozen:
@@ -94,8 +102,7 @@ class _Frozen:
         actions, at = self.deal.view().actions, len(self.words)
         if not self.spelt:
             return set(actions)
-        spellings = ((*action.replace(NOTHING, "").split(), _DONE) for action in actions)
-        return {words[at] for words in spellings if words[:at] == self.words}
+        return {words[at] for words in map(_spelling, actions) if words[:at] == self.words}
 
 
 class PiquetState(pyspiel.State):  # type: ignore[misc]
@@ -150,6 +157,26 @@ class PiquetState(pyspiel.State):  # type: ignore[misc]
     def _action_to_string(self, player: int, action: int) -> str:
         return (PACK if player == pyspiel.PlayerId.CHANCE else _ACTIONS)[action]
 
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "PiquetState":
+        """A state that looks the same to a player, with the hidden cards as he believes them."""
+        from cardsolve.piquet._export.resampling import deal_like  # It needs Numba.
+
+        rng, (deal, words) = random.Random(sampler()), (self.now.deal, self.now.words)
+        state: PiquetState = self.get_game().new_initial_state()
+        if deal is None:
+            state._spell(rng.sample(PACK, len(words)))
+            return state
+        other = deal_like(deal.view(player), rng)
+        state._spell([*other.dealt[0], *other.dealt[1], *other.talon])
+        for action in other.history:
+            state._spell(_spelling(action) if state.now.spelt else [action])
+        state._spell(words if deal.seat == player else ())
+        return state
+
+    def _spell(self, words: Sequence[str]) -> None:
+        for word in words:
+            self.apply_action((PACK if self.now.deal is None else _ACTIONS).index(word))
+
     def __str__(self) -> str:
         return f"{self.now.deal} {' '.join(self.now.words)}"
 
@@ -157,8 +184,8 @@ class PiquetState(pyspiel.State):  # type: ignore[misc]
 class _Observer:
     """A seat's view, and what it has spelt so far, as text."""
 
-    def __init__(self) -> None:
-        self.tensor, self.dict = None, dict[str, Any]()
+    def __init__(self, parts: Observed) -> None:
+        self.tensor, self.dict, self._parts = None, dict[str, Any](), parts
 
     def set_from(self, state: PiquetState, player: int) -> None:
         """There is no tensor."""
@@ -166,9 +193,16 @@ class _Observer:
     def string_from(self, state: PiquetState, player: int) -> str:
         deal = state.now.deal
         if deal is None:
-            return f"seat {player} waits for the deal"
+            return f"seat {player} waits for the deal" * self._parts.private
         spelt = " ".join(state.now.words) * (deal.seat == player)
-        return f"{self._as_text(deal.view(player))} {spelt}"
+        if all(self._parts):
+            return f"{self._as_text(deal.view(player))} {spelt}"
+        facts = vars(deal.view(player)) | {"spelt": spelt}
+        return "; ".join(
+            f"{name} {fact}"
+            for name, fact in facts.items()
+            if (self._parts.private if name in _PRIVATE else self._parts.public)
+        )
 
     def _as_text(self, view: View) -> str:
         """A view's own text leaves out a carte blanche that was shown."""

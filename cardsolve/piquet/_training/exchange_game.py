@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
-from cardsolve._efg.tree import SequenceForm
+from cardsolve._efg.form import SequenceForm
 from cardsolve._engine.arrays import Ints, Treeplex
 from cardsolve._engine.jit import kernel
 from cardsolve.piquet._bits.bits import size
@@ -97,7 +97,7 @@ def sequence_form(payoffs: scipy.sparse.csr_array) -> SequenceForm:
         )
         for rows in SHAPE
     )
-    return SequenceForm((first, second), ({}, {}), payoffs)
+    return SequenceForm((first, second), payoffs)
 
 
 def mix_of(game: SequenceForm, policy: NDArray[np.float64]) -> NDArray[np.float32]:

@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
-from cardsolve._efg.tree import SequenceForm
+from cardsolve._efg.form import SequenceForm
 from cardsolve._engine.arrays import Ints, Treeplex
 from cardsolve._engine.jit import helper, kernel
 from cardsolve.piquet._bits.random import Rng, new_rng
@@ -138,7 +138,7 @@ def sequence_form(sums: scipy.sparse.csr_array, deals: int, charged: bool = True
     parents = np.where(nodes, starts[np.maximum(above, 0)] + ALL, 0).astype(np.uint32)
     # Younger does not choose at node 0, so his first choices follow the empty sequence.
     trees = Treeplex(parents, starts), Treeplex(parents * (nodes > 5), starts)
-    return SequenceForm(trees, ({}, {}), payoffs)
+    return SequenceForm(trees, payoffs)
 
 
 def table_of(sums: scipy.sparse.csr_array, policy: NDArray[np.float64]) -> SinkingTable:

@@ -17,8 +17,8 @@ from cardsolve._core.memory import check_memory
 from cardsolve._core.public import public
 from cardsolve._core.workers import check_executor, thread_count
 from cardsolve._efg.cfr import Regrets
+from cardsolve._efg.form import SequenceForm, by_player
 from cardsolve._efg.grading import bounds
-from cardsolve._efg.tree import SequenceForm
 from cardsolve._engine import updates
 from cardsolve._engine.arrays import Floats
 from cardsolve._engine.loop import Stop, converge
@@ -64,8 +64,7 @@ def _equilibrium(game: SequenceForm) -> Floats:
 
 def _graded(game: SequenceForm, policy: Any) -> tuple[float, float, float]:
     """The value and bounds of a policy as it is stored."""
-    parts = np.split(policy.ravel().astype(np.float64), [game.payoffs.shape[0] - 1])
-    return bounds(game, [np.concatenate([[1.0], part]) for part in parts])
+    return bounds(game, by_player(game, policy.ravel()))
 
 
 class _Solver:

@@ -2,20 +2,26 @@
 
 import dataclasses
 import functools
+import random
+from collections import Counter
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 
+from cardsolve._core.errors import InputError
 from cardsolve._efg.protocol import Chance, Decision, End, Game
 from cardsolve._efg.turns import outcomes_of
-from cardsolve._interop.openspiel import Policy, game_type, own_view_only, pyspiel
+from cardsolve._interop.openspiel.hosting import Observed, game_type, observed
+from cardsolve._interop.openspiel.library import pyspiel
+from cardsolve._interop.openspiel.solved import Policy
 from cardsolve.truc._game.rounds import as_game
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.notation import SPOKEN
 from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, Rules, checked_score, ladder
 from cardsolve.truc._rules.sixes import respelt
 from cardsolve.truc._solution.solution import Solution
-from cardsolve.truc._tree.as_game import RoundState
+from cardsolve.truc._tree.as_game import RoundPolicy, RoundState, draws
 
 # Action 0 is never the only legal one, which OpenSpiel's PolicyBot would take for no action.
 _ACTIONS = (*SPOKEN, *RANKS)
@@ -64,16 +70,8 @@ class LeTruc(pyspiel.Game):  # type: ignore[misc]
 
     def policy_of(self, solution: Solution) -> Policy:
         """A solution's advice as a policy. It serves the game with or without the redeal."""
-
-        def mix_at(state: "LeTrucState") -> dict[int, float]:
-            played = state.now.deal.round
-            assert played is not None
-            mix = solution.advise(
-                played.hands[played.seat], played.history, resolve=False
-            ).probabilities
-            return {action: mix[self.actions[action]] for action in state.legal_actions()}
-
-        return Policy(self, mix_at)
+        find_game = functools.partial(_registered, self.settings)
+        return Policy(self, find_game, functools.partial(_advised_mix, solution))
 
     def new_initial_state(self) -> "LeTrucState":
         """The state before the deal."""
@@ -84,9 +82,8 @@ class LeTruc(pyspiel.Game):  # type: ignore[misc]
         return 4
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
-        """The one kind of observation: all that a player knows."""
-        own_view_only(_TYPE.short_name, iig_obs_type, params)
-        return _Observer()
+        """All that a player knows, or its public or its private part."""
+        return _Observer(observed(_TYPE.short_name, iig_obs_type, params))
 
 
 class _Frozen:
@@ -130,38 +127,76 @@ class LeTrucState(pyspiel.State):  # type: ignore[misc]
 
     def _apply_action(self, action: int) -> None:
         game = self.get_game()
-        move = (game.hands if isinstance(self.now.turn, Chance) else game.actions)[action]
+        moves = game.hands if isinstance(self.now.turn, Chance) else game.actions
+        if not 0 <= action < len(moves):
+            raise InputError(f"there is no action {action} here")
+        move = moves[action]
+        if isinstance(self.now.turn, Chance) and move not in self.now.turn.outcomes:
+            raise InputError(f"the pack cannot deal {' '.join(move)} here")
         self.now = _Frozen(game.round_game, game.round_game.after(self.now.deal, move))
 
     def _action_to_string(self, player: int, action: int) -> str:
         game, dealing = self.get_game(), player == pyspiel.PlayerId.CHANCE
         return " ".join(game.hands[action]) if dealing else str(game.actions[action])
 
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "LeTrucState":
+        """A state that looks the same to a player, with the other's cards dealt afresh."""
+        game, rng, hands = self.get_game(), random.Random(sampler()), self.now.deal.hands
+        steps = [(step.player, step.action) for step in self.full_history()]
+        said = (game.actions[action] for mover, action in steps if mover == 1 - player)
+        shown = Counter(action for action in said if action not in SPOKEN)
+        state: LeTrucState = game.new_initial_state()
+        for mover, action in steps:
+            dealt = len(state.now.deal.hands)
+            if mover == pyspiel.PlayerId.CHANCE and dealt % 2 != player:
+                own = dealt - dealt % 2 + player  # The player's hand in the same deal.
+                chances = draws(game.rules, hands[own] if own < len(hands) else ())
+                is_played = dealt >= len(hands) - 2  # And was not thrown in for a redeal.
+                fitting = [hand for hand in chances if not is_played or shown <= Counter(hand)]
+                (hand,) = rng.choices(fitting, [float(chances[each]) for each in fitting])
+                action = game.hand_numbers[hand]
+            state.apply_action(action)
+        return state
+
     def __str__(self) -> str:
         return f"{self.now.deal.seen_by(0)}\n{self.now.deal.seen_by(1)}"
+
+
+def _advised_mix(solution: Solution, state: LeTrucState) -> dict[int, float]:
+    mix, actions = (
+        RoundPolicy(solution).action_probabilities(state.now.deal),
+        state.get_game().actions,
+    )
+    return {action: mix[actions[action]] for action in state.legal_actions()}
 
 
 class _Observer:
     """The seat, the count of each rank in each hand dealt to it, and each action, one-hot."""
 
-    def __init__(self) -> None:
+    def __init__(self, parts: Observed) -> None:
+        self._parts = parts
         shapes = {"seat": (2,), "hands": (2, len(RANKS)), "history": (_LONGEST, len(_ACTIONS))}
         ends = np.cumsum([np.prod(shape) for shape in shapes.values()])
         self.tensor = np.zeros(ends[-1], np.float32)
-        parts = zip(shapes.items(), np.split(self.tensor, ends[:-1]), strict=True)
-        self.dict = {name: part.reshape(shape) for (name, shape), part in parts}
+        pieces = zip(shapes.items(), np.split(self.tensor, ends[:-1]), strict=True)
+        self.dict = {name: part.reshape(shape) for (name, shape), part in pieces}
 
     def set_from(self, state: LeTrucState, player: int) -> None:
         hands, played = state.now.deal
         self.tensor[:] = 0
-        self.dict["seat"][player] = 1
-        for number, hand in enumerate(hands[player::2]):
+        self.dict["seat"][player] = self._parts.private
+        for number, hand in enumerate(hands[player::2] if self._parts.private else ()):
             self.dict["hands"][number] = [respelt(hand, sixes=False).count(rank) for rank in RANKS]
-        for step, action in enumerate(respelt(played.history, sixes=False) if played else ()):
+        history = played.history if played and self._parts.public else ()
+        for step, action in enumerate(respelt(history, sixes=False)):
             self.dict["history"][step, _ACTIONS.index(action)] = 1
 
     def string_from(self, state: LeTrucState, player: int) -> str:
-        return state.now.deal.seen_by(player)
+        hands, played = state.now.deal
+        played = played if self._parts.public else None
+        if self._parts.private:
+            return RoundState(hands, played).seen_by(player)
+        return " ".join(played.history) if played else ""
 
 
 pyspiel.register_game(_TYPE, LeTruc)

@@ -5,13 +5,14 @@ import logging
 from pathlib import Path
 
 from cardsolve._core import cache
-from cardsolve._core.checks import true_or_false
+from cardsolve._core.checks import amount, true_or_false
 from cardsolve._core.files import FilePath, check_writable
 from cardsolve._core.once import remember
 from cardsolve._core.public import public
 from cardsolve._core.workers import thread_count
 from cardsolve._efg.protocol import Game
 from cardsolve._engine import updates
+from cardsolve._engine.history import Callback, checked_callback
 from cardsolve._engine.loop import Stop
 from cardsolve._engine.solution import read_solution
 from cardsolve.truc._game.scores import accuracy_for
@@ -20,7 +21,7 @@ from cardsolve.truc._game.whole_game import table_with
 from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_score
 from cardsolve.truc._rules.sixes import with_eights
 from cardsolve.truc._solution.solution import Solution
-from cardsolve.truc._solver.settings import DEFAULT_ALGORITHM, FINEST, SOLVER_VERSION
+from cardsolve.truc._solver.settings import DEFAULT_ALGORITHM, FINEST, MOST_GAMMA, SOLVER_VERSION
 from cardsolve.truc._tree.as_game import RoundGame
 from cardsolve.truc._tree.payoffs import Payoffs, needs_at
 
@@ -83,16 +84,10 @@ def fetch_or_solve(rules: Rules, score: Score, folder: Path) -> Solution:
         return solution
 
 
-def _solved(
-    payoffs: Payoffs,
-    stop: Stop,
-    algorithm: str = DEFAULT_ALGORITHM,
-    threads: int | None = None,
-    checkpoint: FilePath | None = None,
-) -> Solution:
+def _solved(payoffs: Payoffs, stop: Stop) -> Solution:
     from cardsolve.truc._solver.cfr import solve_round  # Only solving needs Numba.
 
-    return Solution(payoffs, *solve_round(payoffs, stop, algorithm, threads, checkpoint))
+    return Solution(payoffs, *solve_round(payoffs, stop))
 
 
 def payoffs_at(rules: Rules, score: Score | None, threads: int | None = None) -> Payoffs:
@@ -113,6 +108,10 @@ def solve(
     seconds: float | None = None,
     threads: int | None = None,
     checkpoint: FilePath | None = None,
+    callback: Callback | None = None,
+    alpha: float | None = None,
+    beta: float | None = None,
+    gamma: float | None = None,
 ) -> Solution:
     """Solve the round at a score afresh by CFR, for the chance of winning the game.
 
@@ -122,11 +121,15 @@ def solve(
         score: Both players' points, the non-dealer's first.
         rules: The rule options.
         exploitability: Stop once the policy is certified to be this close to equilibrium.
-        algorithm: "dcfr", "cfr+", "pcfr+" or "cfr".
+        algorithm: As for `cardsolve.solve`, but not "lp".
         iterations: Stop after this many, even if short of that.
         seconds: Stop iterating after this long, even if short of that.
         threads: How many to use; by default, one a core. The result does not depend on it.
         checkpoint: A file to resume from, and to write if the solve ends early.
+        callback: As for `cardsolve.solve`.
+        alpha: As for `cardsolve.solve`.
+        beta: As for `cardsolve.solve`.
+        gamma: As for `cardsolve.solve`, up to 8.
 
     Returns:
         The solved round.
@@ -143,7 +146,8 @@ def solve(
     """
     rules = checked_rules(rules)
     stop = Stop(exploitability, iterations, seconds)
-    return _solve(rules, checked_score(score, rules), stop, algorithm, threads, checkpoint)
+    rule = updates.named(algorithm, alpha=alpha, beta=beta, gamma=gamma)
+    return _solve(rules, checked_score(score, rules), stop, rule, threads, checkpoint, callback)
 
 
 @public
@@ -156,6 +160,10 @@ def solve_points(
     seconds: float | None = None,
     threads: int | None = None,
     checkpoint: FilePath | None = None,
+    callback: Callback | None = None,
+    alpha: float | None = None,
+    beta: float | None = None,
+    gamma: float | None = None,
 ) -> Solution:
     """Solve one round alone, for expected points. Such a round has no reste.
 
@@ -167,6 +175,10 @@ def solve_points(
         seconds: As for `solve`.
         threads: As for `solve`.
         checkpoint: As for `solve`.
+        callback: As for `solve`.
+        alpha: As for `solve`.
+        beta: As for `solve`.
+        gamma: As for `solve`.
 
     Returns:
         The solved round.
@@ -181,24 +193,28 @@ def solve_points(
         -0.22
     """
     stop = Stop(exploitability, iterations, seconds)
-    return _solve(checked_rules(rules), None, stop, algorithm, threads, checkpoint)
+    rule = updates.named(algorithm, alpha=alpha, beta=beta, gamma=gamma)
+    return _solve(checked_rules(rules), None, stop, rule, threads, checkpoint, callback)
 
 
 def _solve(
     rules: Rules,
     score: Score | None,
     stop: Stop,
-    algorithm: str,
+    rule: updates.Algorithm,
     threads: int | None,
     checkpoint: FilePath | None,
+    callback: Callback | None,
 ) -> Solution:
+    from cardsolve.truc._solver.cfr import solve_round
+
     stop.check(FINEST)
-    updates.named(algorithm)
-    threads = thread_count(threads)
+    amount("for Le Truc, gamma", rule.gamma, MOST_GAMMA)
+    threads, callback = thread_count(threads), checked_callback(callback)
     if checkpoint is not None:
         check_writable(checkpoint)
     payoffs = payoffs_at(rules, score, threads)
-    return _solved(payoffs, stop, algorithm, threads, checkpoint)
+    return Solution(payoffs, *solve_round(payoffs, stop, rule, threads, checkpoint, callback))
 
 
 @public

@@ -1,7 +1,6 @@
 """Vector-form CFR on a round, with alternating updates. `passes.py` has the kernel."""
 
 import math
-import threading
 import time
 from typing import Any, NamedTuple
 
@@ -13,9 +12,11 @@ from cardsolve._core.memory import check_memory
 from cardsolve._core.workers import Workers
 from cardsolve._engine import updates
 from cardsolve._engine.arrays import WIDTH, Floats, Rows
+from cardsolve._engine.history import Callback
 from cardsolve._engine.lanes import zero_rows
 from cardsolve._engine.loop import Certified, Stop, converge
 from cardsolve._engine.solution import Result
+from cardsolve._engine.tickets import NO_TICKET, share_out
 from cardsolve._engine.updates import ITERATION, NEGATIVE, POSITIVE, WEIGHT, Algorithm
 from cardsolve.truc._rules.notation import round_name
 from cardsolve.truc._solver.endings import PACK_ROWS
@@ -28,7 +29,6 @@ from cardsolve.truc._solver.passes import (
     GATES,
     HAND_UP,
     JOB,
-    NO_TICKET,
     PASS,
     WALK,
     Workspace,
@@ -157,20 +157,10 @@ class Regrets:
         return rows[self._forest.blocks[0].rows[seat]][: len(self._forest.dealt[seat]), 0]
 
     def _do(self, passes: NDArray[Any]) -> None:
-        abandoned = threading.Event()
+        def take(work: Rows, ticket: int) -> int:
+            return take_jobs(self._game, passes, work, ticket)
 
-        def help_out(work: Rows) -> None:
-            try:
-                ticket = take_jobs(self._game, passes, work, NO_TICKET)
-                while ticket != NO_TICKET and not abandoned.is_set():
-                    time.sleep(0)  # The thread that is awaited may need this core.
-                    ticket = take_jobs(self._game, passes, work, ticket)
-            except BaseException:
-                abandoned.set()  # The others would wait for this thread's job for ever.
-                raise
-
-        self._game.counts[:] = 0
-        self._workers.map(help_out, self._work_areas)
+        share_out(self._workers, self._game.counts, take, self._work_areas)
 
     def run(self, schedule: Floats) -> None:
         """Do one iteration for each row of discounts."""
@@ -245,18 +235,18 @@ _BYTES_A_ROW = 90  # A rough peak of memory, for each row of the forest.
 def solve_round(
     payoffs: Payoffs,
     stop: Stop,
-    algorithm: str = DEFAULT_ALGORITHM,
+    rule: Algorithm = updates.ALGORITHMS[DEFAULT_ALGORITHM],
     threads: int | None = None,
     checkpoint: FilePath | None = None,
+    callback: Callback | None = None,
 ) -> tuple[Policy, Result]:
     """Run CFR until `stop`, and return the certified policy."""
     started = time.perf_counter()
-    rule = updates.named(algorithm)
     job = f"Round {round_name(payoffs.score)}"
     check_memory("solving this round", payoffs.forest.row_count * _BYTES_A_ROW)
     with Workers(threads) as workers:
         engine = Regrets(payoffs, rule, workers, goal=stop.exploitability)
-        return converge(engine, rule, stop, job, started, checkpoint)
+        return converge(engine, rule, stop, job, started, checkpoint, callback)
 
 
 def rough_value(payoffs: Payoffs, threads: int | None) -> float:

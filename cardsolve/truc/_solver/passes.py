@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from cardsolve._engine.arrays import Rows
 from cardsolve._engine.jit import as_helper, kernel, small
-from cardsolve._engine.lanes import Cursor, count_of, count_up, cursor, zero
+from cardsolve._engine.lanes import Cursor, count_up, cursor, zero
+from cardsolve._engine.tickets import NO_TICKET, wait_for
 from cardsolve._engine.treeplex import (
     Learner,
     accumulate,
@@ -29,8 +30,6 @@ from cardsolve.truc._tree.sweep import collect, enter, hand_up, tree_of
 
 # Every position keeps at least this reach, which also holds numbers clear of the denormal range.
 _LEAST_REACH = 1e-11
-_PATIENCE = 1_000_000  # Looks at the count of finished jobs, before giving up the core.
-NO_TICKET = -1
 
 _realise, _respond = as_helper(realise), as_helper(respond)
 _collect, _enter, _hand_up = as_helper(collect), as_helper(enter), as_helper(hand_up)
@@ -133,10 +132,7 @@ def _learn_gates(space: Workspace, step: Any, worths: Cursor) -> None:
 
 @kernel
 def take_jobs(space: Workspace, passes: NDArray[Any], work: Rows, ticket: int) -> int:
-    """Do jobs until none is left, and return NO_TICKET. `space.counts` must start at zero.
-
-    After a long wait it returns its ticket instead, and must be called again with it.
-    """
+    """Do jobs until none is left, as `tickets.share_out` asks."""
     forest, taken, done = space.forest, cursor(space.counts), cursor(space.counts) + 1
     while True:
         if ticket == NO_TICKET:
@@ -144,11 +140,9 @@ def take_jobs(space: Workspace, passes: NDArray[Any], work: Rows, ticket: int) -
         number, place = ticket // len(space.jobs), ticket % len(space.jobs)
         if number >= len(passes):
             return NO_TICKET
-        step, job, looks = passes[number], space.jobs[place], 0
-        while count_of(done) < ticket - place + job.after:
-            looks += 1
-            if looks > _PATIENCE:
-                return ticket
+        step, job = passes[number], space.jobs[place]
+        if not wait_for(done, ticket - place + job.after):
+            return ticket
 
         own, other = forest.spans[job.block, step.seat], forest.spans[job.block, 1 - step.seat]
         plan, values = space.plan[other.row :], space.values[own.row :]

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 SOLVER_VERSION = 3
 DEFAULT_ALGORITHM = "dcfr"
 FINEST = 1e-6  # Below this, single floats and 16-bit policies set the exploitability.
+MOST_GAMMA = 8  # Above this, the average strategy could overflow its single floats.
 
 Policy = NDArray[np.uint16]  # Weights over rows.
 CERTAIN = np.iinfo(np.uint16).max  # The weight of an information set's likeliest action.

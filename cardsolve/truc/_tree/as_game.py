@@ -1,6 +1,7 @@
 """A round as a `cardsolve.Game`, on top of the plain rules engine."""
 
 import functools
+import itertools
 import math
 from collections import Counter
 from fractions import Fraction
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 from cardsolve._efg.protocol import Chance, Decision, End, Turn
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.round import Round
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Hand, Rules, Score, options_of
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Hand, Rules, Score, Situation, options_of
 from cardsolve.truc._tree.graph import winner_of
 from cardsolve.truc._tree.payoffs import Payoffs
 
@@ -27,7 +28,7 @@ class RoundState(NamedTuple):
 
 
 @functools.cache
-def _draws(rules: Rules, gone: Hand) -> dict[Hand, Fraction]:
+def draws(rules: Rules, gone: Hand) -> dict[Hand, Fraction]:
     """The chance of each hand, from the pack less the cards that are gone."""
     left = Counter(rules.pack) - Counter(gone)
     ways = {
@@ -44,6 +45,21 @@ class RoundGame:
     def __init__(self, payoffs: Payoffs, redeal: bool) -> None:
         self._payoffs, self._redeal = payoffs, redeal
 
+    def _has_more_nodes_than(self, most: int) -> bool:
+        """Whether it has even without the redeal. Rounds that stand alike are counted once."""
+
+        @functools.cache
+        def nodes_from(situation: Situation, hands: tuple[Hand, Hand]) -> int:
+            played = Round(rules, score, hands, (), situation)
+            later = map(played.after, played.actions())
+            return 1 + sum(nodes_from(each._situation, each.hands) for each in later)
+
+        rules, score, *_ = self._payoffs
+        opening = Situation.opening(rules, score)._replace(may_propose=False)
+        deals = ((first, second) for first in draws(rules, ()) for second in draws(rules, first))
+        counts = itertools.accumulate(nodes_from(opening, hands) for hands in deals)
+        return any(count > most for count in counts)
+
     def start(self) -> RoundState:
         """The state before the deal."""
         return RoundState()
@@ -52,7 +68,7 @@ class RoundGame:
         """What happens in a state."""
         hands, played = state
         if played is None or played.redeal_due:
-            return Chance(_draws(self._payoffs.rules, hands[-1] if len(hands) % 2 else ()))
+            return Chance(draws(self._payoffs.rules, hands[-1] if len(hands) % 2 else ()))
         if played.over:
             paid = self._payoffs.of(winner_of(played._situation), played.stake)
             return End(paid if played.score is None else paid - 0.5)
@@ -73,9 +89,22 @@ class RoundGame:
         )
 
 
+class RoundPolicy(NamedTuple):
+    """A solved round as a policy for a `RoundGame`."""
+
+    solution: Any
+
+    def action_probabilities(self, state: RoundState) -> dict[str, float]:
+        """The stored mix of the seat to act."""
+        played = state.round
+        assert played is not None
+        advice = self.solution.advise(played.hands[played.seat], played.history, resolve=False)
+        return dict(advice.probabilities)
+
+
 def registered_game(score: Score | None, rules: Rules, redeal: bool) -> Any:
     """The same round as OpenSpiel's game `le_truc`, which is loaded by its name."""
-    from cardsolve._interop.openspiel import load_game
+    from cardsolve._interop.openspiel.library import load_game
 
     first, second = score or (0, 0)
     settings = options_of(rules) | {"non_dealer_score": first, "dealer_score": second}

@@ -4,9 +4,11 @@ They have the two-hand game's actions and observations: chance deals one card at
 discard or a pick is spelt out a card at a time.
 """
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
-from cardsolve._interop.openspiel import game_type, own_view_only, pyspiel
+from cardsolve._core.errors import InputError
+from cardsolve._interop.openspiel.hosting import game_type, observed
+from cardsolve._interop.openspiel.library import pyspiel
 from cardsolve.piquet._export.openspiel import _ACTIONS, PiquetState, _Observer
 from cardsolve.piquet._rules.cards import PACK
 from cardsolve.piquet._rules.declarations import CLASSES
@@ -57,9 +59,8 @@ class SeveralGame(pyspiel.Game):  # type: ignore[misc]
         return len(PACK)
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> _Observer:
-        """A player observes his `View`, and nothing else."""
-        own_view_only(self.get_type().short_name, iig_obs_type, params)
-        return _SeveralObserver()
+        """A player observes his `View`, or its public or its private part."""
+        return _SeveralObserver(observed(self.get_type().short_name, iig_obs_type, params))
 
 
 class Normand(SeveralGame):
@@ -84,6 +85,9 @@ class SeveralState(PiquetState):
         if not self.is_terminal():
             return [0.0] * len(sides)
         return [lead_of(self.now.deal.count.totals, side) for side in sides]
+
+    def resample_from_infostate(self, player: int, sampler: object) -> NoReturn:
+        raise InputError(f"{self.get_game().form.title} cannot resample a state; `piquet` can")
 
     def _deal_of(self, pack: tuple[str, ...]) -> Any:
         game = self.get_game()

@@ -1,0 +1,1 @@
+"""Gambit's text formats: .efg for a tree, and .nfg for a matrix."""

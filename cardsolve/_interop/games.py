@@ -1,0 +1,88 @@
+"""Open whatever a user gives as a game: his own, OpenSpiel's, a matrix, or a file."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from cardsolve._core.checks import quoted
+from cardsolve._core.errors import FileError, InputError
+from cardsolve._core.files import FilePath, checked_path, encoding_of, read_start
+from cardsolve._core.memory import check_memory
+from cardsolve._efg.protocol import Game
+from cardsolve._efg.source import OwnGame, Source
+from cardsolve._interop.gambit.efg import read_efg
+from cardsolve._interop.gambit.nfg import read_nfg
+from cardsolve._interop.gambit.tokens import Tokens
+from cardsolve._interop.matrices.from_csv import read_matrix
+from cardsolve._interop.matrices.matrix import is_matrix, matrix_of
+
+MOST_BYTES = 500_000_000
+
+_MEMORY_A_BYTE = 15
+_OPENSPIEL_NAME = re.compile(r"[^./\\(]*(\(.*)?", re.S)  # A path has a dot or a slash before any (.
+_GAMBIT_SUFFIXES, _MATRIX_SUFFIXES = (".efg", ".nfg"), (".csv", ".tsv")
+
+
+def _is_path(game: object) -> bool:
+    if isinstance(game, str):
+        has_suffix = game.lower().endswith(_GAMBIT_SUFFIXES + _MATRIX_SUFFIXES)
+        return has_suffix or not _OPENSPIEL_NAME.fullmatch(game)
+    return isinstance(game, os.PathLike)
+
+
+def _text_of(path: FilePath) -> str:
+    file = checked_path(path)
+    size = file.stat().st_size if os.path.isfile(file) else 0  # noqa: PTH113 (Path's can raise.)
+    if size <= MOST_BYTES:
+        check_memory(f"reading {path}", size * _MEMORY_A_BYTE)
+        data = read_start(path, (size or MOST_BYTES) + 1)  # A pipe has no size until it is read.
+        size = len(data)
+    if size > MOST_BYTES:
+        raise FileError(f"{path} is over the limit of {MOST_BYTES:,} bytes")
+    return data.decode(encoding_of(data), "replace")
+
+
+def _from_file(path: FilePath, max_nodes: int) -> Source:
+    text, suffix = _text_of(path), Path(path).suffix.lower()
+    if suffix in _GAMBIT_SUFFIXES or re.match(r"\s*[EN]FG\s+\d", text):
+        tokens = Tokens(path, text)
+        if tokens.skip("NFG"):
+            return read_nfg(tokens, max_nodes)
+        tokens.take("EFG", "EFG or NFG, with which a Gambit file starts")
+        return read_efg(tokens, max_nodes)
+    if suffix not in (*_MATRIX_SUFFIXES, ".txt"):
+        raise InputError(f"{path} is not a game: give a Gambit .efg or .nfg file, or a .csv matrix")
+    return read_matrix(path, text)
+
+
+def _not_a_game(game: object) -> InputError:
+    return InputError(
+        "a game must be a file's path, a payoff matrix, an OpenSpiel game or its name, or an "
+        f"object with the methods start, turn and after; not {quoted(game)}"
+    )
+
+
+@contextmanager
+def opened(game: Any, max_nodes: int) -> Iterator[Source]:
+    """The game, to be read or walked within the `with` block."""
+    if isinstance(game, type):
+        raise _not_a_game(game)
+    if isinstance(game, Game):
+        yield OwnGame(game)
+    elif _is_path(game):
+        yield _from_file(game, max_nodes)
+    elif is_matrix(game):
+        yield matrix_of(game)
+    elif isinstance(game, str) or (
+        hasattr(game, "new_initial_state") and hasattr(game, "get_type")
+    ):
+        from cardsolve._interop.openspiel.source import OpenSpielGame
+
+        source = OpenSpielGame(game)
+        with source.playing():
+            yield source
+    else:
+        raise _not_a_game(game)

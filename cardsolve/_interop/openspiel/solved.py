@@ -1,0 +1,79 @@
+"""Our policies as OpenSpiel's."""
+
+import functools
+import math
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from cardsolve._core.checks import quoted
+from cardsolve._core.errors import InputError
+from cardsolve._efg.grading import bounds
+from cardsolve._efg.policies import Strategy, probabilities_in
+from cardsolve._interop.openspiel.library import policy, pyspiel
+from cardsolve._interop.openspiel.source import OpenSpielGame
+
+_PASS_IT = "pass the game that was solved to the solution's to_openspiel"
+
+
+class Policy(policy.Policy):  # type: ignore[misc]
+    """A policy for both players, from a function that gives the mix in a state.
+
+    Not every game survives pickling, so a pickle holds `find_game` in its place.
+    """
+
+    def __init__(
+        self, game: Any, find_game: Callable[[], Any], mix_at: Callable[[Any], dict[Any, float]]
+    ) -> None:
+        super().__init__(game, [0, 1])
+        self._find_game, self._mix_at = find_game, mix_at
+
+    @functools.cached_property
+    def game(self) -> Any:
+        """The game that was solved."""
+        return self._find_game()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: kept for name, kept in vars(self).items() if name != "game"}
+
+    def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[Any, float]:
+        """The probability of each legal action of the player to move."""
+        if state.is_simultaneous_node():
+            raise InputError("this policy is for the turn-based form of the game: use policy.game")
+        return self._mix_at(state)
+
+
+def _mix_at(strategies: tuple[Strategy, Strategy], state: Any) -> dict[Any, float]:
+    return dict(strategies[state.current_player()][state.information_state_string()])
+
+
+def _confirmed(game: Any, strategies: tuple[Strategy, Strategy], value: float) -> Any:
+    """A game, or the one of that name, if a policy has the value in it that it was solved for.
+
+    A name proves nothing: `add_noise` draws its payoffs in the order in which they are first read.
+    """
+    try:
+        source = OpenSpielGame(game)
+        with source.playing():
+            whole = source.read(sys.maxsize)
+        rows = [probabilities_in(strategies, whole.labels, player) for player in (0, 1)]
+    except InputError as error:
+        raise InputError(f"{error}; {_PASS_IT}") from None
+    found = bounds(whole.form, rows)[0]
+    if not math.isclose(found, value, abs_tol=1e-9 * whole.spread.typical):
+        raise InputError(
+            f"the policy is worth {found:.6g} in this {source.title}, and was solved for "
+            f"{value:.6g}; {_PASS_IT}"
+        )
+    return source.openspiel_game
+
+
+def policy_of(
+    name: str, strategies: tuple[Strategy, Strategy], value: float, at_hand: Any, given: Any
+) -> Policy:
+    """A solution's policy, for the game that a user gives, that is at hand, or of its name."""
+    if given is not None and not isinstance(given, str | pyspiel.Game):
+        raise InputError(f"game must be an OpenSpiel game or the name of one, not {quoted(given)}")
+    game = at_hand or _confirmed(name if given is None else given, strategies, value)
+    find_game = functools.partial(_confirmed, name, strategies, value)
+    return Policy(game, find_game, functools.partial(_mix_at, strategies))
