@@ -28,5 +28,6 @@ nav:
   - Piquet: [piquet.md, piquet-notation.md, piquet-tables.md, piquet-findings.md, piquet-method.md, piquet-cards.md, piquet-benchmarks.md]
   - Other forms of Piquet: [piquet-forms.md, piquet-several.md, piquet-several-method.md]
   - Other games: games.md
+  - Solving any game: solving.md
   - Reference: [reference/cardsolve.md, reference/truc.md, reference/piquet.md, reference/several.md]
   - The project: [benchmarks.md, contributing.md]

@@ -79,7 +79,7 @@ class GameSolution(Solution):
         columns = {"player": players, "information": information, "action": actions}
         return columns | {
             "probability": self._policy,
-            "name": list(map(_encodable, names)),
+            "name": [_encodable(str(name)) for name in names],
             "reach": reach,
             "value": values,
         }
