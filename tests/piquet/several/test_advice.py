@@ -23,7 +23,8 @@ from cardsolve import InputError
 from cardsolve.piquet import several
 from cardsolve.piquet._rules.cards import mask_of, without
 from cardsolve.piquet._several.advice.beliefs import evidence_in
-from cardsolve.piquet._several.advice.clues import said_in
+from cardsolve.piquet._several.advice.clues import _clue, clue_of, said_in
+from cardsolve.piquet._several.rules import contest
 from cardsolve.piquet._several.rules.form import FORMS
 
 forms, seeds = st.sampled_from([*FORMS]), st.integers(0, 10**6)
@@ -117,6 +118,26 @@ def test_sinking_a_quatorze_loses_its_points():
     advice = several.advise(deal.view())
     assert advice.best == "AS AH AD AC"
     assert advice.values[advice.best] - advice.values["nothing"] >= 14
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_clue_of_a_point_allows_the_true_one(name):
+    """Whatever the order of the points, by length and by pips."""
+    form, suits = FORMS[name], "SHDC"
+    points = "", "KQJ", "AKQ", "KQJ7", "KQJ8", "KQJ9"
+    view = dataclasses.replace(several.Deal.shuffled(name, random.Random(0)).view(), seat=-1)
+    for chosen in itertools.product(points, repeat=form.seats):
+        held = (
+            tuple(rank + suit for rank in ranks) for ranks, suit in zip(chosen, suits, strict=False)
+        )
+        picks = [(cards,) if cards else () for cards in held]
+        stages = [(picks[:spoken], ()) for spoken in range(1, form.seats + 1)]
+        for made, shown in *stages, (picks, contest.shown(form, "point", picks)):
+            heard = contest.calls_of(form, "point", made)
+            known = dataclasses.replace(view, calls=(heard,), shown=(shown,))
+            for seat, pick in enumerate(made):
+                clue = _clue(known, seat, "point")
+                assert clue.least <= clue_of("point", pick).least <= clue.most, (chosen, seat)
 
 
 def test_calls_that_no_hand_can_make_are_refused():

@@ -71,8 +71,10 @@ def _heard(form: Form, kind: str, calls: Sequence[Call], seat: int) -> tuple[int
         return _key(call), _key(call)
     if call.size:
         # His pips would have been told, had they been the best that an equal point ran into.
-        answered = [seat] * (call.answer == GOOD)
-        answered += [later for later in range(seat + 1, len(calls)) if form.opposed(seat, later)]
+        # But a point that has lost on pips is out of the contest, and nobody answers it.
+        later = [other for other in range(seat + 1, len(calls)) if form.opposed(seat, other)]
+        as_long = [other for other in later if calls[other].size == call.size]
+        answered = [seat] if call.answer == GOOD else as_long
         bests = (contest.call_to_beat(form, each, calls) for each in answered)
         told = [_key(best) for best in bests if best and best.size == call.size and best.height]
         return _key(call), min(told, default=_key(call) + PER_CARD) - 1
