@@ -1,6 +1,7 @@
 """Set up a virtual environment in .venv, then run cardsolve, its tests or its manual there.
 
 python run.py truc odds       any cardsolve command
+python run.py serve           the study table in the browser
 python run.py test            the tests; further arguments go to pytest
 python run.py docs            build the manual in site/, strictly
 """
@@ -41,7 +42,8 @@ def main(arguments: list[str]) -> int:
     if chore := CHORES.get("".join(arguments[:1])):
         extras, command, folder = chore[0], [*chore[1:], *arguments[1:]], ROOT
     else:
-        extras, command, folder = "", ["cardsolve", *arguments], None
+        extras = "[web]" if arguments[:1] == ["serve"] else ""
+        command, folder = ["cardsolve", *arguments], None
     install(extras)
     with subprocess.Popen([PYTHON, "-m", *command], cwd=folder) as child:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the child's to handle.

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import cardsolve
-from cardsolve._cli import cache, prepare, solve
+from cardsolve._cli import cache, prepare, serve, solve
 from cardsolve._cli.guards import Command, Program
 from cardsolve._cli.output import notices
 from cardsolve._cli.piquet import blueprint as piquet_solve
@@ -49,7 +49,7 @@ _SEVERAL = {
 }
 # Each group's commands, under the headings of its help.
 _PANELS: list[tuple[typer.Typer, str | None, tuple[Callable[..., None], ...]]] = [
-    (app, None, (solve.solve, prepare.prepare, cache.cache)),
+    (app, None, (serve.serve, solve.solve, prepare.prepare, cache.cache)),
     (_truc, None, (truc.advise, truc.solve, truc.table, truc.odds, truc.efg)),
     (
         _truc,

@@ -14,80 +14,17 @@ from typing import Annotated, Any, NamedTuple
 from typer import Option
 
 from cardsolve._cli.options import given
-from cardsolve._cli.sitting import State, Table, sit
+from cardsolve._cli.sitting import sit
+from cardsolve._sitting.setup import Setup, stored_setup, text_in
+from cardsolve._sitting.table import State, Table
 from cardsolve._core.display import printable
 from cardsolve._core.errors import FileError, InputError
 
 Resume = Annotated[Path | None, Option(help="Go on with the game in this record.")]
 
-_MARK = "# play: "
-
-
-class Setup(NamedTuple):
-    """What a record's last comment keeps, since the cards do not tell it.
-
-    Attributes:
-        seed: For the deals, and for the opponent's luck.
-        against: The opponent's level or name, or his habits.
-        seat: The user's, in the record's first deal.
-        rubber: Whether Le Truc's game is one of a rubber.
-    """
-
-    seed: int
-    against: tuple[str, ...] = ("expert",)
-    seat: int = 0
-    rubber: bool = False
-
-    def shuffler(self) -> random.Random:
-        """A new generator for the deals, from the first."""
-        return random.Random(self.seed)
-
-    def comment(self) -> str:
-        """The line for a record."""
-        return f"{_MARK}{json.dumps(self._asdict())}\n"
-
-
-def _text_of(path: Path) -> str:
-    from cardsolve._core.files import encoding_of, read_start
-    from cardsolve._core.notation import MOST_RECORD_BYTES
-
-    data = read_start(path, MOST_RECORD_BYTES)
-    return re.sub("\r\n?", "\n", data.decode(encoding_of(data), "replace"))
-
-
-def _seats_at(text: str) -> int:
-    """How many play the game of a record. Only Piquet's forms for several have more than two."""
-    if not (named := re.search(r"^\s*game\s*:.*(normand|voleur)", text.lower(), re.MULTILINE)):
-        return 2
-    from cardsolve.piquet._several.rules.form import FORMS
-
-    return FORMS[named[1]].seats
-
-
-def _stored_setup(path: Path) -> Setup | None:
-    from cardsolve._core.checks import instance_of, items_of, true_or_false, whole_number
-
-    if not (line := re.search(f"^{_MARK}(.*)", text := _text_of(path), re.MULTILINE)):
-        return None
-    try:
-        seed, against, seat, rubber = Setup(**json.loads(line[1]))
-        names = items_of(against, "against must be a list")
-        return Setup(
-            instance_of(int, seed, "the seed must be a whole number"),
-            tuple(instance_of(str, name, "against must list names") for name in names),
-            whole_number("the seat", seat, 0, _seats_at(text) - 1),
-            true_or_false("rubber", rubber),
-        )
-    except (ValueError, TypeError, RecursionError, InputError):
-        raise InputError(
-            f"the line of {path} that starts {_MARK.strip()!r} is damaged; remove it to go on "
-            "with new deals"
-        ) from None
-
-
 def setup_for(resume: Path | None, **flags: Any) -> Setup:
     """That of a resumed record, or else a new one. Any flag that is not None replaces its part."""
-    stored = _stored_setup(resume) if resume else None
+    stored = stored_setup(resume) if resume else None
     return (stored or Setup(random.SystemRandom().getrandbits(32)))._replace(**given(**flags))
 
 
@@ -172,8 +109,8 @@ def play_saved(
     game, resume, record, review_flags = files
     if table.is_over(states[-1]):
         raise InputError(f"the game in {resume} is over; cardsolve {game} review judges it")
-    kept = _stored_setup(resume) if resume and not record else None
-    in_place = resume and kept and _text_of(resume) == table.text(states[-1]) + kept.comment()
+    kept = stored_setup(resume) if resume and not record else None
+    in_place = resume and kept and text_in(resume) == table.text(states[-1]) + kept.comment()
     stem = game.split()[-1]
     with nullcontext(resume) if resume and in_place else new_record(record, stem) as path:
         name, finished = shlex.quote(printable(path)), False

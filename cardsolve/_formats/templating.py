@@ -2,7 +2,12 @@
 
 import functools
 
+from pathlib import Path
+
 import jinja2
+
+# The style and the script that the reports hold, and that the study table's pages load.
+COMPONENTS = tuple(Path(__file__).with_name("templates").glob("components.*"))
 
 
 @functools.cache

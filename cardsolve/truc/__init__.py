@@ -19,12 +19,13 @@ if TYPE_CHECKING:
     from cardsolve.truc._play.match import MatchResult, match
     from cardsolve.truc._play.review import review
     from cardsolve.truc._play.verdicts import Review, Verdict
-    from cardsolve.truc._rules.round import Round, View
+    from cardsolve.truc._rules.round import Board, Round, View
     from cardsolve.truc._rules.rules import Rules
     from cardsolve.truc._rules.scoring import Game, Rubber
     from cardsolve.truc._solution.solution import Solution
     from cardsolve.truc._study.explain import Explanation, explain
     from cardsolve.truc._study.exploiting.exploit import Exploit, exploit
+    from cardsolve.truc._study.explore import Exploration, explore
     from cardsolve.truc._study.grade import Grade, grade
     from cardsolve.truc._study.leaks import Leak
     from cardsolve.truc._study.rules_of_thumb import RulesOfThumb, rules_of_thumb
@@ -44,13 +45,14 @@ else:  # A type checker should still catch a misspelt name.
             "_play.match": "MatchResult match",
             "_play.review": "review",
             "_play.verdicts": "Review Verdict",
-            "_rules.round": "Round View",
+            "_rules.round": "Board Round View",
             "_rules.rules": "Rules",
             "_rules.scoring": "Game Rubber",
             "_advice.advice": "Advice",
             "_solution.solution": "Solution",
             "_study.explain": "Explanation explain",
             "_study.exploiting.exploit": "Exploit exploit",
+            "_study.explore": "Exploration explore",
             "_study.grade": "Grade grade",
             "_study.leaks": "Leak",
             "_study.rules_of_thumb": "RulesOfThumb rules_of_thumb",
@@ -62,11 +64,13 @@ else:  # A type checker should still catch a misspelt name.
 __all__ = [
     "Advice",
     "Betting",
+    "Board",
     "Bot",
     "Chance",
     "CheatSheet",
     "Explanation",
     "Exploit",
+    "Exploration",
     "Game",
     "GamePolicy",
     "Grade",
@@ -87,6 +91,7 @@ __all__ = [
     "cheat_sheet",
     "explain",
     "exploit",
+    "explore",
     "figures",
     "grade",
     "match",

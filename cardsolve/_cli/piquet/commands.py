@@ -8,7 +8,8 @@ from typer import Argument, Option
 import cardsolve
 from cardsolve._cli import options
 from cardsolve._cli.output import print_json, progress_bars
-from cardsolve._cli.piquet.output import game_won, print_items, settlement
+from cardsolve._sitting.settlement import game_won, settlement
+from cardsolve._answers import piquet as answers
 from cardsolve._cli.startup import without_blas
 from cardsolve._core.display import printable
 from cardsolve._core.errors import InputError
@@ -33,8 +34,6 @@ NoSmallCards = Annotated[
 ]
 DealsLeft = Annotated[int | None, Option(help="In a partie, counting this one.")]
 RecordFile = Annotated[Path, Argument(help="A record, typed or saved by piquet play.")]
-
-_PLAYERS = "A", "B"  # A is Elder in the odd deals.
 
 
 def loaded(path: Path | None) -> "piquet.Blueprint":
@@ -109,14 +108,10 @@ def discard(
             threads=threads,
             **partie,
         )
-    if not as_json:
+    if as_json:
+        print_json(answers.of_discard(advice))
+    else:
         print(advice)
-        return
-    *listed, compared = (
-        each and each._asdict() | {"close": each.close}
-        for each in (*advice.options, advice.compared)
-    )
-    print_json(vars(advice) | {"best": advice.best, "options": listed, "compared": compared})
 
 
 def advise(
@@ -150,14 +145,9 @@ def advise(
             method=method,
         )
     if as_json:
-        listed = [option._asdict() for option in advice.options]
-        print_json(
-            {"best": advice.best}
-            | vars(advice)
-            | {"options": listed, "probabilities": advice.probabilities}
-        )
-        return
-    print(advice)
+        print_json(answers.of_advice(advice))
+    else:
+        print(advice)
 
 
 def open_hand(
@@ -180,50 +170,18 @@ def open_hand(
         print(solved)
 
 
-def _print_sheet(sheet: "piquet.Sheet", as_json: bool) -> None:
-    if not as_json:
-        print(sheet)
-        return
-    rows = [row._asdict() for row in sheet.rows]
-    about = {"form": sheet.form, "players": sheet.players, "unit": sheet.unit}
-    print_json(about | {"rows": rows, "balances": sheet.balances, "next": sheet.next_players})
-
-
-def _settled(partie: "piquet.Partie | None") -> dict[str, Any]:
-    """A partie as `score --json` gives it."""
-    if partie is None:
-        return {"partie": None, "payment": None, "unit": "points"}
-    games = {"games": partie.games} if partie.rules.target else {}
-    return {
-        "partie": partie._stored() | games | {"over": partie.over},
-        "payment": partie.payment if partie.over else None,
-        "unit": "games" if partie.rules.target else "points",
-    }
-
-
-def score(file: RecordFile, as_json: options.Json = False) -> None:
-    """Count a deal line by line, settle a partie, or keep a chouette's sheet or one à écrire."""
-    from cardsolve._core.notation import record_lines
-    from cardsolve.piquet._records.forms import form_of
+def _print_counts(file: Path) -> None:
     from cardsolve.piquet._records.record import read_record
-    from cardsolve.piquet._rules.rotation import A_ECRIRE, CHOUETTE
+    from cardsolve.piquet._rules.count import spoken
 
-    if form_of(record_lines(file)) in (CHOUETTE, A_ECRIRE):
-        _print_sheet(cardsolve.piquet.read_sheet(file), as_json)
-        return
     deals, partie, named = read_record(file)
-    players = named or _PLAYERS
+    players = named or answers.PLAYERS
     names = printable(players[0]), printable(players[1])
-    results: list[dict[str, Any]] = []
     for before, replay, given in deals:
         if replay:
             replay.check_shown()
         count = replay.deal.count if replay else None
         elder, younger = (count.elder, count.younger) if count else given or (0, 0)
-        items = [item._asdict() for item in count.items] if count else []
-        results.append({"elder": elder, "younger": younger, "over": bool(given), "items": items})
-        if as_json:
-            continue
         won = game_won(before, before._counted(*given), names) if before and given else []
         if before and named and not count:
             first, second = (younger, elder) if before.elder else (elder, younger)
@@ -231,11 +189,19 @@ def score(file: RecordFile, as_json: options.Json = False) -> None:
             continue
         if before:
             print(f"Deal {before.deals + 1}: {names[before.elder]} is Elder.")
-        if count:
-            print_items(count.items)
+        for item in count.items if count else ():
+            print(spoken(item))
         print(f"Elder {elder}, Younger {younger}{'' if given else ' so far'}.", *won)
         print(end="\n" * bool(partie))
-    if as_json:
-        print_json({"deals": results, **_settled(partie), "players": players})
-    elif partie:
+    if partie:
         print(settlement(partie, names))
+
+
+def score(file: RecordFile, as_json: options.Json = False) -> None:
+    """Count a deal line by line, settle a partie, or keep a chouette's sheet or one à écrire."""
+    if as_json:
+        print_json(answers.of_score(file))
+    elif answers.is_sheet(file):
+        print(cardsolve.piquet.read_sheet(file))
+    else:
+        _print_counts(file)

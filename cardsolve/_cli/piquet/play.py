@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import cardsolve
+from cardsolve._answers import piquet as answers
 from cardsolve._cli import options
 from cardsolve._cli.output import print_json, progress_bars
 from cardsolve._cli.piquet.commands import (
@@ -20,10 +21,10 @@ from cardsolve._cli.piquet.commands import (
     loaded,
     rules_of,
 )
+from cardsolve._sitting.setup import Setup
 from cardsolve._cli.saved_game import (
     Files,
     Resume,
-    Setup,
     check_fresh,
     dealt_from,
     play_saved,
@@ -120,7 +121,7 @@ def play(
     ] = None,
 ) -> None:
     """Play a partie against the bot. The record is saved after every step."""
-    from cardsolve._cli.piquet.table import PiquetTable
+    from cardsolve._sitting.piquet import PiquetTable
     from cardsolve.piquet._records.steps import start_of
     from cardsolve.piquet._rules.cards import read_seat
 
@@ -169,8 +170,7 @@ def review(
             threads=threads,
         )
     if as_json:
-        totals = {"loss": found.loss, "unit": found.unit, "phases": found.phases}
-        print_json(totals | {"decisions": [verdict._asdict() for verdict in found]})
+        print_json(answers.of_review(found))
     else:
         print(found)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 import cardsolve
+from cardsolve._answers import truc as answers
 from cardsolve._cli import options
 from cardsolve._cli.output import (
     check_plot,
@@ -71,13 +72,7 @@ def advise(
             advice = saved.advise(hand, history, **asked)
             explanation = why and cardsolve.truc.explain(saved, hand, history, **asked)
     if as_json:
-        fields = "best unit on_path reach exploitability seat description note risk"
-        result = {name: getattr(advice, name) for name in fields.split()}
-        result["actions"] = [
-            {"action": action, "probability": chance, "value": advice.values[action]}
-            for action, chance in advice.probabilities.items()
-        ]
-        print_json(result | ({"why": vars(explanation)} if explanation else {}))
+        print_json(answers.of_advice(advice, explanation or None))
         return
     reasons = explanation._reasons() if explanation else []  # The advice has the note.
     print(advice, *(block.as_text() for block in reasons), sep="\n\n")
@@ -150,7 +145,7 @@ def solve(
         if out and whole:
             _print_policy(whole, out, as_json)
         elif as_json:
-            _print_odds_as_json(odds)
+            print_json(answers.of_odds(odds))
         else:
             print(odds._summary().as_text())
             print(f"This run took {time.perf_counter() - started:,.0f} s.")
@@ -212,7 +207,7 @@ def odds(
     with progress_bars():
         found = cardsolve.truc.odds(rules=rules)
     if as_json:
-        _print_odds_as_json(found)
+        print_json(answers.of_odds(found))
     else:
         print(found)
 
@@ -242,10 +237,3 @@ def _print_policy(whole: "truc.GamePolicy", path: Path, as_json: bool) -> None:
         return
     print(f"Wrote the whole game's policy to {printable(path)}: {size / 1e6:.1f} MB.")
     print(f"As stored, it is exploitable by {whole.exploitability:.4%} of a game.")
-
-
-def _print_odds_as_json(found: "truc.Odds") -> None:
-    result: dict[str, Any] = found.scores[0, 0]._asdict()
-    scores = {f"{a}-{b}": chance._asdict() for (a, b), chance in found.scores.items()}
-    result |= {"exploitability": found.exploitability, "unit": "win chance"}
-    print_json(result | {"rubber": found.rubber._asdict(), "scores": scores})

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import cardsolve
+from cardsolve._answers import truc as answers
 from cardsolve._cli import options
 from cardsolve._cli.output import print_json, progress_bars
+from cardsolve._sitting.setup import Setup
 from cardsolve._cli.saved_game import (
     Files,
     Resume,
-    Setup,
     check_fresh,
     dealt_from,
     play_saved,
@@ -25,7 +26,7 @@ from cardsolve._core.errors import InputError
 
 if TYPE_CHECKING:
     from cardsolve import truc
-    from cardsolve._cli.truc.table import Start
+    from cardsolve._sitting.truc import Start
 
 PolicyFile = Annotated[
     Path | None, Option("--policy", help="A whole game's policy, from truc solve --all --out.")
@@ -68,7 +69,7 @@ def _opponent(
 def _chosen_start(
     rules: "truc.Rules", setup: Setup, me: int | None, opponent: int | None, deal: str | None
 ) -> "Start":
-    from cardsolve._cli.truc.table import Start
+    from cardsolve._sitting.truc import Start
     from cardsolve.truc._rules.notation import words
     from cardsolve.truc._rules.rules import HAND_SIZE, checked_points
     from cardsolve.truc._rules.sixes import check_pack
@@ -109,7 +110,7 @@ def play(
     ] = None,
 ) -> None:
     """Play against the solution. The record is saved after every step."""
-    from cardsolve._cli.truc.table import TrucTable, recorded_start
+    from cardsolve._sitting.truc import TrucTable, recorded_start
     from cardsolve.truc._rules.rules import checked_seat
 
     check_fresh(resume, me=me, opponent=opponent, deal=deal)
@@ -148,9 +149,7 @@ def review(
     with progress_bars():
         found = cardsolve.truc.review(file, rules=if_given(rules), resolve=resolve)
     if as_json:
-        decisions = [each._asdict() | {"round": each.round, "phase": each.phase} for each in found]
-        totals = {"loss": found.loss, "unit": found.unit, "phases": found.phases}
-        print_json(totals | {"decisions": decisions})
+        print_json(answers.of_review(found))
     else:
         print(found)
 

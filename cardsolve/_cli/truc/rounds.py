@@ -9,6 +9,7 @@ from typer import Option
 
 import cardsolve
 from cardsolve._core.errors import InputError
+from cardsolve._sitting.house_rules import SWITCH_HELP
 
 if TYPE_CHECKING:
     from cardsolve import truc
@@ -21,13 +22,6 @@ Resolve = Annotated[bool, Option(help="Solve the rest of a round again after an 
 
 
 _PANEL = "Rule options"
-SWITCH_HELP = {
-    "alternate_raises": "Nobody may bet twice running.",
-    "doubling": "A raise doubles the stake.",
-    "spoiler_leads": "Whoever spoils a trick leads to the next.",
-    "non_dealer_wins_ties": "Three spoilt tricks go to the non-dealer.",
-    "sixes": "The pack has sixes in place of eights.",
-}
 _RULE_OPTIONS = {
     "ranks": (8, Option(help="Ranks in the pack, from the top.", rich_help_panel=_PANEL)),
     "copies": (4, Option(help="Cards of each rank.", rich_help_panel=_PANEL)),

@@ -15,9 +15,9 @@ from cardsolve.truc._advice.first_trick import Bounds, FirstTrick, Play
 from cardsolve.truc._advice.options import tolerance
 from cardsolve.truc._advice.slips import Line, Lines
 from cardsolve.truc._advice.strategy import Spot, Strategy
-from cardsolve.truc._rules.hands import number_of, orderings_with
+from cardsolve.truc._rules.hands import names, number_of, orderings_with
 from cardsolve.truc._rules.position import Position
-from cardsolve.truc._rules.rules import DEALER
+from cardsolve.truc._rules.rules import DEALER, Hand
 from cardsolve.truc._rules.sixes import respelt
 from cardsolve.truc._solver.settings import Policy
 from cardsolve.truc._tree.graph import NOBODY, winner_of
@@ -111,6 +111,26 @@ class Adviser:
             _note=note,
             _on_path=reach > ON_PATH and not note and not talked,
         )
+
+    def opposing_range(
+        self, position: Position, seat: int, line: Line | None = None
+    ) -> dict[Hand, float]:
+        """What the opponent of the `seat` with the position's hand may hold, the likeliest first.
+
+        This is Bayes' rule, from the cards seen and what he does with each hand in a `line`. By
+        default that is the line which the seat's advice follows.
+        """
+        play, rules = self._play(position), self.payoffs.rules
+        if line is None:
+            line = self._lines.at(play, seat) if self._near_equilibrium else Line(self.stored)
+        spot, hand = line.strategy.spot(play), number_of(rules.ranks, position.hand)
+        with np.errstate(under="ignore"):
+            plan = line.strategy.plan(spot, 1 - seat, believed=True)
+            weights = (line.strategy.chances(spot, seat)[hand] * plan).tolist()
+        hands = names(rules.ranks, position.situation.held(1 - seat), rules.sixes)
+        ranked = sorted(zip(hands, weights, strict=True), key=lambda item: -item[1])
+        total = sum(weights)
+        return {hand: weight / total for hand, weight in ranked if weight > 1e-12 * total}
 
     def _play(self, position: Position) -> Play:
         """The line to look up. Only a habit can tell a raise for the whole game from mon reste."""

@@ -6,6 +6,8 @@ from pathlib import Path
 from cardsolve._core.files import checking_contents, read_archive
 from cardsolve._engine.solution import check_format
 from cardsolve.truc._advice.first_trick import ARRAYS, FirstTrick
+from cardsolve._core.once import remember
+from cardsolve.truc._tree.graph import Graph
 from cardsolve.truc._game.scores import ScoreTable
 from cardsolve.truc._rules.rules import Rules, Score
 from cardsolve.truc._tree.payoffs import Needs, Payoffs, needs_at
@@ -36,8 +38,13 @@ def shipped_first_trick(payoffs: Payoffs) -> FirstTrick | None:
     """The first trick of a round of the whole game's solution, if it is shipped."""
     if payoffs.score is None or not is_shipped(payoffs.rules, payoffs.score):
         return None
-    members = {name: member(needs_at(payoffs.score, payoffs.rules), name) for name in ARRAYS}
+    return _read_first_trick(payoffs.graph, needs_at(payoffs.score, payoffs.rules))
+
+
+@remember(144)  # Every score's, which come to some 40 MB.
+def _read_first_trick(graph: Graph, needs: Needs) -> FirstTrick:
+    members = {name: member(needs, name) for name in ARRAYS}
     header, arrays = read_archive(FIRST_TRICKS, only=members.values())
     check_format(FIRST_TRICKS, header, FORMAT, FORMAT_VERSION)
     with checking_contents(FIRST_TRICKS):
-        return FirstTrick(payoffs.graph, {name: arrays[each] for name, each in members.items()})
+        return FirstTrick(graph, {name: arrays[each] for name, each in members.items()})

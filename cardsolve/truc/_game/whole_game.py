@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cardsolve._core import cache, progress
+from cardsolve._core.haste import before_solving
 from cardsolve._core.jobs import Jobs
 from cardsolve._core.workers import thread_count
 from cardsolve.truc._game.scores import ScoreTable, ScoreValue
@@ -45,6 +46,11 @@ def _starting_point(rules: Rules, shipped: bool, accuracy: float | None) -> tupl
     return path, _known.get(path, shipped_values() if extends else table)
 
 
+def _with_cached(path: Path, table: ScoreTable) -> ScoreTable:
+    stored = cache.fetch(path, ScoreTable.read)
+    return replace(table, entries=table.entries | stored.entries) if stored else table
+
+
 def table_with(rules: Rules, wanted: Iterable[Needs], threads: int | None = None) -> ScoreTable:
     """A table that holds the wanted scores."""
     return tables_with({rules: set(wanted)}, threads)[rules]
@@ -64,12 +70,13 @@ def tables_with(
     starts = {rules: _starting_point(rules, shipped, accuracy) for rules in wanted}
     tables = dict(starts.values())
     lacking = {p for rules, (p, table) in starts.items() if wanted[rules] - table.entries.keys()}
+    tables |= {path: _with_cached(path, tables[path]) for path in lacking}
+    unsolved = {p for rules, (p, _) in starts.items() if wanted[rules] - tables[p].entries.keys()}
     with ExitStack() as locks:
-        for path in sorted(lacking):
+        for path in sorted(unsolved):
+            before_solving()
             locks.enter_context(cache.exclusive(path))
-            stored = cache.fetch(path, ScoreTable.read)
-            entries = tables[path].entries | (stored.entries if stored else {})
-            tables[path] = replace(tables[path], entries=entries)
+            tables[path] = _with_cached(path, tables[path])  # Another process may have added to it.
         # Rules that differ only in the target or in sixes share a table, and may share a task.
         tasks = {
             (path, pair): _Task(path, rules, pair)

@@ -26,7 +26,7 @@ _ORDINALS = ("first", "second", "third")
 
 
 class Position(NamedTuple):
-    """A legal position. The player to act holds `hand`."""
+    """A legal position. `hand` is held by the player to act, unless another seat was named."""
 
     hand: Hand
     history: tuple[str, ...]
@@ -39,22 +39,27 @@ class Position(NamedTuple):
         return self.history[2:] if self.history[:1] == ("propose",) else self.history
 
 
-def read_position(hand: Text, history: Text, rules: Rules, score: Score | None) -> Position:
-    """Check a hand, as dealt or as still held, against a history. The score may be in any order."""
+def read_position(
+    hand: Text, history: Text, rules: Rules, score: Score | None, holder: int | None = None
+) -> Position:
+    """Check a hand, as dealt or as still held, against a history. The score may be in any order.
+
+    The hand is that of the seat to act. Or it is the `holder`'s, and then the round may be over.
+    """
     cards = read_hand(hand, rules)
     said = words(history, "history")
     opening = Situation.opening(rules, score)
     situation, actions, played = _replay_unseen(said, opening, rules)
-    if situation.over:
+    if situation.over and holder is None:
         raise _fault(said, len(said) - 1, "ends the round, so nothing is legal after it")
 
-    seat = situation.seat
+    seat = situation.seat if holder is None else holder
     held = HAND_SIZE - len(played[seat])
     if len(cards) not in (held, HAND_SIZE):
         choices = f"the {HAND_SIZE} dealt" + (f", or the {held} still held" * (held < HAND_SIZE))
         raise InputError(
             f"the hand {' '.join(cards)!r} has {len(cards)} card{'s' * (len(cards) != 1)}; "
-            f"give {choices} by the {SEATS[seat]}, who is to act"
+            f"give {choices} by the {SEATS[seat]}{', who is to act' * (holder is None)}"
         )
     dealt = cards if len(cards) == HAND_SIZE else cards + played[seat]
     left, seen = list(dealt), dealt + played[1 - seat]

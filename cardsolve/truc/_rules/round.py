@@ -24,6 +24,7 @@ from cardsolve.truc._rules.rules import (
     Rules,
     Score,
     Situation,
+    checked_points,
     checked_rules,
     checked_score,
     checked_seat,
@@ -32,6 +33,37 @@ from cardsolve.truc._rules.rules import (
     options_of,
 )
 from cardsolve.truc._rules.sixes import check_pack
+
+
+@public
+class Board(NamedTuple):
+    """What both players can see of a round. `View.board` gives it.
+
+    Attributes:
+        played: The non-dealer's cards and the dealer's, each in the order played.
+        tricks: The seat that won each whole trick, or None for a spoilt one.
+        seat: The seat to act, or None if the round is over.
+        stake: The points that the winner scores.
+        for_the_game: Whether they are enough to put either player out.
+        offer: "propose", "raise" or "reste", if one awaits its answer.
+        offered: The stake if that is accepted.
+        winner: The seat that has won, or None if the round is void or still in play.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> board = truc.View.of("7 A 9", "A Q raise").board
+        >>> board.played, board.tricks, board.offer, board.offered
+        ((('A',), ('Q',)), (0,), 'raise', 2)
+    """
+
+    played: tuple[Hand, Hand]
+    tricks: tuple[int | None, ...]
+    seat: int | None
+    stake: int
+    for_the_game: bool
+    offer: str | None
+    offered: int
+    winner: int | None
 
 
 @public
@@ -62,10 +94,60 @@ class View(NamedTuple):
     history: tuple[str, ...]
     actions: tuple[str, ...]
 
+    @classmethod
+    def of(
+        cls,
+        hand: Text,
+        history: Text = "",
+        *,
+        seat: int | str | None = None,
+        me: int = 0,
+        opponent: int = 0,
+        rules: Rules | None = None,
+    ) -> "View":
+        """Make a view from a position, as `advise` takes it.
+
+        Args:
+            hand: The seat's three cards as dealt, or those that it still holds.
+            history: What both players have done.
+            seat: Whose hand it is. By default, that of the seat to act.
+            me: That player's points.
+            opponent: The other's.
+            rules: The rule options.
+
+        Returns:
+            What that seat knows.
+
+        Raises:
+            InputError: If the position cannot arise. The message names the word at fault.
+        """
+        rules, holder = checked_rules(rules), None if seat is None else checked_seat(seat)
+        points = checked_points("me", me, rules), checked_points("opponent", opponent, rules)
+        held, done, situation, _ = read_position(hand, history, rules, points, holder)
+        own = situation.seat if holder is None else holder
+        actions = situation.actions(held) if own == situation.seat else ()
+        return cls(rules, points[::-1] if own == DEALER else points, own, held, done, actions)
+
     @property
     def to_act(self) -> bool:
         """Whether it is this seat's turn."""
         return bool(self.actions)
+
+    @property
+    def board(self) -> Board:
+        """The cards played, the tricks and the stake."""
+        view = checked_view(self)
+        _, _, now, played = read_history(view.history, view.rules, view.score)
+        return Board(
+            played=played,
+            tricks=now.tricks,
+            seat=None if now.over else now.seat,
+            stake=now.stake,
+            for_the_game=now.for_the_game,
+            offer=now.offer,
+            offered=now.offered if now.offer in ("raise", "reste") else now.stake,
+            winner=now.winner,
+        )
 
     def to_json(self) -> str:
         """The view as JSON text, which `from_json` reads in this and every later release."""

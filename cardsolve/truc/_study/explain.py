@@ -160,7 +160,7 @@ def explain(
 def _explanation(adviser: Adviser, position: Position, basis: Basis) -> Explanation:
     rules, situation, played = adviser.payoffs.rules, position.situation, sum(position.played, ())
     share = strength(rules, situation, situation.seat, position.hand, played)
-    hands = _beliefs(position, basis, rules)
+    hands = adviser.opposing_range(position, situation.seat, basis.line)
     found = Explanation(
         opponent={" ".join(hand): chance for hand, chance in hands.items()},
         round_chance=_round_chance(adviser, position, basis),
@@ -194,17 +194,6 @@ def _explanation(adviser: Adviser, position: Position, basis: Basis) -> Explanat
         break_even_with_bets=min(max(with_bets, 0.0), 1.0),
         bluff_chance=math.fsum(bluffs),
     )
-
-
-def _beliefs(position: Position, basis: Basis, rules: Rules) -> dict[Hand, float]:
-    """Bayes' rule, from the cards seen and what the opponent does with each hand."""
-    strategy, seat = basis.line.strategy, position.situation.seat
-    with np.errstate(under="ignore"):
-        plan = strategy.plan(basis.spot, 1 - seat, believed=True)
-        weights = (strategy.chances(basis.spot, seat)[basis.hand] * plan).tolist()
-    hands, total = names(rules.ranks, position.situation.held(1 - seat), rules.sixes), sum(weights)
-    ranked = sorted(zip(hands, weights, strict=True), key=lambda item: -item[1])
-    return {hand: weight / total for hand, weight in ranked if weight > 1e-12 * total}
 
 
 def _round_chance(adviser: Adviser, position: Position, basis: Basis) -> float:

@@ -1,10 +1,17 @@
 """What a solved round does, boiled down for charts."""
 
+import functools
+import heapq
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from cardsolve._core.errors import InputError
+from cardsolve._core.notation import Text
+from cardsolve.truc._advice.advice import Advice
+from cardsolve.truc._rules.position import Position
+from cardsolve.truc._rules.rules import Rules, Score
 from cardsolve._core.public import public
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.position import read_history
@@ -92,29 +99,38 @@ class Spot(NamedTuple):
         return found
 
 
-def spot(solution: Solution, history: str) -> Spot | None:
-    """The spot after a history, or None if the round is over."""
-    situation = read_history(history, solution.rules, solution.score).situation
-    if situation.over:
-        return None
-    hands = {}
-    for hand in names(solution.rules.ranks, situation.held(situation.seat), solution.rules.sixes):
-        try:
-            advice = solution.advise(hand, history, resolve=False)
-        except InputError:  # The pack has too few copies for it.
-            continue
-        hands[" ".join(hand)] = advice.reach, {a: p for a, p in advice.probabilities.items() if p}
+def spot(
+    advise: Callable[[Position], Advice], history: Text, rules: Rules, score: Score | None
+) -> Spot:
+    """The spot after a history that does not end the round."""
+    _, done, situation, played = read_history(history, rules, score)
+    gone, hands = played[0] + played[1], {}
+    for hand in names(rules.ranks, situation.held(situation.seat), rules.sixes):
+        if all(hand.count(card) + gone.count(card) <= rules.copies for card in hand):
+            advice = advise(Position(hand, done, situation, played))
+            hands[" ".join(hand)] = advice.reach, advice.probabilities
     return Spot(SEATS[situation.seat], sum(reach for reach, _ in hands.values()), hands)
 
 
-def likely_spots(solution: Solution, least: float) -> dict[str, Spot | None]:
-    """Every history with at least that chance."""
-    found: dict[str, Spot | None] = {}
-    waiting = [""]
-    while waiting:
-        history = waiting.pop()
-        found[history] = here = spot(solution, history)
-        if here:
-            likely = (a for a, share in here.frequencies().items() if share * here.reach >= least)
-            waiting += [f"{history} {action}".strip() for action in likely]
-    return found
+def stored_spot(solution: Solution, history: str) -> Spot:
+    """A spot under a solved round's own policy."""
+    advise = functools.partial(solution._adviser.advise, resolve=False)
+    return spot(advise, history, solution.rules, solution.score)
+
+
+def likely_spots(solution: Solution, covered: float) -> tuple[dict[str, Spot], float]:
+    """The likeliest histories, until a share of rounds can be followed to the end; and that share.
+
+    A history that ends the round needs no spot, and has none.
+    """
+    found, ended, waiting = dict[str, Spot](), 0.0, [(-1.0, "")]
+    while waiting and ended < covered:
+        _, history = heapq.heappop(waiting)
+        found[history] = here = stored_spot(solution, history)
+        situation = read_history(history, solution.rules, solution.score).situation
+        for action, share in here.frequencies().items():
+            if situation.after(action).over:
+                ended += share * here.reach
+            elif share:
+                heapq.heappush(waiting, (-share * here.reach, f"{history} {action}".strip()))
+    return found, ended

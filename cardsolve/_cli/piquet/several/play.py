@@ -16,10 +16,10 @@ from cardsolve._cli.piquet.several.options import (
     form_of,
     standing_from,
 )
+from cardsolve._sitting.setup import Setup
 from cardsolve._cli.saved_game import (
     Files,
     Resume,
-    Setup,
     check_fresh,
     dealt_from,
     play_saved,

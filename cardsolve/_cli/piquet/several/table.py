@@ -1,12 +1,12 @@
-"""A game of Normand or Voleur between the user and bots, for the loop in `sitting`."""
+"""A game of Normand or Voleur between the user and bots."""
 
 import functools
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from cardsolve._cli.saved_game import Setup
-from cardsolve._cli.sitting import Question
+from cardsolve._sitting.setup import Setup
+from cardsolve._sitting.table import Question
 from cardsolve._core.chance import seeded
 from cardsolve.piquet import several
 from cardsolve.piquet._rules.declarations import CLASSES
@@ -49,7 +49,7 @@ class State(NamedTuple):
 
 
 class SeveralTable:
-    """See `sitting.Table`.
+    """See `table.Table`.
 
     Args:
         form: The game.

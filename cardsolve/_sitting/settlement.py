@@ -1,18 +1,10 @@
-"""How a count and a settlement are printed."""
+"""How a partie of Piquet stands, in words."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from cardsolve import piquet
-
-
-def print_items(items: "Iterable[piquet.Item]") -> None:
-    """Print a count as the players would say it."""
-    from cardsolve.piquet._rules.count import spoken
-
-    for item in items:
-        print(spoken(item))
 
 
 def _named(names: tuple[str, str], figures: tuple[int, int]) -> str:

@@ -1,20 +1,23 @@
-"""A partie between the user and a bot, for the loop in `sitting`."""
+"""A partie between the user and a bot."""
 
 import functools
+from pathlib import Path
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cardsolve import piquet
-from cardsolve._cli.piquet.output import game_won, settlement
-from cardsolve._cli.saved_game import Setup
-from cardsolve._cli.sitting import Question
+from cardsolve._sitting.settlement import game_won, settlement
+from cardsolve._sitting.setup import Setup
+from cardsolve._sitting.table import Question
+from cardsolve._answers.piquet import of_view
 from cardsolve._core.display import Prose
 from cardsolve.piquet._records.commentary import Commentary
 from cardsolve.piquet._records.news import heard, task_of
-from cardsolve.piquet._records.record import text_of
-from cardsolve.piquet._records.steps import steps_of
+from cardsolve.piquet._records.record import read_record, text_of, whole_deals
+from cardsolve.piquet._records.steps import start_of, steps_of
 from cardsolve.piquet._rules.cards import SEATS, YOUNGER
+from cardsolve.piquet._rules.count import tricks_of
 from cardsolve.piquet._rules.declarations import CLASSES
 from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY, TALON
 from cardsolve.piquet._rules.speech import CALL_EXAMPLES
@@ -40,6 +43,30 @@ def _help(view: piquet.View) -> str:
     ) + " You may also just answer: good, not good or equal." * bool(is_called)
 
 
+def scene_of(deal: piquet.Deal, seat: int) -> dict[str, Any]:
+    """What one seat sees of a deal, for a page to draw."""
+    view, tricks = deal.view(seat), tricks_of(deal.played)
+    sizes = sizes_for(view) if view.phase == EXCHANGE and view.to_act else None
+    won = sum(trick.winner == seat for trick in tricks)
+    return {
+        "seat": SEATS[seat],
+        "phase": view.phase,
+        "hand": view.hand,
+        "drawn": view.drawn,
+        "other_holds": len(deal.hand(1 - seat)),
+        "actions": () if sizes else view.actions,
+        "discards": sizes and (sizes[0], sizes[-1]),
+        "led": view.played[-1] if len(view.played) % 2 else None,
+        "last_trick": view.played[: 2 * len(tricks)][-2:],
+        "won_last": tricks[-1].winner == seat if tricks else None,
+        "tricks": (won, len(tricks) - won),
+        "played": view.played,
+        "heard": heard(view),
+        "reminders": list(Commentary(seat).reminder(deal)) if view.phase == PLAY else [],
+        "position": of_view(view),
+    }
+
+
 class State(NamedTuple):
     """The deals so far, and the partie after those that are over. A deal for points has none."""
 
@@ -48,7 +75,7 @@ class State(NamedTuple):
 
 
 class PiquetTable:
-    """See `sitting.Table`.
+    """See `table.Table`.
 
     Args:
         setup: The seed, the opponent and the user's first seat.
@@ -155,5 +182,19 @@ class PiquetTable:
         if len(after.deals) > len(before.deals):
             yield self._heading(after)
 
+    def scene(self, state: State) -> dict[str, Any]:
+        """What the user sees, for a page to draw."""
+        totals = self._totals(state.partie) if state.partie else "One deal, played for points."
+        about = {"number": len(state.deals), "totals": totals, "player": "AB"[self.user]}
+        return scene_of(state.deals[-1], self._seat(state)) | about
+
     def text(self, state: State) -> str:
         return text_of(state.deals)
+
+
+def resumed(path: Path, setup: Setup) -> tuple[PiquetTable, list[State]]:
+    """The table for a record, with the shipped blueprint, and its states so far."""
+    recorded = read_record(path).deals
+    played = whole_deals(path, recorded)
+    table = PiquetTable(setup, recorded[0].before, [*map(start_of, played)], piquet.blueprint())
+    return table, table.states(played)

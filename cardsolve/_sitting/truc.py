@@ -1,23 +1,25 @@
-"""A game or a rubber between the user and a bot, for the loop in `sitting`."""
+"""A game or a rubber between the user and a bot."""
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cardsolve import truc
-from cardsolve._cli.saved_game import Setup
-from cardsolve._cli.sitting import Question
-from cardsolve._cli.truc.rounds import SWITCH_HELP
+from cardsolve._sitting.setup import Setup
+from cardsolve._sitting.table import Question
+from cardsolve._sitting.house_rules import SWITCH_HELP
+from cardsolve._answers.truc import of_view
 from cardsolve._core.chance import seeded
 from cardsolve._core.display import Prose
 from cardsolve._core.errors import InputError
+from cardsolve._core.files import FilePath
 from cardsolve._core.notation import at_line
 from cardsolve.truc._rules.notation import words
 from cardsolve.truc._rules.position import describe, read_position
 from cardsolve.truc._rules.record import RecordedRound, heading, line_of, read_record
 from cardsolve.truc._rules.round import shuffled_hands
-from cardsolve.truc._rules.rules import HAND_SIZE
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS
 from cardsolve.truc._rules.sixes import check_pack, respelt_prose
 
 Hands = Sequence[Sequence[str]]  # The non-dealer's and the dealer's.
@@ -28,6 +30,27 @@ _HELP = (
     "any turn. Before the first card the non-dealer may propose new hands, and the dealer may "
     "agree or refuse."
 )
+
+
+def scene_of(view: truc.View) -> dict[str, Any]:
+    """What one seat sees of a round, for a page to draw. Pairs have his own part first."""
+    board, own, other = view.board, view.seat, 1 - view.seat
+
+    def who(seat: int | None) -> str | None:
+        return None if seat is None else "you" if seat == own else "opponent"
+
+    return {
+        **board._asdict(),
+        "seat": SEATS[own],
+        "hand": view.hand,
+        "other_holds": HAND_SIZE - len(board.played[other]),
+        "played": (board.played[own], board.played[other]),
+        "tricks": [who(seat) for seat in board.tricks],
+        "to_act": who(board.seat),
+        "winner": who(board.winner),
+        "actions": view.actions,
+        "position": of_view(view),
+    }
 
 
 class State(NamedTuple):
@@ -79,6 +102,11 @@ def recorded_start(
     return Start(truc.Game(rules, rounds[0].score), deals, rounds, path), setup
 
 
+def rules_of_record(path: FilePath, asked: truc.Rules | None) -> truc.Rules:
+    """The rules that a record is read by."""
+    return read_record(path, asked)[0]
+
+
 def _help(rules: truc.Rules) -> str:
     """How to type an action, and any house rules."""
     in_force = (sentence for name, sentence in SWITCH_HELP.items() if getattr(rules, name))
@@ -92,7 +120,7 @@ def _hint(view: truc.View) -> str:
 
 
 class TrucTable:
-    """See `sitting.Table`. Player 1 deals first, so the user's first seat is his number too.
+    """See `table.Table`. Player 1 deals first, so the user's first seat is his number too.
 
     Args:
         setup: The seed, the user's first seat, and whether it is a rubber.
@@ -224,6 +252,13 @@ class TrucTable:
                 )
         if not self.is_over(after):
             yield self.greeting(after)
+
+    def scene(self, state: State) -> dict[str, Any]:
+        """What the user sees, for a page to draw: the round in hand, and how the last one ended."""
+        rounds = zip(state.rounds[-2:], state.seats[-2:], strict=True)
+        *last, now = (scene_of(states[-1].view(seat)) for states, seat in rounds)
+        about = {"number": len(state.rounds), "points": self._own_first(state.game.points)}
+        return now | about | {"last_round": last[0] if last else None}
 
     def text(self, state: State) -> str:
         lines = (

@@ -1,0 +1,83 @@
+"""Piquet's results as JSON objects."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+import cardsolve
+
+if TYPE_CHECKING:
+    from cardsolve import piquet
+    from cardsolve._core.files import FilePath
+
+PLAYERS = "A", "B"  # Where a record names nobody. A is Elder in the odd deals.
+
+
+def of_discard(advice: "piquet.DiscardAdvice") -> dict[str, Any]:
+    """Advice on a discard."""
+    *listed, compared = (
+        each and each._asdict() | {"close": each.close}
+        for each in (*advice.options, advice.compared)
+    )
+    return vars(advice) | {"best": advice.best, "options": listed, "compared": compared}
+
+
+def of_advice(advice: "piquet.Advice") -> dict[str, Any]:
+    """Advice on any step."""
+    listed = [option._asdict() for option in advice.options]
+    mix = advice.probabilities
+    return {"best": advice.best} | vars(advice) | {"options": listed, "probabilities": mix}
+
+
+def of_view(view: "piquet.View") -> dict[str, Any]:
+    """A position, as the API's routes take it."""
+    return {"view": json.loads(view.to_json())}
+
+
+def of_review(review: "piquet.Review") -> dict[str, Any]:
+    """The decisions in a record, and what they lost."""
+    totals = {"loss": review.loss, "unit": review.unit, "phases": review.phases}
+    return totals | {"decisions": [verdict._asdict() for verdict in review]}
+
+
+def is_sheet(record: "FilePath") -> bool:
+    """Whether a record is the sheet of a chouette or of a game à écrire."""
+    from cardsolve._core.notation import record_lines
+    from cardsolve.piquet._records.forms import form_of
+    from cardsolve.piquet._rules.rotation import A_ECRIRE, CHOUETTE
+
+    return form_of(record_lines(record)) in (CHOUETTE, A_ECRIRE)
+
+
+def _of_sheet(sheet: "piquet.Sheet") -> dict[str, Any]:
+    rows = [row._asdict() for row in sheet.rows]
+    about = {"form": sheet.form, "players": sheet.players, "unit": sheet.unit}
+    return about | {"rows": rows, "balances": sheet.balances, "next": sheet.next_players}
+
+
+def _of_partie(partie: "piquet.Partie | None") -> dict[str, Any]:
+    if partie is None:
+        return {"partie": None, "payment": None, "unit": "points"}
+    games = {"games": partie.games} if partie.rules.target else {}
+    return {
+        "partie": partie._stored() | games | {"over": partie.over},
+        "payment": partie.payment if partie.over else None,
+        "unit": "games" if partie.rules.target else "points",
+    }
+
+
+def of_score(record: "FilePath") -> dict[str, Any]:
+    """The count of each deal in a record and how its partie stands, or else its sheet."""
+    from cardsolve.piquet._records.record import read_record
+
+    if is_sheet(record):
+        return _of_sheet(cardsolve.piquet.read_sheet(record))
+    deals, partie, named = read_record(record)
+    results = []
+    for _, replay, given in deals:
+        if replay:
+            replay.check_shown()
+        count = replay.deal.count if replay else None
+        elder, younger = (count.elder, count.younger) if count else given or (0, 0)
+        items = [item._asdict() for item in count.items] if count else []
+        results.append({"elder": elder, "younger": younger, "over": bool(given), "items": items})
+    return {"deals": results, **_of_partie(partie), "players": named or PLAYERS}

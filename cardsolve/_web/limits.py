@@ -1,0 +1,8 @@
+"""The most that a request may ask of the server. `docs/api.md` states each."""
+
+BODY_BYTES = 65_536
+TEXT_LENGTH = 500  # Of a hand, a history or an action.
+EFFORT = 4
+COPIES, TARGET = 4, 12  # Le Truc's real game is the largest that is solved.
+WAITING = 8  # Questions in one lane, behind the one that is being solved.
+GAMES = 1000  # In the folder of games.

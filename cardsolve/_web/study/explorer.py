@@ -1,0 +1,41 @@
+"""One step of Le Truc's explorer."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from cardsolve import truc
+from cardsolve._answers import truc as answers
+from cardsolve._sitting.truc import scene_of
+from cardsolve._web.api.bodies import Words
+from cardsolve._web.api.truc import TrucPosition
+from cardsolve._web.desk import answer
+
+router = APIRouter(prefix="/study/truc")
+
+
+class Step(TrucPosition):
+    """A position as either seat sees it. The round may be over."""
+
+    seat: Words
+
+    def scene(self) -> dict[str, Any]:
+        """The table alone, which needs no solve."""
+        return scene_of(self.view(self.seat))
+
+    def result(self) -> dict[str, Any]:
+        view = self.view(self.seat)
+        advice = answers.of_advice(truc.advise(view), truc.explain(view)) if view.to_act else None
+        return vars(truc.explore(view)) | {"advice": advice}
+
+
+@router.post("/scene")
+async def scene(request: Request, step: Step) -> Response:
+    """What is on the table."""
+    return await answer(request, step.scene)
+
+
+@router.post("/explore")
+async def explore(request: Request, step: Step) -> Response:
+    """What each hand does next, and the advice if it is the user's turn."""
+    return await answer(request, step.result, step.lane(), fixed=True)
