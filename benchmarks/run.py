@@ -29,6 +29,7 @@ import piquet_strength
 import piquet_tables
 import queries
 import truc_speed
+import web
 from harness import RESULTS
 from plots import draw
 
@@ -46,6 +47,8 @@ PARTS = {
     "first-run": dependable.first_runs,
     "growth": dependable.growth,
     "ctrl-c": dependable.interrupts,
+    "web": web.speed,
+    "web-memory": web.memory,
     "truc-levels": coach.truc_levels,
     "piquet-speed": piquet_speed.speed,
     "piquet-waits": piquet_speed.card_waits,

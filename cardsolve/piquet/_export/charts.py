@@ -1,22 +1,23 @@
 """What Piquet's page and its matplotlib figures both show."""
 
 from collections import defaultdict
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from cardsolve.piquet._model.abstraction import EXCHANGE_TRAITS
 from cardsolve.piquet._model.blueprint import Blueprint
 from cardsolve.piquet._model.outlook import stakes_at
-from cardsolve.piquet._model.rows import KEEP_NAMES, bucket_shares, every_row, traits_of
+from cardsolve.piquet._model.rows import Row, bucket_shares, rows_for, traits_of
 from cardsolve.piquet._rules.cards import SEATS
+from cardsolve._engine.arrays import Floats
+from cardsolve.piquet._rules.count import RUBICON
 from cardsolve.piquet._rules.rules import ELDERS_SHARE, Standing
 
-SEAT_COLOURS = dict(zip(SEATS, ("#2f6fb3", "#f0a030"), strict=True))
-_PLAN_COLOURS = "#2f6fb3 #86b7e3 #b5301f #d7e8f7 #f0a030 #4c9f70 #7a5aa6 #f8d9a0 #b9b9b9"
-KEEP_COLOURS = dict(zip(KEEP_NAMES, _PLAN_COLOURS.split(), strict=True))
+SEAT_COLOURS = dict(zip(SEATS, ("#1f4f8f", "#e89a2c"), strict=True))
 BINS = range(0, 160, 10)
 TOTALS = range(40, 160, 10)
+SHORT_TOTALS = range(40, RUBICON, 5)
 
 
 def score_shares(blueprint: Blueprint) -> dict[str, list[float]]:
@@ -28,27 +29,54 @@ def score_shares(blueprint: Blueprint) -> dict[str, list[float]]:
     }
 
 
-def plan_shares(blueprint: Blueprint) -> dict[str, dict[str, list[float]]]:
-    """For each seat and trait of a hand, how often it keeps each of `KEEP_NAMES`.
+class HandClass(NamedTuple):
+    """The hands that share all their traits, and each seat's plans for them, the likeliest first."""
 
-    Younger's are after Elder has taken five.
-    """
-    rows, charts = every_row(blueprint._exchange), {}
-    for seat, took in zip(SEATS, (0, ELDERS_SHARE), strict=True):
-        sums: dict[str, Any] = defaultdict(lambda: np.zeros(len(KEEP_NAMES)))
-        for trait, values in EXCHANGE_TRAITS.items():
-            for value in values:
-                for row in rows:
-                    if row.elder_took == took and traits_of(row.bucket)[trait] == value:
-                        share = bucket_shares()[row.bucket] * row.probability
-                        sums[f"{trait} {value}"][KEEP_NAMES.index(row.keep)] += share
-        charts[seat] = {label: (each / each.sum()).tolist() for label, each in sums.items()}
-    return charts
+    traits: dict[str, str]
+    share: float
+    plans: dict[str, list[Row]]
+
+
+def hand_classes(blueprint: Blueprint) -> list[HandClass]:
+    """Every class, the commonest first. Younger's plans are after Elder has taken five."""
+    shares, classes = bucket_shares(), []
+    for bucket in sorted(np.flatnonzero(shares).tolist(), key=lambda bucket: -shares[bucket]):
+        plans = {
+            seat: sorted(rows_for(blueprint._exchange, took, bucket), key=lambda r: -r.probability)
+            for seat, took in zip(SEATS, (0, ELDERS_SHARE), strict=True)
+        }
+        classes.append(HandClass(traits_of(bucket), float(shares[bucket]), plans))
+    return classes
+
+
+def _count_chances(blueprint: Blueprint) -> Floats:
+    """By Elder's count and Younger's, the chance of a deal that is played for points."""
+    chances: Floats = blueprint._counts["scores"] / blueprint._counts["scores"].sum()
+    return chances
+
+
+def rubicon_chances(blueprint: Blueprint) -> dict[str, list[float]]:
+    """For each seat and each of the `SHORT_TOTALS`, the chance that the last deal leaves it short."""
+    chances = _count_chances(blueprint)
+    return {
+        seat: [float(chances.sum(axis=1 - at)[: RUBICON - total].sum()) for total in SHORT_TOTALS]
+        for at, seat in enumerate(SEATS)
+    }
+
+
+def last_deal_wins(blueprint: Blueprint) -> list[list[float]]:
+    """Elder's chance of ending ahead, by both `TOTALS`. Level totals count as half."""
+    chances = _count_chances(blueprint)
+    elder, younger = np.indices(chances.shape)
+    return [
+        [float((chances * (1 + np.sign(a + elder - b - younger)) / 2).sum()) for b in TOTALS]
+        for a in TOTALS
+    ]
 
 
 def last_deal_payments(blueprint: Blueprint) -> list[list[float]]:
-    """Elder's expected payment by both `TOTALS`, if the last deal is played for points."""
-    chances = blueprint._counts["scores"] / blueprint._counts["scores"].sum()
+    """What Elder can expect to be paid, by both `TOTALS`, if the last deal is played for points."""
+    chances = _count_chances(blueprint)
     return [
         [float((chances * stakes_at(Standing(a, b, 1)).payoffs).sum()) for b in TOTALS]
         for a in TOTALS

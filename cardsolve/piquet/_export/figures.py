@@ -11,6 +11,8 @@ try:
 except ImportError as error:
     raise missing_extra("matplotlib", "plot") from error
 
+_CLASSES_SHOWN = 24
+
 
 def _scores(blueprint: Blueprint) -> Figure:
     figure = Figure((7, 3.5), layout="constrained")
@@ -24,15 +26,17 @@ def _scores(blueprint: Blueprint) -> Figure:
 
 
 def _plans(blueprint: Blueprint) -> Figure:
-    figure = Figure((9, 5), layout="constrained")
-    seats = charts.plan_shares(blueprint).items()
-    for panel, (seat, rows) in zip(figure.subplots(1, 2, sharey=True), seats, strict=True):
-        shares = 100 * np.array(list(rows.values()))
-        lefts = shares.cumsum(axis=1) - shares
-        for at, (keep, colour) in enumerate(charts.KEEP_COLOURS.items()):
-            panel.barh(list(rows), shares[:, at], left=lefts[:, at], color=colour, label=keep)
-        panel.set(title=f"What {seat} keeps", xlabel="% of hands", ylim=(len(rows) - 0.5, -0.5))
-    figure.legend(*panel.get_legend_handles_labels(), loc="outside lower center", ncols=5)
+    figure = Figure((11, 7), layout="constrained")
+    classes = charts.hand_classes(blueprint)[:_CLASSES_SHOWN]
+    names = [", ".join(map(" ".join, each.traits.items())) for each in classes]
+    panels = figure.subplots(1, 2, sharey=True)
+    for panel, (seat, colour) in zip(panels, charts.SEAT_COLOURS.items(), strict=True):
+        plans = [each.plans[seat][0] for each in classes]
+        bars = panel.barh(names, [100 * plan.probability for plan in plans], color=colour)
+        panel.bar_label(bars, [f" {plan.keep}, takes {plan.take}" for plan in plans], fontsize=8)
+        panel.set(title=f"What {seat} keeps", xlabel="How often, in %", xticks=range(0, 101, 25))
+        panel.set(xlim=(0, 180), ylim=(len(classes) - 0.5, -0.5))
+    figure.suptitle("The likeliest plan for the commonest classes of hand")
     return figure
 
 
@@ -45,7 +49,7 @@ def _rubicon(blueprint: Blueprint) -> Figure:
     for axis, seat in (panel.xaxis, "Younger"), (panel.yaxis, "Elder"):
         axis.set_ticks(range(len(charts.TOTALS)), map(str, charts.TOTALS))
         axis.set_label_text(f"{seat}'s total")
-    panel.set_title("Elder's expected payment before the last deal")
+    panel.set_title("Before the last deal: the points that Elder can expect to win")
     return figure
 
 

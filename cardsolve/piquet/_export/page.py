@@ -3,6 +3,7 @@
 from cardsolve._formats.templating import render
 from cardsolve.piquet._crib.crib import DIRECTIONS, crib
 from cardsolve.piquet._export import charts
+from cardsolve.piquet._model.abstraction import EXCHANGE_TRAITS
 from cardsolve.piquet._model.blueprint import Blueprint
 
 
@@ -16,9 +17,12 @@ def report_page(blueprint: Blueprint) -> str:
         bounds=blueprint.bounds,
         deals=int(blueprint._counts["scores"].sum()),
         scores=charts.score_shares(blueprint),
-        plans=charts.plan_shares(blueprint),
+        traits=EXCHANGE_TRAITS,
+        classes=charts.hand_classes(blueprint),
         directions=DIRECTIONS,
         crib=crib()._lists(),
         sinkings=blueprint.table("exceptions").to_pylist(),
+        rubicons=charts.rubicon_chances(blueprint),
+        wins=charts.last_deal_wins(blueprint),
         payments=charts.last_deal_payments(blueprint),
     )

@@ -2,19 +2,19 @@
 
 from cardsolve.truc._game.odds import odds
 from cardsolve.truc._rules.notation import house_name, round_name
-from cardsolve.truc._rules.rules import PLACES, ranks_in
+from cardsolve.truc._rules.rules import DEALER, NON_DEALER, PLACES, SEATS, ranks_in
 from cardsolve.truc._solution.solution import Solution
-from cardsolve.truc._study.summary import Spot, spot
+from cardsolve.truc._study.summary import Spot, stored_spot
 
-# Cards are in blues and bets in warm colours, and each differs in lightness too, for print.
+# Cards are in blues. Each kind has a grey of its own, for print. components.css has the same.
 COLOURS = {
-    "highest card": "#2f6fb3",
-    "middle card": "#86b7e3",
-    "lowest card": "#d7e8f7",
-    "raise": "#f0a030",
-    "reste": "#b5301f",
-    "accept": "#4c9f70",
-    "concede": "#b9b9b9",
+    "highest card": "#1f4f8f",
+    "middle card": "#5b8fc9",
+    "lowest card": "#e4f0fc",
+    "raise": "#e89a2c",
+    "reste": "#611410",
+    "accept": "#357a50",
+    "concede": "#cbcbcb",
 }
 
 
@@ -33,16 +33,18 @@ def by_kind(hand: str, mix: dict[str, float]) -> list[float]:
 
 def first_trick(solution: Solution) -> dict[str, Spot]:
     """The opening, and then the dealer's answer to each lead."""
-    spots = {history: spot(solution, history) for history in ("", *ranks_in(solution.rules))}
-    return {history: found for history, found in spots.items() if found}
+    return {history: stored_spot(solution, history) for history in ("", *ranks_in(solution.rules))}
 
 
-def win_chances(solution: Solution) -> list[list[float]]:
-    """The non-dealer's, by his points and the dealer's. A round for points has none."""
+def win_chances(solution: Solution) -> dict[str, list[list[float]]]:
+    """Each seat's own, by his points and his opponent's. A round for points has none."""
     if solution.score is None:
-        return []
+        return {}
     scores, span = odds(rules=solution.rules).scores, range(solution.rules.target)
-    return [[scores[mine, theirs].value for theirs in span] for mine in span]
+    return {
+        SEATS[NON_DEALER]: [[scores[mine, his].value for his in span] for mine in span],
+        SEATS[DEALER]: [[1 - scores[his, mine].value for his in span] for mine in span],
+    }
 
 
 def title(solution: Solution) -> str:

@@ -16,6 +16,7 @@ except ImportError as error:
     raise missing_extra("matplotlib", "plot") from error
 
 _COLUMNS = 12
+_OUTLINE: dict[str, Any] = {"edgecolor": "#555555", "linewidth": 0.3}
 
 
 def _hand_grid(panel: Any, spot: Spot, hands: list[str], size: float) -> None:
@@ -25,7 +26,8 @@ def _hand_grid(panel: Any, spot: Spot, hands: list[str], size: float) -> None:
     shares = 0.94 * np.array([by_kind(hand, spot.hands[hand][1]) for _, hand in shown])
     lefts = columns[:, None] + shares.cumsum(axis=1) - shares
     for share, left, colour in zip(shares.T, lefts.T, COLOURS.values(), strict=True):
-        panel.barh(rows[share > 0] + 0.22, share[share > 0], 0.42, left[share > 0], color=colour)
+        shown_at = rows[share > 0] + 0.22, share[share > 0], 0.42, left[share > 0]
+        panel.barh(*shown_at, facecolor=colour, **_OUTLINE)
     for (_, hand), row, column in zip(shown, rows, columns, strict=True):
         panel.text(column + 0.47, row - 0.2, hand, ha="center", va="center", fontsize=size)
     panel.set(xlim=(0, _COLUMNS), ylim=(rows.max() + 0.5, -0.5))
@@ -33,20 +35,21 @@ def _hand_grid(panel: Any, spot: Spot, hands: list[str], size: float) -> None:
 
 
 def _with_legend(figure: Figure, heading: str) -> Figure:
-    kinds = [Patch(color=colour, label=kind) for kind, colour in list(COLOURS.items())[:5]]
+    kinds = [Patch(facecolor=COLOURS[kind], label=kind, **_OUTLINE) for kind in [*COLOURS][:5]]
     figure.legend(handles=kinds, loc="outside lower center", ncols=5, frameon=False)
     figure.suptitle(heading)
     return figure
 
 
-def _odds(chances: list[list[float]]) -> Figure:
-    figure = Figure((6.5, 6), layout="constrained")
-    panel, span = figure.subplots(), range(len(chances))
-    panel.imshow(chances, cmap="RdBu", vmin=-0.2, vmax=1.2)
-    for (mine, theirs), chance in np.ndenumerate(chances):
-        panel.text(theirs, mine, f"{100 * chance:.0f}", ha="center", va="center", fontsize=8)
-    panel.set(xticks=span, yticks=span, xlabel="Dealer's points", ylabel="Non-dealer's points")
-    panel.set_title("The non-dealer's win chance, in %")
+def _odds(chances: dict[str, list[list[float]]]) -> Figure:
+    figure = Figure((12, 6), layout="constrained")
+    for panel, (seat, table) in zip(figure.subplots(1, 2), chances.items(), strict=True):
+        span = range(len(table))
+        panel.imshow(table, cmap="RdBu", vmin=-0.4, vmax=1.4)
+        for (mine, theirs), chance in np.ndenumerate(table):
+            panel.text(theirs, mine, f"{100 * chance:.0f}", ha="center", va="center", fontsize=8)
+        panel.set(xticks=span, yticks=span, xlabel="Your opponent's points", ylabel="Your points")
+        panel.set_title(f"Your win chance as the {seat}, in %")
     return figure
 
 

@@ -63,7 +63,21 @@ class CheatSheet:
             f"Against a perfect opponent, following it for this round costs {costs}, "
             "if the rest is played as the solution advises."
         )
-        return [_KEY, _COVERS, cost]
+        return [_KEY, self._ranks_and_example(), _COVERS, cost]
+
+    def _ranks_and_example(self) -> str:
+        ranks = [name for seat, name in self.columns if seat == SEATS[1] and name[0] != "?"]
+        key = f"Cards rank {' '.join(ranks)}, from high to low{'; T is the ten' * ('T' in ranks)}."
+        hand, (cell, *_) = max(self.cells.items(), key=lambda row: len({*row[1][0]}) == 2)
+        doing = {"r": "raises", "m": "says mon reste"}
+        deeds = [
+            f"{doing.get(letter, f'leads the {letter}')} {count} time{'s' * (count > 1)} in {_PARTS}"
+            for letter, count in Counter(cell if len(cell) > 1 else cell * _PARTS).items()
+        ]
+        return (
+            f"{key} For example, the hand {hand.replace(' ', '')} has {cell} under lead: with "
+            f"{hand} the non-dealer {' and '.join(deeds)}."
+        )
 
     def _repr_html_(self) -> str:
         header = ["hand", *(f"{seat} {heading}" for seat, heading in self.columns)]

@@ -1,0 +1,87 @@
+"""Slow work waits in bounded queues, and holds nothing else up."""
+
+import json
+import os
+import threading
+import time
+from contextlib import closing
+from functools import partial
+
+import psutil
+import pytest
+from serving import JSON, Server
+
+from cardsolve import truc
+from cardsolve._core.haste import WouldWait, at_once
+from cardsolve._web import limits
+from cardsolve._web.lanes import Lane
+
+# This takes minutes, unless it is stopped.
+SLOW = json.dumps({"hand": "7 A 9", "rules": {"doubling": True, "spoiler_leads": True}})
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
+
+
+def workers_of(server):
+    children = psutil.Process(server.process.pid).children()
+    return [each for each in children if "spawn_main" in " ".join(each.cmdline())]
+
+
+def has_ended(process):
+    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+
+
+def test_at_once_allows_only_what_needs_no_solve(empty_cache):
+    rules = truc.Rules(2, 3, 2)
+    with at_once():
+        assert truc.advise("7 A 9", "K").best
+        for question in (
+            partial(truc.advise, "A 9", "7 K", me=5, opponent=3),
+            partial(truc.advise, "7 A 9", "K", against="any"),
+            partial(truc.odds, rules=rules),
+        ):
+            with pytest.raises(WouldWait):
+                question()
+    solved = truc.advise("7 7 8", rules=rules)
+    with at_once():
+        assert truc.advise("7 7 8", rules=rules) == solved
+
+
+def test_a_lane_outlives_its_process():
+    with closing(Lane()) as lane:
+        run = lambda task: lane.submit(task, print, threading.Event()).result()  # noqa: E731
+        first = run(os.getpid)
+        assert run(os.getpid) == first
+        assert run(partial(os._exit, 1)).status == 503
+        assert run(os.getpid).status == 200 and run(os.getpid) != first
+
+
+def test_slow_solves_queue_to_a_limit_and_hold_up_no_other_answer(tmp_path):
+    with Server(tmp_path) as server:
+        clients = [server.connect() for _ in range(1 + limits.WAITING)]
+        for number, client in enumerate(clients):
+            client.request("POST", "/api/truc/advise", SLOW, JSON | {"Cardsolve-Ticket": str(number)})
+        jobs = until(lambda: [j for n in range(9) for j in server.get(f"/study/progress/{n}").json])
+        assert 0 <= jobs[0]["fraction"] < 1
+        refused = server.send("POST", "/api/truc/advise", SLOW)
+        assert (refused.error[0], refused.headers["Retry-After"]) == (503, "5")
+        assert server.post("/api/truc/advise", hand="K Q 9", history="A", me=3).json["on_path"]
+
+        (worker,) = workers_of(server)
+        for client in reversed(clients):
+            client.close()
+        until(lambda: has_ended(worker))
+
+
+def test_a_server_that_is_killed_leaves_no_solve_behind(tmp_path):
+    with Server(tmp_path) as server, closing(server.connect()) as client:
+        client.request("POST", "/api/truc/advise", SLOW, JSON)
+        (worker,) = until(lambda: workers_of(server))
+        server.process.kill()
+        until(lambda: has_ended(worker))
