@@ -2,6 +2,9 @@
 
 A player's update has two stages: what each of his rows earns against the opponent's plan, and then
 his sweeps. Threads share both. No sum is split, so the result is the same for any number of them.
+
+Regret matching soon leaves most of a plan at 0. So payoffs are stored by the opponent's row, and
+those that he does not reach are passed over.
 """
 
 import hashlib
@@ -9,6 +12,7 @@ import itertools
 from typing import NamedTuple
 
 import numpy as np
+import scipy.sparse
 from numpy.typing import NDArray
 
 from cardsolve._core.workers import Workers
@@ -22,22 +26,24 @@ from cardsolve._engine.tickets import NO_TICKET, share_out, wait_for
 from cardsolve._engine.treeplex import Learner, accumulate, learn, realise
 from cardsolve._engine.updates import NEGATIVE, POSITIVE, WEIGHT, Algorithm
 
+Spans = list[tuple[int, int]]
+
 _realise = as_helper(realise)
 
 _TINY = 1e-9
 _WORTH_A_THREAD = 50_000  # Rows and entries. For fewer, sharing them costs more than it saves.
 
 # The columns of a job. It earns for a span of rows, or else sweeps a span of information sets. It
-# may begin once the first AFTER jobs of its iteration are done.
-_PLAYER, _SWEEPS, _START, _STOP, _AFTER = range(5)
+# may begin once the first AFTER jobs of its iteration are done. SPAN counts the spans of a stage.
+_PLAYER, _SWEEPS, _SPAN, _START, _STOP, _AFTER = range(6)
 
 
 class _Side(NamedTuple):
-    """One player: his decisions, his payoffs in CSR form, and his arrays over rows."""
+    """One player: his decisions, his payoffs, and his arrays over rows."""
 
     tree: Treeplex
-    starts: NDArray[np.uint64]
-    opposing: NDArray[np.uint32]
+    starts: NDArray[np.uint64]  # By span and then opposing row: where its payoffs start.
+    rows: NDArray[np.uint32]  # The row that earns each payoff.
     payoffs: Floats
     regrets: Floats
     weights: Floats
@@ -47,12 +53,14 @@ class _Side(NamedTuple):
 
 
 @small
-def _earn(own: _Side, opposing_plan: Floats, start: int, stop: int) -> None:
+def _earn(own: _Side, opposing_plan: Floats, span: int, start: int, stop: int) -> None:
     for row in range(start, stop):
-        value = 0.0
-        for entry in range(own.starts[row], own.starts[row + 1]):
-            value += own.payoffs[entry] * opposing_plan[own.opposing[entry]]
-        own.values[row] = value
+        own.values[row] = 0.0
+    for opposing in range(len(opposing_plan)):
+        reach, at = opposing_plan[opposing], span * len(opposing_plan) + opposing
+        if reach != 0.0:
+            for entry in range(own.starts[at], own.starts[at + 1]):
+                own.values[own.rows[entry]] += own.payoffs[entry] * reach
 
 
 @kernel
@@ -82,12 +90,12 @@ def _take_jobs(
         else:
             sums, plan = cursor(own.sums) + start, cursor(own.plan) + start
             accumulate(sums, plan, stop - start, schedule[step, WEIGHT])
-            _earn(own, other.plan, start, stop)
+            _earn(own, other.plan, jobs[job, _SPAN], start, stop)
         count_up(done)
         ticket = NO_TICKET
 
 
-def _spans(places: Ints, work: Ints, count: int) -> list[tuple[int, int]]:
+def _spans(places: Ints, work: Ints, count: int) -> Spans:
     """At most `count` spans between some `places`, about level in the `work` done before each."""
     shares = np.linspace(work[0], work[-1], count + 1)[1:-1]
     nearest = [int(places[np.abs(work - share).argmin()]) for share in shares]
@@ -101,16 +109,45 @@ def _clean_cuts(tree: Treeplex) -> Ints:
     return np.append(np.flatnonzero(earliest >= tree.first[:-1]), len(parents))
 
 
-def _jobs(sides: tuple[_Side, _Side], threads: int) -> Ints:
+def _payoffs_of(game: SequenceForm, player: int) -> scipy.sparse.csr_array:
+    """By his own row. The update takes regrets under 1e-30 for nothing, so tiny ones are scaled."""
+    largest = np.abs(game.payoffs.data).max(initial=0)
+    matrix = (-game.payoffs.T).tocsr() if player else game.payoffs
+    return matrix * (1 / largest) if 0 < largest < _TINY else matrix
+
+
+def _side(game: SequenceForm, player: int, predictive: bool, threads: int) -> tuple[_Side, Spans]:
+    """A player before the first iteration, and the spans of rows that his payoffs are cut into."""
+    matrix = _payoffs_of(game, player)
+    places = np.arange(len(matrix.indptr))
+    spans = _spans(places, places + matrix.indptr, threads)
+    blocks = [matrix[start:stop].tocsc() for start, stop in spans]
+    sizes = np.concatenate([[0], *(np.diff(block.indptr) for block in blocks)])
+    rows = [block.indices + start for block, (start, _) in zip(blocks, spans, strict=True)]
+    regrets, weights, sums, values = np.zeros((4, matrix.shape[0]))
+    side = _Side(
+        game.trees[player],
+        sizes.cumsum().astype(np.uint64),
+        np.concatenate(rows).astype(np.uint32),
+        np.concatenate([block.data for block in blocks]),
+        regrets,
+        weights if predictive else regrets,
+        sums,
+        np.ones(len(values)),
+        values,
+    )
+    return side, spans
+
+
+def _jobs(sides: list[tuple[_Side, Spans]], threads: int) -> Ints:
     """The jobs of one iteration."""
     jobs: list[tuple[int, ...]] = []
-    for player, side in enumerate(sides):
-        rows, cuts = np.arange(len(side.starts)), _clean_cuts(side.tree)
-        earning = _spans(rows, rows + side.starts.astype(np.int64), threads)
+    for player, (side, earning) in enumerate(sides):
+        cuts = _clean_cuts(side.tree)
         sweeping = _spans(cuts, side.tree.first[cuts].astype(np.int64), threads)
         for sweeps, spans in enumerate([earning, sweeping]):
             after = len(jobs)
-            jobs += [(player, sweeps, *span, after) for span in spans]
+            jobs += [(player, sweeps, at, *span, after) for at, span in enumerate(spans)]
     return np.array(jobs, np.int64)
 
 
@@ -120,30 +157,12 @@ class Regrets:
     def __init__(
         self, game: SequenceForm, algorithm: Algorithm, workers: Workers | None = None
     ) -> None:
-        # The update takes regrets under 1e-30 for nothing, so tiny payoffs are made larger.
-        largest = np.abs(game.payoffs.data).max(initial=0)
-        scale = 1 / largest if 0 < largest < _TINY else 1.0
-
-        def side(player: int) -> _Side:
-            matrix = (-game.payoffs.T).tocsr() if player else game.payoffs
-            regrets, weights, sums, values = np.zeros((4, matrix.shape[0]))
-            return _Side(
-                game.trees[player],
-                matrix.indptr.astype(np.uint64),
-                matrix.indices.astype(np.uint32),
-                matrix.data * scale,
-                regrets,
-                weights if algorithm.predictive else regrets,
-                sums,
-                np.ones(len(values)),
-                values,
-            )
-
-        self._game, self._sides = game, (side(0), side(1))
-        self._workers = workers or Workers(1)
+        self._game, self._workers = game, workers or Workers(1)
         work = game.payoffs.nnz + sum(game.payoffs.shape)
         self._threads = min(self._workers.count, 1 + work // _WORTH_A_THREAD)
-        self._jobs, self._counts = _jobs(self._sides, self._threads), np.zeros(2, np.int64)
+        sides = [_side(game, player, algorithm.predictive, self._threads) for player in (0, 1)]
+        self._sides = sides[0][0], sides[1][0]
+        self._jobs, self._counts = _jobs(sides, self._threads), np.zeros(2, np.int64)
         # This compiles the kernel on the calling thread, where Ctrl-C can reach it.
         _take_jobs(self._sides, np.zeros((0, 4)), self._jobs, self._counts, NO_TICKET)
 
@@ -182,7 +201,9 @@ class Regrets:
     def fingerprint(self) -> str:
         """What tells this game from any other."""
         digest = hashlib.sha256()
-        for side in self._sides:
-            for part in *side.tree, side.starts, side.opposing, side.payoffs:
+        for player, side in enumerate(self._sides):
+            matrix = _payoffs_of(self._game, player)
+            layout = matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32)
+            for part in *side.tree, *layout, matrix.data:
                 digest.update(part.tobytes())
         return f"sequence form {digest.hexdigest()}"

@@ -136,12 +136,17 @@ class OpenSpielGame(Source):
         return first
 
     def _walk(self, builder: Builder, meter: Meter) -> int:
-        """The general walk makes a `Turn` of each state. Without those it takes half the time."""
+        """The general walk makes a `Turn` and a copy of each state, which takes most of its time.
+
+        Here a state is changed in place by its last move. That is safe because the walk is depth
+        first, so by then the other moves have had their copies.
+        """
         sets, add_end, total = builder.sets, builder.ends.extend, self.total
-        waiting = [(self.start(), 0, 0, 1.0, 0)]
-        wait, nodes, due = waiting.append, 0, meter.check(0)
-        while waiting:
-            state, row_0, row_1, chance, depth = waiting.pop()
+        nodes, due = 0, meter.check(0)
+        # Each: a state, its move, whether that is its last, both rows, the chance and the depth.
+        waiting: list[tuple[Any, int, bool, int, int, Any, int]] = []
+        wait, state, row_0, row_1, chance, depth = waiting.append, self.start(), 0, 0, 1.0, 0
+        while True:
             nodes += 1
             if nodes >= due:
                 due = meter.check(nodes)
@@ -150,24 +155,31 @@ class OpenSpielGame(Source):
                 first, second = state.returns()
                 payoff = first if first + second == total else self._payoff(first, second)
                 add_end((row_0, row_1, chance, payoff))
-                continue
-
-            depth += 1
-            if depth > MAX_DEPTH:
+            elif (depth := depth + 1) > MAX_DEPTH:
                 raise too_deep()
-            if player == _CHANCE:
+            elif player == _CHANCE:
+                is_last = True
                 for outcome, share in reversed(outcomes_of(Chance(state.chance_outcomes()))):
-                    wait((state.child(outcome), row_0, row_1, chance * share, depth))
-                continue
-            information, actions = state.information_state_string(player), state.legal_actions()
-            known, parent = sets[player].get(information), row_1 if player else row_0
-            if known is None or known.parent != parent or known.actions != tuple(actions):
-                known = builder.set_at(state, Decision(player, information, actions), parent)
-            row = known.first + len(actions)
-            for action in reversed(actions):
-                row -= 1
-                if player:
-                    wait((state.child(action), row_0, row, chance, depth))
-                else:
-                    wait((state.child(action), row, row_1, chance, depth))
-        return nodes
+                    wait((state, outcome, is_last, row_0, row_1, chance * share, depth))
+                    is_last = False
+            else:
+                information, actions = state.information_state_string(player), state.legal_actions()
+                known, parent = sets[player].get(information), row_1 if player else row_0
+                if known is None or known.parent != parent or known.actions != tuple(actions):
+                    known = builder.set_at(state, Decision(player, information, actions), parent)
+                row, is_last = known.first + len(actions), True
+                for action in reversed(actions):
+                    row -= 1
+                    if player:
+                        wait((state, action, is_last, row_0, row, chance, depth))
+                    else:
+                        wait((state, action, is_last, row, row_1, chance, depth))
+                    is_last = False
+
+            if not waiting:
+                return nodes
+            state, move, is_last, row_0, row_1, chance, depth = waiting.pop()
+            if is_last:
+                state.apply_action(move)
+            else:
+                state = state.child(move)
