@@ -22,7 +22,7 @@ class InformationSet(NamedTuple):
     first: int
     parent: int
     actions: tuple[Action, ...]
-    names: Sequence[str]
+    names: tuple[str, ...]
     root: int  # The first row of the player's earliest decision on the way here.
 
 
@@ -48,7 +48,8 @@ class Builder:
         if known is None:
             checked, roots = actions_of(turn), self._roots[int(player)]
             root = roots[parent] if parent else len(roots)
-            known = InformationSet(len(roots), parent, checked, self._on_new_set(state, turn), root)
+            names = tuple(self._on_new_set(state, turn))
+            known = InformationSet(len(roots), parent, checked, names, root)
             self.sets[int(player)][information] = known
             roots.extend([root] * len(checked))
         elif parent != known.parent:
@@ -70,17 +71,17 @@ class Builder:
         """
         ends = np.frombuffer(self.ends).reshape(-1, 4)
         chances, payoffs = ends[:, 2].copy(), checked_payoffs(ends[:, 3])
-        listed = [sorted(own.items(), key=lambda item: item[1].root) for own in self.sets]
-        (tree_0, rows_0), (tree_1, rows_1) = (_renumbered([s for _, s in own]) for own in listed)
+        listed = [_by_root(own) for own in self.sets]
+        (tree_0, rows_0), (tree_1, rows_1) = (_renumbered([*own.values()]) for own in listed)
         places = rows_0[ends[:, 0].astype(np.int64)], rows_1[ends[:, 1].astype(np.int64)]
         shape, spread = (len(rows_0), len(rows_1)), Spread.of(payoffs)
         matrix = scipy.sparse.csr_array((chances * (payoffs - spread.offset), places), shape)
         matrix.eliminate_zeros()
-        first, second = ({known: each.actions for known, each in own} for own in listed)
+        first, second = ({known: each.actions for known, each in own.items()} for own in listed)
         return WholeGame(
             SequenceForm((tree_0, tree_1), matrix, spread.offset),
             (first, second),
-            [name for own in listed for _, each in own for name in each.names],
+            [name for own in listed for each in own.values() for name in each.names],
             scipy.sparse.coo_array((chances, places), shape),
             spread,
             total,
@@ -92,6 +93,10 @@ def checked_payoffs(payoffs: Floats) -> Floats:
     if not (np.abs(payoffs) <= MOST_PAYOFF).all():
         raise InputError(f"every payoff must be finite, and within {MOST_PAYOFF:g} of zero")
     return payoffs
+
+
+def _by_root(sets: dict[str, InformationSet]) -> dict[str, InformationSet]:
+    return {known: sets[known] for known in sorted(sets, key=lambda known: sets[known].root)}
 
 
 def _renumbered(sets: list[InformationSet]) -> tuple[Treeplex, Ints]:

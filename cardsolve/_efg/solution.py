@@ -53,7 +53,7 @@ class GameSolution(Solution):
     """
 
     _kind, _first_player = "sequence form", "player 0"
-    _details: Details | None = None
+    _details: "Details | None" = None
     _locked = 0  # Information sets.
     _game: Any = None  # OpenSpiel's, while it is at hand. A file keeps only its name.
 

@@ -145,6 +145,7 @@ class Solution(ABC):
         if "arrays" in state:  # Otherwise it is an old pickle, of the attributes themselves.
             state = vars(self._restore(Result(**state["result"]), state["game"], state["arrays"]))
         vars(self).update({name: kept for name, kept in state.items() if name != "_adviser"})
+        self._result = Result(*self._result)  # An old one has no history.
 
 
 Restore = Callable[[Result, Header, Arrays], Any]

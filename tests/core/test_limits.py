@@ -23,6 +23,7 @@ resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 main(sys.argv[1:])
 """
+GOOFSPIEL = "goofspiel(num_cards={},imp_info=True)"
 TOY = "--points", "--ranks", "2"
 
 
@@ -47,8 +48,8 @@ def bomb(path):
         (bomb, ["piquet", "table", "--out", "a.csv", "--blueprint", "input"], "unpacks to over"),
         (None, ["truc", "solve", "--copies", "1000000"], "from 1 to 16"),
         (None, ["truc", "odds", "--target", "1000000"], "from 1 to 100"),
-        (None, ["solve", "goofspiel(num_cards=13)"], "more than 5,000,000 nodes"),
-        (None, ["solve", "goofspiel(num_cards=7)", "--max-nodes", "9" * 15], "MB of memory, and"),
+        (None, ["solve", GOOFSPIEL.format(13)], "more than 5,000,000 nodes"),
+        (None, ["solve", GOOFSPIEL.format(7), "--max-nodes", "9" * 15], "MB of memory, and"),
         (None, ["piquet", "solve", "--effort", "10"], "solving Piquet needs about"),
     ],
 )

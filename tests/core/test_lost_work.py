@@ -74,7 +74,7 @@ def test_every_option_that_names_a_file_is_guarded():
         for name, kind in command.callback.__wrapped__.__annotations__.items()
         if "Path" in str(kind)
     }
-    assert named == {*guards._READ, *guards._WRITTEN} - {"function"}
+    assert named == {*guards._READ, *guards._WRITTEN} - {"function", "name"}  # Those are text.
 
 
 def test_two_sittings_in_one_folder_get_a_record_each():

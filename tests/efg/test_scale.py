@@ -7,6 +7,7 @@ from small_games import Written, kuhn, random_game
 import cardsolve
 from cardsolve import Chance, End, InputError
 from cardsolve._efg import cfr, size
+from cardsolve._efg.source import OwnGame
 
 SEVENTH = np.array([[3, -1], [-2, 1]])
 
@@ -76,7 +77,7 @@ class Lopsided:
 def test_a_sample_alone_refuses_no_game(monkeypatch):
     monkeypatch.setattr(size, "_STRIDE", 100)
     nodes, games = 1000 + 2047, [Lopsided(place) for place in range(0, 1000, 40)]
-    misjudged = [game for game in games if size._estimated_sizes(game, 1e9)[-1] > 2 * nodes]
+    misjudged = [g for g in games if size._estimated_sizes(OwnGame(g), 1e9)[-1] > 2 * nodes]
     assert misjudged
     for game in misjudged:
         assert cardsolve.solve(game, max_nodes=nodes).value == pytest.approx(1)

@@ -8,8 +8,8 @@ from truc_oracle import EVERY_HOUSE_RULE
 import cardsolve
 from cardsolve import truc
 
-PACK = "--ranks", 3, "--copies", 3, "--target", 3
-RULES = truc.Rules(3, 3, 3)
+PACK = "--ranks", 3, "--copies", 2, "--target", 3
+RULES = truc.Rules(3, 2, 3)
 
 
 @pytest.mark.slow

@@ -59,7 +59,7 @@ def test_values_match_the_reference(name, sets, value, uniform):
     [
         lambda: cardsolve.solve("leduc_poker", iterations=50),
         lambda: cardsolve.solve("matrix_brps"),
-        lambda: truc.solve((1, 2), rules=SMALL, iterations=50),
+        lambda: truc.solve((1, 2), rules=Rules(3, 2, 4), iterations=50),
         lambda: truc.solve_points(rules=Rules(2, 5, alternate_raises=True), iterations=50),
         lambda: truc.solve_points(rules=Rules(2, 4, **EVERY_HOUSE_RULE, sixes=True), iterations=50),
     ],

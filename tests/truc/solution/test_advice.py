@@ -51,11 +51,12 @@ def test_advice_is_sound_after_any_legal_history(score, data):
 @pytest.mark.slow
 @pytest.mark.parametrize("iterations", [None, 2])
 def test_advice_is_sound_in_every_position_of_a_small_pack(iterations):
-    solution = truc.solve((1, 0), rules=SMALL, iterations=iterations)
+    rules = truc.Rules(3, 3, SMALL.target)
+    solution = truc.solve((1, 0), rules=rules, iterations=iterations)
     states = (
         s
-        for hands in oracle.deals(SMALL)
-        for s in oracle.unfinished(Round.of(hands, (1, 0), SMALL))
+        for hands in oracle.deals(rules)
+        for s in oracle.unfinished(Round.of(hands, (1, 0), rules))
     )
     for state in {(s.hands[s.seat], s.history): s for s in states}.values():
         assert_sound(solution, state, resolve=True)

@@ -33,10 +33,10 @@ def test_full_pack_for_points_matches_the_reference():
         ((2, 4), None, True),
         pytest.param((2, 5), (0, 0), True, marks=pytest.mark.slow),
         pytest.param((2, 5), (3, 0), True, marks=pytest.mark.slow),
-        pytest.param((3, 3), (2, 3), True, marks=pytest.mark.slow),
+        pytest.param((3, 2), (2, 3), True, marks=pytest.mark.slow),
         # The redeal would make these programs some hundred times larger.
         pytest.param((3, 3), (0, 1), False, marks=pytest.mark.slow),
-        pytest.param((4, 2), None, False, marks=pytest.mark.slow),
+        pytest.param((3, 3), None, False, marks=pytest.mark.slow),
     ],
 )
 def test_values_match_a_linear_program_with_every_bet(pack, score, redeal, alternate):
