@@ -1,4 +1,4 @@
-"""cardsolve beside OpenSpiel, LiteEFG and noregret, each on one core."""
+"""cardsolve beside OpenSpiel, LiteEFG and noregret. Each peer has one core."""
 
 import functools
 import json
@@ -148,8 +148,8 @@ def compare(
 def beside_peers(title: str, name: str, limits: Limits, scratch: Path) -> Figures:
     """One of OpenSpiel's games. Our time is that of the whole call of `cardsolve.solve`."""
 
-    def whole(accuracy: float) -> float:
-        solve = functools.partial(cardsolve.solve, name, exploitability=accuracy, threads=1)
+    def whole(accuracy: float, threads: int | None = None) -> float:
+        solve = functools.partial(cardsolve.solve, name, exploitability=accuracy, threads=threads)
         return statistics.median(seconds(solve) for _ in range(3))
 
     print(title)
@@ -158,6 +158,8 @@ def beside_peers(title: str, name: str, limits: Limits, scratch: Path) -> Figure
     form = OpenSpielGame(name).read(MAX_NODES).form
     ours = {"build": time.perf_counter() - started, "curve": curve(cfr.Regrets(form, DCFR))}
     sides = compare(name, ours, whole, limits, scratch)
+    alone = sides["cardsolve"]["on_one_core"] = whole(TARGET, threads=1)
+    print(f"  cardsolve, held to one core: {alone:.3f} s in all")
     fast = min((sides[peer]["ratio"] for peer in PEERS[:2] if peer in sides), default=math.inf)
     return {
         "sides": sides,

@@ -1,6 +1,6 @@
 """Gather what a walk of a game's tree meets, check it, and put it in sequence form."""
 
-from array import array
+import struct
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -14,6 +14,8 @@ from cardsolve._efg.turns import actions_of
 from cardsolve._engine.arrays import Floats, Ints, Treeplex
 
 MOST_PAYOFF = 1e200  # Regrets sum payoffs over all the iterations, and must not overflow.
+
+pack_end = struct.Struct("4d").pack  # Both players' rows, the end's chance and its payoff.
 
 
 class InformationSet(NamedTuple):
@@ -31,13 +33,13 @@ class Builder:
 
     Attributes:
         sets: For each player, by information.
-        ends: Four numbers for each end of the game: both players' rows, its chance and its payoff.
+        ends: Each end of the game, as `pack_end` gives it.
     """
 
     def __init__(self, on_new_set: Callable[[Any, Decision], Sequence[str]]) -> None:
         """`on_new_set` is given one state of each information set, and names its actions."""
         self.sets: tuple[dict[str, InformationSet], dict[str, InformationSet]] = {}, {}
-        self.ends = array("d")
+        self.ends = bytearray()
         self._on_new_set = on_new_set
         self._roots = [0], [0]  # By player and row.
 

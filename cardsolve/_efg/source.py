@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cardsolve._efg.builder import Builder
+from cardsolve._efg.builder import Builder, pack_end
 from cardsolve._efg.form import WholeGame
 from cardsolve._efg.protocol import Chance, Decision, End, Game, Turn
 from cardsolve._efg.size import MAX_DEPTH, Meter, too_deep, too_large
@@ -76,7 +76,7 @@ class Source(ABC):
                 due = meter.check(nodes)
             turn = turn_of(state)
             if isinstance(turn, End):
-                add_end((row_0, row_1, chance, payoff_of(turn)))
+                add_end(pack_end(row_0, row_1, chance, payoff_of(turn)))
                 continue
 
             depth += 1

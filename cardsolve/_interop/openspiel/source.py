@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from cardsolve._core.errors import InputError
-from cardsolve._efg.builder import Builder
+from cardsolve._efg.builder import Builder, pack_end
 from cardsolve._efg.form import WholeGame
 from cardsolve._efg.protocol import Chance, Decision, End, Turn
 from cardsolve._efg.size import MAX_DEPTH, Meter, too_deep
@@ -136,50 +136,52 @@ class OpenSpielGame(Source):
         return first
 
     def _walk(self, builder: Builder, meter: Meter) -> int:
-        """The general walk makes a `Turn` and a copy of each state, which takes most of its time.
+        """As the general walk, in under half its time.
 
-        Here a state is changed in place by its last move. That is safe because the walk is depth
-        first, so by then the other moves have had their copies.
+        It makes no `Turn` of a state, and notes each end as soon as it is made. Once a state's other
+        moves have had their copies of it, its first move is made in place.
         """
+        start = self.start()
+        if start.is_terminal():
+            return super()._walk(builder, meter)
         sets, add_end, total = builder.sets, builder.ends.extend, self.total
-        nodes, due = 0, meter.check(0)
-        # Each: a state, its move, whether that is its last, both rows, the chance and the depth.
-        waiting: list[tuple[Any, int, bool, int, int, Any, int]] = []
-        wait, state, row_0, row_1, chance, depth = waiting.append, self.start(), 0, 0, 1.0, 0
-        while True:
-            nodes += 1
+        waiting = [(start, start.current_player(), 0, 0, 1.0, 1)]
+        nodes, due = 1, meter.check(0)
+        while waiting:
+            state, player, row_0, row_1, before, depth = waiting.pop()
+            if depth > MAX_DEPTH:
+                raise too_deep()
+            if player == _CHANCE:
+                moves, shares = zip(*outcomes_of(Chance(state.chance_outcomes())), strict=True)
+            else:
+                information = state.information_state_string(player)
+                moves = tuple(state.legal_actions())
+                known, parent = sets[player].get(information), row_1 if player else row_0
+                if known is None or known.parent != parent or known.actions != moves:
+                    known = builder.set_at(state, Decision(player, information, moves), parent)
+                first_row, chance = known.first, before
+            at = len(moves)
+            nodes += at
             if nodes >= due:
                 due = meter.check(nodes)
-            player = state.current_player()
-            if player == _TERMINAL:
-                first, second = state.returns()
-                payoff = first if first + second == total else self._payoff(first, second)
-                add_end((row_0, row_1, chance, payoff))
-            elif (depth := depth + 1) > MAX_DEPTH:
-                raise too_deep()
-            elif player == _CHANCE:
-                is_last = True
-                for outcome, share in reversed(outcomes_of(Chance(state.chance_outcomes()))):
-                    wait((state, outcome, is_last, row_0, row_1, chance * share, depth))
-                    is_last = False
-            else:
-                information, actions = state.information_state_string(player), state.legal_actions()
-                known, parent = sets[player].get(information), row_1 if player else row_0
-                if known is None or known.parent != parent or known.actions != tuple(actions):
-                    known = builder.set_at(state, Decision(player, information, actions), parent)
-                row, is_last = known.first + len(actions), True
-                for action in reversed(actions):
-                    row -= 1
-                    if player:
-                        wait((state, action, is_last, row_0, row, chance, depth))
-                    else:
-                        wait((state, action, is_last, row, row_1, chance, depth))
-                    is_last = False
 
-            if not waiting:
-                return nodes
-            state, move, is_last, row_0, row_1, chance, depth = waiting.pop()
-            if is_last:
-                state.apply_action(move)
-            else:
-                state = state.child(move)
+            while at:  # Backwards, so that the first move is the next to be followed.
+                at -= 1
+                if player == 0:
+                    row_0 = first_row + at
+                elif player == 1:
+                    row_1 = first_row + at
+                else:
+                    chance = before * shares[at]
+                if at:
+                    child = state.child(moves[at])
+                else:
+                    child = state
+                    child.apply_action(moves[at])
+                if (mover := child.current_player()) != _TERMINAL:
+                    waiting.append((child, mover, row_0, row_1, chance, depth + 1))
+                    continue
+                first, second = child.returns()
+                payoff = first if first + second == total else self._payoff(first, second)
+                add_end(pack_end(row_0, row_1, chance, payoff))
+        return nodes
