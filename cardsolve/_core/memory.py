@@ -37,7 +37,7 @@ def _left_under_the_cap() -> float:
     return math.inf if cap == resource.RLIM_INFINITY else cap - psutil.Process().memory_info().vms
 
 
-def _room() -> float:
+def free_bytes() -> float:
     """The bytes that this process can still have, by each limit that the system will report."""
     room = math.inf
     for limit in _free_on_the_machine, _left_in_the_container, _left_under_the_cap:
@@ -50,7 +50,7 @@ def check_memory(job: str, needed: float) -> None:
     """Say how many bytes a large job needs, and refuse it if there is not the room."""
     if needed < _WORTH_A_NOTICE / 20:  # Asking the system would take longer than such a job.
         return
-    if needed > (room := _room()):
+    if needed > (room := free_bytes()):
         raise CardsolveError(
             f"{job} needs about {needed / 1e6:,.0f} MB of memory, and {room / 1e6:,.0f} MB is free"
         )

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from cardsolve._core import progress
-from cardsolve._core.errors import CardsolveError, InputError
-from cardsolve._core.memory import check_memory
+from cardsolve._core.errors import InputError
+from cardsolve._core.memory import check_memory, free_bytes
 
 MAX_NODES = 5_000_000
 MAX_DEPTH = 10_000
@@ -64,32 +64,30 @@ def _estimated_sizes(game: _Tree, most: float) -> list[float]:
     return sizes
 
 
-def _count(game: _Tree, max_nodes: int, deepest: int) -> int:
-    """The nodes within a depth, unless they are too many. The deepest are counted, but not made."""
+def _has_more(game: _Tree, most: float, deepest: int) -> bool:
+    """Whether over `most` nodes lie within a depth. The deepest are counted, but not made."""
     waiting, nodes, started = [(game.start(), 1)], 1, time.monotonic()
     for visits in itertools.count(1):
-        if nodes > max_nodes:
-            raise too_large(max_nodes)
-        if not waiting:
+        if nodes > most or not waiting:
             break
         if not visits % 1000 and time.monotonic() - started > _QUIET_SECONDS:
-            progress.report("Counting the game", nodes / (max_nodes + 1), f"{nodes:,} nodes", True)
+            progress.report("Counting the game", nodes / (most + 1), f"{nodes:,} nodes", True)
         state, depth = waiting.pop()
         moves = game.moves(state)
         nodes += len(moves)
         if depth < deepest:
             waiting += [(game.after(state, move), depth + 1) for move in moves]
-    return nodes
+    return nodes > most
 
 
 def _check_size(game: _Tree, max_nodes: int) -> None:
-    sizes = _estimated_sizes(game, _MARGIN * max_nodes)
-    if sizes[-1] > _MARGIN * max_nodes:
-        _count(game, max_nodes, len(sizes) - 1)
-    try:
-        check_memory("this game's tree", min(sizes[-1], max_nodes) * _BYTES_A_NODE)
-    except CardsolveError:
-        check_memory("this game's tree", _count(game, max_nodes, MAX_DEPTH) * _BYTES_A_NODE)
+    sizes, fitting = _estimated_sizes(game, _MARGIN * max_nodes), free_bytes() / _BYTES_A_NODE
+    if sizes[-1] > min(_MARGIN * max_nodes, fitting):
+        if not _has_more(game, min(max_nodes, fitting), len(sizes) - 1):
+            return
+        if max_nodes <= fitting:
+            raise too_large(max_nodes)
+    check_memory("this game's tree", min(sizes[-1], max_nodes) * _BYTES_A_NODE)
 
 
 class Meter:

@@ -66,7 +66,7 @@ def test_a_job_past_a_limit_is_refused(tmp_path, make, arguments, message):
 
 def test_a_table_is_sized_before_it_is_read(tmp_path, monkeypatch):
     pyarrow.parquet.write_table(pa.table({"hand": pa.nulls(1_000_000)}), tmp_path / "a.parquet")
-    monkeypatch.setattr(memory, "_room", lambda: 1e8)
+    monkeypatch.setattr(memory, "free_bytes", lambda: 1e8)
     with pytest.raises(CardsolveError, match="needs about 350 MB of memory, and 100 MB is free"):
         table_input.read_columns(tmp_path / "a.parquet", ["hand"])
     monkeypatch.setattr(table_input, "MOST_ROWS", 999_999)

@@ -138,8 +138,8 @@ class OpenSpielGame(Source):
     def _walk(self, builder: Builder, meter: Meter) -> int:
         """As the general walk, in under half its time.
 
-        It makes no `Turn` of a state, and notes each end as soon as it is made. Once a state's other
-        moves have had their copies of it, its first move is made in place.
+        It makes no `Turn` of a state, and notes each end as soon as it is made. Once a state's
+        other moves have had their copies of it, its first move is made in place.
         """
         start = self.start()
         if start.is_terminal():

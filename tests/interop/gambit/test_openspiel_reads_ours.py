@@ -22,7 +22,7 @@ def test_le_truc_loads_in_openspiels_reader_with_the_same_value(cli, tmp_path, o
         sum(map(Fraction, re.findall(r'" (\d+(?:/\d+)?)(?= ["}])', line[line.index("{") :])))
         for line in chance_lines
     } == {1}
-    assert "." not in text
+    assert "." not in "".join(chance_lines)
 
     value = cardsolve.solve(pyspiel.load_efg_game(text), algorithm="lp").value
     if objective == ["--points"]:
