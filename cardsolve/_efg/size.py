@@ -82,12 +82,12 @@ def _has_more(game: _Tree, most: float, deepest: int) -> bool:
 
 def _check_size(game: _Tree, max_nodes: int) -> None:
     sizes, fitting = _estimated_sizes(game, _MARGIN * max_nodes), free_bytes() / _BYTES_A_NODE
-    if sizes[-1] > min(_MARGIN * max_nodes, fitting):
-        if not _has_more(game, min(max_nodes, fitting), len(sizes) - 1):
-            return
-        if max_nodes <= fitting:
-            raise too_large(max_nodes)
-    check_memory("this game's tree", min(sizes[-1], max_nodes) * _BYTES_A_NODE)
+    estimate, deepest = sizes[-1], len(sizes) - 1
+    can_count = max_nodes <= max(MAX_NODES, fitting)  # A count to a huge limit might never end.
+    if can_count and estimate > _MARGIN * max_nodes and _has_more(game, max_nodes, deepest):
+        raise too_large(max_nodes)
+    if (expected := min(estimate, max_nodes)) <= fitting or _has_more(game, fitting, deepest):
+        check_memory("this game's tree", expected * _BYTES_A_NODE)
 
 
 class Meter:

@@ -69,6 +69,13 @@ def test_a_row_that_may_be_labels_gets_a_notice(tmp_path, caplog):
     assert "line 1: '0 1 2' is read as payoffs" in caplog.text
 
 
+def test_a_spreadsheets_totals_get_a_notice(tmp_path, caplog):
+    (tmp_path / "game.csv").write_text(",l,r,Sum\nup,3,-1,2\ndown,-2,1,-1\nTotal,1,0,1\n")
+    cardsolve.solve(tmp_path / "game.csv")
+    assert "line 4: 'Total' is read as an action" in caplog.text
+    assert "line 1: 'Sum' is read as an action" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("game", "message"),
     [

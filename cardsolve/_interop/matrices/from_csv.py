@@ -17,6 +17,7 @@ from cardsolve._interop.numerals import exact_number
 _DELIMITERS = "\t;|,"  # Commas come last, since beside another they are decimal marks.
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _LOOKS_NUMERIC = re.compile(r"[-+\N{MINUS SIGN}$€£( ]*(\d[\d.,/ ]*|nan|inf)[%) ]*", re.I)
+_SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean|min|max|minimum|maximum):?", re.I)
 
 
 class _Row(NamedTuple):
@@ -99,6 +100,11 @@ def read_matrix(path: FilePath, text: str) -> Matrix:
             payoffs.append([_payoff(cell, decimal_comma, delimiter) for cell in cells[has_labels:]])
     row_labels = [row.cells[0] for row in body] if has_labels else None
     column_labels = top[-len(payoffs[0]) :] if has_header else None
+    for labels, line in (row_labels, body[-1].line), (column_labels, rows[0].line):
+        if labels and _SUMMARY.fullmatch(labels[-1]):
+            notice(
+                path, line, f"{quoted(labels[-1])} is read as an action; remove it if it is none"
+            )
     return Matrix(np.array(payoffs), (row_labels, column_labels))
 
 
