@@ -23,6 +23,7 @@ resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 main(sys.argv[1:])
 """
+GOOFSPIEL = "goofspiel(num_cards={},imp_info=True)"
 TOY = "--points", "--ranks", "2"
 
 
@@ -47,8 +48,8 @@ def bomb(path):
         (bomb, ["piquet", "table", "--out", "a.csv", "--blueprint", "input"], "unpacks to over"),
         (None, ["truc", "solve", "--copies", "1000000"], "from 1 to 16"),
         (None, ["truc", "odds", "--target", "1000000"], "from 1 to 100"),
-        (None, ["solve", "goofspiel(num_cards=13)"], "more than 5,000,000 nodes"),
-        (None, ["solve", "goofspiel(num_cards=7)", "--max-nodes", "9" * 15], "MB of memory, and"),
+        (None, ["solve", GOOFSPIEL.format(13)], "more than 5,000,000 nodes"),
+        (None, ["solve", GOOFSPIEL.format(7), "--max-nodes", "9" * 15], "MB of memory, and"),
         (None, ["piquet", "solve", "--effort", "10"], "solving Piquet needs about"),
     ],
 )
@@ -65,7 +66,7 @@ def test_a_job_past_a_limit_is_refused(tmp_path, make, arguments, message):
 
 def test_a_table_is_sized_before_it_is_read(tmp_path, monkeypatch):
     pyarrow.parquet.write_table(pa.table({"hand": pa.nulls(1_000_000)}), tmp_path / "a.parquet")
-    monkeypatch.setattr(memory, "_room", lambda: 1e8)
+    monkeypatch.setattr(memory, "free_bytes", lambda: 1e8)
     with pytest.raises(CardsolveError, match="needs about 350 MB of memory, and 100 MB is free"):
         table_input.read_columns(tmp_path / "a.parquet", ["hand"])
     monkeypatch.setattr(table_input, "MOST_ROWS", 999_999)

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from cardsolve._core.errors import InputError
-from cardsolve._efg.builder import Builder
+from cardsolve._efg.builder import Builder, pack_end
 from cardsolve._efg.form import WholeGame
 from cardsolve._efg.protocol import Chance, Decision, End, Turn
 from cardsolve._efg.size import MAX_DEPTH, Meter, too_deep
@@ -136,38 +136,52 @@ class OpenSpielGame(Source):
         return first
 
     def _walk(self, builder: Builder, meter: Meter) -> int:
-        """The general walk makes a `Turn` of each state. Without those it takes half the time."""
-        sets, add_end, total = builder.sets, builder.ends.extend, self.total
-        waiting = [(self.start(), 0, 0, 1.0, 0)]
-        wait, nodes, due = waiting.append, 0, meter.check(0)
-        while waiting:
-            state, row_0, row_1, chance, depth = waiting.pop()
-            nodes += 1
-            if nodes >= due:
-                due = meter.check(nodes)
-            player = state.current_player()
-            if player == _TERMINAL:
-                first, second = state.returns()
-                payoff = first if first + second == total else self._payoff(first, second)
-                add_end((row_0, row_1, chance, payoff))
-                continue
+        """As the general walk, in under half its time.
 
-            depth += 1
+        It makes no `Turn` of a state, and notes each end as soon as it is made. Once a state's
+        other moves have had their copies of it, its first move is made in place.
+        """
+        start = self.start()
+        if start.is_terminal():
+            return super()._walk(builder, meter)
+        sets, add_end, total = builder.sets, builder.ends.extend, self.total
+        waiting = [(start, start.current_player(), 0, 0, 1.0, 1)]
+        nodes, due = 1, meter.check(0)
+        while waiting:
+            state, player, row_0, row_1, before, depth = waiting.pop()
             if depth > MAX_DEPTH:
                 raise too_deep()
             if player == _CHANCE:
-                for outcome, share in reversed(outcomes_of(Chance(state.chance_outcomes()))):
-                    wait((state.child(outcome), row_0, row_1, chance * share, depth))
-                continue
-            information, actions = state.information_state_string(player), state.legal_actions()
-            known, parent = sets[player].get(information), row_1 if player else row_0
-            if known is None or known.parent != parent or known.actions != tuple(actions):
-                known = builder.set_at(state, Decision(player, information, actions), parent)
-            row = known.first + len(actions)
-            for action in reversed(actions):
-                row -= 1
-                if player:
-                    wait((state.child(action), row_0, row, chance, depth))
+                moves, shares = zip(*outcomes_of(Chance(state.chance_outcomes())), strict=True)
+            else:
+                information = state.information_state_string(player)
+                moves = tuple(state.legal_actions())
+                known, parent = sets[player].get(information), row_1 if player else row_0
+                if known is None or known.parent != parent or known.actions != moves:
+                    known = builder.set_at(state, Decision(player, information, moves), parent)
+                first_row, chance = known.first, before
+            at = len(moves)
+            nodes += at
+            if nodes >= due:
+                due = meter.check(nodes)
+
+            while at:  # Backwards, so that the first move is the next to be followed.
+                at -= 1
+                if player == 0:
+                    row_0 = first_row + at
+                elif player == 1:
+                    row_1 = first_row + at
                 else:
-                    wait((state.child(action), row, row_1, chance, depth))
+                    chance = before * shares[at]
+                if at:
+                    child = state.child(moves[at])
+                else:
+                    child = state
+                    child.apply_action(moves[at])
+                if (mover := child.current_player()) != _TERMINAL:
+                    waiting.append((child, mover, row_0, row_1, chance, depth + 1))
+                    continue
+                first, second = child.returns()
+                payoff = first if first + second == total else self._payoff(first, second)
+                add_end(pack_end(row_0, row_1, chance, payoff))
         return nodes
