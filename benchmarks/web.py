@@ -57,7 +57,9 @@ def on_the_path(count: int, scores: list[tuple[int, int]], tricks: int, seed: in
 async def ask_all(port: int, bodies: Iterator[bytes]) -> list[float]:
     """One client, who asks until none is left. It gives the seconds that each answer took."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    head = b"POST /api/truc/advise HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+    head = (
+        b"POST /api/truc/advise HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+    )
     waits = []
     for body in bodies:
         started = time.perf_counter()

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cardsolve import truc
-    from cardsolve._core.files import FilePath
 
 
 def of_advice(advice: "truc.Advice", why: "truc.Explanation | None" = None) -> dict[str, Any]:

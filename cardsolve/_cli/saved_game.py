@@ -1,9 +1,7 @@
 """How a game in the terminal is set up, kept in a record and taken up again."""
 
 import itertools
-import json
 import random
-import re
 import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -15,12 +13,13 @@ from typer import Option
 
 from cardsolve._cli.options import given
 from cardsolve._cli.sitting import sit
-from cardsolve._sitting.setup import Setup, stored_setup, text_in
-from cardsolve._sitting.table import State, Table
 from cardsolve._core.display import printable
 from cardsolve._core.errors import FileError, InputError
+from cardsolve._sitting.setup import Setup, stored_setup, text_in
+from cardsolve._sitting.table import State, Table
 
 Resume = Annotated[Path | None, Option(help="Go on with the game in this record.")]
+
 
 def setup_for(resume: Path | None, **flags: Any) -> Setup:
     """That of a resumed record, or else a new one. Any flag that is not None replaces its part."""

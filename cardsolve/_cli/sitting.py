@@ -1,8 +1,7 @@
 """The loop that plays every game in the terminal."""
 
 import sys
-from collections.abc import Callable, Iterable
-from typing import NamedTuple, Protocol, TypeVar
+from collections.abc import Callable
 
 from cardsolve._cli.output import progress_bars
 from cardsolve._core.display import Prose, printable

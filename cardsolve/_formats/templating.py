@@ -1,7 +1,6 @@
 """The HTML templates. Their pages load nothing, so they work offline."""
 
 import functools
-
 from pathlib import Path
 
 import jinja2

@@ -1,17 +1,17 @@
 """A partie between the user and a bot."""
 
 import functools
-from pathlib import Path
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsolve import piquet
+from cardsolve._answers.piquet import of_view
+from cardsolve._core.display import Prose
 from cardsolve._sitting.settlement import game_won, settlement
 from cardsolve._sitting.setup import Setup
 from cardsolve._sitting.table import Question
-from cardsolve._answers.piquet import of_view
-from cardsolve._core.display import Prose
 from cardsolve.piquet._records.commentary import Commentary
 from cardsolve.piquet._records.news import heard, task_of
 from cardsolve.piquet._records.record import read_record, text_of, whole_deals

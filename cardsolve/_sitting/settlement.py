@@ -1,6 +1,5 @@
 """How a partie of Piquet stands, in words."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:

@@ -73,5 +73,3 @@ def stored_setup(path: Path) -> Setup | None:
             f"the line of {path} that starts {_MARK.strip()!r} is damaged; remove it to go on "
             "with new deals"
         ) from None
-
-

@@ -56,5 +56,3 @@ class Table(Protocol[State]):
 
     def text(self, state: State) -> str:
         """The record."""
-
-

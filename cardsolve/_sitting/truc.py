@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsolve import truc
-from cardsolve._sitting.setup import Setup
-from cardsolve._sitting.table import Question
-from cardsolve._sitting.house_rules import SWITCH_HELP
 from cardsolve._answers.truc import of_view
 from cardsolve._core.chance import seeded
 from cardsolve._core.display import Prose
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath
 from cardsolve._core.notation import at_line
+from cardsolve._sitting.house_rules import SWITCH_HELP
+from cardsolve._sitting.setup import Setup
+from cardsolve._sitting.table import Question
 from cardsolve.truc._rules.notation import words
 from cardsolve.truc._rules.position import describe, read_position
 from cardsolve.truc._rules.record import RecordedRound, heading, line_of, read_record

@@ -106,7 +106,12 @@ def _note(jobs: dict[str, Update], update: Update) -> None:
 
 
 async def answer(
-    request: Request, task: Task, lane: LaneName = "truc", *, quick: bool = True, fixed: bool = False
+    request: Request,
+    task: Task,
+    lane: LaneName = "truc",
+    *,
+    quick: bool = True,
+    fixed: bool = False,
 ) -> Response:
     """`Desk.answer`, at the desk of the request's server."""
     desk: Desk = request.app.state.desk

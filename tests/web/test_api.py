@@ -16,7 +16,9 @@ from cardsolve._web.api import truc as truc_routes
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests/samples"
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
-ROUTES = {route.path: route for each in (truc_routes, piquet_routes) for route in each.router.routes}
+ROUTES = {
+    route.path: route for each in (truc_routes, piquet_routes) for route in each.router.routes
+}
 
 
 def answer(server, path, body=(), **fields):
@@ -40,7 +42,10 @@ def flags_for(fields):
         ("truc/advise", {"hand": "7 A 9", "history": "K", "me": 8, "opponent": 10}),
         ("truc/advise", {"hand": "7 A 9", "history": "K raise", "why": True}),
         ("truc/advise", {"hand": "A 9", "history": "7 Q", "me": 10, "opponent": 8, "why": True}),
-        ("truc/advise", {"hand": "AKQ", "history": "reste", "me": 8, "opponent": 10, "against": "any"}),
+        (
+            "truc/advise",
+            {"hand": "AKQ", "history": "reste", "me": 8, "opponent": 10, "against": "any"},
+        ),
         ("truc/advise", {"hand": "7 6 9", "rules": {"sixes": True, "target": 5}}),
         ("truc/advise", {"hand": "7 8 A", "rules": {"ranks": 4, "copies": 2, "target": 3}}),
         ("truc/odds", {}),
@@ -101,7 +106,10 @@ def test_a_round_is_played_as_the_engine_plays_it(server):
         assert answer(server, "truc/actions", now["position"])["actions"] == [*state.actions()]
         action = answer(server, "truc/move", now["position"], seed=1, level="casual")["action"]
         assert action == truc.Bot(seed=1, level="casual")(state.view())
-        now, state = answer(server, "truc/next", state=now["state"], action=action), state.after(action)
+        now, state = (
+            answer(server, "truc/next", state=now["state"], action=action),
+            state.after(action),
+        )
     assert now["points"] == [*truc.Game(points=(10, 8)).after(state).points]
     assert (now["winner"], now["position"]) == (["non-dealer", "dealer"][state.winner], None)
 

@@ -34,7 +34,9 @@ def test_no_hidden_card_of_piquet_reaches_the_browser(server):
         view = piquet.read_deals(game.path)[-1].view("younger")
         known = {*view.dealt, *view.drawn, *view.turned_up, *view.played}
         known |= {card for pick in view.shown[0] for cards in pick for card in cards}
-        assert {*view.hand} <= {*re.findall(r"\b[AKQJT987][SHDC]\b", json.dumps(game.seen))} <= known
+        assert (
+            {*view.hand} <= {*re.findall(r"\b[AKQJT987][SHDC]\b", json.dumps(game.seen))} <= known
+        )
         assert "seed" not in json.dumps(game.seen)
         assert server.get(f"{game.route}/record").error[0] == 409
         game.act(view.actions[-1] if view.phase == "exchange" else view.actions[0])
@@ -46,7 +48,9 @@ def test_what_le_truc_shows_does_not_depend_on_the_bots_hand(server):
     line = game.path.read_text().splitlines()[-2]
     score, own, _, history = line.split("|")
     for other in " 7 7 8 ", " T T 9 ":
-        changed = game.path.read_text().replace(line, line := "|".join([score, own, other, history]))
+        changed = game.path.read_text().replace(
+            line, line := "|".join([score, own, other, history])
+        )
         game.path.write_text(changed)
         assert server.get(game.route).json == game.seen
 

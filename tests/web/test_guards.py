@@ -129,14 +129,16 @@ def test_seeded_bad_requests_never_get_a_500(server):
         "api/truc/deal": {"score": [1, 2], "hands": ["7 A 9", "K K Q"], "rules": {"ranks": 8}},
         "api/truc/next": {"state": round_["state"], "action": "raise", "hands": None},
         "api/truc/review": {"record": "0-0 | ? | 7 A 9 | K 9", "resolve": False},
-        "api/piquet/discard": {"hand": HAND, "seat": "elder", "compare": "7S", "keep": "AS"} | quick,
+        "api/piquet/discard": {"hand": HAND, "seat": "elder", "compare": "7S", "keep": "AS"}
+        | quick,
         "api/piquet/advise": {"record": RECORD, "method": "averaging", "me": None} | quick,
         "api/piquet/move": deal["position"] | {"level": "beginner"} | quick,
         "api/piquet/actions": deal["position"],
         "api/piquet/deal": {"standing": [1, 2, 3], "elder": None, "rules": {"target": None}},
         "api/piquet/next": {"state": deal["state"], "action": "pass"},
         "api/piquet/score": {"record": RECORD},
-        "api/piquet/review": {"record": f"elder: {HAND}\nelder discards: 7S", "player": "A"} | quick,
+        "api/piquet/review": {"record": f"elder: {HAND}\nelder discards: 7S", "player": "A"}
+        | quick,
         "study/truc/scene": truc_position | {"seat": "dealer"},
         "study/truc/explore": truc_position | {"seat": "dealer"},
         "study/truc/ready": {"score": [10, 8]},

@@ -66,7 +66,9 @@ def test_slow_solves_queue_to_a_limit_and_hold_up_no_other_answer(tmp_path):
     with Server(tmp_path) as server:
         clients = [server.connect() for _ in range(1 + limits.WAITING)]
         for number, client in enumerate(clients):
-            client.request("POST", "/api/truc/advise", SLOW, JSON | {"Cardsolve-Ticket": str(number)})
+            client.request(
+                "POST", "/api/truc/advise", SLOW, JSON | {"Cardsolve-Ticket": str(number)}
+            )
         jobs = until(lambda: [j for n in range(9) for j in server.get(f"/study/progress/{n}").json])
         assert 0 <= jobs[0]["fraction"] < 1
         refused = server.send("POST", "/api/truc/advise", SLOW)

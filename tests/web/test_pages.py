@@ -12,7 +12,9 @@ from cardsolve import piquet, truc
 expect.set_options(timeout=180_000)  # A first solve may have to compile.
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
-RANKS = dict(zip("AKQJT987", "ace king queen jack ten nine eight seven".split(), strict=True))
+RANKS = dict(
+    zip("AKQJT987", ["ace", "king", "queen", "jack", "ten", "nine", "eight", "seven"], strict=True)
+)
 
 
 def name_of(card):
@@ -128,7 +130,9 @@ def test_piquet_gives_discards_a_price_and_answers_on_a_record(page):
     shown = page.locator("#discards .cards svg")
     expect(shown).to_have_count(5)
     advice = piquet.advise_discard(HAND, compare="7S 7C")
-    assert [each.get_attribute("aria-label") for each in shown.all()] == [*map(name_of, advice.best)]
+    assert [each.get_attribute("aria-label") for each in shown.all()] == [
+        *map(name_of, advice.best)
+    ]
     for card in "7S", "7C":
         page.locator("#own").get_by_role("button", name=name_of(card)).click()
     page.reload()

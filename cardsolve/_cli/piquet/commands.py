@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 import cardsolve
+from cardsolve._answers import piquet as answers
 from cardsolve._cli import options
 from cardsolve._cli.output import print_json, progress_bars
-from cardsolve._sitting.settlement import game_won, settlement
-from cardsolve._answers import piquet as answers
 from cardsolve._cli.startup import without_blas
 from cardsolve._core.display import printable
 from cardsolve._core.errors import InputError
+from cardsolve._sitting.settlement import game_won, settlement
 
 if TYPE_CHECKING:
     from cardsolve import piquet

@@ -21,7 +21,6 @@ from cardsolve._cli.piquet.commands import (
     loaded,
     rules_of,
 )
-from cardsolve._sitting.setup import Setup
 from cardsolve._cli.saved_game import (
     Files,
     Resume,
@@ -32,6 +31,7 @@ from cardsolve._cli.saved_game import (
 )
 from cardsolve._cli.startup import without_blas
 from cardsolve._core.errors import InputError
+from cardsolve._sitting.setup import Setup
 
 if TYPE_CHECKING:
     from cardsolve import piquet

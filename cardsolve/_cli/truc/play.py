@@ -11,7 +11,6 @@ import cardsolve
 from cardsolve._answers import truc as answers
 from cardsolve._cli import options
 from cardsolve._cli.output import print_json, progress_bars
-from cardsolve._sitting.setup import Setup
 from cardsolve._cli.saved_game import (
     Files,
     Resume,
@@ -23,6 +22,7 @@ from cardsolve._cli.saved_game import (
 from cardsolve._cli.truc.ahead import SolvingAhead, likely_scores
 from cardsolve._cli.truc.rounds import Resolve, if_given, with_rules
 from cardsolve._core.errors import InputError
+from cardsolve._sitting.setup import Setup
 
 if TYPE_CHECKING:
     from cardsolve import truc

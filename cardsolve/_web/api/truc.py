@@ -1,6 +1,5 @@
 """Le Truc's routes. Each body has a `result`, which is what its route sends."""
 
-import dataclasses
 import json
 import random
 from typing import Annotated, Any

@@ -1,16 +1,14 @@
 """What Piquet's page and its matplotlib figures both show."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve.piquet._model.abstraction import EXCHANGE_TRAITS
+from cardsolve._engine.arrays import Floats
 from cardsolve.piquet._model.blueprint import Blueprint
 from cardsolve.piquet._model.outlook import stakes_at
 from cardsolve.piquet._model.rows import Row, bucket_shares, rows_for, traits_of
 from cardsolve.piquet._rules.cards import SEATS
-from cardsolve._engine.arrays import Floats
 from cardsolve.piquet._rules.count import RUBICON
 from cardsolve.piquet._rules.rules import ELDERS_SHARE, Standing
 

@@ -36,7 +36,9 @@ def _line(solution: Solution, history: str, spot: Spot) -> list[object]:
     """
     situation = read_history(history, solution.rules, solution.score).situation
     frequencies = spot.frequencies()
-    taken = sorted((action for action, share in frequencies.items() if share), key=EDGES.__getitem__)
+    taken = sorted(
+        (action for action, share in frequencies.items() if share), key=EDGES.__getitem__
+    )
     actions = [(a, round(frequencies[a], 4), int(situation.after(a).over)) for a in taken]
     seldom, hands = _SELDOM * max(reach for reach, _ in spot.hands.values()), []
     for hand, (reach, mix) in spot.hands.items():

@@ -4,12 +4,12 @@ import functools
 from pathlib import Path
 
 from cardsolve._core.files import checking_contents, read_archive
+from cardsolve._core.once import remember
 from cardsolve._engine.solution import check_format
 from cardsolve.truc._advice.first_trick import ARRAYS, FirstTrick
-from cardsolve._core.once import remember
-from cardsolve.truc._tree.graph import Graph
 from cardsolve.truc._game.scores import ScoreTable
 from cardsolve.truc._rules.rules import Rules, Score
+from cardsolve.truc._tree.graph import Graph
 from cardsolve.truc._tree.payoffs import Needs, Payoffs, needs_at
 
 VALUES = Path(__file__).parents[1] / "data" / "values.json"

@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
-
 from cardsolve._core.checks import native, quoted
 from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.errors import InputError
@@ -14,11 +12,10 @@ from cardsolve._core.public import public
 from cardsolve.truc._advice.adviser import Adviser, Basis
 from cardsolve.truc._advice.against import Against
 from cardsolve.truc._game.advisers import adviser_and_position
-from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.notation import words
 from cardsolve.truc._rules.position import Position
 from cardsolve.truc._rules.round import View
-from cardsolve.truc._rules.rules import Hand, Rules, ranks_in
+from cardsolve.truc._rules.rules import Rules, ranks_in
 from cardsolve.truc._solution.solution import Solution
 from cardsolve.truc._tree.face_up import VALUE_ABOVE, strength
 from cardsolve.truc._tree.graph import NOBODY

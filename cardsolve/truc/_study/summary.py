@@ -7,15 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._core.errors import InputError
 from cardsolve._core.notation import Text
-from cardsolve.truc._advice.advice import Advice
-from cardsolve.truc._rules.position import Position
-from cardsolve.truc._rules.rules import Rules, Score
 from cardsolve._core.public import public
+from cardsolve.truc._advice.advice import Advice
 from cardsolve.truc._rules.hands import names
-from cardsolve.truc._rules.position import read_history
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS
+from cardsolve.truc._rules.position import Position, read_history
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Rules, Score
 from cardsolve.truc._solution.solution import Solution, checked_solution
 from cardsolve.truc._tree.bluffs import Bluffs
 from cardsolve.truc._tree.graph import RAISE, RESTE

@@ -16,7 +16,6 @@ from cardsolve._cli.piquet.several.options import (
     form_of,
     standing_from,
 )
-from cardsolve._sitting.setup import Setup
 from cardsolve._cli.saved_game import (
     Files,
     Resume,
@@ -26,6 +25,7 @@ from cardsolve._cli.saved_game import (
     setup_for,
 )
 from cardsolve._core.errors import InputError
+from cardsolve._sitting.setup import Setup
 
 if TYPE_CHECKING:
     from cardsolve.piquet import several

@@ -5,9 +5,9 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from cardsolve._core.chance import seeded
 from cardsolve._sitting.setup import Setup
 from cardsolve._sitting.table import Question
-from cardsolve._core.chance import seeded
 from cardsolve.piquet import several
 from cardsolve.piquet._rules.declarations import CLASSES
 from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY
