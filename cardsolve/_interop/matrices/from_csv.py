@@ -103,7 +103,7 @@ def read_matrix(path: FilePath, text: str) -> Matrix:
     for labels, line in (row_labels, body[-1].line), (column_labels, rows[0].line):
         if labels and _SUMMARY.fullmatch(labels[-1]):
             notice(
-                path, line, f"{quoted(labels[-1])} is read as an action; remove it if it is none"
+                path, line, f"{quoted(labels[-1])} is read as an action, and may be a total"
             )
     return Matrix(np.array(payoffs), (row_labels, column_labels))
 
