@@ -90,7 +90,8 @@ class Desk:
         solved = asyncio.wrap_future(lane.submit(task, partial(_note, jobs), unwanted))
         hung_up = asyncio.ensure_future(request.receive())  # Only that can follow the body.
         try:
-            await asyncio.wait([solved, hung_up], return_when=asyncio.FIRST_COMPLETED)
+            ends: list[asyncio.Future[Any]] = [solved, hung_up]
+            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
             return solved.result() if solved.done() else failure(408, "the client has gone")
         finally:
             unwanted.set()

@@ -36,14 +36,14 @@ def _is_address(name: str, anywhere: bool) -> bool:
 
 
 async def _body_of(receive: Receive) -> bytes:
-    body = b""
+    body = bytearray()
     while True:
         message = await receive()
         body += message.get("body", b"")
         if len(body) > limits.BODY_BYTES:
             raise Refusal(413, _TOO_LARGE)
         if not message.get("more_body"):
-            return body
+            return bytes(body)
 
 
 class Guards:

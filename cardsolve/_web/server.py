@@ -43,9 +43,7 @@ def _checked_origin(text: str) -> str:
 
 def _checked_name(text: str) -> str:
     if not re.fullmatch(_NAME, text.lower()):
-        raise InputError(
-            f"--allow-host takes a name alone, such as example.org, not {quoted(text)}"
-        )
+        raise InputError(f"--allow-host takes a name alone, like example.org, not {quoted(text)}")
     return text
 
 

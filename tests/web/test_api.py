@@ -40,7 +40,7 @@ def flags_for(fields):
     ("path", "fields"),
     [
         ("truc/advise", {"hand": "7 A 9", "history": "K", "me": 8, "opponent": 10}),
-        ("truc/advise", {"hand": "7 A 9", "history": "K raise", "why": True}),
+        ("truc/advise", {"hand": "7 A 9", "history": "A raise", "why": True}),
         ("truc/advise", {"hand": "A 9", "history": "7 Q", "me": 10, "opponent": 8, "why": True}),
         (
             "truc/advise",

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from cardsolve import piquet, truc
 
-expect.set_options(timeout=180_000)  # A first solve may have to compile.
+expect.set_options(timeout=int(os.environ.get("XT", 180_000)))  # A first solve may have to compile.
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 RANKS = dict(
@@ -27,7 +27,7 @@ def page(request, browser, server):
         viewport={"width": request.param, "height": 800}, base_url=server.url
     )
     page, faults = context.new_page(), []
-    page.set_default_timeout(180_000)
+    page.set_default_timeout(int(os.environ.get("XT", 180_000)))
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
     page.on("request", lambda sent: server.url in sent.url or faults.append(sent.url))

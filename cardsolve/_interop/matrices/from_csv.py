@@ -102,9 +102,7 @@ def read_matrix(path: FilePath, text: str) -> Matrix:
     column_labels = top[-len(payoffs[0]) :] if has_header else None
     for labels, line in (row_labels, body[-1].line), (column_labels, rows[0].line):
         if labels and _SUMMARY.fullmatch(labels[-1]):
-            notice(
-                path, line, f"{quoted(labels[-1])} is read as an action, and may be a total"
-            )
+            notice(path, line, f"{quoted(labels[-1])} is read as an action, and may be a total")
     return Matrix(np.array(payoffs), (row_labels, column_labels))
 
 

@@ -48,7 +48,7 @@ class PiquetDiscard(Body):
     seed: Seed = 0
 
     def result(self) -> dict[str, Any]:
-        asked = vars(self) | {"rules": piquet.Rules(**vars(self.rules))}
+        asked: dict[str, Any] = vars(self) | {"rules": piquet.Rules(**vars(self.rules))}
         return answers.of_discard(piquet.advise_discard(**asked))
 
 

@@ -26,8 +26,8 @@ class TrucRules(Body):
     """See `truc.Rules`."""
 
     ranks: int = 8
-    copies: int = Field(4, le=limits.COPIES)
-    target: int = Field(12, le=limits.TARGET)
+    copies: int = Field(default=4, le=limits.COPIES)
+    target: int = Field(default=12, le=limits.TARGET)
     alternate_raises: bool = False
     doubling: bool = False
     spoiler_leads: bool = False

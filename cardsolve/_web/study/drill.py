@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from pydantic import Field
 
 from cardsolve import piquet, truc
 from cardsolve._sitting import piquet as piquet_sitting
@@ -49,7 +50,7 @@ def piquet_position(rng: random.Random, cards: bool) -> piquet.Deal:
 class Draw(Body):
     """Which position. `score` is for Le Truc, and has the non-dealer's points first."""
 
-    score: list[int] = [0, 0]
+    score: list[int] = Field([0, 0])
     seed: Seed | None = None
 
     def of_truc(self) -> dict[str, Any]:

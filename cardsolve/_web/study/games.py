@@ -89,7 +89,7 @@ def _path(request: Request, name: str) -> Path:
 
 
 async def _for_game(request: Request, name: str, task: Task) -> Response:
-    """Piquet's table holds a bot, which needs Numba, so it is never laid in the server's process."""
+    """Piquet's table holds a bot, which needs Numba, so it stays out of the server's process."""
     if name.startswith("truc"):
         return await answer(request, task)
     return await answer(request, task, "piquet", quick=False)

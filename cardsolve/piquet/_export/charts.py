@@ -28,7 +28,7 @@ def score_shares(blueprint: Blueprint) -> dict[str, list[float]]:
 
 
 class HandClass(NamedTuple):
-    """The hands that share all their traits, and each seat's plans for them, the likeliest first."""
+    """The hands that share all their traits, and each seat's plans, the likeliest first."""
 
     traits: dict[str, str]
     share: float
@@ -54,7 +54,7 @@ def _count_chances(blueprint: Blueprint) -> Floats:
 
 
 def rubicon_chances(blueprint: Blueprint) -> dict[str, list[float]]:
-    """For each seat and each of the `SHORT_TOTALS`, the chance that the last deal leaves it short."""
+    """By seat and `SHORT_TOTALS`, the chance that the last deal leaves it short of 100."""
     chances = _count_chances(blueprint)
     return {
         seat: [float(chances.sum(axis=1 - at)[: RUBICON - total].sum()) for total in SHORT_TOTALS]

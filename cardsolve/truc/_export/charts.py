@@ -9,12 +9,12 @@ from cardsolve.truc._study.summary import Spot, stored_spot
 # Cards are in blues. Each kind has a grey of its own, for print. components.css has the same.
 COLOURS = {
     "highest card": "#1f4f8f",
-    "middle card": "#5b8fc9",
-    "lowest card": "#e4f0fc",
-    "raise": "#e89a2c",
+    "middle card": "#5c91cb",
+    "lowest card": "#eaf3fd",
+    "raise": "#eea032",
     "reste": "#611410",
-    "accept": "#357a50",
-    "concede": "#cbcbcb",
+    "accept": "#387f54",
+    "concede": "#cdcdcd",
 }
 
 
@@ -27,7 +27,8 @@ def by_kind(hand: str, mix: dict[str, float]) -> list[float]:
                 "highest" if action == cards[0] else "lowest" if action == cards[-1] else "middle"
             )
             action = f"{place} card"
-        shares[action] += chance
+        if chance:  # A redeal is never proposed, and has no colour.
+            shares[action] += chance
     return list(shares.values())
 
 

@@ -32,7 +32,7 @@ def _line(solution: Solution, history: str, spot: Spot) -> list[object]:
     """One spot for the explorer. There are thousands, so each is short.
 
     It has the seat, the reach, each action with its frequency and whether it ends the round, and
-    the hands. Those are one text: each hand, a "?" if it seldom comes, and a percent for each action.
+    the hands. Those are one text: each hand, a "?" if it is rare, and a percent for each action.
     """
     situation = read_history(history, solution.rules, solution.score).situation
     frequencies = spot.frequencies()

@@ -62,9 +62,7 @@ def explore(view: View) -> Exploration:
     """
     rules, score, seat, hand, history, _ = checked_view(view)
     if score is None:
-        raise InputError(
-            "a round for points is no part of the whole game; give a view with a score"
-        )
+        raise InputError("a round for points is no part of a game; give a view with a score")
     position = read_position(hand, history, rules, score, seat)
     if position.situation.over:
         raise InputError("the round is over, so there is no next turn to explore")

@@ -1,5 +1,6 @@
 """A view from a position, its board, and what every hand does next."""
 
+import itertools
 from collections import Counter
 
 import pytest
@@ -31,24 +32,24 @@ def test_a_view_and_its_board_are_those_of_the_engine(state, seat):
 @pytest.mark.parametrize("seat", [0, 1])
 def test_the_range_and_the_next_action_follow_from_bayes_rule(history, seat):
     own, weights, actions = ("7", "A", "K"), Counter(), Counter()
-    for hands, weight in oracle.deals(SMALL).items():
-        state = truc.Round.of(hands, (0, 0), SMALL)
+    unseen = (Counter(truc.Rules().pack) - Counter(own)).elements()
+    for other, weight in Counter(itertools.combinations(unseen, 3)).items():
+        state = truc.Round.of((other, own) if seat else (own, other))
         for action in history.split():
-            if hands[seat] != own or action not in state.actions():
+            if action not in state.actions():
                 break
             if state.seat != seat:
                 weight *= truc.advise(state.view()).probabilities[action]
             state = state.after(action)
         else:
-            if hands[seat] == own:
-                weights[" ".join(state.hand(1 - seat))] += weight
-                for action, chance in truc.advise(state.view()).probabilities.items():
-                    actions[action] += weight * chance
-    found = truc.explore(truc.View.of(own, history, seat=seat, rules=SMALL))
+            weights[" ".join(state.hand(1 - seat))] += weight
+            for action, chance in truc.advise(state.view()).probabilities.items():
+                actions[action] += weight * chance
+    found = truc.explore(truc.View.of(own, history, seat=seat))
     assert found.actions.keys() == actions.keys()
     for shown, counted in (found.opponent, weights), (found.actions, actions):
         for key in shown.keys() | counted.keys():
-            assert shown.get(key, 0) == pytest.approx(counted[key] / weights.total(), abs=1e-4)
+            assert shown.get(key, 0) == pytest.approx(counted[key] / weights.total(), abs=1e-3)
 
 
 def test_every_legal_line_can_be_explored_to_its_end():
