@@ -23,7 +23,7 @@ nav:
   - index.md
   - tutorial.md
   - glossary.md
-  - Use: [commands.md, play.md, python.md, files.md, limits.md]
+  - Use: [web.md, commands.md, play.md, python.md, api.md, files.md, limits.md]
   - Le Truc: [truc.md, truc-analysis.md, truc-habits.md, truc-play.md, truc-findings.md, truc-method.md]
   - Piquet: [piquet.md, piquet-notation.md, piquet-tables.md, piquet-findings.md, piquet-method.md, piquet-cards.md, piquet-benchmarks.md]
   - Other forms of Piquet: [piquet-forms.md, piquet-several.md, piquet-several-method.md]

@@ -36,14 +36,14 @@ def test_the_page_loads_nothing_fits_and_explores(browser, report, width):
     own = dealers.locator("tr").nth(2 + 8).locator("td").nth(10).inner_text()
     assert own == f"{100 - 100 * truc.win_chance((10, 8)):.1f}"
     assert page.locator("#opening .grid > div").count() == 120
-    assert re.search(r"raise \d+%", page.inner_text("#opening .grid"))
+    assert re.search(r"raise: \d+%", page.inner_text("#opening .grid"))
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
     page.get_by_role("button", name="K ·").click()
     assert "After K" in page.inner_text("#where")
     advice = truc.advise("7 A 9", "K")
     shown = page.locator("#hands .grid > div", has_text="7 A 9").inner_text()
-    assert f"{advice.best} {advice.probabilities[advice.best]:.0%}" in shown
+    assert f"{advice.best}: {advice.probabilities[advice.best]:.0%}" in shown
     page.get_by_role("button", name="raise ·").click()
     assert 20 < page.locator("#hands .grid > div").count() <= 36
     page.get_by_role("button", name="Back").click()

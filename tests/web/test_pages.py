@@ -59,13 +59,14 @@ def test_the_explorer_follows_a_line_and_its_address_holds_it(page):
     page.goto("/")
     look(page, "home")
     page.get_by_role("link", name="Lay out a hand").click()
+    expect(page.locator("#hands .grid")).to_be_visible()
     page.get_by_label("You are the").select_option("dealer")
     page.get_by_label("Your points").select_option("8")
     page.get_by_label("His points").select_option("10")
     press(page, "Change your hand")
     for rank in "nine", "seven", "ace":
         press(page, f"Add the {rank}")
-    expect(page.locator("#advice")).to_contain_text("What he does next")
+    expect(page.locator("#advice td:first-child").nth(2)).to_have_text("Play the ace")
     look(page, "explorer-his-turn")
     follow(page, "K")
     expect(page.locator("#advice")).to_contain_text("Mix: mon reste 82%, play the ace 18%.")
@@ -117,9 +118,9 @@ def test_a_wait_shows_its_progress_and_an_error_is_text_beside_its_field(page):
     press(page, "Count it")
     expect(page.locator("#record-status .error")).to_contain_text("The record, line 1")
     sheet = (Path(__file__).parents[2] / "examples/piquet-chouette.txt").read_text("utf-8")
-    page.get_by_label("Paste or type").fill(re.sub(r"\bAnn\b", "<i>Ann</i>", sheet))
+    page.get_by_label("Paste or type").fill(re.sub(r"\bA\b", "<i>Ann<i>", sheet))
     press(page, "Count it")
-    expect(page.locator("main")).to_contain_text("<i>Ann</i>")
+    expect(page.locator("#record-answer")).to_contain_text("<i>Ann<i>")
     assert page.locator("main img, #record-answer i").count() == 0
 
 

@@ -50,14 +50,14 @@ export function bar(parts) {
   return make("span", {className: "bar", "aria-hidden": true}, pieces);
 }
 
-/** Hands of Le Truc with their key. Each has a `hand`, a `mix`, and whether it is `rare` or `own`. */
+/** Hands of Le Truc with their key. Each has a `hand`, a `mix` of pairs, and may be `rare` or `own`. */
 export function handGrid(hands) {
   const kinds = new Set();
   const cells = hands.map(({hand, mix, rare, own}) => {
-    const taken = Object.entries(mix).filter(([, share]) => share >= 0.005);
+    const taken = mix.filter(([, share]) => share >= 0.005);
     const parts = taken.map(([action, share]) => [kindOf(hand, action), share]);
     parts.forEach(([kind]) => kinds.add(kind));
-    const figures = taken.map(([action, share]) => `${action} ${percent(share, 0)}`).join("\n");
+    const figures = taken.map(([action, share]) => `${action}: ${percent(share, 0)}`).join("\n");
     return make("div", {className: own ? "own" : rare ? "rare" : ""},
       make("b", {}, hand || "no cards"), bar(parts), make("small", {}, figures, own && "\n(yours)"));
   });

@@ -26,7 +26,15 @@ class Step(TrucPosition):
     def result(self) -> dict[str, Any]:
         view = self.view(self.seat)
         advice = answers.of_advice(truc.advise(view), truc.explain(view)) if view.to_act else None
-        return vars(truc.explore(view)) | {"advice": advice}
+        found = truc.explore(view)
+        # Lists keep their order, where JavaScript would put the keys 7, 8 and 9 first.
+        hands = [(hand, [*mix.items()], found.reach[hand]) for hand, mix in found.mixes.items()]
+        return {
+            "advice": advice,
+            "actions": [*found.actions.items()],
+            "range": [*found.opponent.items()],
+            "hands": hands,
+        }
 
 
 @router.post("/scene")

@@ -38,8 +38,19 @@ def _in_turn(sheet: Sheet, names: tuple[str, ...], points: tuple[int, int]) -> t
     return points if first == sheet.next_players[0] else (points[1], points[0])
 
 
+def _with_stand_ins(sheet: Sheet, text: str) -> tuple[str, dict[str, str]]:
+    """A line with a plain word for each name such as "P1" or "Ann B.", and what each stands for."""
+    meant = {}
+    for place, name in enumerate(sorted(sheet.players, key=len, reverse=True), 1):
+        if not name.isalpha() and not name.isdigit():
+            meant[word := "Player" + "x" * place] = name
+            text = re.sub(rf"(?<!\w){re.escape(name)}\.?(?!\w)", word, text, flags=re.IGNORECASE)
+    return text, meant
+
+
 def _entered(sheet: Sheet, number: int, text: str) -> Sheet:
-    row = row_in(number, _PARTIE.sub("deal", text), is_long=True)
+    plainly, meant = _with_stand_ins(sheet, text)
+    row = row_in(number, _PARTIE.sub("deal", plainly), is_long=True)
     if not row or row.is_totals:
         raise InputError(
             "{} is not a result; write the two who played and their points, as in "
@@ -47,7 +58,8 @@ def _entered(sheet: Sheet, number: int, text: str) -> Sheet:
         )
     if row.deal not in (None, len(sheet.results) + 1):
         raise InputError(f"result {len(sheet.results) + 1} comes next, not {row.deal}")
-    return sheet.after(*(_in_turn(sheet, row.names, row.points) if row.names else row.points))
+    names = tuple(meant.get(name, name) for name in row.names or ())
+    return sheet.after(*(_in_turn(sheet, names, row.points) if names else row.points))
 
 
 @public

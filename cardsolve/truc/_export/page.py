@@ -23,7 +23,7 @@ def _cells(spot: Spot) -> list[tuple[str, list[tuple[str, float]], str]]:
     for hand, (_, mix) in spot.hands.items():
         shown = {action: chance for action, chance in mix.items() if chance >= _LEAST_SHOWN}
         parts = [part for part in zip(_KINDS, by_kind(hand, shown), strict=True) if part[1]]
-        figures = "\n".join(f"{action} {chance:.0%}" for action, chance in shown.items())
+        figures = "\n".join(f"{action}: {chance:.0%}" for action, chance in shown.items())
         cells.append((hand, parts, figures))
     return cells
 

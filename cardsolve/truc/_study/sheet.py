@@ -71,8 +71,8 @@ class CheatSheet:
         hand, (cell, *_) = max(self.cells.items(), key=lambda row: len({*row[1][0]}) == 2)
         doing = {"r": "raises", "m": "says mon reste"}
         deeds = [
-            f"{doing.get(letter, f'leads the {letter}')} {n} time{'s' * (n > 1)} in {_PARTS}"
-            for letter, n in Counter(cell if len(cell) > 1 else cell * _PARTS).items()
+            f"{doing.get(letter, f'leads the {letter}')} in {count / len(cell):.0%} of rounds"
+            for letter, count in Counter(cell).items()
         ]
         return (
             f"{key} For example, the hand {hand.replace(' ', '')} has {cell} under lead: with "

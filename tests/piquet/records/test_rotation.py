@@ -89,3 +89,10 @@ def test_results_may_be_written_in_several_ways(read):
 def test_a_fault_is_named(read, lines, message):
     with pytest.raises(InputError, match=message):
         read(*lines)
+
+
+@pytest.mark.parametrize("name", ["P1", "Player 1", "Ann B", "<i>Ann<i>", "Jean-Luc", "O'Neil"])
+def test_a_result_may_use_any_name_that_the_players_line_gives(tmp_path, name):
+    lines = "game: chouette", f"players: {name}, Bob, Cy", f"Bob 114, {name} 164"
+    (tmp_path / "a.txt").write_text("\n".join(lines))
+    assert piquet.read_sheet(tmp_path / "a.txt").balances == {name: 30, "Bob": -15, "Cy": -15}

@@ -7,7 +7,6 @@ import pytest
 import truc_oracle as oracle
 from hypothesis import given
 from hypothesis import strategies as st
-from truc_oracle import SMALL
 
 from cardsolve import InputError, truc
 
@@ -28,10 +27,10 @@ def test_a_view_and_its_board_are_those_of_the_engine(state, seat):
             assert board.offered == now.after("accept").stake
 
 
-@pytest.mark.parametrize("history", ["", "A", "raise", "A K", "raise accept A"])
+@pytest.mark.parametrize("history", ["", "A", "raise", "A 9", "A raise"])
 @pytest.mark.parametrize("seat", [0, 1])
 def test_the_range_and_the_next_action_follow_from_bayes_rule(history, seat):
-    own, weights, actions = ("7", "A", "K"), Counter(), Counter()
+    own, weights, actions = ("7", "A", "9"), Counter(), Counter()
     unseen = (Counter(truc.Rules().pack) - Counter(own)).elements()
     for other, weight in Counter(itertools.combinations(unseen, 3)).items():
         state = truc.Round.of((other, own) if seat else (own, other))

@@ -2,9 +2,15 @@
 import {make, percent, redraw} from "./components.js";
 
 const QUIET_MS = 300;
-const WORDS = {Compiling: "Getting the solver ready, which is slow only the first time"};
+const WORDS = {
+  Compiling: "Getting the solver ready, which is slow only the first time",
+  Scores: "Solving every later score by these rules, once",
+};
 
 const sentence = text => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+
+// A page that comes back from the browser's memory may be out of date, and has dropped its questions.
+addEventListener("pageshow", event => event.persisted && location.reload());
 
 /** One line of questions, with the box that tells of them. A new question drops the last. */
 export class Asker {
@@ -13,6 +19,7 @@ export class Asker {
 
   constructor(box) {
     this.#box = box;
+    addEventListener("pagehide", () => this.clear());  // The server can then stop a long solve.
   }
 
   /** Drop the question in hand, and say nothing. */

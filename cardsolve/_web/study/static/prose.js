@@ -9,10 +9,10 @@ export const plural = (count, word) => `${count} ${word}${count === 1 ? "" : "s"
 /** A number to some places, with a true minus sign, and with none on a zero. */
 export const fixed = (number, digits = 1) => number.toFixed(digits).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
 
-/** A table. `isMarked` says which rows stand out; their text must say why. */
+/** A table. `isMarked` says which rows stand out; their text must say why. A row of one cell spans them all. */
 export function table(header, rows, isMarked = () => false) {
   return make("div", {className: "scroll"}, make("table", {className: "figures"},
     make("thead", {}, make("tr", {}, header.map(text => make("th", {scope: "col"}, text)))),
     make("tbody", {}, rows.map((row, at) =>
-      make("tr", {className: isMarked(at) ? "marked" : ""}, row.map(cell => make("td", {}, cell)))))));
+      make("tr", {className: isMarked(at) ? "marked" : ""}, row.map(cell => make("td", {colSpan: row.length > 1 ? 1 : header.length}, cell)))))));
 }

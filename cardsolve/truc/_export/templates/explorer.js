@@ -6,7 +6,7 @@ function handsAt(spot) {
   const actions = spot.actions.map(([action]) => action);
   return spot.hands.split(";").filter(Boolean).map(text => {
     const [hand, ...percents] = text.split(",");
-    const mix = Object.fromEntries(percents.map((share, at) => [actions[at], share / 100]));
+    const mix = percents.map((share, at) => [actions[at], share / 100]);
     return {hand: hand.replace("?", ""), mix, rare: hand.endsWith("?")};
   });
 }

@@ -13,6 +13,7 @@ const EXAMPLE = `# What Elder knows, after two tricks. T is the ten.
 elder: AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C
 elder discards: 9H 7H 8D 7C
 elder draws: TS AH AD 9C
+elder sees: KD
 younger takes: 3
 younger point: good
 younger sequence: good

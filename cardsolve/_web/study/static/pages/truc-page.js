@@ -58,15 +58,15 @@ function showLine(history) {
 function hisTurn(actions) {
   return [
     heading("What he does next"),
-    table(["His action", "How often"], Object.entries(actions).map(([action, share]) => [wordsFor(action), percent(share)])),
+    table(["His action", "How often"], actions.map(([action, share]) => [wordsFor(action), percent(share)])),
     note("These are over all the hands that he may hold, if he plays well. You can follow any of them, even one that he never chooses."),
   ];
 }
 
-function allHands(scene, {mixes, reach}) {
-  const yours = scene.to_act === "you", most = Math.max(...Object.values(reach));
-  const hands = Object.entries(mixes).map(([hand, mix]) =>
-    ({hand, mix, rare: reach[hand] < SELDOM * most, own: yours && hand === scene.hand.join(" ")}));
+function allHands(scene, listed) {
+  const yours = scene.to_act === "you", most = Math.max(...listed.map(([, , reach]) => reach));
+  const hands = listed.map(([hand, mix, reach]) =>
+    ({hand, mix, rare: reach < SELDOM * most, own: yours && hand === scene.hand.join(" ")}));
   return [
     heading(yours ? "What you would do with each hand" : "What he does with each hand"),
     note("Each box has the cards still held (T is the ten), and how often each action is best with them. A dashed box is a hand that seldom comes this way."),
@@ -93,10 +93,10 @@ async function show() {
 
   const found = await aboutTurn.ask("/study/truc/explore", position, {waiting: "Solving this part of the round"});
   if (!found) return;
-  redraw(byId("table"), trucTable(scene, Object.keys(found.actions), act, found.actions));
+  redraw(byId("table"), trucTable(scene, found.actions.map(([action]) => action), act, Object.fromEntries(found.actions)));
   redraw(byId("advice"), found.advice ? trucAdvice(found.advice) : hisTurn(found.actions));
-  redraw(byId("range"), trucRange(found.opponent, ranksOf(scene.position.rules)));
-  redraw(byId("hands"), allHands(scene, found));
+  redraw(byId("range"), trucRange(found.range, ranksOf(scene.position.rules)));
+  redraw(byId("hands"), allHands(scene, found.hands));
 }
 
 form.onchange = event => {

@@ -33,8 +33,8 @@ export function discardAdvice(advice) {
   const listed = [...advice.options, ...(advice.compared && !advice.options.some(isOwn) ? [advice.compared] : [])];
   const name = each => [wordsFor("exchange", each.discard.join(" ") || "nothing"), isOwn(each) && " (yours)"];
   const worths = listed.map((each, at) =>
-    [name(each), withError(each.value, each.stderr, 1), at ? withError(each.loss, each.loss_stderr, 1) : "best"]);
-  const chances = listed.map(each => [name(each), ...Object.values(each.chances).map(chance => percent(chance, 0))]);
+    [name(each), withError(each.value, each.stderr, 1), !at ? "best" : each.close ? "as good" : withError(each.loss, each.loss_stderr, 1)]);
+  const chances = listed.flatMap(each => [[name(each)], Object.values(each.chances).map(chance => percent(chance, 0))]);
   return [
     heading("The best discard"),
     advice.announce !== null && paragraph(advice.announce ? "Announce carte blanche first." : "Keep your carte blanche quiet."),
@@ -43,7 +43,7 @@ export function discardAdvice(advice) {
     note(`Worth is the average of ${advice.deals.toLocaleString("en")} random deals, in ${advice.unit}. Cost is how far that falls short of the best. `,
       listed.some(each => each.loss < 0) && BY_LUCK, "The ± is the usual error from trying only some deals."),
     make("details", {}, make("summary", {}, "How often each discard scores"),
-      table(["Throw", "Point", "Sequence", "Set", "Cards", "Pique"], chances, at => isOwn(listed[at])),
+      table(["Point", "Sequence", "Set", "Cards", "Pique"], chances),
       note("Cards is winning most of the tricks. Pique includes repique.")),
     prospectsOf(advice.prospects, "exchange"),
   ];
@@ -124,7 +124,7 @@ export function piquetReview({decisions, loss, unit}) {
   return [
     heading("The review"),
     make("p", {className: "lead"},
-      `${plural(decisions.length, "decision")} cost ${fixed(loss, 2)} ${units} in all. ${decisions.length - costly.length} cost nothing.`),
+      `${plural(decisions.length, "decision")} cost ${fixed(loss, 2)} ${units} in all. Of them, ${decisions.length - costly.length} cost nothing.`),
     rows.length > 0 && table(["Where", "Chosen", "Best", "Cost"], rows),
     note("A cost is what a choice gave up against the best play, on average, judged only by what its player could see. The ± is the usual error from trying only some deals."),
   ];

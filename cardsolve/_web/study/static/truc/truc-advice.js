@@ -49,8 +49,8 @@ export function trucCost(advice, chosen) {
 }
 
 /** The opponent's range: the chance of each rank, and of each hand. */
-export function trucRange(opponent, ranks) {
-  const hands = Object.entries(opponent).filter(([hand]) => hand);
+export function trucRange(range, ranks) {
+  const hands = range.filter(([hand]) => hand);
   if (!hands.length) return [];
   const holding = rank => hands.reduce((sum, [hand, chance]) => sum + (hand.includes(rank) ? chance : 0), 0);
   const cells = listed => make("div", {className: "odds-of"}, listed.map(([hand, chance]) =>
@@ -71,12 +71,12 @@ export function trucRange(opponent, ranks) {
 export function trucReview({decisions, loss}) {
   const costly = decisions.filter(each => each.loss >= 5e-5), fine = decisions.length - costly.length;
   const rows = costly.map(each => [
-    [`Round ${each.round}, holding ${each.hand}`, make("small", {}, each.history ? `after ${each.history}` : "at the start")],
+    [`Round ${each.round}, holding ${each.hand || "no cards"}`, make("small", {}, each.history ? `after ${each.history}` : "at the start")],
     wordsFor(each.action), wordsFor(each.best), percent(each.loss, 2) + (each.on_path ? "" : "*"),
   ]);
   return [
     heading("The review"),
-    make("p", {className: "lead"}, `Your ${plural(decisions.length, "decision")} cost ${percent(loss, 2)} of a game in all. ${fine} cost nothing.`),
+    make("p", {className: "lead"}, `Your ${plural(decisions.length, "decision")} cost ${percent(loss, 2)} of a game in all. Of them, ${fine} cost nothing.`),
     rows.length > 0 && table(["Where", "You chose", "Likeliest best", "Cost"], rows),
     note("A cost is the chance of the game that a choice gave up against best play, judged only by what you could see. Luck has no part in it.",
       costly.some(each => !each.on_path) && " A star marks a position that best play does not come to, where the cost rests on a guess at his hand."),
