@@ -22,7 +22,7 @@ def raise_is_reste(situation: Situation) -> bool:
     return situation.ceiling is not None and situation.offered >= situation.ceiling
 
 
-@remember(8)
+@remember(144)  # A few kB for each score, since a server is asked about all in turn.
 def needless_bets(payoffs: Payoffs) -> NDArray[np.int8]:
     """By state and edge: NEEDED, or else why not."""
     graph = payoffs.graph
