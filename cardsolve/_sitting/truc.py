@@ -39,6 +39,8 @@ def scene_of(view: truc.View) -> dict[str, Any]:
     def who(seat: int | None) -> str | None:
         return None if seat is None else "you" if seat == own else "opponent"
 
+    earlier = (view._replace(history=view.history[:done]) for done in range(len(view.history)))
+    seats = [each.board.seat for each in earlier]
     return {
         **board._asdict(),
         "seat": SEATS[own],
@@ -46,6 +48,7 @@ def scene_of(view: truc.View) -> dict[str, Any]:
         "other_holds": HAND_SIZE - len(board.played[other]),
         "played": (board.played[own], board.played[other]),
         "tricks": [who(seat) for seat in board.tricks],
+        "line": [(who(seat), action) for seat, action in zip(seats, view.history, strict=True)],
         "to_act": who(board.seat),
         "winner": who(board.winner),
         "actions": view.actions,

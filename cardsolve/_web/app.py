@@ -15,7 +15,7 @@ from cardsolve._core.checks import quoted
 from cardsolve._web.api import piquet, truc
 from cardsolve._web.desk import NOTICES_HEADER, Desk, response_of
 from cardsolve._web.guards import Guards
-from cardsolve._web.outcomes import failure
+from cardsolve._web.outcomes import Refusal, failure
 from cardsolve._web.study import drill, explorer, games, pages
 
 _ABOUT = "Advice, bots, rules and reviews for Le Truc and Piquet. No route keeps any state."
@@ -54,6 +54,11 @@ async def _on_bad_route(request: Request, error: Exception) -> Response:
     return response
 
 
+async def _on_refusal(_: Request, error: Exception) -> Response:
+    assert isinstance(error, Refusal)
+    return response_of(failure(error.status, str(error)))
+
+
 @asynccontextmanager
 async def _with_a_desk(app: FastAPI) -> AsyncIterator[None]:
     app.state.desk = Desk()
@@ -80,6 +85,7 @@ def make_app(folder: Path, hosts: Sequence[str], origins: Sequence[str], anywher
         app.include_router(part.router, include_in_schema=False)
     app.add_exception_handler(RequestValidationError, _on_bad_body)
     app.add_exception_handler(HTTPException, _on_bad_route)
+    app.add_exception_handler(Refusal, _on_refusal)
     if origins:
         app.add_middleware(
             CORSMiddleware,

@@ -1,5 +1,6 @@
 """Each page in real Chromium, on a desktop and on a phone. SCREENSHOTS names a folder for them."""
 
+import functools
 import os
 import re
 from pathlib import Path
@@ -9,7 +10,8 @@ from playwright.sync_api import expect
 
 from cardsolve import piquet, truc
 
-expect.set_options(timeout=int(os.environ.get("XT", 180_000)))  # A first solve may have to compile.
+PATIENCE = 180_000  # Milliseconds. A first solve may have to compile.
+expect.set_options(timeout=PATIENCE)
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 RANKS = dict(
@@ -27,7 +29,7 @@ def page(request, browser, server):
         viewport={"width": request.param, "height": 800}, base_url=server.url
     )
     page, faults = context.new_page(), []
-    page.set_default_timeout(int(os.environ.get("XT", 180_000)))
+    page.set_default_timeout(PATIENCE)
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
     page.on("request", lambda sent: server.url in sent.url or faults.append(sent.url))
@@ -82,7 +84,9 @@ def test_the_explorer_follows_a_line_and_its_address_holds_it(page):
     expect(page.locator("#table")).to_contain_text("Trick 2: yours")
     page.go_back()
     page.reload()
-    expect(page.locator("#line")).to_contain_text("So far: K, 9, raise, accept, 9, A.")
+    expect(page.locator("#table")).to_contain_text(
+        "he raises, you accept, he plays the nine, you play the ace."
+    )
     follow(page, "7")
     follow(page, "Q")
     expect(page.locator("#table")).to_contain_text("You take the round, for 2 points.")
@@ -154,10 +158,10 @@ def test_piquet_gives_discards_a_price_and_answers_on_a_record(page):
         look(page, f"piquet-{button.split()[0].lower()}")
 
 
-def start(page, kind, seed):
+def start(page, kind, seed, level="strong"):
     page.goto(f"/play?seed={seed}")
     page.get_by_label("Game", exact=True).select_option(kind)
-    page.get_by_label("The bot's level").select_option("strong")
+    page.get_by_label("The bot's level").select_option(level)
     press(page, "Deal")
 
 
@@ -199,6 +203,27 @@ def test_a_whole_game_of_le_truc(page):
     expect(page.locator("#review")).to_contain_text(f"cost {review.loss:.2%} of a game")
 
 
+def take_a_turn_of_piquet(table):
+    if "to throw" in table.inner_text():
+        table.locator(".pick").last.click()
+    main = table.locator(".main")
+    (main if main.count() else table.locator("button:enabled").first).click()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", [360], indirect=True)
+def test_a_whole_partie_of_piquet(page):
+    start(page, "partie", 3, "beginner")
+    for table in turns(page):
+        take_a_turn_of_piquet(table)
+    with page.expect_download() as download:
+        press(page, "Download the record")
+    partie = functools.reduce(
+        piquet.Partie.after, piquet.read_deals(download.value.path()), piquet.Partie()
+    )
+    expect(page.locator("#news")).to_contain_text(f"by {abs(partie.payment)}")
+
+
 def test_a_whole_deal_of_piquet(page):
     start(page, "deal", 7)
     for number, table in enumerate(turns(page)):
@@ -206,11 +231,7 @@ def test_a_whole_deal_of_piquet(page):
             press(page, "Hint")
             expect(page.locator("#hint")).to_contain_text("The best play")
             look(page, f"play-piquet-{number}")
-        if "to throw" in table.inner_text():
-            for place in -1, -2, -5:
-                table.locator(".pick").nth(place).click()
-        main = table.locator(".main")
-        (main if main.count() else table.locator("button:enabled").first).click()
+        take_a_turn_of_piquet(table)
     (deal,) = piquet.read_deals(review_and_download(page, "play-piquet-review"))
     expect(page.locator("#news")).to_contain_text(f"you count {deal.count.elder} as Elder")
     page.get_by_role("link", name="New game").click()

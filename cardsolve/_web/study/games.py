@@ -7,7 +7,7 @@ from operator import methodcaller
 from pathlib import Path
 from typing import Any, Literal
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from cardsolve import truc
@@ -17,7 +17,7 @@ from cardsolve._web import limits
 from cardsolve._web.api.bodies import Body, Level, Seed, Words, any_seed
 from cardsolve._web.desk import answer
 from cardsolve._web.outcomes import Refusal, Task
-from cardsolve._web.study.kept_game import NAME, KeptGame, first_record, lock_of
+from cardsolve._web.study.kept_game import NAME, NO_SUCH_GAME, KeptGame, first_record, lock_of
 
 router = APIRouter(prefix="/study")
 
@@ -84,7 +84,7 @@ def _delete(path: Path) -> None:
 
 def _path(request: Request, name: str) -> Path:
     if not NAME.fullmatch(name):
-        raise HTTPException(404)
+        raise Refusal(404, NO_SUCH_GAME)
     return Path(request.app.state.games, f"{name}.txt")
 
 

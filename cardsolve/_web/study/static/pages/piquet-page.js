@@ -22,7 +22,7 @@ play: AS 9S, KS 7D
 `;
 
 const form = byId("setup"), aboutHand = new Asker(byId("setup-status")), aboutRecord = new Asker(byId("record-status"));
-const cardsIn = name => (address().get(name) ?? "").toUpperCase().split(/\s+/).filter(Boolean);
+const cardsIn = name => [...new Set((address().get(name) ?? "").toUpperCase().match(/\S+/g))];
 const inOrder = cards => PACK.filter(card => cards.includes(card)).join(" ");
 const setHand = cards => go({hand: inOrder(cards), compare: ""});
 

@@ -114,7 +114,7 @@ let isActing = false;
 async function step(path, body) {
   if (isActing) return;  // A second press, before the first is drawn.
   isActing = path === "/act";
-  const remedy = () => make("a", {href: location.href}, "Show the game as it stands");
+  const remedy = () => path ? make("a", {href: location.href}, "Show the game as it stands") : make("a", {href: "/play"}, "See your games");
   const game = await aboutGame.ask(route + path, body, {waiting: path === "/play-on" ? "The bot is thinking" : "Working", remedy});
   isActing = false;
   if (!game) return;

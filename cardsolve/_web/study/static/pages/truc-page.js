@@ -45,13 +45,11 @@ function togglePicker() {
   showPicker([]);
 }
 
-function showLine(history) {
+function showWaysBack(history) {
   const back = (words, to) => make("button", {"data-key": words, onclick: () => go({history: to.join(" ")})}, words);
   const hadFocus = byId("line").contains(document.activeElement);
-  redraw(byId("line"), history.length > 0 && [
-    paragraph(`So far: ${history.join(", ")}.`),
-    make("div", {className: "row"}, back("Take back", history.slice(0, -1)), back("Start the round again", [])),
-  ]);
+  redraw(byId("line"), history.length > 0 &&
+    make("div", {className: "row"}, back("Take back", history.slice(0, -1)), back("Start the round again", [])));
   if (hadFocus && !history.length) byId("table").querySelector("button")?.focus();
 }
 
@@ -79,6 +77,9 @@ async function show() {
   if (switches.some(each => each.checked) || ["ranks", "copies", "target"].some(name => address().has(name))) {
     form.querySelector("details").open = true;
   }
+  for (const name of ["me", "opponent"]) {
+    for (const option of form.elements[name].options) option.disabled = Number(option.value) >= position.rules.target;
+  }
   aboutTurn.clear();
   for (const id of ["advice", "range", "hands"]) redraw(byId(id));
   const remedy = () => make("button", {onclick: () => go(position.history ? {history: ""} : {hand: "", me: "", opponent: ""})},
@@ -88,7 +89,7 @@ async function show() {
   if (!scene) return;
   const {history} = scene.position, act = action => go({history: [...history, action].join(" ")});
   redraw(byId("table"), trucTable(scene, scene.actions, act));
-  showLine(history);
+  showWaysBack(history);
   if (!scene.to_act) return;
 
   const found = await aboutTurn.ask("/study/truc/explore", position, {waiting: "Solving this part of the round"});
@@ -104,6 +105,9 @@ form.onchange = event => {
   // Another seat or pack makes the line meaningless. Another score or rule usually does not.
   if (["seat", "ranks", "copies", "sixes"].includes(event.target.name)) changes.history = "";
   if ("sixes" in changes) changes.hand = asked().hand.replace(/[68]/g, changes.sixes ? "6" : "8");
+  for (const name of ["me", "opponent"]) {
+    if (asked()[name] >= Number(changes.target)) changes[name] = changes.target - 1;
+  }
   go(changes);
 };
 byId("change").onclick = togglePicker;

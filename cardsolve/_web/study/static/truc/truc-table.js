@@ -50,7 +50,18 @@ export function outcomeOf(scene) {
   return `${words} the round, for ${stakeOf(scene)}.`;
 }
 
-function promptOf(scene) {
+/** Who has done what. */
+function lineOf({line}) {
+  const verbs = {reste: ["say mon reste", "says mon reste"], propose: ["propose new cards", "proposes new cards"]};
+  const deeds = line.map(([who, action]) => {
+    const [own, his] = isCard(action) ? [`play the ${RANK_NAMES[action]}`, `plays the ${RANK_NAMES[action]}`]
+      : verbs[action] ?? [action, `${action}s`];
+    return who === "you" ? `you ${own}` : `he ${his}`;
+  });
+  return deeds.length > 0 && note(`So far: ${deeds.join(", ")}.`);
+}
+
+function promptOf(scene, isLive) {
   if (!scene.to_act) return outcomeOf(scene);
   const yours = scene.to_act === "you";
   const offers = {
@@ -58,7 +69,7 @@ function promptOf(scene) {
     reste: `${yours ? "He says" : "You say"} mon reste, to play for the whole game. `,
     propose: `${yours ? "He proposes" : "You propose"} new cards. `,
   };
-  return (offers[scene.offer] ?? "") + (yours ? "Your turn." : "His turn.");
+  return (offers[scene.offer] ?? "") + (!yours ? "His turn." : isLive ? "Your turn." : "");
 }
 
 /**
@@ -82,9 +93,10 @@ export function trucTable(scene, actions = [], act = null, often = {}) {
     paragraph(`Your opponent has ${plural(opponent, "point")}. The stake is `, make("b", {}, stakeOf(scene)), "."),
     backs(scene.other_holds),
     tricks(scene),
+    lineOf(scene),
     paragraph(`You are the ${scene.seat}, with ${plural(me, "point")} of ${rules.target}.`),
     make("div", {className: "cards"}, hand),
-    make("p", {className: "prompt"}, promptOf(scene), actions.length > 0 && !yours && " Choose what he does:",
+    make("p", {className: "prompt"}, promptOf(scene, actions.length > 0), actions.length > 0 && !yours && " Choose what he does:",
       yours && actions.some(isCard) && ` Press a card${words.length ? ", or:" : "."}`),
     hisCards.length > 0 && make("div", {className: "cards suit"}, hisCards),
     make("div", {className: "row"}, words),
