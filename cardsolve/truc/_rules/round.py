@@ -51,7 +51,7 @@ class Board(NamedTuple):
 
     Examples:
         >>> from cardsolve import truc
-        >>> board = truc.View.of("7 A 9", "A Q raise").board
+        >>> board = truc.View.of("K K Q", "A Q raise").board
         >>> board.played, board.tricks, board.offer, board.offered
         ((('A',), ('Q',)), (0,), 'raise', 2)
     """
