@@ -109,13 +109,17 @@ def speed(scratch: Path) -> Figures:
 
 
 def memory(scratch: Path) -> Figures:
-    """The megabytes of the server and its workers after each pass through all scores and tricks."""
-    sizes = []
+    """Peak megabytes in each pass through all scores and tricks. The first solves the rounds."""
+    peaks = []
     with server(scratch) as (process, port):
-        for seed in range(4):
+        for seed in range(8):
+            own, workers = [], []
             for score in SCORES:
                 load(port, on_the_path(60, [score], 3, seed))
-            sizes.append(sum(p.memory_info().rss for p in [process, *process.children()]) / 1e6)
-            print(f"After pass {seed + 1}: {sizes[-1]:.0f} MB", flush=True)
-    growth = verdict("The last pass against the second", sizes[-1] / sizes[1], 1.1, at_most=True)
-    return {"megabytes": sizes, "growth": growth}
+                own.append(process.memory_info().rss / 1e6)
+                workers.append(sum(each.memory_info().rss for each in process.children()) / 1e6)
+            peaks.append(max(own) + max(workers))
+            print(f"Pass {seed + 1}: server {max(own):.0f} MB, workers {max(workers):.0f} MB")
+    growth = max(peaks[5:]) / max(peaks[2:5])
+    title = "The last three passes against the three before"
+    return {"megabytes": peaks, "growth": verdict(title, growth, 1.1, at_most=True)}
