@@ -1,27 +1,35 @@
-"""Let a caller that must not wait learn that an answer needs a solve, before the solve begins."""
+"""Let a caller that must not wait learn that an answer needs slow work, before that work begins."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Literal
 
-_hurried = ContextVar("hurried", default=False)
+# Reading a solved round takes part of a second. Solving, or waiting for a solve, takes far longer.
+Work = Literal["loading", "solving"]
+
+_barred: ContextVar[Collection[Work]] = ContextVar("barred", default=())
 
 
 class WouldWait(Exception):
-    """A solve was needed inside `at_once`. Nothing has been changed, so ask again outside it."""
+    """An answer needs work that is barred. Nothing has been changed, so it can be asked again."""
+
+    def __init__(self, work: Work) -> None:
+        super().__init__(work)
+        self.work = work
 
 
 @contextmanager
-def at_once() -> Iterator[None]:
-    """Allow this thread only the answers that are shipped or cached."""
-    token = _hurried.set(True)
+def barring(*work: Work) -> Iterator[None]:
+    """Have this thread raise `WouldWait` in place of some kinds of work."""
+    token = _barred.set(work)
     try:
         yield
     finally:
-        _hurried.reset(token)
+        _barred.reset(token)
 
 
-def before_solving() -> None:
-    """Call this before any solve for advice, and before waiting for another process's."""
-    if _hurried.get():
-        raise WouldWait
+def before(work: Work) -> None:
+    """Call this before any such work for advice."""
+    if work in _barred.get():
+        raise WouldWait(work)

@@ -1,4 +1,4 @@
-"""Where each request is answered: from memory, at once on a thread, or else in a lane."""
+"""Where each request is answered: from memory, on a thread if it needs no solve, or in a lane."""
 
 import asyncio
 import hashlib
@@ -12,7 +12,7 @@ from typing import Any, Literal
 from cachetools import LRUCache
 from fastapi import Request, Response
 
-from cardsolve._core.haste import WouldWait, at_once
+from cardsolve._core.haste import Work, WouldWait, barring
 from cardsolve._core.progress import Update
 from cardsolve._web.lanes import Lane
 from cardsolve._web.outcomes import Outcome, Task, failure, perform
@@ -23,7 +23,6 @@ LaneName = Literal["truc", "piquet", "long"]
 NOTICES_HEADER = "Cardsolve-Notices"
 TICKET_HEADER = "Cardsolve-Ticket"  # A page names its request so, to ask how far it has come.
 
-_THREADS = 8
 _REMEMBERED_BYTES = 16_000_000
 _OVERHEAD_BYTES = 1000  # About what an answer's key and its objects take.
 _MOST_NOTICES, _NOTICE_LENGTH = 10, 300  # A header must be short.
@@ -38,8 +37,8 @@ def response_of(outcome: Outcome) -> Response:
     return Response(outcome.body, outcome.status, headers, "application/json")
 
 
-def _perform_at_once(task: Task) -> Outcome:
-    with at_once():
+def _perform_without(work: tuple[Work, ...], task: Task) -> Outcome:
+    with barring(*work):
         return perform(task)
 
 
@@ -47,7 +46,8 @@ class Desk:
     """All that the server keeps in memory between requests. None of it changes an answer."""
 
     def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(_THREADS)
+        # More threads would be no faster, and each would keep hold of the memory that it had freed.
+        self._threads, self._loader = ThreadPoolExecutor(2), ThreadPoolExecutor(1)
         self._lanes = {"truc": Lane(), "piquet": Lane(), "long": Lane(stops_unwanted=True)}
         self._progress: dict[str, dict[str, Update]] = {}  # By ticket and job.
         self._answers: LRUCache[bytes, Outcome] = LRUCache(
@@ -58,7 +58,8 @@ class Desk:
         """Stop all work."""
         for lane in self._lanes.values():
             lane.close()
-        self._threads.shutdown(cancel_futures=True)
+        for threads in self._threads, self._loader:
+            threads.shutdown(cancel_futures=True)
 
     def progress(self, ticket: str) -> list[dict[str, Any]]:
         """The jobs that a request is in the middle of, the outermost first."""
@@ -75,14 +76,21 @@ class Desk:
         key = hashlib.sha256(request.url.path.encode() + await request.body()).digest()
         if fixed and (known := self._answers.get(key)):
             return response_of(known)
-        outcome = None
-        if quick:
-            with suppress(WouldWait):
-                outcome = await asyncio.wrap_future(self._threads.submit(_perform_at_once, task))
+        outcome = await self._without_solving(task) if quick else None
         outcome = outcome or await self._in_lane(request, task, self._lanes[lane])
         if fixed and outcome.status == 200:
             self._answers[key] = outcome
         return response_of(outcome)
+
+    async def _without_solving(self, task: Task) -> Outcome | None:
+        run = asyncio.get_running_loop().run_in_executor
+        try:
+            return await run(self._threads, _perform_without, ("loading", "solving"), task)
+        except WouldWait as wait:
+            if wait.work == "loading":
+                with suppress(WouldWait):
+                    return await run(self._loader, _perform_without, ("solving",), task)
+        return None
 
     async def _in_lane(self, request: Request, task: Task, lane: Lane) -> Outcome:
         ticket, unwanted = request.headers.get(TICKET_HEADER, ""), threading.Event()

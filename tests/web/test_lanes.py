@@ -12,7 +12,7 @@ import pytest
 from serving import JSON, Server
 
 from cardsolve import truc
-from cardsolve._core.haste import WouldWait, at_once
+from cardsolve._core.haste import WouldWait, barring
 from cardsolve._web import limits
 from cardsolve._web.lanes import Lane
 
@@ -37,9 +37,9 @@ def has_ended(process):
     return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
 
 
-def test_at_once_allows_only_what_needs_no_solve(empty_cache):
+def test_solving_and_loading_can_be_barred(empty_cache):
     rules = truc.Rules(2, 3, 2)
-    with at_once():
+    with barring("solving"):
         assert truc.advise("7 A 9", "K").best
         for question in (
             partial(truc.advise, "A 9", "7 K", me=5, opponent=3),
@@ -49,8 +49,10 @@ def test_at_once_allows_only_what_needs_no_solve(empty_cache):
             with pytest.raises(WouldWait):
                 question()
     solved = truc.advise("7 7 8", rules=rules)
-    with at_once():
+    with barring("solving"):
         assert truc.advise("7 7 8", rules=rules) == solved
+    with barring("loading"), pytest.raises(WouldWait, match="loading"):
+        truc.solution_at((1, 1), rules=rules)
 
 
 def test_a_lane_outlives_its_process():

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from cardsolve._core.haste import before_solving
+from cardsolve._core.haste import before
 from cardsolve._core.once import remember, weakly
 from cardsolve._engine.arrays import Floats
 from cardsolve.truc._advice.first_trick import Play
@@ -142,7 +142,7 @@ class Lines:
 
     def _solve(self, play: Play, seat: int) -> Line:
         """Solve a subgame until it is safe, and its mixes agree with their values."""
-        before_solving()
+        before("solving")
         from cardsolve.truc._solver.resolve import Entry, solve_subgame
 
         challenge = self._challenge(play, seat)
@@ -164,7 +164,7 @@ class Lines:
 
     def _against(self, play: Play, seat: int, weights: tuple[float, ...]) -> Line:
         """The best answer to an opponent who plays this way with each hand by its weight."""
-        before_solving()
+        before("solving")
         from cardsolve.truc._solver.resolve import Entry, solve_subgame
 
         challenge, entering = self._challenge(play, seat), np.array(weights) / max(weights)

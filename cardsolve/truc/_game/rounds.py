@@ -7,7 +7,7 @@ from pathlib import Path
 from cardsolve._core import cache
 from cardsolve._core.checks import amount, true_or_false
 from cardsolve._core.files import FilePath, check_writable
-from cardsolve._core.haste import before_solving
+from cardsolve._core.haste import before
 from cardsolve._core.once import remember
 from cardsolve._core.public import public
 from cardsolve._core.workers import thread_count
@@ -74,9 +74,10 @@ def fetch_or_solve(rules: Rules, score: Score, folder: Path) -> Solution:
     def stored() -> Solution | None:
         return cache.fetch(path, lambda at: read_solution(at, {"truc": Solution._restore}))
 
+    before("loading")
     if solution := stored():
         return solution
-    before_solving()
+    before("solving")
     with cache.exclusive(path) as waited:
         if waited and (solution := stored()):
             return solution
