@@ -90,6 +90,15 @@ def test_a_partie_goes_on_to_its_next_deal(server, kind):
     assert f"you count {first.count.elder} as Elder" in " ".join(game.seen["news"])
 
 
+@pytest.mark.parametrize("action", ["pass", "announce"])
+@pytest.mark.parametrize(("seat", "seed"), [(0, 3516), (1, 1136)])
+def test_a_carte_blanche_may_be_announced_or_kept_quiet(server, seat, seed, action):
+    game = Game(server, kind="deal", seat=seat, seed=seed)
+    assert game.seen["scene"]["actions"] == ["announce", "pass"]
+    assert game.act(action)[-1]["scene"]["phase"] == "exchange"
+    assert piquet.read_deals(game.path)[0].blanche[seat] == (action == "announce")
+
+
 def test_the_drill_draws_positions_as_often_as_they_arise():
     def kind(view):
         return view.seat, len(view.board.tricks), bool(view.board.offer)

@@ -44,7 +44,8 @@ class NewGame(Body):
         if len(_kept_in(folder)) >= limits.GAMES:
             raise Refusal(409, f"{limits.GAMES:,} games are kept already; delete one first")
         setup = Setup(any_seed(self.seed), (self.level,), self.seat)
-        write_text(folder / f"{name}.txt", first_record(self.kind, setup))
+        write_text(path := folder / f"{name}.txt", first_record(self.kind, setup))
+        KeptGame(path).play_on()  # Or the page could see that the bot has a carte blanche to weigh.
         return {"name": name}
 
 

@@ -87,8 +87,13 @@ class KeptGame:
         question = None if self._over else self._table.question(self._states[-1])
         if turn != len(self._states) or question is None:
             raise Refusal(409, _MOVED_ON)
+        before = self._table.text(self._states[-1])
         self._take(question.read(typed))
-        self._save()
+        # A record has no line for Elder's keeping a carte blanche quiet, until Younger has spoken.
+        if self._table.text(self._states[-1]) == before:
+            self.play_on()
+        else:
+            self._save()
 
     def _unprompted(self) -> bool:
         """Whether the next turn is the bot's, or a formality of the user's."""
