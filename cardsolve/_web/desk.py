@@ -54,6 +54,11 @@ class Desk:
             _REMEMBERED_BYTES, lambda outcome: len(outcome.body) + _OVERHEAD_BYTES
         )
 
+    def give_up(self) -> None:
+        """Refuse every request that waits for a solve."""
+        for lane in self._lanes.values():
+            lane.give_up()
+
     def close(self) -> None:
         """Stop all work."""
         for lane in self._lanes.values():

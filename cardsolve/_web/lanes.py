@@ -19,6 +19,7 @@ from cardsolve._web.outcomes import Outcome, Task, failure, perform
 
 _POLL_SECONDS = 0.1
 _BUSY = f"{limits.WAITING} solves are waiting already; ask again when they are done"
+_STOPPING = "the server is stopping"
 _LOST = "the solver stopped, perhaps for lack of memory; ask again, and it will start afresh"
 
 
@@ -68,10 +69,14 @@ class Lane:
         future.add_done_callback(lambda _: self._room.release())
         return future
 
-    def close(self) -> None:
-        """Drop every task, and stop the process. The cache's writes are atomic."""
+    def give_up(self) -> None:
+        """Refuse the task in hand, and every later one. The cache's writes are atomic."""
         self._closed = True
-        self._queue.shutdown(cancel_futures=True)
+
+    def close(self) -> None:
+        """Give up, and wait for the process to end."""
+        self.give_up()
+        self._queue.shutdown()
         self._stop()
 
     def _pipe(self) -> Connection:
@@ -95,6 +100,8 @@ class Lane:
     def _run(
         self, task: Task, show: Callable[[progress.Update], None], unwanted: threading.Event
     ) -> Outcome:
+        if self._closed:
+            return failure(503, _STOPPING)
         try:
             pipe = self._pipe()
             pipe.send(task)
@@ -106,4 +113,4 @@ class Lane:
         except (EOFError, OSError):
             pass
         self._stop()
-        return failure(503, _LOST)
+        return failure(503, _STOPPING if self._closed else _LOST)

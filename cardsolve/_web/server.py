@@ -7,6 +7,7 @@ import threading
 import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 import uvicorn
@@ -17,6 +18,15 @@ from cardsolve._core.errors import FileError, InputError
 from cardsolve._web.app import make_app
 
 _NAME = r"[a-z0-9_.-]+"
+
+
+class _Server(uvicorn.Server):
+    """On Ctrl-C it answers those who wait for a solve, where uvicorn's own would wait too."""
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        app: Any = self.config.app
+        app.state.desk.give_up()
+        await super().shutdown(sockets)
 
 
 def _listener(host: str, port: int) -> socket.socket:
@@ -77,5 +87,5 @@ def run(
             print("Anybody who can reach this machine can use it, and see the games.", flush=True)
         if browser:  # Its request waits in the socket until the server is ready.
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=1)
-        uvicorn.Server(config).run([listener])
+        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=5)
+        _Server(config).run([listener])

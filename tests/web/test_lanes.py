@@ -89,3 +89,16 @@ def test_a_server_that_is_killed_leaves_no_solve_behind(tmp_path):
         (worker,) = until(lambda: workers_of(server))
         server.process.kill()
         until(lambda: has_ended(worker))
+
+
+def test_ctrl_c_answers_those_who_wait_and_prints_no_traceback(tmp_path, capfd):
+    with Server(tmp_path) as server:
+        clients = [server.connect() for _ in range(2)]
+        for client in clients:
+            client.request("POST", "/api/truc/advise", SLOW, JSON)
+        until(lambda: workers_of(server))
+        assert server.get("/").status == 200
+    for client in clients:
+        with closing(client):
+            assert json.load(client.getresponse()) == {"error": "the server is stopping"}
+    assert (server.process.returncode, capfd.readouterr().err) == (130, "")
