@@ -9,8 +9,6 @@ if TYPE_CHECKING:
     from cardsolve import piquet
     from cardsolve._core.files import FilePath
 
-PLAYERS = "A", "B"  # Where a record names nobody. A is Elder in the odd deals.
-
 
 def of_discard(advice: "piquet.DiscardAdvice") -> dict[str, Any]:
     """Advice on a discard."""
@@ -67,17 +65,14 @@ def _of_partie(partie: "piquet.Partie | None") -> dict[str, Any]:
 
 def of_score(record: "FilePath") -> dict[str, Any]:
     """The count of each deal in a record and how its partie stands, or else its sheet."""
-    from cardsolve.piquet._records.record import read_record
+    from cardsolve.piquet._records.record import PLAYERS, read_record
 
     if is_sheet(record):
         return _of_sheet(cardsolve.piquet.read_sheet(record))
     deals, partie, named = read_record(record)
     results = []
-    for _, replay, given in deals:
-        if replay:
-            replay.check_shown()
-        count = replay.deal.count if replay else None
-        elder, younger = (count.elder, count.younger) if count else given or (0, 0)
-        items = [item._asdict() for item in count.items] if count else []
-        results.append({"elder": elder, "younger": younger, "over": bool(given), "items": items})
+    for deal in deals:
+        elder, younger, items = deal.counted()
+        count = {"elder": elder, "younger": younger, "over": bool(deal.points)}
+        results.append(count | {"items": [item._asdict() for item in items]})
     return {"deals": results, **_of_partie(partie), "players": named or PLAYERS}

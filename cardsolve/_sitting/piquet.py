@@ -14,7 +14,7 @@ from cardsolve._sitting.setup import Setup
 from cardsolve._sitting.table import Question
 from cardsolve.piquet._records.commentary import Commentary
 from cardsolve.piquet._records.news import heard, task_of
-from cardsolve.piquet._records.record import read_record, text_of, whole_deals
+from cardsolve.piquet._records.record import PLAYERS, read_record, text_of, whole_deals
 from cardsolve.piquet._records.steps import start_of, steps_of
 from cardsolve.piquet._rules.cards import SEATS, YOUNGER
 from cardsolve.piquet._rules.count import tricks_of
@@ -185,7 +185,7 @@ class PiquetTable:
     def scene(self, state: State) -> dict[str, Any]:
         """What the user sees, for a page to draw."""
         totals = self._totals(state.partie) if state.partie else "One deal, played for points."
-        about = {"number": len(state.deals), "totals": totals, "player": "AB"[self.user]}
+        about = {"number": len(state.deals), "totals": totals, "player": PLAYERS[self.user]}
         return scene_of(state.deals[-1], self._seat(state)) | about
 
     def text(self, state: State) -> str:

@@ -171,25 +171,23 @@ def open_hand(
 
 
 def _print_counts(file: Path) -> None:
-    from cardsolve.piquet._records.record import read_record
+    from cardsolve.piquet._records.record import PLAYERS, read_record
     from cardsolve.piquet._rules.count import spoken
 
     deals, partie, named = read_record(file)
-    players = named or answers.PLAYERS
+    players = named or PLAYERS
     names = printable(players[0]), printable(players[1])
-    for before, replay, given in deals:
-        if replay:
-            replay.check_shown()
-        count = replay.deal.count if replay else None
-        elder, younger = (count.elder, count.younger) if count else given or (0, 0)
+    for deal in deals:
+        before, replay, given = deal
+        elder, younger, items = deal.counted()
         won = game_won(before, before._counted(*given), names) if before and given else []
-        if before and named and not count:
+        if before and named and not replay:
             first, second = (younger, elder) if before.elder else (elder, younger)
             print(f"Deal {before.deals + 1}: {names[0]} {first}, {names[1]} {second}.", *won)
             continue
         if before:
             print(f"Deal {before.deals + 1}: {names[before.elder]} is Elder.")
-        for item in count.items if count else ():
+        for item in items:
             print(spoken(item))
         print(f"Elder {elder}, Younger {younger}{'' if given else ' so far'}.", *won)
         print(end="\n" * bool(partie))

@@ -122,6 +122,7 @@ def play(
 ) -> None:
     """Play a partie against the bot. The record is saved after every step."""
     from cardsolve._sitting.piquet import PiquetTable
+    from cardsolve.piquet._records.record import PLAYERS
     from cardsolve.piquet._records.steps import start_of
     from cardsolve.piquet._rules.cards import read_seat
 
@@ -140,7 +141,7 @@ def play(
         partie = _partie_at(rules, setup.seat, me, opponent, deals_left)
         played, given = [], [] if deal is None else [_chosen_deal(deal, setup, partie)]
     table = PiquetTable(setup, partie, given, loaded(blueprint))
-    files = Files("piquet", resume, record, f" --player {'AB'[table.user]}")
+    files = Files("piquet", resume, record, f" --player {PLAYERS[table.user]}")
     play_saved(table, table.states(played), setup, files, hints)
 
 

@@ -29,6 +29,9 @@ class PiquetRules(Body):
     target: int | None = None
     small_cards_count: bool = True
 
+    def chosen(self) -> piquet.Rules:
+        return piquet.Rules(**vars(self))
+
 
 class PiquetDiscard(Body):
     """See `piquet.advise_discard`."""
@@ -48,7 +51,7 @@ class PiquetDiscard(Body):
     seed: Seed = 0
 
     def result(self) -> dict[str, Any]:
-        asked: dict[str, Any] = vars(self) | {"rules": piquet.Rules(**vars(self.rules))}
+        asked: dict[str, Any] = vars(self) | {"rules": self.rules.chosen()}
         return answers.of_discard(piquet.advise_discard(**asked))
 
 
@@ -128,7 +131,7 @@ class PiquetDeal(Body):
     seed: Seed | None = None
 
     def result(self) -> dict[str, Any]:
-        how: dict[str, Any] = {"rules": piquet.Rules(**vars(self.rules)), "standing": self.standing}
+        how: dict[str, Any] = {"rules": self.rules.chosen(), "standing": self.standing}
         if self.elder is self.younger is self.talon is None:
             return _of_deal(piquet.Deal.shuffled(random.Random(any_seed(self.seed)), **how))
         if self.elder is None or self.younger is None:

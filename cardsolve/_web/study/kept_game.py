@@ -95,12 +95,13 @@ class KeptGame:
         else:
             self._save()
 
+    def _is_choice(self, state: Any) -> bool:
+        """Whether a turn is the user's, and no mere formality."""
+        question = self._table.question(state)
+        return question is not None and not (question.only and question.formality)
+
     def _unprompted(self) -> bool:
-        """Whether the next turn is the bot's, or a formality of the user's."""
-        if self._over:
-            return False
-        question = self._table.question(self._states[-1])
-        return question is None or bool(question.only and question.formality)
+        return not self._over and not self._is_choice(self._states[-1])
 
     def play_on(self) -> None:
         """Take every turn up to the user's next."""
@@ -125,8 +126,7 @@ class KeptGame:
         steps = []
         for after, before in itertools.pairwise(reversed(self._states)):
             steps.append((before, after))
-            question = self._table.question(before)
-            if question and not (question.only and question.formality):
+            if self._is_choice(before):
                 break
         return [line.strip() for step in reversed(steps) for line in self._table.news(*step)]
 

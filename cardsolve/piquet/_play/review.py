@@ -13,14 +13,13 @@ from cardsolve.piquet._advice.losses import loss_of
 from cardsolve.piquet._advice.settings import checked_settings
 from cardsolve.piquet._model.blueprint import Blueprint
 from cardsolve.piquet._play.verdicts import Review, Verdict
-from cardsolve.piquet._records.record import read_record
+from cardsolve.piquet._records.record import PLAYERS, read_record
 from cardsolve.piquet._records.replay import Replay
 from cardsolve.piquet._records.steps import steps_of
 from cardsolve.piquet._rules.cards import ELDER, SEATS, YOUNGER
 from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY
 from cardsolve.piquet._rules.view import View
 
-_PLAYERS = "A", "B"  # A is Elder in the odd deals.
 _SEATS = tuple(seat.lower() for seat in SEATS)
 
 
@@ -49,7 +48,7 @@ def _seats_of(player: str | None, names: tuple[str, str], done: int) -> tuple[in
     """The seats to judge, after `done` deals of a partie."""
     if player is None:
         return ELDER, YOUNGER
-    letters = {letter.lower(): at for at, letter in enumerate(_PLAYERS)}
+    letters = {letter.lower(): at for at, letter in enumerate(PLAYERS)}
     players = letters | {name.lower(): at for at, name in enumerate(names)}
     seats = {name: (at + done) % 2 for name, at in players.items()}
     seats |= {name: seat for seat, name in enumerate(_SEATS)}
@@ -58,7 +57,7 @@ def _seats_of(player: str | None, names: tuple[str, str], done: int) -> tuple[in
 
 def _choices(path: FilePath, player: str | None) -> list[_Choice]:
     record = read_record(path)
-    names, choices = record.players or _PLAYERS, []
+    names, choices = record.players or PLAYERS, []
     for before, replay, _ in record.deals:
         done = before.deals if before else 0
         seats = _seats_of(player, names, done)

@@ -16,7 +16,7 @@ from cardsolve.piquet._records.lines.options import option_lines
 from cardsolve.piquet._records.lines.sections import FORMAT_VERSION, read_sections
 from cardsolve.piquet._records.replay import Replay
 from cardsolve.piquet._rules.cards import SEATS
-from cardsolve.piquet._rules.count import tricks_of
+from cardsolve.piquet._rules.count import Item, tricks_of
 from cardsolve.piquet._rules.deal import Deal
 from cardsolve.piquet._rules.declarations import CLASSES, pick_text
 from cardsolve.piquet._rules.partie import Partie
@@ -29,6 +29,8 @@ from cardsolve.piquet._rules.rules import (
 )
 from cardsolve.piquet._rules.view import View
 
+PLAYERS = "A", "B"  # Where a record names nobody. A is Elder in the odd deals.
+
 _ME_AND_OPPONENT = re.compile(r"me\W+([0-9]{1,9})\W+opponent\W+([0-9]{1,9})", re.IGNORECASE)
 _MOST_DEALS_AU_CENT = 999
 
@@ -39,6 +41,14 @@ class Recorded(NamedTuple):
     before: Partie | None  # None for a deal played for points.
     replay: Replay | None  # None if only the count is given.
     points: tuple[int, int] | None  # Elder's and Younger's, once the deal is over.
+
+    def counted(self) -> tuple[int, int, tuple[Item, ...]]:
+        """Elder's points so far and Younger's, with their items if the cards are given."""
+        if self.replay is None:
+            return (*(self.points or (0, 0)), ())
+        self.replay.check_shown()
+        count = self.replay.deal.count
+        return count.elder, count.younger, count.items
 
 
 class Record(NamedTuple):

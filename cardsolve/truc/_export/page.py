@@ -2,7 +2,6 @@
 
 from cardsolve._formats.templating import render
 from cardsolve.truc._export.charts import COLOURS, by_kind, first_trick, title, win_chances
-from cardsolve.truc._rules.position import read_history
 from cardsolve.truc._rules.rules import RANKS
 from cardsolve.truc._rules.sixes import respelt
 from cardsolve.truc._solution.solution import Solution
@@ -28,14 +27,13 @@ def _cells(spot: Spot) -> list[tuple[str, list[tuple[str, float]], str]]:
     return cells
 
 
-def _line(solution: Solution, history: str, spot: Spot) -> list[object]:
+def _line(spot: Spot) -> list[object]:
     """One spot for the explorer. There are thousands, so each is short.
 
     It has the seat, the reach, each action with its frequency and whether it ends the round, and
     the hands. Those are one text: each hand, a "?" if it is rare, and a percent for each action.
     """
-    situation = read_history(history, solution.rules, solution.score).situation
-    frequencies = spot.frequencies()
+    situation, frequencies = spot.situation, spot.frequencies()
     taken = sorted(
         (action for action, share in frequencies.items() if share), key=EDGES.__getitem__
     )
@@ -62,7 +60,7 @@ def report_page(solution: Solution) -> str:
         first_trick={history: _cells(spot) for history, spot in first_trick(solution).items()},
         betting=betting(solution),
         sheet=cheat_sheet(solution),
-        lines={history: _line(solution, history, spot) for history, spot in spots.items()},
+        lines={history: _line(spot) for history, spot in spots.items()},
         covered=covered,
     )
 

@@ -12,7 +12,7 @@ from cardsolve._core.public import public
 from cardsolve.truc._advice.advice import Advice
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.position import Position, read_history
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Rules, Score
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Rules, Score, Situation
 from cardsolve.truc._solution.solution import Solution, checked_solution
 from cardsolve.truc._tree.bluffs import Bluffs
 from cardsolve.truc._tree.graph import RAISE, RESTE
@@ -83,7 +83,7 @@ def betting(solution: Solution) -> list[Betting]:
 class Spot(NamedTuple):
     """A public history, and what every hand does there."""
 
-    seat: str
+    situation: Situation
     reach: float
     hands: dict[str, tuple[float, dict[str, float]]]  # Each possible hand's reach and mix.
 
@@ -106,7 +106,7 @@ def spot(
         if all(hand.count(card) + gone.count(card) <= rules.copies for card in hand):
             advice = advise(Position(hand, done, situation, played))
             hands[" ".join(hand)] = advice.reach, advice.probabilities
-    return Spot(SEATS[situation.seat], sum(reach for reach, _ in hands.values()), hands)
+    return Spot(situation, sum(reach for reach, _ in hands.values()), hands)
 
 
 def stored_spot(solution: Solution, history: str) -> Spot:
@@ -124,9 +124,8 @@ def likely_spots(solution: Solution, covered: float) -> tuple[dict[str, Spot], f
     while waiting and ended < covered:
         _, history = heapq.heappop(waiting)
         found[history] = here = stored_spot(solution, history)
-        situation = read_history(history, solution.rules, solution.score).situation
         for action, share in here.frequencies().items():
-            if situation.after(action).over:
+            if here.situation.after(action).over:
                 ended += share * here.reach
             elif share:
                 heapq.heappush(waiting, (-share * here.reach, f"{history} {action}".strip()))
