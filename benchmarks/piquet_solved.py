@@ -10,8 +10,8 @@ from piquet_hidden import last_standing
 from cardsolve import piquet
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._advice.advice import discard_search
-from cardsolve.piquet._advice.picks import _choice, picks_to_try, table_mix
-from cardsolve.piquet._advice.rollouts import Rollouts
+from cardsolve.piquet._advice.declarations.picks import _choice, picks_to_try, table_mix
+from cardsolve.piquet._advice.declarations.rollouts import Rollouts
 from cardsolve.piquet._advice.settings import Settings
 from cardsolve.piquet._model.abstraction import PLANS, SINKING_BUCKET_NAMES, SINKING_TRAITS
 from cardsolve.piquet._model.inference import believed

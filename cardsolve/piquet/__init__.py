@@ -10,9 +10,9 @@ from cardsolve._core.public import on_first_use
 if TYPE_CHECKING:
     from cardsolve.piquet import normand, several, voleur
     from cardsolve.piquet._advice.advice import advise
-    from cardsolve.piquet._advice.discard import advise_discard
-    from cardsolve.piquet._advice.discard_options import Discard, DiscardAdvice
-    from cardsolve.piquet._advice.ending import Ending, solve_ending
+    from cardsolve.piquet._advice.cards.ending import Ending, solve_ending
+    from cardsolve.piquet._advice.exchange.discard import advise_discard
+    from cardsolve.piquet._advice.exchange.discard_options import Discard, DiscardAdvice
     from cardsolve.piquet._advice.options import Advice, Option
     from cardsolve.piquet._crib.crib import Crib, crib
     from cardsolve.piquet._export.outputs import figures, openspiel_game, report
@@ -39,9 +39,9 @@ else:  # A type checker should still catch a misspelt name.
         __name__,
         {
             "_advice.advice": "advise",
-            "_advice.discard": "advise_discard",
-            "_advice.discard_options": "Discard DiscardAdvice",
-            "_advice.ending": "Ending solve_ending",
+            "_advice.exchange.discard": "advise_discard",
+            "_advice.exchange.discard_options": "Discard DiscardAdvice",
+            "_advice.cards.ending": "Ending solve_ending",
             "_advice.options": "Advice Option",
             "_crib.crib": "Crib crib",
             "_export.outputs": "figures openspiel_game report",

@@ -9,14 +9,19 @@ from cardsolve._core.files import FilePath
 from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
 from cardsolve.piquet._advice.au_cent import as_chance, view_at
-from cardsolve.piquet._advice.averaging import Averaging, averaged_options
-from cardsolve.piquet._advice.card_play import card_options, method_of, note_on, solved_by_hand
-from cardsolve.piquet._advice.card_prospects import card_prospects
-from cardsolve.piquet._advice.discard import DiscardSearch, thrown_text
-from cardsolve.piquet._advice.halving import ALL_ROUNDS
+from cardsolve.piquet._advice.cards.averaging import Averaging, averaged_options
+from cardsolve.piquet._advice.cards.card_play import (
+    card_options,
+    method_of,
+    note_on,
+    solved_by_hand,
+)
+from cardsolve.piquet._advice.cards.card_prospects import card_prospects
+from cardsolve.piquet._advice.declarations.rollouts import Rollouts
+from cardsolve.piquet._advice.exchange.discard import DiscardSearch, thrown_text
+from cardsolve.piquet._advice.exchange.halving import ALL_ROUNDS
 from cardsolve.piquet._advice.options import Advice, Option, sampled_option
 from cardsolve.piquet._advice.prospects import Prospects, sampled_prospects
-from cardsolve.piquet._advice.rollouts import Rollouts
 from cardsolve.piquet._advice.settings import (
     AVERAGING,
     SEARCH,

@@ -6,12 +6,12 @@ import numpy as np
 
 from cardsolve._engine.arrays import Floats
 from cardsolve.piquet._advice.advice import discard_search
-from cardsolve.piquet._advice.averaging import Averaging, ByHand, averaged_options
-from cardsolve.piquet._advice.card_play import card_options, solved_by_hand
-from cardsolve.piquet._advice.discard import thrown_text
+from cardsolve.piquet._advice.cards.averaging import Averaging, ByHand, averaged_options
+from cardsolve.piquet._advice.cards.card_play import card_options, solved_by_hand
+from cardsolve.piquet._advice.declarations.picks import picks_to_try
+from cardsolve.piquet._advice.declarations.rollouts import Rollouts, playouts_at
+from cardsolve.piquet._advice.exchange.discard import thrown_text
 from cardsolve.piquet._advice.options import mix_of, standard_errors
-from cardsolve.piquet._advice.picks import picks_to_try
-from cardsolve.piquet._advice.rollouts import Rollouts, playouts_at
 from cardsolve.piquet._advice.settings import Settings
 from cardsolve.piquet._hidden.line import decision_for
 from cardsolve.piquet._model.inference import believed

@@ -10,10 +10,10 @@ from cardsolve._core.checks import one_of, whole_number
 from cardsolve._core.public import public
 from cardsolve._play.levels import EXPERT, LEVELS, checked_level
 from cardsolve.piquet._advice.advice import discard_search, weigh
-from cardsolve.piquet._advice.card_play import card_mix
-from cardsolve.piquet._advice.discard import thrown_text
+from cardsolve.piquet._advice.cards.card_play import card_mix
+from cardsolve.piquet._advice.declarations.picks import picks_to_try, table_mix
+from cardsolve.piquet._advice.exchange.discard import thrown_text
 from cardsolve.piquet._advice.options import mix_of
-from cardsolve.piquet._advice.picks import picks_to_try, table_mix
 from cardsolve.piquet._advice.settings import (
     AVERAGING,
     SEARCH,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cardsolve._play.levels import BEGINNER, CASUAL, STRONG, erring_mix
 from cardsolve.piquet._advice.advice import discard_search, weigh
-from cardsolve.piquet._advice.discard import thrown_text
+from cardsolve.piquet._advice.exchange.discard import thrown_text
 from cardsolve.piquet._advice.settings import Settings
 from cardsolve.piquet._hidden.effort import point_at
 from cardsolve.piquet._model.outlook import stakes_under

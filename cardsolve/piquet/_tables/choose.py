@@ -3,7 +3,7 @@
 import itertools
 
 from cardsolve._core import progress
-from cardsolve.piquet._advice.discard import advise_discard
+from cardsolve.piquet._advice.exchange.discard import advise_discard
 from cardsolve.piquet._crib.turn import seat_name
 from cardsolve.piquet._model.blueprint import Blueprint
 from cardsolve.piquet._model.examples import Candidates, Example

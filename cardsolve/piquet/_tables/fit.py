@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from cardsolve._core import progress
 from cardsolve._core.workers import Workers
-from cardsolve.piquet._advice.halving import Trial, every_discard
+from cardsolve.piquet._advice.exchange.halving import Trial, every_discard
 from cardsolve.piquet._crib.crib import Crib
 from cardsolve.piquet._crib.lines import LAST_LINE, LINES, Line, laid_out
 from cardsolve.piquet._crib.turn import cards_to_keep

@@ -8,7 +8,7 @@ import pytest
 from piquet_oracle import au_cent, ending, minimax, payoff, pique_ending, played_until, random_deal
 
 from cardsolve import InputError, piquet
-from cardsolve.piquet._advice.averaging import Averaging
+from cardsolve.piquet._advice.cards.averaging import Averaging
 from cardsolve.piquet._advice.settings import checked_settings
 from cardsolve.piquet._model.game_chances import game_chances
 from cardsolve.piquet._model.inference import Hands, believed

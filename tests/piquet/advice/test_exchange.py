@@ -7,7 +7,7 @@ from piquet_oracle import reference
 
 from cardsolve import InputError, piquet
 from cardsolve._core.workers import Workers
-from cardsolve.piquet._advice.halving import Trial, every_discard
+from cardsolve.piquet._advice.exchange.halving import Trial, every_discard
 from cardsolve.piquet._bits.random import new_rng
 from cardsolve.piquet._model.abstraction import PLANS
 from cardsolve.piquet._model.draws import (

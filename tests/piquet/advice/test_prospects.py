@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cardsolve import piquet
-from cardsolve.piquet._advice.card_prospects import possible_counts
+from cardsolve.piquet._advice.cards.card_prospects import possible_counts
 from cardsolve.piquet._hidden.opening import positions_against
 from cardsolve.piquet._model.partie_chances import Counts, chances_after
 from cardsolve.piquet._rules.rules import Standing

@@ -9,8 +9,8 @@ from piquet_oracle import au_cent, ending, payoff, pique_ending, reference
 
 import cardsolve
 from cardsolve import InputError, piquet
-from cardsolve.piquet._advice import ending as solving
-from cardsolve.piquet._advice.ending_input import question_of
+from cardsolve.piquet._advice.cards import ending as solving
+from cardsolve.piquet._advice.cards.ending_input import question_of
 from cardsolve.piquet._hidden import game as building
 from cardsolve.piquet._hidden.decision import Decision
 from cardsolve.piquet._hidden.effort import EXACT

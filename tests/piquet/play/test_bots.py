@@ -7,8 +7,8 @@ import pytest
 from piquet_oracle import played_until, random_deal
 
 from cardsolve import InputError, piquet
-from cardsolve.piquet._advice import rollouts
-from cardsolve.piquet._advice.picks import table_mix
+from cardsolve.piquet._advice.declarations import rollouts
+from cardsolve.piquet._advice.declarations.picks import table_mix
 
 
 @pytest.mark.slow

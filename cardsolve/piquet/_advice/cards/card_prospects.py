@@ -11,7 +11,7 @@ import functools
 import numpy as np
 
 from cardsolve._engine.arrays import Floats, Ints
-from cardsolve.piquet._advice.averaging import Averaging, ByHand
+from cardsolve.piquet._advice.cards.averaging import Averaging, ByHand
 from cardsolve.piquet._advice.prospects import Prospects, figures_after, prospect_of
 from cardsolve.piquet._advice.settings import Settings
 from cardsolve.piquet._hidden.opening import positions_against

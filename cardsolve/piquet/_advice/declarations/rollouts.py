@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from cardsolve._core.workers import Workers
 from cardsolve._engine.arrays import Floats, Ints
 from cardsolve._engine.jit import helper, kernel
+from cardsolve.piquet._advice.declarations.picks import picks_to_try, table_mix
 from cardsolve.piquet._advice.options import Option, sampled_option, standard_errors
-from cardsolve.piquet._advice.picks import picks_to_try, table_mix
 from cardsolve.piquet._bits.bits import PACK_MASK
 from cardsolve.piquet._bits.claims import Claim, claim_in, claim_of
 from cardsolve.piquet._bits.random import Rng, draw_cards, new_rng

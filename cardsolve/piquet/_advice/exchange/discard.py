@@ -12,8 +12,8 @@ from cardsolve._core.notation import Text
 from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
 from cardsolve.piquet._advice.au_cent import as_chance
-from cardsolve.piquet._advice.discard_options import Discard, DiscardAdvice
-from cardsolve.piquet._advice.halving import ALL_ROUNDS, FIGURE_DEALS, Trial
+from cardsolve.piquet._advice.exchange.discard_options import Discard, DiscardAdvice
+from cardsolve.piquet._advice.exchange.halving import ALL_ROUNDS, FIGURE_DEALS, Trial
 from cardsolve.piquet._advice.options import standard_errors
 from cardsolve.piquet._advice.prospects import sampled_prospects
 from cardsolve.piquet._advice.settings import Settings, checked_settings

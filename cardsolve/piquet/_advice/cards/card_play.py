@@ -2,7 +2,7 @@
 
 import math
 
-from cardsolve.piquet._advice.averaging import ByHand
+from cardsolve.piquet._advice.cards.averaging import ByHand
 from cardsolve.piquet._advice.options import Option
 from cardsolve.piquet._hidden.decision import Decision
 from cardsolve.piquet._rules.cards import BIT, Cards, cards_in, rank_of

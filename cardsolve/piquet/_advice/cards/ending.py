@@ -13,8 +13,8 @@ from cardsolve._core.memory import check_memory
 from cardsolve._core.notation import Text
 from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
-from cardsolve.piquet._advice.card_play import card_options, method_of, note_on
-from cardsolve.piquet._advice.ending_input import Question, question_of
+from cardsolve.piquet._advice.cards.card_play import card_options, method_of, note_on
+from cardsolve.piquet._advice.cards.ending_input import Question, question_of
 from cardsolve.piquet._advice.options import Advice
 from cardsolve.piquet._hidden.decision import Decision
 from cardsolve.piquet._hidden.effort import EXACT

@@ -1,0 +1,1 @@
+"""Advice on a card: by the solved play, by averaging, or in an ending that the user gives."""

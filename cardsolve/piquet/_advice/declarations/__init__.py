@@ -1,0 +1,1 @@
+"""Advice on a declaration, or on turning up the talon."""
