@@ -116,6 +116,8 @@ def test_piquet_starts_from_a_chosen_seat_score_and_deal(play):
         1,
         "--against",
         "rules",
+        "--seed",
+        5,  # Some deals leave the totals level, and then two more are played.
     )
     out = play("piquet", *flags, "--deal", "AS KS QS | AH | 7C 8C", "--record", "a.txt").out
     (deal,) = piquet.read_deals("a.txt")
@@ -127,7 +129,8 @@ def test_piquet_starts_from_a_chosen_seat_score_and_deal(play):
 
 def test_truc_starts_from_a_chosen_seat_score_and_deal(play):
     flags = "--seat", "dealer", "--me", 2, "--opponent", 1, "--deal", "7 7 8 | K K A", *SMALL
-    assert "You have 2 and your opponent 1." in play("truc", *flags, "--record", "a.txt").out
+    out = play("truc", *flags, "--seed", 5, "--record", "a.txt").out
+    assert "You have 2 and your opponent 1." in out
     assert "\n1-2 | A K K | *7 7 8 |" in Path("a.txt").read_text()
     found = truc.review("a.txt")
     assert {each.round for each in found if each.score == (1, 2)} == {1}
