@@ -45,18 +45,21 @@ _UNREADABLE = (
 _log = logging.getLogger("cardsolve")
 
 
-def read_columns(source: Any, names: Sequence[str]) -> tuple[pa.Table, NDArray[np.int64]]:
+def read_columns(
+    source: Any, names: Sequence[str], optional: Sequence[str] = ()
+) -> tuple[pa.Table, NDArray[np.int64]]:
     """The named columns as trimmed text, and the number that each row has for its author.
 
-    `source` is a .csv, .parquet or .json file, a pyarrow table or a pandas frame. Rows that are
-    empty in all those columns are left out, with a notice for any that holds something else.
+    `source` is a .csv, .parquet or .json file, a pyarrow table or a pandas frame. The `optional`
+    columns are returned if it has them. Rows that are empty in all of `names` are left out, with a
+    notice for any that holds something else.
     """
     from_file = isinstance(source, str | os.PathLike)
     what = source if from_file else "the table"
     try:
         read = _reader(source, names) if from_file else _Reader(lambda _: pa.table(source), 1)
-        table = _as_text(read.columns(names), names)
-        filled = _is_filled(table)
+        table = _as_text(read.columns([*names, *optional]), names, optional)
+        filled = _is_filled(table.select(names))
         if not filled.all():
             _name_skipped_rows(what, read, np.flatnonzero(~filled))
     except InputError:
@@ -74,15 +77,16 @@ class _Reader(NamedTuple):
     first: int  # The number that its first row has for its author.
 
 
-def _as_text(table: pa.Table, names: Sequence[str]) -> pa.Table:
+def _as_text(table: pa.Table, names: Sequence[str], optional: Sequence[str]) -> pa.Table:
     table = table.rename_columns([name.strip().lower() for name in table.column_names])
-    for name in names:
+    present = [*names, *(name for name in optional if name in table.column_names)]
+    for name in present:
         if table.column_names.count(name) != 1:
             raise InputError(
                 f"the table must have one column {name!r}; it needs {', '.join(names)}"
             )
-    text = (pc.fill_null(pc.cast(table[name], pa.string()), "") for name in names)
-    return pa.table([pc.utf8_trim_whitespace(column) for column in text], names)
+    text = (pc.fill_null(pc.cast(table[name], pa.string()), "") for name in present)
+    return pa.table([pc.utf8_trim_whitespace(column) for column in text], present)
 
 
 def _is_filled(table: pa.Table) -> NDArray[np.bool_]:
@@ -143,7 +147,8 @@ def _json_reader(rows: Any, names: Sequence[str]) -> _Reader:
         raise ValueError("it is not an array of objects")
 
     def columns(wanted: Sequence[str] | None) -> pa.Table:
-        keys = wanted or dict.fromkeys(key for row in rows for key in row)
+        keys = list(dict.fromkeys(key for row in rows for key in row))
+        keys = [key for key in keys if wanted is None or key in wanted]
         cells = {key: [row.get(key) for row in rows] for key in keys or names}
         return pa.table({key: ["" if c is None else str(c) for c in cells[key]] for key in cells})
 
@@ -165,7 +170,8 @@ def _csv_reader(
                 delimiter=delimiter, ignore_empty_lines=False, invalid_row_handler=on_ragged_row
             ),
             pyarrow.csv.ConvertOptions(
-                include_columns=wanted, column_types=dict.fromkeys(header, pa.string())
+                include_columns=wanted and [name for name in wanted if name in header],
+                column_types=dict.fromkeys(header, pa.string()),
             ),
         )
 
