@@ -28,7 +28,7 @@ def positions(
 def queries(_scratch: Path) -> Figures:
     """Queries a second on a loaded solution. The first batch also values the subgames it meets."""
     solution, rng, count = truc.solution_at((0, 0)), random.Random(0), 20_000
-    solution.advise("7 8 9", "reste")  # This loads the kernels.
+    solution.advise("7 8 9", "K reste")  # This loads the kernels.
     results = {}
     for name, bot, resolve in (
         ("On the path", truc.Bot(seed=0), True),
@@ -60,10 +60,8 @@ def slips(_scratch: Path) -> Figures:
         solution = truc.solution_at(score)
         for position in positions(3000 // len(SCORES), rng, score):
             advice = solution.advise(*position)
-            mean = sum(
-                advice.probabilities[action] * value for action, value in advice.values.items()
-            )
-            shortfalls.append(max(advice.values.values()) - mean)
+            advised = [advice.values[a] for a, chance in advice.probabilities.items() if chance]
+            shortfalls.append(max(advice.values.values()) - min(advised))
         for opening in "raise", "reste", *truc.Rules().pack[::4]:
             basis = solution._adviser.basis(solution._position("7 8 A", opening))
             gains[f"{opening} at {score}"] = basis.line.gain
@@ -73,7 +71,29 @@ def slips(_scratch: Path) -> Figures:
     return {
         "subgames": len(times),
         "opening": {"slip": worst, "gain": gains[worst]},
-        "shortfall": verdict("Worst shortfall, in %", 100 * max(shortfalls), 1, at_most=True),
+        "shortfall": verdict("Worst shortfall, in %", 100 * max(shortfalls), 0.5, at_most=True),
         "median": verdict("Median seconds", statistics.median(times), 0.1, at_most=True),
         "95%": verdict("95th centile", statistics.quantiles(times, n=20)[-1], 1, at_most=True),
+    }
+
+
+def advised_game(_scratch: Path) -> Figures:
+    """The whole game's bounds for the advised policy, which is the one that tables hold."""
+    from cardsolve.truc._game.shipped import shipped_values
+    from cardsolve.truc._game.write_policy import certify_game
+
+    ratios = []
+
+    def advised(score: tuple[int, int]) -> object:
+        solution = truc.solution_at(score)
+        ratios.append((solution._analyst.exploitability() / solution.exploitability, score))
+        return solution._analyst.advised()
+
+    start = certify_game(truc.Rules(), shipped_values(), advised, None)
+    print(f"Bounds: {start.lower:.3%} to {start.upper:.3%}")
+    print("The most exploitable beside its stored policy: {:.2f} times, at {}".format(*max(ratios)))
+    exploitability = 100 * (start.upper - start.lower) / 2
+    return {
+        "bounds": [start.lower, start.upper],
+        "exploitability": verdict("Exploitability, in %", exploitability, 0.06, at_most=True),
     }

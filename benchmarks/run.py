@@ -41,6 +41,7 @@ PARTS = {
     "iteration": truc_speed.one_iteration,
     "queries": queries.queries,
     "slips": queries.slips,
+    "advised-game": queries.advised_game,
     "waits": against_commit.waits,
     "scores": truc_speed.all_scores,
     "commit": against_commit.beside_a_commit,

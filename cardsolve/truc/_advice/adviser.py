@@ -26,6 +26,10 @@ from cardsolve.truc._tree.payoffs import Payoffs
 
 Mix = dict[str, float]
 
+# On a line that the opponent takes more often than this, a subgame that is solved again finds much
+# the range that he has in the round's policy, so nothing need be said of it.
+_SELDOM = 0.01
+
 
 class Basis(NamedTuple):
     """What an answer rests on."""
@@ -45,6 +49,8 @@ class Adviser:
 
     Attributes:
         stored: The policy as it stands.
+        lines: What each seat plays by, once subgames have been solved again.
+        near_equilibrium: Whether advice follows those lines.
     """
 
     def __init__(
@@ -56,10 +62,12 @@ class Adviser:
         exploits: bool = False,
     ) -> None:
         self.payoffs, self.bounds, self._exploits = payoffs, bounds, exploits
-        self.stored = Strategy(payoffs, weights, first_trick)
-        self._lines = Lines(self.stored, bounds.exploitability)
+        self._first_trick = first_trick
+        self.stored = Strategy(payoffs, weights, first_trick.nodes if first_trick else {})
+        subgames = first_trick.subgames if first_trick else {}
+        self.lines = Lines(self.stored, bounds.exploitability, subgames)
         # A rough policy, or one that exploits a habit, is not meant to agree with its values.
-        self._near_equilibrium = not exploits and bounds.exploitability <= tolerance(payoffs)
+        self.near_equilibrium = not exploits and bounds.exploitability <= tolerance(payoffs)
 
     def basis(
         self, position: Position, resolve: bool = True, against: Against | None = None
@@ -70,17 +78,19 @@ class Adviser:
             raise InputError(
                 "against needs a subgame to be solved, so it cannot go with resolve=False"
             )
-        play, checked = self._play(position), resolve and self._near_equilibrium
+        play, checked = self._play(position), resolve and self.near_equilibrium
         line, assumed = Line(self.stored), ""
         if against is not None:
             weights = read_against(against, position, self.payoffs.rules)
             if self.stored.spot(play).seat != NOBODY:
-                line, checked = self._lines.against(play, seat, weights), True
+                line, checked = self.lines.against(play, seat, weights), True
                 assumed = notes.ANY_HAND if len(set(weights)) == 1 else notes.GIVEN_HANDS
         elif checked:
-            line = self._lines.at(play, seat)
-            if line.strategy is not self.stored:
-                assumed = notes.SLIPPED if line.slipped else notes.SELDOM
+            line = self.lines.at(play, seat)
+            if line.slipped:
+                assumed = notes.SLIPPED
+            elif line.strategy is not self.stored and self._is_seldom(play, seat):
+                assumed = notes.SELDOM
         hand = number_of(self.payoffs.rules.ranks, position.hand)
         return Basis(
             line, line.strategy.spot(play), hand, self._reach(play, seat, hand), checked, assumed
@@ -122,7 +132,7 @@ class Adviser:
         """
         play, rules = self._play(position), self.payoffs.rules
         if line is None:
-            line = self._lines.at(play, seat) if self._near_equilibrium else Line(self.stored)
+            line = self.lines.at(play, seat) if self.near_equilibrium else Line(self.stored)
         spot, hand = line.strategy.spot(play), number_of(rules.ranks, position.hand)
         with np.errstate(under="ignore"):
             plan = line.strategy.plan(spot, 1 - seat, believed=True)
@@ -132,10 +142,25 @@ class Adviser:
         total = sum(weights)
         return {hand: weight / total for hand, weight in ranked if weight > 1e-12 * total}
 
+    def dealers_outlook(self, hand: int, round_only: bool) -> float:
+        """His value before any play, or else his chance of taking the round."""
+        if self._first_trick:
+            return self._first_trick.outlook[round_only].item(hand)
+        return self.stored.dealers_outlook(round_only).item(hand)
+
+    def first_trick(self) -> FirstTrick:
+        """Work out all that ordinary questions about the first trick need, to be stored."""
+        outlook = [self.stored.dealers_outlook(round_only) for round_only in (False, True)]
+        nodes = self.stored.first_trick(seats=(0, 1))
+        return FirstTrick(self.bounds, outlook, nodes, self.lines.ordinary_subgames())
+
     def _play(self, position: Position) -> Play:
         """The line to look up. Only a habit can tell a raise for the whole game from mon reste."""
         play = respelt(position.play, sixes=False)
         return play if self._exploits else with_restes(self.payoffs, play)
+
+    def _is_seldom(self, play: Play, seat: int) -> bool:
+        return self.stored.frequency(self.stored.spot(play), seat) < _SELDOM
 
     def _reach(self, play: Play, seat: int, hand: int) -> float:
         spot = self.stored.spot(play)
@@ -158,7 +183,7 @@ class Adviser:
         """The stored mix. It needs no values, unless the player himself has slipped."""
         spot, situation = self.stored.spot(self._play(position)), position.situation
         if spot.seat != NOBODY and situation.offer != "propose":
-            hand, actions, _, first = self.stored.index.choice(spot.state, position.hand)
+            hand, actions, first = self.stored.index.choice(spot.state, position.hand)
             weights = self.stored.stored(spot)[first : first + len(actions)].tolist()
             if spot.shares[spot.seat].item(0, hand) and (total := sum(weights)):
                 mix = {
@@ -172,19 +197,18 @@ class Adviser:
         situation, strategy, spot = position.situation, basis.line.strategy, basis.spot
         if situation.offer == "propose":
             agreed = self.payoffs.for_seat(DEALER, self.bounds.value)
-            refused = self.stored.dealers_outlook(round_only=False).item(basis.hand)
+            refused = self.dealers_outlook(basis.hand, round_only=False)
             return {"agree": 0.0, "refuse": 1.0}, {"agree": agreed, "refuse": refused}
         if spot.seat == NOBODY:  # The sixth card, with no bet to be had.
             (card,) = position.hand
             paid = self.payoffs.of(winner_of(situation.after(card)), situation.stake)
             return {card: 1.0}, {card: self.payoffs.for_seat(situation.seat, paid)}
-        _, actions, edges, first = strategy.index.choice(spot.state, position.hand)
+        _, actions, first = strategy.index.choice(spot.state, position.hand)
         if basis.checked:
-            options = self._lines.options(strategy, spot.play)
-            mix, values = options.mix[basis.hand].tolist(), options.values[basis.hand].tolist()
-            mix, values = [mix[edge] for edge in edges], [values[edge] for edge in edges]
+            by_row, worths, _ = self.lines.options(strategy, spot.play)
         else:
-            figures, rows = strategy.figures(spot.play), slice(first, first + len(actions))
-            weights, values = figures.advised[rows].tolist(), figures.values[rows].tolist()
-            mix = [weight / sum(weights) for weight in weights]
+            by_row, _, worths = strategy.figures(spot.play)
+        rows = slice(first, first + len(actions))
+        weights, values = by_row[rows].tolist(), worths[rows].tolist()
+        mix = [weight / sum(weights) for weight in weights]
         return dict(zip(actions, mix, strict=True)), dict(zip(actions, values, strict=True))

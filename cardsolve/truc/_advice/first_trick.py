@@ -1,7 +1,7 @@
 """A round's first trick with its values, which is enough to answer questions about it.
 
-Finding those values takes the whole round, which has some 500 times as many rows. The arrays run
-over the first trick's nodes, depth first. Values are kept only where the opponent has not slipped.
+Finding those values takes the whole round, which has some 500 times as many rows. Beside the
+round's own strategy are those of the subgames that ordinary questions would have to solve again.
 """
 
 from collections.abc import Iterator
@@ -18,7 +18,8 @@ from cardsolve.truc._tree.graph import LEVELS, NOBODY, WORDS, Graph
 
 Play = tuple[str, ...]
 
-ARRAYS = "bounds", "valued", "weights", "changes", "sane", "values", "chances"
+FORMAT, FORMAT_VERSION = "cardsolve Le Truc first tricks", 2
+ARRAYS = "numbers", "subgames", "valued", "weights", "changes", "sane", "values"
 
 
 class Figures(NamedTuple):
@@ -46,8 +47,9 @@ class Node(NamedTuple):
     """A node of the first trick, and how much it has."""
 
     play: Play
+    seat: int  # Who acts.
     rows: int
-    hands: int
+    hands: list[int]  # By seat.
 
 
 @remember(32)
@@ -57,12 +59,96 @@ def nodes_of(graph: Graph) -> list[Node]:
 
     def below(state: int, play: Play) -> Iterator[Node]:
         if tables.actor[state] != NOBODY and tables.level[state] < LEVELS - 1:
-            hands = tables.hand_count[tables.held[state, tables.actor[state]]]
-            yield Node(play, int(tables.row_count[tables.menu[state]]), int(hands))
+            rows, hands = (
+                tables.row_count[tables.menu[state]],
+                tables.hand_count[tables.held[state]],
+            )
+            yield Node(play, int(tables.actor[state]), int(rows), hands.tolist())
             for edge, after in graph.moves[state].items():
                 yield from below(after, (*play, WORDS[edge]))
 
     return list(below(graph.root, ()))
+
+
+def nodes_from(graph: Graph, root: Play) -> list[Node]:
+    """Those of the `nodes_of` a graph that are in the subgame after some actions."""
+    return [node for node in nodes_of(graph) if node.play[: len(root)] == root]
+
+
+class StoredNode(NamedTuple):
+    """One strategy at one node. It has values only where advice would use them."""
+
+    weights: Policy
+    figures: Figures | None = None
+    round_chances: NDArray[np.float32] | None = None
+
+
+class StoredSubgame(NamedTuple):
+    """A subgame that was solved again, for the seat that acts at its root."""
+
+    nodes: dict[Play, StoredNode]
+    shares: list[Floats]  # By seat, how often each hand enters.
+    gain: float  # As in a `Line`.
+
+
+class FirstTrick(NamedTuple):
+    """One round's first trick."""
+
+    bounds: Bounds
+    outlook: list[NDArray[np.float32]]  # By the dealer's hand: his value, and his round chance.
+    nodes: dict[Play, StoredNode]
+    subgames: dict[Play, StoredSubgame]
+
+    def arrays(self, graph: Graph) -> Arrays:
+        """All of it, for a file. Each array runs over the round's nodes and then each subgame's."""
+        subgames = self.subgames.values()
+        nodes = [*self.nodes.values(), *(node for each in subgames for node in each.nodes.values())]
+        valued = [(node, node.figures) for node in nodes if node.figures]
+        values = [each for node, figures in valued for each in (figures.values, node.round_chances)]
+        numbers = [part for subgame in subgames for part in ([subgame.gain], *subgame.shares)]
+        plays = [node.play for node in nodes_of(graph)]
+        # Advice differs from the weights only after one's own slip, so the change is mostly 0.
+        changes = [figures.advised - node.weights for node, figures in valued]
+        return {
+            "numbers": np.concatenate([self.bounds, *numbers]),
+            "subgames": np.array([plays.index(play) for play in self.subgames], np.uint16),
+            "valued": np.array([node.figures is not None for node in nodes], np.uint8),
+            "weights": np.concatenate([node.weights for node in nodes]),
+            "changes": np.concatenate(changes),
+            "sane": np.concatenate([figures.sane for _, figures in valued]).astype(np.uint8),
+            "values": _as_bytes(np.concatenate([*self.outlook, *values])),
+        }
+
+    @classmethod
+    def of_arrays(cls, graph: Graph, arrays: Arrays) -> Self:
+        """The reverse of `arrays`. Any that do not fit raise ValueError or the like."""
+        unread = {**arrays, "values": _from_bytes(arrays["values"])}
+
+        def take(name: str, count: int) -> NDArray[Any]:
+            taken, unread[name] = unread[name][:count], unread[name][count:]
+            return taken.reshape(count)
+
+        def take_node(node: Node) -> StoredNode:
+            weights = take("weights", node.rows)
+            if not take("valued", 1).item():
+                return StoredNode(weights)
+            advised, sane = weights + take("changes", node.rows), take("sane", node.rows) > 0
+            figures = Figures(advised, sane, take("values", node.rows))
+            return StoredNode(weights, figures, take("values", node.hands[node.seat]))
+
+        def take_nodes(root: Node) -> dict[Play, StoredNode]:
+            return {node.play: take_node(node) for node in nodes_from(graph, root.play)}
+
+        every_node, bounds = nodes_of(graph), Bounds(*take("numbers", 3).tolist())
+        outlook = [take("values", every_node[0].hands[1]) for _ in range(2)]
+        nodes, subgames = take_nodes(every_node[0]), {}
+        for number in take("subgames", len(arrays["subgames"])):
+            root, gain = every_node[number], take("numbers", 1).item()
+            shares = [take("numbers", count) for count in root.hands]
+            subgames[root.play] = StoredSubgame(take_nodes(root), shares, gain)
+        if any(len(rest) for rest in unread.values()):
+            raise ValueError("its first trick does not fit the rules")
+        return cls(bounds, outlook, nodes, subgames)
 
 
 def _as_bytes(numbers: NDArray[Any]) -> NDArray[np.uint8]:
@@ -72,81 +158,3 @@ def _as_bytes(numbers: NDArray[Any]) -> NDArray[np.uint8]:
 
 def _from_bytes(planes: NDArray[np.uint8]) -> NDArray[np.float32]:
     return planes.T.copy().view("<f4").ravel()
-
-
-class FirstTrick:
-    """One round's first trick.
-
-    Attributes:
-        arrays: All of it, as it is stored.
-        bounds: Those of the round.
-    """
-
-    def __init__(self, graph: Graph, arrays: Arrays) -> None:
-        """Arrays that do not fit raise ValueError or the like."""
-        self.arrays, self.bounds = arrays, Bounds(*arrays["bounds"].tolist())
-        self._values, self._chances = (_from_bytes(arrays[name]) for name in ("values", "chances"))
-        self._rows: dict[Play, slice] = {}
-        self._valued: dict[Play, tuple[slice, slice]] = {}  # Among the values, and the chances.
-        hands = nodes_of(graph)[0].hands
-        self._outlook = self._values[:hands], self._chances[:hands]
-        row, value, chance = 0, hands, hands
-        for node, valued in zip(nodes_of(graph), arrays["valued"].tolist(), strict=True):
-            self._rows[node.play] = slice(row, row := row + node.rows)
-            if valued:
-                self._valued[node.play] = (
-                    slice(value, value := value + node.rows),
-                    slice(chance, chance := chance + node.hands),
-                )
-        sizes = [len(arrays[name]) for name in ("weights", "changes", "sane")]
-        if [*sizes, len(self._values), len(self._chances)] != [row, row, row, value, chance]:
-            raise ValueError("its first trick does not fit the rules")
-
-    @classmethod
-    def of(
-        cls,
-        graph: Graph,
-        bounds: Bounds,
-        weights: list[Policy],
-        valued: list[tuple[Figures, Floats] | None],
-        outlook: tuple[Floats, Floats],
-    ) -> Self:
-        """Pack the `weights` at each of the `nodes_of` the graph.
-
-        `valued` has the figures and the round chances at each, if they are to be kept. `outlook` is
-        the dealer's value and round chance for each hand, before any play.
-        """
-        # Advice differs from the weights only after one's own slip, so the change is mostly 0.
-        changes = [v[0].advised - w if v else 0 * w for w, v in zip(weights, valued, strict=True)]
-        sane = [v[0].sane if v else w * 0 for w, v in zip(weights, valued, strict=True)]
-        kept = [each for each in valued if each]
-        arrays = {
-            "bounds": np.array(bounds),
-            "valued": np.array([each is not None for each in valued], np.uint8),
-            "weights": np.concatenate(weights),
-            "changes": np.concatenate(changes),
-            "sane": np.concatenate(sane).astype(np.uint8),
-            "values": _as_bytes(np.concatenate([outlook[0], *(each.values for each, _ in kept)])),
-            "chances": _as_bytes(np.concatenate([outlook[1], *(each for _, each in kept)])),
-        }
-        return cls(graph, arrays)
-
-    def weights(self, play: Play) -> Policy:
-        """The policy's weights at a node."""
-        return self.arrays["weights"][self._rows[play]]
-
-    def figures(self, play: Play) -> Figures | None:
-        """Those of a node, if they are kept."""
-        if play not in self._valued:
-            return None
-        rows = self._rows[play]
-        advised = self.weights(play) + self.arrays["changes"][rows]
-        return Figures(advised, self.arrays["sane"][rows] > 0, self._values[self._valued[play][0]])
-
-    def round_chances(self, play: Play) -> Floats:
-        """As for a `Strategy`, at a node that has figures."""
-        return self._chances[self._valued[play][1]].astype(np.float64)
-
-    def dealers_outlook(self, round_only: bool) -> Floats:
-        """As for a `Strategy`."""
-        return self._outlook[round_only].astype(np.float64)

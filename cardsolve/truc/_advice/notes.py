@@ -19,9 +19,8 @@ GIVEN_HANDS = (
 )
 OWN_SLIP = "The solution (almost) never plays your hand this way. This makes the best of it."
 BLOCKED = (
-    "Your own cards rule out the hands that your opponent would play this way, so values rest on "
-    "a guess at what he holds. Where the mix passes over a higher value, it does so to stay "
-    "unexploitable."
+    "Your own cards rule out the hands that your opponent would play this way, so this assumes "
+    "that he holds one of those that come nearest to it."
 )
 GUESS = (
     "The solution (almost) never comes here, so values rest on a guess at the opponent's hand. "

@@ -3,72 +3,69 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Floats
 from cardsolve.truc._advice.strategy import Spot, Strategy
 from cardsolve.truc._rules.hands import orderings_with
+from cardsolve.truc._solver.settings import CERTAIN, Policy
 from cardsolve.truc._tree.graph import RAISE, RESTE
 from cardsolve.truc._tree.needless import SAME_AS_RESTE, needless_bets
 from cardsolve.truc._tree.payoffs import Payoffs
 
-# So small a part of the range may change its play, and leave the opponent next to nothing to gain.
-_NEGLIGIBLE = 1e-3
-# A line that the opponent takes more often than this is not solved again just for a hand that rules
-# out his whole range, since that would change every other hand's answer. That hand keeps its stored
-# mix, which is safe, and a note says that its values are a guess. Small packs have many such hands.
-_USUAL = 0.01
+# An action that is taken less often than this is not yet shown as 1%.
+_SELDOM = 0.009
 
 
 def tolerance(payoffs: Payoffs) -> float:
-    """How far a mix may be worth less than the best action. A point is about a tenth of a game."""
-    return 0.08 if payoffs.score is None else 0.008
+    """How far below the best an advised action may be. A point is about a tenth of a game."""
+    return 0.05 if payoffs.score is None else 0.005
+
+
+class Room(NamedTuple):
+    """How much play may change at a node, and leave the opponent next to nothing to gain."""
+
+    part_of_range: float
+    chance: float  # Or play with this chance, against an opponent who always comes this way.
 
 
 class Options(NamedTuple):
-    """By hand and edge."""
+    """By row at one node."""
 
-    mix: Floats
-    values: Floats
-    holds: bool  # False if the subgame must be solved again.
+    weights: Policy
+    values: NDArray[np.float32]
+    safe: bool  # False if there is no room for the change, so the subgame must be solved again.
 
 
-def options_at(strategy: Strategy, spot: Spot, harmless: float) -> Options:
-    """The strategy's mixes, but without its poor actions where a mix is not within `tolerance`.
+def options_at(strategy: Strategy, spot: Spot, room: Room) -> Options:
+    """The strategy's weights, without any action that is over `tolerance` below its hand's best.
 
-    That is usually in a hand that hardly ever comes here, so that CFR had little reason to mend it.
-    It is safe to change only so much play: a negligible part of the range, or else play that has no
-    more than a `harmless` chance, even against an opponent who always comes this way.
-    `harmless` is 0 in a subgame that was solved again, whose true chance is not known.
+    Such a *poor* action is usually in a hand that hardly ever comes here, so that CFR had little
+    reason to mend it. Where there is no room to drop them all, those that are seldom taken stay.
     """
     tables, (advised, sane, values) = strategy.graph.tables, strategy.figures(spot.play)
+    # These arrays are by hand and edge.
     rows = tables.slot[tables.menu[spot.state], : spot.shares[spot.seat].shape[1]]
     legal = rows >= 0
-    with np.errstate(all="ignore"):
-        weights, worths = advised[rows] * legal, np.where(legal, values[rows].astype(np.float64), 0)
-        if needless_bets(strategy.payoffs)[spot.state, RAISE] == SAME_AS_RESTE:
-            worths[:, RAISE] = worths[:, RESTE]
-        allowed = np.where(legal & sane[rows], worths, -np.inf)
-        best = allowed.max(axis=1, keepdims=True)
-        # A blunder can show a higher value only if the opponent is taken to answer it badly.
-        worths = np.minimum(worths, best)
-        mix = weights / weights.sum(axis=1, keepdims=True)
-        losses, most = best - worths, tolerance(strategy.payoffs)
-        astray = (mix * losses).sum(axis=1) > most
-        if not astray.any():
-            return Options(mix, worths, True)
-        dealt = orderings_with(strategy.graph.ranks, spot.played[1 - spot.seat])
+    weights, worths = np.where(legal, advised[rows], 0), values[rows]
+    if needless_bets(strategy.payoffs)[spot.state, RAISE] == SAME_AS_RESTE:
+        worths[:, RAISE] = worths[:, RESTE]
+    allowed = np.where(legal & sane[rows], worths, -np.inf)
+    best = allowed.max(axis=1, keepdims=True)
+    # A blunder can show a higher value only if the opponent is taken to answer it badly.
+    worths = np.minimum(worths, best)
+    with np.errstate(invalid="ignore"):
+        poor = (weights > 0) & (best.astype(np.float64) - worths > tolerance(strategy.payoffs))
+    if not poor.any():
+        return Options(weights[legal], worths[legal], True)
+
+    how_often = weights.sum(axis=1, where=poor) / np.maximum(weights.sum(axis=1), 1)
+    dealt = orderings_with(strategy.graph.ranks, spot.played[1 - spot.seat])
+    with np.errstate(under="ignore"):
         chance = strategy.plan(spot, spot.seat) * (strategy.chances(spot, spot.seat) * dealt).sum(1)
-        kept = mix * (losses <= most)
-        total = kept.sum(axis=1, keepdims=True)
-        changes, room = chance * (1 - total[:, 0]), max(_NEGLIGIBLE * chance.sum(), harmless)
-        if (
-            harmless
-            and changes[astray].sum() > room
-            and strategy.frequency(spot, spot.seat) > _USUAL
-        ):
-            astray &= strategy.masses(spot.play, spot.seat) >= strategy.least_mass(spot)
-        if changes[astray].sum() > room:
-            return Options(mix, worths, False)
-        the_best = np.eye(rows.shape[1])[allowed.argmax(axis=1)]
-        mix[astray] = np.where(total > 0, kept / total, the_best)[astray]
-    return Options(mix, worths, True)
+        safe = (chance * how_often).sum() <= max(room.part_of_range * chance.sum(), room.chance)
+    if not safe:
+        poor[how_often < _SELDOM] = False
+    kept = np.where(poor, 0, weights)
+    left_with_none = poor.any(axis=1) & ~kept.any(axis=1)
+    kept[left_with_none, allowed[left_with_none].argmax(axis=1)] = CERTAIN
+    return Options(kept[legal], worths[legal], bool(safe))

@@ -5,6 +5,7 @@ questions. So all the answers together are one strategy, and it is safe.
 """
 
 import functools
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -12,23 +13,29 @@ import numpy as np
 from cardsolve._core.haste import before
 from cardsolve._core.once import remember, weakly
 from cardsolve._engine.arrays import Floats
-from cardsolve.truc._advice.first_trick import Play
-from cardsolve.truc._advice.options import Options, options_at, tolerance
+from cardsolve.truc._advice.first_trick import Play, StoredSubgame, nodes_of
+from cardsolve.truc._advice.options import Options, Room, options_at, tolerance
 from cardsolve.truc._advice.strategy import MOST_SPOTS, Spot, Strategy
 from cardsolve.truc._rules.hands import orderings_with
 from cardsolve.truc._rules.rules import RANKS
 from cardsolve.truc._tree.forest import Root
 from cardsolve.truc._tree.graph import EDGES, NOBODY
+from cardsolve.truc._tree.needless import with_restes
 
 if TYPE_CHECKING:
     from cardsolve.truc._solver.resolve import Solved, Subgame
 
 _MOST_SUBGAMES = 512  # That are remembered.
+# The part of a range whose poor actions may just be dropped. A very fine policy allows less.
+_NEGLIGIBLE = 1e-3
 # The first attempt at a subgame: its floor, and its accuracy as a part of `tolerance`.
 _FLOOR, _ACCURACY = 0.01, 0.06
 _MOST_ATTEMPTS = 5
 # A hand that would lose by the slip is let off this part of its loss. The rest is a safety margin.
 _LET_OFF = 0.9
+# He may gain the round's exploitability each time that he has the chance to enter a subgame. Within
+# the first actions he has that chance in most rounds, so there he may gain only a part of it.
+_FIRST_ACTIONS, _PART_AT_FIRST = 2, 0.1
 
 
 class Line(NamedTuple):
@@ -71,10 +78,12 @@ def _subgame(strategy: Strategy, spot: Spot, seat: int, after_card: bool = False
 
 
 class Lines:
-    """The lines of one round."""
+    """The lines of one round. A `known` subgame is solved only for what it does not hold."""
 
-    def __init__(self, strategy: Strategy, exploitability: float) -> None:
-        self._start, self._most_gain = Line(strategy), max(exploitability, 1e-6)
+    def __init__(
+        self, strategy: Strategy, exploitability: float, known: Mapping[Play, StoredSubgame]
+    ) -> None:
+        self._start, self._most_gain, self._known = Line(strategy), max(exploitability, 1e-6), known
         self.options = functools.lru_cache(MOST_SPOTS // 2)(weakly(self._options))
         self.at = functools.lru_cache(MOST_SPOTS)(weakly(self._at))
         self._solved = remember(_MOST_SUBGAMES)(weakly(self._solve))
@@ -82,9 +91,10 @@ class Lines:
         self.against = remember(32)(weakly(self._against))
 
     def _options(self, strategy: Strategy, play: Play) -> Options:
+        part = min(_NEGLIGIBLE, self._most_gain / (2 * tolerance(strategy.payoffs)))
         # Only the round's own policy knows the true chance of a line.
-        harmless = self._most_gain if strategy is self._start.strategy else 0.0
-        return options_at(strategy, strategy.spot(play), harmless)
+        room = Room(part, self._most_gain if strategy is self._start.strategy else 0.0)
+        return options_at(strategy, strategy.spot(play), room)
 
     def _at(self, play: Play, seat: int) -> Line:
         """What `seat` plays by after some actions."""
@@ -95,10 +105,34 @@ class Lines:
         if spot.seat == NOBODY:  # Nothing is left to decide.
             return line
         if line.strategy.is_rare(spot, seat):
-            return self._solved(play, seat)._replace(slipped=True)
-        if spot.seat == seat and not self.options(line.strategy, play).holds:
-            return self._solved(play, seat)._replace(slipped=line.slipped)
+            return self._new_line(play, seat)._replace(slipped=True)
+        if spot.seat == seat and not self.options(line.strategy, play).safe:
+            return self._new_line(play, seat)._replace(slipped=line.slipped)
         return line
+
+    def _new_line(self, play: Play, seat: int) -> Line:
+        """The line that starts with the subgame after some actions."""
+        old, solved = self._start.strategy, self._solved
+        if play not in self._known or old.spot(play).seat != seat:
+            return solved(play, seat)
+        nodes, shares, gain = self._known[play]
+        strategy = old.continued(
+            old.spot(play), lambda: solved(play, seat).strategy.weights(), shares, nodes
+        )
+        return Line(strategy, gain)
+
+    def ordinary_subgames(self) -> dict[Play, StoredSubgame]:
+        """Those that the first trick solves again, but for slips after the opening action."""
+        stored, subgames = self._start.strategy, {}
+        for play, seat, _, _ in nodes_of(stored.graph)[1:]:
+            late_slip = len(play) > 1 and stored.is_rare(stored.spot(play), seat)
+            if late_slip or play != with_restes(stored.payoffs, play):
+                continue
+            strategy, gain, _ = self.at(play, seat)
+            if strategy.root.play == play:
+                shares = [share[0] for share in strategy.root.shares]
+                subgames[play] = StoredSubgame(strategy.first_trick([seat]), shares, gain)
+        return subgames
 
     def _find_best_values(self, play: Play, seat: int) -> Floats:
         from cardsolve.truc._solver.resolve import best_values
@@ -133,7 +167,7 @@ class Lines:
 
         def strategy_with(entering: Floats) -> Strategy:
             shares = challenge.game.shares, entering
-            return old.continued(spot, solved.weights, shares[::-1] if seat else shares)
+            return old.continued(spot, lambda: solved.weights, shares[::-1] if seat else shares)
 
         # From here on, what is rare is measured against his having entered.
         rough = strategy_with(solved.entering)
@@ -149,12 +183,13 @@ class Lines:
         game, inside, at_best = challenge
         staying_out, every_hand = inside + _LET_OFF * (at_best - inside), np.ones(len(inside))
         floor, accuracy = _FLOOR, _ACCURACY * tolerance(game.payoffs)
+        most_gain = self._most_gain * (_PART_AT_FIRST if len(play) <= _FIRST_ACTIONS else 1)
         attempts: list[tuple[bool, float, Line]] = []
         for _ in range(_MOST_ATTEMPTS):
             entry = Entry(every_hand, every_hand / floor, staying_out)
             line = self._line(play, challenge, solve_subgame(game, entry, accuracy))
-            astray = line.strategy.root.seat == seat and not self.options(line.strategy, play).holds
-            safe = line.gain <= self._most_gain
+            astray = line.strategy.root.seat == seat and not self.options(line.strategy, play).safe
+            safe = line.gain <= most_gain
             attempts.append((astray, line.gain, line))
             if safe and not astray:
                 break

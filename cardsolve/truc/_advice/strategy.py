@@ -1,20 +1,21 @@
 """Both seats' strategies in a round or a subgame, read one public history at a time."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsolve._core.once import remember, weakly
 from cardsolve._engine.arrays import Floats
 from cardsolve.truc._advice.beliefs import RARE, SLIP, usual_mass
-from cardsolve.truc._advice.first_trick import Bounds, Figures, FirstTrick, Play, nodes_of
+from cardsolve.truc._advice.first_trick import Figures, Play, StoredNode, nodes_from
 from cardsolve.truc._advice.valuation import Piece, Valued, value_piece
 from cardsolve.truc._rules.hands import RankNumbers, orderings, orderings_with, pair_chances
 from cardsolve.truc._rules.rules import DEALER, HAND_SIZE
 from cardsolve.truc._solver.settings import Policy
-from cardsolve.truc._tree.graph import ACCEPT, EDGES, LAST, LEVELS
+from cardsolve.truc._tree.graph import ACCEPT, EDGES, LAST
 from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.row_index import index_of
 from cardsolve.truc._tree.shape import Shape, unfold
@@ -53,11 +54,13 @@ class Strategy:
         self,
         payoffs: Payoffs,
         weights: Callable[[], Sequence[Policy]],
-        first_trick: FirstTrick | None = None,
+        known: Mapping[Play, StoredNode] | None = None,
         root: Spot | None = None,
     ) -> None:
-        """`weights` gives each seat's in the order of the file. It is called only if need be."""
-        self.payoffs, self.graph, self._first_trick = payoffs, payoffs.graph, first_trick
+        """`weights` gives each seat's in the order of the file. It is called only for what
+        lies beyond the `known` nodes.
+        """
+        self.payoffs, self.graph, self._known = payoffs, payoffs.graph, known or {}
         self.index, self.weights = index_of(payoffs.rules, payoffs.score), remember(1)(weights)
         if root is None:
             every_hand = np.ones((2, self.graph.tables.hand_count[HAND_SIZE]))
@@ -68,22 +71,25 @@ class Strategy:
         self.masses = functools.lru_cache(MOST_SPOTS)(weakly(self._masses))
         self.figures = functools.lru_cache(MOST_SPOTS)(weakly(self._figures))
         # The outer cache saves taking a lock, once a piece has been valued.
-        self._valued = functools.cache(remember(None)(weakly(self._value)))
+        self.valued = functools.cache(remember(None)(weakly(self._value)))
         self._shape = functools.cache(weakly(self._shape_at))
         self._paid = remember(None)(weakly(self._payoff_by_cell))
 
     def continued(
-        self, spot: Spot, weights: Sequence[Policy], shares: Sequence[Floats]
+        self,
+        spot: Spot,
+        weights: Callable[[], Sequence[Policy]],
+        shares: Sequence[Floats],
+        known: Mapping[Play, StoredNode] | None = None,
     ) -> "Strategy":
         """Another strategy, for the subgame at `spot`, which each seat enters with its `shares`."""
-        return Strategy(self.payoffs, lambda: weights, root=_as_root(spot, shares))
+        return Strategy(self.payoffs, weights, known, _as_root(spot, shares))
 
     def stored(self, spot: Spot) -> Policy:
         """The weights of the rows at a spot."""
-        tables = self.graph.tables
-        if self._first_trick and tables.level[spot.state] < LEVELS - 1:
-            return self._first_trick.weights(spot.play)
-        start = spot.starts[spot.seat]
+        if node := self._known.get(spot.play):
+            return node.weights
+        tables, start = self.graph.tables, spot.starts[spot.seat]
         return self.weights()[spot.seat][start : start + tables.row_count[tables.menu[spot.state]]]
 
     def weights_from(self, spot: Spot) -> list[Policy]:
@@ -165,19 +171,19 @@ class Strategy:
 
     def _figures(self, play: Play) -> Figures:
         """The advised weights and the values of the rows at a spot."""
+        if (node := self._known.get(play)) and node.figures:
+            return node.figures
         spot = self.spot(play)
-        if self._first_trick and (known := self._first_trick.figures(spot.play)):
-            return known
-        valued, rows = self._valued(spot.piece, spot.seat, False), self._rows(spot)
+        valued, rows = self.valued(spot.piece, spot.seat, False), self._rows(spot)
         return Figures(valued.advised[rows], valued.sane[rows], valued.value[rows])
 
-    def round_chances(self, spot: Spot) -> Floats:
+    def round_chances(self, spot: Spot) -> NDArray[np.float32]:
         """By hand, the chance of taking the round. Facing a bet, it is that after accepting."""
-        if self._first_trick and self._first_trick.figures(spot.play):
-            return self._first_trick.round_chances(spot.play)
+        if (node := self._known.get(spot.play)) and node.round_chances is not None:
+            return node.round_chances
         tables, valued, rows = (
             self.graph.tables,
-            self._valued(spot.piece, spot.seat, True),
+            self.valued(spot.piece, spot.seat, True),
             self._rows(spot),
         )
         menu, count = tables.menu[spot.state], rows.stop - rows.start
@@ -187,14 +193,12 @@ class Strategy:
         hand = tables.row_hand[menu, :count]
         with np.errstate(all="ignore"):
             chances = np.bincount(hand, weights * valued.value[rows]) / np.bincount(hand, weights)
-            return chances.astype(np.float32).astype(np.float64)
+            return chances.astype(np.float32)
 
-    def dealers_outlook(self, round_only: bool) -> Floats:
+    def dealers_outlook(self, round_only: bool) -> NDArray[np.float32]:
         """By the dealer's hand before any play: his value, or else his chance of the round."""
-        if self._first_trick:
-            return self._first_trick.dealers_outlook(round_only)
-        valued = self._valued((), DEALER, round_only)
-        return valued.value[: valued.entry.shape[1]].astype(np.float64)
+        valued = self.valued((), DEALER, round_only)
+        return valued.value[: valued.entry.shape[1]]
 
     def _shape_at(self, piece: Play) -> Shape:
         state = self.spot(piece).state
@@ -228,9 +232,9 @@ class Strategy:
         root = self.spot(play)
         later = []
         for path, latest in self._shape(root.play).exits.values():
-            entry = self._valued(play + path, seat, round_only).entry
+            entry = self.valued(play + path, seat, round_only).entry
             later.append((latest[seat, : entry.shape[1]].astype(np.int64), entry))
-        known = self._valued(play, seat, False) if round_only else None
+        known = self.valued(play, seat, False) if round_only else None
         with np.errstate(all="ignore"):
             piece = Piece(
                 self.payoffs,
@@ -243,14 +247,14 @@ class Strategy:
             )
             return value_piece(piece, self._paid(seat, round_only), later, known)
 
-    def first_trick(self, bounds: Bounds) -> FirstTrick:
-        """Value a whole round's first trick, to be stored."""
-        spots = [self.spot(node.play) for node in nodes_of(self.graph)]
-        valued = [
-            None
-            if self.is_rare(spot, spot.seat)
-            else (self.figures(spot.play), self.round_chances(spot))
-            for spot in spots
-        ]
-        outlook = self.dealers_outlook(False), self.dealers_outlook(True)
-        return FirstTrick.of(self.graph, bounds, [*map(self.stored, spots)], valued, outlook)
+    def first_trick(self, seats: Sequence[int]) -> dict[Play, StoredNode]:
+        """Its nodes in the first trick, with values wherever these seats meet no slip."""
+        nodes = {}
+        for play, seat, _, _ in nodes_from(self.graph, self.root.play):
+            spot = self.spot(play)
+            if seat in seats and not self.is_rare(spot, seat):
+                figures, chances = self.figures(play), self.round_chances(spot)
+                nodes[play] = StoredNode(self.stored(spot), figures, chances)
+            else:
+                nodes[play] = StoredNode(self.stored(spot))
+        return nodes

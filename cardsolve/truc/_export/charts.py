@@ -4,7 +4,7 @@ from cardsolve.truc._game.odds import odds
 from cardsolve.truc._rules.notation import house_name, round_name
 from cardsolve.truc._rules.rules import DEALER, NON_DEALER, PLACES, SEATS, ranks_in
 from cardsolve.truc._solution.solution import Solution
-from cardsolve.truc._study.summary import Spot, stored_spot
+from cardsolve.truc._study.summary import Spot, advised_spot
 
 # Cards are in blues. Each kind has a grey of its own, for print. components.css has the same.
 COLOURS = {
@@ -34,7 +34,7 @@ def by_kind(hand: str, mix: dict[str, float]) -> list[float]:
 
 def first_trick(solution: Solution) -> dict[str, Spot]:
     """The opening, and then the dealer's answer to each lead."""
-    return {history: stored_spot(solution, history) for history in ("", *ranks_in(solution.rules))}
+    return {history: advised_spot(solution, history) for history in ("", *ranks_in(solution.rules))}
 
 
 def win_chances(solution: Solution) -> dict[str, list[list[float]]]:

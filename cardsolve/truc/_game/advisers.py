@@ -13,14 +13,12 @@ from cardsolve._core.public import public
 from cardsolve.truc._advice.advice import Advice
 from cardsolve.truc._advice.adviser import Adviser
 from cardsolve.truc._advice.against import Against
-from cardsolve.truc._advice.first_trick import FirstTrick
-from cardsolve.truc._advice.strategy import Strategy
+from cardsolve.truc._advice.first_trick import FORMAT_VERSION, FirstTrick
 from cardsolve.truc._game.rounds import cache_path, payoffs_at, solution_at
 from cardsolve.truc._game.shipped import is_shipped, shipped_first_trick
 from cardsolve.truc._rules.position import Position, read_position
 from cardsolve.truc._rules.round import View, checked_turn, position_of
 from cardsolve.truc._rules.rules import Rules, Score, checked_points, checked_rules
-from cardsolve.truc._solution.solution import Solution
 
 
 @public
@@ -107,20 +105,17 @@ def _adviser(rules: Rules, score: Score, folder: Path) -> Adviser:
     )
 
 
-def first_trick_of(solution: Solution) -> FirstTrick:
-    """Work out a solved round's first trick from its policy alone."""
-    return Strategy(solution._payoffs, lambda: solution._by_seat).first_trick(solution._bounds)
-
-
 def cached_first_trick(rules: Rules, score: Score, folder: Path) -> FirstTrick:
     """The first trick of a round that is not shipped."""
-    path, graph = cache_path("first-trick", rules, score, folder), payoffs_at(rules, score).graph
+    path = cache_path(f"first-trick-{FORMAT_VERSION}", rules, score, folder)
+    graph = payoffs_at(rules, score).graph
 
     def read(at: Path) -> FirstTrick:
         with checking_contents(at):
-            return FirstTrick(graph, read_archive(at)[1])
+            return FirstTrick.of_arrays(graph, read_archive(at)[1])
 
     if (first_trick := cache.fetch(path, read)) is None:
-        first_trick = first_trick_of(solution_at(score, rules=rules))
-        cache.keep(path, functools.partial(write_archive, header={}, arrays=first_trick.arrays))
+        first_trick = solution_at(score, rules=rules)._adviser.first_trick()
+        arrays = first_trick.arrays(graph)
+        cache.keep(path, functools.partial(write_archive, header={}, arrays=arrays))
     return first_trick

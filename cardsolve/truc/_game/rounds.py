@@ -105,7 +105,7 @@ def solve(
     score: Score = (0, 0),
     *,
     rules: Rules | None = None,
-    exploitability: float = 1e-4,
+    exploitability: float | None = None,
     algorithm: str = DEFAULT_ALGORITHM,
     iterations: int | None = None,
     seconds: float | None = None,
@@ -118,12 +118,14 @@ def solve(
 ) -> Solution:
     """Solve the round at a score afresh by CFR, for the chance of winning the game.
 
-    The bounds take the values of later scores as given.
+    The bounds take the values of later scores as given. With the defaults, the result is the very
+    round that `advise` speaks from.
 
     Args:
         score: Both players' points, the non-dealer's first.
         rules: The rule options.
-        exploitability: Stop once the policy is certified to be this close to equilibrium.
+        exploitability: Stop once the policy is certified to be this close to equilibrium. The
+            default is that of the whole game's rounds: 5e-5, or 2e-6 for toy games.
         algorithm: As for `cardsolve.solve`, but not "lp".
         iterations: Stop after this many, even if short of that.
         seconds: Stop iterating after this long, even if short of that.
@@ -148,7 +150,8 @@ def solve(
         (0.47, True)
     """
     rules = checked_rules(rules)
-    stop = Stop(exploitability, iterations, seconds)
+    accuracy = accuracy_for(rules) if exploitability is None else exploitability
+    stop = Stop(accuracy, iterations, seconds)
     rule = updates.named(algorithm, alpha=alpha, beta=beta, gamma=gamma)
     return _solve(rules, checked_score(score, rules), stop, rule, threads, checkpoint, callback)
 

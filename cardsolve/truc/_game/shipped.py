@@ -6,7 +6,7 @@ from pathlib import Path
 from cardsolve._core.files import checking_contents, read_archive
 from cardsolve._core.once import remember
 from cardsolve._engine.solution import check_format
-from cardsolve.truc._advice.first_trick import ARRAYS, FirstTrick
+from cardsolve.truc._advice.first_trick import ARRAYS, FORMAT, FORMAT_VERSION, FirstTrick
 from cardsolve.truc._game.scores import ScoreTable
 from cardsolve.truc._rules.rules import Rules, Score
 from cardsolve.truc._tree.graph import Graph
@@ -14,7 +14,6 @@ from cardsolve.truc._tree.payoffs import Needs, Payoffs, needs_at
 
 VALUES = Path(__file__).parents[1] / "data" / "values.json"
 FIRST_TRICKS = VALUES.with_name("first-tricks.zip")
-FORMAT, FORMAT_VERSION = "cardsolve Le Truc first tricks", 1
 
 
 @functools.cache
@@ -47,4 +46,4 @@ def _read_first_trick(graph: Graph, needs: Needs) -> FirstTrick:
     header, arrays = read_archive(FIRST_TRICKS, only=members.values())
     check_format(FIRST_TRICKS, header, FORMAT, FORMAT_VERSION)
     with checking_contents(FIRST_TRICKS):
-        return FirstTrick(graph, {name: arrays[each] for name, each in members.items()})
+        return FirstTrick.of_arrays(graph, {name: arrays[each] for name, each in members.items()})

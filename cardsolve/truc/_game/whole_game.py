@@ -162,5 +162,5 @@ def _solve(
     def ready(task: _Task) -> bool:
         return _later(tables[task.path], task.pair) <= tables[task.path].entries.keys()
 
-    progress.report("Scores", 0.0, f"0 of {len(tasks)} jobs")
-    Jobs("Scores", tasks, call, take, save, ready, costs.__getitem__).run(cluster)
+    progress.report("Solving the scores", 0.0, f"0 of {len(tasks)} jobs")
+    Jobs("Solving the scores", tasks, call, take, save, ready, costs.__getitem__).run(cluster)

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from cardsolve._core import cache
 from cardsolve._core.files import FilePath, write_archive
-from cardsolve.truc._game.advisers import first_trick_of
+from cardsolve.truc._advice.first_trick import FORMAT, FORMAT_VERSION
 from cardsolve.truc._game.rounds import fetch_or_solve
-from cardsolve.truc._game.shipped import FIRST_TRICKS, FORMAT, FORMAT_VERSION, member
+from cardsolve.truc._game.shipped import FIRST_TRICKS, member
 from cardsolve.truc._game.whole_game import every_score
 from cardsolve.truc._rules.rules import Rules
 from cardsolve.truc._tree.payoffs import needs_at
@@ -25,10 +25,9 @@ def write_first_tricks(path: FilePath, rules: Rules) -> None:
 
     def members() -> Iterator[tuple[str, NDArray[Any]]]:
         for needs in sorted(every_score(rules), key=max):  # Those with one tree come together.
-            first_trick = first_trick_of(
-                fetch_or_solve(rules, needs_at(needs, rules), cache.folder())
-            )
-            yield from ((member(needs, name), array) for name, array in first_trick.arrays.items())
+            adviser = fetch_or_solve(rules, needs_at(needs, rules), cache.folder())._adviser
+            arrays = adviser.first_trick().arrays(adviser.payoffs.graph)
+            yield from ((member(needs, name), array) for name, array in arrays.items())
 
     write_archive(path, {"format": FORMAT, "version": FORMAT_VERSION}, members())
 

@@ -1,7 +1,7 @@
 """Solve every round, compress its policy, certify the result, and write it as one file."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from pathlib import Path
 
@@ -20,22 +20,24 @@ from cardsolve._engine.loop import Stop
 from cardsolve.truc._game.game_policy import FORMAT, FORMAT_VERSION, GamePolicy, member
 from cardsolve.truc._game.induction import game_bounds
 from cardsolve.truc._game.odds import threads_each, whole_tables
-from cardsolve.truc._game.scores import ScoreTable
+from cardsolve.truc._game.scores import ScoreTable, ScoreValue
 from cardsolve.truc._game.whole_game import every_score, pairs_to_solve
 from cardsolve.truc._rules.rules import (
     SEATS,
     Rules,
+    Score,
     checked_rules,
     options_of,
 )
+from cardsolve.truc._solution.solution import Solution
 from cardsolve.truc._solver.cfr import solve_round
-from cardsolve.truc._solver.policy import from_file_order, to_file_order
+from cardsolve.truc._solver.policy import from_file_order, rounded, to_file_order
 from cardsolve.truc._solver.settings import CERTAIN, SOLVER_VERSION, Policy
 from cardsolve.truc._tree.payoffs import Needs, Payoffs, needs_at
 from cardsolve.truc._tree.sweep import Plans
 
-# A line that a hand takes less often than _LIKELY is stored coarsely, and one that it never takes
-# is left out.
+# After the first trick, a line that a hand takes less often than _LIKELY is stored coarsely, and
+# one that it never takes is left out.
 _LIKELY, _FINE, _COARSE = 0.003, 255, 15
 
 
@@ -50,54 +52,72 @@ def _quantise(tree: Treeplex, own_plan: Rows, out: Policy) -> None:
 
 
 def _packed(accuracy: float, threads: int, payoffs: Payoffs) -> Arrays:
-    """Solve a round, and give each seat's weights in 8 bits."""
-    forest, (policy, _) = payoffs.forest, solve_round(payoffs, Stop(accuracy), threads=threads)
+    """Solve a round, and give each seat's advised weights in 8 bits."""
+    solution = Solution(payoffs, *solve_round(payoffs, Stop(accuracy), threads=threads))
+    forest = payoffs.forest
+    policy = rounded(forest, solution._analyst.advised())
     for seat in (0, 1):
         plans = Plans(forest, seat, policy)
         for number, (shape, _, rows) in enumerate(forest.blocks):
-            _quantise(shape.sides[seat].tree, plans.of(number), policy[rows[seat]])
+            weights = policy[rows[seat]]
+            plan = np.ones(weights.shape) if number in forest.trunk else plans.of(number)
+            _quantise(shape.sides[seat].tree, plan, weights)
     return {SEATS[seat]: to_file_order(forest, policy, seat).astype(np.uint8) for seat in (0, 1)}
+
+
+def certify_game(
+    rules: Rules, table: ScoreTable, policy_at: Callable[[Score], Policy], threads: int | None
+) -> ScoreValue:
+    """The whole game's bounds at 0-0, for a policy in each round. `table` must hold every score."""
+    bounds = ScoreTable.empty(rules)
+    with Workers(threads) as workers:
+        for pair in _pairs(rules):
+            progress.report("Finding the bounds", len(bounds.entries) / rules.target**2, "")
+            policies = {needs: policy_at(needs_at(needs, rules)) for needs in pair}
+            values = {needs: table.entries[needs].value for needs in pair}
+            found = game_bounds(rules, bounds, policies, values, workers)
+            for needs, (lower, upper) in found.items():
+                bounds.entries[needs] = table.entries[needs]._replace(lower=lower, upper=upper)
+    progress.report("Finding the bounds", 1.0, "")
+    return bounds.entries[rules.target, rules.target]
+
+
+def _pairs(rules: Rules) -> list[list[Needs]]:
+    """Every score with its mirror image, the latest first."""
+    pairs = pairs_to_solve(ScoreTable.empty(rules), set(every_score(rules)))
+    return [sorted({pair, pair[::-1]}) for pair in pairs]
 
 
 def _write(
     rules: Rules, table: ScoreTable, path: FilePath, threads: int, executor: Executor | None
 ) -> None:
     """Write the file that `GamePolicy` reads. `table` must hold every score."""
-    place = cache.folder() / f"truc-{SOLVER_VERSION}-{table.name}-to-{rules.target}-rounds"
-    bounds = ScoreTable.empty(rules)
-    pairs = [sorted({p, p[::-1]}) for p in pairs_to_solve(bounds, set(every_score(rules)))]
-    rounds = {n: table.payoffs(rules, needs_at(n, rules)) for pair in pairs for n in pair}
+    place = cache.folder() / f"truc-{SOLVER_VERSION}-{table.name}-to-{rules.target}-advised"
+    rounds = {n: table.payoffs(rules, needs_at(n, rules)) for pair in _pairs(rules) for n in pair}
 
     def members(files: dict[Needs, Path]) -> Iterator[tuple[str, NDArray[np.uint8]]]:
         for done, (needs, file) in enumerate(files.items(), 1):
             arrays = read_archive(file)[1]
             yield from ((member(needs_at(needs, rules), s), arrays[SEATS[s]]) for s in (0, 1))
-            progress.report("Writing", done / len(files), "")
+            progress.report("Writing the file", done / len(files), "")
 
-    with cache.workshop(place) as folder, Workers(threads) as workers:
+    with cache.workshop(place) as folder:
         files = {needs: folder / "{}-{}.zip".format(*needs) for needs in rounds}
         missing = [needs for needs, file in files.items() if not cache.fetch(file, read_archive)]
         Jobs(
-            "Rounds",
+            "Solving each round",
             missing,
             call=lambda needs: functools.partial(_packed, table.accuracy, threads, rounds[needs]),
             take=lambda needs, arrays: write_archive(files[needs], {}, arrays),
         ).run(executor)
-        for pair in pairs:
-            progress.report("Bounds", len(bounds.entries) / len(rounds), "")
-            policies = {}
-            for needs in pair:
-                arrays = read_archive(files[needs])[1]
-                by_seat = [arrays[seat].astype(np.uint16) for seat in SEATS]
-                policies[needs] = from_file_order(rounds[needs].forest, by_seat)
-            values = {needs: table.entries[needs].value for needs in pair}
-            for needs, (lower, upper) in game_bounds(
-                rules, bounds, policies, values, workers
-            ).items():
-                bounds.entries[needs] = table.entries[needs]._replace(lower=lower, upper=upper)
-        progress.report("Bounds", 1.0, "")
 
-        start = bounds.entries[rules.target, rules.target]
+        def as_stored(score: Score) -> Policy:
+            needs = needs_at(score, rules)
+            arrays = read_archive(files[needs])[1]
+            by_seat = [arrays[seat].astype(np.uint16) for seat in SEATS]
+            return from_file_order(rounds[needs].forest, by_seat)
+
+        start = certify_game(rules, table, as_stored, threads)
         header = {"format": FORMAT, "version": FORMAT_VERSION, "rules": options_of(rules)}
         write_archive(path, header | {"lower": start.lower, "upper": start.upper}, members(files))
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Iterable
 
 from cardsolve._core.chance import seeded
-from cardsolve._core.checks import instance_of, items_of, one_of, quoted
+from cardsolve._core.checks import instance_of, items_of, one_of, quoted, true_or_false
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 from cardsolve._play.levels import (
@@ -16,6 +16,7 @@ from cardsolve._play.levels import (
     checked_level,
     erring_mix,
 )
+from cardsolve.truc._advice.advice import Advice
 from cardsolve.truc._advice.adviser import Adviser
 from cardsolve.truc._game.advisers import adviser_at, mixes_at
 from cardsolve.truc._game.game_policy import GamePolicy, fallback
@@ -44,7 +45,7 @@ def _checked_habits(habits: str | Iterable[str], rules: Rules) -> tuple[str, ...
 
 @public
 class Bot:
-    """A player who samples the solution's stored mix. Call it with a `View` to get an action.
+    """A player who samples the mix that `advise` gives. Call it with a `View` to get an action.
 
     Args:
         policy: A whole game's policy, which answers at once, or one solved round. By default a
@@ -53,6 +54,7 @@ class Bot:
         level: "beginner", "casual", "strong" or "expert". Below that it errs, by small losses more
             often than large. That needs values, so it cannot go with a `GamePolicy`.
         habits: One or more habits that change its play, as `exploit` takes them.
+        resolve: As for `advise`. False is much quicker over thousands of games.
 
     Raises:
         InputError: If `policy` is neither of those, or there is no such level or habit.
@@ -67,6 +69,7 @@ class Bot:
     # For a bot which was pickled before there was a choice.
     _level: str = EXPERT
     _habits: tuple[str, ...] = ()
+    _resolve: bool = True
 
     def __init__(
         self,
@@ -74,6 +77,8 @@ class Bot:
         seed: int | None = None,
         level: str = EXPERT,
         habits: str | Iterable[str] = (),
+        *,
+        resolve: bool = True,
     ) -> None:
         if policy is not None and not isinstance(policy, GamePolicy | Solution):
             raise InputError(
@@ -86,6 +91,7 @@ class Bot:
                 "hold; give it no policy"
             )
         self._habits = _checked_habits(habits, policy.rules if policy else Rules())
+        self._resolve = true_or_false("resolve", resolve)
 
     def probabilities(self, view: View) -> dict[str, float]:
         """Look up the mix that it samples from.
@@ -104,19 +110,21 @@ class Bot:
         if not self._habits:
             return mix
         has_values = not isinstance(self._policy, GamePolicy)
-        values = (lambda: self._values(view)) if has_values else None
+        values = (lambda: self._advice(view).values) if has_values else None
         return habitual_mix(self._habits, view, mix, values)
 
-    def _values(self, view: View) -> dict[str, float]:
-        return self._adviser(view, adviser_at).advise(position_of(view), resolve=False).values
+    def _advice(self, view: View) -> Advice:
+        return self._adviser(view, adviser_at).advise(position_of(view), self._resolve)
 
     def _solved_mix(self, view: View) -> dict[str, float]:
         if isinstance(self._policy, GamePolicy):
             return self._policy.probabilities(view)
+        if self._resolve:
+            return self._advice(view).probabilities
         return self._adviser(view, mixes_at).mix(position_of(view))
 
     def _erring_mix(self, view: View) -> dict[str, float]:
-        advice = self._adviser(view, adviser_at).advise(position_of(view), resolve=False)
+        advice = self._advice(view)
         blur, stray = _CARELESSNESS[self._level]
         if view.score is None:
             blur /= _CHANCE_A_POINT
@@ -161,7 +169,11 @@ def _by_the_cards(view: View, bets: Callable[[float], bool]) -> str:
 
 @public
 def player(
-    name: str, *, policy: GamePolicy | Solution | None = None, seed: int | None = None
+    name: str,
+    *,
+    policy: GamePolicy | Solution | None = None,
+    seed: int | None = None,
+    resolve: bool = True,
 ) -> Player:
     """Make a player to measure others against.
 
@@ -173,6 +185,7 @@ def player(
         name: "bot" (or "solution"), "random", "never-bluff", "always-raise", or a level of `Bot`.
         policy: As for `Bot`.
         seed: For its own random generator.
+        resolve: As for `Bot`.
 
     Returns:
         A function from a `View` to an action.
@@ -185,7 +198,7 @@ def player(
         >>> truc.player("always-raise")(truc.Round.of(("9 9 T", "7 7 8")).view())
         'raise'
     """
-    bot, rng = Bot(policy, seed), seeded(seed)
+    bot, rng = Bot(policy, seed, resolve=resolve), seeded(seed)
     players: dict[str, Player] = {
         "bot": bot,
         "solution": bot,
@@ -194,7 +207,7 @@ def player(
         "always-raise": lambda view: _by_the_cards(view, lambda _: True),
     }
     name = one_of("player", name, PLAYERS)
-    return Bot(policy, seed, name) if name in LEVELS else players[name]
+    return Bot(policy, seed, name, resolve=resolve) if name in LEVELS else players[name]
 
 
 @public

@@ -1,5 +1,6 @@
 """Play rounds between two players, and measure one against the other."""
 
+import functools
 import random
 import statistics
 from collections.abc import Iterator, Sequence
@@ -97,7 +98,8 @@ def match(
     score by score, so a bot needs one round in memory at a time.
 
     Args:
-        first: Any function from a `View` to an action, or a name that `player` takes.
+        first: Any function from a `View` to an action, or a name that `player` takes. A bot that
+            is given by name keeps to the stored mix, as with `resolve=False`.
         second: Another.
         games: How many to play. It must be even.
         pairs: Half of that, in its place.
@@ -120,7 +122,7 @@ def match(
         if games != _USUAL_GAMES:
             raise InputError("give the length of a match as either games or pairs")
         games = 2 * whole_number("pairs", pairs, 2, MOST_GAMES // 2)
-    players = checked_players(first, second, player, seed)
+    players = checked_players(first, second, functools.partial(player, resolve=False), seed)
     if games % 2:
         raise InputError(f"games come in mirrored pairs, so {games} must be even")
 

@@ -5,7 +5,7 @@ import functools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
 
-from cardsolve._core.checks import amount, instance_of, items_of
+from cardsolve._core.checks import instance_of, items_of
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import Arrays, FilePath, Header
 from cardsolve._core.notation import Text
@@ -30,8 +30,8 @@ if TYPE_CHECKING:
     import pyarrow
 
     from cardsolve.truc._solution.analyst import Analyst
+    from cardsolve.truc._solution.selection import Selection
 
-MIN_REACH = 1e-5
 # The algorithms by which `exploit` finds a policy. A saved file keeps the name.
 BEST_RESPONSE, LOCKED, RESTRICTED = "best response", "locked dcfr", "restricted response"
 
@@ -79,7 +79,7 @@ class Solution(solution.Solution):
         from cardsolve.truc._solution.analyst import Analyst
 
         with lock_for(self):  # Another thread may be making it.
-            analyst: Analyst = vars(self).get("_analyst") or Analyst(self._payoffs, self._policy)
+            analyst: Analyst = vars(self).get("_analyst") or Analyst(self._adviser, self._policy)
             vars(self)["_analyst"] = analyst
         return analyst
 
@@ -155,8 +155,8 @@ class Solution(solution.Solution):
         Args:
             hand: His three cards as dealt, or those he still holds. Or a `View` of this round.
             history: What both players have done, in order.
-            resolve: As for `truc.advise`. A policy that is exploitable by over 0.8% of a game, or
-                0.08 points, or that comes from `exploit`, is always given as it stands.
+            resolve: As for `truc.advise`. A policy that is exploitable by over 0.5% of a game, or
+                0.05 points, or that comes from `exploit`, is always given as it stands.
             against: As for `truc.advise`.
 
         Returns:
@@ -193,15 +193,17 @@ class Solution(solution.Solution):
                 raise InputError(f"positions[{number}]: {error}") from None
         return [self._adviser.advise(position, resolve) for position in read]
 
-    def table(self, min_reach: float = MIN_REACH) -> "pyarrow.Table":
+    def table(self, min_reach: float | None = None) -> "pyarrow.Table":
         """The policy as a table, with a row for each position and action.
 
         Args:
             min_reach: Leave out positions with a smaller chance. 0 keeps every possible one, which
-                can be 15 million rows.
+                can be 15 million rows. By default the table has the whole first trick, and 99% of
+                each later trick's play and of its bets.
 
         Returns:
-            A pyarrow table, whose `to_pandas` gives a data frame.
+            A pyarrow table, whose `to_pandas` gives a data frame. Its schema's metadata says what
+            share of the play it holds.
 
         Raises:
             InputError: If `min_reach` is not from 0 to 1.
@@ -210,10 +212,10 @@ class Solution(solution.Solution):
 
         from cardsolve.truc._solution.table import batches
 
-        rows = batches(self._analyst, self.value, amount("min_reach", min_reach, 1))
+        rows = batches(self._analyst, self.value, self._selection(min_reach))
         return pyarrow.Table.from_batches(rows).combine_chunks()
 
-    def export(self, path: FilePath, min_reach: float = MIN_REACH) -> int:
+    def export(self, path: FilePath, min_reach: float | None = None) -> int:
         """Write `table` to a file, without holding all of it in memory.
 
         Args:
@@ -227,14 +229,25 @@ class Solution(solution.Solution):
             InputError: If the path has another ending.
             FileError: If the file cannot be written.
         """
+        from cardsolve._formats.export import check_table_path
+
+        check_table_path(path)
+        return self._export(path, self._selection(min_reach))
+
+    def _selection(self, min_reach: float | None) -> "Selection":
+        from cardsolve.truc._solution.selection import select
+
+        return select(self._analyst, min_reach)
+
+    def _export(self, path: FilePath, selection: "Selection") -> int:
         from cardsolve._formats.export import write_table
         from cardsolve.truc._solution.table import NOTATION, batches, schema
 
-        rows = batches(self._analyst, self.value, amount("min_reach", min_reach, 1))
-        return write_table(path, schema(self._payoffs), rows, NOTATION)
+        rows = batches(self._analyst, self.value, selection)
+        return write_table(path, schema(self._payoffs, selection), rows, NOTATION)
 
     def to_openspiel(self) -> Any:
-        """The policy, for OpenSpiel's tools. Its `game` is this round as `le_truc`."""
+        """The stored policy, for OpenSpiel's tools. Its `game` is this round as `le_truc`."""
         return registered_game(self.score, self.rules, redeal=False).policy_of(self)
 
     def _stored(self) -> tuple[Header, Arrays]:

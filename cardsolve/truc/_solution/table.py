@@ -2,7 +2,6 @@
 
 import functools
 import json
-import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -12,14 +11,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cardsolve._core import progress
-from cardsolve._core.files import checking_contents
-from cardsolve._formats.table_input import parquet_metadata
 from cardsolve.truc._rules.hands import dealable, names
-from cardsolve.truc._rules.notation import read_score
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Rules, Score, options_of
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, options_of
 from cardsolve.truc._rules.sixes import respelt
 from cardsolve.truc._solution.analysis import Analysis
 from cardsolve.truc._solution.analyst import Analyst
+from cardsolve.truc._solution.selection import Selection
 from cardsolve.truc._tree.graph import LAST, WORDS, Graph
 from cardsolve.truc._tree.needless import rows_as_reste, with_restes
 from cardsolve.truc._tree.payoffs import Payoffs
@@ -37,33 +34,24 @@ _COLUMNS = pa.schema(
         "probability": pa.float64(),
         "value": pa.float32(),
         "guess": pa.bool_(),
+        "me": pa.int32(),
+        "opponent": pa.int32(),
     }
 )
 
 
-def schema(payoffs: Payoffs) -> pa.Schema:
-    """The columns, with the round and the unit of its values as metadata."""
+def schema(payoffs: Payoffs, selection: Selection) -> pa.Schema:
+    """The columns. Their metadata has the round, the unit of its values, and what is kept of it."""
     score = "points" if payoffs.score is None else "{}-{}".format(*payoffs.score)
-    rules = json.dumps(options_of(payoffs.rules))
-    return _COLUMNS.with_metadata({"unit": payoffs.unit, "score": score, "rules": rules})
+    about = {"unit": payoffs.unit, "score": score, "rules": json.dumps(options_of(payoffs.rules))}
+    kept = {name: json.dumps(figure) for name, figure in selection._asdict().items()}
+    return _COLUMNS.with_metadata(about | kept)
 
 
-class Provenance(NamedTuple):
-    """The round that a table was exported from."""
-
-    score: Score | None
-    rules: Rules | None  # None if the table does not give them.
-
-
-def provenance(source: Any) -> Provenance | None:
-    """What a table's metadata says of its round. Only Parquet and pyarrow keep any."""
-    metadata = parquet_metadata(source)
-    if not metadata.keys() >= {"unit", "score"}:
-        return None
-    with checking_contents(source if isinstance(source, str | os.PathLike) else "the table"):
-        score = None if metadata["score"] == "points" else read_score(metadata["score"])
-        rules = Rules(**json.loads(metadata["rules"])) if "rules" in metadata else None
-    return Provenance(score, rules)
+def _points(payoffs: Payoffs) -> list[pa.Array]:
+    """By the seat to act, the columns `me` and `opponent`. A round for points leaves them empty."""
+    score = payoffs.score or (None, None)
+    return [pa.array(points, pa.int32()) for points in (score, score[::-1])]
 
 
 class _Labels(NamedTuple):
@@ -71,6 +59,7 @@ class _Labels(NamedTuple):
 
     order: NDArray[np.int64]  # Into the two seats' rows, laid end to end.
     node: NDArray[np.int32]
+    seat: NDArray[np.int64]
     sets: NDArray[np.int64]  # Where each information set starts.
     set_of: NDArray[np.int64]  # By row, its information set.
     as_reste: NDArray[np.int64]  # See `rows_as_reste`.
@@ -99,16 +88,17 @@ def _labels(graph: Graph, shape: Shape, sixes: bool) -> _Labels:
     sets = np.flatnonzero((np.diff(node, prepend=-1) != 0) | (np.diff(hand, prepend=-1) != 0))
     set_of = np.repeat(np.arange(len(sets)), np.diff(sets, append=len(node)))
     batch = pa.record_batch(columns, _COLUMNS.names[: len(columns)])
-    return _Labels(order, node, sets, set_of, rows_as_reste(graph, shape, node), batch)
+    return _Labels(order, node, seat, sets, set_of, rows_as_reste(graph, shape, node), batch)
 
 
-def _opening_batch(analyst: Analyst, round_value: float, min_reach: float) -> pa.RecordBatch:
+def _opening_batch(analyst: Analyst, round_value: float, selection: Selection) -> pa.RecordBatch:
     """The first position and the answer to a proposal, where a redeal is among the actions."""
     payoffs, leading, dealing = analyst.payoffs, analyst.analysis(0)[0], analyst.analysis(1)[0]
     root, entries = analyst.forest.graph.root, analyst.forest.blocks[0].shape.sides[0].entries
+    score = payoffs.score or (None, None)
     leads, answers = [], []
     for hand in dealable(payoffs.rules):
-        number, actions, _, first = analyst.index.choice(root, hand)
+        number, actions, first = analyst.index.choice(root, hand)
         rows, cards = slice(entries + first, entries + first + len(actions)), " ".join(hand)
         weights, values = leading.weights[rows, 0].tolist(), leading.value[rows, 0].tolist()
         mix, reach = (
@@ -121,20 +111,21 @@ def _opening_batch(analyst: Analyst, round_value: float, min_reach: float) -> pa
             sum(chance * value for chance, value in zip(mix, values, strict=True)),
         )
         for action, chance, value in *zip(actions, mix, values, strict=True), proposing:
-            leads.append((SEATS[0], cards, "", 1, action, reach, chance, value, False))
+            leads.append((SEATS[0], cards, "", 1, action, reach, chance, value, False, *score))
         agreeing = "agree", 0.0, payoffs.for_seat(1, round_value)
         for action, chance, value in agreeing, ("refuse", 1.0, dealing.value.item(number, 0)):
-            answers.append((SEATS[1], cards, "propose", 1, action, 0.0, chance, value, False))
+            position = SEATS[1], cards, "propose", 1
+            answers.append((*position, action, 0.0, chance, value, False, *score[::-1]))
     records = [dict(zip(_COLUMNS.names, row, strict=True)) for row in leads + answers]
-    kept = [record for record in records if record["reach"] >= min_reach]
-    return pa.RecordBatch.from_pylist(kept, schema(payoffs))
+    kept = [record for record in records if record["reach"] >= selection.min_reach]
+    return pa.RecordBatch.from_pylist(kept, schema(payoffs, selection))
 
 
-def batches(analyst: Analyst, round_value: float, min_reach: float) -> Iterator[pa.RecordBatch]:
-    """Every possible position with at least that reach, earlier cards first."""
-    forest, columns = analyst.forest, schema(analyst.payoffs)
-    yield _opening_batch(analyst, round_value, min_reach)
-    sixes = analyst.payoffs.rules.sixes
+def batches(analyst: Analyst, round_value: float, selection: Selection) -> Iterator[pa.RecordBatch]:
+    """Every possible position of the selection, earlier cards first."""
+    forest, columns = analyst.forest, schema(analyst.payoffs, selection)
+    yield _opening_batch(analyst, round_value, selection)
+    sixes, points = analyst.payoffs.rules.sixes, _points(analyst.payoffs)
     labels = _labels(forest.graph, forest.blocks[0].shape, sixes)
 
     @functools.lru_cache(2)
@@ -149,7 +140,9 @@ def batches(analyst: Analyst, round_value: float, min_reach: float) -> Iterator[
         if not len(labels.order):
             continue
         own = analysis_of(number)
-        kept = (own.reach >= min_reach) & ~np.isnan(own.value)
+        kept = ~np.isnan(own.value)
+        if not (selection.whole_first_trick and number in forest.trunk):
+            kept &= own.reach >= selection.min_reach
         if number == 0:
             kept[labels.node == 0] = False
         for lane, piece in enumerate(block.pieces):
@@ -164,5 +157,6 @@ def batches(analyst: Analyst, round_value: float, min_reach: float) -> Iterator[
             totals = np.add.reduceat(source.weights[:, twin_lane], labels.sets, dtype=np.float64)
             chances = source.weights[places] / totals[labels.set_of[places[0]]]
             found += own.reach[rows, lane], chances, source.value[places], source.guess[places]
+            found += (column.take(labels.seat[rows]) for column in points)
             yield pa.record_batch(found, schema=columns)
-        progress.report("Table", block.rows[1].stop / forest.row_count, "")
+        progress.report("Listing the positions", block.rows[1].stop / forest.row_count, "")

@@ -197,7 +197,7 @@ def _round_chance(adviser: Adviser, position: Position, basis: Basis) -> float:
     """The chance of taking the round. Facing a bet, it is the chance after accepting."""
     situation = position.situation
     if situation.offer == "propose":  # It will be refused.
-        return adviser.stored.dealers_outlook(round_only=True).item(basis.hand)
+        return adviser.dealers_outlook(basis.hand, round_only=True)
     if basis.spot.seat == NOBODY:
         return float(situation.after(position.hand[0]).winner == situation.seat)
     return basis.line.strategy.round_chances(basis.spot).item(basis.hand)

@@ -2,21 +2,25 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core.checks import whole_number
-from cardsolve._core.display import Block, Table, facts, shown
+from cardsolve._core.display import Block, Prose, Table, facts, shown
+from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
 from cardsolve._engine.arrays import Rows
+from cardsolve.truc._game.rounds import solution_at, solve_points
 from cardsolve.truc._rules.hands import deal_chances, dealable, names
 from cardsolve.truc._rules.round import View
-from cardsolve.truc._rules.rules import HAND_SIZE, Situation
+from cardsolve.truc._rules.rules import HAND_SIZE, Rules, Situation
+from cardsolve.truc._solution.analysis import analyse
 from cardsolve.truc._solution.analyst import Analyst
 from cardsolve.truc._solution.solution import Solution, checked_solution
+from cardsolve.truc._solver.policy import rounded
 from cardsolve.truc._study.leaks import Leak, leaks_of
 from cardsolve.truc._study.policy_function import (
     FREE,
@@ -32,6 +36,9 @@ from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.shape import over_sets
 from cardsolve.truc._tree.sweep import Plans, best_by_hand, value_by_hand
 
+if TYPE_CHECKING:
+    from cardsolve.truc._study.policy_table import TableRows
+
 
 @public
 @shown
@@ -40,6 +47,8 @@ class Grade:
     """How good a policy for one round is. Its figures are the non-dealer's.
 
     Attributes:
+        share: How much of the play is the policy's own: its part of the decisions in a round. The
+            solution makes the rest, and the other figures are for the two together.
         value: When both keep to the policy.
         lower: If the dealer best responds.
         upper: If he best responds himself.
@@ -54,6 +63,7 @@ class Grade:
         True
     """
 
+    share: float | None = field(default=None, kw_only=True)
     value: float
     lower: float
     upper: float
@@ -69,7 +79,20 @@ class Grade:
         ]
         rows = [[*leak[:4], f"{leak.cost:.2e}"] for leak in self.costliest]
         leaks = [Table(["Seat", "Hand", "History", "Better", "Cost"], rows)] if rows else []
-        return [facts(lines), *leaks]
+        return [*self._whose_play(), facts(lines), *leaks]
+
+    def _whose_play(self) -> list[Block]:
+        if self.share is None:
+            return []
+        if self.share == 1:
+            return [Prose("Your policy makes all the decisions in a round.")]
+        share = f"{100 * self.share:.2g}%" if self.share < 0.1 else f"{min(self.share, 0.999):.1%}"
+        return [
+            Prose(
+                f"Your policy makes {share} of the decisions in a round. The solution makes the "
+                "rest, and these figures are for the two together."
+            )
+        ]
 
 
 class _Strategy(NamedTuple):
@@ -80,23 +103,26 @@ class _Strategy(NamedTuple):
     redealt: Rows
     proposes: NDArray[np.float64]
     agrees: NDArray[np.float64]
+    choices: Choices  # What the policy itself says of the plain round.
 
 
 @public
-def grade(policy: Any, base: Solution, *, costliest: int = 10) -> Grade:
+def grade(policy: Any, base: Solution | None = None, *, costliest: int = 10) -> Grade:
     """Grade a policy for both seats, against best responses that may take every legal action.
 
     Args:
         policy: A function of a `View` that gives a mix, an action or None. Or a table like those
             that `export` writes: a file, a pyarrow table or a pandas frame.
-        base: The round, and the play wherever the policy has no say.
+        base: The round, and the play wherever the policy has no say. For a table it is by default
+            the solution at the score in its columns `me` and `opponent`.
         costliest: How many of the worst positions to list.
 
     Returns:
         Its exact exploitability, and where it loses most.
 
     Raises:
-        InputError: If the policy gives an illegal action, or a mix that does not sum to 1.
+        InputError: If the policy gives an illegal action, or a mix that does not sum to 1. Or if
+            it is a table of another score.
         FileError: If the table cannot be read.
 
     Examples:
@@ -107,8 +133,16 @@ def grade(policy: Any, base: Solution, *, costliest: int = 10) -> Grade:
         >>> round(truc.grade(stubborn, base).exploitability, 2)
         0.15
     """
-    analyst, count = checked_solution(base)._analyst, whole_number("costliest", costliest, 0)
-    strategy = _of_function(policy, analyst) if is_function(policy) else _of_table(policy, analyst)
+    from cardsolve.truc._study.policy_table import TableRows
+
+    count = whole_number("costliest", costliest, 0)
+    if is_function(policy):
+        analyst = checked_solution(base)._analyst
+        strategy = _of_function(policy, analyst)
+    else:
+        rows = policy if isinstance(policy, TableRows) else TableRows.read(policy)
+        analyst = checked_solution(_round_of(rows) if base is None else base)._analyst
+        strategy = _of_table(rows, analyst)
     with Workers() as workers:
         lower, value, upper = sorted(_figures(analyst.payoffs, strategy, workers))
         leaks = [
@@ -117,7 +151,31 @@ def grade(policy: Any, base: Solution, *, costliest: int = 10) -> Grade:
             for leak in (leaks_of(analyst, seat, strategy.plain, count, workers) if count else [])
         ]
     leaks.sort(key=lambda leak: -leak.cost)
-    return Grade(value, lower, upper, (upper - lower) / 2, base.unit, leaks[:count])
+    unit, share = analyst.payoffs.unit, _own_share(analyst, strategy)
+    return Grade(value, lower, upper, (upper - lower) / 2, unit, leaks[:count], share=share)
+
+
+def _round_of(rows: "TableRows") -> Solution:
+    rules = rows.rules() or Rules()
+    if not rows.has_points and "score" not in rows.metadata:
+        raise InputError("the table has no columns me and opponent, so give its round as base")
+    score = rows.score(rules, otherwise=None)
+    return solve_points(rules=rules) if score is None else solution_at(score, rules=rules)
+
+
+def _own_share(analyst: Analyst, strategy: _Strategy) -> float:
+    """Of the decisions with a choice when both seats keep to it, those that the policy makes."""
+    forest, own, left_free = analyst.forest, 0.0, 0.0
+    weights = rounded(forest, strategy.plain)
+    for seat in (0, 1):
+        analyses = analyse(analyst.payoffs, weights, seat)
+        for (shape, _, rows), analysis in zip(forest.blocks, analyses, strict=True):
+            side = shape.sides[seat]
+            firsts = side.tree.first[:-1][np.diff(side.tree.first) > 1]
+            given = over_sets(np.maximum, side, strategy.choices[rows[seat]] != FREE)[firsts]
+            reach = analysis.reach[firsts].astype(np.float64)
+            own, left_free = own + reach[given].sum(), left_free + reach[~given].sum()
+    return float(own / (own + left_free))
 
 
 def _of_function(function: PolicyFunction, analyst: Analyst) -> _Strategy:
@@ -136,50 +194,57 @@ def _of_function(function: PolicyFunction, analyst: Analyst) -> _Strategy:
         rest = {a: p / sum(mix) for a, p in zip(actions, mix, strict=False) if p}
         openings[hand] = list(rest) if FREE in mix else rest or None
 
-    def after(talk: tuple[str, ...], seats: list[int]) -> Rows:
+    def after(talk: tuple[str, ...], seats: list[int]) -> Choices:
         def asked(view: View) -> Any:
             return function(view) if view.history else openings[view.hand]
 
         choices = no_choices(analyst)
         for seat in seats:
             consult(asked, analyst, seat, talk, choices)
-        return filled(choices, analyst)
+        return choices
 
     # A seat is asked about a redeal only if its own play can lead to one.
     proposer = [0] * bool(proposes.any())
-    plain, refused = after((), [0, 1]), after(("propose", "refuse"), [*proposer, 1])
+    choices = after((), [0, 1])
+    plain = filled(choices, analyst)
+    refused = filled(after(("propose", "refuse"), [*proposer, 1]), analyst)
     seats = proposer + [1] * bool(agrees.any())
-    return _Strategy(
-        plain, refused, after(("propose", "agree"), seats) if seats else plain, proposes, agrees
-    )
+    redealt = filled(after(("propose", "agree"), seats), analyst) if seats else plain
+    return _Strategy(plain, refused, redealt, proposes, agrees, choices)
 
 
-def _of_table(source: Any, analyst: Analyst) -> _Strategy:
+def _of_table(rows: "TableRows", analyst: Analyst) -> _Strategy:
     from cardsolve.truc._study.policy_table import EditedTable
 
-    table = EditedTable(source, analyst)
+    table = EditedTable(rows, analyst)
 
-    def overlaid(
-        under: Choices, places: NDArray[np.int64], chances: NDArray[np.float64]
-    ) -> Choices:
+    def spread(places: NDArray[np.int64], chances: NDArray[np.float64]) -> Choices:
+        choices = no_choices(analyst)
+        choices.reshape(-1)[places] = chances
+        return choices
+
+    def overlaid(under: Rows, choices: Choices) -> Rows:
         """A position that the table has is all its own: an action that it lacks is never taken."""
-        over = no_choices(analyst)
-        over.reshape(-1)[places] = chances
-        for shape, _, rows in analyst.forest.blocks:
-            for side, own in zip(shape.sides, rows, strict=True):
-                given = over_sets(np.maximum, side, over[own]) > 0
-                over[own] = np.where(given, np.maximum(over[own], 0), under[own])
-        return over
+        weights = np.maximum(choices, 0)
+        for shape, _, by_seat in analyst.forest.blocks:
+            for side, own in zip(shape.sides, by_seat, strict=True):
+                given = over_sets(np.maximum, side, weights[own]) > 0
+                weights[own] = np.where(given, weights[own], under[own])
+        return weights
 
     # After an answered proposal, play is the same as without it unless the table says otherwise.
-    plain = overlaid(analyst.advised().astype(float), *table.choices[0])
-    refused, redealt = (overlaid(plain, *c) if len(c[0]) else plain for c in table.choices[1:])
-    return _Strategy(plain, refused, redealt, table.proposes, table.agrees)
+    choices = spread(*table.choices[0])
+    plain = overlaid(analyst.advised(), choices)
+    refused, redealt = (
+        overlaid(plain, spread(places, chances)) if len(places) else plain
+        for places, chances in table.choices[1:]
+    )
+    return _Strategy(plain, refused, redealt, table.proposes, table.agrees, choices)
 
 
 def _figures(payoffs: Payoffs, strategy: _Strategy, workers: Workers) -> list[float]:
     """The non-dealer's value when the dealer best responds, when neither does, and when he does."""
-    plain, refused, redealt, proposes, agrees = strategy
+    plain, refused, redealt, proposes, agrees, _ = strategy
     forest, deals = payoffs.forest, deal_chances(payoffs.rules)
 
     def best(seat: int, weights: Rows, share: Any = 1.0) -> NDArray[np.float64]:

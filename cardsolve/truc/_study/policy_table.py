@@ -1,26 +1,38 @@
 """An exported table, perhaps edited, spread over the real game's rows."""
 
+import json
 import logging
-from typing import Any, NoReturn
+import os
+from typing import Any, NamedTuple, NoReturn, Self
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cardsolve._core.errors import InputError
+from cardsolve._core.files import FilePath, checking_contents
 from cardsolve._engine.arrays import WIDTH
-from cardsolve._formats.table_input import read_columns
+from cardsolve._formats.table_input import parquet_metadata, read_columns
 from cardsolve.truc._rules.hands import names, number_of
-from cardsolve.truc._rules.notation import round_name, words
+from cardsolve.truc._rules.notation import read_score, round_name, words
 from cardsolve.truc._rules.position import read_history, read_position
-from cardsolve.truc._rules.rules import HAND_SIZE, Rules, Score, in_order, ranks_in
+from cardsolve.truc._rules.rules import (
+    DEALER,
+    HAND_SIZE,
+    Rules,
+    Score,
+    checked_points,
+    in_order,
+    ranks_in,
+)
 from cardsolve.truc._rules.sixes import check_pack, of_the_other_pack, same_game
 from cardsolve.truc._solution.analyst import Analyst
-from cardsolve.truc._solution.table import provenance
 from cardsolve.truc._tree.graph import EDGES, LAST, NOBODY, WORDS
 
 TALKS = (), ("propose", "refuse"), ("propose", "agree")
 _COLUMNS = "hand", "history", "action", "probability"
+_SCORE_COLUMNS = "me", "opponent"
 _TOLERANCE = 1e-3  # A spreadsheet may have rounded the probabilities.
 
 # Beyond the edges of the graph.
@@ -44,13 +56,83 @@ def _number(text: str) -> float:
         return np.nan
 
 
-def _warn_of_another_round(source: Any, rules: Rules, score: Score | None) -> None:
-    made = provenance(source)
-    if made and made.score != score:
-        rounds = round_name(made.score), round_name(score)
-        _log.warning("The table is of the round %s, but is graded as the round %s.", *rounds)
-    if made and made.rules and not same_game(made.rules, rules):
-        _log.warning("The table is for %s, but is graded under %s.", made.rules, rules)
+class TableRows(NamedTuple):
+    """A table as text, and what it says of its round."""
+
+    cells: pa.Table  # The _COLUMNS, and the _SCORE_COLUMNS if it has them.
+    numbers: NDArray[np.int64]  # Each row's number, as its author sees it.
+    metadata: dict[str, str]  # Only Parquet and pyarrow keep any.
+    name: FilePath  # For messages.
+
+    @classmethod
+    def read(cls, source: Any) -> Self:
+        """Read a file, a pyarrow table or a pandas frame."""
+        cells, numbers = read_columns(source, _COLUMNS, _SCORE_COLUMNS)
+        if not len(cells):
+            raise InputError("the table has no rows")
+        if len(cells.column_names) == len(_COLUMNS) + 1:
+            raise InputError("the table must have both the columns me and opponent, or neither")
+        name = source if isinstance(source, str | os.PathLike) else "the table"
+        return cls(cells, numbers, parquet_metadata(source), name)
+
+    @property
+    def has_points(self) -> bool:
+        """Whether it has the columns `me` and `opponent`."""
+        return _SCORE_COLUMNS[0] in self.cells.column_names
+
+    def rules(self) -> Rules | None:
+        """Those of its metadata, if that has any."""
+        if not self.metadata.keys() >= {"unit", "rules"}:
+            return None
+        with checking_contents(self.name):
+            return Rules(**json.loads(self.metadata["rules"]))
+
+    def score(self, rules: Rules, otherwise: Score | None) -> Score | None:
+        """That of its first row with one, or else of its metadata. None is a round for points."""
+        if self.has_points:
+            return self._score_of_rows(rules)
+        if not self.metadata.keys() >= {"unit", "score"}:
+            return otherwise
+        with checking_contents(self.name):
+            text = self.metadata["score"]
+            return None if text == "points" else read_score(text)
+
+    def rows_with_points(self) -> NDArray[np.bool_]:
+        """By row, whether `me` or `opponent` is filled in."""
+        filled = [pc.not_equal(self.cells[name], "").to_numpy() for name in _SCORE_COLUMNS]
+        return np.asarray(np.any(filled, axis=0))
+
+    def _score_of_rows(self, rules: Rules) -> Score | None:
+        if not (filled := self.rows_with_points()).any():
+            return None
+        row = int(filled.argmax())
+        try:
+            me, opponent = (
+                _points(name, self.cells[name][row].as_py(), rules) for name in _SCORE_COLUMNS
+            )
+            position = read_history(self.cells["history"][row].as_py(), rules, (me, opponent))
+        except InputError as error:
+            raise InputError(f"row {self.numbers[row]} of the table: {error}") from None
+        return (opponent, me) if position.situation.seat == DEALER else (me, opponent)
+
+    def check_round(self, rules: Rules, score: Score | None) -> None:
+        """Refuse to grade its rows as those of a round at another score."""
+        own, made_under = self.score(rules, otherwise=score), self.rules()
+        if own != score and self.has_points:
+            raise InputError(
+                f"by its columns me and opponent the table is of the round {round_name(own)}, not "
+                f"{round_name(score)}; give no other score, or take those columns out"
+            )
+        if own != score:
+            rounds = round_name(own), round_name(score)
+            _log.warning("The table is of the round %s, but is graded as the round %s.", *rounds)
+        if made_under and not same_game(made_under, rules):
+            _log.warning("The table is for %s, but is graded under %s.", made_under, rules)
+
+
+def _points(name: str, text: str, rules: Rules) -> int:
+    number = _number(text)
+    return checked_points(name, int(number) if number.is_integer() else text, rules)
 
 
 class EditedTable:
@@ -61,21 +143,21 @@ class EditedTable:
         proposes, agrees: By hand, the chance of doing so.
     """
 
-    def __init__(self, source: Any, analyst: Analyst) -> None:
+    def __init__(self, rows: TableRows, analyst: Analyst) -> None:
         self._analyst, self._rules, self._score = analyst, *analyst.payoffs[:2]
         self._histories: dict[tuple[str, ...], int] = {}  # A number for each that is met.
-        _warn_of_another_round(source, self._rules, self._score)
-        self._table, self._numbers = read_columns(source, _COLUMNS)
-        if not len(self._table):
-            raise InputError("the table has no rows")
+        rows.check_round(self._rules, self._score)
+        self._table, self._numbers = rows.cells.select(_COLUMNS), rows.numbers
         tables, count = analyst.forest.graph.tables, len(names(self._rules.ranks, HAND_SIZE))
 
         size, hand = _by_value(self._table["hand"], self._hand).T
-        held, talk, state, start, place = _by_value(self._table["history"], self._history).T
+        seat, held, talk, state, start, place = _by_value(self._table["history"], self._history).T
         edge = _by_value(self._table["action"], self._action)
         chance = _by_value(self._table["probability"], _number)
         asked = talk == len(TALKS)  # The dealer, after a proposal.
         self._check((state < 0) | (size != held))
+        if rows.has_points and self._score:
+            self._check_points(rows, self._score, seat)
 
         sixth = (tables.child[state, LAST] >= 0) | (tables.actor[state] == NOBODY)
         edge = np.where(sixth & (edge == hand) & (edge < LAST), LAST, edge)
@@ -115,13 +197,13 @@ class EditedTable:
         return _CODES.get(word, _UNKNOWN)
 
     def _history(self, text: str) -> tuple[int, ...]:
-        """The cards held, the talk of a redeal, the state, the first row, and a number for it."""
+        """The seat, its cards, the talk of a redeal, the state, the first row, and a number."""
         try:
             position = read_history(text, self._rules, self._score)
         except InputError:
-            return 0, 0, -1, 0, 0
+            return 0, 0, 0, -1, 0, 0
         if position.situation.over:
-            return 0, 0, -1, 0, 0
+            return 0, 0, 0, -1, 0, 0
         said = position.history[: len(position.history) - len(position.play)]
         place, start = self._analyst.index.place(position.play), 0
         if place.seat != NOBODY:
@@ -129,7 +211,17 @@ class EditedTable:
             start = (self._analyst.forest.blocks[block].rows[place.seat].start + row) * WIDTH + lane
         talk = TALKS.index(said) if said in TALKS else len(TALKS)
         number = self._histories.setdefault(position.play, len(self._histories))
-        return position.situation.held(position.situation.seat), talk, place.state, start, number
+        seat = position.situation.seat
+        return seat, position.situation.held(seat), talk, place.state, start, number
+
+    def _check_points(self, rows: TableRows, score: Score, seat: NDArray[np.int64]) -> None:
+        points = [_by_value(rows.cells[name], _number) for name in _SCORE_COLUMNS]
+        differs = (points[0] != np.take(score, seat)) | (points[1] != np.take(score, 1 - seat))
+        reason = (
+            f"is not, by its columns me and opponent, of the round {round_name(score)} as earlier "
+            "rows are; grade one round at a time"
+        )
+        self._check(differs & rows.rows_with_points(), reason)
 
     def _check(self, faulty: NDArray[np.bool_], reason: str | None = None) -> None:
         if faulty.any():

@@ -13,7 +13,7 @@ from cardsolve.truc._rules.rules import SEATS, Situation, ranks_in
 from cardsolve.truc._solution.solution import Solution, checked_solution
 from cardsolve.truc._study.grade import grade
 
-_PARTS = 4
+_PARTS, _NEVER = 4, "-"
 _LETTERS = {"raise": "r", "reste": "m", "accept": "y", "concede": "n"}
 _COVERS = (
     "It covers the first trick while the stake is 1: the non-dealer's first lead or bet; the "
@@ -24,7 +24,8 @@ _COVERS = (
 _KEY = (
     "Pick one of a cell's letters at random. A rank is the card to play; r is raise, m is mon "
     "reste, y is accept and n is concede. Columns ?r and ?m answer a raise and mon reste; the "
-    "dealer's other columns are by the card led."
+    "dealer's other columns are by the card led. A cell such as y/n has a part for each card that "
+    "the hand leads, in the same order, and - marks what never comes up."
 )
 
 
@@ -86,22 +87,23 @@ class CheatSheet:
         return "\n".join([*(each.as_html() for each in prose), table.as_html()])
 
     def __str__(self) -> str:
-        own = sum(seat == SEATS[0] for seat, _ in self.columns)
         rows = [["hand", *(heading for _, heading in self.columns)]]
         rows += [[hand.replace(" ", ""), *cells] for hand, cells in self.cells.items()]
-        lines = [f"{'':5}{SEATS[0][: 5 * own - 1]:{5 * own}}dealer"]
-        lines += ["".join(f"{cell:5}" for cell in row).rstrip() for row in rows]
+        widths = [max(_PARTS, *map(len, column)) + 1 for column in zip(*rows, strict=True)]
+        own = sum(widths[1 : 1 + sum(seat == SEATS[0] for seat, _ in self.columns)])
+        lines = [f"{'':{widths[0]}}{SEATS[0][: own - 1]:{own}}dealer"]
+        lines += ["".join(map(str.ljust, row, widths)).rstrip() for row in rows]
         half = (len(lines) + 3) // 2
         right = [*lines[:2], *lines[half:], ""]
-        width = 5 * len(rows[0]) + 1
+        width = sum(widths) + 1
         page = [f"{a:{width}}{b}".rstrip() for a, b in zip(lines[:half], right, strict=False)]
         notes = [textwrap.fill(note, 2 * width) for note in self.notes]
         return "\n".join([self.title, *notes, "", *page])
 
 
-def _in_quarters(mix: Counter[str]) -> list[str]:
+def _in_quarters(mix: dict[str, float]) -> list[str]:
     """Round by largest remainder."""
-    left = Counter({action: _PARTS * chance / mix.total() for action, chance in mix.items()})
+    left = Counter({action: _PARTS * chance for action, chance in mix.items()})
     chosen = []
     for _ in range(_PARTS):
         chosen.append(action := left.most_common(1)[0][0])
@@ -135,31 +137,29 @@ def cheat_sheet(solution: Solution) -> CheatSheet:
     cells: dict[str, list[str]] = {}
     rows: list[tuple[str, str, str, float]] = []
 
-    def cell(hand: str, histories: dict[str, float]) -> str:
-        """One mix for several histories, each counted as often as it arises."""
-        mix: Counter[str] = Counter()
-        positions = []
-        for history, weight in histories.items():
-            try:
-                advice = solution.advise(hand, history, resolve=False)
-            except InputError:  # He holds every copy of the card led.
-                return "-"
-            positions.append((" ".join(advice._position.hand), history))
-            mix.update({action: weight * p for action, p in advice.probabilities.items()})
-        quarters = _in_quarters(mix)
-        for position in positions:
-            rows.extend((*position, a, n / _PARTS) for a, n in Counter(quarters).items())
+    def cell(hand: str, history: str) -> str:
+        """The advice in quarters, which also go into the rows to be graded."""
+        try:
+            advice = solution.advise(hand, history)
+        except InputError:  # He holds every copy of the card led.
+            return _NEVER
+        quarters, held = _in_quarters(advice.probabilities), " ".join(advice._position.hand)
+        rows.extend((held, history, a, n / _PARTS) for a, n in Counter(quarters).items())
         letters = "".join(_LETTERS.get(action, action) for action in quarters)
         return letters[0] if len(set(letters)) == 1 else letters
 
+    def answer(hand: str, leads: list[str], bet: str) -> str:
+        """The non-dealer's answer to a bet, which may depend on the card that he led."""
+        parts = [cell(hand, f"{lead} {bet}") for lead in leads]
+        return "/".join(parts if len(set(parts)) > 1 else parts[:1]) or _NEVER
+
     for cards in dealable(rules):
         hand = " ".join(cards)
-        leads = {
-            card: solution.advise(hand, resolve=False).probabilities[card] + 1e-9 for card in cards
-        }
-        own = [{"": 1.0}, *({f"{c} {bet}": p for c, p in leads.items()} for bet in bets)]
-        dealers = [{history: 1.0} for history in (*ranks_in(rules), *bets)]
-        cells[hand] = [cell(hand, histories) for histories in own + dealers]
+        opening = cell(hand, "")
+        leads = [letter for letter in dict.fromkeys(opening) if letter in cards]
+        answers = [answer(hand, leads, bet) for bet in bets]
+        dealers = [cell(hand, history) for history in (*ranks_in(rules), *bets)]
+        cells[hand] = [opening, *answers, *dealers]
 
     fields = "hand", "history", "action", "probability"
     table = {name: [row[at] for row in rows] for at, name in enumerate(fields)}

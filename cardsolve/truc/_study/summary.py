@@ -1,6 +1,5 @@
 """What a solved round does, boiled down for charts."""
 
-import functools
 import heapq
 from collections.abc import Callable
 from typing import NamedTuple
@@ -109,10 +108,9 @@ def spot(
     return Spot(situation, sum(reach for reach, _ in hands.values()), hands)
 
 
-def stored_spot(solution: Solution, history: str) -> Spot:
-    """A spot under a solved round's own policy."""
-    advise = functools.partial(solution._adviser.advise, resolve=False)
-    return spot(advise, history, solution.rules, solution.score)
+def advised_spot(solution: Solution, history: str) -> Spot:
+    """A spot under a solved round's advice."""
+    return spot(solution._adviser.advise, history, solution.rules, solution.score)
 
 
 def likely_spots(solution: Solution, covered: float) -> tuple[dict[str, Spot], float]:
@@ -123,7 +121,7 @@ def likely_spots(solution: Solution, covered: float) -> tuple[dict[str, Spot], f
     found, ended, waiting = dict[str, Spot](), 0.0, [(-1.0, "")]
     while waiting and ended < covered:
         _, history = heapq.heappop(waiting)
-        found[history] = here = stored_spot(solution, history)
+        found[history] = here = advised_spot(solution, history)
         for action, share in here.frequencies().items():
             if here.situation.after(action).over:
                 ended += share * here.reach

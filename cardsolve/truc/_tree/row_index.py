@@ -27,7 +27,6 @@ class Choice(NamedTuple):
 
     hand: int
     actions: list[str]
-    edges: list[int]
     first: int  # Its first row among the node's.
 
 
@@ -69,7 +68,7 @@ class RowIndex:
     def rows(self, place: Place, hand: Hand) -> tuple[list[str], int]:
         """The actions of an information set, and the first of its rows, which lie together."""
         assert place.seat != NOBODY
-        _, actions, _, first = self.choice(place.state, hand)
+        _, actions, first = self.choice(place.state, hand)
         return actions, place.start + first
 
     def choice(self, state: int, hand: Hand) -> Choice:
@@ -80,7 +79,7 @@ class RowIndex:
             slots = self._graph.tables.slot[self._menus[state], number].tolist()
             edges = [edge for edge, slot in enumerate(slots) if slot >= 0]
             actions = [action_name(edge, hand) for edge in edges]
-            self._choices[key] = Choice(number, actions, edges, slots[edges[0]])
+            self._choices[key] = Choice(number, actions, slots[edges[0]])
         return self._choices[key]
 
 

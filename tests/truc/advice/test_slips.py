@@ -15,9 +15,9 @@ from cardsolve.truc._game import advisers
 
 
 def shortfall(advice):
-    """How far the mix is worth less than the best action."""
-    mean = sum(advice.probabilities[action] * value for action, value in advice.values.items())
-    return max(advice.values.values()) - mean
+    """How far the worst action that is ever advised is below the best."""
+    advised = [advice.values[action] for action, chance in advice.probabilities.items() if chance]
+    return max(advice.values.values()) - min(advised)
 
 
 def random_views(rules, score, count):
@@ -40,9 +40,9 @@ def test_a_strong_hand_accepts_an_opening_reste_for_the_reasons_shown():
 
 
 @pytest.mark.parametrize("score", [(0, 0), (10, 8), (11, 6)])
-def test_no_mix_falls_a_percent_below_the_best_value(score):
+def test_no_advised_action_falls_half_a_percent_below_the_best(score):
     advised = [truc.advise(view) for view in random_views(Rules(), score, 200)]
-    assert max(map(shortfall, advised)) <= 0.01
+    assert max(map(shortfall, advised)) <= 0.005
     assert sum("solved again" in advice.note for advice in advised) > 10
 
 
@@ -61,21 +61,21 @@ def test_all_the_advice_together_is_at_most_twice_as_exploitable_as_the_policy(s
     shortfalls = []
 
     def policy(hand, history):
-        if "rule out" not in advise(hand, history).note:
-            shortfalls.append(shortfall(advise(hand, history)))
+        shortfalls.append(shortfall(advise(hand, history)))
         return advise(hand, history).probabilities
 
     payoff = oracle.payoff_rule(rules, score)
     upper, lower = (oracle.best_response(rules, score, s, policy, payoff, False) for s in (0, 1))
     assert (upper - lower) / 2 <= 2 * solution.exploitability
-    assert max(shortfalls) <= (0.1 if score is None else 0.01)
+    assert max(shortfalls) <= (0.05 if score is None else 0.005)
 
 
-def test_where_play_usually_goes_the_answer_is_the_stored_one():
-    solution = truc.solution_at((0, 0), rules=SMALL)
-    for row in solution.table(min_reach=1e-3).to_pylist():
+def test_where_play_usually_goes_a_table_has_the_advice_in_every_trick():
+    solution = truc.solution_at((10, 8))
+    for row in solution.table(min_reach=1e-4).to_pylist():
         advice = solution.advise(row["hand"], row["history"])
-        assert (advice.probabilities[row["action"]], advice.note) == (row["probability"], "")
+        assert advice.probabilities[row["action"]] == pytest.approx(row["probability"], abs=0.01)
+        assert advice.on_path
 
 
 def test_an_answer_does_not_depend_on_earlier_questions():
@@ -94,9 +94,11 @@ def test_a_subgame_is_solved_once_for_every_hand(monkeypatch):
     assert truc.advise("K Q J", "K reste").best == "concede"
 
 
-def test_a_bot_keeps_to_the_stored_mix():
+@pytest.mark.parametrize("resolve", [True, False])
+def test_a_bot_plays_as_advice_does_in_the_whole_round(resolve):
+    bot = truc.Bot(resolve=resolve)
     for view in random_views(SMALL, (0, 1), 300):
-        assert truc.Bot().probabilities(view) == truc.advise(view, resolve=False).probabilities
+        assert bot.probabilities(view) == truc.advise(view, resolve=resolve).probabilities
 
 
 def test_a_review_charges_by_the_subgame_solved_again(tmp_path, cli):

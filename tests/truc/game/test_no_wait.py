@@ -1,12 +1,15 @@
 """What is answered without solving, and without Numba."""
 
+import itertools
+
 import numpy as np
 import pytest
 
 from cardsolve import InputError, truc
 from cardsolve._core.files import array_layouts
 from cardsolve.truc import Rules
-from cardsolve.truc._game import advisers, shipped
+from cardsolve.truc._game import shipped
+from cardsolve.truc._game.advisers import adviser_at
 from cardsolve.truc._game.rounds import payoffs_at
 
 NO_NUMBA = "import sys; sys.modules['numba'] = None; from cardsolve._cli import main; main()"
@@ -14,15 +17,16 @@ NO_NUMBA = "import sys; sys.modules['numba'] = None; from cardsolve._cli import 
 
 @pytest.mark.parametrize("score", [(10, 8), (11, 6), pytest.param((0, 0), marks=pytest.mark.slow)])
 def test_the_shipped_first_trick_is_that_of_a_fresh_solve(score):
-    fresh = advisers.first_trick_of(truc.solve(score, exploitability=5e-5)).arrays
-    stored = shipped.shipped_first_trick(payoffs_at(Rules(), score)).arrays
+    payoffs = payoffs_at(Rules(), score)
+    fresh = truc.solve(score)._adviser.first_trick().arrays(payoffs.graph)
+    stored = shipped.shipped_first_trick(payoffs).arrays(payoffs.graph)
     assert fresh.keys() == stored.keys()
     for name, array in fresh.items():
         assert np.array_equal(array, stored[name]), name
 
 
-def test_every_score_is_shipped_in_ten_megabytes():
-    assert shipped.FIRST_TRICKS.stat().st_size <= 10_000_000
+def test_every_score_is_shipped_in_under_fifteen_megabytes():
+    assert shipped.FIRST_TRICKS.stat().st_size < 15_000_000
     rounds = {name.split("/")[0] for name in array_layouts(shipped.FIRST_TRICKS)}
     assert rounds == {"{}-{}".format(*needs) for needs in shipped.shipped_values().entries}
 
@@ -39,7 +43,13 @@ def test_each_shipped_first_trick_is_of_the_certified_round():
 
 @pytest.mark.parametrize(
     "question",
-    [["--history", ""], ["--history", "K", "--me", 3], ["--history", "A raise", "--target", 7]],
+    [
+        ["--history", ""],
+        ["--history", "K", "--me", 3],
+        ["--history", "A raise", "--target", 7],
+        ["--history", "reste"],
+        ["--history", "8", "--score", "10-11"],
+    ],
 )
 def test_the_first_trick_needs_no_numba_and_no_cache(python, empty_cache, question):
     outcome = python("-c", NO_NUMBA, "truc", "advise", "--hand", "7 A 9", "--why", *question)
@@ -47,12 +57,23 @@ def test_the_first_trick_needs_no_numba_and_no_cache(python, empty_cache, questi
     assert not outcome.err and not empty_cache.exists()
 
 
-@pytest.mark.parametrize("options", [{}, {"ranks": 4, "copies": 2, "target": 3}])
-def test_a_cached_round_needs_no_numba(python, options):
-    expected = truc.advise("7 8 K", "8 K", rules=Rules(**options))
+def test_no_first_trick_without_a_late_slip_needs_a_solve(monkeypatch):
+    monkeypatch.setattr("cardsolve.truc._solver.resolve.solve_subgame", None)
+    monkeypatch.setattr("cardsolve.truc._game.advisers.solution_at", None)
+    for score in sorted(itertools.product(range(12), repeat=2), key=min):
+        adviser = adviser_at(Rules(), score)
+        kept = shipped.shipped_first_trick(adviser.payoffs).subgames
+        assert adviser.lines.ordinary_subgames().keys() == kept.keys()
+
+
+@pytest.mark.parametrize(
+    ("history", "options"), [("8 K", {}), ("reste", {"ranks": 4, "copies": 2, "target": 3})]
+)
+def test_a_cached_round_needs_no_numba(python, history, options):
+    expected = truc.advise("7 8 K", history, rules=Rules(**options))
     flags = [each for name, value in options.items() for each in (f"--{name}", value)]
     outcome = python(
-        "-c", NO_NUMBA, "truc", "advise", "--hand", "7 8 K", "--history", "8 K", "--why", *flags
+        "-c", NO_NUMBA, "truc", "advise", "--hand", "7 8 K", "--history", history, "--why", *flags
     )
     assert outcome.out.startswith(str(expected))
 

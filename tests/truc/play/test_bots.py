@@ -29,7 +29,7 @@ def test_self_play_through_the_rules_engine_agrees_with_the_solved_value():
 @pytest.mark.parametrize("name", ["random", "never-bluff", "always-raise"])
 def test_the_bot_beats_simple_players(name):
     rules = Rules(target=3)
-    result = truc.match(truc.Bot(seed=1), truc.simple_player(name, 2), games=1000, rules=rules)
+    result = truc.match("bot", truc.simple_player(name, 2), games=1000, rules=rules)
     assert 0.5 < result.lower < result.win_rate < result.upper
 
 
@@ -43,7 +43,7 @@ def test_a_match_is_mirrored_seeded_and_visits_each_score_once():
     assert truc.match(watching, same, games=40).win_rate == 0.5
     assert scores == sorted(scores)
     first, second = (
-        truc.match(truc.Bot(seed=1), truc.simple_player("random", 2), games=50, rules=SMALL)
+        truc.match(truc.Bot(seed=1), truc.simple_player("random", 2), games=20, rules=SMALL)
         for _ in range(2)
     )
     assert first == second

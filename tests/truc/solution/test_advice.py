@@ -116,9 +116,8 @@ def test_saved_advice_is_as_good_as_certified_against_every_legal_action(rules, 
 def test_saved_advice_at_love_all_is_as_good_as_certified(tmp_path):
     solved = truc.solution_at((0, 0))
     solution = reloaded(solved, tmp_path)
-    advised = solution._analyst.advised()
     with Workers() as workers:
-        graded = certify(solution._payoffs, advised, workers)
+        graded = certify(solution._payoffs, solution._policy, workers)
     assert (graded.lower, graded.upper) == pytest.approx((solved.lower, solved.upper), abs=1e-12)
     assert solved.exploitability <= 1e-4
     assert (tmp_path / "solution.zip").stat().st_size < 5e6
@@ -179,3 +178,8 @@ def test_a_batch_is_the_same_advice_and_names_a_bad_position():
     assert solution.advise_many(positions) == [solution.advise(*each) for each in positions]
     with pytest.raises(cardsolve.InputError, match=r"positions\[2\]: word 1"):
         solution.advise_many([*positions, ("7 A 9", "accept")])
+
+
+def test_a_player_who_has_played_every_card_is_said_to_have_none():
+    advice = truc.advise("7 A 9", "A 8 K 7 9 raise", me=8, opponent=10)
+    assert advice.description.startswith("You are the non-dealer, on 8 to 10, with no card left")

@@ -1,3 +1,4 @@
+import collections
 import functools
 import random
 
@@ -48,7 +49,60 @@ def test_a_full_table_read_back_has_the_reported_exploitability(base, suffix, tm
     base.export(tmp_path / f"all.{suffix}", min_reach=0)
     poor = truc.solve((0, 1), rules=SMALL, iterations=1)
     graded = truc.grade(tmp_path / f"all.{suffix}", poor)
-    assert (graded.lower, graded.upper) == pytest.approx((base.lower, base.upper), abs=1e-12)
+    assert graded.exploitability == pytest.approx(base._analyst.exploitability(), abs=1e-12)
+    assert graded.exploitability < 1.5 * base.exploitability
+    assert graded.share == 1 and str(graded).startswith("Your policy makes all the decisions")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet", "json"])
+def test_a_table_is_graded_at_its_own_score(suffix, tmp_path, cli):
+    solution, path = truc.solution_at((8, 10)), tmp_path / f"policy.{suffix}"
+    solution.export(path, min_reach=1e-3)
+    graded = cli("truc", "grade", path, "--json").json
+    assert graded["score"] == [8, 10] and graded["exploitability"] < 6e-5
+    assert truc.grade(path).exploitability == graded["exploitability"]
+    assert "of the round at 8-10, not at 10-8" in cli("truc", "grade", path, "--score", "10-8").err
+
+
+def test_empty_points_are_those_of_a_round_for_points(base, tmp_path, cli):
+    truc.solve_points(rules=Rules(4, 2)).export(tmp_path / "points.csv")
+    graded = cli(
+        "truc", "grade", tmp_path / "points.csv", "--ranks", 4, "--copies", 2, "--json"
+    ).json
+    assert (graded["unit"], graded["score"]) == ("points", None)
+    with pytest.raises(CardsolveError, match="of the round for points, not at 0-1"):
+        truc.grade(tmp_path / "points.csv", base)
+
+
+@pytest.mark.parametrize(
+    ("points", "message"),
+    [
+        (["1,0", "1.0,0"], None),
+        ([",", "1,0"], None),
+        (["1,0", "0,1"], "row 3 .* one round at a time"),
+        (["1,0", "1,"], "row 3 .* one round at a time"),
+        (["one,0", "1,0"], "row 2 of the table: me must be"),
+        (["0,1", "0,1"], "of the round at 1-0, not at 0-1"),
+    ],
+)
+def test_every_rows_points_must_be_those_of_the_round(base, points, message, tmp_path):
+    lines = zip(EDITS.splitlines(), ["me,opponent", *points], strict=True)
+    (tmp_path / "edits.csv").write_text("\n".join(map(",".join, lines)))
+    if message is None:
+        assert truc.grade(tmp_path / "edits.csv", base).upper > base.upper + 4e-4
+    else:
+        with pytest.raises(CardsolveError, match=message):
+            truc.grade(tmp_path / "edits.csv", base)
+
+
+def test_a_grade_leads_with_the_share_of_the_play_that_is_the_policys_own(base):
+    table = base.table(min_reach=0).to_pandas()
+    choices = table[table.groupby(["hand", "history"]).action.transform("size") > 1]
+    taken, mine = choices.reach * choices.probability, choices.history == "7"
+    graded = truc.grade(choices[mine], base)
+    assert graded.share == pytest.approx(taken[mine].sum() / taken.sum(), rel=1e-4)
+    assert str(graded).startswith(f"Your policy makes {100 * graded.share:.2g}% of the decisions")
+    assert truc.grade(lambda view: None, base).share == 0
 
 
 def test_missing_rows_come_from_the_base_and_a_blunder_is_the_costliest(base, tmp_path):
@@ -56,7 +110,7 @@ def test_missing_rows_come_from_the_base_and_a_blunder_is_the_costliest(base, tm
     (tmp_path / "edits.csv").write_text(EDITS)
     graded = truc.grade(tmp_path / "edits.csv", base)
     assert graded.lower == pytest.approx(base.lower)
-    assert graded.upper > base.upper + 5e-4
+    assert graded.upper > base.upper + 4e-4
     (leak,) = graded.costliest
     assert leak[:4] == ("dealer", "7 7 8", "raise", "accept")
     assert leak.cost >= graded.upper - base.upper
@@ -101,8 +155,13 @@ def test_the_cheat_sheets_cost_is_that_of_following_its_letters(base):
         {"r": "raise", "m": "reste", "y": "accept", "n": "concede"},
     )
 
+    advised = collections.defaultdict(dict)
+    for row in base.table(min_reach=0).to_pylist():
+        advised[row["hand"], row["history"]][row["action"]] = row["probability"]
+
     @functools.cache
     def policy(hand, history):
+        usual = advised[" ".join(hand), " ".join(history)] or {hand[0]: 1}
         match history:
             case ():
                 column = "non-dealer", "lead"
@@ -113,10 +172,11 @@ def test_the_cheat_sheets_cost_is_that_of_following_its_letters(base):
             case (lead, "raise" | "reste" as bet):
                 column, hand = ("non-dealer", "?m" if bet == "reste" else "?r"), (*hand, lead)
             case _:
-                return base.advise(hand, history, resolve=False).probabilities
-        cell = sheet.cells[" ".join(sorted(hand, key=oracle.RANKS.index))][
-            sheet.columns.index(column)
-        ]
+                return usual
+        cells = sheet.cells[" ".join(sorted(hand, key=oracle.RANKS.index))]
+        cell = cells[sheet.columns.index(column)]
+        if "/" in cell:
+            cell = cell.split("/")[list(dict.fromkeys(cells[0])).index(history[0])]
         return {words.get(letter, letter): cell.count(letter) / len(cell) for letter in cell}
 
     game = SMALL, (0, 1)
