@@ -7,7 +7,7 @@ import typer
 
 import cardsolve
 from cardsolve._cli import cache, prepare, serve, solve
-from cardsolve._cli.guards import Command, Program
+from cardsolve._cli.guards import Command, Group, Program
 from cardsolve._cli.output import notices
 from cardsolve._cli.piquet import blueprint as piquet_solve
 from cardsolve._cli.piquet import commands as piquet
@@ -41,11 +41,15 @@ def _program(
     """Near-equilibrium play for card games."""
 
 
-_truc = typer.Typer(help="Le Truc: advice, solutions, analysis and play.", no_args_is_help=True)
-_piquet = typer.Typer(help="Piquet: advice, counts, solutions and play.", no_args_is_help=True)
+def _group_of(about: str) -> typer.Typer:
+    return typer.Typer(cls=Group, help=about, no_args_is_help=True)
+
+
+_truc = _group_of("Le Truc: advice, solutions, analysis and play.")
+_piquet = _group_of("Piquet: advice, counts, solutions and play.")
 _SEVERAL = {
-    "normand": typer.Typer(help="Piquet Normand, for three players.", no_args_is_help=True),
-    "voleur": typer.Typer(help="Piquet Voleur, for two partnerships.", no_args_is_help=True),
+    "normand": _group_of("Piquet Normand, for three players."),
+    "voleur": _group_of("Piquet Voleur, for two partnerships."),
 }
 # Each group's commands, under the headings of its help.
 _PANELS: list[tuple[typer.Typer, str | None, tuple[Callable[..., None], ...]]] = [

@@ -33,8 +33,19 @@ def _files(given: dict[str, Any]) -> list[_File]:
     return files
 
 
+def _flags_without_types(parameters: list[Any]) -> list[Any]:
+    """Some versions of Typer put <bool> after a flag in help, as if it took a value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
 class Command(TyperCommand):
     """A command that refuses, before any work, files that it could not write or would destroy."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _flags_without_types(super().get_params(ctx))
 
     def invoke(self, ctx: Any) -> Any:
         files = _files(ctx.params)
@@ -53,7 +64,14 @@ class Command(TyperCommand):
         return super().invoke(ctx)
 
 
-class Program(TyperGroup):
+class Group(TyperGroup):
+    """The commands of one game."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _flags_without_types(super().get_params(ctx))
+
+
+class Program(Group):
     """The whole program. With --json, any failure is also printed as an object."""
 
     _as_json = False

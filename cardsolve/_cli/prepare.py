@@ -68,9 +68,9 @@ def _prepare_truc(scores: list[tuple[int, int]], rules: "truc.Rules") -> None:
     toy.advise("7 7 8", "raise", against="any")
     cardsolve.truc.betting(toy)
     for done, score in enumerate(scores):
-        progress.report("Rounds", done / len(scores), f"{done} of {len(scores)}")
+        progress.report("Solving each round", done / len(scores), f"{done} of {len(scores)}")
         adviser_at(rules, score).stored.weights()
-    progress.report("Rounds", 1.0, "done")
+    progress.report("Solving each round", 1.0, "done")
 
 
 def _advise_all_through(deal: "piquet.Deal") -> None:

@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 
 import cardsolve
 from cardsolve._core.checks import quoted
+from cardsolve._core.errors import suggestion
 from cardsolve._web.api import piquet, truc
 from cardsolve._web.desk import NOTICES_HEADER, Desk, response_of
 from cardsolve._web.guards import Guards
@@ -21,7 +22,7 @@ from cardsolve._web.study import drill, explorer, games, pages
 _ABOUT = "Advice, bots, rules and reviews for Le Truc and Piquet. No route keeps any state."
 
 
-def _sentence(fault: dict[str, Any]) -> str:
+def _sentence(fault: dict[str, Any], missing: list[str]) -> str:
     """What Pydantic found wrong with a body, in the library's voice."""
     field = quoted(".".join(str(part) for part in fault["loc"][1:]))
     if fault["type"] == "json_invalid":
@@ -31,13 +32,18 @@ def _sentence(fault: dict[str, Any]) -> str:
     if fault["type"] == "missing":
         return f"{field} is missing"
     if fault["type"] == "extra_forbidden":
-        return f"{field} is not a field of this route; /openapi.json lists them"
+        meant = suggestion(fault["loc"][-1], missing)
+        return f"{field} is not a field of this route{meant}; /openapi.json lists them"
     return f"{field}: {fault['msg'][:1].lower()}{fault['msg'][1:]}"
 
 
 async def _on_bad_body(_: Request, error: Exception) -> Response:
     assert isinstance(error, RequestValidationError)
-    return response_of(failure(400, _sentence(error.errors()[0])))
+    # A field that is misspelt is also missing under its right name, which would hide the cause.
+    faults = error.errors()
+    unknown = [fault for fault in faults if fault["type"] == "extra_forbidden"]
+    missing = [str(fault["loc"][-1]) for fault in faults if fault["type"] == "missing"]
+    return response_of(failure(400, _sentence((unknown or faults)[0], missing)))
 
 
 async def _on_bad_route(request: Request, error: Exception) -> Response:

@@ -133,3 +133,9 @@ def test_a_terminal_without_unicode(python, tmp_path):
         "\\xb1"
         in python("-m", "cardsolve", "piquet", "advise", record, PYTHONIOENCODING="ascii").out
     )
+
+
+@pytest.mark.parametrize("command", ["", "truc", "truc advise", "piquet voleur", "piquet score"])
+def test_help_gives_a_flag_no_value(cli, command):
+    shown = cli(*command.split(), "--help").out
+    assert "--help" in shown and "bool" not in shown.lower()

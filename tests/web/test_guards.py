@@ -26,6 +26,7 @@ RECORD = (Path(__file__).parents[1] / "samples/piquet-seat-v1.txt").read_text()
         ("[" * 30_000, 400, "the body is not JSON"),
         (b"\xff\xfe{", 400, "the body is not JSON"),
         ("{}", 400, "'hand' is missing"),
+        ('{"hnad": "7 A 9"}', 400, "'hnad' is not a field of this route (did you mean 'hand'?)"),
         ('{"hand": "7 A 9", "file": "a.txt"}', 400, "'file' is not a field"),
         ('{"hand": "7 A 9", "me": "8"}', 400, "'me': input should be a valid integer"),
         ('{"hand": "7 A 9", "me": 12}', 400, "the game ends at 12"),

@@ -16,7 +16,14 @@ from cardsolve._cli.output import (
     print_written,
     progress_bars,
 )
-from cardsolve._cli.truc.rounds import Points, ScoreText, round_of_table, solved_round, with_rules
+from cardsolve._cli.truc.rounds import (
+    Points,
+    ScoreText,
+    check_one_score,
+    round_of_table,
+    solved_round,
+    with_rules,
+)
 from cardsolve._core.display import printable
 from cardsolve._core.errors import InputError
 
@@ -85,9 +92,8 @@ def exploit(
     from cardsolve.truc._study.habits import parse_habit
 
     locked = checked_seat(seat)
+    check_one_score(score, me, opponent)
     if me is not None or opponent is not None:
-        if score is not None:
-            raise InputError("give the score as either --score, or --me and --opponent")
         first, second = (me, opponent) if locked == DEALER else (opponent, me)
         score = f"{first or 0}-{second or 0}"
     if bool(lock) == bool(function):
@@ -126,24 +132,23 @@ def grade(
 ) -> None:
     """Find a policy's exact exploitability. What it lacks comes from the round's solution."""
     from cardsolve.truc._rules.notation import round_name
+    from cardsolve.truc._study.policy_table import TableRows
 
     if (table is None) == (function is None):
         raise InputError("give the policy as either a table or a --function")
-    policy = _function(function) if function else table
-    if table is not None and base is None:
-        score, points, rules = round_of_table(table, score, points, rules)
+    policy = _function(function) if function else TableRows.read(table)
     with progress_bars():
-        solution = solved_round(score, points, rules, base)
+        if table is not None and base is None:
+            solution = round_of_table(policy, score, points, rules)
+        else:
+            solution = solved_round(score, points, rules, base)
         found = cardsolve.truc.grade(policy, solution, costliest=costliest)
     if as_json:
         leaks = [leak._asdict() for leak in found.costliest]
         print_json(vars(found) | {"costliest": leaks, "score": solution.score})
         return
-    where = round_name(solution.score)
-    print(
-        f"Graded over the solution {where}, whose exploitability is {solution.exploitability:.2e}."
-    )
-    print(found)
+    where, bound = round_name(solution.score), f"{solution.exploitability:.2e}"
+    print(found, f"Graded over the solution {where}, whose exploitability is {bound}.", sep="\n\n")
 
 
 @with_rules

@@ -1,5 +1,6 @@
 """`cardsolve truc`."""
 
+import math
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -21,6 +22,7 @@ from cardsolve._cli.truc.rounds import (
     Points,
     Resolve,
     ScoreText,
+    check_one_score,
     chosen_score,
     solved_round,
     with_rules,
@@ -38,8 +40,9 @@ def advise(
     rules: "truc.Rules",
     hand: Annotated[str, Option(help='Your cards as dealt, or those you still hold: "7 A 9".')],
     history: Annotated[str, Option(help='What both players have done: "K raise accept".')] = "",
-    me: Annotated[int, Option(help="Your points.")] = 0,
-    opponent: Annotated[int, Option(help="Your opponent's points.")] = 0,
+    me: options.Me = None,
+    opponent: options.Opponent = None,
+    score: ScoreText = None,
     why: Annotated[bool, Option("--why", help="Also show what you can infer.")] = False,
     against: Annotated[
         str | None,
@@ -60,14 +63,17 @@ def advise(
         raise InputError(
             "--against solves the rest of the round, so it cannot go with --no-resolve"
         )
+    check_one_score(score, me, opponent)
     asked: dict[str, Any] = {"resolve": resolve, "against": against}
     with progress_bars(), without_blas():
         if base is None:
-            asked |= {"me": me, "opponent": opponent, "rules": rules}
+            if score is not None:
+                me, opponent = _points_of_the_seat_to_act(score, history, rules)
+            asked |= {"me": me or 0, "opponent": opponent or 0, "rules": rules}
             advice = cardsolve.truc.advise(hand, history, **asked)
             explanation = why and cardsolve.truc.explain(hand, history, **asked)
         else:
-            score = f"{me}-{opponent}" if me or opponent else None
+            score = f"{me}-{opponent}" if me or opponent else score
             saved = solved_round(score, False, rules, base)
             advice = saved.advise(hand, history, **asked)
             explanation = why and cardsolve.truc.explain(saved, hand, history, **asked)
@@ -76,6 +82,17 @@ def advise(
         return
     reasons = explanation._reasons() if explanation else []  # The advice has the note.
     print(advice, *(block.as_text() for block in reasons), sep="\n\n")
+
+
+def _points_of_the_seat_to_act(text: str, history: str, rules: "truc.Rules") -> tuple[int, int]:
+    """His own and his opponent's, from a score that has the non-dealer's first."""
+    from cardsolve.truc._rules.notation import read_score
+    from cardsolve.truc._rules.position import read_history
+    from cardsolve.truc._rules.rules import checked_score
+
+    score = checked_score(read_score(text), rules)
+    seat = read_history(history, rules, score).situation.seat
+    return score[seat], score[1 - seat]
 
 
 @with_rules
@@ -88,7 +105,7 @@ def solve(
         float | None,
         Option(
             help="Stop at this accuracy. With --all, it is the whole game's.",
-            show_default="1e-4; 1e-3 for points; about 5e-4 with --all",
+            show_default="5e-5; 1e-3 for points; about 5e-4 with --all",
         ),
     ] = None,
     algorithm: Annotated[
@@ -171,31 +188,43 @@ def table(
     score: ScoreText = None,
     points: Points = False,
     min_reach: Annotated[
-        float | None, Option(help="Leave out positions rarer than this.", show_default="1e-5")
+        float | None,
+        Option(help="Leave out positions rarer than this.", show_default="keep 99% of each trick"),
     ] = None,
     every: Annotated[bool, Option("--all", help="Keep every possible position.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Export a round's policy, with one row for each position and action."""
     from cardsolve._formats.export import check_table_path
-    from cardsolve.truc._solution.solution import MIN_REACH
 
-    if every and min_reach is not None:
-        raise InputError("--all keeps every position, so it cannot go with --min-reach")
-    least = (
-        0.0 if every else MIN_REACH if min_reach is None else amount("--min-reach", min_reach, 1)
-    )
+    if min_reach is not None:
+        if every:
+            raise InputError("--all keeps every position, so it cannot go with --min-reach")
+        amount("--min-reach", min_reach, 1)
     check_table_path(out)
     with progress_bars():
         solution = solved_round(score, points, rules)
-        rows = solution.export(out, least)
+        kept = solution._selection(0.0 if every else min_reach)
+        rows, exploitability = solution._export(out, kept), solution._analyst.exploitability()
     if as_json:
-        about = {"unit": solution.unit, "exploitability": solution.exploitability}
-        print_json({"path": str(out), "rows": rows, "min_reach": least} | about)
+        about = {"unit": solution.unit, "exploitability": exploitability}
+        print_json({"path": str(out), "rows": rows} | kept._asdict() | about)
         return
-    kept = f"positions with a reach of {least:g} or more" if least else "every position"
-    print(f"Wrote {rows:,} rows to {printable(out)}: {kept}.")
-    print(f"Unit of value: {solution.unit}. Exploitability: {solution.exploitability:.2e}.")
+    which = f"positions with a reach of {kept.min_reach:g} or more"
+    if kept.whole_first_trick:
+        which = f"the whole first trick, and later {which}"
+    print(
+        f"Wrote {rows:,} rows to {printable(out)}: {which if kept.min_reach else 'every position'}."
+    )
+    print(
+        f"In every trick it holds at least {_rounded_down(kept.share_of_play)} of the play and "
+        f"{_rounded_down(kept.share_of_bets)} of the bets."
+    )
+    print(f"Unit of value: {solution.unit}. Exploitability: {exploitability:.2e}.")
+
+
+def _rounded_down(share: float) -> str:
+    return f"{math.floor(1000 * share) / 1000:.1%}"
 
 
 @with_rules

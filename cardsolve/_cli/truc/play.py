@@ -47,7 +47,11 @@ def _whole_policy(policy: Path | None, rules: "truc.Rules") -> "truc.GamePolicy 
 
 
 def _opponent(
-    against: Sequence[str], rules: "truc.Rules", policy: "truc.GamePolicy | None", seed: int
+    against: Sequence[str],
+    rules: "truc.Rules",
+    policy: "truc.GamePolicy | None",
+    seed: int,
+    resolve: bool = True,
 ) -> "Callable[[truc.View], str]":
     """A player by name, or a bot with habits and perhaps a level. A name is one word.
 
@@ -60,10 +64,10 @@ def _opponent(
     habits = [each for each in against if len(each.split()) > 1]
     name = names[-1] if names else EXPERT
     if not habits:
-        return cardsolve.truc.player(name, policy=policy, seed=seed)
+        return cardsolve.truc.player(name, policy=policy, seed=seed, resolve=resolve)
     for habit in habits:  # The bot would find a card of the other pack only when its turn came.
         parse_habit(habit, rules)
-    return cardsolve.truc.Bot(policy, seed, name, habits)
+    return cardsolve.truc.Bot(policy, seed, name, habits, resolve=resolve)
 
 
 def _chosen_start(
@@ -165,7 +169,8 @@ def match(
 ) -> None:
     """Measure the solution's win rate against another player."""
     whole = _whole_policy(policy, rules)
-    bot, other = cardsolve.truc.Bot(whole, seed), _opponent(against, rules, whole, seed + 1)
+    bot = cardsolve.truc.Bot(whole, seed, resolve=False)
+    other = _opponent(against, rules, whole, seed + 1, resolve=False)
     with progress_bars():
         found = cardsolve.truc.match(bot, other, games=games, seed=seed, rules=rules)
     if as_json:

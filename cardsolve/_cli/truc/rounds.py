@@ -13,6 +13,7 @@ from cardsolve._sitting.house_rules import SWITCH_HELP
 
 if TYPE_CHECKING:
     from cardsolve import truc
+    from cardsolve.truc._study.policy_table import TableRows
 
 ScoreText = Annotated[
     str | None, Option("--score", help="The score, the non-dealer's first.", show_default="0-0")
@@ -53,6 +54,12 @@ def if_given(rules: "truc.Rules") -> "truc.Rules | None":
     return None if rules == cardsolve.truc.Rules() else rules
 
 
+def check_one_score(text: str | None, me: int | None, opponent: int | None) -> None:
+    """Refuse a score that is given in both ways."""
+    if text is not None and (me is not None or opponent is not None):
+        raise InputError("give the score as either --score, or --me and --opponent")
+
+
 def chosen_score(text: str | None, points: bool) -> tuple[int, int] | None:
     """The score asked for, or None for a round for points."""
     from cardsolve.truc._rules.notation import read_score
@@ -77,22 +84,21 @@ def solved_round(
         if not (same_game(rules, cardsolve.truc.Rules()) or same_game(rules, saved.rules)):
             raise InputError(f"{no_others}: {base} is for {saved.rules}, and you gave {rules}")
         return saved._for_the_pack_of(rules) if rules.sixes else saved
-    if (score := chosen_score(text, points)) is None:
+    return _solved(chosen_score(text, points), rules)
+
+
+def _solved(score: tuple[int, int] | None, rules: "truc.Rules") -> "truc.Solution":
+    if score is None:
         return cardsolve.truc.solve_points(rules=rules)
     return cardsolve.truc.solution_at(score, rules=rules)
 
 
 def round_of_table(
-    path: Path, text: str | None, points: bool, rules: "truc.Rules"
-) -> tuple[str | None, bool, "truc.Rules"]:
-    """The options for a table's round: those that were given, and the rest from its file."""
-    from cardsolve.truc._solution.table import provenance
-
-    made = provenance(path)
-    if made and made.rules and not if_given(rules):
-        rules = made.rules
-    if made is None or text is not None or points:
-        return text, points, rules
-    if made.score is None:
-        return None, True, rules
-    return "{}-{}".format(*made.score), False, rules
+    rows: "TableRows", text: str | None, points: bool, rules: "truc.Rules"
+) -> "truc.Solution":
+    """The solution of a table's round: by the options that were given, and the rest from itself."""
+    rules = if_given(rules) or rows.rules() or rules
+    score = chosen_score(text, points)
+    if text is None and not points:
+        score = rows.score(rules, otherwise=score)
+    return _solved(score, rules)

@@ -9,7 +9,7 @@ from cardsolve._core.errors import InputError
 from cardsolve._core.notation import Text
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.position import Position, read_hand
-from cardsolve.truc._rules.rules import HAND_SIZE, Hand, Rules, in_order
+from cardsolve.truc._rules.rules import HAND_SIZE, Hand, Rules, in_order, ranks_in
 from cardsolve.truc._tree.face_up import possible_hands
 
 Against = str | Mapping[str, float]
@@ -59,6 +59,18 @@ def _still_held(text: Text, shown: Hand, rules: Rules) -> Hand:
     return in_order(cards)
 
 
+def _check_commas(text: str, held: int, rules: Rules) -> None:
+    """Refuse one hand that has commas between its cards, if it cannot be a list of hands."""
+    cards = [part.strip().upper() for part in text.split(",")]
+    are_hands = held == 1 and len(set(cards)) == len(cards)
+    if 1 < len(cards) <= HAND_SIZE and not are_hands and set(cards) <= {*ranks_in(rules), "10"}:
+        raise InputError(
+            f"in against a comma parts one hand from the next, so {quoted(text)} is "
+            f"{len(cards)} hands of one card; write {quoted(' '.join(cards))}, with spaces between "
+            "cards and commas between hands"
+        )
+
+
 def read_against(against: Against, position: Position, rules: Rules) -> tuple[float, ...]:
     """By each hand that the opponent may still hold, how often he plays this way with it."""
     if position.situation.offer == "propose":
@@ -67,6 +79,8 @@ def read_against(against: Against, position: Position, rules: Rules) -> tuple[fl
     hands = names(rules.ranks, HAND_SIZE - len(shown), rules.sixes)
     if isinstance(against, str) and against.strip().lower() == "any":
         return (1.0,) * len(hands)
+    if isinstance(against, str):
+        _check_commas(against, HAND_SIZE - len(shown), rules)
     given: dict[Hand, float] = {}
     for text, weight in _pairs(against):
         if (hand := _still_held(text, shown, rules)) in given:

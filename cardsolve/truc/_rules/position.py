@@ -54,22 +54,40 @@ def read_position(
         raise _fault(said, len(said) - 1, "ends the round, so nothing is legal after it")
 
     seat = situation.seat if holder is None else holder
+    left = _still_held(cards, seat, played, rules)
+    if left is not None:
+        return Position(left, actions, situation, played)
     held = HAND_SIZE - len(played[seat])
+    out_of_turn = holder is None and _still_held(cards, 1 - seat, played, rules) is not None
     if len(cards) not in (held, HAND_SIZE):
         choices = f"the {HAND_SIZE} dealt" + (f", or the {held} still held" * (held < HAND_SIZE))
+        otherwise = f"; if you are the {SEATS[1 - seat]}, it is your opponent's turn"
         raise InputError(
             f"the hand {' '.join(cards)!r} has {len(cards)} card{'s' * (len(cards) != 1)}; "
             f"give {choices} by the {SEATS[seat]}{', who is to act' * (holder is None)}"
+            + (otherwise if out_of_turn else "")
         )
+    if not out_of_turn:
+        known = _Known(seat, cards, as_dealt=len(cards) == HAND_SIZE)
+        _replay(said, opening, rules, known)  # With the hand known, this raises the word at fault.
+    raise InputError(
+        f"it is your opponent's turn: the {SEATS[seat]} is to act, and has played "
+        f"{' '.join(played[seat]) or 'no card'}, so the hand {' '.join(cards)!r} can only be the "
+        f"{SEATS[1 - seat]}'s; add your opponent's next action to the history"
+    )
+
+
+def _still_held(cards: Hand, seat: int, played: tuple[Hand, Hand], rules: Rules) -> Hand | None:
+    """What a seat has left of a hand as dealt or as still held, or None if it cannot be his."""
     dealt = cards if len(cards) == HAND_SIZE else cards + played[seat]
     left, seen = list(dealt), dealt + played[1 - seat]
+    if len(dealt) != HAND_SIZE or any(seen.count(card) > rules.copies for card in seen):
+        return None
     for card in played[seat]:
-        if card in left:
-            left.remove(card)
-    if len(left) != held or any(seen.count(card) > rules.copies for card in seen):
-        known = _Known(seat, cards, as_dealt=len(cards) == HAND_SIZE)
-        _replay(said, opening, rules, known)  # With the hand known, this finds the word at fault.
-    return Position(in_order(left), actions, situation, played)
+        if card not in left:
+            return None
+        left.remove(card)
+    return in_order(left)
 
 
 def read_history(history: Text, rules: Rules, score: Score | None) -> Position:
@@ -180,7 +198,8 @@ def describe(position: Position, score: Score | None) -> str:
     situation = position.situation
     seat = situation.seat
     standing = "playing for points" if score is None else f"on {score[seat]} to {score[1 - seat]}"
-    sentences = [f"You are the {SEATS[seat]}, {standing}, holding {' '.join(position.hand)}."]
+    holding = f"holding {' '.join(position.hand)}" if position.hand else "with no card left to play"
+    sentences = [f"You are the {SEATS[seat]}, {standing}, {holding}."]
     for trick, winner in enumerate(situation.tricks):
         cards = f"your {position.played[seat][trick]} against {position.played[1 - seat][trick]}"
         result = {None: "was spoilt", seat: "is yours", 1 - seat: "is your opponent's"}[winner]

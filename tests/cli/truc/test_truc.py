@@ -1,3 +1,5 @@
+import re
+
 import pyarrow.parquet
 import pytest
 
@@ -87,3 +89,15 @@ def test_help_does_not_import_numba(python):
     outcome = python("-X", "importtime", "-m", "cardsolve", "truc", "--help")
     assert "advise" in outcome.out
     assert "numba" not in outcome.err
+
+
+@pytest.mark.parametrize(("history", "me", "opponent"), [("", 10, 8), ("K", 8, 10)])
+def test_advise_takes_a_score_with_the_non_dealers_points_first(cli, history, me, opponent):
+    asked = "truc", "advise", "--hand", "7 A 9", "--history", history
+    assert cli(*asked, "--score", "10-8").out == cli(*asked, "--me", me, "--opponent", opponent).out
+    assert "either --score, or --me" in cli(*asked, "--score", "10-8", "--me", me).err
+
+
+def test_a_table_says_what_share_of_the_play_it_holds(cli, tmp_path):
+    outcome = cli("truc", "table", "--score", "10-8", "--out", tmp_path / "policy.parquet")
+    assert re.search(r"at least 99\.\d% of the play and 99\.\d% of the bets", outcome.out)
