@@ -17,7 +17,7 @@ from cardsolve._efg.policies import Mixes, Strategy, mixes_in, probabilities_in,
 from cardsolve._efg.protocol import Decision
 from cardsolve._efg.size import MAX_NODES
 from cardsolve._efg.solution import Details, GameSolution
-from cardsolve._efg.solving import by_cfr, by_lp
+from cardsolve._efg.solving import by_cfr, by_cfr_or_lp, by_lp
 from cardsolve._efg.values import pure_response, reach_and_values
 from cardsolve._engine import updates
 from cardsolve._engine.history import Callback, checked_callback
@@ -31,11 +31,18 @@ from cardsolve.truc._tree.as_game import RoundGame, RoundPolicy
 _DEFAULT_ACCURACY, _FINEST = -4, -12
 
 
+class _Default(str):
+    """An argument's value, when the caller has not given one."""
+
+
+_DCFR_BY_DEFAULT = _Default("dcfr")
+
+
 @public
 def solve(
     game: Any,
     *,
-    algorithm: str = "dcfr",
+    algorithm: str = _DCFR_BY_DEFAULT,
     exploitability: float | None = None,
     iterations: int | None = None,
     seconds: float | None = None,
@@ -55,7 +62,8 @@ def solve(
             array, nested lists or a data frame. Or a `pyspiel.Game`, or a name that
             `pyspiel.load_game` takes. Or a `cardsolve.Game`.
         algorithm: "dcfr", "dcfr+", "pdcfr+", "pcfr+", "lcfr", "cfr+" or "cfr". Or "lp", for an
-            exact solution of the sequence form by HiGHS.
+            exact solution of the sequence form by HiGHS. If none is given, "lp" takes over when
+            "dcfr" fails, unless `iterations`, `checkpoint` or an exponent is given.
         exploitability: Stop once the policy is this close to equilibrium, in the game's payoffs. By
             default 1e-4, or a power of ten more or less if the payoffs are large or small.
         iterations: Stop after this many, even if short of that.
@@ -100,8 +108,12 @@ def solve(
     stop.check(10.0 ** (_FINEST + min(0, whole.spread.magnitude)))
 
     locked = Locked(whole, mixes)
+    tunes_cfr = any(each is not None for each in (iterations, checkpoint, alpha, beta, gamma))
     if rule is None:
         found, result = by_lp(locked, stop, started, callback)
+    elif algorithm is _DCFR_BY_DEFAULT and not tunes_cfr and stop.exploitability > 0:
+        is_scaled = exploitability is None and whole.spread.magnitude > 0
+        found, result = by_cfr_or_lp(locked, rule, stop, started, threads, callback, is_scaled)
     else:
         found, result = by_cfr(locked, rule, stop, started, threads, checkpoint, callback)
     policy = locked.expand(found)

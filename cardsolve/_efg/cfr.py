@@ -113,7 +113,10 @@ def _payoffs_of(game: SequenceForm, player: int) -> scipy.sparse.csr_array:
     """By his own row. The update takes regrets under 1e-30 for nothing, so tiny ones are scaled."""
     largest = np.abs(game.payoffs.data).max(initial=0)
     matrix = (-game.payoffs.T).tocsr() if player else game.payoffs
-    return matrix * (1 / largest) if 0 < largest < _TINY else matrix
+    if 0 < largest < _TINY:
+        matrix = matrix.copy()
+        matrix.data /= largest
+    return matrix
 
 
 def _side(game: SequenceForm, player: int, predictive: bool, threads: int) -> tuple[_Side, Spans]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cardsolve._core.display import Block, facts, shown
 from cardsolve._core.public import public
-from cardsolve._efg.form import SequenceForm
+from cardsolve._efg.form import SequenceForm, by_player
 from cardsolve._engine.arrays import Floats, Treeplex
 from cardsolve._engine.loop import Certified
 from cardsolve._engine.solution import value_lines
@@ -55,10 +55,10 @@ def _probabilities(tree: Treeplex, weights: Floats) -> Floats:
     return weights
 
 
-def plan_of(tree: Treeplex, weights: Floats, tremble: float = 0.0, floor: float = 0.0) -> Floats:
-    """A strategy's plan. `treeplex.realise` explains the arguments."""
+def plan_of(tree: Treeplex, weights: Floats) -> Floats:
+    """A strategy's plan."""
     plan = np.ones(len(weights))
-    realise(tree, weights, plan, tremble, floor)
+    realise(tree, weights, plan, 0.0, 0.0)
     return plan
 
 
@@ -72,6 +72,12 @@ def bounds(game: SequenceForm, weights: Sequence[Floats]) -> tuple[float, float,
     # In a game solved exactly, rounding could put the three out of order.
     lower, upper = min(value, float(-values[1][0])), max(value, float(values[0][0]))
     return game.offset + value, game.offset + lower, game.offset + upper
+
+
+def stakes(game: SequenceForm, policy: Floats) -> float:
+    """The mean size of the payoffs to which a policy leads."""
+    first, second = map(plan_of, game.trees, by_player(game, policy))
+    return float(first @ (abs(game.payoffs) @ second))
 
 
 def certify(game: SequenceForm, weights: Sequence[Floats]) -> Certified:

@@ -11,7 +11,7 @@ import scipy.sparse
 from cardsolve._core.errors import CardsolveError
 from cardsolve._core.workers import interruptibly
 from cardsolve._efg.form import SequenceForm, by_player
-from cardsolve._efg.grading import certify, plan_of
+from cardsolve._efg.grading import certify, stakes
 from cardsolve._engine.arrays import Floats, Treeplex
 from cardsolve._engine.loop import Certified, Stop
 
@@ -56,11 +56,27 @@ def _run(game: SequenceForm, unit: float, stop: Stop) -> Any:
     return interruptibly(program)
 
 
-def _is_exact(game: SequenceForm, found: Certified, sizes: Floats) -> bool:
-    """Whether the bounds are as close as rounding allows. `sizes` are the entries', in order."""
-    first, second = map(plan_of, game.trees, by_player(game, found.policy))
-    in_play = first @ (abs(game.payoffs) @ second)
-    return bool(found.exploitability <= _FULL_ACCURACY * max(in_play, sizes[0]))
+def _sizes(game: SequenceForm) -> Floats:
+    """Those of the matrix's entries, in order."""
+    sizes = np.sort(np.abs(game.payoffs.data[game.payoffs.data != 0]))
+    return sizes if len(sizes) else np.ones(1)
+
+
+def _is_exact(game: SequenceForm, found: Certified, smallest: float) -> bool:
+    """Whether the bounds are as close as rounding allows."""
+    return found.exploitability <= _FULL_ACCURACY * max(stakes(game, found.policy), smallest)
+
+
+def warn_if_inexact(game: SequenceForm, policy: Floats) -> None:
+    """Say why the linear program's policy is not exact, if it is not."""
+    sizes, found = _sizes(game), certify(game._replace(offset=0.0), by_player(game, policy))
+    if not _is_exact(game, found, sizes[0]):
+        _log.warning(
+            "The linear program is exact only to %.2g. The payoffs times their chances range from "
+            "%.2g to %.2g, and HiGHS cannot tell differences under about 1e-7 of the largest that "
+            "matter.",
+            *(found.exploitability, sizes[0], sizes[-1]),
+        )
 
 
 def solve_exactly(game: SequenceForm, stop: Stop) -> tuple[Certified, int]:
@@ -71,8 +87,7 @@ def solve_exactly(game: SequenceForm, stop: Stop) -> tuple[Certified, int]:
     until exact best responses in the true game confirm the policy.
     """
     centred, rows = game._replace(offset=0.0), game.payoffs.shape[0]
-    sizes = np.sort(np.abs(game.payoffs.data[game.payoffs.data != 0]))
-    sizes = sizes if len(sizes) else np.ones(1)
+    sizes = _sizes(game)
     found: list[Certified] = []
     iterations = 0
     for unit in dict.fromkeys(sizes[[-1, len(sizes) // 2, 0]].tolist()):
@@ -82,16 +97,9 @@ def solve_exactly(game: SequenceForm, stop: Stop) -> tuple[Certified, int]:
             break
         if result.success:
             found.append(certify(centred, [result.x[:rows].copy(), -result.ineqlin.marginals]))
-            if _is_exact(centred, found[-1], sizes):
+            if _is_exact(centred, found[-1], sizes[0]):
                 break
     if not found:
         raise CardsolveError(f"the linear program gave no policy; try CFR. {result.message}")
     best = min(found, key=lambda each: each.exploitability)
-    if not _is_exact(centred, best, sizes):
-        _log.warning(
-            "The linear program is exact only to %.2g. The payoffs times their chances range from "
-            "%.2g to %.2g, and HiGHS cannot tell differences under about 1e-7 of the largest that "
-            "matter.",
-            *(best.exploitability, sizes[0], sizes[-1]),
-        )
     return certify(game, by_player(game, best.policy)), iterations

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from cardsolve._core import cache, progress
 from cardsolve._core.checks import amount, whole_number
-from cardsolve._core.errors import FileError, InputError
+from cardsolve._core.errors import CardsolveError, FileError, InputError
 from cardsolve._core.files import (
     Arrays,
     FilePath,
@@ -153,6 +153,8 @@ def conclude(
     certified: Certified, stop: Stop, algorithm: str, done: int, history: History
 ) -> Result:
     """The result of a solve that has ended, with a warning if it fell short."""
+    if not all(map(math.isfinite, certified[1:])):
+        raise CardsolveError(f"{algorithm} overflowed on this game; try another algorithm")
     history.add(done, max(0.0, certified.exploitability))
     converged = bool(certified.exploitability <= stop.exploitability)
     if not converged and stop.exploitability > 0 and not history.stopped:

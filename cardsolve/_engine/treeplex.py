@@ -25,6 +25,9 @@ from cardsolve._engine.lanes import Cursor, Lanes, cursor, if_positive, maximum,
 
 # Discounting drives a negative regret towards the slow denormal range; this holds it off.
 _LEAST_REGRET = 1e-30
+# Deep in a tree, weights shrink with their reach until 1 / total overflows. So little counts as
+# none. In single precision this is 0.
+_LEAST_TOTAL = 1e-300
 
 
 class Learner(NamedTuple):
@@ -49,7 +52,8 @@ def mixture(weights: Cursor, count: int) -> tuple[Lanes, Lanes]:
     total = maximum(weights[0], 0.0)
     for action in range(1, count):
         total += maximum(weights[action], 0.0)
-    return if_positive(total, 0.0, 1.0), 1.0 / if_positive(total, total, count)
+    enough = total - _LEAST_TOTAL
+    return if_positive(enough, 0.0, 1.0), 1.0 / if_positive(enough, total, count)
 
 
 @small

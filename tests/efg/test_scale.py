@@ -5,9 +5,10 @@ import pytest
 from small_games import Written, kuhn, random_game
 
 import cardsolve
-from cardsolve import Chance, End, InputError
-from cardsolve._efg import cfr, size
+from cardsolve import Chance, Decision, End, InputError
+from cardsolve._efg import cfr, grading, size
 from cardsolve._efg.source import OwnGame
+from cardsolve._engine.updates import ALGORITHMS
 
 SEVENTH = np.array([[3, -1], [-2, 1]])
 
@@ -33,6 +34,80 @@ def test_the_linear_program_says_why_it_falls_short(caplog):
     solution = cardsolve.solve([[1e40, 0], [0, 1]], algorithm="lp")
     assert solution.lower <= 1 <= solution.upper and solution.exploitability > 0.1
     assert "The payoffs times their chances range from 1 to 1e+40" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "payoffs",
+    [
+        [[3, -1, 1e9], [-2, 1, 0]],
+        [[3, -1], [-2, 1], [-1e100, 5]],
+        [[3, -1, 1e9, 1e9], [-2, 1, 1e9, 2e9]],
+    ],
+)
+def test_by_default_the_linear_program_takes_over_where_cfr_fails(payoffs, caplog):
+    seen = []
+    solution = cardsolve.solve(payoffs, callback=seen.append)
+    assert (solution.lower, solution.upper) == pytest.approx((1 / 7, 1 / 7))
+    assert (solution.algorithm, solution.converged, caplog.text) == ("lp", True, "")
+    assert max(at.iteration for at in seen) < 10_000
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"algorithm": "dcfr"}, {"iterations": 20_000}, {"callback": lambda at: at.iteration > 9}],
+)
+def test_cfr_that_is_asked_for_or_stopped_is_not_replaced(options):
+    solution = cardsolve.solve([[3, -1, 1e9], [-2, 1, 0]], **options)
+    assert (solution.algorithm, solution.converged) == ("dcfr", False)
+
+
+def test_the_command_leaves_the_choice_open_too(cli, tmp_path):
+    (tmp_path / "game.csv").write_text("3,-1,1e9\n-2,1,0\n")
+    assert "iterations of lp" in cli("solve", tmp_path / "game.csv").out
+    assert "iterations of dcfr" in cli("solve", tmp_path / "game.csv", "--algorithm", "dcfr").out
+
+
+class Chain:
+    """The players take turns. Move i may stop with the payoff i mod 3, and the end pays 0."""
+
+    LENGTH = 2200
+
+    def start(self):
+        return 0
+
+    def turn(self, state):
+        if state == self.LENGTH:
+            return End(0)
+        return (
+            state if isinstance(state, End) else Decision(state % 2, str(state), ["take", "pass"])
+        )
+
+    def after(self, state, move):
+        return End(state % 3) if move == "take" else state + 1
+
+
+@pytest.mark.parametrize("algorithm", [*ALGORITHMS, "lp"])
+def test_a_chain_too_deep_for_its_reach_has_the_right_values(algorithm, tmp_path):
+    solution = cardsolve.solve(Chain(), algorithm=algorithm)
+    assert solution.converged and solution.value == pytest.approx(1, abs=1e-4)
+    solution.save(tmp_path / "chain.zip")  # A file with a NaN would not load.
+    rows = cardsolve.load(tmp_path / "chain.zip").table().to_pylist()
+    rows = {(int(row["information"]), row["action"]): row for row in rows}
+    later = 0
+    for move in reversed(range(Chain.LENGTH)):
+        taken, passed, sign = rows[move, "take"], rows[move, "pass"], (-1) ** move
+        assert (taken["value"], passed["value"]) == pytest.approx((sign * (move % 3), sign * later))
+        later = taken["probability"] * (move % 3) + passed["probability"] * later
+
+
+def test_payoffs_too_small_to_invert_are_solved():
+    assert cardsolve.solve(SEVENTH * 1e-310).value / 1e-310 == pytest.approx(1 / 7, abs=1e-3)
+
+
+def test_a_solve_that_overflows_gives_no_result(monkeypatch):
+    monkeypatch.setattr(grading, "bounds", lambda *_: (np.nan,) * 3)
+    with pytest.raises(cardsolve.CardsolveError, match="dcfr overflowed"):
+        cardsolve.solve(SEVENTH, iterations=1)
 
 
 @pytest.mark.parametrize(("times", "plus"), [(1000, 0), (1e-5, 0), (1e-60, 0), (1e9, 0), (1, 1e9)])
