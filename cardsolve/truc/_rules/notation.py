@@ -1,9 +1,11 @@
 """Hands, histories and scores as people type them."""
 
 import functools
+import math
 import re
+from typing import Any
 
-from cardsolve._core.checks import quoted
+from cardsolve._core.checks import native, quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.notation import SUIT_SYMBOLS, Text, parse_score, plain
 from cardsolve.truc._rules.rules import PLACES, SWITCHES, Rules, Score
@@ -20,6 +22,7 @@ _MEANINGS = {word.lower(): word for word in (*PLACES, *SPOKEN)} | {
     "call": "accept",
 }
 _RESTE = re.compile(r"\b(?:mon[\s_-]+reste|my[\s_-]+remainder)\b", re.IGNORECASE)
+_NUMERALS = 6, 7, 8, 9, 10  # The cards that are numbers.
 _SHORT = 200  # Characters. No longer text is remembered.
 _WORD = re.compile(r"[^\s,\[\]]+")
 _RANK = f"10|[{''.join(PLACES).lower()}rdv]"
@@ -35,7 +38,16 @@ def words(text: Text, name: str) -> tuple[str, ...]:
         return text  # As the rules engine spells it.
     if type(text) is str and len(text) <= _SHORT:
         return _remembered_words(text, name)
-    return _words(text, name)
+    return _words(_from_a_data_frame(text) if name == "history" else text, name)
+
+
+def _from_a_data_frame(cell: Any) -> Any:
+    """What was typed in a cell. pandas reads an empty one as missing, and "7" as a number."""
+    if cell is None or type(cell).__name__ == "NAType":
+        return ""
+    if isinstance(number := native(cell), float) and math.isnan(number):
+        return ""
+    return str(int(number)) if isinstance(number, int | float) and number in _NUMERALS else cell
 
 
 def _words(text: Text, name: str) -> tuple[str, ...]:

@@ -1,3 +1,6 @@
+import io
+
+import pandas as pd
 import pytest
 from hypothesis import given
 from truc_oracle import positions
@@ -82,3 +85,11 @@ def test_a_position_in_words():
         "You are the dealer, on 8 to 10, holding 9. The first trick is yours (your 7 against K). "
         "You have led A to the second trick. The stake is 2 points. Your opponent raises it to 4."
     )
+
+
+@pytest.mark.parametrize("options", [{}, {"dtype_backend": "numpy_nullable"}, {"dtype": "string"}])
+def test_a_history_may_have_been_through_pandas(options):
+    frame = pd.read_csv(io.StringIO("hand,history\n7 A 9,\n7 A 9,8\n7 A 9,10\n"), **options)
+    positions = [read_position(*row, Rules(), (0, 0)) for row in frame.itertuples(index=False)]
+    assert [position.history for position in positions] == [(), ("8",), ("T",)]
+    assert read_position("7 A 9", None, Rules(), (0, 0)) == positions[0]

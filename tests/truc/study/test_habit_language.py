@@ -9,7 +9,7 @@ import pytest
 
 from cardsolve import InputError, truc
 from cardsolve.truc._rules.rules import RANKS, Situation
-from cardsolve.truc._study.habits import parse_habit, restated
+from cardsolve.truc._study.habits import habit_texts, parse_habit, restated
 from cardsolve.truc._study.habits.decisions import Decisions
 from cardsolve.truc._study.habits.habit import (
     ANSWERS,
@@ -200,3 +200,31 @@ def test_a_garbled_habit_is_refused_or_read_whole(means_the_same):
             read += 1
             assert means_the_same(parse_habit(restated(habit)), habit), words
     assert read > 150
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "- doesn't bluff",
+        "•doesn\u2019t bluff",
+        "1) doesn't bluff",
+        "(12) doesn't bluff;",
+        "\u2013 “doesn\u2019t bluff”,",
+        "\u2018doesn\u2019t bluff\u2019.",
+        "« doesn't bluff »",
+    ],
+)
+def test_a_habit_may_be_pasted_from_a_list(typed):
+    assert parse_habit(typed) == parse_habit("never bluffs")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "\n- never bluffs\n\n- raises with a 7\n-\n",
+        ["never bluffs\n", "\n", "", "raises\n  with a 7"],
+    ],
+)
+def test_a_list_of_habits_may_have_blank_lines(typed):
+    found = [parse_habit(text) for text in habit_texts(typed, "habits")]
+    assert found == [parse_habit("never bluffs"), parse_habit("raises with a 7")]

@@ -1,5 +1,6 @@
 """The one parser of habits. It accounts for every word, or says why it cannot."""
 
+import contextlib
 import difflib
 import logging
 import re
@@ -7,7 +8,7 @@ from fractions import Fraction
 
 from cardsolve._core.checks import items_of, quoted
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import plain
+from cardsolve._core.notation import DASH, plain
 from cardsolve.truc._rules.rules import Rules
 from cardsolve.truc._rules.sixes import of_the_other_pack, respelt_prose
 from cardsolve.truc._study.habits.frequency import take_frequencies
@@ -38,7 +39,9 @@ _FORMS = (
     "'without a pair' and 'with a K or better'"
 )
 _MOST_CHARACTERS = 1000
-_NUMBERING = re.compile(r"^\d{1,2}\. ")  # As in a printed list.
+# What starts an item in a list: a bullet, or a number such as "1.", "1)" or "(1)".
+_LIST_MARK = re.compile(rf"^(?:{DASH}|[*•◦‣▪●·]|\(?\d{{1,2}}(?:\)|\.(?!\d))|\s)+")
+_QUOTES = re.compile(r"""["`“”„«»\u2018]|(?<!\w)'|'(?!\w)""")
 _AS_EIGHTS = {"6": "8", "6s": "8s"}
 _FREQUENCIES = {"always": ALWAYS, "never": NEVER}
 _LIMITS = "only", "except", "unless"
@@ -83,9 +86,8 @@ _log = logging.getLogger("cardsolve")
 
 def parse_habit(text: str, rules: Rules | None = None) -> Habit:
     """Read one habit. It holds a six as an eight, and without `rules` either may be typed."""
-    typed = " ".join(plain(text, "rule", "never bluffs").replace("\u2019", "'").split())
     try:
-        return _habit(typed, rules)
+        return _habit(_bare(text), rules)
     except Unreadable as cause:
         forms = respelt_prose(_FORMS, rules is not None and rules.sixes)
         raise InputError(f"the rule {quoted(text)} {cause}. {forms}") from None
@@ -93,10 +95,33 @@ def parse_habit(text: str, rules: Rules | None = None) -> Habit:
 
 def parse_habits(texts: object, expected: str, rules: Rules) -> tuple[Habit, ...]:
     """Read one habit or a list of them. `expected` says what a caller should have passed."""
-    listed = [texts] if isinstance(texts, str) else items_of(texts, expected)
-    if not listed or not all(isinstance(text, str) for text in listed):
+    if not (listed := habit_texts(texts, expected)):
         raise InputError(f"{expected}, not {quoted(texts)}")
     return tuple(parse_habit(text, rules) for text in listed)
+
+
+def habit_texts(texts: object, expected: str) -> list[str]:
+    """A text for each habit in a list, which may be one text with a habit on each line."""
+    listed = [texts] if isinstance(texts, str) else items_of(texts, expected)
+    if not all(isinstance(text, str) for text in listed):
+        raise InputError(f"{expected}, not {quoted(texts)}")
+    return [line for text in listed for line in _lines(text) if _bare(line)]
+
+
+def _lines(text: str) -> list[str]:
+    """The lines of a text, unless they are one habit that has been wrapped."""
+    lines = [line.strip() for line in text.strip().splitlines()]
+    if len(lines) > 1:
+        with contextlib.suppress(InputError):
+            parse_habit(text)
+            return [" ".join(text.split())]
+    return lines
+
+
+def _bare(text: str) -> str:
+    """A habit on one line, without quotes or the mark of a list."""
+    unquoted = _QUOTES.sub(" ", plain(text, "rule", "never bluffs").replace("\u2019", "'"))
+    return _LIST_MARK.sub("", " ".join(unquoted.split()))
 
 
 def for_the_pack(advice: str, rules: Rules) -> str:
@@ -109,7 +134,7 @@ def _habit(text: str, rules: Rules | None) -> Habit:
         raise Unreadable(f"is longer than {_MOST_CHARACTERS:,} characters")
     if "<" in text:  # No typed word may pass for one of the parser's own.
         raise Unreadable("has a '<', which is not understood")
-    marked, chances = take_frequencies(_NUMBERING.sub("", text), HOW_OFTEN)
+    marked, chances = take_frequencies(text, HOW_OFTEN)
     said = standard_words(marked, text)
     with_eights = [_AS_EIGHTS.get(word, word) for word in said]
     try:
