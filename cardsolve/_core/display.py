@@ -69,9 +69,14 @@ def _html_row(tag: str, cells: Sequence[str]) -> str:
 Block = Prose | Lines | Table
 
 
+def is_printable(text: str) -> bool:
+    """Whether text has no control characters, but for the joiners that Persian needs."""
+    return text.replace("\u200c", "").replace("\u200d", "").isprintable()
+
+
 def printable(text: object) -> str:
     """Text with its control characters spelt out, so that no input can drive the terminal."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in str(text))
+    return "".join(char if is_printable(char) else repr(char)[1:-1] for char in str(text))
 
 
 def facts(pairs: Iterable[tuple[str, str]]) -> Lines:

@@ -1,6 +1,5 @@
 """Atomic writes, and the archive that holds a solution or a checkpoint."""
 
-import codecs
 import io
 import json
 import math
@@ -25,6 +24,7 @@ Arrays = Mapping[str, NDArray[Any]]
 
 MOST_UNPACKED_BYTES = 2_000_000_000
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _HEADER = "header.json"
 # What zipfile, zlib, json and numpy raise, between them, on bytes that are cut or altered.
 _DAMAGE = (
@@ -86,18 +86,18 @@ def replacing(path: FilePath) -> Iterator[IO[bytes]]:
         raise FileError(f"cannot write {path}: {error.strerror or error}") from error
 
 
-def encoding_of(start: bytes) -> str:
-    """The encoding of a text file that starts with these bytes."""
-    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    for codec, halves in ("utf-16-le", start[1:40:2]), ("utf-16-be", start[:40:2]):
-        if 2 * halves.count(0) > len(halves):  # With no mark, plain letters give it away.
-            return codec
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(start)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
+def decoded(path: FilePath, data: bytes) -> str:
+    """The text in a file's bytes, without any NULs that pad it."""
+    import charset_normalizer  # Commands that read no text are quicker without it.
+
+    # Given no sample to judge, it takes the first encoding that fits all the bytes. Cards and
+    # figures are too unlike prose for its judgement.
+    found = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if found is None:
+        raise FileError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    return str(found).replace("\0", "")
 
 
 def read_start(path: FilePath, most: int) -> bytes:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from cardsolve._core.checks import items_of, quoted
 from cardsolve._core.errors import FileError, InputError
-from cardsolve._core.files import FilePath, encoding_of, read_start
+from cardsolve._core.files import FilePath, decoded, read_start
 
 Text = str | Iterable[str]
 
@@ -20,7 +20,7 @@ _TITLE_LINES = 10
 _ENOUGH_TO_TELL = 500  # Characters of a line. Patterns would crawl over a huge one.
 _SCORE = re.compile(rf"\s*([0-9]{{1,9}})\s*(?:{DASH}|:|to)\s*([0-9]{{1,9}})\s*", re.IGNORECASE)
 _NUMBER_SIGN = re.compile(r"\b(deal|round|game)\s*#(?=[0-9])", re.IGNORECASE)
-_INVISIBLE = dict.fromkeys([0x200B, 0x2060, 0xFE0E, 0xFE0F, 0xFEFF])
+_INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFE0E, 0xFE0F, 0xFEFF])
 
 _log = logging.getLogger("cardsolve")
 
@@ -41,12 +41,22 @@ def parse_score(text: str, first: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def record_lines(path: FilePath) -> list[tuple[int, str]]:
-    """Each line of a record that is not blank, with its number and without its comment."""
+def record_text(path: FilePath) -> str:
+    """A record as it stands, with its comments."""
     data = read_start(path, MOST_RECORD_BYTES + 1)
     if len(data) > MOST_RECORD_BYTES:
         raise FileError(f"{path} is too large for a record: over {MOST_RECORD_BYTES:,} bytes")
-    whole = plain(data.decode(encoding_of(data), "replace"), "record", "")
+    return re.sub("\r\n?", "\n", decoded(path, data))
+
+
+def record_lines(path: FilePath) -> list[tuple[int, str]]:
+    """Each line of a record that is not blank, with its number and without its comment."""
+    return lines_of(record_text(path))
+
+
+def lines_of(record: str) -> list[tuple[int, str]]:
+    """`record_lines` for a record's text."""
+    whole = plain(record, "record", "")
     lines = _NUMBER_SIGN.sub(r"\1 ", whole).splitlines()  # The sign in "deal #6" is no comment.
     texts = (line.partition("#")[0].strip(" \t\x1a") for line in lines)
     return [(number, text) for number, text in enumerate(texts, 1) if text.strip(";,")]

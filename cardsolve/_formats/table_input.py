@@ -1,12 +1,11 @@
 """Read some columns of a table as text, however a spreadsheet saved it."""
 
 import contextlib
-import csv
-import io
 import json
 import logging
 import os
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,21 +18,21 @@ from numpy.typing import NDArray
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import FileError, InputError
-from cardsolve._core.files import FilePath, checked_path, encoding_of, read_start
+from cardsolve._core.files import FilePath, checked_path, decoded, read_start
 from cardsolve._core.memory import check_memory
-from cardsolve._core.notation import name_title
+from cardsolve._formats import grid
+from cardsolve._formats.grid import Row
 
 MOST_BYTES = 4_000_000_000
 MOST_ROWS = 50_000_000
 
 # The memory that reading and checking a table takes, for each row and for each byte of text.
 _A_ROW, _A_BYTE = 350, {".json": 9, ".csv": 6}
-_HEADER_WITHIN = 1 << 16  # Bytes.
-_DELIMITERS = ",;\t|"
-# What pyarrow, json and csv raise, between them, on something that is no table.
+_HEADER_WITHIN = 1 << 16  # Characters.
+_PADDING = ' \t\r\n\xa0"'  # After a space, pyarrow takes a quote for part of the cell.
+# What pyarrow and json raise, between them, on something that is no table.
 _UNREADABLE = (
     pa.ArrowException,
-    csv.Error,
     AttributeError,
     OSError,
     OverflowError,
@@ -86,7 +85,7 @@ def _as_text(table: pa.Table, names: Sequence[str], optional: Sequence[str]) -> 
                 f"the table must have one column {name!r}; it needs {', '.join(names)}"
             )
     text = (pc.fill_null(pc.cast(table[name], pa.string()), "") for name in present)
-    return pa.table([pc.utf8_trim_whitespace(column) for column in text], present)
+    return pa.table([pc.utf8_trim(column, _PADDING) for column in text], present)
 
 
 def _is_filled(table: pa.Table) -> NDArray[np.bool_]:
@@ -114,32 +113,20 @@ def parquet_metadata(source: Any) -> dict[str, str]:
 
 
 def _reader(path: FilePath, names: Sequence[str]) -> _Reader:
-    start, suffix = read_start(path, _HEADER_WITHIN), Path(path).suffix.lower()
-    size = Path(path).stat().st_size
+    read_start(path, 0)  # This says why a file cannot be opened.
+    size, suffix = Path(path).stat().st_size, Path(path).suffix.lower()
     rows = pyarrow.parquet.read_metadata(path).num_rows if suffix == ".parquet" else 0
     if size > MOST_BYTES or rows > MOST_ROWS:
         raise FileError(f"{path} is over the limit of {MOST_BYTES:,} bytes or {MOST_ROWS:,} rows")
     check_memory(f"reading {path}", rows * _A_ROW or size * _A_BYTE.get(suffix, _A_BYTE[".csv"]))
     if suffix == ".parquet":
         return _Reader(lambda _: pyarrow.parquet.read_table(path), 1)
-    encoding = encoding_of(start)
-    if suffix == ".json":
-        return _json_reader(json.loads(Path(path).read_text(encoding)), names)
-
-    lines = io.StringIO(start.decode(encoding, "replace"), newline=None).readlines()
-    for number, line in enumerate(lines, 1):
-        for delimiter in _DELIMITERS:
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            header = [cell.strip().lower() for cell in cells]
-            if not set(names) <= set(header):
-                continue
-            if repeated := [name for name in names if header.count(name) > 1]:
-                raise FileError(f"{path} has more than one column {repeated[0]!r}")
-            for above, title in enumerate(lines[: number - 1], 1):
-                if title := title.strip(f' \n"{_DELIMITERS}'):
-                    name_title(path, above, title)
-            return _csv_reader(path, encoding, delimiter, header, number)
-    raise FileError(f"{path} has no header with the columns {', '.join(names)}")
+    text = decoded(path, read_start(path, size))
+    return (
+        _json_reader(json.loads(text), names)
+        if suffix == ".json"
+        else _csv_reader(path, text, names)
+    )
 
 
 def _json_reader(rows: Any, names: Sequence[str]) -> _Reader:
@@ -155,24 +142,45 @@ def _json_reader(rows: Any, names: Sequence[str]) -> _Reader:
     return _Reader(columns, 1)
 
 
-def _csv_reader(
-    path: FilePath, encoding: str, delimiter: str, header: list[str], skip: int
-) -> _Reader:
-    def on_ragged_row(row: Any) -> str:
-        return "error" if row.text.strip(f' \t"{delimiter}') else "skip"
+def _csv_reader(path: FilePath, text: str, names: Sequence[str]) -> _Reader:
+    start, separator = text[:_HEADER_WITHIN], grid.separator_of(text)
+    top = list(grid.rows_in(path, start, separator))
+    header = next((row for row in top if {*names} <= {cell.lower() for cell in row.cells}), None)
+    if header is None:
+        raise FileError(f"{path} has no header with the columns {', '.join(names)}")
+    headings = [cell.lower() for cell in header.cells]
+    if repeated := [name for name in names if headings.count(name) > 1]:
+        raise FileError(f"{path} has more than one column {repeated[0]!r}")
+    grid.name_titles(path, top[: top.index(header)])
+    data = text.encode()
 
     def columns(wanted: Sequence[str] | None) -> pa.Table:
-        codec = encoding.replace("utf-8-sig", "utf8")
-        return pyarrow.csv.read_csv(
-            path,
-            pyarrow.csv.ReadOptions(skip_rows=skip, column_names=header, encoding=codec),
-            pyarrow.csv.ParseOptions(
-                delimiter=delimiter, ignore_empty_lines=False, invalid_row_handler=on_ragged_row
-            ),
-            pyarrow.csv.ConvertOptions(
-                include_columns=wanted and [name for name in wanted if name in header],
-                column_types=dict.fromkeys(header, pa.string()),
-            ),
-        )
+        kept = [name for name in headings if wanted is None or name in wanted]
+        try:
+            return pyarrow.csv.read_csv(
+                pa.BufferReader(data),
+                pyarrow.csv.ReadOptions(skip_rows=header.last_line, column_names=headings),
+                pyarrow.csv.ParseOptions(
+                    delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+                ),
+                pyarrow.csv.ConvertOptions(
+                    include_columns=wanted and kept, column_types=dict.fromkeys(kept, pa.string())
+                ),
+            )
+        except pa.ArrowInvalid:  # It is many times quicker, but takes only rows of one length.
+            rows = grid.rows_in(path, data.decode(), separator)
+            return _ragged_columns(path, header, rows, kept)
 
-    return _Reader(columns, skip + 1)
+    return _Reader(columns, header.last_line + 1)
+
+
+def _ragged_columns(path: FilePath, header: Row, rows: Iterable[Row], kept: list[str]) -> pa.Table:
+    """Some columns of the rows under a header. Each line that starts no row is an empty one."""
+    places = [[cell.lower() for cell in header.cells].index(name) for name in kept]
+    columns: list[list[str]] = [[] for _ in kept]
+    for row in (row for row in rows if row.line > header.line):
+        grid.check_width(path, row, header)
+        for place, column in zip(places, columns, strict=True):
+            column += [""] * (row.line - header.last_line - 1 - len(column))
+            column.append(sys.intern(row.cell(place)))
+    return pa.table([pa.array(column, pa.string()) for column in columns], kept)

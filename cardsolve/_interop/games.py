@@ -9,7 +9,7 @@ from typing import Any
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import FileError, InputError
-from cardsolve._core.files import FilePath, checked_path, encoding_of, read_start
+from cardsolve._core.files import FilePath, checked_path, decoded, read_start
 from cardsolve._core.memory import check_memory
 from cardsolve._efg.protocol import Game
 from cardsolve._efg.source import OwnGame, Source
@@ -42,7 +42,7 @@ def _text_of(path: FilePath) -> str:
         size = len(data)
     if size > MOST_BYTES:
         raise FileError(f"{path} is over the limit of {MOST_BYTES:,} bytes")
-    return data.decode(encoding_of(data), "replace")
+    return decoded(path, data)
 
 
 def _from_file(path: FilePath, max_nodes: int) -> Source:

@@ -37,11 +37,9 @@ class Setup(NamedTuple):
 
 def text_in(path: Path) -> str:
     """A record as it stands, with its comments."""
-    from cardsolve._core.files import encoding_of, read_start
-    from cardsolve._core.notation import MOST_RECORD_BYTES
+    from cardsolve._core.notation import record_text
 
-    data = read_start(path, MOST_RECORD_BYTES)
-    return re.sub("\r\n?", "\n", data.decode(encoding_of(data), "replace"))
+    return record_text(path)
 
 
 def _seats_at(text: str) -> int:

@@ -9,7 +9,7 @@ from truc_oracle import SMALL
 
 import cardsolve
 from cardsolve import FileError, truc
-from cardsolve._core.files import replacing
+from cardsolve._core.files import decoded, replacing
 from cardsolve.truc._game.rounds import _cached_solution
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -107,3 +107,26 @@ def test_advice_works_without_a_writable_cache(empty_cache, caplog):
     empty_cache.write_text("a file where the folder should be")
     assert truc.advise("7 7 7", "7 9", me=11, opponent=11).values["7"] == 1
     assert "Not cached" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("3,\N{MINUS SIGN}1\n", "utf-8"),
+        ("€\n3,-1,1e9\n", "utf-8"),
+        ("elder: A♠ K♠ Q♠ 8♠ 7♠ K♥", "utf-8-sig"),
+        ("elder: A♠ K♠ Q♠ 8♠ 7♠ K♥", "utf-16"),
+        ("Zoë\n5\n", "cp1252"),
+        ("Zoë\n5\n", "utf-16-le"),
+        ("1,2\n" * 50_000 + "é", "cp1252"),
+        ("", "utf-8"),
+    ],
+    ids=range(8),
+)
+def test_text_that_is_unlike_prose_is_decoded(text, encoding):
+    assert decoded("a.txt", text.encode(encoding)) == text
+
+
+def test_bytes_in_no_known_encoding_are_refused():
+    with pytest.raises(FileError, match=r"a\.txt is not text in UTF-8, UTF-16 or Windows-1252"):
+        decoded("a.txt", "\N{IDEOGRAPHIC COMMA}".encode("shift_jis"))

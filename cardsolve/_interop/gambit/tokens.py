@@ -7,7 +7,8 @@ from fractions import Fraction
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath
-from cardsolve._interop.numerals import exact_number
+from cardsolve._efg.builder import MOST_PAYOFF
+from cardsolve._formats.numerals import exact_number
 
 Payoffs = tuple[Fraction, Fraction]
 
@@ -93,7 +94,7 @@ class Tokens:
     def number(self, what: str) -> Fraction:
         """A whole number, a decimal or a fraction."""
         number = exact_number(self.words[self.at])
-        if number is None:
+        if number is None or abs(number) > MOST_PAYOFF:
             raise self.expected(f"{what}, such as -2, 0.5 or 1/3")
         self.at += 1
         return number

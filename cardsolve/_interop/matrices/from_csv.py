@@ -1,110 +1,212 @@
-"""Read a payoff matrix from a CSV file, with or without labels for its rows and columns."""
+"""Read a payoff matrix from a grid, with or without labels for its rows and columns."""
 
-import csv
-import io
 import re
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath
-from cardsolve._core.notation import at_line, name_title, notice
+from cardsolve._core.notation import DASH, at_line, notice
+from cardsolve._efg.builder import MOST_PAYOFF
+from cardsolve._engine.arrays import Floats
+from cardsolve._formats import grid
+from cardsolve._formats.grid import Row
+from cardsolve._formats.numerals import is_number, number_in
 from cardsolve._interop.matrices.matrix import Matrix
-from cardsolve._interop.numerals import exact_number
 
-_DELIMITERS = "\t;|,"  # Commas come last, since beside another they are decimal marks.
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
-_LOOKS_NUMERIC = re.compile(r"[-+\N{MINUS SIGN}$€£( ]*(\d[\d.,/ ]*|nan|inf)[%) ]*", re.I)
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean|min|max|minimum|maximum):?", re.I)
-
-
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-
-def _rows(path: FilePath, text: str, delimiter: str) -> list[_Row]:
-    """The rows that hold anything, without the empty columns on either side of them all."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    try:
-        rows = [_Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: {error}") from None
-    rows = [row for row in rows if any(row.cells)]
-    if not rows:
-        raise InputError(f"{path} is empty")
-    filled = {at for row in rows for at, cell in enumerate(row.cells) if cell}
-    return [_Row(line, cells[min(filled) : max(filled) + 1]) for line, cells in rows]
+# What stands where a payoff should: a number with trimmings, or a sign that one is missing.
+_LIKE_A_PAYOFF = re.compile(
+    rf"(?:{DASH}|[+$€£( ])* (?:\d[\d.,/ ]*|nan|inf) (?:{DASH}|[%$€£) ])* | \#?n/a | \#[\w/]+[!?]",
+    re.IGNORECASE | re.VERBOSE,
+)
+# A corner that can only head the rows' labels, such as "Me \ You".
+_OVER_LABELS = re.compile(
+    r"strategy|action|label|name|index|id|#|unnamed: 0|.*\\.*",
+    re.IGNORECASE,
+)
+_THOUSANDS = re.compile(r"[^\d.,]?[1-9]\d{0,2}([.,])\d{3}")
+_TOTAL = re.compile(r"(grand |row |col\w* )?(totals?|sum):?", re.IGNORECASE)
+_STATISTIC = re.compile(r"(row |col\w* )?(average|mean|m(in|ax)(imum)?):?", re.IGNORECASE)
+_MOST_TITLE_ROWS = 10
 
 
-def _delimiter_of(text: str) -> str:
-    """That of the last line, which is always a row of payoffs."""
-    last = re.sub(r'"[^"]*"', "", text.rstrip().rpartition("\n")[2].rpartition("\r")[2])
-    return next((each for each in _DELIMITERS if each in last), ",")
+def _is_word(cell: str) -> bool:
+    return bool(cell) and not is_number(cell) and not _LIKE_A_PAYOFF.fullmatch(cell)
 
 
-def _is_label(cell: str) -> bool:
-    return bool(cell) and exact_number(cell) is None and not _LOOKS_NUMERIC.fullmatch(cell)
+def _are_labels(cells: Sequence[str]) -> bool:
+    """Whether cells are all words. One such as "2x", alone, is more likely a mistyped payoff."""
+    is_a_slip = len(cells) == 1 and re.match(r"\W?\d", cells[0])
+    return bool(cells) and all(map(_is_word, cells)) and not is_a_slip
 
 
-def _payoff(cell: str, decimal_comma: bool, delimiter: str) -> float:
-    # With semicolons a comma is the decimal mark. Anywhere else 1,250 could be either.
-    if _THOUSANDS.fullmatch(cell) and decimal_comma and ("." in cell or delimiter != ";"):
-        raise InputError(f"{quoted(cell)} could be thousands or a decimal; write 1250 or 1.2500")
-    number = exact_number(cell.replace(",", ".") if decimal_comma and delimiter != "," else cell)
-    if number is None:
-        found = quoted(cell) if cell else "an empty cell"
-        raise InputError(f"a payoff must be one number, such as -2, 0.5 or 1/3, not {found}")
-    return float(number)
+def _counts_from(first: int, cells: Sequence[str]) -> bool:
+    return list(cells) == [str(first + at) for at in range(len(cells))]
 
 
-def _without_title(path: FilePath, rows: list[_Row]) -> list[_Row]:
-    while len(rows) > 1 and len(rows[-1].cells) > 1:
-        first, *others = rows[0].cells
-        if any(others) or not _is_label(first):
-            break
-        name_title(path, rows[0].line, first)
-        rows = rows[1:]
-    return rows
+def _is_title(row: Row, below: list[Row]) -> bool:
+    """Whether a row is a few words, or starts with one above a wider row of labels."""
+    filled, last = [cell for cell in row.cells if cell], below[-1]
+    is_one_cell = len(filled) == 1 and sum(map(is_number, last.cells)) > 1
+    if all(map(_is_word, filled)) and (is_one_cell or row.width < last.width - 1):
+        return True
+    wider = (each for each in below[:_MOST_TITLE_ROWS] if each.width > row.width)
+    return _is_word(filled[0]) and any(_are_labels(each.cells[1 : each.width]) for each in wider)
+
+
+def _rectangle(path: FilePath, rows: list[Row]) -> list[Row]:
+    """The rows under any title, in the columns that count, with any labels in the first."""
+    start = next((at for at, row in enumerate(rows[:-1]) if not _is_title(row, rows[at + 1 :])), -1)
+    grid.name_titles(path, rows[:start])
+    top, *body = rows[start:]
+    lacks_corner = body and top.width == body[0].width - 1 and _are_labels(top.cells[: top.width])
+    if lacks_corner and _are_labels([row.cell(0) for row in body]):  # As R writes it.
+        top = top._replace(cells=["", *top.cells])
+    for row in body:
+        grid.check_width(path, row, top)
+
+    rows, columns = [top, *body], list[int]()
+    for at, heading in enumerate(top.cells):
+        cells = [row.cell(at) for row in body]
+        if columns and grid.REMARKS.search(heading) and not all(map(is_number, cells)):
+            grid.name_skipped_column(path, top, at)
+        elif columns and not heading and _are_labels(cells) and is_number(body[0].cell(columns[0])):
+            columns.insert(0, at)
+        elif heading or any(cells):
+            columns.append(at)
+    return [row._replace(cells=[row.cell(at) for at in columns]) for row in rows]
+
+
+def _rise_like_labels(cells: Sequence[str], others: int) -> bool:
+    """Whether whole numbers rise evenly, or rise and are as many as the `others` across them."""
+    if len(cells) < 2 or others < 2 or not all(map(str.isdecimal, cells)):
+        return False
+    first, second, *_ = numbers = [float(cell) for cell in cells]
+    steps = np.diff(numbers)
+    if len(cells) == 2:
+        return _counts_from(0, cells) or 0 < first == second / 2
+    return bool(steps.min() > 0 and (np.ptp(steps) == 0 or others == len(cells)))
+
+
+def _numbers_are_labels(path: FilePath, top: Row, cells: list[str]) -> bool:
+    """Whether the first column labels the rows, when it has numbers and its heading is a word."""
+    corner, others = quoted(top.cells[0]), len(top.cells) - 1
+    if 2 < others == len(cells) and (_counts_from(0, cells) or _counts_from(1, cells)):
+        notice(path, top.line, f"the numbers under {corner} are read as the rows' labels")
+        return True
+    if _rise_like_labels(cells, others):
+        raise InputError(
+            f"{path}, line {top.line}: the numbers under {corner} may be the rows' labels or "
+            f"payoffs. If labels, leave that heading empty; if payoffs, write the first as "
+            f"{cells[0]}.0"
+        )
+    return False
+
+
+def _check_not_labels(
+    path: FilePath, side: str, cells: list[str], gains: Floats, has_corner: bool
+) -> None:
+    """Refuse a first row or column of numbers that may only label the others, as pandas's do.
+
+    `gains` has a row for each action on this side. Small matrices often start with 1, 2, 3, so that
+    is let be if the action is dominated, which leaves the value the same without it.
+    """
+    if not _rise_like_labels(cells, len(gains) - 1):
+        return
+    is_dominated = (gains[1:] >= gains[0]).all(axis=1).any()
+    is_likely = has_corner or (len(cells) > 2 and _counts_from(1, cells))
+    if _counts_from(0, cells) or (is_likely and not is_dominated):
+        remedy = "leave the corner empty" if has_corner else "delete it"
+        raise InputError(
+            f"{path}: its first {side}, {quoted(' '.join(cells))}, may be labels or payoffs. If "
+            f"labels, {remedy}; if payoffs, write the first as {cells[0]}.0"
+        )
+
+
+def _payoffs(path: FilePath, body: list[Row], separator: str) -> Floats:
+    """The numbers in some rows. In 1,250 the mark is a decimal one only if the others agree."""
+    certain = "".join(cell for row in body for cell in row.cells if not _THOUSANDS.fullmatch(cell))
+    decimal_marks = {*certain} & {*".,"} or {"," if separator == ";" else "."}
+
+    def payoff(cell: str) -> float:
+        if (doubtful := _THOUSANDS.fullmatch(cell)) and decimal_marks != {doubtful[1]}:
+            raise InputError(
+                f"{quoted(cell)} could be thousands or a decimal; "
+                f"write {cell.replace(doubtful[1], '')} or {cell}0"
+            )
+        if separator == "," and "," in cell:
+            raise InputError(
+                f"{quoted(cell)} could be a decimal or both players' payoffs; write one payoff, "
+                "with a decimal point, or part the cells by semicolons"
+            )
+        if (number := number_in(cell)) is None:
+            found = quoted(cell) if cell else "an empty cell"
+            is_corner = cell == body[0].cells[0] and cell[:1].isalpha()
+            hint = "; if it heads labels that are numbers, leave it empty" if is_corner else ""
+            raise InputError(
+                f"a payoff must be one number, such as -2, 0.5, 60% or 1/3, not {found}{hint}"
+            )
+        if abs(number) > MOST_PAYOFF:
+            raise InputError(f"a payoff must be within {MOST_PAYOFF:g} of zero, not {quoted(cell)}")
+        return float(number)
+
+    payoffs = []
+    for row in body:
+        with at_line(path, row.line):
+            payoffs.append([payoff(cell) for cell in row.cells])
+    return np.array(payoffs)
+
+
+def _count_actions(path: FilePath, line: int, labels: list[str] | None, payoffs: Floats) -> int:
+    """How many rows of `payoffs` are actions. A spreadsheet may have put totals in the last."""
+    if not labels or len(labels) < 3:
+        return len(payoffs)
+    label, last, others = labels[-1], payoffs[-1], payoffs[:-1]
+    if _TOTAL.fullmatch(label) and np.allclose(last, others.sum(axis=0)):
+        notice(path, line, f"{quoted(label)} is the sum of the others, so it is skipped")
+        return len(others)
+    statistics = others.min(axis=0), others.max(axis=0), others.mean(axis=0)
+    is_a_statistic = any(np.allclose(last, each, rtol=0.05) for each in statistics)
+    if _TOTAL.fullmatch(label) or (_STATISTIC.fullmatch(label) and is_a_statistic):
+        raise InputError(
+            f"{path}, line {line}: {quoted(label)} may sum up the others, or be an action. "
+            "Delete it, or give the action another name"
+        )
+    return len(payoffs)
 
 
 def read_matrix(path: FilePath, text: str) -> Matrix:
     """The matrix in a file's text.
 
-    The first row is labels if its first cell is empty, or if its others are all words. The first
-    column is labels if it is under an empty cell, or is all words.
+    The first row and the first column are labels if they are words, or if their corner is empty.
     """
-    delimiter = _delimiter_of(text)
-    rows = _without_title(path, _rows(path, text, delimiter))
-    top = rows[0].cells
-    has_header = not top[0] or all(map(_is_label, top[1:] or top))
-    body = rows[has_header:]
-    has_labels = not top[0] or all(_is_label(row.cells[0]) for row in body)
-    if not body or len(body[0].cells) <= has_labels:
+    separator = grid.separator_of(text)
+    if not (rows := list(grid.rows_in(path, text, separator))):
+        raise InputError(f"{path} is empty")
+    rows = _rectangle(path, rows)
+    top = rows[0]
+    has_corner = not top.cells[0] or bool(_OVER_LABELS.fullmatch(top.cells[0]))
+    words_below = _are_labels([row.cells[0] for row in rows[1:]])
+    has_headings = has_corner or _are_labels(top.cells[1:] if words_below else top.cells)
+    body = rows[1:] if has_headings else rows
+    firsts = [row.cells[0] for row in body]
+    has_labels = has_corner or _are_labels(firsts)
+    if has_headings and not has_labels:
+        has_labels = _numbers_are_labels(path, top, firsts)
+    headings = top.cells[1:] if has_labels else top.cells
+    if not body or not headings:
         raise InputError(f"{path} has no payoffs; separate them by commas, semicolons or tabs")
-    # R leaves out the corner above the rows' labels.
-    width = len(top) + (has_header and has_labels and len(top) == len(body[0].cells) - 1)
-    figures = top[has_labels:]
-    if not has_header and len(figures) > 2 and figures in _countings(len(figures)):
-        hint = "is read as payoffs; if it labels the columns, leave the corner above the rows empty"
-        notice(path, rows[0].line, f"{quoted(' '.join(figures))} {hint}")
 
-    decimal_comma = any("," in cell for row in body for cell in row.cells[has_labels:])
-    payoffs = []
-    for line, cells in body:
-        with at_line(path, line):
-            if len(cells) != width:
-                raise InputError(f"it has {len(cells)} cells, and line {rows[0].line} has {width}")
-            payoffs.append([_payoff(cell, decimal_comma, delimiter) for cell in cells[has_labels:]])
-    row_labels = [row.cells[0] for row in body] if has_labels else None
-    column_labels = top[-len(payoffs[0]) :] if has_header else None
-    for labels, line in (row_labels, body[-1].line), (column_labels, rows[0].line):
-        if labels and _SUMMARY.fullmatch(labels[-1]):
-            notice(path, line, f"{quoted(labels[-1])} is read as an action, and may be a total")
-    return Matrix(np.array(payoffs), (row_labels, column_labels))
-
-
-def _countings(count: int) -> list[list[str]]:
-    return [[str(start + at) for at in range(count)] for start in (0, 1)]
+    figures = [row._replace(cells=row.cells[-len(headings) :]) for row in body]
+    payoffs = _payoffs(path, figures, separator)
+    if not has_headings:
+        _check_not_labels(path, "row", headings, payoffs, has_corner=has_labels)
+    if not has_headings and not has_labels:
+        _check_not_labels(path, "column", firsts, -payoffs.T, has_corner=False)
+    row_labels, column_labels = firsts if has_labels else None, headings if has_headings else None
+    height = _count_actions(path, body[-1].line, row_labels, payoffs)
+    width = _count_actions(path, top.line, column_labels, payoffs.T)
+    labels = row_labels and row_labels[:height], column_labels and column_labels[:width]
+    return Matrix(payoffs[:height, :width], labels)

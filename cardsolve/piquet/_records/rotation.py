@@ -5,22 +5,17 @@ import re
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError, suggestion
 from cardsolve._core.files import FilePath
-from cardsolve._core.notation import at_line, record_lines, without_title
+from cardsolve._core.notation import at_line, without_title
 from cardsolve._core.public import public
 from cardsolve.piquet._records.forms import RUBICON, check_form, split_form
 from cardsolve.piquet._records.lines.sections import check_version
-from cardsolve.piquet._records.lines.sheet_lines import PLAYERS, RULED, bare, row_in
+from cardsolve.piquet._records.lines.sheet_grid import lines_with_sheet
+from cardsolve.piquet._records.lines.sheet_lines import PLAYERS, RULED, bare, names_in, row_in
 from cardsolve.piquet._rules.rotation import A_ECRIRE, CHOUETTE, Sheet
 
 _MOST_LINES = 1000
 _VERSION = re.compile(r"version\s*[:=]\s*(.*)", re.IGNORECASE)
-_BETWEEN_NAMES = re.compile(r"[,;|/&\t]|\sand\s|\s\s")
 _PARTIE = re.compile(r"^partie\b", re.IGNORECASE)
-
-
-def _names(text: str) -> list[str]:
-    names = [name.strip(' ".') for name in _BETWEEN_NAMES.split(text) if name.strip(' ".')]
-    return names[0].split() if len(names) == 1 else names
 
 
 def _in_turn(sheet: Sheet, names: tuple[str, ...], points: tuple[int, int]) -> tuple[int, int]:
@@ -84,7 +79,7 @@ def read_sheet(path: FilePath) -> Sheet:
         >>> piquet.read_sheet("sheet.txt").balances
         {'Ann': 114, 'Bob': -57, 'Cy': -57}
     """
-    form, lines = split_form(path, record_lines(path), may_be_a_title=True)
+    form, lines = split_form(path, lines_with_sheet(path), may_be_a_title=True)
     check_form(path, form := form or RUBICON, (CHOUETTE, A_ECRIRE))
     if len(lines) > _MOST_LINES:
         raise InputError(f"{path} has over {_MOST_LINES:,} lines, far more than a sheet needs")
@@ -102,7 +97,7 @@ def read_sheet(path: FilePath) -> Sheet:
             elif sheet:
                 sheet = _entered(sheet, number, text)
             elif players := PLAYERS.fullmatch(text):
-                sheet = Sheet(form, tuple(_names(players["names"])))
+                sheet = Sheet(form, tuple(name.strip(".") for name in names_in(players["names"])))
             else:
                 break
     if sheet is None:

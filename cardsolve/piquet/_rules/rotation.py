@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from cardsolve._core.checks import items_of, one_of, quoted, whole_number
-from cardsolve._core.display import Block, Prose, Table, shown
+from cardsolve._core.display import Block, Prose, Table, is_printable, shown
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 from cardsolve._formats import stored
@@ -51,7 +51,7 @@ def _in_tens(worth: int) -> int:
 def _checked_players(form: str, players: object) -> tuple[str, ...]:
     names = items_of(players, "players must be a list of names")
     for name in names:
-        if not (isinstance(name, str) and name.strip() and name.isprintable()):
+        if not (isinstance(name, str) and name.strip() and is_printable(name)):
             raise InputError(f"a player's name must be printable text, not {quoted(name)}")
     names = tuple(name.strip() for name in names)
     if form == CHOUETTE and len(names) != _FEWEST:

@@ -57,6 +57,11 @@ def test_a_ecrire_each_plays_two_deals_running():
     assert sheet.balances == {"Ann": 17 + 5, "Bob": -17 - 23, "Cy": 23, "Di": -5}
 
 
+def test_a_blank_cell_is_no_points(read):
+    sheet = read("game: a ecrire", "players: U, V and W", "1,52,", "2,,60")
+    assert sheet.results == ((52, 0), (0, 60))
+
+
 def test_results_may_be_written_in_several_ways(read):
     lines = (
         "Tuesday",
@@ -91,8 +96,10 @@ def test_a_fault_is_named(read, lines, message):
         read(*lines)
 
 
-@pytest.mark.parametrize("name", ["P1", "Player 1", "Ann B", "<i>Ann<i>", "Jean-Luc", "O'Neil"])
+@pytest.mark.parametrize(
+    "name", ["P1", "Player 1", "Ann B", "<i>Ann<i>", "Jean-Luc", "O'Neil", "نیک\u200cبخت", "राम"]
+)
 def test_a_result_may_use_any_name_that_the_players_line_gives(tmp_path, name):
     lines = "game: chouette", f"players: {name}, Bob, Cy", f"Bob 114, {name} 164"
-    (tmp_path / "a.txt").write_text("\n".join(lines))
+    (tmp_path / "a.txt").write_text("\n".join(lines), "utf-8")
     assert piquet.read_sheet(tmp_path / "a.txt").balances == {name: 30, "Bob": -15, "Cy": -15}

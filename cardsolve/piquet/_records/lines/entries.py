@@ -151,10 +151,7 @@ def _complaint(text: str) -> InputError:
     if _spelt(name) == "players":
         return InputError("the players' names go at the top of a record, above its first deal")
     if _COLUMN_HEADS.fullmatch(text):
-        return InputError(
-            f"the columns under {quoted(text)} are not understood: {SHEET_FORMS}, with whole "
-            "numbers and no other column"
-        )
+        return InputError(f"the columns under {quoted(text)} are not understood: {SHEET_FORMS}")
     if value:
         near = suggestion(_spelt(name)[:_LONGEST_HAND], _KNOWN)
         hint = near or f"; {_FORMS}"

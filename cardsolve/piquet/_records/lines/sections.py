@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath
-from cardsolve._core.notation import at_line, name_title, record_lines, without_title
+from cardsolve._core.notation import at_line, name_title, without_title
 from cardsolve.piquet._records.forms import AU_CENT, RUBICON, check_form, split_form
 from cardsolve.piquet._records.lines.counted import COUNT_RESULT
 from cardsolve.piquet._records.lines.dialogue import Dialogue
@@ -37,6 +37,7 @@ from cardsolve.piquet._records.lines.names import (
 from cardsolve.piquet._records.lines.options import Options
 from cardsolve.piquet._records.lines.sentences import HOLDS, IS, SAYS
 from cardsolve.piquet._records.lines.sheet import read_sheet
+from cardsolve.piquet._records.lines.sheet_grid import lines_with_sheet
 from cardsolve.piquet._rules.cards import read_seat
 from cardsolve.piquet._rules.declarations import CLASSES
 from cardsolve.piquet._rules.rules import PLAY, Rules
@@ -166,7 +167,7 @@ def check_version(text: str) -> None:
 
 def read_sections(path: FilePath) -> Sections:
     """The settings, the players' names, and each deal's lines by name."""
-    form, lines = split_form(path, record_lines(path), may_be_a_title=True)
+    form, lines = split_form(path, lines_with_sheet(path), may_be_a_title=True)
     check_form(path, form or RUBICON, (RUBICON, AU_CENT))
     au_cent = form == AU_CENT
     if len(lines) > (most := _MOST_LINES_AU_CENT if au_cent else _MOST_LINES):

@@ -13,6 +13,7 @@ from cardsolve._core.notation import at_line, name_title, notice
 from cardsolve.piquet._records.lines.entries import SHEET_FORMS, heading_in, is_setting
 from cardsolve.piquet._records.lines.names import HANDS
 from cardsolve.piquet._records.lines.sheet_lines import (
+    CORNER,
     PLAYERS,
     RULED,
     RUNNING,
@@ -37,6 +38,11 @@ def _is_by_seat(names: tuple[str, ...]) -> bool:
     return {name.lower() for name in names} == {*HANDS}
 
 
+def _agree(players: tuple[str, ...], header: Names) -> bool:
+    """Whether a header names these players, or their seats."""
+    return _is_by_seat(header) or {*map(str.lower, players)} == {*map(str.lower, header)}
+
+
 def _sums(points: list[Pair]) -> Pair:
     return sum(pair[0] for pair in points), sum(pair[1] for pair in points)
 
@@ -49,8 +55,9 @@ class _Sheet:
         self._lines = [(number, bare(text)) for number, text in lines]
         self._rows = [row for line in self._lines if (row := row_in(*line, au_cent))]
         self._mark_the_totals()
-        self._header = self._read_header()
-        named = (self._header or (), *(row.names for row in self._rows))
+        headers = self._read_headers()
+        self._header = headers[-1] if headers else None
+        named = (*reversed(headers), *(row.names for row in self._rows))
         self._names = next((each for each in named if each and not _is_by_seat(each)), None)
         self._first_elder = self._read_seating()
 
@@ -71,15 +78,15 @@ class _Sheet:
             doubt = "this is the sum of the lines above, so it is read as the totals"
             notice(self._path, last.line, f"{doubt}. If it is a deal, number the deals")
 
-    def _read_header(self) -> Names | None:
-        """The names over the columns. Any other words above them are a title."""
+    def _read_headers(self) -> list[Names]:
+        """The names above the rows, of which the last head the columns. Other words are a title."""
         rows = {row.line for row in self._rows}
         words = [line for line in self._lines if not (is_note(line[1]) or line[0] in rows)]
         stated = [(n, m["names"]) for n, text in self._lines if (m := PLAYERS.fullmatch(text))]
         if words and self._rows and (names := two_names(words[-1][1])):
             # Beside other names, two words are a header only if they agree.
             others = two_names(stated[0][1]) if stated else self._rows[0].names
-            if not others or {*others} == {*names}:
+            if not others or _agree(others, names):
                 stated.append(words.pop())
         if words and not stated and not all(row.names for row in self._rows):
             with at_line(self._path, words[-1][0]):
@@ -88,13 +95,14 @@ class _Sheet:
                 )
         for number, text in words:
             name_title(self._path, number, text)
-        header = None
+        headers: list[Names] = []
         for number, text in stated:
             with at_line(self._path, number):
-                earlier, header = header, two_names(text)
-                if not header or (earlier and {*earlier} != {*header}):
+                header = two_names(text)
+                if not header or (headers and not _agree(headers[0], header)):
                     raise InputError("a partie has two players, as in 'players: Ann, Bob'")
-        return header
+            headers.append(header)
+        return headers
 
     def _column(self, name: str) -> int:
         known = [each.lower() for each in self._names or ()]
@@ -139,6 +147,20 @@ class _Sheet:
                 "the deals above add up to {} and {}".format(*sums) + hint * (totals in counts[-1:])
             )
 
+    def _check_no_points_missing(self) -> None:
+        """In "2 60", the first figure may be the deal's number, beside one player's points."""
+        rows = [row for row in self._rows if not row.is_totals]
+        if not rows or rows[0].deal is not None or rows[0].names:
+            return
+        is_headed = any(CORNER.match(text) for _, text in self._lines)
+        counting = all(row.points[0] == deal for deal, row in enumerate(rows, 1))
+        if counting and (is_headed or len(rows) > 1):
+            with at_line(self._path, rows[0].line):
+                raise InputError(
+                    "the first figure on each line may be the deal's number, with one player's "
+                    "points left out; give the number and both players' points, with 0 for none"
+                )
+
     def _check_not_running(self, counts: list[Pair]) -> None:
         gains = [(c - a, d - b) for (a, b), (c, d) in itertools.pairwise(counts)]
         rising = all(min(gain) >= 0 and sum(gain) >= _LEAST_IN_A_DEAL for gain in gains)
@@ -175,6 +197,7 @@ class _Sheet:
             elder = self._elder_in(deal)
             count = f"count: {counts[-1][elder]}-{counts[-1][1 - elder]}"
             lines += [(row.line, f"deal {deal}"), (row.line, count)]
+        self._check_no_points_missing()
         if not running and not any(row.is_totals for row in self._rows):
             self._check_not_running(counts)
         return lines

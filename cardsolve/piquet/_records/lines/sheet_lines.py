@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from cardsolve._core.display import is_printable
 from cardsolve._core.notation import DASH
 from cardsolve.piquet._records.lines.entries import (
     gives_a_score,
@@ -16,20 +17,23 @@ Lines = list[tuple[int, str]]
 Names = tuple[str, str]
 Pair = tuple[int, int]
 
-_MOST_LINES_ABOVE, _LONGEST_LINE = 15, 200
+MOST_LINES_ABOVE, _LONGEST_LINE = 15, 200
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _GAP = rf"(?: [\s,;|:/\"] | {DASH}(?=\s) | (?<=[0-9]){DASH} | \bto\b )+"
+# Many scripts need marks and joiners between their letters, which `\w` leaves out.
+_LETTER = r"(?: [^\W\d] | (?!\w) [\u0300-\u1dff\u200c\u200d] )"
+_A_DEAL = "deal|round|hand"
 # A name has no figures, and does not start like a sentence of a deal, such as "Elder holds ...".
 _NAME = rf"""(?! (?:deal|score|total)s?\b | {SUBJECT} (?:['\u2019]|\ +[^\W\d]) )
-    [^\W\d] (?: (?:[^\W\d]|['\u2019.\ -])*? [^\W\d] )?"""
+    [^\W\d] (?: (?:{_LETTER}|['\u2019.\ -])*? {_LETTER} )?"""
 _POINTS = rf"""(?: (?P<first_name> {_NAME} ) [\s:=]+ )? (?P<first> [0-9]{{1,4}} ) {_GAP}
     (?: (?P<second_name> {_NAME} ) [\s:=]+ )? (?P<second> [0-9]{{1,4}} )"""
 # By whether a sheet may have over nine rows. Where it may not, a date is not taken for one.
 _ROWS = {
     is_long: re.compile(
-        rf"""(?: (?:deal\s*)? (?P<deal>{number}) (?:st|nd|rd|th)? (?:\s+deal)? (?:[.)]\s*|{_GAP}) )?
-        {_POINTS} \.?""",
+        rf"""(?: (?:(?:{_A_DEAL})\s*)? (?P<deal>{number}) (?:st|nd|rd|th)? (?:\s+(?:{_A_DEAL}))?
+        (?:[.)]\s*|{_GAP}) )? {_POINTS} \.?""",
         _FLAGS,
     )
     for is_long, number in {False: "[0-9]", True: "[0-9]{1,3}"}.items()
@@ -50,8 +54,11 @@ SEATING = re.compile(
 PLAYERS = re.compile(r"players? \s*[:=] (?P<names>.*)", _FLAGS)
 RUNNING = re.compile(r"\W* running\ totals? \W*", _FLAGS)
 RULED = re.compile(rf"(?:[\s=_|:+]|{DASH})*", _FLAGS)
-_CORNER = re.compile(r"^\W* (?:deals?|no|number) \b \W*", _FLAGS)
-_BETWEEN_NAMES = re.compile(r"[,;|/&\t] | \s(?:and|vs?\.?|versus|against)\s | \s\s", _FLAGS)
+_NUMBER = r"(?:no|nr|number|n°|\#) \.?"
+OVER_DEALS = re.compile(rf"(?:{_A_DEAL}|game|partie)s? (?:\ ?{_NUMBER})? | {_NUMBER}", _FLAGS)
+CORNER = re.compile(rf"^\W* (?:{OVER_DEALS.pattern}) (?!\w) \W*", _FLAGS)
+_BETWEEN_NAMES = re.compile(r"[,;|/&\u060c\u3001] | \sand\s | \s\s", _FLAGS)
+_AGAINST = re.compile(r"\s(?:vs?\.?|versus|against)\s", _FLAGS)
 
 
 class Row(NamedTuple):
@@ -85,15 +92,20 @@ def is_note(text: str) -> bool:
     return any(each.fullmatch(text) for each in (PLAYERS, SEATING, RUNNING, RULED))
 
 
+def names_in(text: str) -> list[str]:
+    """The names in a list. Between tabs, they may hold anything."""
+    parts = text.split("\t") if "\t" in text.strip() else _BETWEEN_NAMES.split(text)
+    names = [name for part in parts if (name := part.strip(' \t",;|'))]
+    return names[0].split() if len(names) == 1 else names
+
+
 def two_names(text: str) -> Names | None:
     """The names in a header, if it has two."""
-    text = _CORNER.sub("", text)
-    names = [name.strip(' "') for name in _BETWEEN_NAMES.split(text) if name.strip(' "')]
-    names = names[0].split() if len(names) == 1 else names
+    names = names_in(_AGAINST.sub("\t", CORNER.sub("", text)))
     if len(names) != 2 or names[0].lower() == names[1].lower():
         return None
     # A row with a slip in it, such as "2x4 7", must not pass for names.
-    are_names = all(name[0].isalpha() and name.isprintable() for name in names)
+    are_names = all(name[0].isalpha() and is_printable(name) for name in names)
     return (names[0], names[1]) if are_names else None
 
 
@@ -105,7 +117,7 @@ def extent(lines: Lines, is_long: bool) -> int:
         if is_row or is_note(bare(text)):
             end, has_rows = at + 1, has_rows or is_row
         elif not is_setting(text) and (
-            has_rows or at > _MOST_LINES_ABOVE or is_content(text[:_LONGEST_LINE], True)
+            has_rows or at > MOST_LINES_ABOVE or is_content(text[:_LONGEST_LINE], True)
         ):
             break
     # "Deal 6: 70-82" is no row if that deal's own lines follow. It has the totals before them.

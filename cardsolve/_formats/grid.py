@@ -1,0 +1,109 @@
+"""Read text as rows of cells, however it was saved or typed.
+
+Matrices, score sheets and edited tables are all read here. Each says what its own columns mean.
+"""
+
+import csv
+import io
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from cardsolve._core.checks import quoted
+from cardsolve._core.errors import InputError
+from cardsolve._core.files import FilePath
+from cardsolve._core.notation import name_title, notice
+from cardsolve._formats.numerals import number_in
+
+# The heading of a column that people add for themselves, beside those that count.
+REMARKS = re.compile(r"\b(?:remark|note|comment|description|date|time)s?\b", re.IGNORECASE)
+
+_SEPARATORS = "\t;|,"  # Commas come last, since beside another they may be decimal marks.
+_SAMPLE = 1 << 16  # The characters at the top from which the separator is found.
+_EXCELS_HINT = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
+_DECORATION = re.compile(r"[-=:+]{3,}|```\w*")  # A ruled line, or the fence of a block of code.
+
+
+class Row(NamedTuple):
+    """The trimmed cells of a row, and the lines on which it starts and ends."""
+
+    line: int
+    last_line: int
+    cells: list[str]
+
+    @property
+    def width(self) -> int:
+        """How many cells it has, up to the last that holds anything."""
+        blanks = itertools.takewhile(lambda cell: not cell, reversed(self.cells))
+        return len(self.cells) - len(list(blanks))
+
+    @property
+    def text(self) -> str:
+        """What it holds, for a message."""
+        return " ".join(filter(None, self.cells))
+
+    def cell(self, column: int) -> str:
+        """The cell in a column, which is blank if the row stops short of it."""
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+def _reader(lines: Iterable[str], separator: str) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def separator_of(text: str) -> str:
+    """The separator that parts the most numbers from each other. Spaces serve if no other does."""
+    if hint := _EXCELS_HINT.match(text):
+        return hint[1]
+    lines = text[:_SAMPLE].splitlines()
+
+    def numbers_parted(separator: str) -> int:
+        rows = (cells for cells in _reader(lines, separator) if len(cells) > 1)
+        return sum(number_in(cell.strip()) is not None for cells in rows for cell in cells)
+
+    present = [separator for separator in _SEPARATORS if separator in text[:_SAMPLE]]
+    best = max(present or ",", key=numbers_parted)
+    return " " if not numbers_parted(best) and numbers_parted(" ") else best
+
+
+def rows_in(path: FilePath, text: str, separator: str) -> Iterator[Row]:
+    """The rows that hold anything. A quoted cell may run over several lines."""
+    reader, line = _reader(io.StringIO(text, newline=None), separator), 1
+    has_hint = _EXCELS_HINT.match(text)
+    try:
+        for typed in reader:
+            cells = [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in typed]
+            is_filled = any(cell and not _DECORATION.fullmatch(cell) for cell in cells)
+            if is_filled and not (has_hint and line == 1):
+                yield Row(line, reader.line_num, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {line}: {error}") from None
+
+
+def lacks_cells(row: Row, headings: Sequence[str]) -> bool:
+    """Whether a row stops short of a column that counts. Any of its cells may be the lost one."""
+    return any(heading and not REMARKS.search(heading) for heading in headings[len(row.cells) :])
+
+
+def check_width(path: FilePath, row: Row, heading: Row) -> None:
+    """Refuse a row whose cells do not line up with the headings."""
+    if row.width > len(heading.cells) or lacks_cells(row, heading.cells):
+        raise InputError(
+            f"{path}, line {row.line}: it has {row.width} cells, "
+            f"and line {heading.line} has {heading.width}"
+        )
+
+
+def name_titles(path: FilePath, rows: Iterable[Row]) -> None:
+    """Say that some rows above a grid have no effect."""
+    for row in rows:
+        name_title(path, row.line, row.text)
+
+
+def name_skipped_column(path: FilePath, heading: Row, column: int) -> None:
+    """Say that a column has no effect."""
+    name = quoted(heading.cell(column)) if heading.cell(column) else column + 1
+    notice(path, heading.line, f"the column {name} is skipped")
