@@ -59,7 +59,7 @@ def lines_of(record: str) -> list[tuple[int, str]]:
     whole = plain(record, "record", "")
     lines = _NUMBER_SIGN.sub(r"\1 ", whole).splitlines()  # The sign in "deal #6" is no comment.
     texts = (line.partition("#")[0].strip(" \t\x1a") for line in lines)
-    return [(number, text) for number, text in enumerate(texts, 1) if text.strip(";,")]
+    return [(number, text) for number, text in enumerate(texts, 1) if text.strip(";,`")]
 
 
 def without_title(

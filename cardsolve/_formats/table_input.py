@@ -4,8 +4,7 @@ import contextlib
 import json
 import logging
 import os
-import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -152,35 +151,48 @@ def _csv_reader(path: FilePath, text: str, names: Sequence[str]) -> _Reader:
     if repeated := [name for name in names if headings.count(name) > 1]:
         raise FileError(f"{path} has more than one column {repeated[0]!r}")
     grid.name_titles(path, top[: top.index(header)])
-    data = text.encode()
+    data, first = text.encode(), header.last_line + 1
 
     def columns(wanted: Sequence[str] | None) -> pa.Table:
-        kept = [name for name in headings if wanted is None or name in wanted]
-        try:
-            return pyarrow.csv.read_csv(
-                pa.BufferReader(data),
-                pyarrow.csv.ReadOptions(skip_rows=header.last_line, column_names=headings),
-                pyarrow.csv.ParseOptions(
-                    delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
-                ),
-                pyarrow.csv.ConvertOptions(
-                    include_columns=wanted and kept, column_types=dict.fromkeys(kept, pa.string())
-                ),
-            )
-        except pa.ArrowInvalid:  # It is many times quicker, but takes only rows of one length.
-            rows = grid.rows_in(path, data.decode(), separator)
-            return _ragged_columns(path, header, rows, kept)
+        kept = [name for name in dict.fromkeys(headings) if wanted is None or name in wanted]
+        ragged: dict[int, str] = {}
 
-    return _Reader(columns, header.last_line + 1)
+        def set_aside(row: Any) -> str:
+            ragged[row.number] = row.text
+            return "skip"
+
+        # pyarrow is many times quicker than `grid`, but takes only rows of the header's length.
+        # It numbers the others only if it has one thread.
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(
+                use_threads=False, skip_rows=header.last_line, column_names=headings
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(
+                include_columns=kept, column_types=dict.fromkeys(kept, pa.string())
+            ),
+        )
+        if not ragged:
+            return table
+        rows = [_ragged_row(path, *each, header, separator) for each in ragged.items()]
+        cells = {name: [row.cell(headings.index(name)) for row in rows] for name in kept}
+        places = np.array([*ragged]) - first - np.arange(len(ragged))
+        order = np.insert(np.arange(len(table)), places, len(table) + np.arange(len(ragged)))
+        return pa.concat_tables([table, pa.table(cells, table.schema)]).take(order)
+
+    return _Reader(columns, first)
 
 
-def _ragged_columns(path: FilePath, header: Row, rows: Iterable[Row], kept: list[str]) -> pa.Table:
-    """Some columns of the rows under a header. Each line that starts no row is an empty one."""
-    places = [[cell.lower() for cell in header.cells].index(name) for name in kept]
-    columns: list[list[str]] = [[] for _ in kept]
-    for row in (row for row in rows if row.line > header.line):
+def _ragged_row(path: FilePath, number: int, text: str, header: Row, separator: str) -> Row:
+    """A row that is longer or shorter than the header, if that loses and shifts nothing."""
+    cells = [cell for row in grid.rows_in(path, text, separator) for cell in row.cells]
+    row = Row(number, number, cells)
+    if cells:
         grid.check_width(path, row, header)
-        for place, column in zip(places, columns, strict=True):
-            column += [""] * (row.line - header.last_line - 1 - len(column))
-            column.append(sys.intern(row.cell(place)))
-    return pa.table([pa.array(column, pa.string()) for column in columns], kept)
+    return row

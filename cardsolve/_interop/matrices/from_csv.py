@@ -125,25 +125,40 @@ def _check_not_labels(
         )
 
 
+def _check_corner_is_meant(path: FilePath, top: Row, firsts: list[str]) -> None:
+    """Refuse an empty corner that is more likely a missing payoff, by the numbers beside it."""
+    sides = top.cells[1:], firsts
+    if top.cells[0] or sides[0] == sides[1] or not all(map(is_number, [*sides[0], *sides[1]])):
+        return
+    for side in sides:
+        numbers = [number_in(cell) or 0 for cell in side]
+        is_in_order = sorted({*numbers}) in (numbers, numbers[::-1])
+        if not is_in_order or (min(numbers) < 0 and len(numbers) < 3):
+            raise InputError(
+                f"{path}, line {top.line}: the first cell is empty, but {quoted(' '.join(side))} "
+                "do not look like labels. Fill in its payoff or, if they are, write 'strategy'"
+            )
+
+
 def _payoffs(path: FilePath, body: list[Row], separator: str) -> Floats:
     """The numbers in some rows. In 1,250 the mark is a decimal one only if the others agree."""
     certain = "".join(cell for row in body for cell in row.cells if not _THOUSANDS.fullmatch(cell))
     decimal_marks = {*certain} & {*".,"} or {"," if separator == ";" else "."}
 
     def payoff(cell: str) -> float:
+        if separator == "," and "," in cell:
+            raise InputError(
+                f"{quoted(cell)} could be a decimal, thousands or both players' payoffs; write one "
+                "payoff, with no comma"
+            )
         if (doubtful := _THOUSANDS.fullmatch(cell)) and decimal_marks != {doubtful[1]}:
             raise InputError(
                 f"{quoted(cell)} could be thousands or a decimal; "
                 f"write {cell.replace(doubtful[1], '')} or {cell}0"
             )
-        if separator == "," and "," in cell:
-            raise InputError(
-                f"{quoted(cell)} could be a decimal or both players' payoffs; write one payoff, "
-                "with a decimal point, or part the cells by semicolons"
-            )
         if (number := number_in(cell)) is None:
             found = quoted(cell) if cell else "an empty cell"
-            is_corner = cell == body[0].cells[0] and cell[:1].isalpha()
+            is_corner = cell == body[0].cells[0] and _is_word(cell) and cell[0].isalpha()
             hint = "; if it heads labels that are numbers, leave it empty" if is_corner else ""
             raise InputError(
                 f"a payoff must be one number, such as -2, 0.5, 60% or 1/3, not {found}{hint}"
@@ -199,6 +214,7 @@ def read_matrix(path: FilePath, text: str) -> Matrix:
     if not body or not headings:
         raise InputError(f"{path} has no payoffs; separate them by commas, semicolons or tabs")
 
+    _check_corner_is_meant(path, top, firsts)
     figures = [row._replace(cells=row.cells[-len(headings) :]) for row in body]
     payoffs = _payoffs(path, figures, separator)
     if not has_headings:

@@ -42,6 +42,7 @@ def score(tmp_path, cli):
         "Hand #;Ann;Bob\n1;24,0;7 # close, too\n# tea, cake\n2;10;33\n3;15;15",
         "Ann,Bob,Deal\n24,7,1\n10,33,2\n15,15,3\n,,4\n,,5\n49,55,Total",
         "Ann Bob Hand\n24 7 1\n10 33 2\n15 15 3",
+        "```\n|Deal|Ann|Bob|\n|1|24|7|\n|2|10|33|\n|3|15|15|\n|**Total**|49|55|\n```",
         "Manche,Ann,Bob\n1,24,7\n2,10,33\n3,15,15",
         "Round 1: Ann 24, Bob 7\nRound 2: Ann 10, Bob 33\nRound 3: Ann 15, Bob 15",
         "players: Ann, Bob\nDeal,Elder,Younger\n1,24,7\n2,33,10\n3,15,15",

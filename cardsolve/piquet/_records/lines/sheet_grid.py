@@ -26,7 +26,7 @@ from cardsolve.piquet._records.lines.sheet_lines import (
 
 _LONGEST_SHEET = 100_000  # Characters.
 _NO_POINTS = re.compile(f"{DASH}?")
-_TOTAL = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
+_TOTAL = re.compile(r"\W*(?:grand )?(?:totals?|sum)\W*", re.IGNORECASE)
 _OVER_SUMS = re.compile(r"\b(?:totals?|sum|diff\w*|margin|running|cumulative)\b", re.IGNORECASE)
 
 
