@@ -70,7 +70,7 @@ def _rectangle(path: FilePath, rows: list[Row]) -> list[Row]:
     rows, columns = [top, *body], list[int]()
     for at, heading in enumerate(top.cells):
         cells = [row.cell(at) for row in body]
-        if columns and grid.REMARKS.search(heading) and not all(map(is_number, cells)):
+        if columns and grid.REMARKS.search(heading) and not any(map(is_number, cells)):
             grid.name_skipped_column(path, top, at)
         elif columns and not heading and _are_labels(cells) and is_number(body[0].cell(columns[0])):
             columns.insert(0, at)
