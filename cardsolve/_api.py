@@ -31,18 +31,11 @@ from cardsolve.truc._tree.as_game import RoundGame, RoundPolicy
 _DEFAULT_ACCURACY, _FINEST = -4, -12
 
 
-class _Default(str):
-    """An argument's value, when the caller has not given one."""
-
-
-_DCFR_BY_DEFAULT = _Default("dcfr")
-
-
 @public
 def solve(
     game: Any,
     *,
-    algorithm: str = _DCFR_BY_DEFAULT,
+    algorithm: str | None = None,
     exploitability: float | None = None,
     iterations: int | None = None,
     seconds: float | None = None,
@@ -97,7 +90,8 @@ def solve(
     """
     started = time.perf_counter()
     stop = Stop(0 if exploitability is None else exploitability, iterations, seconds)
-    rule = _rule(algorithm, checkpoint, alpha=alpha, beta=beta, gamma=gamma)
+    name = "dcfr" if algorithm is None else algorithm
+    rule = _rule(name, checkpoint, alpha=alpha, beta=beta, gamma=gamma)
     threads, callback = thread_count(threads), checked_callback(callback)
     mixes = mixes_in({} if lock is None else lock, "a lock must be a mapping or a pair of mappings")
     max_nodes = whole_number("max_nodes", max_nodes, 1)
@@ -111,7 +105,7 @@ def solve(
     tunes_cfr = any(each is not None for each in (iterations, checkpoint, alpha, beta, gamma))
     if rule is None:
         found, result = by_lp(locked, stop, started, callback)
-    elif algorithm is _DCFR_BY_DEFAULT and not tunes_cfr and stop.exploitability > 0:
+    elif algorithm is None and not tunes_cfr and stop.exploitability > 0:
         is_scaled = exploitability is None and whole.spread.magnitude > 0
         found, result = by_cfr_or_lp(locked, rule, stop, started, threads, callback, is_scaled)
     else:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 import cardsolve
 from cardsolve._cli import options
@@ -11,7 +11,6 @@ from cardsolve._cli.output import check_plot, finish_solve, progress_bars
 
 
 def solve(
-    context: Context,
     name: Annotated[
         str,
         Argument(
@@ -20,12 +19,12 @@ def solve(
         ),
     ],
     algorithm: Annotated[
-        str,
+        str | None,
         Option(
             help=f"{options.ALGORITHMS}; or lp to be exact.",
             show_default="dcfr, and lp if that fails",
         ),
-    ] = "dcfr",
+    ] = None,
     exploitability: Annotated[
         float | None,
         Option(help="Stop at this accuracy.", show_default="1e-4, for payoffs of an ordinary size"),
@@ -51,11 +50,10 @@ def solve(
         from cardsolve._formats.export import check_table_path
 
         check_table_path(export)
-    source = context.get_parameter_source("algorithm")
-    is_chosen = source is not None and source.name != "DEFAULT"
     with progress_bars():
         solution = cardsolve.solve(
             name,
+            algorithm=algorithm,
             exploitability=exploitability,
             iterations=iterations,
             seconds=seconds,
@@ -64,7 +62,7 @@ def solve(
             beta=beta,
             gamma=gamma,
             threads=threads,
-            **options.given(algorithm=algorithm if is_chosen else None, max_nodes=max_nodes),
+            **options.given(max_nodes=max_nodes),
         )
     if export is not None:
         solution.export(export)

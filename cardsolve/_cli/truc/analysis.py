@@ -89,7 +89,7 @@ def exploit(
 ) -> None:
     """Find the best play against an opponent with known habits."""
     from cardsolve.truc._rules.rules import DEALER, checked_seat
-    from cardsolve.truc._study.habits import parse_habit
+    from cardsolve.truc._study.habits import habit_texts, parse_habit
 
     locked = checked_seat(seat)
     check_one_score(score, me, opponent)
@@ -98,7 +98,7 @@ def exploit(
         score = f"{first or 0}-{second or 0}"
     if bool(lock) == bool(function):
         raise InputError("give the opponent's habits with either --lock or --function")
-    for text in lock or ():
+    for text in habit_texts(lock or (), "--lock must be text"):
         parse_habit(text)
     habits = _function(function) if function else lock
     with progress_bars():

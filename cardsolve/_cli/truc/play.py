@@ -58,8 +58,9 @@ def _opponent(
     As with any flag that is given twice, the later of two names counts.
     """
     from cardsolve._play.levels import EXPERT
-    from cardsolve.truc._study.habits import parse_habit
+    from cardsolve.truc._study.habits import habit_texts, parse_habit
 
+    against = habit_texts(against, "--against must be text")
     names = [each.strip().lower() for each in against if len(each.split()) < 2]
     habits = [each for each in against if len(each.split()) > 1]
     name = names[-1] if names else EXPERT

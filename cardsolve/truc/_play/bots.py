@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Iterable
 
 from cardsolve._core.chance import seeded
-from cardsolve._core.checks import instance_of, items_of, one_of, quoted, true_or_false
+from cardsolve._core.checks import one_of, quoted, true_or_false
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 from cardsolve._play.levels import (
@@ -25,6 +25,7 @@ from cardsolve.truc._rules.round import View, checked_turn, position_of
 from cardsolve.truc._rules.rules import Rules, Score
 from cardsolve.truc._solution.solution import Solution
 from cardsolve.truc._study.habit_mix import check_habits, habitual_mix
+from cardsolve.truc._study.habits import habit_texts
 from cardsolve.truc._tree.face_up import VALUE_ABOVE, strength
 
 Player = Callable[[View], str]
@@ -37,10 +38,9 @@ PLAYERS = "bot", "solution", "random", "never-bluff", "always-raise", *LEVELS
 
 
 def _checked_habits(habits: str | Iterable[str], rules: Rules) -> tuple[str, ...]:
-    expected = "habits must be text, or a list of texts"
-    listed = (habits,) if isinstance(habits, str) else items_of(habits, expected)
-    check_habits([instance_of(str, habit, expected) for habit in listed], rules)
-    return listed
+    listed = habit_texts(habits, "habits must be text, or a list of texts")
+    check_habits(listed, rules)
+    return tuple(listed)
 
 
 @public

@@ -57,24 +57,28 @@ def read_position(
     left = _still_held(cards, seat, played, rules)
     if left is not None:
         return Position(left, actions, situation, played)
-    held = HAND_SIZE - len(played[seat])
-    out_of_turn = holder is None and _still_held(cards, 1 - seat, played, rules) is not None
-    if len(cards) not in (held, HAND_SIZE):
-        choices = f"the {HAND_SIZE} dealt" + (f", or the {held} still held" * (held < HAND_SIZE))
-        otherwise = f"; if you are the {SEATS[1 - seat]}, it is your opponent's turn"
+    typed, other = repr(" ".join(cards)), SEATS[1 - seat]
+    fits_the_other = holder is None and _still_held(cards, 1 - seat, played, rules) is not None
+    if fits_the_other and len(cards) == HAND_SIZE and not {*played[seat]} <= {*cards}:
         raise InputError(
-            f"the hand {' '.join(cards)!r} has {len(cards)} card{'s' * (len(cards) != 1)}; "
-            f"give {choices} by the {SEATS[seat]}{', who is to act' * (holder is None)}"
-            + (otherwise if out_of_turn else "")
+            f"it is your opponent's turn: the {SEATS[seat]} is to act, and has played "
+            f"{' '.join(played[seat])}, so the hand {typed} can only be the {other}'s; add your "
+            "opponent's next action to the history"
         )
-    if not out_of_turn:
-        known = _Known(seat, cards, as_dealt=len(cards) == HAND_SIZE)
-        _replay(said, opening, rules, known)  # With the hand known, this raises the word at fault.
-    raise InputError(
-        f"it is your opponent's turn: the {SEATS[seat]} is to act, and has played "
-        f"{' '.join(played[seat]) or 'no card'}, so the hand {' '.join(cards)!r} can only be the "
-        f"{SEATS[1 - seat]}'s; add your opponent's next action to the history"
+    held = HAND_SIZE - len(played[seat])
+    choices = f"the {HAND_SIZE} dealt" + (f", or the {held} still held" * (held < HAND_SIZE))
+    fault = (
+        f"the hand {typed} has {len(cards)} card{'s' * (len(cards) != 1)}; "
+        f"give {choices} by the {SEATS[seat]}{', who is to act' * (holder is None)}"
     )
+    if len(cards) in (held, HAND_SIZE):
+        try:  # With the hand known, this finds the word at fault.
+            _replay(said, opening, rules, _Known(seat, cards, as_dealt=len(cards) == HAND_SIZE))
+        except InputError as error:
+            fault = str(error)
+    if fits_the_other:
+        fault += f"; or, if you are the {other}, it is your opponent's turn"
+    raise InputError(fault)
 
 
 def _still_held(cards: Hand, seat: int, played: tuple[Hand, Hand], rules: Rules) -> Hand | None:

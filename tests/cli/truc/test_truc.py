@@ -58,7 +58,7 @@ def test_table(cli, tmp_path):
     path = tmp_path / "policy.parquet"
     likely = cli("truc", "table", *SMALL, "--out", path, "--json").json
     every = cli("truc", "table", *SMALL, "--out", path, "--all", "--json").json
-    assert likely["min_reach"] == 1e-5
+    assert likely["share_of_bets"] >= 0.99 and every["share_of_bets"] == 1
     assert likely["rows"] < every["rows"] == len(pyarrow.parquet.read_table(path))
 
 

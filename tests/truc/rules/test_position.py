@@ -18,7 +18,7 @@ def read(hand, history=""):
 @pytest.mark.parametrize(
     ("hand", "history", "options", "message"),
     [
-        ("7 7 7", "7 7 7", {}, "opponent's turn: the dealer is to act, and has played 7,"),
+        ("7 7 7", "7 7 7", {}, r"word 3 .* '7', is one too many.*: 8, A,.*opponent's turn"),
         ("7 8 9", "K 8 9", {}, "opponent's turn: .* played K, .* can only be the dealer's; add"),
         ("7", "K 8 9", {}, "if you are the dealer, it is your opponent's turn"),
         ("7 7", "7 7 7", {}, "word 3 .* is one too many: the pack has 4 of each rank"),

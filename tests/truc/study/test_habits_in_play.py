@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import truc_oracle as oracle
+from truc_oracle import SMALL
 
 import cardsolve
 from cardsolve import InputError, truc
@@ -224,3 +225,12 @@ def test_the_command_advises_from_a_saved_exploit(cli, tmp_path):
     assert cli(*asked).out == f"{cardsolve.load(path).advise('8 A A')}\n"
     assert cli(*asked, "--why", "--json").json["why"]["bet"] == "bluff"
     assert "holds its own score" in cli(*asked, "--me", 1).err
+
+
+def test_a_pasted_list_of_habits_serves_wherever_habits_do():
+    base, plain = truc.solution_at((0, 1), rules=SMALL), ["never bluffs", "raises with a 7"]
+    pasted = "- never bluffs\n\n- “raises with a 7”\n"
+    gains = [truc.exploit(base, each, seat="dealer", adapts=False).gain for each in (pasted, plain)]
+    assert gains[0] == gains[1]
+    assert truc.rules_of_thumb(base, pasted).rules == truc.rules_of_thumb(base, plain).rules
+    assert len(truc.Bot(habits=pasted)._habits) == 2

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from cardsolve._core.checks import quoted
+from cardsolve._core.display import is_printable
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath
 from cardsolve._core.notation import at_line, record_lines, without_title
@@ -147,7 +148,7 @@ def _form_of(path: FilePath, named: str | None, wanted: object, lines: NumberedL
 
 def _read_players(form: Form, text: str) -> tuple[str, ...]:
     names = tuple(name.strip() for name in re.split(r",? and |[,;]", text))
-    is_plain = all(0 < len(name) <= _LONGEST_NAME and name.isprintable() for name in names)
+    is_plain = all(0 < len(name) <= _LONGEST_NAME and is_printable(name) for name in names)
     if not is_plain or not len(names) == len({name.lower() for name in names}) == form.seats:
         raise InputError(
             f"{form.title} takes {form.seats} different names, with commas between them and "
