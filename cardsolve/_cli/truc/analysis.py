@@ -145,7 +145,8 @@ def grade(
         found = cardsolve.truc.grade(policy, solution, costliest=costliest)
     if as_json:
         leaks = [leak._asdict() for leak in found.costliest]
-        print_json(vars(found) | {"costliest": leaks, "score": solution.score})
+        figures = vars(found) | {"costliest": leaks, "score": solution.score}
+        print_json({"share": found.share} | figures)
         return
     where, bound = round_name(solution.score), f"{solution.exploitability:.2e}"
     print(found, f"Graded over the solution {where}, whose exploitability is {bound}.", sep="\n\n")

@@ -47,14 +47,14 @@ class Grade:
     """How good a policy for one round is. Its figures are the non-dealer's.
 
     Attributes:
-        share: How much of the play is the policy's own: its part of the decisions in a round. The
-            solution makes the rest, and the other figures are for the two together.
         value: When both keep to the policy.
         lower: If the dealer best responds.
         upper: If he best responds himself.
         exploitability: Half the distance between those two.
         unit: "win chance" or "points".
         costliest: Its worst positions, worst first, among those with no talk of a redeal.
+        share: How much of the play is the policy's own: its part of the decisions in a round. The
+            solution makes the rest, and the other figures are for the two together.
 
     Examples:
         >>> from cardsolve import truc
@@ -63,13 +63,13 @@ class Grade:
         True
     """
 
-    share: float | None = field(default=None, kw_only=True)
     value: float
     lower: float
     upper: float
     exploitability: float
     unit: str
     costliest: list[Leak] = field(repr=False)
+    share: float | None = None
 
     def _blocks(self) -> list[Block]:
         lines = [
@@ -152,7 +152,7 @@ def grade(policy: Any, base: Solution | None = None, *, costliest: int = 10) -> 
         ]
     leaks.sort(key=lambda leak: -leak.cost)
     unit, share = analyst.payoffs.unit, _own_share(analyst, strategy)
-    return Grade(value, lower, upper, (upper - lower) / 2, unit, leaks[:count], share=share)
+    return Grade(value, lower, upper, (upper - lower) / 2, unit, leaks[:count], share)
 
 
 def _round_of(rows: "TableRows") -> Solution:
