@@ -60,7 +60,7 @@ def slips(_scratch: Path) -> Figures:
         solution = truc.solution_at(score)
         for position in positions(3000 // len(SCORES), rng, score):
             advice = solution.advise(*position)
-            advised = [advice.values[a] for a, chance in advice.probabilities.items() if chance]
+            advised = [advice.values[a] for a, p in advice.probabilities.items() if p >= 0.01]
             shortfalls.append(max(advice.values.values()) - min(advised))
         for opening in "raise", "reste", *truc.Rules().pack[::4]:
             basis = solution._adviser.basis(solution._position("7 8 A", opening))
@@ -86,8 +86,8 @@ def advised_game(_scratch: Path) -> Figures:
 
     def advised(score: tuple[int, int]) -> object:
         solution = truc.solution_at(score)
-        ratios.append((solution._analyst.exploitability() / solution.exploitability, score))
-        return solution._analyst.advised()
+        ratios.append((solution._advised.exploitability() / solution.exploitability, score))
+        return solution._advised.weights()
 
     start = certify_game(truc.Rules(), shipped_values(), advised, None)
     print(f"Bounds: {start.lower:.3%} to {start.upper:.3%}")

@@ -189,7 +189,7 @@ def test_a_table_is_graded_in_the_round_that_it_is_of(cli, tmp_path):
     assert (outcome.json["score"], outcome.err) == ([1, 0], "")
     assert outcome.json["value"] == pytest.approx(solution.value)
     elsewhere = cli("truc", "grade", path, "--score", "0-0")
-    assert "is of the round at 1-0, but is graded as the round at 0-0" in elsewhere.err
+    assert (elsewhere.status, "of the round at 1-0, not at 0-0" in elsewhere.err) == (2, True)
     older = cli("truc", "grade", SAMPLES / "truc-table.parquet", "--ranks", 2, "--copies", 3)
     assert "the solution for points" in older.out
     assert cli("truc", "grade", SAMPLES / "truc-table-with-rules.parquet", "--json").json[

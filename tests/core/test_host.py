@@ -137,7 +137,7 @@ except cardsolve.CardsolveError as error:
 def test_threads_that_share_a_cold_bot_load_each_round_once(monkeypatch):
     rules, made = truc.Rules(3, 3, 2), []
     view = truc.Round.of(("778", "8AA"), (1, 0), rules).view()
-    expected = truc.Bot().probabilities(view)
+    expected = truc.Bot(resolve=False).probabilities(view)
     _api._cached_solution.cache_clear()
 
     def slowly(module, name):
@@ -151,7 +151,7 @@ def test_threads_that_share_a_cold_bot_load_each_round_once(monkeypatch):
 
     for step in (_api, "read_solution"), (_solution, "Adviser"):
         slowly(*step)
-    bot, together = truc.Bot(), threading.Barrier(8)
+    bot, together = truc.Bot(resolve=False), threading.Barrier(8)
     with ThreadPoolExecutor(8) as pool:
         mixes = pool.map(lambda _: (together.wait(), bot.probabilities(view))[1], range(8))
     assert list(mixes) == [expected] * 8

@@ -205,7 +205,7 @@ def table(
     with progress_bars():
         solution = solved_round(score, points, rules)
         kept = solution._selection(0.0 if every else min_reach)
-        rows, exploitability = solution._export(out, kept), solution._analyst.exploitability()
+        rows, exploitability = solution._export(out, kept), solution._advised.exploitability()
     if as_json:
         about = {"unit": solution.unit, "exploitability": exploitability}
         print_json({"path": str(out), "rows": rows} | kept._asdict() | about)

@@ -10,7 +10,7 @@ from cardsolve._core.errors import InputError
 from cardsolve.truc._advice import notes
 from cardsolve.truc._advice.advice import ON_PATH, Advice
 from cardsolve.truc._advice.against import Against, read_against
-from cardsolve.truc._advice.beliefs import SLIP
+from cardsolve.truc._advice.beliefs import SLIP, USUAL
 from cardsolve.truc._advice.first_trick import Bounds, FirstTrick, Play
 from cardsolve.truc._advice.options import tolerance
 from cardsolve.truc._advice.slips import Line, Lines
@@ -25,10 +25,6 @@ from cardsolve.truc._tree.needless import with_restes
 from cardsolve.truc._tree.payoffs import Payoffs
 
 Mix = dict[str, float]
-
-# On a line that the opponent takes more often than this, a subgame that is solved again finds much
-# the range that he has in the round's policy, so nothing need be said of it.
-_SELDOM = 0.01
 
 
 class Basis(NamedTuple):
@@ -160,7 +156,7 @@ class Adviser:
         return play if self._exploits else with_restes(self.payoffs, play)
 
     def _is_seldom(self, play: Play, seat: int) -> bool:
-        return self.stored.frequency(self.stored.spot(play), seat) < _SELDOM
+        return self.stored.frequency(self.stored.spot(play), seat) < USUAL
 
     def _reach(self, play: Play, seat: int, hand: int) -> float:
         spot = self.stored.spot(play)

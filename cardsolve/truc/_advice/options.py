@@ -12,8 +12,8 @@ from cardsolve.truc._tree.graph import RAISE, RESTE
 from cardsolve.truc._tree.needless import SAME_AS_RESTE, needless_bets
 from cardsolve.truc._tree.payoffs import Payoffs
 
-# An action that is taken less often than this is not yet shown as 1%.
-_SELDOM = 0.009
+# Probabilities that are shown as 0.0%, and as less than 1%.
+_UNSEEN, _SELDOM = 0.0005, 0.009
 
 
 def tolerance(payoffs: Payoffs) -> float:
@@ -40,7 +40,8 @@ def options_at(strategy: Strategy, spot: Spot, room: Room) -> Options:
     """The strategy's weights, without any action that is over `tolerance` below its hand's best.
 
     Such a *poor* action is usually in a hand that hardly ever comes here, so that CFR had little
-    reason to mend it. Where there is no room to drop them all, those that are seldom taken stay.
+    reason to mend it. One that is too rare to be seen stays. Where there is no room for the
+    change, so does one that is seldom taken.
     """
     tables, (advised, sane, values) = strategy.graph.tables, strategy.figures(spot.play)
     # These arrays are by hand and edge.
@@ -63,8 +64,7 @@ def options_at(strategy: Strategy, spot: Spot, room: Room) -> Options:
     with np.errstate(under="ignore"):
         chance = strategy.plan(spot, spot.seat) * (strategy.chances(spot, spot.seat) * dealt).sum(1)
         safe = (chance * how_often).sum() <= max(room.part_of_range * chance.sum(), room.chance)
-    if not safe:
-        poor[how_often < _SELDOM] = False
+    poor[how_often < (_UNSEEN if safe else _SELDOM)] = False
     kept = np.where(poor, 0, weights)
     left_with_none = poor.any(axis=1) & ~kept.any(axis=1)
     kept[left_with_none, allowed[left_with_none].argmax(axis=1)] = CERTAIN

@@ -13,6 +13,7 @@ import numpy as np
 from cardsolve._core.haste import before
 from cardsolve._core.once import remember, weakly
 from cardsolve._engine.arrays import Floats
+from cardsolve.truc._advice.beliefs import USUAL
 from cardsolve.truc._advice.first_trick import Play, StoredSubgame, nodes_of
 from cardsolve.truc._advice.options import Options, Room, options_at, tolerance
 from cardsolve.truc._advice.strategy import MOST_SPOTS, Spot, Strategy
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 _MOST_SUBGAMES = 512  # That are remembered.
 # The part of a range whose poor actions may just be dropped. A very fine policy allows less.
 _NEGLIGIBLE = 1e-3
+_MANY_BLOCKED = 0.1  # As a part of the possible hands. Small packs often have so many.
 # The first attempt at a subgame: its floor, and its accuracy as a part of `tolerance`.
 _FLOOR, _ACCURACY = 0.01, 0.06
 _MOST_ATTEMPTS = 5
@@ -54,15 +56,15 @@ class _Challenge(NamedTuple):
     inside: Floats  # By entering it.
     at_best: Floats  # By that, or by any other action in place of his last.
 
-    def gain(self, solved: "Solved") -> float:
-        """What he gains from a new strategy, each time that he has the cards to enter."""
+    def gain(self, best: Floats) -> float:
+        """What he gains if he can earn `best` inside, each time that he has the cards to enter."""
         game = self.game
         own, other = (
             orderings_with(game.payoffs.rules.ranks, game.root.played[seat])
             for seat in (game.asker, 1 - game.asker)
         )
         mass = ((game.chances * other).sum(axis=1) * own * game.shares).sum()
-        return float((np.maximum(solved.best - self.at_best, 0) * other).sum() / mass)
+        return float((np.maximum(best - self.at_best, 0) * other).sum() / mass)
 
 
 def _subgame(strategy: Strategy, spot: Spot, seat: int, after_card: bool = False) -> "Subgame":
@@ -106,9 +108,31 @@ class Lines:
             return line
         if line.strategy.is_rare(spot, seat):
             return self._new_line(play, seat)._replace(slipped=True)
-        if spot.seat == seat and not self.options(line.strategy, play).safe:
-            return self._new_line(play, seat)._replace(slipped=line.slipped)
-        return line
+        if spot.seat != seat or self.options(line.strategy, play).safe:
+            return line
+        if line.strategy is self._start.strategy and self._blocked_hands_may_change(spot):
+            return line
+        return self._new_line(play, seat)._replace(slipped=line.slipped)
+
+    def _blocked_hands_may_change(self, spot: Spot) -> bool:
+        """Whether a usual line has many blocked hands, and dropping poor actions is safe there.
+
+        The opponent often has no hand that can profit from their change, as a best response shows.
+        The other hands then keep their answers, which a new solve would alter.
+        """
+        strategy, seat, play = self._start.strategy, spot.seat, spot.play
+        possible = strategy.chances(spot, seat).any(axis=1)
+        blocked = strategy.masses(play, seat)[possible] < strategy.least_mass(spot)
+        if strategy.frequency(spot, seat) < USUAL or blocked.mean() < _MANY_BLOCKED:
+            return False
+        before("solving")
+        from cardsolve.truc._solver.resolve import best_values
+
+        challenge, changed = self._challenge(play, seat), self.options(strategy, play).weights
+        weights = strategy.weights_from(spot)
+        weights[seat] = np.concatenate([changed, weights[seat][len(changed) :]])
+        best = best_values(challenge.game, weights)[: len(challenge.inside)]
+        return challenge.gain(best) <= _PART_AT_FIRST * self._most_gain
 
     def _new_line(self, play: Play, seat: int) -> Line:
         """The line that starts with the subgame after some actions."""
@@ -172,7 +196,7 @@ class Lines:
         # From here on, what is rare is measured against his having entered.
         rough = strategy_with(solved.entering)
         scaled = solved.entering / rough.frequency(rough.root, seat)
-        return Line(strategy_with(scaled), challenge.gain(solved))
+        return Line(strategy_with(scaled), challenge.gain(solved.best))
 
     def _solve(self, play: Play, seat: int) -> Line:
         """Solve a subgame until it is safe, and its mixes agree with their values."""

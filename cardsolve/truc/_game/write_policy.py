@@ -55,7 +55,7 @@ def _packed(accuracy: float, threads: int, payoffs: Payoffs) -> Arrays:
     """Solve a round, and give each seat's advised weights in 8 bits."""
     solution = Solution(payoffs, *solve_round(payoffs, Stop(accuracy), threads=threads))
     forest = payoffs.forest
-    policy = rounded(forest, solution._analyst.advised())
+    policy = rounded(forest, solution._advised.weights())
     for seat in (0, 1):
         plans = Plans(forest, seat, policy)
         for number, (shape, _, rows) in enumerate(forest.blocks):

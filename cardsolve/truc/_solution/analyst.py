@@ -11,36 +11,32 @@ from cardsolve.truc._solution.analysis import Analysis, analyse
 from cardsolve.truc._solver.policy import certify
 from cardsolve.truc._solver.settings import Policy
 from cardsolve.truc._tree.needless import with_restes
+from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.row_index import index_of
 
 
 class Analyst:
-    """The *advised policy* over a round's forest, which is worked out on first need.
+    """The stored policy over a round's forest, which is analysed on first need."""
 
-    Through the first trick, that policy is the advice. It then keeps to the strategy that the
-    advice came from: the stored one, or that of a subgame which was solved again.
-    """
-
-    def __init__(self, adviser: Adviser, policy: Policy) -> None:
-        self.payoffs, self.forest = adviser.payoffs, adviser.payoffs.forest
-        self.index = index_of(self.payoffs.rules, self.payoffs.score)
-        self._adviser, self._policy = adviser, policy
+    def __init__(self, payoffs: Payoffs, policy: Policy) -> None:
+        self.payoffs, self.forest, self._policy = payoffs, payoffs.forest, policy
+        self.index = index_of(payoffs.rules, payoffs.score)
         self._by_seat = remember(1)(weakly(self._analyse))
 
     def analysis(self, seat: int) -> list[Analysis]:
         """By block, the analysis of the seat's rows."""
         return self._by_seat()[seat]
 
-    def advised(self) -> Policy:
-        """Both seats' weights, with the best action after a seat's own slip."""
-        return self._weights(self._by_seat())
+    def weights(self) -> Policy:
+        """Both seats', with the best action after a seat's own slip."""
+        return self._weights_in(self._by_seat())
 
     def exploitability(self) -> float:
-        """That of the advised policy, by exact best responses."""
+        """That of its `weights`, by exact best responses."""
         with Workers() as workers:
-            return certify(self.payoffs, self.advised(), workers).exploitability
+            return certify(self.payoffs, self.weights(), workers).exploitability
 
-    def _weights(self, by_seat: list[list[Analysis]]) -> Policy:
+    def _weights_in(self, by_seat: list[list[Analysis]]) -> Policy:
         policy = np.zeros_like(self._policy)
         for seat, analyses in enumerate(by_seat):
             for block, analysis in zip(self.forest.blocks, analyses, strict=True):
@@ -48,13 +44,26 @@ class Analyst:
         return policy
 
     def _analyse(self) -> list[list[Analysis]]:
-        by_seat = [analyse(self.payoffs, self._policy, seat) for seat in (0, 1)]
-        if not self._adviser.near_equilibrium:
-            return by_seat
+        return [analyse(self.payoffs, self._policy, seat) for seat in (0, 1)]
+
+
+class AdvisedAnalyst(Analyst):
+    """The same for the *advised policy*, which tables hold.
+
+    Through the first trick, that policy is the advice. It then keeps to the strategy that the
+    advice came from: the stored one, or that of a subgame which was solved again.
+    """
+
+    def __init__(self, adviser: Adviser, policy: Policy) -> None:
+        super().__init__(adviser.payoffs, policy)
+        self._adviser = adviser
+
+    def _analyse(self) -> list[list[Analysis]]:
+        by_seat = super()._analyse()
         for seat, analyses in enumerate(by_seat):
             self._put_first_trick(analyses, seat)
             self._put_later_tricks(analyses, seat)
-        advised = self._weights(by_seat)
+        advised = self._weights_in(by_seat)
         for seat, analyses in enumerate(by_seat):
             for old, new in zip(analyses, analyse(self.payoffs, advised, seat), strict=True):
                 old.reach[:] = new.reach

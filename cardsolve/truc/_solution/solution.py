@@ -79,8 +79,19 @@ class Solution(solution.Solution):
         from cardsolve.truc._solution.analyst import Analyst
 
         with lock_for(self):  # Another thread may be making it.
-            analyst: Analyst = vars(self).get("_analyst") or Analyst(self._adviser, self._policy)
+            analyst: Analyst = vars(self).get("_analyst") or Analyst(self._payoffs, self._policy)
             vars(self)["_analyst"] = analyst
+        return analyst
+
+    @functools.cached_property
+    def _advised(self) -> "Analyst":
+        from cardsolve.truc._solution.analyst import AdvisedAnalyst
+
+        if not self._adviser.near_equilibrium:
+            return self._analyst
+        # Of threads that come at once, all get the first one's.
+        own = AdvisedAnalyst(self._adviser, self._policy)
+        analyst: Analyst = vars(self).setdefault("_advised", own)
         return analyst
 
     @functools.cached_property
@@ -212,7 +223,7 @@ class Solution(solution.Solution):
 
         from cardsolve.truc._solution.table import batches
 
-        rows = batches(self._analyst, self.value, self._selection(min_reach))
+        rows = batches(self._advised, self.value, self._selection(min_reach))
         return pyarrow.Table.from_batches(rows).combine_chunks()
 
     def export(self, path: FilePath, min_reach: float | None = None) -> int:
@@ -237,13 +248,13 @@ class Solution(solution.Solution):
     def _selection(self, min_reach: float | None) -> "Selection":
         from cardsolve.truc._solution.selection import select
 
-        return select(self._analyst, min_reach)
+        return select(self._advised, min_reach)
 
     def _export(self, path: FilePath, selection: "Selection") -> int:
         from cardsolve._formats.export import write_table
         from cardsolve.truc._solution.table import NOTATION, batches, schema
 
-        rows = batches(self._analyst, self.value, selection)
+        rows = batches(self._advised, self.value, selection)
         return write_table(path, schema(self._payoffs, selection), rows, NOTATION)
 
     def to_openspiel(self) -> Any:

@@ -137,11 +137,11 @@ def grade(policy: Any, base: Solution | None = None, *, costliest: int = 10) -> 
 
     count = whole_number("costliest", costliest, 0)
     if is_function(policy):
-        analyst = checked_solution(base)._analyst
+        analyst = checked_solution(base)._advised
         strategy = _of_function(policy, analyst)
     else:
         rows = policy if isinstance(policy, TableRows) else TableRows.read(policy)
-        analyst = checked_solution(_round_of(rows) if base is None else base)._analyst
+        analyst = checked_solution(_round_of(rows) if base is None else base)._advised
         strategy = _of_table(rows, analyst)
     with Workers() as workers:
         lower, value, upper = sorted(_figures(analyst.payoffs, strategy, workers))
@@ -234,7 +234,7 @@ def _of_table(rows: "TableRows", analyst: Analyst) -> _Strategy:
 
     # After an answered proposal, play is the same as without it unless the table says otherwise.
     choices = spread(*table.choices[0])
-    plain = overlaid(analyst.advised(), choices)
+    plain = overlaid(analyst.weights(), choices)
     refused, redealt = (
         overlaid(plain, spread(places, chances)) if len(places) else plain
         for places, chances in table.choices[1:]

@@ -57,7 +57,7 @@ class RulesOfThumb:
         title: Which round it is for.
         rules: The rules, as habits.
         habits: The same, between the obvious ones and those of plain play, which do not count as
-            rules. `Bot(habits=...)` plays just so.
+            rules. `Bot(habits=..., resolve=False)` plays just so.
         cost: By seat, what following them gives a perfect opponent who knows them.
         compared: The same for other sizes of list, no rules, and two players who never bluff.
         error: The most that any of those costs is out by, since the round's value is not exact.

@@ -62,7 +62,7 @@ def betting(solution: Solution) -> list[Betting]:
         >>> round(sum(row.bluffs for row in rows if row.seat == "dealer"), 2)
         0.3
     """
-    analyst = checked_solution(solution)._analyst
+    analyst = checked_solution(solution)._advised
     forest, found = analyst.forest, []
     tricks = np.array([len(situation.tricks) for situation in forest.graph.situations])
     for seat in (0, 1):

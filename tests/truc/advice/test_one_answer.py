@@ -26,13 +26,13 @@ def first_trick_views(rules, score):
 )
 def test_no_action_is_advised_beside_a_better_one(hand, history, me, opponent):
     advice = truc.advise(hand, history, me=me, opponent=opponent)
-    advised = [advice.values[action] for action, chance in advice.probabilities.items() if chance]
+    advised = [advice.values[a] for a, chance in advice.probabilities.items() if chance >= 0.001]
     assert max(advice.values.values()) - min(advised) <= 0.005
 
 
 def test_a_pair_of_eights_and_an_ace_accept_an_opening_reste_everywhere():
     solution, advice = truc.solution_at((0, 0)), truc.advise("8 8 A", "reste")
-    assert advice.probabilities["accept"] == 1
+    assert advice.probabilities["accept"] > 0.99
     assert advice.values["accept"] > advice.values["concede"]
 
     table = solution.table().to_pandas()
@@ -97,4 +97,4 @@ def test_solve_gives_the_round_that_advice_uses(score, rules):
 @pytest.mark.parametrize("score", [(10, 8), (11, 6), pytest.param((0, 0), marks=pytest.mark.slow)])
 def test_the_advised_policy_is_hardly_more_exploitable_than_the_stored_one(score):
     solution = truc.solution_at(score)
-    assert solution._analyst.exploitability() <= 1.15 * solution.exploitability
+    assert solution._advised.exploitability() <= 1.15 * solution.exploitability

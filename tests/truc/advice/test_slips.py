@@ -15,8 +15,8 @@ from cardsolve.truc._game import advisers
 
 
 def shortfall(advice):
-    """How far the worst action that is ever advised is below the best."""
-    advised = [advice.values[action] for action, chance in advice.probabilities.items() if chance]
+    """How far the worst action that is advised once in 100 is below the best."""
+    advised = [advice.values[a] for a, chance in advice.probabilities.items() if chance >= 0.01]
     return max(advice.values.values()) - min(advised)
 
 

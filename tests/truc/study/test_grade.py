@@ -49,7 +49,7 @@ def test_a_full_table_read_back_has_the_reported_exploitability(base, suffix, tm
     base.export(tmp_path / f"all.{suffix}", min_reach=0)
     poor = truc.solve((0, 1), rules=SMALL, iterations=1)
     graded = truc.grade(tmp_path / f"all.{suffix}", poor)
-    assert graded.exploitability == pytest.approx(base._analyst.exploitability(), abs=1e-12)
+    assert graded.exploitability == pytest.approx(base._advised.exploitability(), abs=1e-12)
     assert graded.exploitability < 1.5 * base.exploitability
     assert graded.share == 1 and str(graded).startswith("Your policy makes all the decisions")
 

@@ -36,7 +36,7 @@ def every_position():
 
 
 def bot_of(base, habits):
-    bot = truc.Bot(base, habits=habits)
+    bot = truc.Bot(base, habits=habits, resolve=False)
     mix = functools.cache(bot.probabilities)
     return lambda state: mix(state.view())
 

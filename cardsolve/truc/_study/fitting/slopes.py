@@ -47,7 +47,7 @@ class Grader:
         self._forest, self._seat, self._workers = analyst.forest, seat, workers
         self._paid = [analyst.payoffs.by_cell(each)[self._forest.cells] for each in (0, 1)]
         self.rows = HabitRows(self._forest, seat)
-        self.weights = analyst.advised().astype(np.float32)
+        self.weights = analyst.weights().astype(np.float32)
 
     def plans(self) -> Plans:
         """The seat's plan."""

@@ -65,7 +65,7 @@ class _Judge:
     """
 
     def __init__(self, analyst: Analyst, workers: Workers) -> None:
-        advised = analyst.advised()
+        advised = analyst.weights()
         self._graders = [Grader(analyst, seat, workers) for seat in (0, 1)]
         self._usual = [Plans(analyst.forest, seat, advised) for seat in (0, 1)]
         self._last: dict[int, tuple[Numbers, float, Term]] = {}

@@ -105,7 +105,8 @@ def habit_texts(texts: object, expected: str) -> list[str]:
     listed = [texts] if isinstance(texts, str) else items_of(texts, expected)
     if not all(isinstance(text, str) for text in listed):
         raise InputError(f"{expected}, not {quoted(texts)}")
-    return [line for text in listed for line in _lines(text) if _bare(line)]
+    habits = [line for text in listed for line in _lines(text) if _bare(line)]
+    return habits or list(listed[:1])  # Text that is all blank is left to be refused.
 
 
 def _lines(text: str) -> list[str]:
