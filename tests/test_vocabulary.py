@@ -110,7 +110,10 @@ def test_print_gives_what_the_command_prints(cli):
         (["truc", "odds"], truc.odds()),
         (["piquet", "advise", seat], piquet.advise(seat)),
         (["piquet", "discard", "--hand", HAND], piquet.advise_discard(HAND)),
-        (["piquet", "open", "--leader", "AS", "--other", "7H"], piquet.open_hand("AS", "7H")),
+        (
+            ["piquet", "open", "--leader", "AS", "--other", "7H", "--leader-tricks", 5],
+            piquet.open_hand("AS", "7H", 5),
+        ),
     ]:
         assert cli(*arguments).out == f"{result}\n"
 
@@ -129,7 +132,7 @@ def test_results_look_right_in_a_terminal_and_a_notebook():
         truc.match("random", "random", pairs=2),
         piquet.advise(ending(0, 11).view()),
         piquet.advise_discard(HAND, effort=0.02),
-        piquet.open_hand("AS", "7H"),
+        piquet.open_hand("AS", "7H", 5),
         piquet.blueprint(),
         piquet.match("random", "random", pairs=2),
         random_deal(0).count,

@@ -12,11 +12,12 @@ if TYPE_CHECKING:
 
 def of_discard(advice: "piquet.DiscardAdvice") -> dict[str, Any]:
     """Advice on a discard."""
-    *listed, compared = (
-        each and each._asdict() | {"close": each.close}
-        for each in (*advice.options, advice.compared)
+    options, comparisons = (
+        [each._asdict() | {"close": each.close} for each in discards]
+        for discards in (advice.options, advice.comparisons)
     )
-    return vars(advice) | {"best": advice.best, "options": listed, "compared": compared}
+    compared = {"compared": comparisons[0] if comparisons else None, "comparisons": comparisons}
+    return vars(advice) | {"best": advice.best, "options": options} | compared
 
 
 def of_advice(advice: "piquet.Advice") -> dict[str, Any]:

@@ -62,6 +62,15 @@ def test_an_answer_is_what_the_command_prints(server, cli, path, fields):
 
 
 @pytest.mark.parametrize(
+    ("compare", "sizes"),
+    [(["7S", "8S"], [2]), (["7S 8S", "9H"], [2, 1]), ([["7S"], ["8S"]], [1, 1])],
+)
+def test_every_discard_in_a_list_is_priced(server, compare, sizes):
+    found = answer(server, "piquet/discard", {"hand": HAND, "compare": compare, "effort": 0.02})
+    assert [len(each["discard"]) for each in found["comparisons"]] == sizes
+
+
+@pytest.mark.parametrize(
     ("path", "record", "fields"),
     [
         ("truc/review", "10-8 | ? | 7 A 9 | K 9 concede", {}),

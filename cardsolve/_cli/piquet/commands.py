@@ -58,8 +58,11 @@ def discard(
     elder_took: Annotated[
         int | None, Option(help="For Younger, the cards that Elder took.", show_default="5")
     ] = None,
-    compare: Annotated[str | None, Option(metavar="CARDS", help="Price your own discard.")] = None,
-    keep: Annotated[str, Option(metavar="CARDS", help="Never throw these.")] = "",
+    compare: Annotated[
+        list[str] | None,
+        Option(metavar="CARDS", help="Price your own discard; repeat for more."),
+    ] = None,
+    keep: Annotated[list[str] | None, Option(metavar="CARDS", help="Never throw these.")] = None,
     opponent_blanche: Annotated[
         bool, Option("--opponent-blanche", help="He has announced carte blanche.")
     ] = False,
@@ -83,6 +86,7 @@ def discard(
 ) -> None:
     """Weigh every discard from a hand, and list the best few."""
     from cardsolve._core.notation import parse_score
+    from cardsolve.piquet._rules.cards import read_cards
 
     partie: dict[str, Any] = {"me": me, "opponent": opponent, "deals_left": deals_left}
     if me is not None or opponent is not None:
@@ -97,8 +101,8 @@ def discard(
             hand,
             seat,
             elder_took=elder_took,
-            compare=compare,
-            keep=keep,
+            compare=[[cards] for cards in compare] if compare else None,
+            keep=[card for cards in keep or () for card in read_cards(cards, "cards to keep")],
             opponent_blanche=opponent_blanche,
             opponent_shows=opponent_shows,
             rules=rules_of(must_discard, False, target, no_small_cards),
@@ -153,7 +157,9 @@ def advise(
 def open_hand(
     leader: Annotated[str, Option(help="The cards of the player on lead.")],
     other: Annotated[str, Option(help="His opponent's.")],
-    leader_tricks: Annotated[int, Option(help="The tricks that the leader has won.")] = 0,
+    leader_tricks: Annotated[
+        int | None, Option(help="The tricks that the leader has won. Needed below 11 cards.")
+    ] = None,
     counted: Annotated[
         int | None, Option(help="For a pique: Elder's count, if Younger has counted nothing.")
     ] = None,

@@ -19,6 +19,9 @@ router = APIRouter(prefix="/api/piquet", tags=["Piquet"], responses=schema.ERROR
 
 _SEATS = "elder", "younger"
 Effort = Annotated[float, Field(gt=0, le=limits.EFFORT, description="Scales the deals tried.")]
+_Text = Annotated[str, Field(max_length=limits.TEXT_LENGTH)]
+_Texts = Annotated[list[_Text], Field(max_length=limits.DISCARDS)]
+Discards = _Text | Annotated[list[_Text | _Texts], Field(max_length=limits.DISCARDS)]
 
 
 class PiquetRules(Body):
@@ -39,7 +42,7 @@ class PiquetDiscard(Body):
     hand: Words = Field(examples=["AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"])
     seat: Words = "elder"
     elder_took: int | None = None
-    compare: Words | None = Field(None, description="A discard of one's own, to be priced.")
+    compare: Discards | None = Field(None, description="One's own, or a list, to be priced.")
     keep: Words = ""
     opponent_blanche: bool = False
     opponent_shows: Words | None = None

@@ -148,6 +148,7 @@ class DiscardAdvice(BaseModel):
     best: list[str]
     options: list[Discard]
     compared: Discard | None
+    comparisons: list[Discard]
     announce: bool | None
     unit: str
     deals: int

@@ -46,10 +46,13 @@ class OpenHand:
         value: Under best play.
         values: After each card that he can lead.
         line: One line of best play, as the card led and the card played to it.
+        description: What came before the position, as it was understood.
 
     Examples:
         >>> from cardsolve import piquet
         >>> print(piquet.open_hand("AS 7H", "KS 8H", leader_tricks=5))
+        Tricks so far: the leader 5, the other 5.
+        <BLANKLINE>
         Value: 1 (the leader's points from here less the other's; exact)
         <BLANKLINE>
         Lead  Value
@@ -62,10 +65,12 @@ class OpenHand:
     value: int
     values: dict[str, int]
     line: tuple[tuple[str, str], ...]
+    description: str = ""
 
     def _blocks(self) -> list[Block]:
         leads = sorted(self.values.items(), key=lambda lead: -lead[1])
         return [
+            Prose(self.description),
             Prose(f"Value: {self.value} ({UNIT}; exact)"),
             Table(["Lead", "Value"], [[card, str(value)] for card, value in leads]),
             Prose(f"A best line: {', '.join('-'.join(trick) for trick in self.line)}"),
@@ -95,7 +100,30 @@ def open_values(stakes: Stakes, memo: Memo, at: OpenPosition, led: int) -> dict[
     return {card: float(values[bit]) for card, bit in BIT.items() if not np.isnan(values[bit])}
 
 
-def _position(leader: Text, other: Text, leader_tricks: int, counted: int | None) -> OpenPosition:
+def read_tricks(
+    player: str, argument: str, given: object, cards: int, on_lead: bool, counted: object
+) -> int:
+    """The tricks that a player has won, as an argument gives them.
+
+    They may be left out only if the rest of the position tells them: the last trick went to whoever
+    is on lead, and every trick to an Elder whose points are `counted` towards a pique.
+    """
+    played = HAND_SIZE - cards
+    if given is not None:
+        return whole_number(f"with {cards} cards left, {player}'s tricks", given, 0, played)
+    if counted is not None:
+        return played
+    if played <= 1:
+        return played if on_lead else 0
+    raise InputError(
+        f"the value depends on who won the {played} earlier tricks, which count towards the cards "
+        f"and capot; say how many were {player}'s ({argument})"
+    )
+
+
+def _position(
+    leader: Text, other: Text, leader_tricks: int | None, counted: int | None
+) -> OpenPosition:
     """The leader sits as Elder, and the count so far is left out."""
     mine, his = read_cards(leader, "leader's hand"), read_cards(other, "other hand")
     check_apart(his, mine, "in the leader's hand")
@@ -105,8 +133,8 @@ def _position(leader: Text, other: Text, leader_tricks: int, counted: int | None
             f"from 1 to {HAND_SIZE}"
         )
     played = HAND_SIZE - len(mine)
-    won = whole_number(
-        f"with {len(mine)} cards left, the leader's tricks", leader_tricks, 0, played
+    won = read_tricks(
+        "the leader", "leader_tricks, or --leader-tricks", leader_tricks, len(mine), True, counted
     )
     pique = NO_PIQUE
     if counted is not None:
@@ -125,9 +153,19 @@ def _lead_values(at: OpenPosition, memo: Memo) -> dict[str, int]:
     return {card: int(value) - so_far for card, value in values.items()}
 
 
+def _described(at: OpenPosition, counted: int | None) -> str:
+    played = HAND_SIZE - at.elder.bit_count()
+    tricks = "No trick has been played."
+    if played:
+        tricks = f"Tricks so far: the leader {at.won}, the other {played - at.won}."
+    if counted is not None:
+        return f"{tricks} The leader alone has counted, to {counted}; any pique is included."
+    return f"{tricks} No count was given, so no pique is included." if at.won == played else tricks
+
+
 @public
 def open_hand(
-    leader: Text, other: Text, leader_tricks: int = 0, *, counted: int | None = None
+    leader: Text, other: Text, leader_tricks: int | None = None, *, counted: int | None = None
 ) -> OpenHand:
     """Solve a position exactly, with both hands face up.
 
@@ -141,7 +179,8 @@ def open_hand(
         Its value, that of every lead, and a best line.
 
     Raises:
-        InputError: If the hands differ in size or share a card, or the tricks do not fit them.
+        InputError: If the hands differ in size or share a card, or the tricks are needed and
+            not given, or do not fit the hands.
 
     Examples:
         >>> from cardsolve import piquet
@@ -150,7 +189,7 @@ def open_hand(
     """
     at = _position(leader, other, leader_tricks, counted)
     stakes, memo = point_stakes(), new_memo()
-    values = _lead_values(at, memo)
+    values, description = _lead_values(at, memo), _described(at, counted)
     line = []
     while at.elder:
         trick = [0]
@@ -160,7 +199,8 @@ def open_hand(
             trick.append(1 << BIT[best(options, key=options.__getitem__)])
         line.append((*cards_in(trick[1]), *cards_in(trick[2])))
         at = trick_played(at, trick[1], trick[2])
-    return OpenHand(max(values.values()), values, tuple((led, reply) for led, reply in line))
+    tricks = tuple((led, reply) for led, reply in line)
+    return OpenHand(max(values.values()), values, tricks, description)
 
 
 @kernel
@@ -171,7 +211,7 @@ def trick_played(at: OpenPosition, led: int, reply: int) -> OpenPosition:
 
 @public
 def open_hand_value(
-    leader: Text, other: Text, leader_tricks: int = 0, *, counted: int | None = None
+    leader: Text, other: Text, leader_tricks: int | None = None, *, counted: int | None = None
 ) -> int:
     """Look up the exact value of a position, with both hands face up.
 
@@ -180,7 +220,8 @@ def open_hand_value(
     Args:
         leader: The cards of the player on lead.
         other: As many of his opponent's.
-        leader_tricks: The tricks that the leader has won so far.
+        leader_tricks: The tricks that the leader has won so far. They may be left out only where
+            they can be told: with eleven or twelve cards, or with `counted`.
         counted: If the leader is Elder and Younger has counted nothing, Elder's count so far. The
             value then includes any pique still to be made.
 
@@ -188,7 +229,8 @@ def open_hand_value(
         The leader's points from here, less the other's.
 
     Raises:
-        InputError: If the hands differ in size or share a card, or the tricks do not fit them.
+        InputError: If the hands differ in size or share a card, or the tricks are needed and
+            not given, or do not fit the hands.
 
     Examples:
         >>> from cardsolve import piquet

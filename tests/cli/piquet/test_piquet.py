@@ -32,6 +32,16 @@ def test_discard(cli):
     assert "final payment" in out
 
 
+def test_every_discard_to_compare_is_priced_and_every_card_to_keep_is_kept(cli):
+    asked = "piquet", "discard", "--hand", HAND, "--effort", 0.1, "--keep", "7C", "--keep", "7H 9H"
+    asked += "--compare", "7S", "--compare", "8S", "--compare", "AS KS"
+    found = cli(*asked, "--json").json
+    assert [each["discard"] for each in found["comparisons"]] == [["7S"], ["8S"], ["AS", "KS"]]
+    assert found["compared"] == found["comparisons"][0]
+    assert not {"7C", "7H", "9H"} & {*found["best"]}
+    assert cli(*asked).out.count("(yours)") == 3
+
+
 def test_advise_shows_where_the_cards_lie(cli):
     found = cli("piquet", "advise", SEAT, "--json").json
     assert found["best"] == found["options"][0]["action"]

@@ -180,3 +180,20 @@ def test_the_books_discards_are_close_to_ours():
 def test_bad_requests(options, message):
     with pytest.raises(InputError, match=message):
         piquet.advise_discard(**{"hand": HAND} | options)
+
+
+@pytest.mark.parametrize(
+    ("compare", "discards"),
+    [
+        (["7S", "8S"], ["8S 7S"]),
+        ([["7S"], ["8S"]], ["7S", "8S"]),
+        (["7S 8S", "9H", "8S 7S"], ["8S 7S", "9H"]),
+        ((("7S", "8S"), ("AS",)), ["8S 7S", "AS"]),
+    ],
+)
+def test_each_discard_in_a_list_is_priced_as_it_is_alone(compare, discards):
+    advice = piquet.advise_discard(HAND, compare=compare, effort=0.2)
+    assert [" ".join(each.discard) for each in advice.comparisons] == discards
+    for cards, each in zip(discards, advice.comparisons, strict=True):
+        alone = piquet.advise_discard(HAND, compare=cards, effort=0.2).compared
+        assert each.loss == pytest.approx(alone.loss, abs=4 * alone.loss_stderr)

@@ -149,3 +149,27 @@ def test_renaming_suits_changes_no_value(pack, cards, suits):
 def test_bad_positions(arguments, message):
     with pytest.raises(InputError, match=message):
         piquet.open_hand_value(*arguments)
+
+
+@pytest.mark.parametrize("solve", [piquet.open_hand, piquet.open_hand_value, piquet.solve_ending])
+def test_the_earlier_tricks_are_not_supposed(solve):
+    with pytest.raises(InputError, match="who won the 9 earlier tricks"):
+        solve("AS KS 7H", "QS AH 9D")
+
+
+def test_nor_are_they_by_the_command_or_with_younger_on_lead(cli):
+    refused = cli("piquet", "open", "--leader", "AS KS 7H", "--other", "QS AH 9D")
+    assert refused.status == 2 and "--leader-tricks" in refused.err
+    with pytest.raises(InputError, match="elder_tricks"):
+        piquet.solve_ending("AS KS 7H", "QS AH 9D", leader="younger")
+
+
+def test_tricks_that_the_position_tells_may_be_left_out():
+    leader, other = "AKQJT987.AKQ..", "..AKQJT987.AKQ"
+    # He has won the first trick, so the rest are a capot: eleven leads, the last trick and 40.
+    assert piquet.open_hand_value(leader, other) == 52
+    assert piquet.solve_ending(other, leader, leader="younger").value == pytest.approx(-52)
+    pique = piquet.open_hand("AS KS", "8H 7H", counted=28)
+    assert pique == piquet.open_hand("AS KS", "8H 7H", 10, counted=28)
+    assert pique.value == 3 + 40 + 30
+    assert "no pique is included" in piquet.open_hand("AS KS", "8H 7H", 10).description

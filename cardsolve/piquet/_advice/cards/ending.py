@@ -199,7 +199,7 @@ def solve_ending(
     younger: Mapping[str, float] | Text,
     *,
     leader: int | str = "elder",
-    elder_tricks: int = 0,
+    elder_tricks: int | None = None,
     counted: int | None = None,
     totals: tuple[int, int] | None = None,
     exploitability: float = 1e-3,
@@ -212,7 +212,8 @@ def solve_ending(
         elder: His range: each hand that he may hold, with a weight. Or one hand, if it is known.
         younger: His range. No card may be in both.
         leader: Who is to lead: "elder" or "younger".
-        elder_tricks: The tricks that Elder has won so far.
+        elder_tricks: The tricks that Elder has won so far. They may be left out only where they
+            can be told: with eleven or twelve cards, or with `counted`.
         counted: If Elder has won every trick and Younger has counted nothing, Elder's count in
             this deal before the next lead. The value then includes any pique still to be made.
         totals: In the last deal of a partie, Elder's total and Younger's with all that they have
@@ -223,8 +224,8 @@ def solve_ending(
         The value with its bounds, and the play that gets it.
 
     Raises:
-        InputError: If the hands differ in size, the ranges share a card, the tricks do not fit
-            them, or the ending is too large.
+        InputError: If the hands differ in size, the ranges share a card, the tricks are needed
+            and not given or do not fit the hands, or the ending is too large.
 
     Examples:
         >>> from cardsolve import piquet

@@ -20,6 +20,7 @@ from cardsolve.piquet._open.stakes import (
     point_stakes,
     settlements,
 )
+from cardsolve.piquet._open.values import read_tricks
 from cardsolve.piquet._rules.cards import (
     ELDER,
     HAND_SIZE,
@@ -115,7 +116,7 @@ def question_of(
     ranges = _read_range(elder, ELDER), _read_range(younger, YOUNGER)
     cards, seat = _cards_a_side(*ranges), read_seat(leader)
     played = HAND_SIZE - cards
-    won = whole_number(f"with {cards} cards left, Elder's tricks", elder_tricks, 0, played)
+    won = read_tricks("Elder", "elder_tricks", elder_tricks, cards, seat == ELDER, counted)
     if not (won, played - won)[seat] and (played or seat == YOUNGER):
         raise InputError(
             f"{SEATS[seat]} cannot be on lead, as he has won none of the {played} tricks so far; "

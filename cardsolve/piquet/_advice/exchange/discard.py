@@ -1,12 +1,12 @@
 """Advice on the exchange, for the very hand."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from cardsolve._core.checks import true_or_false
+from cardsolve._core.checks import items_of, true_or_false
 from cardsolve._core.errors import InputError
 from cardsolve._core.notation import Text
 from cardsolve._core.public import public
@@ -49,6 +49,7 @@ from cardsolve.piquet._rules.rules import (
     read_discard,
     standing_for,
 )
+from cardsolve.piquet._rules.spelling import cards_spelt
 
 _NO_COURTS = 20  # The cards that are not kings, queens or jacks.
 
@@ -63,6 +64,17 @@ def _read_blanche(text: Text, own: Cards) -> Cards:
     check_apart(cards, own, "in your hand")
     check_blanche(cards, "the opponent")
     return cards
+
+
+def _each_discard(compare: Text | Iterable[Text] | None) -> list[Text]:
+    """The discards in an argument that may give none, one or several."""
+    if compare is None:
+        return []
+    if isinstance(compare, str):
+        return [compare]
+    items = list(items_of(compare, "the discard must be text, such as '7S 8S'"))
+    is_one = all(isinstance(item, str) and cards_spelt(item) == 1 for item in items)
+    return [items] if is_one else items
 
 
 class DiscardSearch:
@@ -108,7 +120,7 @@ def advise_discard(
     seat: str = "elder",
     *,
     elder_took: int | None = None,
-    compare: Text | None = None,
+    compare: Text | Iterable[Text] | None = None,
     keep: Text = (),
     opponent_blanche: bool = False,
     opponent_shows: Text | None = None,
@@ -131,7 +143,8 @@ def advise_discard(
         hand: Twelve cards, as dealt.
         seat: "elder" or "younger".
         elder_took: For Younger, how many cards Elder took. By default 5.
-        compare: A discard of your own, to be priced beside the best.
+        compare: A discard of your own, to be priced beside the best; or a list of discards. A list
+            of single cards is one discard, so write `[["7S"], ["8S"]]` for two of one card each.
         keep: Cards that must not be thrown.
         opponent_blanche: Whether the opponent has announced carte blanche.
         opponent_shows: His twelve cards, if he has announced carte blanche and shown it.
@@ -159,11 +172,8 @@ def advise_discard(
     """
     cards, own, rules = read_hand(hand), read_seat(seat), checked_rules(rules)
     took = read_turn(seat, elder_took)
-    ideas = (
-        []
-        if compare is None
-        else [read_discard(compare, own, cards, discard_sizes(own, took, rules))]
-    )
+    sizes = discard_sizes(own, took, rules)
+    ideas = dict.fromkeys(read_discard(each, own, cards, sizes) for each in _each_discard(compare))
     kept = read_cards(keep, "cards to keep")
     if lacking := without(kept, cards):
         raise InputError(f"{lacking[0]} is not in the hand, so it cannot be kept")
@@ -209,11 +219,19 @@ def advise_discard(
         )
         for place, mask in enumerate(masks)
     ]
-    compared = found.pop() if ideas else None
-    options = found[0], *sorted(found[1:], key=lambda option: option.loss)
+    best, *rest = found[: len(search.discards)]
+    options = best, *sorted(rest, key=lambda option: option.loss)
+    comparisons = tuple(found[len(options) :])
     description = describe_discard(own, cards, took, opponent_blanche, at, rules, shown)
     advice = DiscardAdvice(
-        options, compared, announce, unit_of(at), search.deals, description, SEATS[own].lower()
+        options=options,
+        compared=comparisons[0] if comparisons else None,
+        announce=announce,
+        unit=unit_of(at),
+        deals=search.deals,
+        description=description,
+        seat=SEATS[own].lower(),
+        comparisons=comparisons,
     )
     if at is None or counts is None:
         return advice

@@ -59,13 +59,14 @@ class DiscardAdvice:
 
     Attributes:
         options: The best few discards, the advised one first.
-        compared: The discard asked about, if one was.
+        compared: The discard asked about, if one was. Of several, the first.
         announce: With carte blanche, whether to announce it; the values assume so. Else None.
         unit: Of the values.
         deals: How many deals the figures are from.
         description: The position in words, as it was understood.
         seat: Who is advised: "elder" or "younger".
         prospects: In a partie, as in an `Advice`, for each discard of `values`. Else None.
+        comparisons: Every discard asked about, in the order given.
 
     Examples:
         >>> from cardsolve import piquet
@@ -81,6 +82,7 @@ class DiscardAdvice:
     description: str = ""
     seat: str = ""
     prospects: "Prospects | None" = None
+    comparisons: tuple[Discard, ...] = ()
 
     @property
     def best(self) -> Cards:
@@ -116,7 +118,7 @@ class DiscardAdvice:
         return f"<DiscardAdvice: {discard_text(self.best)!r}, {value}>"
 
     def _listed(self) -> list[Discard]:
-        return [*self.options, *([self.compared] if self.compared else [])]
+        return [*self.options, *self.comparisons]
 
     def _blocks(self) -> list[Block]:
         blocks: list[Block] = [Prose(self.description)]
@@ -125,12 +127,12 @@ class DiscardAdvice:
             blocks.append(Prose(word))
         rows = [
             [
-                discard_text(each.discard) + " (yours)" * (each is self.compared),
+                discard_text(each.discard) + (" (yours)" if place >= len(self.options) else ""),
                 f"{each.value:.1f} ± {each.stderr:.1f}",
                 f"{each.loss:.2f} ± {each.loss_stderr:.2f}" if each.loss_stderr else "",
                 *(f"{chance:.0%}" for chance in each.chances.values()),
             ]
-            for each in self._listed()
+            for place, each in enumerate(self._listed())
         ]
         method = (
             f"Values are {self.unit}, with standard errors, over {self.deals:,} deals that had no "
