@@ -1,4 +1,4 @@
-"""Piquet's solved card play against averaging, in mirrored deals."""
+"""Piquet's solved card play against averaging, in mirrored deals, and against exact solves."""
 
 import functools
 import random
@@ -8,10 +8,17 @@ import numpy as np
 from harness import Figures, in_parallel, interval, verdict
 
 from cardsolve import piquet
+from cardsolve.piquet._advice.cards.card_play import play_of
+from cardsolve.piquet._hidden import line
+from cardsolve.piquet._hidden.decision import Decision
+from cardsolve.piquet._hidden.effort import EXACT, Effort
+from cardsolve.piquet._hidden.game import Limits, TooLargeError
+from cardsolve.piquet._hidden.model import exact_model, searched_model
+from cardsolve.piquet._open.stakes import point_stakes
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._play.bots import Player
 from cardsolve.piquet._play.match import play_deal
-from cardsolve.piquet._rules.cards import PACK, SUITS, of_suit, without
+from cardsolve.piquet._rules.cards import PACK, SUITS, mask_of, of_suit, without
 
 
 def last_standing(seed: int) -> tuple[int, int, int]:
@@ -127,3 +134,37 @@ def winners(_: Path) -> Figures:
             "averaging": interval("  Averaging over cashing", averaging - cashing),
         }
     return figures
+
+
+def _errors_in_an_ending(seed: int) -> list[tuple[float, float]]:
+    """By card, how far its searched value is from the exact one, and its stated error."""
+    deal, averaging = at_the_first_lead(seed), piquet.player("averaging")
+    while len(deal.played) < 10 + seed % 4:  # Six or seven cards, to lead or to follow.
+        deal = deal.after(averaging(deal.view()))
+    view, stakes = deal.view(), point_stakes()
+    if len(view.actions) == 1:
+        return []
+    state = line.state_after(*line.line_of(view, piquet.blueprint(), 0.01)).without_promises()
+    try:
+        exact = Decision(exact_model(state, stakes, Limits(6e6, 4e6), EXACT))
+    except TooLargeError:
+        return []
+    hand = mask_of(view.hand)
+    searched = Decision(searched_model(state, Effort(stakes, 1.0), exact.place_of(hand)))
+    values = {each.action: each.value for each in play_of(exact, hand).options}
+    options = play_of(searched, hand).options
+    return [(abs(each.value - values[each.action]), each.stderr) for each in options]
+
+
+def errors(_: Path) -> Figures:
+    """How often a searched value is within its errors of the exact one, where both can be had."""
+    tablebase()
+    endings = [np.array(each).T for each in in_parallel(_errors_in_an_ending, range(200)) if each]
+    return {
+        str(times): interval(
+            f"Cards within {times} standard errors",
+            [100 * np.mean(off <= times * stated) for off, stated in endings],
+            "%",
+        )
+        for times in (1, 2)
+    }

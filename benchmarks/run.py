@@ -57,6 +57,7 @@ PARTS = {
     "piquet-rules": piquet_hidden.against_rules,
     "piquet-last-deals": piquet_hidden.last_deals,
     "piquet-winners": piquet_hidden.winners,
+    "piquet-errors": piquet_hidden.errors,
     "piquet-endings": piquet_exploited.endings,
     "piquet-response": piquet_exploited.local_response,
     "piquet-exchange": piquet_solved.exchange,

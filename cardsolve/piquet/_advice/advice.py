@@ -10,13 +10,8 @@ from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
 from cardsolve.piquet._advice.au_cent import as_chance, view_at
 from cardsolve.piquet._advice.cards.averaging import Averaging, averaged_options
-from cardsolve.piquet._advice.cards.card_play import (
-    card_options,
-    method_of,
-    note_on,
-    solved_by_hand,
-)
 from cardsolve.piquet._advice.cards.card_prospects import card_prospects
+from cardsolve.piquet._advice.cards.solved_play import solved_play
 from cardsolve.piquet._advice.declarations.rollouts import Rollouts
 from cardsolve.piquet._advice.exchange.discard import DiscardSearch, thrown_text
 from cardsolve.piquet._advice.exchange.halving import ALL_ROUNDS
@@ -29,7 +24,6 @@ from cardsolve.piquet._advice.settings import (
     checked_method,
     checked_settings,
 )
-from cardsolve.piquet._hidden.line import decision_for
 from cardsolve.piquet._model.beliefs import STRAY
 from cardsolve.piquet._model.blueprint import Blueprint
 from cardsolve.piquet._model.draws import Discarder
@@ -177,15 +171,13 @@ def _advice(view: View, weighed: Weighed, note: str, method: str) -> Advice:
 
 
 def _solved_advice(view: View, settings: Settings) -> Advice:
-    decision, hand = decision_for(view, settings.blueprint, settings.effort), mask_of(view.hand)
+    play = solved_play(view, settings)
 
     def prospects(standing: Standing) -> Prospects:
-        by_hand = solved_by_hand(decision, hand, view.actions)
-        return card_prospects(view, standing, by_hand, settings)
+        return card_prospects(view, standing, play.by_hand(view.actions), settings)
 
-    weighed = Weighed(card_options(decision, hand), decision.opposing, prospects)
-    advice = _advice(view, weighed, note_on(decision), method_of(decision))
-    return replace(advice, exploitability=decision.exploitability)
+    advice = _advice(view, Weighed(play.options, play.opposing, prospects), play.note, play.method)
+    return replace(advice, exploitability=play.exploitability)
 
 
 @public

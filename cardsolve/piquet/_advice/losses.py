@@ -1,5 +1,6 @@
 """What one action loses beside the advice, judged by what its player could see."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -7,13 +8,12 @@ import numpy as np
 from cardsolve._engine.arrays import Floats
 from cardsolve.piquet._advice.advice import discard_search
 from cardsolve.piquet._advice.cards.averaging import Averaging, ByHand, averaged_options
-from cardsolve.piquet._advice.cards.card_play import card_options, solved_by_hand
+from cardsolve.piquet._advice.cards.solved_play import solved_play
 from cardsolve.piquet._advice.declarations.picks import picks_to_try
 from cardsolve.piquet._advice.declarations.rollouts import Rollouts, playouts_at
 from cardsolve.piquet._advice.exchange.discard import thrown_text
 from cardsolve.piquet._advice.options import mix_of, standard_errors
 from cardsolve.piquet._advice.settings import Settings
-from cardsolve.piquet._hidden.line import decision_for
 from cardsolve.piquet._model.inference import believed
 from cardsolve.piquet._model.outlook import habits_at
 from cardsolve.piquet._rules.cards import mask_of
@@ -78,19 +78,19 @@ def _of_averaged_card(view: View, action: str, settings: Settings) -> Loss:
 def _of_card(view: View, action: str, settings: Settings) -> Loss:
     if not view.rules.small_cards_count:
         return _of_averaged_card(view, action, settings)
-    decision, hand = decision_for(view, settings.blueprint, settings.effort), mask_of(view.hand)
-    options = card_options(decision, hand)
-    best = options[0].action
-    if mix_of(options)[action]:
+    play = solved_play(view, settings)
+    best = play.options[0].action
+    if mix_of(play.options)[action]:
         return Loss(best)
-    return _by_hand(best, action, solved_by_hand(decision, hand, (best, action)))
+    return _by_hand(best, action, play.by_hand((best, action)))
 
 
 def _by_hand(best: str, action: str, by_hand: ByHand) -> Loss:
-    (_, chances), drawn, values = by_hand
+    (_, chances), drawn, values, errors = by_hand
     gaps = values[best] - values[action]
     loss = float(np.einsum("h,h->", chances, gaps))
-    return Loss(best, max(0.0, loss), float(np.sqrt(((drawn * (gaps - loss)) ** 2).sum())))
+    sampling = math.sqrt(((drawn * (gaps - loss)) ** 2).sum())
+    return Loss(best, max(0.0, loss), math.hypot(sampling, errors[best], errors[action]))
 
 
 def loss_of(view: View, action: str, settings: Settings) -> Loss:

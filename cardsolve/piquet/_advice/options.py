@@ -27,7 +27,7 @@ class Option(NamedTuple):
     Attributes:
         action: As `Deal.after` takes it.
         value: The mean over the hands or deals tried.
-        stderr: Its standard error, which is 0 if every possible hand was tried.
+        stderr: Its standard error, which is 0 only if every hand was tried and no line left out.
         worst: The least over those hands or deals.
         most: The most.
         probability: How often the solved play takes a card, or the solved table a declaration. It

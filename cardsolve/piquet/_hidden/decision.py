@@ -21,6 +21,9 @@ from cardsolve.piquet._rules.cards import SEATS, cards_in
 
 _ALGORITHM = updates.named("dcfr")
 _TIE_BREAK = 1e-30  # A weight that counts only where all others are 0.
+# A search's own error, as the benchmark `piquet-errors` finds it against exact solves: a least one
+# in points, and a share of what hidden cards add to a card's open-hand value.
+_LEAST_ERROR, _SHARE_IN_DOUBT = 0.1, 1 / 3
 
 
 class Outlook(NamedTuple):
@@ -28,7 +31,7 @@ class Outlook(NamedTuple):
 
     Attributes:
         value: The mover's payoff.
-        stderr: Its standard error, from opposing hands that were drawn by lot.
+        stderr: Its standard error, from opposing hands that were drawn by lot and from the search.
         worst: What he expects against the opposing hand that suits the card least.
         most: And against the one that suits it most.
         probability: How often the hand plays it.
@@ -123,27 +126,39 @@ class Decision:
     def _refunds(self, place: int) -> Floats:
         """By card, what takes the surcharge out of a hand's values, and keeps their order.
 
-        The mix is then worth what the search finds. Another card falls short of it by a weighted
-        mean of what it loses in the search and with open hands.
+        A card is then worth what the search finds, unless it loses more with open hands. The search
+        overrates such a card, so its shortfall is a weighted mean of the two losses.
         """
         game, mix, surcharge = self._model.game, self._mix[place], self._model.care.surcharge
-        charged = self._best[game.first_rows[place]]
+        charged, paid = self._best[game.first_rows[place]], game.surcharges[place]
         short = (mix * charged).sum() - charged
-        paid = (mix * game.surcharges[place]).sum()
-        return np.asarray(paid + short * surcharge / (1 + surcharge))
+        return np.asarray(
+            np.minimum(paid, paid[mix > 0].min() + short * surcharge / (1 + surcharge))
+        )
+
+    def search_error(self, hand: int, card_bit: int) -> float:
+        """The standard error of a card's value that comes from the lines and hands left out."""
+        if self.exact:
+            return 0.0
+        game, place = self._model.game, self._own.places[self.place_of(hand)]
+        bit, value = self._model.stand_ins[card_bit], self.values(hand)[card_bit]
+        found = self._best[game.first_rows[place, bit]] + game.surcharges[place, bit]
+        added = abs(value - game.open_means[place, bit]) + abs(found - value)
+        return math.hypot(_LEAST_ERROR * self._model.care.point, _SHARE_IN_DOUBT * added)
 
     def outlooks(self, hand: int) -> dict[int, Outlook]:
         """What each legal card is worth to a hand, by its bit."""
         values, outlooks = self.values(hand).tolist(), {}
         place = self._own.places[self.place_of(hand)]
-        # A value leans to what its card loses with open hands. The range is the search's own.
+        # A value may lean to what its card loses with open hands. The range is the search's own.
         leanings = self._refunds(place) - self._model.game.surcharges[place]
         for bit, chance in self.probabilities(hand).items():
             against = self.against_each(hand, bit)
             found = against - leanings[self._model.stand_ins[bit]]
             # Neither that nor rounding must leave the value outside the range.
             worst, most = (float(pick(found, initial=values[bit])) for pick in (np.min, np.max))
-            stderr = math.sqrt(((self._other.drawn * (against - values[bit])) ** 2).sum())
+            sampling = math.sqrt(((self._other.drawn * (against - values[bit])) ** 2).sum())
+            stderr = math.hypot(sampling, self.search_error(hand, bit))
             outlooks[bit] = Outlook(values[bit], stderr, worst + 0.0, most + 0.0, chance)
         return outlooks
 

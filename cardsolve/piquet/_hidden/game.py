@@ -92,6 +92,7 @@ class Game(NamedTuple):
         spans: For the bit of each first card, the terms of all that follows it.
         first_rows: By the mover's hand and a card's bit, its row, or 0 if that hand cannot play it.
         surcharges: Likewise, what has been taken off its payoffs.
+        open_means: And what it is worth on average with open hands.
     """
 
     trees: tuple[Treeplex, Treeplex]
@@ -100,6 +101,7 @@ class Game(NamedTuple):
     spans: dict[int, slice]
     first_rows: Ints
     surcharges: Floats
+    open_means: Floats
 
     @property
     def size(self) -> int:
@@ -200,7 +202,7 @@ class _Builder:
             self._write_values(rows, values[rows - len(cards)])
             self._grow_after(1 << bit, Hands(own.masks[holders], reach[holders, bit]), rows)
             spans[bit] = slice(start, self._ledger.sizes[TERMS])
-        return Game(*self._written(), spans, first_rows, surcharges)
+        return Game(*self._written(), spans, first_rows, surcharges, means)
 
     def _make_room(self) -> None:
         """See that the ledger can take all that one more node may write."""

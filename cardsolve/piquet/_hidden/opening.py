@@ -2,7 +2,8 @@
 
 When the whole talon is taken, each seat knows which cards the other has seen. Only the discards are
 hidden, so each range is public, and the two are independent. Where cards of the talon stay unseen,
-a seat supposes that its opponent knows which they are.
+a seat supposes that its opponent knows which they are. If that would show him its whole hand,
+the view must first be completed with the cards that are `missing`.
 """
 
 from dataclasses import replace

@@ -14,6 +14,7 @@ from cardsolve.piquet._bits.random import new_rng
 from cardsolve.piquet._model.abstraction import Habits
 from cardsolve.piquet._model.beliefs import NO_CLUE, Clue, Evidence, gather
 from cardsolve.piquet._model.declaring import Pair, claims_of, clue_at
+from cardsolve.piquet._model.missing import lacks_exchange, placings_of
 from cardsolve.piquet._model.outlook import SINKING_AGAIN, is_last_deal
 from cardsolve.piquet._open.open_position import NO_PIQUE, OpenPosition, pique_in
 from cardsolve.piquet._rules.cards import BIT, ELDER, PACK, SEATS, YOUNGER, Cards, mask_of, of_suit
@@ -167,10 +168,19 @@ def _not_yet_out(masks: Ints, signs: Signs) -> NDArray[np.bool_]:
     return short if short.any() else ~short
 
 
-def believed(view: View, habits: Habits) -> Hands:
-    """Every hand that fits what a seat knows."""
+def fitting_the_calls(view: View, habits: Habits) -> Hands:
+    """Every hand that fits what a seat knows. Only an exchange that is given adds to its weight."""
     other = 1 - view.seat
     return hands_that_fit(evidence_of(view), view.blanche[other], habits, signs_of(view, other))
+
+
+def believed(view: View, habits: Habits) -> Hands:
+    """Every hand that fits what a seat knows. An exchange that is not given was a usual one."""
+    hands = fitting_the_calls(view, habits)
+    if not lacks_exchange(view):
+        return hands
+    weights = placings_of(view, habits, evidence_of(view).unseen, *hands).of_hands
+    return Hands(hands.masks, weights / weights.sum())
 
 
 def hands_that_fit(

@@ -10,7 +10,7 @@ from cardsolve._core.checks import one_of, whole_number
 from cardsolve._core.public import public
 from cardsolve._play.levels import EXPERT, LEVELS, checked_level
 from cardsolve.piquet._advice.advice import discard_search, weigh
-from cardsolve.piquet._advice.cards.card_play import card_mix
+from cardsolve.piquet._advice.cards.solved_play import solved_mix
 from cardsolve.piquet._advice.declarations.picks import picks_to_try, table_mix
 from cardsolve.piquet._advice.exchange.discard import thrown_text
 from cardsolve.piquet._advice.options import mix_of
@@ -22,12 +22,10 @@ from cardsolve.piquet._advice.settings import (
     checked_method,
     checked_settings,
 )
-from cardsolve.piquet._hidden.line import decision_for
 from cardsolve.piquet._model.blueprint import Blueprint, chosen
 from cardsolve.piquet._model.outlook import is_last_deal
 from cardsolve.piquet._play.erring import mix_at
 from cardsolve.piquet._play.rule_player import by_rule
-from cardsolve.piquet._rules.cards import mask_of
 from cardsolve.piquet._rules.declarations import CLASSES, pick_text
 from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY
 from cardsolve.piquet._rules.view import View, checked_turn
@@ -117,7 +115,8 @@ class Bot:
             with self._settings(view, self._effort) as settings:
                 return mix_at(self._level, view, settings)
         if view.phase == PLAY and self._method == SEARCH and view.rules.small_cards_count:
-            return card_mix(decision_for(view, self._blueprint, self._effort), mask_of(view.hand))
+            with self._settings(view, self._effort) as settings:
+                return solved_mix(view, settings)
         if view.phase in CLASSES:
             return self._declaration(view)
         return self._searched(view, self._effort)

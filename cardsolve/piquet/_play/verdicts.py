@@ -28,7 +28,7 @@ class Verdict(NamedTuple):
         action: What he did.
         best: The advised action, or the likeliest of a mix.
         loss: What he gave up, in the review's unit. It is 0 for any action in the advised mix.
-        stderr: Its standard error, from the deals or hands that were drawn by lot.
+        stderr: Its standard error, from the deals or hands that were drawn by lot, and any search.
 
     Examples:
         >>> import pathlib

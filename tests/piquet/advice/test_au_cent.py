@@ -132,7 +132,7 @@ def test_in_a_game_that_is_won_points_choose_the_discard():
 
 
 def test_a_call_that_wins_the_game_is_worth_it_all():
-    hands = "AS KS QS JS TS 9S 8S 7S TH 9H 8H 7H", "AH KH QH JH AD KD QD 7D AC KC QC 7C"
+    hands = "AS KS QS JS TS 9S 8S 7S TH 9H 8D 8C", "AH KH QH JH AD KD QD 7D AC KC QC 7C"
     view = piquet.Deal.of(*hands, rules=CENT, standing=(92, 99)).view()
     advice = piquet.advise(view, effort=0.05, threads=1)
     assert (advice.best, advice.options[0].value) == (" ".join(view.hand[:8]), 100)

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,6 +21,7 @@ from cardsolve.piquet._model.outlook import habits_at
 from cardsolve.piquet._play.match import play_deal
 from cardsolve.piquet._rules.cards import BIT, mask_of
 
+SAMPLES = Path(__file__).parents[2] / "samples"
 LITTLE = 0.001  # An effort.
 
 
@@ -68,6 +70,31 @@ def test_a_cards_range_holds_only_what_the_deal_can_pay():
     conceded, capot = 120, 152
     assert max(each.most for each in options.values()) == pytest.approx(capot, abs=0.5)
     assert options["8C"].worst == pytest.approx(conceded, abs=0.5)
+
+
+def test_a_card_that_gives_up_a_guess_is_worth_what_it_pays_and_the_review_charges_it(tmp_path):
+    start = eleven_winners()
+    advice = piquet.advise(start.view())
+    # Younger wins the trick at once, so the open-hand value is all that there is to get.
+    conceded = piquet.advise(start.view(), method="averaging").values["8C"]
+    assert advice.values["8C"] == pytest.approx(conceded, abs=0.1) == pytest.approx(120, abs=0.1)
+    record = (SAMPLES / "piquet-cash-the-winners.txt").read_text("utf-8") + "\nplay: 8C\n"
+    (tmp_path / "deal.txt").write_text(record, "utf-8")
+    verdict = piquet.review(tmp_path / "deal.txt", player="elder", effort=0.05)[-1]
+    assert verdict.action == "8C"
+    assert verdict.loss == pytest.approx(advice.values[advice.best] - conceded, abs=3)
+    assert 0 < verdict.stderr < verdict.loss / 3
+
+
+@pytest.mark.parametrize(
+    "standing", [{}, *({"me": 90, "opponent": 95, "deals_left": left} for left in (1, 3))]
+)
+def test_every_searched_figure_has_an_error_and_no_idle_card_beats_the_mix(standing):
+    advice = piquet.advise(eleven_winners().view(), **standing)
+    assert advice.method == "searched"
+    assert min(each.stderr for each in advice.options) >= 0.1
+    assert all(each["points_stderr"] >= 0.1 for each in (advice.prospects or {}).values())
+    assert max(advice.values.values()) < advice.values[advice.best] + 0.2
 
 
 def test_a_guess_is_not_valued_as_if_it_could_be_put_off():
@@ -207,7 +234,8 @@ def test_a_search_seldom_pays_to_mislead_and_its_values_hide_the_surcharge():
         paid.append(max(averaged.values()) - sum(mix[card] * averaged[card] for card in mix))
         spreads.append([np.ptp(list(each.values())) for each in (values, averaged)])
     assert np.mean(paid) < 0.1
-    assert np.divide(*np.mean(spreads, axis=0)) == pytest.approx(1, abs=0.15)
+    # A guess that is given up adds a little. The surcharge would treble them.
+    assert 0.85 < np.divide(*np.mean(spreads, axis=0)) < 1.4
 
 
 def test_a_search_comes_near_the_exact_value():

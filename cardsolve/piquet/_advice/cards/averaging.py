@@ -43,11 +43,13 @@ class ByHand(NamedTuple):
         hands: Those hands, which stand for all that are possible.
         drawn: The weight of each in a standard error. It is 0 unless the hand was drawn by lot.
         values: By card, the player's payoff against each.
+        errors: By card, the standard error of its mean that does not come from those lots.
     """
 
     hands: Hands
     drawn: Floats
     values: dict[str, Floats]
+    errors: dict[str, float]
 
 
 class Facts(NamedTuple):
@@ -199,7 +201,7 @@ class Averaging:
             values = self._searched(masks, values)
         drawn = np.sqrt(weights / most) * (len(hands.masks) > most)
         columns = dict(zip(self._actions, self._sign * values.T, strict=True))
-        return ByHand(Hands(masks, weights), drawn, columns)
+        return ByHand(Hands(masks, weights), drawn, columns, dict.fromkeys(columns, 0.0))
 
 
 def averaged_options(view: View, hands: Hands, settings: Settings) -> list[Option]:

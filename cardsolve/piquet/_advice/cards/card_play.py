@@ -1,13 +1,37 @@
 """Advice on a card, from the solved play of hidden cards."""
 
+import functools
 import math
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from cardsolve.piquet._advice.cards.averaging import ByHand
 from cardsolve.piquet._advice.options import Option
 from cardsolve.piquet._hidden.decision import Decision
+from cardsolve.piquet._model.inference import Hands
 from cardsolve.piquet._rules.cards import BIT, Cards, cards_in, rank_of
 
 EXACT, SEARCHED = "exact", "searched"
+
+
+class SolvedPlay(NamedTuple):
+    """The cards of one hand, solved.
+
+    Attributes:
+        options: Every legal card, the likeliest first.
+        opposing: The hands that they answer.
+        by_hand: Works out what some of the cards are worth against each of a sample of those.
+        method: As in an `Advice`.
+        note: Likewise.
+        exploitability: Likewise.
+    """
+
+    options: list[Option]
+    opposing: Hands
+    by_hand: Callable[[Cards], ByHand]
+    method: str
+    note: str
+    exploitability: float | None
 
 
 def card_mix(decision: Decision, hand: int) -> dict[str, float]:
@@ -16,12 +40,8 @@ def card_mix(decision: Decision, hand: int) -> dict[str, float]:
     return {card: chances[BIT[card]] for card in cards_in(hand) if chances.get(BIT[card])}
 
 
-def card_options(decision: Decision, hand: int) -> list[Option]:
-    """Every legal card: first the one that is played most, and of equal cards the highest."""
-    outlooks = decision.outlooks(hand)
-    options = [
-        Option(card, *outlooks[BIT[card]]) for card in cards_in(hand) if BIT[card] in outlooks
-    ]
+def in_order_of_merit(options: Iterable[Option]) -> list[Option]:
+    """First the card that is played most, and of equal cards the highest."""
 
     def merit(option: Option) -> tuple[float, float, int]:
         return round(option.probability or 0, 6), round(option.value, 6), rank_of(option.action)
@@ -29,18 +49,13 @@ def card_options(decision: Decision, hand: int) -> list[Option]:
     return sorted(options, key=merit, reverse=True)
 
 
-def solved_by_hand(decision: Decision, hand: int, cards: Cards) -> ByHand:
-    """What some of a hand's cards are worth against each opposing hand in the solve."""
+def _by_hand(decision: Decision, hand: int, cards: Cards) -> ByHand:
     values = {card: decision.against_each(hand, BIT[card]) for card in cards}
-    return ByHand(*decision.opposing_sample, values)
+    errors = {card: decision.search_error(hand, BIT[card]) for card in cards}
+    return ByHand(*decision.opposing_sample, values, errors)
 
 
-def method_of(decision: Decision) -> str:
-    """How a decision was reached, as `Advice.method` has it."""
-    return EXACT if decision.exact else SEARCHED
-
-
-def note_on(decision: Decision) -> str:
+def _note_on(decision: Decision) -> str:
     """How far a decision's figures can be trusted, for a player."""
     if decision.exploitability is not None:
         thousandths = max(1, math.ceil(1000 * decision.exploitability))
@@ -50,5 +65,19 @@ def note_on(decision: Decision) -> str:
         )
     return (
         "This is searched: a sample of both sides' hands is solved to the last trick, along the "
-        "lines that matter. The errors are those of the sample alone."
+        "lines that matter. The errors allow for that sample and for the lines left out."
+    )
+
+
+def play_of(decision: Decision, hand: int) -> SolvedPlay:
+    """What a solve says of one of the mover's hands."""
+    outlooks = decision.outlooks(hand)
+    legal = (card for card in cards_in(hand) if BIT[card] in outlooks)
+    return SolvedPlay(
+        options=in_order_of_merit(Option(card, *outlooks[BIT[card]]) for card in legal),
+        opposing=decision.opposing,
+        by_hand=functools.partial(_by_hand, decision, hand),
+        method=EXACT if decision.exact else SEARCHED,
+        note=_note_on(decision),
+        exploitability=decision.exploitability,
     )

@@ -7,6 +7,7 @@ payment, so the chances always agree with the value beside them.
 """
 
 import functools
+import math
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from cardsolve._engine.arrays import Floats, Ints
 from cardsolve.piquet._advice.cards.averaging import Averaging, ByHand
 from cardsolve.piquet._advice.prospects import Prospects, figures_after, prospect_of
 from cardsolve.piquet._advice.settings import Settings
+from cardsolve.piquet._hidden.effort import point_at
 from cardsolve.piquet._hidden.opening import positions_against
 from cardsolve.piquet._model.outlook import stakes_at
 from cardsolve.piquet._model.partie_chances import Counts, counting_stakes
@@ -23,6 +25,7 @@ from cardsolve.piquet._rules.rules import Standing
 from cardsolve.piquet._rules.view import View
 
 _ROUNDING = 0.01  # Payments that differ by less are the same.
+_A_WIN = 200  # The least that winning a partie pays over losing it.
 
 
 def _won_by(at: OpenPosition, winner: int) -> OpenPosition:
@@ -65,18 +68,20 @@ def card_prospects(
 ) -> Prospects:
     """Those of each card, from its payments against each opposing hand."""
     (masks, chances), actions = by_hand.hands, list(by_hand.values)
-    payoffs, sign = stakes_at(standing, settings.blueprint).payoffs, 1 if view.seat == ELDER else -1
+    stakes, sign = stakes_at(standing, settings.blueprint), 1 if view.seat == ELDER else -1
     usual = Averaging(view, actions, settings).looked_up(masks, counting_stakes())
     figures = np.empty((len(actions), len(masks), 4))
     positions, places = positions_against(view, masks)
     for place, position in enumerate(positions):
         ends, rows = possible_counts(position, len(view.hand)), places == place
         after = figures_after(ends, standing, view.seat, settings.blueprint)
-        pays = payoffs[ends].astype(np.float64)
+        pays = stakes.payoffs[ends].astype(np.float64)
         for column, paid in enumerate(by_hand.values.values()):
             counts = Counts.unpacked(usual[rows, column])
             figures[column, rows] = _explained(sign * paid[rows], counts, ends, pays, after)
-    return {
-        action: prospect_of(each, chances, by_hand.drawn)
-        for action, each in zip(actions, figures, strict=True)
-    }
+    prospects = {}
+    for action, each in zip(actions, figures, strict=True):
+        prospects[action] = prospect = prospect_of(each, chances, by_hand.drawn)
+        for name, worth in ("chance_stderr", _A_WIN), ("points_stderr", point_at(stakes)):
+            prospect[name] = math.hypot(prospect[name], by_hand.errors[action] / worth)
+    return prospects

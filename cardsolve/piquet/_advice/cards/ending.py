@@ -13,7 +13,7 @@ from cardsolve._core.memory import check_memory
 from cardsolve._core.notation import Text
 from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
-from cardsolve.piquet._advice.cards.card_play import card_options, method_of, note_on
+from cardsolve.piquet._advice.cards.card_play import play_of
 from cardsolve.piquet._advice.cards.ending_input import Question, question_of
 from cardsolve.piquet._advice.options import Advice
 from cardsolve.piquet._hidden.decision import Decision
@@ -130,18 +130,18 @@ class Ending:
                 f"{SEATS[seat]} is to play, and no hand of his range has "
                 f"{' '.join(cards_in(held)) or 'no cards'} left"
             )
-        decision = decision_after(self._solver, cards)
+        play = play_of(decision_after(self._solver, cards), held)
         return Advice(
             phase="play",
-            options=tuple(card_options(decision, held)),
+            options=tuple(play.options),
             unit=self._solver.question.unit(seat),
-            note=note_on(decision),
-            hands=len(decision.opposing.masks),
-            opponent=whereabouts(decision.opposing, cards),
+            note=play.note,
+            hands=len(play.opposing.masks),
+            opponent=whereabouts(play.opposing, cards),
             description=f"{SEATS[seat]} holds {' '.join(cards_in(held))}, and is to play.",
             seat=SEATS[seat].lower(),
-            method=method_of(decision),
-            exploitability=decision.exploitability,
+            method=play.method,
+            exploitability=play.exploitability,
         )
 
     def table(self, least: float = 1e-4) -> "pyarrow.Table":
