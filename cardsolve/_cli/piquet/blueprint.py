@@ -62,7 +62,7 @@ def table(
     print(f"Wrote {rows:,} rows to {printable(out)}.")
     print(f"Exploitability inside the abstraction: {exploitability:.4f} points a deal.")
     if part == "exchange":
-        print("That is the blueprint's. A player who fills out its plans by the crib loses more.")
+        print("That is the blueprint's. A player who follows its plans within the crib loses more.")
 
 
 def report(

@@ -12,7 +12,7 @@ from cardsolve._core.once import remember
 from cardsolve._core.public import public
 from cardsolve.piquet._crib.follow import follow
 from cardsolve.piquet._crib.lines import LAST_LINE, LINES, Line, laid_out
-from cardsolve.piquet._crib.turn import cards_to_keep, read_turn, seat_name
+from cardsolve.piquet._crib.turn import read_turn, seat_name
 from cardsolve.piquet._rules.cards import SEATS, Cards, read_hand, without
 from cardsolve.piquet._rules.rules import ELDERS_SHARE, discard_text
 
@@ -23,13 +23,15 @@ DIRECTIONS = (
     "Elder keeps seven cards. Younger keeps four more than Elder took, so usually nine. Go down "
     "your list, and keep each holding that you have, unless that would make too many: then pass "
     "it over whole. A card that is already kept may be part of it, and is not counted twice. Throw "
-    "what is left.",
+    "what is left. Some lines let you keep more and take fewer, but Elder must throw one card.",
     "Hold your longest suit on the left and your shortest on the right. Of two as long, the one "
     "with the higher top card goes first, or else the higher second card, and so on; if they are "
     "alike, the order is spades, hearts, diamonds, clubs. Where a line fits several holdings, try "
     "them from the left, and in one suit from the top. Try sets and pairs from aces down. A trio "
-    "is exactly three of a rank, and two aces exactly two. Honours are A K Q J T, and a quint is "
-    "a sequence of five.",
+    "is exactly three of a rank, and two aces exactly two. Honours are A K Q J T. A quint is a "
+    "sequence of five, a sixième of six and a septième of seven. A line that starts 'With' is only "
+    "for a hand that has that holding, or a longer one. Cards count 30 if they would score that "
+    "or more in the declarations, with every call good.",
 )
 
 
@@ -48,7 +50,7 @@ class Crib:
     Examples:
         >>> from cardsolve import piquet
         >>> piquet.crib()
-        <Crib: 12 holdings for Elder, and 8 for Younger>
+        <Crib: 20 holdings for Elder, and 17 for Younger>
     """
 
     elder: tuple[str, ...]
@@ -72,15 +74,15 @@ class Crib:
             InputError: If the hand is not twelve cards, or Elder cannot have taken so many.
         """
         cards, took = read_hand(hand), read_turn(seat, elder_took)
-        kept, _ = follow(self._lines(took), cards, cards_to_keep(took))
+        kept, _ = follow(self._lines(took), cards, took)
         return without(cards, kept)
 
     def _working(self, cards: Cards, elder_took: int) -> tuple[str, ...]:
         """How `discard` comes to its answer, in lines of text."""
-        lines, room = self._lines(elder_took), cards_to_keep(elder_took)
-        kept, steps = follow(lines, cards, room)
+        lines = self._lines(elder_took)
+        kept, steps = follow(lines, cards, elder_took)
         held = "  ".join(map(" ".join, laid_out(cards)))
-        text = [f"By the crib alone, {seat_name(elder_took).title()} keeps {room} of {held}:"]
+        text = [f"By the crib alone, {seat_name(elder_took).title()} keeps {len(kept)} of {held}:"]
         for number, tried in itertools.groupby(steps, lambda step: step.line):
             text.append(_numbered(number, lines[number - 1].words))
             for step in tried:

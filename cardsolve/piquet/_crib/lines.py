@@ -4,26 +4,41 @@ A crib is stored as the words of its lines, so what is printed is what is applie
 among these lines, and only what a player can see at a glance belongs here.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from cardsolve.piquet._rules.cards import RANKS, SUITS, Cards, in_order, of_suit, rank_of
+from cardsolve.piquet._rules.cards import HAND_SIZE, RANKS, SUITS, Cards, in_order, of_suit, rank_of
+from cardsolve.piquet._rules.count import BONUS_AT
+from cardsolve.piquet._rules.declarations import POINT, SEQUENCE, SET, everything, points_for
 
 Layout = list[Cards]  # A hand's suits from left to right, each from its top card down.
+Finder = Callable[[Layout], list[Cards]]  # Gives holdings, in the order in which they are tried.
 
 HONOURS = "AKQJT"
 _DOWNWARDS = RANKS[::-1]
 _QUINTS = [_DOWNWARDS[top : top + 5] for top in range(4)]
-_NUMBERS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
+_NUMBERS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 7: "seven"}
+# How a line ends, by the cards more than usual that it may keep.
+_ALLOWANCES = {
+    0: "",
+    1: ", even if you then keep one card too many",
+    2: ", even if you then keep two cards too many",
+    HAND_SIZE: ", however many cards you then keep",
+}
 
 
 class Line(NamedTuple):
     """One line of a crib."""
 
     words: str
-    holdings: Callable[[Layout], list[Cards]]  # In the order in which they are tried.
-    extra: int = 0  # How many cards more than usual may be kept for one of them.
+    find: Finder
+    extra: int = 0  # How many cards more than usual may be kept for one of its holdings.
+    condition: Finder | None = None  # The line applies only to a hand in which this finds one.
+
+    def holdings(self, layout: Layout) -> list[Cards]:
+        """Those that it names in a hand."""
+        return self.find(layout) if self.condition is None or self.condition(layout) else []
 
 
 def laid_out(cards: Cards) -> Layout:
@@ -84,6 +99,19 @@ def _sets(size: int, ranks: str, layout: Layout) -> list[Cards]:
     return [cards for cards in _by_rank(layout) if len(cards) == size and cards[0][0] in ranks]
 
 
+def _best_quatorze(layout: Layout) -> list[Cards]:
+    return _sets(4, HONOURS, layout)[:1]
+
+
+def _repique(layout: Layout) -> list[Cards]:
+    """The longest suit with every sequence and set, if they would make a repique."""
+    hand = in_order(card for suit in layout for card in suit)
+    picks = {POINT: (layout[0],), SEQUENCE: everything(SEQUENCE, hand), SET: everything(SET, hand)}
+    count = sum(points_for(kind, each) for kind, pick in picks.items() for each in pick)
+    cards = {card for pick in picks.values() for each in pick for card in each}
+    return [in_order(cards)] if count >= BONUS_AT else []
+
+
 def _every_card(layout: Layout) -> list[Cards]:
     return [(card,) for cards in _by_rank(layout) for card in cards]
 
@@ -112,6 +140,9 @@ def _suit_lines() -> list[Line]:
             partial(_sequences, 4, "AKQJ"),
         ),
         Line("A whole suit of five or more, headed by the ace", partial(_long_suits, 5, "A")),
+        Line("A whole suit of six or more, headed by the ace", partial(_long_suits, 6, "A")),
+        Line("A whole sequence of five or more, to the ace or king", partial(_sequences, 5, "AK")),
+        Line("A whole sequence of four or more, to the ace", partial(_sequences, 4, "A")),
         Line("A whole sequence", partial(_sequences, 3, RANKS)),
     ]
     for size, number in _NUMBERS.items():
@@ -139,24 +170,78 @@ def _suit_lines() -> list[Line]:
 
 
 def _set_lines() -> list[Line]:
-    sets = [
+    return [
         Line("A quatorze", partial(_sets, 4, HONOURS)),
+        Line("A quatorze of aces or kings", partial(_sets, 4, "AK")),
+        Line("A quatorze of aces, kings or queens", partial(_sets, 4, "AKQ")),
+        Line("Your best quatorze", _best_quatorze),
         Line("A trio of aces", partial(_sets, 3, "A")),
         Line("A trio of aces or kings", partial(_sets, 3, "AK")),
         Line("A trio of aces, kings or queens", partial(_sets, 3, "AKQ")),
         Line("Any trio", partial(_sets, 3, HONOURS)),
-    ]
-    pressing = [
-        Line(f"{line.words}, even if you then keep one card too many", line.holdings, extra=1)
-        for line in sets
-    ]
-    pairs = [
         Line("Two aces, two kings or two queens", partial(_sets, 2, "AKQ")),
         Line("Two honours of one rank", partial(_sets, 2, HONOURS)),
+        Line("Your longest suit, sequences and sets, if they count 30", _repique),
     ]
-    return [*sets, *pressing, *pairs]
 
 
-LINES = {line.words: line for line in (*_suit_lines(), *_set_lines())}
+_PLAIN = {line.words: line for line in (*_suit_lines(), *_set_lines())}
+
+# The holdings that may be worth taking fewer cards for.
+_VALUABLE = (
+    "Your longest suit, sequences and sets, if they count 30",
+    "A quatorze",
+    "Your best quatorze",
+    "A quatorze of aces or kings",
+    "A quatorze of aces, kings or queens",
+    "A trio of aces",
+    "A trio of aces or kings",
+    "A trio of aces, kings or queens",
+    "Any trio",
+    "A whole sequence",
+    "A whole sequence of four or more",
+    "A whole sequence of five or more",
+    "A whole sequence of six or more",
+    "A whole sequence of five or more, to the ace or king",
+    "A whole sequence of four or more, to the ace",
+    "A whole suit of five or more",
+    "A whole suit of six or more",
+    "A whole suit of five or more, headed by the ace",
+    "A whole suit of six or more, headed by the ace",
+    "A whole suit with four or more honours",
+    "Four or five of A K Q J T, or of K Q J T 9, in a suit",
+    "Four or five of the cards of any one quint",
+    "An ace",
+    "The honours of a suit in which you have the king",
+    "An ace, with any cards in sequence below it",
+)
+# What brings a repique or a capot near, so that other holdings are worth more beside it.
+_CONDITIONS = {
+    "a quatorze": "A quatorze",
+    "a quint": "A whole sequence of five or more",
+    "a sixième": "A whole sequence of six or more",
+    "a septième": "A whole sequence of seven or more",
+    "a suit of six": "A whole suit of six or more",
+    "a suit of seven": "A whole suit of seven or more",
+}
+
+
+def _every_line() -> Iterator[Line]:
+    yield from _PLAIN.values()
+    for line in map(_PLAIN.__getitem__, _VALUABLE):
+        for extra, ending in _ALLOWANCES.items():
+            if extra:
+                yield Line(line.words + ending, line.find, extra)
+            for name, needed in _CONDITIONS.items():
+                words = f"With {name}: {line.words[0].lower()}{line.words[1:]}{ending}"
+                yield Line(words, line.find, extra, _PLAIN[needed].find)
+
+
+LINES = {line.words: line for line in _every_line()}
+# Every crib starts with these, so that no other line or plan can crowd them out.
+FIRST_LINES = (
+    LINES["A quatorze of aces or kings"],
+    LINES["A whole sequence of five or more, however many cards you then keep"],
+)
 # Every crib ends with this, so that enough cards are always kept.
 LAST_LINE = Line("Single cards, the highest rank first", _every_card)

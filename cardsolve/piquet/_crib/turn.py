@@ -24,3 +24,8 @@ def seat_name(elder_took: int) -> str:
 def cards_to_keep(elder_took: int) -> int:
     """How many cards a seat keeps if it takes all that it may."""
     return HAND_SIZE - (TALON_SIZE - elder_took if elder_took else ELDERS_SHARE)
+
+
+def most_to_keep(elder_took: int, extra: int) -> int:
+    """How many it may keep by a line that allows `extra` cards. Elder must throw one."""
+    return min(cards_to_keep(elder_took) + extra, HAND_SIZE if elder_took else HAND_SIZE - 1)

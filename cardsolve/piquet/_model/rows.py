@@ -1,6 +1,6 @@
 """The blueprint's exchange as rows that a player can follow.
 
-A row names cards to keep and how many to take. The blueprint chooses among the other cards by
+A row names cards to keep and the most to take. The blueprint chooses among the other cards by
 thousands of fitted terms, which no person can do, so a row has him choose among them by the crib.
 """
 
@@ -16,6 +16,8 @@ from cardsolve.piquet._bits.bits import PACK_MASK
 from cardsolve.piquet._bits.random import Rng, draw_cards, new_rng
 from cardsolve.piquet._crib.crib import crib
 from cardsolve.piquet._crib.follow import follow
+from cardsolve.piquet._crib.lines import Line
+from cardsolve.piquet._crib.turn import cards_to_keep
 from cardsolve.piquet._model.abstraction import (
     EXCHANGE_BUCKET_NAMES,
     EXCHANGE_BUCKETS,
@@ -136,13 +138,17 @@ def named_cards(row: Row, hand: Cards) -> Cards:
 
 
 def players_discard(row: Row, hand: Cards) -> Cards:
-    """What a player throws by a row: he keeps the cards named, and fills the room by the crib.
+    """What a player throws by a row: he follows the crib, with the plan as one more line.
 
-    If they are too many, he applies the crib to them alone. He takes just as many as the row says.
+    A plan is for a whole bucket, and knows nothing of a great holding. So it comes after every line
+    that may keep more cards than usual, and the player may take fewer than it says.
     """
-    named, room = named_cards(row, hand), HAND_SIZE - row.take
-    lines = [line._replace(extra=0) for line in crib()._lines(row.elder_took)]
-    kept, _ = follow(lines, named, room) if len(named) > room else follow(lines, hand, room, named)
+    lines = crib()._lines(row.elder_took)
+    place = 1 + max(at for at, line in enumerate(lines) if line.extra)
+    plan = Line(row.keep, lambda _: [named_cards(row, hand)])
+    extra = HAND_SIZE - row.take - cards_to_keep(row.elder_took)
+    later = [line._replace(extra=extra) for line in (plan, *lines[place:])]
+    kept, _ = follow([*lines[:place], *later], hand, row.elder_took)
     return without(hand, kept)
 
 

@@ -1,135 +1,197 @@
-"""Fit the crib: choose and order its lines so that its discards from random hands are worth most.
+"""Fit the crib: choose and order its lines so that its discards lose little, and seldom much.
 
-Every discard of each hand is valued once, roughly, and the errors cancel over many hands. The list
-then grows by the best line in the best place. After each, every line in turn is taken out and the
-best put in, until that gains nothing.
+A discard costs what it loses, and beyond a few points the square of the excess too, so one blunder
+outweighs many small slips. The list grows by the best line in the best place. Then a few lines at a
+time are taken out and the best put in, and the change is kept if it gains.
 """
 
-import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._core import progress
-from cardsolve._core.workers import Workers
-from cardsolve.piquet._advice.exchange.halving import Trial, every_discard
+from cardsolve._engine.arrays import Floats, Ints
+from cardsolve._engine.jit import kernel, small
+from cardsolve.piquet._bits.bits import size
 from cardsolve.piquet._crib.crib import Crib
-from cardsolve.piquet._crib.lines import LAST_LINE, LINES, Line, laid_out
-from cardsolve.piquet._crib.turn import cards_to_keep
-from cardsolve.piquet._model.blueprint import blueprint
-from cardsolve.piquet._model.draws import Discarder
-from cardsolve.piquet._open.stakes import point_stakes
-from cardsolve.piquet._rules.cards import BIT, HAND_SIZE, PACK, Cards, cards_in, mask_of
+from cardsolve.piquet._crib.lines import FIRST_LINES, LAST_LINE, LINES, Finder, Line, laid_out
+from cardsolve.piquet._crib.turn import most_to_keep
+from cardsolve.piquet._rules.cards import BIT, HAND_SIZE, Cards
 from cardsolve.piquet._rules.rules import ELDERS_SHARE
+from cardsolve.piquet._tables.valuing import WHOLE_HAND, Valued, valued_hands
 
-HANDS, DEALS = 12_000, 128  # The hands of each seat, and the deals that value a hand's discards.
-LENGTHS = 12, 8  # Elder's lines and Younger's, before the last.
+HANDS = 6400  # The random hands of each seat.
+LENGTHS = 20, 17  # Elder's lines and Younger's, before the last.
+CHANGES = 120  # That are tried on each list.
 
-# A set of a hand's cards has a bit for each of its twelve places, with the lowest card first.
-Places = NDArray[np.uint16]
-_WHOLE_HAND = (1 << HAND_SIZE) - 1
+_MOST_REPLACED = 5  # Lines, in one change.
+_SMALL_LOSS, _STEEPNESS = 4, 1 / 3  # A greater loss also costs so much of its excess squared.
+# For each smaller number that Elder may take, Younger has this share of hands, of this weight.
+_SHORT_SHARE, _SHORT_WEIGHT = 0.05, 0.25
 
-
-class Valued(NamedTuple):
-    """Hands of one seat, with the discards that a crib can make from them."""
-
-    elder_took: int
-    hands: list[Cards]
-    values: NDArray[np.float32]  # In points, by hand and in the order of `every_discard`.
-
-
-def _sizes(elder_took: int) -> range:
-    """A crib takes all that it may, or one card fewer."""
-    most = HAND_SIZE - cards_to_keep(elder_took)
-    return range(most - 1, most + 1)
+_EVERY_LINE = [*LINES.values(), LAST_LINE]
+_NUMBER_OF = {line: number for number, line in enumerate(_EVERY_LINE)}
+_FINDERS = {find: at for at, find in enumerate(dict.fromkeys(line.find for line in _EVERY_LINE))}
 
 
-def valued_hands(elder_took: int, count: int) -> Valued:
-    """Deal some hands, always the same ones, and value their discards as advice does."""
-    rng = random.Random(f"crib {elder_took}")
-    exchange, stakes = blueprint()._exchange, point_stakes()
-    masks, values = [mask_of(rng.sample(PACK, HAND_SIZE)) for _ in range(count)], []
-    with Workers(1) as workers:
-        for seed, hand in enumerate(masks):
-            trial = Trial(exchange, stakes, Discarder(hand, elder_took, 0, 0), seed, workers)
-            discards = every_discard(hand, _sizes(elder_took))
-            values.append(trial.values(discards, DEALS, exact=False)[0].mean(axis=0))
-            progress.report("Valuing discards", (seed + 1) / count, f"{seed + 1} of {count}")
-    return Valued(elder_took, [*map(cards_in, masks)], np.array(values, np.float32))
+class _Sample(NamedTuple):
+    """The hands of one turn and every line, as the kernels take them."""
+
+    holdings: NDArray[np.uint16]  # By hand and finder: the places of each holding, and then 0.
+    lines: Ints  # By line: its finder, that of its condition, and the most cards that it keeps.
+    costs: NDArray[np.float32]  # By hand and the places kept.
 
 
-class Judge:
-    """Follows a list of lines in all the hands at once, and says what it is worth."""
-
-    def __init__(self, valued: Valued) -> None:
-        self._values, self._room = valued.values, cards_to_keep(valued.elder_took)
-        discards = every_discard(_WHOLE_HAND, _sizes(valued.elder_took))
-        self._column = np.zeros(_WHOLE_HAND + 1, np.intp)  # Of `values`, by the places kept.
-        self._column[_WHOLE_HAND ^ discards] = range(len(discards))
-        self._holdings = _holdings_in(valued.hands)
-
-    def kept(self, lines: list[Line]) -> Places:
-        """What each hand keeps."""
-        kept = np.zeros(len(self._values), np.uint16)
-        for line in *lines, LAST_LINE:
-            for holding in self._holdings[line]:
-                kept |= holding * (np.bitwise_count(kept | holding) <= self._room + line.extra)
-        return kept
-
-    def worth(self, lines: list[Line]) -> float:
-        """The mean value of the discards, in points."""
-        columns = self._column[self.kept(lines)]
-        return float(self._values[np.arange(len(columns)), columns].mean(dtype=np.float64))
-
-
-def _holdings_in(hands: list[Cards]) -> dict[Line, Places]:
-    """For each line: every hand's first holding, then its second, and so on, or else 0."""
-    layouts = [laid_out(hand) for hand in hands]
-    places = [
-        {card: 1 << at for at, card in enumerate(sorted(hand, key=BIT.__getitem__))}
-        for hand in hands
-    ]
-    holdings = {}
-    for line in *LINES.values(), LAST_LINE:
-        by_hand = [
-            [sum(place[card] for card in holding) for holding in line.holdings(layout)]
-            for layout, place in zip(layouts, places, strict=True)
-        ]
-        holdings[line] = np.array([*itertools.zip_longest(*by_hand, fillvalue=0)], np.uint16)
+def _holdings_in(hands: list[Cards]) -> NDArray[np.uint16]:
+    holdings = np.zeros((len(hands), len(_FINDERS), HAND_SIZE + 1), np.uint16)
+    for hand, by_finder in zip(hands, holdings, strict=True):
+        place = {card: 1 << at for at, card in enumerate(sorted(hand, key=BIT.__getitem__))}
+        layout = laid_out(hand)
+        for find, row in zip(_FINDERS, by_finder, strict=True):
+            found = [sum(place[card] for card in holding) for holding in find(layout)]
+            row[: len(found)] = found
     return holdings
 
 
-def _with_one_more(lines: list[Line]) -> Iterator[list[Line]]:
-    for line, place in itertools.product(LINES.values(), range(len(lines) + 1)):
-        if line not in lines:
-            yield [*lines[:place], line, *lines[place:]]
+def _sample_of(valued: Valued) -> _Sample:
+    def row(find: Finder, condition: Finder | None, extra: int) -> tuple[int, int, int]:
+        return _FINDERS[find], _FINDERS[condition or find], most_to_keep(valued.elder_took, extra)
+
+    lines = np.array([row(line.find, line.condition, line.extra) for line in _EVERY_LINE])
+    costs = valued.losses + _STEEPNESS * np.maximum(valued.losses - _SMALL_LOSS, 0) ** 2
+    costs *= valued.weights[:, None].astype(np.float32)
+    return _Sample(_holdings_in(valued.hands), lines, costs)
 
 
-def _improved(judge: Judge, lines: list[Line]) -> list[Line]:
-    """Move and replace lines, one at a time, for as long as that gains."""
-    for place in range(len(lines)):
-        best = max(_with_one_more(lines[:place] + lines[place + 1 :]), key=judge.worth)
-        if judge.worth(best) > judge.worth(lines):
-            return _improved(judge, best)
-    return lines
+@small
+def _applies(sample: _Sample, hand: int, line: int) -> bool:
+    finder, condition = sample.lines[line, 0], sample.lines[line, 1]
+    return bool(sample.holdings[hand, finder, 0] and sample.holdings[hand, condition, 0])
 
 
-def fitted_lines(judge: Judge, length: int) -> list[Line]:
+@small
+def _after_line(sample: _Sample, hand: int, line: int, kept: int) -> int:
+    """The places that a hand keeps once it has followed one more line."""
+    if _applies(sample, hand, line):
+        for holding in sample.holdings[hand, sample.lines[line, 0]]:
+            if not holding:
+                break
+            if size(kept | holding) <= sample.lines[line, 2]:
+                kept |= holding
+    return kept
+
+
+@small
+def _after_lines(sample: _Sample, hand: int, lines: Ints, kept: int) -> int:
+    for line in lines:
+        kept = _after_line(sample, hand, line, kept)
+    return kept
+
+
+@kernel
+def _follow(sample: _Sample, lines: Ints, kept: Ints) -> None:
+    for hand in range(len(kept)):
+        kept[hand] = _after_lines(sample, hand, lines, 0)
+
+
+@kernel
+def _add_gains(
+    sample: _Sample, lines: Ints, before: Ints, seen: Ints, ends: Ints, gains: Floats
+) -> None:
+    """Add to `gains`, by place and line, what a list gains by that line before that place.
+
+    The other arrays are working memory. `before` has what a hand keeps before each place. Many
+    lines leave it with the same cards, so by place and cards, `seen` has the last hand that was
+    followed on from there, and `ends` what it kept in the end.
+    """
+    for hand in range(len(sample.costs)):
+        for place in range(len(lines)):
+            before[place + 1] = _after_line(sample, hand, lines[place], before[place])
+        cost = sample.costs[hand, before[len(lines)]]
+        for line in range(gains.shape[1]):
+            if not _applies(sample, hand, line):
+                continue
+            kept = 0
+            for place in range(len(lines)):
+                if not place or before[place] != before[place - 1]:
+                    kept = _after_line(sample, hand, line, before[place])
+                if kept == before[place]:
+                    break  # It adds nothing here, and there is no more room later.
+                if seen[place, kept] != hand:
+                    seen[place, kept] = hand
+                    ends[place, kept] = _after_lines(sample, hand, lines[place:], kept)
+                gains[place, line] += cost - sample.costs[hand, ends[place, kept]]
+
+
+class Judge:
+    """Follows lists of lines in all the hands of one seat."""
+
+    def __init__(self, turns: Sequence[Valued]) -> None:
+        self._samples = list(map(_sample_of, turns))
+
+    @staticmethod
+    def _numbers(lines: Sequence[Line]) -> Ints:
+        return np.array([_NUMBER_OF[line] for line in (*lines, LAST_LINE)])
+
+    def kept(self, lines: Sequence[Line]) -> list[Ints]:
+        """By turn, the places that each hand keeps."""
+        places = [np.empty(len(sample.costs), np.int64) for sample in self._samples]
+        for sample, kept in zip(self._samples, places, strict=True):
+            _follow(sample, self._numbers(lines), kept)
+        return places
+
+    def cost(self, lines: Sequence[Line]) -> float:
+        """That of all the discards together."""
+        return sum(
+            float(sample.costs[np.arange(len(kept)), kept].sum(dtype=np.float64))
+            for sample, kept in zip(self._samples, self.kept(lines), strict=True)
+        )
+
+    def with_one_more(self, lines: list[Line]) -> list[Line]:
+        """A list with the best new line, in its best place after the `FIRST_LINES`."""
+        numbers = self._numbers(lines)
+        gains = np.zeros((len(numbers), len(LINES)))
+        for sample in self._samples:
+            seen, ends = np.full((2, len(numbers), WHOLE_HAND + 1), -1)
+            before = np.zeros(len(numbers) + 1, np.int64)
+            _add_gains(sample, numbers, before, seen, ends, gains)
+        gains[: len(FIRST_LINES)] = gains[:, numbers[:-1]] = -np.inf
+        place, number = divmod(int(gains.argmax()), len(LINES))
+        return [*lines[:place], _EVERY_LINE[number], *lines[place:]]
+
+
+def fitted_lines(judge: Judge, length: int, changes: int) -> list[Line]:
     """The best list of so many lines that the search finds."""
-    lines: list[Line] = []
-    while len(lines) < length:
-        lines = _improved(judge, max(_with_one_more(lines), key=judge.worth))
-        progress.report("Choosing lines", len(lines) / length, f"{len(lines)} of {length}")
+
+    def filled(lines: list[Line]) -> list[Line]:
+        while len(lines) < length:
+            lines = judge.with_one_more(lines)
+        return lines
+
+    lines, rng = filled([*FIRST_LINES]), random.Random(0)
+    for done in range(1, changes + 1):
+        free = lines[len(FIRST_LINES) :]
+        dropped = rng.sample(free, rng.randint(1, min(len(free), _MOST_REPLACED)))
+        changed = filled([line for line in lines if line not in dropped])
+        lines = min(lines, changed, key=judge.cost)
+        progress.report("Choosing lines", done / changes, f"{done} of {changes} changes")
     return lines
 
 
-def fit_crib(hands: int = HANDS, lengths: tuple[int, int] = LENGTHS) -> Crib:
-    """A crib for both seats. Younger's is fitted to the deals in which Elder takes five."""
-    elder, younger = (
-        tuple(line.words for line in fitted_lines(Judge(valued_hands(took, hands)), length))
-        for took, length in zip((0, ELDERS_SHARE), lengths, strict=True)
-    )
-    return Crib(elder, younger)
+def _turns_of_younger(hands: int) -> list[Valued]:
+    """Elder nearly always takes five."""
+    few = round(_SHORT_SHARE * hands)
+    short = [valued_hands(took, few, _SHORT_WEIGHT) for took in range(1, ELDERS_SHARE)]
+    return [*short, valued_hands(ELDERS_SHARE, hands)]
+
+
+def fit_crib(
+    hands: int = HANDS, lengths: tuple[int, int] = LENGTHS, changes: int = CHANGES
+) -> Crib:
+    """A crib for both seats."""
+    elder = fitted_lines(Judge([valued_hands(0, hands)]), lengths[0], changes)
+    younger = fitted_lines(Judge(_turns_of_younger(hands)), lengths[1], changes)
+    return Crib(tuple(line.words for line in elder), tuple(line.words for line in younger))

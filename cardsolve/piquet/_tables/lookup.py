@@ -29,7 +29,10 @@ _MEANINGS = {
     "aces": "how many it has",
     "spare": "sevens, eights and nines outside the point",
 }
-_PLANS = "A plan keeps the cards that it names, and the crib fills any room left."
+_PLANS = (
+    "A plan is one more line of the crib, after the last that lets you keep more cards than usual: "
+    "keep the cards that it names, if there is room."
+)
 _DOUBT = " A doubtful one did badly when it was checked: ask `piquet discard` instead."
 _RARE = 0.0001
 
@@ -40,11 +43,12 @@ class Plan(NamedTuple):
 
     Attributes:
         keep: What it keeps by name, or "crib" if it leaves everything to the crib.
-        take: How many cards it takes.
+        take: How many cards it takes. That is fewer than its row says if the crib keeps more.
         probability: How often to follow it.
         named: The cards that `keep` stands for in this hand.
-        discard: What a player throws, who keeps those and chooses among the rest by the crib.
-        solved: What the blueprint throws, which chooses among the rest by its fitted terms.
+        discard: What a player throws, who follows the crib with this plan as one more line.
+        solved: What the blueprint throws, as the opponent that advice expects. It is no advice: it
+            keeps to the row even where that breaks up a great holding.
         doubtful: Whether it lost over 2 points to the advice in every hand that it was checked in.
             Only the shipped blueprint's plans are checked.
 
@@ -107,14 +111,13 @@ class Lookup:
                 str(plan.take),
                 f"{plan.probability:.0%}",
                 discard_text(plan.discard),
-                "the same" if plan.solved == plan.discard else discard_text(plan.solved),
             ]
             for plan in self.plans
         ]
         return [
             Prose(f"{self.description} The hand shares its class with {share} of all hands:"),
             facts(traits),
-            Table(["Keep", "Take", "How often", "Throw", "The blueprint throws"], rows),
+            Table(["Keep", "Take", "How often", "Throw"], rows),
             Prose(_PLANS + _DOUBT * any(plan.doubtful for plan in self.plans)),
             Lines(self.working),
         ]
@@ -154,17 +157,18 @@ def look_up(
     exchange = chosen(blueprint)._exchange
     rows = sorted(rows_of_hand(exchange, took, cards), key=lambda row: -row.probability)
     checked = checked_examples(exchange, rows)
+    discards = [players_discard(row, cards) for row in rows]
     plans = tuple(
         Plan(
             keep=row.keep,
-            take=row.take,
+            take=len(thrown),
             probability=row.probability,
             named=named_cards(row, cards),
-            discard=players_discard(row, cards),
+            discard=thrown,
             solved=blueprints_discard(exchange, row, cards),
             doubtful=row in checked and checked[row].doubtful,
         )
-        for row in rows
+        for row, thrown in zip(rows, discards, strict=True)
     )
     return Lookup(
         seat=seat_name(took),

@@ -13,15 +13,15 @@ import cardsolve
 from cardsolve import piquet
 from cardsolve.piquet._crib import crib as _crib
 from cardsolve.piquet._crib.follow import follow
-from cardsolve.piquet._crib.lines import LAST_LINE, LINES
-from cardsolve.piquet._crib.turn import cards_to_keep
+from cardsolve.piquet._crib.lines import FIRST_LINES, LAST_LINE, LINES
 from cardsolve.piquet._model.abstraction import PLANS, SINKING_TRAITS
 from cardsolve.piquet._model.examples import Candidates, checked_examples
 from cardsolve.piquet._model.rows import every_row, plan_discard
 from cardsolve.piquet._rules.cards import PACK, cards_in, mask_of
 from cardsolve.piquet._tables import __main__ as writer
 from cardsolve.piquet._tables.choose import _HANDS, checked_example
-from cardsolve.piquet._tables.fit import LENGTHS, Judge, fit_crib, valued_hands
+from cardsolve.piquet._tables.fit import LENGTHS, Judge, fit_crib
+from cardsolve.piquet._tables.valuing import Valued, valued_hands
 
 ROOT = Path(__file__).parents[3]
 SMALL = ROOT / "tests/samples/piquet-blueprint-v1.zip"
@@ -46,9 +46,9 @@ def test_rows_are_distinct_and_looking_up_an_example_finds_its_row(path):
     for row in table.sample(200, random_state=0).itertuples():
         found = piquet.look_up(row.example, **turn(row), blueprint=blueprint)
         assert found.traits == {trait: getattr(row, trait) for trait in TRAITS}
-        (plan,) = (plan for plan in found.plans if plan[:2] == (row.keep, row.take))
-        assert (found.share, plan.probability) == (row.share, row.probability)
-        assert (" ".join(plan.discard), plan.doubtful) == (row.discard, row.doubtful)
+        assert found.share == row.share and len(row.discard.split()) <= row.take
+        plans = [(p.keep, p.probability, " ".join(p.discard), p.doubtful) for p in found.plans]
+        assert (row.keep, row.probability, row.discard, row.doubtful) in plans
 
 
 def test_plans_keep_what_they_name_and_add_up_to_the_blueprint():
@@ -56,11 +56,16 @@ def test_plans_keep_what_they_name_and_add_up_to_the_blueprint():
     for took in [*range(6)] * 40:
         hand = rng.sample(PACK, 12)
         found = piquet.look_up(hand, min(took, 1), elder_took=took or None)
+        lines = piquet.crib()._lines(took)
+        while not lines[-1].extra:
+            lines.pop()
+        first, _ = follow(lines, hand, took)
         by_table, by_blueprint = pd.Series(dtype=float), pd.Series(dtype=float)
         for plan in found.plans:
             kept = {*hand} - {*plan.discard}
             assert len(kept) == 12 - plan.take
-            assert kept >= {*plan.named} or kept < {*plan.named}
+            # What a plan names is thrown only if there was no room for it beside the first lines.
+            assert kept >= {*plan.named} or len({*plan.named, *first}) > len(kept)
             assert plan.keep != "crib" or plan.discard == found.crib
             by_table[str(plan.solved)] = by_table.get(str(plan.solved), 0) + plan.probability
         for number in range(len(PLANS)):
@@ -107,11 +112,17 @@ def test_the_shipped_examples_are_those_that_the_command_chooses():
         assert checked_example(row, candidates, shipped) == stored[row]
 
 
-def test_a_plan_that_breaks_a_quatorze_of_aces_is_marked_as_doubtful():
-    found = piquet.look_up("AS 8S AH 9H AD KD TD 8D 7D AC 9C 7C")
-    (plan,) = (plan for plan in found.plans if plan[:2] == ("point and sets", 5))
-    assert plan.doubtful and "AC" in plan.discard
-    assert "point and sets (doubtful)" in str(found) and "piquet discard" in str(found)
+@pytest.mark.parametrize("hand", ["AKQJT98.AK.AK.A", "AS 8S AH 9H AD KD TD 8D 7D AC 9C 7C"])
+def test_a_plan_takes_fewer_cards_rather_than_break_a_quatorze_of_aces(hand):
+    found = piquet.look_up(hand)
+    assert "point and sets" in [plan.keep for plan in found.plans]
+    assert not [card for plan in found.plans for card in plan.discard if card[0] == "A"]
+
+
+def test_a_doubtful_plan_is_marked(table):
+    row = next(table[table.doubtful].itertuples())
+    printed = str(piquet.look_up(row.example, **turn(row)))
+    assert f"{row.keep} (doubtful)" in printed and "piquet discard" in printed
     assert "doubtful" not in str(piquet.look_up(HAND))
 
 
@@ -150,14 +161,22 @@ def test_a_blueprint_that_never_sinks_has_no_exception(cli, tmp_path):
 
 @pytest.mark.parametrize("took", [0, 5])
 def test_the_fit_follows_every_line_as_a_player_does(took):
-    valued, rng = valued_hands(took, 30), random.Random(took)
-    judge = Judge(valued)
-    for _ in range(20):
-        lines = rng.sample([*LINES.values()], 8)
-        for hand, places in zip(valued.hands, judge.kept(lines).tolist(), strict=True):
+    valued, rng = valued_hands(took, 32), random.Random(took)
+    judge = Judge([valued])
+    for _ in range(40):
+        lines = rng.sample([*LINES.values()], 12)
+        for hand, places in zip(valued.hands, judge.kept(lines)[0].tolist(), strict=True):
             upwards = sorted(hand, key=lambda card: mask_of([card]))
-            kept, _ = follow([*lines, LAST_LINE], hand, cards_to_keep(took))
+            kept, _ = follow([*lines, LAST_LINE], hand, took)
             assert {*kept} == {card for at, card in enumerate(upwards) if places >> at & 1}
+
+
+def test_the_fit_finds_the_best_line_and_place_as_trying_each_does():
+    judge = Judge([valued_hands(0, 32)])
+    lines = [*FIRST_LINES, LINES["An ace"], LINES["Any trio"]]
+    tried = ([*lines[:at], line, *lines[at:]] for line in LINES.values() for at in (2, 3, 4))
+    least = min(judge.cost(each) for each in tried if len({*each}) == len(each))
+    assert judge.cost(judge.with_one_more(lines)) == pytest.approx(least)
 
 
 def test_the_command_writes_a_crib_that_beats_keeping_the_highest_cards(tmp_path, monkeypatch):
@@ -165,11 +184,11 @@ def test_the_command_writes_a_crib_that_beats_keeping_the_highest_cards(tmp_path
     assert (len(shipped.elder), len(shipped.younger)) == LENGTHS
     assert _crib.SHIPPED.read_text("utf-8") == _crib.crib_text(shipped)
     monkeypatch.setattr(_crib, "SHIPPED", tmp_path / "crib.json")
-    monkeypatch.setattr(writer, "fit_crib", lambda: fit_crib(hands=40, lengths=(3, 2)))
+    monkeypatch.setattr(writer, "fit_crib", lambda: fit_crib(hands=40, lengths=(5, 4), changes=3))
     monkeypatch.setattr("sys.argv", ["tables", "crib"])
     writer.main()
     written = json.loads((tmp_path / "crib.json").read_text("utf-8"))
-    assert (len(written["elder"]), len(written["younger"])) == (3, 2)
-    valued = valued_hands(0, 100)
-    unseen = Judge(valued._replace(hands=valued.hands[40:], values=valued.values[40:]))
-    assert unseen.worth([LINES[words] for words in written["elder"]]) > unseen.worth([]) + 1
+    assert (len(written["elder"]), len(written["younger"])) == (5, 4)
+    _, hands, weights, losses = valued_hands(0, 100)
+    unseen = Judge([Valued(0, hands[40:], weights[40:], losses[40:])])
+    assert unseen.cost([LINES[words] for words in written["elder"]]) < unseen.cost([]) / 2
