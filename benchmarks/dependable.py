@@ -22,15 +22,7 @@ FIRST_RUNS = {
     "truc advise": ["truc", "advise", "--hand", "7A9", "--history", "K A"],
     "solve kuhn_poker": ["solve", "kuhn_poker"],
     "piquet score": ["piquet", "score", SEAT],
-    "piquet open": [
-        "piquet",
-        "open",
-        "--leader",
-        "JC KH KS",
-        "--other",
-        "JD JH 7S",
-        "--leader-tricks=8",
-    ],
+    "piquet open": ["piquet", "open", "--leader=JC KH KS", "--other=JD JH 7S", "--leader-tricks=8"],
     "piquet advise": ["piquet", "advise", SEAT],
     "piquet discard": ["piquet", "discard", "--hand", HAND],
 }
