@@ -23,7 +23,7 @@ _ALGORITHM = updates.named("dcfr")
 _TIE_BREAK = 1e-30  # A weight that counts only where all others are 0.
 # A search's own error, as the benchmark `piquet-errors` finds it against exact solves: a least one
 # in points, and a share of what hidden cards add to a card's open-hand value.
-_LEAST_ERROR, _SHARE_IN_DOUBT = 0.1, 1 / 3
+LEAST_ERROR, _SHARE_IN_DOUBT = 0.1, 1 / 3
 
 
 class Outlook(NamedTuple):
@@ -144,7 +144,7 @@ class Decision:
         bit, value = self._model.stand_ins[card_bit], self.values(hand)[card_bit]
         found = self._best[game.first_rows[place, bit]] + game.surcharges[place, bit]
         added = abs(value - game.open_means[place, bit]) + abs(found - value)
-        return math.hypot(_LEAST_ERROR * self._model.care.point, _SHARE_IN_DOUBT * added)
+        return math.hypot(LEAST_ERROR * self._model.care.point, _SHARE_IN_DOUBT * added)
 
     def outlooks(self, hand: int) -> dict[int, Outlook]:
         """What each legal card is worth to a hand, by its bit."""

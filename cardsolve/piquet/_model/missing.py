@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from cardsolve._engine.arrays import Floats, Ints
 from cardsolve._engine.jit import kernel
-from cardsolve.piquet._bits.bits import first_subset, next_subset
+from cardsolve.piquet._bits.bits import COURTS, PACK_MASK, first_subset, next_subset, size
 from cardsolve.piquet._model.abstraction import Habits
 from cardsolve.piquet._model.plans import worth_of
 from cardsolve.piquet._rules.cards import TALON_SIZE, mask_of
@@ -48,18 +48,27 @@ def has_missing_cards(view: View) -> bool:
     return not (view.took[view.seat] or view.turned_up)
 
 
+class _Known(NamedTuple):
+    """What a seat knows of where the cards are."""
+
+    seat: int
+    own: int
+    unseen: int
+    other_took: int  # If the view says.
+    other_dealt: int  # Every card that the opponent may have been dealt.
+
+
 @kernel
 def _weigh(
     keeping: NDArray[np.float32],
-    seat: int,
-    own: int,
-    unseen: int,
+    known: _Known,
     hands: Ints,
     chances: Floats,
     odds: Floats,
     placings: Placings,
 ) -> None:
     """Add up each way to place the cards, by the odds of both discards. `odds` is scratch."""
+    seat, own, unseen, other_took, other_dealt = known
     missing = placings.missing
     for at in range(len(missing)):
         odds[at] = math.exp(worth_of(keeping[seat], own | missing[at], missing[at]))
@@ -68,10 +77,11 @@ def _weigh(
         cards = first_subset(out, USUAL_EXCHANGE[seat])
         while cards >= 0:
             place, thrown = np.searchsorted(missing, cards), out ^ cards
-            his = math.exp(worth_of(keeping[1 - seat], hands[number] | thrown, thrown))
-            weight = chances[number] * odds[place] * his
-            placings.of_missing[place] += weight
-            placings.of_hands[number] += weight
+            if size(thrown & other_dealt) >= other_took:
+                his = math.exp(worth_of(keeping[1 - seat], hands[number] | thrown, thrown))
+                weight = chances[number] * odds[place] * his
+                placings.of_missing[place] += weight
+                placings.of_hands[number] += weight
             cards = next_subset(cards, out)
 
 
@@ -82,6 +92,9 @@ def placings_of(view: View, habits: Habits, unseen: int, hands: Ints, chances: F
     placings = Placings(missing, np.zeros(len(missing)), np.zeros(len(hands)))
     # Nobody chose the cards that Younger left in the talon.
     keeping = habits.keeping if lacks_exchange(view) else np.zeros_like(habits.keeping)
-    odds = np.empty(len(missing))
-    _weigh(keeping, view.seat, mask_of(view.dealt), unseen, hands, chances, odds, placings)
+    other, dealt = 1 - view.seat, PACK_MASK
+    if view.blanche[other]:
+        dealt = mask_of(view.blanche_cards) or PACK_MASK ^ COURTS
+    known = _Known(view.seat, mask_of(view.dealt), unseen, view.took[other], dealt)
+    _weigh(keeping, known, hands, chances, np.empty(len(missing)), placings)
     return placings

@@ -95,5 +95,17 @@ def test_a_deal_without_its_exchange_is_advised_to_the_end_and_in_a_partie():
     deal = declared(piquet.Deal.of(WINNERS, YOUNGER))
     deal = played_until(deal, lambda deal: len(deal.played) == 18)
     advice = piquet.advise(deal.view(), me=40, opponent=60, deals_left=2, effort=0.01)
+    assert min(each.stderr for each in advice.options) >= 0.1
     assert advice.prospects.keys() == {*deal.view().actions}
     assert sum(advice.probabilities.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("shown", [False, True])
+def test_what_elder_threw_from_carte_blanche_is_not_sampled_as_left_in_the_talon(shown):
+    elder, younger = "AS TS 9S 8S 7S AH TH 9H 8H 7H AD TD", "KS QS JS 9D 8D 7D AC KC TC 9C 8C 7C"
+    talon, rules = "KH QH JH KD QD JD QC JC", piquet.Rules(blanche_shown=shown)
+    deal = piquet.Deal.of(elder, younger, talon, rules=rules).after("announce").after("pass")
+    deal = declared(deal.after("9S 8S 7S 8H 7H").after("nothing").after("leave")).after("AS")
+    # Younger holds every other small card, so whatever Elder has not seen is a court card.
+    for sample in samples_of(deal.view(), 20):
+        assert {card[0] for card in sample.dealt[12:]} <= {*"KQJ"}

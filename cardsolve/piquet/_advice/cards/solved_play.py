@@ -20,6 +20,7 @@ from cardsolve.piquet._advice.cards.card_play import (
 )
 from cardsolve.piquet._advice.options import Option, standard_errors
 from cardsolve.piquet._advice.settings import Settings
+from cardsolve.piquet._hidden.decision import LEAST_ERROR
 from cardsolve.piquet._hidden.effort import point_at
 from cardsolve.piquet._hidden.line import decision_for
 from cardsolve.piquet._model.inference import Hands, believed, evidence_of, fitting_the_calls
@@ -68,12 +69,13 @@ def _averaged(view: View, hands: Hands, settings: Settings) -> dict[str, Option]
     return _by_card(Averaging(view, view.actions, settings).options(hands))
 
 
-def _pooled(solved: list[Option], averaged: list[Option], overall: Option) -> Option:
+def _pooled(solved: list[Option], averaged: list[Option], overall: Option, point: float) -> Option:
     """One card: its open-hand value `overall`, and what the solves add to that in their samples."""
     gains = np.array([each.value - mean.value for each, mean in zip(solved, averaged, strict=True)])
     worst = min(each.worst for each in (*solved, overall))
     most = max(each.most for each in (*solved, overall))
-    searching = float(np.mean([each.stderr for each in solved]))
+    # Samples that are solved exactly, and agree, may still have missed something.
+    searching = max(float(np.mean([each.stderr for each in solved])), LEAST_ERROR * point)
     return Option(
         action=overall.action,
         value=float(np.clip(overall.value + gains.mean(), worst, most)),
@@ -118,11 +120,11 @@ def _sampled_play(view: View, settings: Settings) -> SolvedPlay:
     averaged = [_averaged(each, believed(each, habits), less) for each in views]
 
     opposing = believed(view, habits)
+    point = point_at(stakes_under(view.rules, view.standing, blueprint))
     pooled = [
-        _pooled([each[card] for each in solved], [each[card] for each in averaged], overall)
+        _pooled([each[card] for each in solved], [each[card] for each in averaged], overall, point)
         for card, overall in _averaged(view, opposing, settings).items()
     ]
-    point = point_at(stakes_under(view.rules, view.standing, blueprint))
     options = _mixed(pooled, _AS_GOOD * point)
 
     def by_hand(cards: Cards) -> ByHand:
