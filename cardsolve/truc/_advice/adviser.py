@@ -10,7 +10,7 @@ from cardsolve._core.errors import InputError
 from cardsolve.truc._advice import notes
 from cardsolve.truc._advice.advice import ON_PATH, Advice
 from cardsolve.truc._advice.against import Against, read_against
-from cardsolve.truc._advice.beliefs import SLIP, USUAL
+from cardsolve.truc._advice.beliefs import SLIP
 from cardsolve.truc._advice.first_trick import Bounds, FirstTrick, Play
 from cardsolve.truc._advice.options import tolerance
 from cardsolve.truc._advice.slips import Line, Lines
@@ -83,10 +83,8 @@ class Adviser:
                 assumed = notes.ANY_HAND if len(set(weights)) == 1 else notes.GIVEN_HANDS
         elif checked:
             line = self.lines.at(play, seat)
-            if line.slipped:
-                assumed = notes.SLIPPED
-            elif line.strategy is not self.stored and self._is_seldom(play, seat):
-                assumed = notes.SELDOM
+            if line.strategy is not self.stored:
+                assumed = notes.SLIPPED if line.slipped else notes.COARSE
         hand = number_of(self.payoffs.rules.ranks, position.hand)
         return Basis(
             line, line.strategy.spot(play), hand, self._reach(play, seat, hand), checked, assumed
@@ -154,9 +152,6 @@ class Adviser:
         """The line to look up. Only a habit can tell a raise for the whole game from mon reste."""
         play = respelt(position.play, sixes=False)
         return play if self._exploits else with_restes(self.payoffs, play)
-
-    def _is_seldom(self, play: Play, seat: int) -> bool:
-        return self.stored.frequency(self.stored.spot(play), seat) < USUAL
 
     def _reach(self, play: Play, seat: int, hand: int) -> float:
         spot = self.stored.spot(play)

@@ -16,9 +16,6 @@ SLIP = 1e-20
 # A line that he takes less often than about this is a slip. What CFR leaves there is mostly noise,
 # since so rare a line hardly counts towards exploitability.
 RARE = 1e-4
-# On a line that he takes more often than this, a subgame that is solved again finds much the range
-# that he has in the round's policy.
-USUAL = 0.01
 
 
 @functools.cache

@@ -8,8 +8,8 @@ SLIPPED = (
     "The solution (almost) never plays as your opponent has, so this was solved again. It assumes "
     "that he may hold anything, but most of all the hands that could gain by playing so."
 )
-SELDOM = (
-    "The solution seldom comes here, so this was solved again. It assumes that your opponent may "
+COARSE = (
+    "The solution is too coarse here, so this was solved again. It assumes that your opponent may "
     "hold anything, but most of all the hands that could gain by playing so."
 )
 ANY_HAND = "This assumes that your opponent plays so with any hand, and plays well from here on."

@@ -13,7 +13,6 @@ import numpy as np
 from cardsolve._core.haste import before
 from cardsolve._core.once import remember, weakly
 from cardsolve._engine.arrays import Floats
-from cardsolve.truc._advice.beliefs import USUAL
 from cardsolve.truc._advice.first_trick import Play, StoredSubgame, nodes_of
 from cardsolve.truc._advice.options import Options, Room, options_at, tolerance
 from cardsolve.truc._advice.strategy import MOST_SPOTS, Spot, Strategy
@@ -29,7 +28,9 @@ if TYPE_CHECKING:
 _MOST_SUBGAMES = 512  # That are remembered.
 # The part of a range whose poor actions may just be dropped. A very fine policy allows less.
 _NEGLIGIBLE = 1e-3
-_MANY_BLOCKED = 0.1  # As a part of the possible hands. Small packs often have so many.
+# A line is usual if the opponent takes it so often, and has many blocked hands if they are so large
+# a part of the possible ones, as they often are in a small pack.
+_USUAL, _MANY_BLOCKED = 0.01, 0.05
 # The first attempt at a subgame: its floor, and its accuracy as a part of `tolerance`.
 _FLOOR, _ACCURACY = 0.01, 0.06
 _MOST_ATTEMPTS = 5
@@ -123,7 +124,7 @@ class Lines:
         strategy, seat, play = self._start.strategy, spot.seat, spot.play
         possible = strategy.chances(spot, seat).any(axis=1)
         blocked = strategy.masses(play, seat)[possible] < strategy.least_mass(spot)
-        if strategy.frequency(spot, seat) < USUAL or blocked.mean() < _MANY_BLOCKED:
+        if strategy.frequency(spot, seat) < _USUAL or blocked.mean() < _MANY_BLOCKED:
             return False
         before("solving")
         from cardsolve.truc._solver.resolve import best_values
