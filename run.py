@@ -40,12 +40,15 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("cardsolve needs Python 3.11 or later.")
     if chore := CHORES.get("".join(arguments[:1])):
-        extras, command, folder = chore[0], [*chore[1:], *arguments[1:]], ROOT
+        extras, command, folder = chore[0], ["-m", *chore[1:], *arguments[1:]], ROOT
     else:
         extras = "[web]" if arguments[:1] == ["serve"] else ""
-        command, folder = ["cardsolve", *arguments], None
+        command, folder = ["-P", "-m", "cardsolve", *arguments], Path.cwd()
     install(extras)
-    with subprocess.Popen([PYTHON, "-m", *command], cwd=folder) as child:
+    os.chdir(folder)
+    if os.name == "posix":  # The command takes this process's place, and so gets its signals.
+        os.execv(PYTHON, [PYTHON, *command])
+    with subprocess.Popen([PYTHON, *command]) as child:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the child's to handle.
         return child.wait()
 

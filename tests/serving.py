@@ -29,11 +29,11 @@ class Reply(NamedTuple):
 
 
 class Server:
-    def __init__(self, games, *flags, port=0):
+    def __init__(self, games, *flags, port=0, program=("-m", "cardsolve"), **options):
         self.games = games
         command = "serve", "--no-browser", "--port", str(port), "--games", str(games), *flags
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "cardsolve", *command], stdout=subprocess.PIPE, text=True
+            [sys.executable, *program, *command], stdout=subprocess.PIPE, text=True, **options
         )
         self.url, port = re.search(r"(http://\S+:(\d+))/", self.process.stdout.readline()).groups()
         self.port = int(port)
