@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import cardsolve
-from cardsolve._cli import cache, prepare, serve, solve
+from cardsolve._cli import cache, prepare, serve, solve, startup
 from cardsolve._cli.guards import Command, Group, Program
 from cardsolve._cli.output import notices
 from cardsolve._cli.piquet import blueprint as piquet_solve
@@ -15,7 +15,6 @@ from cardsolve._cli.piquet import lookup as piquet_lookup
 from cardsolve._cli.piquet import play as piquet_play
 from cardsolve._cli.piquet.several import commands as several
 from cardsolve._cli.piquet.several import play as several_play
-from cardsolve._cli.startup import collect_seldom, tolerate_any_encoding
 from cardsolve._cli.truc import analysis as truc_analysis
 from cardsolve._cli.truc import commands as truc
 from cardsolve._cli.truc import play as truc_play
@@ -79,12 +78,14 @@ app.add_typer(_piquet, name="piquet")
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Run a command and exit: with 2 after bad input, and 130 after Ctrl-C.
+    """Run a command and exit: with 2 after bad input, and 130 after Ctrl-C, SIGTERM or SIGHUP.
 
     Without `arguments` they come from the command line, and the process is the command's own.
     """
     if arguments is None:
-        collect_seldom()
-        tolerate_any_encoding()
+        startup.keep_children_off_the_current_folder()
+        startup.stop_as_for_ctrl_c()
+        startup.collect_seldom()
+        startup.tolerate_any_encoding()
     with notices():
         app(arguments, prog_name="cardsolve")

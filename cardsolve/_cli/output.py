@@ -3,29 +3,30 @@
 import json
 import logging
 import sys
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
-import cardsolve
 from cardsolve._core import progress
 from cardsolve._core.display import printable
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from rich.progress import Progress, TaskID
-
-    from cardsolve._engine.solution import Solution
+    from rich.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 5
+_SECONDS_BEFORE_A_BAR = 1  # In a wait that reports nothing, as for another process.
+_BETWEEN_JOBS = progress.Update("Working", 0.0, "")
 
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # Looked up each time: a progress bar swaps the stream, to print above itself.
-        print(printable(record.getMessage()), file=sys.stderr)
+        with suppress(OSError):  # The terminal has been closed.
+            print(printable(record.getMessage()), file=sys.stderr)
 
 
 @contextmanager
@@ -42,56 +43,91 @@ def notices() -> Iterator[None]:
         log.setLevel(level)
 
 
-class _Bars:
-    """A bar for each running job on a terminal, and elsewhere a line every few seconds."""
+class _Display:
+    """One bar for a whole wait on a terminal, and elsewhere a line every few seconds.
 
-    def __init__(self, stack: ExitStack) -> None:
-        self._stack = stack
-        self._display: Progress | None = None
-        self._tasks: dict[str, TaskID] = {}
-        self._printed: dict[str, float] = {}
+    Both follow the outermost job. A terminal that has been closed stops no work.
+    """
+
+    def __init__(self) -> None:
+        self._jobs: dict[str, progress.Update] = {}  # Those under way, the outermost first.
+        self._bar: Progress | None = None
+        self._next_line = 0.0
+        self._lock = threading.Lock()  # Any thread may report that it is compiling.
+        self._closed = False
+        self._timer = threading.Timer(_SECONDS_BEFORE_A_BAR, self._appear)
+        if sys.stderr.isatty():
+            self._timer.start()
 
     def show(self, update: progress.Update) -> None:
-        if sys.stderr.isatty():
-            self._draw(update)
-        elif self._due(update):
-            print(f"{update.job}: {update.fraction:.0%} {update.detail}", file=sys.stderr)
+        with self._lock, suppress(OSError):
+            if sys.stderr.isatty():
+                self._note(update)
+                self._draw()
+            elif update.job != progress.COMPILING:  # Its one notice says all that is known.
+                self._print(update)
 
-    def _due(self, update: progress.Update) -> bool:
-        now = time.monotonic()
-        if update.fraction >= 1:  # The next job may be the outermost.
-            return self._printed.pop(update.job, None) is not None
-        if not self._printed:
-            self._printed[update.job] = now
-            return True
-        # Only the outermost job is worth a line.
-        if now - self._printed.get(update.job, now) < _SECONDS_BETWEEN_LINES:
-            return False
-        self._printed[update.job] = now
-        return True
+    def close(self) -> None:
+        self._timer.cancel()
+        with self._lock, suppress(OSError):
+            self._closed = True
+            if self._bar:
+                self._bar.stop()
 
-    def _draw(self, update: progress.Update) -> None:
-        if self._display is None:
+    def _appear(self) -> None:
+        with self._lock, suppress(OSError):
+            self._draw()
+
+    def _note(self, update: progress.Update) -> None:
+        """Keep a job's latest state. Its fraction is an estimate, and is not let fall."""
+        before = self._jobs.get(update.job, update)
+        self._jobs[update.job] = update._replace(fraction=max(before.fraction, update.fraction))
+        if update.fraction >= 1:
+            del self._jobs[update.job]
+
+    def _print(self, update: progress.Update) -> None:
+        outermost, now = next(iter(self._jobs), None), time.monotonic()
+        self._note(update)
+        if outermost is None:
+            due = update.fraction < 1
+        else:
+            due = update.job == outermost and (update.fraction >= 1 or now >= self._next_line)
+        if due:
+            self._next_line = now + _SECONDS_BETWEEN_LINES
+            job, fraction, detail = self._jobs.get(update.job, update)
+            print(f"{job}: {fraction:.0%} {detail}", file=sys.stderr)
+
+    def _draw(self) -> None:
+        if self._closed:
+            return
+        if self._bar is None:
             from rich.console import Console
             from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
             columns = "{task.description}", BarColumn(), "{task.fields[detail]}"
-            bars = Progress(
-                *columns, TimeElapsedColumn(), console=Console(stderr=True), transient=True
+            self._bar = Progress(
+                *columns,
+                TimeElapsedColumn(),
+                console=Console(stderr=True),
+                transient=True,
+                redirect_stdout=sys.stdout.isatty(),
             )
-            self._display = self._stack.enter_context(bars)
-        if update.job not in self._tasks:
-            self._tasks[update.job] = self._display.add_task(update.job, total=1, detail="")
-        task = self._tasks[update.job]
-        self._display.update(task, completed=update.fraction, detail=update.detail)
-        if update.fraction >= 1:
-            self._display.remove_task(self._tasks.pop(update.job))
+            self._bar.add_task("", total=None, detail="")
+            self._bar.start()
+        (job, fraction, detail), *inner = self._jobs.values() or [_BETWEEN_JOBS]
+        if inner:
+            detail += f" ({inner[-1].job})"
+        (task,) = self._bar.tasks
+        task.total = (
+            1 if fraction else None
+        )  # Without one the bar pulses. `update` cannot unset it.
+        self._bar.update(task.id, description=job, completed=fraction, detail=detail)
 
 
 @contextmanager
 def progress_bars() -> Iterator[None]:
     """Show the progress of any long job in the `with` block."""
-    with ExitStack() as stack, progress.listening(_Bars(stack).show):
+    with closing(_Display()) as display, progress.listening(display.show):
         yield
 
 
@@ -103,26 +139,3 @@ def print_json(result: dict[str, Any]) -> None:
 def print_written(path: "Path", as_json: bool) -> None:
     """Say that a file is ready."""
     print(json.dumps({"path": str(path)}) if as_json else f"Wrote {printable(path)}.")
-
-
-def check_plot(path: "Path | None") -> None:
-    """Refuse, before a solve, a plot that could not be made after it."""
-    if path is not None:
-        from cardsolve._plots import check_plot_path
-
-        check_plot_path(path)
-
-
-def finish_solve(
-    solution: "Solution", out: "Path | None", plot: "Path | None", as_json: bool
-) -> None:
-    """Write the files asked for, and print the value, the bounds and how they were reached."""
-    if out is not None:
-        solution.save(out)
-    if plot is not None:
-        cardsolve.plot_convergence(solution, plot)
-    fields = "value lower upper exploitability unit iterations seconds algorithm converged"
-    if as_json:
-        print_json({name: getattr(solution, name) for name in fields.split()})
-    else:
-        print(solution)

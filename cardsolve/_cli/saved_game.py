@@ -1,6 +1,7 @@
 """How a game in the terminal is set up, kept in a record and taken up again."""
 
 import itertools
+import os
 import random
 import shlex
 from collections import Counter
@@ -15,7 +16,7 @@ from cardsolve._cli.options import given
 from cardsolve._cli.sitting import sit
 from cardsolve._core.display import printable
 from cardsolve._core.errors import FileError, InputError
-from cardsolve._sitting.setup import Setup, stored_setup, text_in
+from cardsolve._sitting.setup import Setup, save_unless_changed, stored_setup, text_in
 from cardsolve._sitting.table import State, Table
 
 Resume = Annotated[Path | None, Option(help="Go on with the game in this record.")]
@@ -25,6 +26,20 @@ def setup_for(resume: Path | None, **flags: Any) -> Setup:
     """That of a resumed record, or else a new one. Any flag that is not None replaces its part."""
     stored = stored_setup(resume) if resume else None
     return (stored or Setup(random.SystemRandom().getrandbits(32)))._replace(**given(**flags))
+
+
+def whole_path(path: Path | None) -> str | None:
+    """A file's name for a `Setup`, which may be resumed from any folder."""
+    return None if path is None else str(path.absolute())
+
+
+def opponents_file(flag: str, named: Path | None, kept: str | None) -> Path | None:
+    """The file that a flag has `named`, or else the one that a resumed record has `kept`."""
+    if named or kept is None:
+        return named
+    if not os.path.isfile(kept):  # noqa: PTH113 - Path.is_file raises on a forbidden folder.
+        raise FileError(f"this game is played by {kept}, which is not there; give it with {flag}")
+    return Path(kept)
 
 
 def check_fresh(resume: Path | None, **flags: object) -> None:
@@ -101,22 +116,33 @@ def play_saved(
 ) -> None:
     """Play on, and keep the record.
 
-    A resumed record is added to, unless somebody has written in it: his words would be lost.
+    A resumed record is added to, unless it is read-only or somebody has written in it: his words
+    would be lost. If it changes during the game, the game stops.
     """
-    from cardsolve._core.files import write_text
+    from cardsolve._core.files import why_unwritable
 
     game, resume, record, review_flags = files
     if table.is_over(states[-1]):
         raise InputError(f"the game in {resume} is over; cardsolve {game} review judges it")
-    kept = stored_setup(resume) if resume and not record else None
-    in_place = resume and kept and text_in(resume) == table.text(states[-1]) + kept.comment()
+    kept = stored_setup(resume) if resume and not record and not why_unwritable(resume) else None
+    known = table.text(states[-1]) + kept.comment() if kept else ""
+    in_place = resume and kept and text_in(resume) == known
     stem = game.split()[-1]
     with nullcontext(resume) if resume and in_place else new_record(record, stem) as path:
         name, finished = shlex.quote(printable(path)), False
+        known = known if in_place else ""
+
+        def save(moves: str) -> None:
+            nonlocal known
+            if not save_unless_changed(path, known, text := moves + setup.comment()):
+                raise FileError(
+                    f"{path} has been changed elsewhere, as by a second game, so this step is not "
+                    "saved; --resume goes on from the record as it now stands"
+                )
+            known = text
+
         try:
-            finished = sit(
-                table, states, lambda text: write_text(path, text + setup.comment()), hints
-            )
+            finished = sit(table, states, save, hints)
         finally:
             if path.exists() and path.stat().st_size:
                 if not finished:

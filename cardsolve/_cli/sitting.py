@@ -35,7 +35,8 @@ def _ask(question: Question, hinting: bool) -> str:
             return _UNDO if word == _UNDO else _QUIT
         if word in ("hint", "?"):
             with progress_bars():
-                print(question.hint())
+                hint = question.hint()
+            print(hint)
         elif word == "help":
             print(Prose(question.help).as_text(), _COMMANDS, sep="\n")
         elif typed:

@@ -7,7 +7,8 @@ from typer import Argument, Option
 
 import cardsolve
 from cardsolve._cli import options
-from cardsolve._cli.output import check_plot, finish_solve, progress_bars
+from cardsolve._cli.output import progress_bars
+from cardsolve._cli.results import check_plot, finish_solve
 
 
 def solve(
@@ -64,6 +65,4 @@ def solve(
             threads=threads,
             **options.given(max_nodes=max_nodes),
         )
-    if export is not None:
-        solution.export(export)
-    finish_solve(solution, out, plot, as_json)
+    finish_solve(solution, out, plot, as_json, (solution.export, export))

@@ -4,6 +4,7 @@ import io
 import json
 import math
 import os
+import stat
 import zipfile
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -56,18 +57,32 @@ def same_file(first: FilePath, second: FilePath) -> bool:
         return len({os.path.normcase(os.path.realpath(path)) for path in (first, second)}) == 1
 
 
+def why_unwritable(path: Path) -> str | None:
+    """What plainly stands in the way of writing a file, if anything does."""
+    try:
+        mode = path.stat().st_mode
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except OSError as error:
+        return error.strerror
+    else:
+        if stat.S_ISDIR(mode):
+            return "it is a folder"
+        # The system would let a draft take its place, and would let root write anything.
+        if not (mode & 0o222 and os.access(path, os.W_OK)):
+            return "it is read-only"
+        if not stat.S_ISREG(mode):  # A pipe or a device is written in place.
+            return None
+    folder = (path.resolve() if path.is_symlink() else path).parent
+    if not folder.is_dir():
+        return f"there is no folder {folder}"
+    return None if os.access(folder, os.W_OK) else f"the folder {folder} is read-only"
+
+
 def check_writable(path: FilePath) -> None:
     """Refuse, before any long work, a path that plainly cannot be written."""
-    target = checked_path(path)
-    try:
-        if target.is_dir():
-            raise FileError(f"cannot write {target}: it is a folder")
-    except OSError as error:
-        raise FileError(f"cannot write {target}: {error.strerror}") from error
-    if not target.parent.is_dir():
-        raise FileError(f"cannot write {target}: there is no folder {target.parent}")
-    if not os.access(target.parent, os.W_OK):
-        raise FileError(f"cannot write {target}: the folder {target.parent} is read-only")
+    if reason := why_unwritable(target := checked_path(path)):
+        raise FileError(f"cannot write {target}: {reason}")
 
 
 @contextmanager

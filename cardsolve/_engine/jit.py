@@ -72,20 +72,26 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 
     def __init__(self) -> None:
         self._begun: set[int] = set()
+        self._kernel: int | None = None  # Its helpers compile within it. Numba does one at a time.
 
     def on_start(self, started: Any) -> None:
-        function = id(getattr(started.data.get("dispatcher"), "py_func", None))
-        if function not in _functions:
+        if (function := _compiled_in(started)) not in _functions:
             return
         if not self._begun:
-            _log.info("Compiling the solver. Later runs skip this.")
-        done, most = len(self._begun), len(_functions)
+            _log.info("Compiling the solver for this kind of task. Later runs skip this.")
         self._begun.add(function)
-        detail = f"{done} of at most {most} functions"
-        progress.report("Compiling", min(done / most, 0.99), detail, open_ended=True)
+        self._kernel = self._kernel or function
+        progress.report_compiling(f"function {len(self._begun)}")
 
     def on_end(self, ended: Any) -> None:
-        """The end of a compilation needs no notice."""
+        if _compiled_in(ended) == self._kernel:
+            self._kernel = None
+            progress.report_compiling("", over=True)
+
+
+def _compiled_in(compilation: Any) -> int:
+    """The id of the Python function that one of Numba's events is about."""
+    return id(getattr(compilation.data.get("dispatcher"), "py_func", None))
 
 
 event.register("numba:compile", _CompileNotice())

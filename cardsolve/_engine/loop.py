@@ -212,7 +212,7 @@ def _detail(exploitability: float, iterations: int) -> str:
 
 @contextlib.contextmanager
 def _uninterrupted() -> Iterator[None]:
-    """Hold back Ctrl-C, so that it never leaves an iteration half done."""
+    """Hold back Ctrl-C, so that it never leaves an iteration or a checkpoint half done."""
     handler = signal.getsignal(signal.SIGINT)
     if threading.current_thread() is not threading.main_thread() or not callable(handler):
         yield
@@ -270,9 +270,10 @@ class _Checkpoint:
             write_archive(path, header, self._engine.memory(), compress=False)
 
         try:
-            if self._named:
-                write(self.path)
-            else:
-                cache.keep(self.path, write)
+            with _uninterrupted():
+                if self._named:
+                    write(self.path)
+                else:
+                    cache.keep(self.path, write)
         except FileError as error:
             _log.warning("No checkpoint was kept: %s", error)

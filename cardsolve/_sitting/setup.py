@@ -1,4 +1,4 @@
-"""How a game was set up, as its record keeps it."""
+"""How a game was set up, as its record keeps it; and saving that record."""
 
 import json
 import random
@@ -19,12 +19,16 @@ class Setup(NamedTuple):
         against: The opponent's level or name, or his habits.
         seat: The user's, in the record's first deal.
         rubber: Whether Le Truc's game is one of a rubber.
+        policy: The file of Le Truc's policy that the opponent plays by, if one was given.
+        blueprint: The same for Piquet.
     """
 
     seed: int
     against: tuple[str, ...] = ("expert",)
     seat: int = 0
     rubber: bool = False
+    policy: str | None = None
+    blueprint: str | None = None
 
     def shuffler(self) -> random.Random:
         """A new generator for the deals, from the first."""
@@ -32,7 +36,8 @@ class Setup(NamedTuple):
 
     def comment(self) -> str:
         """The line for a record."""
-        return f"{_MARK}{json.dumps(self._asdict())}\n"
+        parts = {name: part for name, part in self._asdict().items() if part is not None}
+        return f"{_MARK}{json.dumps(parts)}\n"
 
 
 def text_in(path: Path) -> str:
@@ -40,6 +45,19 @@ def text_in(path: Path) -> str:
     from cardsolve._core.notation import record_text
 
     return record_text(path)
+
+
+def save_unless_changed(path: Path, known: str, text: str) -> bool:
+    """Write a record, unless it has changed from its `known` text. Return whether it is saved."""
+    from cardsolve._core import cache
+    from cardsolve._core.files import write_text
+
+    # The lock is kept in the cache, so that it leaves no file in the user's folder.
+    with cache.exclusive(cache.folder() / path.resolve().name):
+        if path.exists() and text_in(path) not in (known, text):
+            return False
+        write_text(path, text)
+    return True
 
 
 def _seats_at(text: str) -> int:
@@ -54,17 +72,19 @@ def _seats_at(text: str) -> int:
 def stored_setup(path: Path) -> Setup | None:
     """The setup that a record keeps, if it keeps one."""
     from cardsolve._core.checks import instance_of, items_of, true_or_false, whole_number
+    from cardsolve._core.files import checked_path
 
     if not (line := re.search(f"^{_MARK}(.*)", text := text_in(path), re.MULTILINE)):
         return None
     try:
-        seed, against, seat, rubber = Setup(**json.loads(line[1]))
+        seed, against, seat, rubber, *files = Setup(**json.loads(line[1]))
         names = items_of(against, "against must be a list")
         return Setup(
             instance_of(int, seed, "the seed must be a whole number"),
             tuple(instance_of(str, name, "against must list names") for name in names),
             whole_number("the seat", seat, 0, _seats_at(text) - 1),
             true_or_false("rubber", rubber),
+            *(None if file is None else str(checked_path(file)) for file in files),
         )
     except (ValueError, TypeError, RecursionError, InputError):
         raise InputError(

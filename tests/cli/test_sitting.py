@@ -21,7 +21,10 @@ NEW = {
 
 @pytest.fixture
 def play(cli, monkeypatch, capsys, tmp_path):
-    """Play with the first legal action, but type the words of `at` at those prompts."""
+    """Play with the first legal action, but type the words of `at` at those prompts.
+
+    A function in place of a word is called there.
+    """
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(SolvingAhead, "expect", lambda *_: None)
 
@@ -31,7 +34,8 @@ def play(cli, monkeypatch, capsys, tmp_path):
         def reply(prompt):
             shown.append(capsys.readouterr().out)
             prompts.append(prompt)
-            if word := dict(at).get(len(prompts)):
+            word = dict(at).get(len(prompts))
+            if word := word() if callable(word) else word:
                 return word
             if " cards (or" in prompt or "two cards" in prompt:
                 return re.findall(r"holding (\w\w)", "".join(shown))[-1]
@@ -102,6 +106,51 @@ def test_a_record_keeps_its_seed_and_opponent_under_any_line_ends(play, game, li
     for name in "plain.txt", "other.txt":
         play(game, "--resume", name, at={3: "quit"})
     assert Path("other.txt").read_text() == Path("plain.txt").read_text() != text
+
+
+@pytest.mark.parametrize("game", NEW)
+def test_a_game_that_is_resumed_twice_at_once_keeps_the_one_that_is_ahead(play, game):
+    for name in "ahead.txt", "both.txt":
+        shutil.copy(SAMPLES / f"{game}-stopped-v1.txt", name)
+    play(game, "--resume", "ahead.txt", at={4: "quit"})
+    ahead = Path("ahead.txt").read_text()
+
+    def overtake():
+        Path("both.txt").write_text(ahead)
+
+    outcome = play(game, "--resume", "both.txt", at={1: overtake})
+    assert outcome.status == 2 and "has been changed elsewhere" in outcome.err
+    assert Path("both.txt").read_text() == ahead
+
+
+def test_a_read_only_record_goes_on_in_a_new_file(play):
+    text = Path(shutil.copy(SAMPLES / "piquet-stopped-v1.txt", "old.txt")).read_text()
+    Path("old.txt").chmod(0o444)
+    assert "--resume piquet-1.txt" in play("piquet", "--resume", "old.txt", at={2: "quit"}).out
+    assert Path("old.txt").read_text() == text != Path("piquet-1.txt").read_text()
+
+
+@pytest.mark.parametrize(("game", "flag"), [("truc", "--policy"), ("piquet", "--blueprint")])
+def test_a_resumed_game_keeps_its_opponents_file(play, monkeypatch, game, flag):
+    sample = "truc-game-v1.zip" if game == "truc" else "piquet-blueprint-v1.zip"
+    mine = Path(shutil.copy(SAMPLES / sample, "mine.zip")).absolute()
+    flags = ["--against", "rules"]
+    if game == "truc":
+        rules = truc.GamePolicy(mine).rules
+        flags = ["--ranks", rules.ranks, "--copies", rules.copies, "--target", rules.target]
+    assert play(game, *flags, flag, "mine.zip", "--record", "a.txt", at={1: "quit"}).status == 0
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+
+    def resume(*flags):
+        return play(game, "--resume", "../a.txt", *flags, at={1: "quit"})
+
+    assert resume().status == 0
+    mine.rename("moved.zip")
+    assert f"mine.zip, which is not there; give it with {flag}" in resume().err
+    assert resume(flag, "moved.zip").status == 0
+    Path("moved.zip").write_text("spoilt")
+    assert "moved.zip is damaged" in resume().err
 
 
 def test_piquet_starts_from_a_chosen_seat_score_and_deal(play):

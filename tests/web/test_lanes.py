@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import threading
 import time
 from contextlib import closing
@@ -62,6 +63,10 @@ def test_a_lane_outlives_its_process():
         assert run(os.getpid) == first
         assert run(partial(os._exit, 1)).status == 503
         assert run(os.getpid).status == 200 and run(os.getpid) != first
+        idle = psutil.Process(int(run(os.getpid).body))
+        idle.kill()
+        until(lambda: not idle.is_running())
+        assert run(os.getpid).status == 200
 
 
 def test_slow_solves_queue_to_a_limit_and_hold_up_no_other_answer(tmp_path):
@@ -91,13 +96,17 @@ def test_a_server_that_is_killed_leaves_no_solve_behind(tmp_path):
         until(lambda: has_ended(worker))
 
 
-def test_ctrl_c_answers_those_who_wait_and_prints_no_traceback(tmp_path, capfd):
-    with Server(tmp_path) as server:
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_answers_those_who_wait_and_prints_no_traceback(tmp_path, capfd, name):
+    with Server(tmp_path, start_new_session=True) as server:
         clients = [server.connect() for _ in range(2)]
         for client in clients:
             client.request("POST", "/api/truc/advise", SLOW, JSON)
         until(lambda: workers_of(server))
         assert server.get("/").status == 200
+        send = os.kill if name == "SIGTERM" else os.killpg  # A terminal signals the worker too.
+        send(server.process.pid, getattr(signal, name))
+        server.process.wait()
     for client in clients:
         with closing(client):
             assert json.load(client.getresponse()) == {"error": "the server is stopping"}

@@ -13,6 +13,7 @@ from cardsolve._cli.output import (
     progress_bars,
 )
 from cardsolve._cli.piquet.commands import BlueprintFile, loaded
+from cardsolve._cli.results import write_result
 from cardsolve._core.display import printable
 
 
@@ -31,8 +32,7 @@ def solve(
         solved = cardsolve.piquet.solve(
             effort=effort, seed=seed, threads=threads, executor=executor
         )
-    if out is not None:
-        solved.save(out)
+    write_result(solved.save, out)
     if not as_json:
         print(solved)
         return

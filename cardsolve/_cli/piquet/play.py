@@ -26,8 +26,10 @@ from cardsolve._cli.saved_game import (
     Resume,
     check_fresh,
     dealt_from,
+    opponents_file,
     play_saved,
     setup_for,
+    whole_path,
 )
 from cardsolve._cli.startup import without_blas
 from cardsolve._core.errors import InputError
@@ -132,6 +134,7 @@ def play(
         seed=seed,
         against=None if against is None else (against,),
         seat=None if seat is None else read_seat(seat),
+        blueprint=whole_path(blueprint),
     )
     if resume:
         partie, played = _recorded(resume, target, (must_discard, blanche_shown, no_small_cards))
@@ -140,7 +143,8 @@ def play(
         rules = rules_of(must_discard, blanche_shown, target, no_small_cards)
         partie = _partie_at(rules, setup.seat, me, opponent, deals_left)
         played, given = [], [] if deal is None else [_chosen_deal(deal, setup, partie)]
-    table = PiquetTable(setup, partie, given, loaded(blueprint))
+    solved = loaded(opponents_file("--blueprint", blueprint, setup.blueprint))
+    table = PiquetTable(setup, partie, given, solved)
     files = Files("piquet", resume, record, f" --player {PLAYERS[table.user]}")
     play_saved(table, table.states(played), setup, files, hints)
 

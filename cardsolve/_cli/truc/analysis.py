@@ -2,6 +2,7 @@
 
 import dataclasses
 import runpy
+import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,7 @@ from cardsolve._cli.output import (
     print_written,
     progress_bars,
 )
+from cardsolve._cli.results import write_result
 from cardsolve._cli.truc.rounds import (
     Points,
     ScoreText,
@@ -42,6 +44,7 @@ def _function(place: str) -> Any:
     path, _, name = place.rpartition(":")
     if not Path(path).is_file():
         raise InputError(f"--function takes FILE.py:NAME, and there is no file in {place!r}")
+    sys.path.append(str(Path.cwd()))  # It may import the user's other modules.
     function = _guarded(runpy.run_path, path)(path).get(name)
     if not callable(function):
         raise InputError(f"{path} defines no function named {name!r}")
@@ -111,8 +114,7 @@ def exploit(
             max_risk=max_risk,
             changes=changes,
         )
-    if out is not None:
-        found.solution.save(out)
+    write_result(found.solution.save, out)
     if as_json:
         print_json({name: value for name, value in vars(found).items() if name != "solution"})
     else:

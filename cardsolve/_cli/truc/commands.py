@@ -10,13 +10,8 @@ from typer import Option
 import cardsolve
 from cardsolve._answers import truc as answers
 from cardsolve._cli import options
-from cardsolve._cli.output import (
-    check_plot,
-    finish_solve,
-    print_json,
-    print_written,
-    progress_bars,
-)
+from cardsolve._cli.output import print_json, print_written, progress_bars
+from cardsolve._cli.results import check_plot, finish_solve
 from cardsolve._cli.startup import without_blas
 from cardsolve._cli.truc.rounds import (
     Points,

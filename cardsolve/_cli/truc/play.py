@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,8 +17,10 @@ from cardsolve._cli.saved_game import (
     Resume,
     check_fresh,
     dealt_from,
+    opponents_file,
     play_saved,
     setup_for,
+    whole_path,
 )
 from cardsolve._cli.truc.ahead import SolvingAhead, likely_scores
 from cardsolve._cli.truc.rounds import Resolve, if_given, with_rules
@@ -125,15 +128,16 @@ def play(
         against=tuple(against) if against else None,
         seat=None if seat is None else checked_seat(seat),
         rubber=rubber or None,
+        policy=whole_path(policy),
     )
     if resume:
         start, setup = recorded_start(resume, if_given(rules), setup, starred=seat is None)
     else:
         start = _chosen_start(rules, setup, me, opponent, deal)
-    whole = _whole_policy(policy, start.game.rules)
+    whole = _whole_policy(opponents_file("--policy", policy, setup.policy), start.game.rules)
     other = functools.partial(_opponent, setup.against, start.game.rules, whole)
     other(0)  # Any fault in --against is reported before the game starts.
-    with SolvingAhead(start.game.rules) as ahead:
+    with closing(SolvingAhead(start.game.rules)) as ahead:
 
         def thinking(view: "truc.View", stake: int) -> None:
             if whole is None:
