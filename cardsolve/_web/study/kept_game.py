@@ -12,10 +12,9 @@ import filelock
 
 from cardsolve import piquet, truc
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import write_text
 from cardsolve._sitting import piquet as piquet_sitting
 from cardsolve._sitting import truc as truc_sitting
-from cardsolve._sitting.setup import Setup, stored_setup, text_in
+from cardsolve._sitting.setup import Setup, save_unless_changed, stored_setup, text_in
 from cardsolve._web.outcomes import Refusal
 
 NAME = re.compile(r"(truc|piquet)-[0-9a-f]{16}")
@@ -75,9 +74,8 @@ class KeptGame:
     def _save(self) -> None:
         text = self._table.text(self._states[-1]) + _STOPPED * self._stopped + self._setup.comment()
         with lock_of(self._path.parent):
-            if not self._path.is_file() or text_in(self._path) not in (self._text, text):
+            if not (self._path.is_file() and save_unless_changed(self._path, self._text, text)):
                 raise Refusal(409, _MOVED_ON)
-            write_text(self._path, text)
 
     def _take(self, action: str) -> None:
         self._states.append(self._table.after(self._states[-1], action))

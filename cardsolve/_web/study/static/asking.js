@@ -63,9 +63,10 @@ export class Asker {
       const jobs = await fetch(`/study/progress/${ticket}`).then(found => found.json()).catch(() => []);
       if (isDone || signal.aborted) return;
       const [job] = jobs, seconds = Math.round((Date.now() - started) / 1000);
-      const text = job ? `${WORDS[job.job] ?? job.job}: ${percent(job.fraction, 0)}` : waiting;
+      const name = job ? WORDS[job.job] ?? job.job : waiting;
+      const text = job?.fraction ? `${name}: ${percent(job.fraction, 0)}` : name;
       redraw(this.#box, make("label", {"aria-live": "off"}, `${text} (${seconds} s)`,
-        make("progress", job ? {value: job.fraction} : {})));
+        make("progress", job?.fraction ? {value: job.fraction} : {})));
       setTimeout(look, QUIET_MS);
     };
     setTimeout(look, QUIET_MS);
