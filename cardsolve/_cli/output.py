@@ -118,9 +118,8 @@ class _Display:
         if inner:
             detail += f" ({inner[-1].job})"
         (task,) = self._bar.tasks
-        task.total = (
-            1 if fraction else None
-        )  # Without one the bar pulses. `update` cannot unset it.
+        # Without a total the bar pulses, and `update` cannot unset one.
+        task.total = 1 if fraction else None
         self._bar.update(task.id, description=job, completed=fraction, detail=detail)
 
 

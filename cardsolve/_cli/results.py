@@ -3,11 +3,10 @@
 import logging
 import tempfile
 import uuid
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import cardsolve
 from cardsolve._cli.output import print_json
@@ -17,7 +16,7 @@ from cardsolve._core.errors import CardsolveError, FileError
 if TYPE_CHECKING:
     from cardsolve._engine.solution import Solution
 
-Write = Callable[[Path], Any]
+Save = Callable[[Path], None]
 
 _log = logging.getLogger("cardsolve")
 
@@ -30,7 +29,7 @@ def check_plot(path: Path | None) -> None:
         check_plot_path(path)
 
 
-def _rescued(save: Write) -> Path | None:
+def _rescued(save: Save) -> Path | None:
     """Save a result in the cache, or else in the temporary folder."""
     name = f"result-{uuid.uuid4().hex[:8]}.zip"
     cache.keep(path := cache.folder() / name, save)
@@ -43,31 +42,34 @@ def _rescued(save: Write) -> Path | None:
     return None
 
 
-def write_result(
-    save: Write, out: Path | None, others: Sequence[tuple[Write, Path | None]] = ()
-) -> None:
-    """Save a result to `out`, and then write its other files. A path of None is passed over.
+@contextmanager
+def keeping(save: Save, out: Path | None = None) -> Iterator[None]:
+    """Save a result to any `out`, and keep it while the `with` block writes other files from it.
 
     After any failure, or Ctrl-C, the user is told of a file that holds the result.
     """
     saved = None
-    for write, path in (save, out), *others:
-        if path is None:
-            continue
-        try:
-            write(path)
-        except BaseException as error:
-            kept = "The result could not be kept elsewhere"
-            if saved := saved or _rescued(save):
-                kept = f"The result is kept in {saved}, which cardsolve.load reads"
-            if not isinstance(error, Exception):
-                _log.warning("%s.", kept)
-                raise
-            cause = (
-                error if isinstance(error, CardsolveError) else f"cannot write {path}: {error!r}"
-            )
-            raise FileError(f"{cause}. {kept}") from error
-        saved = out
+    try:
+        if out is not None:
+            save(out)
+            saved = out
+        yield
+    except BaseException as error:
+        kept = "The result could not be kept elsewhere"
+        if saved := saved or _rescued(save):
+            kept = f"The result is kept in {saved}, which cardsolve.load reads"
+        if not isinstance(error, Exception):
+            _log.warning("%s.", kept)
+            raise
+        cause = error if isinstance(error, CardsolveError) else f"writing failed with {error!r}"
+        raise FileError(f"{cause}. {kept}") from error
+
+
+def save_result(save: Save, out: Path | None) -> None:
+    """Save a result to any `out`, or elsewhere if that fails."""
+    if out is not None:
+        with keeping(save):
+            save(out)
 
 
 def finish_solve(
@@ -75,13 +77,15 @@ def finish_solve(
     out: Path | None,
     plot: Path | None,
     as_json: bool,
-    *others: tuple[Write, Path | None],
+    export: Callable[[], object] | None = None,
 ) -> None:
     """Write the files asked for, and print the value, the bounds and how they were reached."""
-    if plot is not None:
-        others += ((partial(cardsolve.plot_convergence, solution), plot),)
     try:
-        write_result(solution.save, out, others)
+        with keeping(solution.save, out):
+            if export is not None:
+                export()
+            if plot is not None:
+                cardsolve.plot_convergence(solution, plot)
     finally:
         if not as_json:  # With --json, an error is the one object.
             print(solution)

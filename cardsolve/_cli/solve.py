@@ -1,5 +1,6 @@
 """`cardsolve solve`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -65,4 +66,4 @@ def solve(
             threads=threads,
             **options.given(max_nodes=max_nodes),
         )
-    finish_solve(solution, out, plot, as_json, (solution.export, export))
+    finish_solve(solution, out, plot, as_json, partial(solution.export, export) if export else None)

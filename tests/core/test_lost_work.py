@@ -212,6 +212,7 @@ def kept_in(outcome):
         "solve {} --algorithm lp --plot full.svg --json",
         "solve {} --algorithm lp --export full.csv --out mine.zip",
         "truc solve --points --ranks 2 --out full.zip",
+        "truc table --points --ranks 2 --out full.csv",
     ],
 )
 def test_a_result_is_kept_when_its_file_fails_after_the_solve(cli, empty_cache, command):

@@ -13,7 +13,7 @@ from cardsolve._cli.output import (
     progress_bars,
 )
 from cardsolve._cli.piquet.commands import BlueprintFile, loaded
-from cardsolve._cli.results import write_result
+from cardsolve._cli.results import save_result
 from cardsolve._core.display import printable
 
 
@@ -32,7 +32,7 @@ def solve(
         solved = cardsolve.piquet.solve(
             effort=effort, seed=seed, threads=threads, executor=executor
         )
-    write_result(solved.save, out)
+    save_result(solved.save, out)
     if not as_json:
         print(solved)
         return

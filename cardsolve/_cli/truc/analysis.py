@@ -17,11 +17,12 @@ from cardsolve._cli.output import (
     print_written,
     progress_bars,
 )
-from cardsolve._cli.results import write_result
+from cardsolve._cli.results import save_result
 from cardsolve._cli.truc.rounds import (
     Points,
     ScoreText,
     check_one_score,
+    keeping_if_for_points,
     round_of_table,
     solved_round,
     with_rules,
@@ -114,7 +115,7 @@ def exploit(
             max_risk=max_risk,
             changes=changes,
         )
-    write_result(found.solution.save, out)
+    save_result(found.solution.save, out)
     if as_json:
         print_json({name: value for name, value in vars(found).items() if name != "solution"})
     else:
@@ -185,7 +186,8 @@ def sheet(
         else:
             found = cardsolve.truc.rules_of_thumb(solution, wanted)
     if out is not None:
-        write_text(out, sheet_page(found))
+        with keeping_if_for_points(solution, points):
+            write_text(out, sheet_page(found))
     if as_json:
         print_json(dataclasses.asdict(found) | {"notes": found.notes})
     else:
@@ -203,5 +205,7 @@ def report(
 ) -> None:
     """Write one self-contained page of charts, with the cheat sheet and an explorer."""
     with progress_bars():
-        cardsolve.truc.report(solved_round(score, points, rules, base), out)
+        solution = solved_round(score, points, rules, base)
+        with keeping_if_for_points(solution, points):
+            cardsolve.truc.report(solution, out)
     print_written(out, as_json)

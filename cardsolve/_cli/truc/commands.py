@@ -19,6 +19,7 @@ from cardsolve._cli.truc.rounds import (
     ScoreText,
     check_one_score,
     chosen_score,
+    keeping_if_for_points,
     solved_round,
     with_rules,
 )
@@ -200,7 +201,9 @@ def table(
     with progress_bars():
         solution = solved_round(score, points, rules)
         kept = solution._selection(0.0 if every else min_reach)
-        rows, exploitability = solution._export(out, kept), solution._analyst.exploitability()
+        with keeping_if_for_points(solution, points):
+            rows = solution._export(out, kept)
+        exploitability = solution._analyst.exploitability()
     if as_json:
         about = {"unit": solution.unit, "exploitability": exploitability}
         print_json({"path": str(out), "rows": rows} | kept._asdict() | about)

@@ -2,12 +2,14 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 import cardsolve
+from cardsolve._cli.results import keeping
 from cardsolve._core.errors import InputError
 from cardsolve._sitting.house_rules import SWITCH_HELP
 
@@ -85,6 +87,11 @@ def solved_round(
             raise InputError(f"{no_others}: {base} is for {saved.rules}, and you gave {rules}")
         return saved._for_the_pack_of(rules) if rules.sixes else saved
     return _solved(chosen_score(text, points), rules)
+
+
+def keeping_if_for_points(solution: "truc.Solution", points: bool) -> AbstractContextManager[None]:
+    """Keep a round for points if writing from it fails. The cache holds any other already."""
+    return keeping(solution.save) if points else nullcontext()
 
 
 def _solved(score: tuple[int, int] | None, rules: "truc.Rules") -> "truc.Solution":
