@@ -10,13 +10,8 @@ from typer import Option
 import cardsolve
 from cardsolve._answers import truc as answers
 from cardsolve._cli import options
-from cardsolve._cli.output import (
-    check_plot,
-    finish_solve,
-    print_json,
-    print_written,
-    progress_bars,
-)
+from cardsolve._cli.output import print_json, print_written, progress_bars
+from cardsolve._cli.results import check_plot, finish_solve
 from cardsolve._cli.startup import without_blas
 from cardsolve._cli.truc.rounds import (
     Points,
@@ -24,6 +19,7 @@ from cardsolve._cli.truc.rounds import (
     ScoreText,
     check_one_score,
     chosen_score,
+    keeping_if_for_points,
     solved_round,
     with_rules,
 )
@@ -205,7 +201,9 @@ def table(
     with progress_bars():
         solution = solved_round(score, points, rules)
         kept = solution._selection(0.0 if every else min_reach)
-        rows, exploitability = solution._export(out, kept), solution._advised.exploitability()
+        with keeping_if_for_points(solution, points):
+            rows = solution._export(out, kept)
+        exploitability = solution._advised.exploitability()
     if as_json:
         about = {"unit": solution.unit, "exploitability": exploitability}
         print_json({"path": str(out), "rows": rows} | kept._asdict() | about)
