@@ -52,6 +52,21 @@ print(numba.njit(made["double"])(Tally().total))
     assert "Compiling" not in outcome.err
 
 
+def test_an_untested_numba_needs_none_of_its_private_parts(python):
+    program = """
+import numba
+from numba.core import codegen, compiler
+numba.njit(lambda: 0)()  # Numba's own modules take what they need of these.
+numba.version_info = numba.version_info._replace(short=(1, 0))
+del codegen.JITCodeLibrary, compiler.Compiler
+
+from cardsolve._engine.jit import helper
+double = helper(lambda x: 2 * x)
+print(numba.njit(lambda: double(21))())
+"""
+    assert python("-c", program).out == "42\n"
+
+
 def test_no_global_state_is_changed(python):
     program = f"""
 import gc, logging, os, random, signal, sys, threading, warnings
