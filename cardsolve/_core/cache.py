@@ -19,6 +19,7 @@ import platformdirs
 
 from cardsolve._core.drafts import clear_drafts
 from cardsolve._core.errors import FileError, InputError
+from cardsolve._core.locks import file_lock
 
 Content = TypeVar("Content")
 
@@ -103,12 +104,11 @@ def discard(path: Path) -> None:
 
 def _remove(path: Path) -> bool:
     """Remove an entry and its lock, unless it is being made."""
-    import filelock
-
     try:
-        with filelock.FileLock(_lock_of(path)).acquire(blocking=False):
+        with file_lock(_lock_of(path)).acquire(blocking=False):
             discard(path)
-        _lock_of(path).unlink(missing_ok=True)
+            with suppress(OSError):  # Once it is released, the file may be another's lock.
+                _lock_of(path).unlink()
     except OSError:  # A filelock.Timeout is one.
         return False
     return not path.exists()
@@ -179,16 +179,13 @@ def workshop(path: Path) -> Iterator[Path]:
 @contextmanager
 def exclusive(path: Path) -> Iterator[bool]:
     """Make an entry in one process at a time. Gives whether another had to be waited for."""
-    import filelock
-
     waited = False
     with ExitStack() as stack:
         try:
-            _lock_of(path).parent.mkdir(parents=True, exist_ok=True)
-            lock = filelock.FileLock(_lock_of(path))
+            lock = file_lock(_lock_of(path))
             try:
                 stack.enter_context(lock.acquire(blocking=False))
-            except filelock.Timeout:
+            except TimeoutError:
                 _log.info("Waiting for another process that is making %s.", path.name)
                 stack.enter_context(lock.acquire())
                 waited = True

@@ -15,23 +15,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+from cardsolve._core.locks import try_lock
+
 _DRAFT = re.compile(r"\.cardsolve-[0-9a-f]{32}\.part")
 _ABANDONED_SECONDS = 3600  # Without locks, how long a draft must have lain untouched.
 
 
-def _lock(file: int, wait: bool) -> bool | None:
-    """Lock an open file until it closes. False if another has it; None if there are no locks."""
-    if sys.platform == "win32":
-        return None
-    import fcntl
-
-    try:
-        fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    except OSError:  # Some network folders have none.
-        return None
-    return True
+def _lock(stream: IO[bytes]) -> bool | None:
+    """As `try_lock`, but Windows goes without: it cannot rename or remove a file that is open."""
+    return None if sys.platform == "win32" else try_lock(stream)
 
 
 def clear_drafts(folder: Path) -> None:
@@ -43,7 +35,7 @@ def clear_drafts(folder: Path) -> None:
     for draft in drafts:
         with suppress(OSError):
             with draft.open("rb") as stream:
-                free = _lock(stream.fileno(), wait=False)
+                free = _lock(stream)
                 if free:
                     draft.unlink()
             if free is None and time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
@@ -68,8 +60,8 @@ def drafting(target: Path) -> Iterator[IO[bytes]]:
         draft = target.with_name(f".cardsolve-{uuid.uuid4().hex}.part")
         try:
             with draft.open("xb") as stream:
-                locked = _lock(stream.fileno(), wait=True)
-                if not draft.exists():  # Another writer cleared it up before it was locked.
+                locked = _lock(stream)
+                if locked is False or not draft.exists():  # Another writer took it for abandoned.
                     continue
                 with suppress(FileNotFoundError):
                     _inherit(draft, target.stat())
