@@ -7,15 +7,14 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.middleware.cors import CORSMiddleware
 from starlette.exceptions import HTTPException
 
 import cardsolve
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import suggestion
 from cardsolve._web.api import piquet, truc
-from cardsolve._web.desk import NOTICES_HEADER, Desk, response_of
-from cardsolve._web.guards import Guards
+from cardsolve._web.desk import Desk, response_of
+from cardsolve._web.guards import Guards, Origin
 from cardsolve._web.outcomes import Refusal, failure
 from cardsolve._web.study import drill, explorer, games, pages
 
@@ -74,7 +73,9 @@ async def _with_a_desk(app: FastAPI) -> AsyncIterator[None]:
         app.state.desk.close()
 
 
-def make_app(folder: Path, hosts: Sequence[str], origins: Sequence[str], anywhere: bool) -> FastAPI:
+def make_app(
+    folder: Path, hosts: Sequence[str], origins: Sequence[Origin], anywhere: bool
+) -> Guards:
     """The application, which keeps games in a `folder`. `Guards` explains the rest."""
     app = FastAPI(
         title="cardsolve",
@@ -92,12 +93,4 @@ def make_app(folder: Path, hosts: Sequence[str], origins: Sequence[str], anywher
     app.add_exception_handler(RequestValidationError, _on_bad_body)
     app.add_exception_handler(HTTPException, _on_bad_route)
     app.add_exception_handler(Refusal, _on_refusal)
-    if origins:
-        app.add_middleware(
-            CORSMiddleware,
-            allow_origins=origins,
-            allow_methods=["GET", "POST"],
-            expose_headers=[NOTICES_HEADER],
-        )
-    app.add_middleware(Guards, hosts=hosts, origins=origins, anywhere=anywhere)
-    return app
+    return Guards(app, hosts, origins, anywhere)  # Outside FastAPI, whose own 500 needs CORS too.

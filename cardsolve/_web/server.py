@@ -16,16 +16,15 @@ from cardsolve._core.checks import quoted
 from cardsolve._core.display import printable
 from cardsolve._core.errors import FileError, InputError
 from cardsolve._web.app import make_app
-
-_NAME = r"[a-z0-9_.-]+"
+from cardsolve._web.guards import Origin, origin_in
 
 
 class _Server(uvicorn.Server):
     """On Ctrl-C it answers those who wait for a solve, where uvicorn's own would wait too."""
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        app: Any = self.config.app
-        app.state.desk.give_up()
+        guards: Any = self.config.app
+        guards.app.state.desk.give_up()
         await super().shutdown(sockets)
 
 
@@ -44,15 +43,14 @@ def _listener(host: str, port: int) -> socket.socket:
     return socket.socket(family, kind, protocol, bound.detach())
 
 
-def _checked_origin(text: str) -> str:
-    origin = text.lower().removesuffix("/")
-    if not re.fullmatch(rf"[a-z][a-z0-9+.-]*://({_NAME}|\[[0-9a-f:]+\])(:[0-9]+)?", origin):
+def _checked_origin(text: str) -> Origin:
+    if not (origin := origin_in(text)):
         raise InputError(f"an origin is written as https://example.org:8080, not {quoted(text)}")
     return origin
 
 
 def _checked_name(text: str) -> str:
-    if not re.fullmatch(_NAME, text.lower()):
+    if not re.fullmatch(r"[a-z0-9_.-]+", text.lower()):
         raise InputError(f"--allow-host takes a name alone, like example.org, not {quoted(text)}")
     return text
 
@@ -73,12 +71,12 @@ def run(
     origins: Sequence[str],
 ) -> None:
     """Do what `cardsolve serve` says."""
-    hosts, origins = [host, *map(_checked_name, hosts)], [*map(_checked_origin, origins)]
+    hosts, allowed = [host, *map(_checked_name, hosts)], [*map(_checked_origin, origins)]
     folder = _games_folder(games)
     with _listener(host, port) as listener:
         name, port = listener.getsockname()[:2]
         address = ipaddress.ip_address(name)
-        app = make_app(folder, hosts, origins, anywhere=not address.is_loopback)
+        app = make_app(folder, hosts, allowed, anywhere=not address.is_loopback)
         name = "localhost" if address.is_unspecified else f"[{name}]" if ":" in name else name
         url = f"http://{name}:{port}/"
         print(f"The study table is at {url} until you press Ctrl-C.")

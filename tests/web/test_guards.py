@@ -11,6 +11,7 @@ import pytest
 from serving import JSON, Server
 
 from cardsolve._web import limits
+from cardsolve._web.guards import origin_in
 
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 ADVISE, BODY = "/api/truc/advise", '{"hand": "7 A 9"}'
@@ -69,15 +70,47 @@ def test_it_listens_on_loopback_and_answers_to_no_other_name_or_origin(server):
 
 def test_a_name_and_an_origin_can_be_allowed_for_the_api_alone(tmp_path):
     app = "https://app.example"
-    with Server(tmp_path, "--allow-origin", f"{app}/", "--allow-host", "Cards.example") as server:
+    flags = "--allow-origin", f"{app}:443/", "--allow-host", "Cards.example"
+    with Server(tmp_path, *flags) as server:
         assert server.get("/", Host="cards.example:8000").status == 200
+        assert (
+            server.get("/", Host="cards.example:443", Origin="https://cards.example").status == 200
+        )
         asking = {"Access-Control-Request-Method": "POST", "Origin": app}
         asking["Access-Control-Request-Headers"] = "content-type"
         assert server.send("OPTIONS", ADVISE, None, asking).status == 200
-        reply = server.send("POST", ADVISE, BODY, JSON | {"Origin": app})
-        assert (reply.status, reply.headers["Access-Control-Allow-Origin"]) == (200, app)
-        assert server.get("/study/games", Origin=app).error[0] == 403
-        assert server.get("/api/truc/odds", Origin="https://other.example").error[0] == 403
+        for status, body, headers in [
+            (200, BODY, JSON),
+            (400, "{}", JSON),
+            (400, BODY, JSON | {"Host": "strange.example"}),
+            (413, " " * (limits.BODY_BYTES + 1), JSON),
+            (413, iter([b" " * 40_000] * 2), JSON),
+            (415, BODY, {"Content-Type": "text/plain"}),
+        ]:
+            reply = server.send("POST", ADVISE, body, headers | {"Origin": app})
+            assert (reply.status, reply.headers["Access-Control-Allow-Origin"]) == (status, app)
+            assert "Retry-After" in reply.headers["Access-Control-Expose-Headers"]
+        for path, origin in [
+            ("/study/games", app),
+            ("/api/truc/odds", "https://other.example"),
+            ("/api/truc/odds", "http://app.example"),
+            ("/api/truc/odds", f"{app}:80"),
+        ]:
+            reply = server.get(path, Origin=origin)
+            assert (reply.error[0], reply.headers["Access-Control-Allow-Origin"]) == (403, None)
+
+
+@pytest.mark.parametrize(
+    ("typed", "sent"),
+    [
+        ("HTTP://App.example:80/", "http://app.example"),
+        ("http://localhost:03000", "http://localhost:3000"),
+        ("https://[0:0::1]:443", "https://[::1]"),
+        ("capacitor://localhost/", "capacitor://localhost"),
+    ],
+)
+def test_an_origin_matches_what_a_browser_sends_for_it(typed, sent):
+    assert origin_in(typed) == origin_in(sent) is not None
 
 
 def test_what_cannot_be_served_is_said_at_the_start(cli, tmp_path, monkeypatch):
