@@ -47,7 +47,12 @@ def _text_of(path: FilePath) -> str:
 
 def _from_file(path: FilePath, max_nodes: int) -> Source:
     text, suffix = _text_of(path), Path(path).suffix.lower()
-    if suffix in _GAMBIT_SUFFIXES or re.match(r"\s*[EN]FG\s+\d", text):
+    is_gambit_text = re.match(r"\s*[EN]FG\s+\d", text)
+    if not is_gambit_text and (suffix == ".gbt" or "<gambit:document" in text[:1000]):
+        raise InputError(
+            f"{path} is a Gambit workbook: open it in Gambit, and export it as .efg or .nfg"
+        )
+    if is_gambit_text or suffix in _GAMBIT_SUFFIXES:
         tokens = Tokens(path, text)
         if tokens.skip("NFG"):
             return read_nfg(tokens, max_nodes)

@@ -92,7 +92,7 @@ class _Reader:
         `known` has each such thing, with where its description starts and stops.
         """
         tokens, start = self._tokens, self._tokens.at
-        is_described = tokens.words[start].startswith(('"', "{"))
+        is_described = tokens.at_description()
         if key not in known:
             if not is_described:
                 raise tokens.error(f"{what} is used before it is described", start - 1)
@@ -141,9 +141,12 @@ class _Reader:
     def _paid_after(self, paid: Payoffs) -> Payoffs:
         """Read a node's outcome, which adds to those above it."""
         number = self._tokens.whole("the outcome's number, or 0 for none")
-        if not number:
+        if number:
+            more = self._described(self._outcomes, number, f"outcome {number}", self._read_outcome)
+        elif self._tokens.at_description():  # GTLib2 numbers its outcomes from 0.
+            more = self._read_outcome()
+        else:
             return paid
-        more = self._described(self._outcomes, number, f"outcome {number}", self._read_outcome)
         return more if paid is _NOTHING else (paid[0] + more[0], paid[1] + more[1])
 
     def _leaf(self, paid: Payoffs) -> End:

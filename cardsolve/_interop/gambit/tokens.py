@@ -67,6 +67,10 @@ class Tokens:
         word = self.words[self.at]
         return len(word) > 1 and word[0] == '"'
 
+    def at_description(self) -> bool:
+        """Whether the next word opens the description of an information set or an outcome."""
+        return self.words[self.at].startswith(('"', "{"))
+
     def label(self, what: str) -> str:
         """Text in quotes."""
         if not self.at_label():

@@ -2,6 +2,8 @@
 
 import decimal
 import functools
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -15,6 +17,7 @@ from cardsolve._interop.labels import distinct
 
 _MOST_PART = 10**9  # OpenSpiel's reader holds each part of a fraction in 32 bits.
 _EXACT = decimal.Context(prec=1000)  # Enough for a sum of any doubles.
+_LATIN_ACCENTS = re.compile(r"(?<=[A-Za-z])[\u0300-\u036f]+")
 
 
 @functools.lru_cache(1 << 12, typed=True)
@@ -51,9 +54,16 @@ def _payoffs(payoff: float | Fraction, total: float) -> str:
 
 
 def _plain(name: object) -> str:
-    """A label's text. Not every reader knows escapes or control characters, so it does without."""
+    """A label's text: printable ASCII with single spaces, as Gambit demands, and no escapes.
+
+    A Latin letter loses its accents, and any other character outside ASCII is spelt out.
+    """
     text = " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
-    return printable(" ".join(text.split())).replace('"', "'").replace("\\", "/")
+    if not text.isascii():
+        unaccented = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", text))
+        text = unicodedata.normalize("NFC", unaccented)
+    text = printable(" ".join(text.split())).encode("ascii", "backslashreplace").decode()
+    return text.replace('"', "'").replace("\\", "/")
 
 
 def _labels(moves: Sequence[object]) -> list[str]:
@@ -79,7 +89,8 @@ def _lines(game: Source) -> Iterator[str]:
             known, moves = sets[int(turn.player)], list(turn.actions)
             if turn.information not in known:
                 name = _plain(f"{len(known) + 1}: {turn.information}")
-                name += " (again)" * (name in names)  # For OpenSpiel, even the other player's.
+                if name in names:  # For OpenSpiel, it must differ even from the other player's.
+                    name += " (again)"
                 names.add(name)
                 listed = " ".join(_labels(moves))
                 known[turn.information] = f'{len(known) + 1} "{name}" {{ {listed} }}'

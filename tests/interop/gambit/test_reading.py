@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -26,6 +27,16 @@ NUMBERED = """NFG 1 R "" { "A" "B" }
 { { "up" "down" } { "l" "" "l" } }
 { { "" 3, -3 } { "" -2, 2 } { "" -1, 1 } { "" 1, -1 } }
 1 2 3 4 1 0
+"""
+# As GTLib2 writes: its outcomes count from 0, and a bare 0 still means none.
+FROM_ZERO = """EFG 2 R "" { "A" "B" }
+p "" 1 1 "" { "u" "d" } 0
+p "" 2 1 "" { "l" "r" } 0
+t "" 0 "" { 3, -3 }
+t "" 1 "" { -1, 1 }
+p "" 2 1 "" { "l" "r" } 0
+t "" 2 "" { -2, 2 }
+t "" 3 "" { 1, -1 }
 """
 
 
@@ -126,6 +137,23 @@ def test_both_forms_of_a_strategic_game(solved, text, columns):
 def test_a_fault_is_given_with_its_line(solved, text, old, new, message):
     with pytest.raises(InputError, match=message):
         solved(text.replace(old, new))
+
+
+def test_an_outcome_numbered_zero_pays_what_it_lists(solved):
+    assert solved(FROM_ZERO).value == pytest.approx(1 / 7)
+    assert solved(re.sub(r't "" \d', 't "" 0', FROM_ZERO)).value == pytest.approx(1 / 7)
+    with_a_toll = FROM_ZERO.replace('"d" } 0', '"d" } 0 "toll" { -1 1 }')
+    assert solved(with_a_toll).value == pytest.approx(1 / 7 - 1)
+
+
+@pytest.mark.parametrize("name", ["game.gbt", "GAME.GBT", "game.xml", "renamed.efg"])
+def test_a_workbook_is_to_be_exported(name, tmp_path):
+    (tmp_path / name).write_text(
+        '<?xml version="1.0" encoding="UTF-8"?>\n<gambit:document version="0.1">\n'
+        f"<game><efgfile>\n{BLUFF}</efgfile></game></gambit:document>"
+    )
+    with pytest.raises(InputError, match=r"a Gambit workbook.*export it as \.efg or \.nfg"):
+        cardsolve.solve(tmp_path / name)
 
 
 def test_the_limits(solved, monkeypatch):

@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -42,6 +43,7 @@ GAMES = {
     "other numbers": lottery([Fraction(1, 2), 0.25, 0.25], [Fraction(1, 3), True, Decimal("0.1")]),
     "control characters": Choice("a\0b\x1b\n", ["\0", "\x01", "\n", "", "\ud800"]),
     "alike as text": Choice('"\\', [1, "1", 'a"', "a'", "a b", "a  b"]),
+    "beyond ASCII": Choice("né\xa0\u0301 ♠\x7f", ["é", "e", "e\u0301", "♠", "が", "か", "😀"]),
     "one name for both players": Written(PENNIES),
 } | {f"random {seed}": random_game(seed) for seed in range(20)}
 
@@ -72,6 +74,23 @@ def test_chances_sum_to_exactly_one_as_gambit_demands(name, tmp_path):
     cardsolve.write_efg(GAMES[name], tmp_path / "game.efg")
     listed = (tmp_path / "game.efg").read_text().splitlines()[1].partition("{")[2].split()
     assert sum(map(Fraction, listed[1:6:2])) == 1
+
+
+@pytest.mark.parametrize("name", ["control characters", "alike as text", "beyond ASCII"])
+def test_labels_are_printable_ascii_with_single_spaces_as_gambit_demands(name, tmp_path):
+    cardsolve.write_efg(GAMES[name], tmp_path / "game.efg")
+    labels = re.findall('"([^"]+)"', (tmp_path / "game.efg").read_text().replace('""', ""))
+    assert len(labels) > 8
+    assert [label for label in labels if not re.fullmatch("[!-~]+( [!-~]+)*", label)] == []
+
+
+def test_a_title_and_labels_beyond_ascii_stay_legible(tmp_path):
+    text = 'NFG 1 R "Écarté" { "" "" } { { "cœur" "à ♠" } { "égal" } } 1 -1 2 -2'
+    (tmp_path / "a.nfg").write_text(text, "utf-8")
+    cardsolve.write_efg(tmp_path / "a.nfg", tmp_path / "a.efg")
+    assert (tmp_path / "a.efg").read_text("ascii").startswith('EFG 2 R "Ecarte"')
+    actions = cardsolve.solve(tmp_path / "a.efg", algorithm="lp").table()["action"].to_pylist()
+    assert actions == ["c/u0153ur", "a /u2660", "egal"]
 
 
 def test_a_constant_sum_stays(tmp_path):
