@@ -141,7 +141,7 @@ def _game_and_policy(game: Any, policy: Any, max_nodes: int) -> tuple[WholeGame,
         forms = "a solution, a mapping, a pair of mappings or an OpenSpiel policy"
         mixes = mixes_in(policy, f"a policy must be {forms}")
         with opened(game, max_nodes) as source:
-            return source.read(max_nodes), mixes
+            return source.read_with(mixes, max_nodes)
 
     asked: tuple[dict[str, Any], dict[str, Any]] = {}, {}
 

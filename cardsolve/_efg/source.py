@@ -6,6 +6,7 @@ from typing import Any
 
 from cardsolve._efg.builder import Builder, pack_end
 from cardsolve._efg.form import WholeGame
+from cardsolve._efg.policies import Mixes
 from cardsolve._efg.protocol import Chance, Decision, End, Game, Turn
 from cardsolve._efg.size import MAX_DEPTH, Meter, too_deep, too_large
 from cardsolve._efg.turns import actions_of, moves_of, not_a_turn, outcomes_of, payoff_of
@@ -63,6 +64,10 @@ class Source(ABC):
         builder, meter = Builder(on_new_set), Meter(self, max_nodes)
         meter.finish(self._walk(builder, meter))
         return builder.finish(self.total)
+
+    def read_with(self, mixes: Mixes, max_nodes: int) -> tuple[WholeGame, Mixes]:
+        """The game, and a user's mixes under the keys of its information sets."""
+        return self.read(max_nodes), mixes
 
     def _walk(self, builder: Builder, meter: Meter) -> int:
         """Tell the builder of every decision and every end, and return the number of nodes."""
