@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -34,16 +35,31 @@ def mixes_in(given: Any, expected: str) -> Mixes:
     return pair[0], pair[1]
 
 
-def checked_mix(
-    mix: Any, player: int, information: str, actions: tuple[Action, ...]
-) -> list[float]:
-    """The probabilities of some actions, in their order. One that is left out has none."""
+def distribution_in(mix: Any, player: int, information: str) -> Mapping[Any, Any]:
+    """Probabilities by action, from a mapping or from a list of pairs, as OpenSpiel keeps them."""
     where = f"of player {player} at {information!r}"
+    if isinstance(mix, list | tuple):
+        pairs = mix
+        with suppress(TypeError, ValueError):
+            mix = dict(pairs)
+        if len(mix) < len(pairs):
+            raise InputError(f"an action is listed twice {where}: {quoted(pairs)}")
     if not isinstance(mix, Mapping):
         raise InputError(f"the policy gives no probabilities by action {where}")
     check_probabilities(list(mix.values()), where)
+    return mix
+
+
+def checked_mix(
+    given: Any, player: int, information: str, actions: tuple[Action, ...]
+) -> list[float]:
+    """The probabilities of some actions, in their order. One that is left out has none."""
+    mix = distribution_in(given, player, information)
     if illegal := [action for action in mix.keys() - actions if mix[action]]:
-        raise InputError(f"{illegal[0]!r} is not among the actions {where}, {quoted([*actions])}")
+        raise InputError(
+            f"{illegal[0]!r} is not among the actions of player {player} at {information!r}, "
+            f"{quoted([*actions])}"
+        )
     total = math.fsum(mix.values())
     return [float(mix.get(action, 0)) / total for action in actions]
 

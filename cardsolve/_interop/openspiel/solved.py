@@ -11,7 +11,7 @@ from cardsolve._core.errors import InputError
 from cardsolve._efg.grading import bounds
 from cardsolve._efg.policies import Strategy, probabilities_in
 from cardsolve._interop.openspiel.library import policy, pyspiel
-from cardsolve._interop.openspiel.source import OpenSpielGame
+from cardsolve._interop.openspiel.source import OpenSpielGame, information_in
 
 _PASS_IT = "pass the game that was solved to the solution's to_openspiel"
 
@@ -43,8 +43,24 @@ class Policy(policy.Policy):  # type: ignore[misc]
         return self._mix_at(state)
 
 
+def _has_no_chance(state: Any) -> bool:
+    """Whether a state follows an outcome that chance lists with a probability of zero."""
+    replayed = state.get_game().new_initial_state()
+    for move in state.history()[len(replayed.history()) :]:
+        if replayed.is_chance_node() and not dict(replayed.chance_outcomes()).get(move):
+            return True
+        replayed.apply_action(move)
+    return False
+
+
 def _mix_at(strategies: tuple[Strategy, Strategy], state: Any) -> dict[Any, float]:
-    return dict(strategies[state.current_player()][state.information_state_string()])
+    """The solved mix. OpenSpiel also asks where play cannot come, and gets an even one there."""
+    player = state.current_player()
+    information = information_in(state.get_game())(state, player)
+    if information not in strategies[player] and _has_no_chance(state):
+        actions = state.legal_actions()
+        return dict.fromkeys(actions, 1 / len(actions))
+    return dict(strategies[player][information])
 
 
 def _confirmed(game: Any, strategies: tuple[Strategy, Strategy], value: float) -> Any:

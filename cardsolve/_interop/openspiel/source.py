@@ -2,13 +2,14 @@
 
 import logging
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from cardsolve._core.errors import InputError
 from cardsolve._efg.builder import Builder, pack_end
 from cardsolve._efg.form import WholeGame
+from cardsolve._efg.policies import Mixes, distribution_in
 from cardsolve._efg.protocol import Chance, Decision, End, Turn
 from cardsolve._efg.size import MAX_DEPTH, Meter, too_deep
 from cardsolve._efg.source import Source, Visitor, check_known_size
@@ -22,6 +23,40 @@ _TERMINAL, _CHANCE = int(pyspiel.PlayerId.TERMINAL), int(pyspiel.PlayerId.CHANCE
 _log = logging.getLogger("cardsolve")
 
 
+def _whole_moves(state: Any) -> Any:
+    """A state without any part of a simultaneous move that is being taken in turn.
+
+    OpenSpiel only lends it: to use it once `state` is freed crashes the process.
+    """
+    return state.simultaneous_game_state() if hasattr(state, "simultaneous_game_state") else state
+
+
+def _has_perfect_information(game: Any) -> bool:
+    kind = game.get_type()
+    if kind.short_name == "turn_based_simultaneous_game":  # It hides the move that is being made.
+        start = game.new_initial_state()
+        kind = _whole_moves(start).get_game().get_type()
+    return bool(kind.information == _TYPE.Information.PERFECT_INFORMATION)
+
+
+def information_in(game: Any) -> Callable[[Any, int], str]:
+    """The function that tells what a player knows in a state of a game.
+
+    A game without information-state strings hides nothing, so he knows its history.
+    """
+    if game.get_type().provides_information_state_string:
+        return lambda state, player: state.information_state_string(player)
+    return lambda state, _: _whole_moves(state).history_str()
+
+
+def _tabular_key(state: Any, player: int) -> Any:
+    """What OpenSpiel's `TabularPolicy` calls a state."""
+    kind = state.get_game().get_type()
+    if kind.provides_information_state_string:
+        return state.information_state_string(player)
+    return state.observation_string(player) if kind.provides_observation_string else str(state)
+
+
 def _objection(game: Any) -> str | None:
     kind = game.get_type()
     if game.num_players() != 2:
@@ -31,8 +66,8 @@ def _objection(game: Any) -> str | None:
         return "it is general-sum, and cardsolve needs a zero-sum game"
     if kind.chance_mode == _TYPE.ChanceMode.SAMPLED_STOCHASTIC:
         return "it samples its chance moves, and does not list their probabilities"
-    if not kind.provides_information_state_string:
-        return "it has no information-state strings, which tell what each player knows"
+    if not kind.provides_information_state_string and not _has_perfect_information(game):
+        return "it hides information, and has no information-state strings to tell who knows what"
     return None
 
 
@@ -49,6 +84,7 @@ class OpenSpielGame(Source):
         if game.get_type().dynamics == _TYPE.Dynamics.SIMULTANEOUS:
             game = pyspiel.convert_to_turn_based(game)
         self.openspiel_game, self.title, self.total = game, str(game), game.utility_sum() or 0.0
+        self._information = information_in(game)
         if type(game).__module__ == pyspiel.__name__:
             self._try_a_few_moves()
 
@@ -82,7 +118,7 @@ class OpenSpielGame(Source):
             return End(self._payoff(*state.returns()))
         if player == _CHANCE:
             return Chance(state.chance_outcomes())
-        return Decision(player, state.information_state_string(player), state.legal_actions())
+        return Decision(player, self._information(state, player), state.legal_actions())
 
     def after(self, state: Any, move: int) -> Any:
         """The state after an action or an outcome of chance."""
@@ -106,7 +142,21 @@ class OpenSpielGame(Source):
                 return self._scaled_to_one(mix, turn)
         return None
 
-    def _scaled_to_one(self, mix: dict[int, float], turn: Decision) -> dict[int, float]:
+    def _look_up(self, table: Mapping[Any, Any], state: Any, turn: Decision) -> Any:
+        """The mix that a mapping has for a decision, under our key or a `TabularPolicy`'s.
+
+        Where moves are simultaneous, that may be for the game itself or for the form in turns.
+        """
+        if turn.information in table:
+            return table[turn.information]
+        if (key := _tabular_key(state, turn.player)) in table:
+            return table[key]
+        if (key := _tabular_key(_whole_moves(state), turn.player)) not in table:
+            return None
+        row = distribution_in(table[key], turn.player, key)
+        return self._scaled_to_one({action: row.get(action, 0) for action in turn.actions}, turn)
+
+    def _scaled_to_one(self, mix: dict[Any, float], turn: Decision) -> dict[Any, float]:
         """A mix at a simultaneous move, as OpenSpiel's own best response takes it."""
         total = sum(mix.values())
         if not 0 < total < 1 - 1e-6:
@@ -130,6 +180,15 @@ class OpenSpielGame(Source):
         check_known_size(getattr(self.openspiel_game, "round_game", None), max_nodes)
         return super().read(max_nodes, visit)
 
+    def read_with(self, mixes: Mixes, max_nodes: int) -> tuple[WholeGame, Mixes]:
+        """The game, and mixes that may be keyed as in a `TabularPolicy`, under our own keys."""
+        found: tuple[dict[str, Any], dict[str, Any]] = {}, {}
+
+        def look_up(state: Any, turn: Decision) -> None:
+            found[turn.player][turn.information] = self._look_up(mixes[turn.player], state, turn)
+
+        return self.read(max_nodes, look_up), found
+
     def _payoff(self, first: float, second: float) -> float:
         if abs(first + second - self.total) > 1e-6 * (1 + abs(first)):
             raise InputError(f"the game is general-sum: one ending pays {first} and {second}")
@@ -145,6 +204,7 @@ class OpenSpielGame(Source):
         if start.is_terminal():
             return super()._walk(builder, meter)
         sets, add_end, total = builder.sets, builder.ends.extend, self.total
+        information_of = self._information
         waiting = [(start, start.current_player(), 0, 0, 1.0, 1)]
         nodes, due = 1, meter.check(0)
         while waiting:
@@ -154,7 +214,7 @@ class OpenSpielGame(Source):
             if player == _CHANCE:
                 moves, shares = zip(*outcomes_of(Chance(state.chance_outcomes())), strict=True)
             else:
-                information = state.information_state_string(player)
+                information = information_of(state, player)
                 moves = tuple(state.legal_actions())
                 known, parent = sets[player].get(information), row_1 if player else row_0
                 if known is None or known.parent != parent or known.actions != moves:

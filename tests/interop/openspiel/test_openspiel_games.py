@@ -131,7 +131,8 @@ def test_strings_and_tensors_hold_the_same_and_hide_the_other_hand():
     [
         ("kuhn_poker(players=3)", "it has 3 players"),
         ("matrix_pd", "general-sum"),
-        ("pig", "no information-state strings"),
+        ("dark_chess", "no information-state strings"),
+        ("laser_tag(zero_sum=true,fully_obs=false)", "no information-state strings"),
         ("liars_dice_ir", "imperfect recall"),
         ("leduc_pocker", "did you mean 'leduc_poker'"),
         ("leduc_poker(colour=3)", "cannot load .* 'colour'"),
@@ -147,6 +148,45 @@ def test_an_unfit_game_is_refused_with_one_message(name, message, capfd):
     with pytest.raises(InputError, match=message):
         cardsolve.solve(name)
     assert capfd.readouterr() == ("", "")
+
+
+def test_no_game_of_perfect_information_is_refused_for_want_of_strings():
+    names = [
+        kind.short_name
+        for kind in pyspiel.registered_games()
+        if kind.information == pyspiel.GameType.Information.PERFECT_INFORMATION
+        and kind.utility == pyspiel.GameType.Utility.ZERO_SUM
+        and not kind.provides_information_state_string
+    ]
+    assert {"breakthrough", "markov_soccer", "pig"} <= {*names}
+    for name in names:
+        with pytest.raises(InputError, match="too large"):
+            cardsolve.solve(name, max_nodes=300)
+
+
+def minimax(state):
+    if state.is_terminal():
+        return state.returns()[0]
+    if state.is_chance_node():
+        return sum(share * minimax(state.child(move)) for move, share in state.chance_outcomes())
+    best = min if state.current_player() else max
+    return best(minimax(state.child(move)) for move in state.legal_actions())
+
+
+@pytest.mark.parametrize(
+    "name", ["breakthrough(rows=3,columns=2)", "pig(winscore=3,horizon=5,diceoutcomes=3)"]
+)
+def test_a_game_of_perfect_information_is_worth_its_minimax_value(name):
+    value = minimax(pyspiel.load_game(name).new_initial_state())
+    assert cardsolve.solve(name, algorithm="lp").value == pytest.approx(value)
+
+
+def test_a_history_does_not_show_a_move_that_is_made_at_the_same_time():
+    name = "repeated_game(stage_game=matrix_rps(),num_repetitions=2)"
+    solution = cardsolve.solve(name, algorithm="lp")
+    first, second = solution.policy()
+    assert first.keys() == second.keys() and len(first) == 1 + 9
+    assert solution.value == pytest.approx(0)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on address space")

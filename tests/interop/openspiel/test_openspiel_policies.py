@@ -1,5 +1,7 @@
+import json
 import pickle
 
+import numpy as np
 import pyspiel
 import pytest
 from open_spiel.python import policy as policies
@@ -14,6 +16,18 @@ import cardsolve
 from cardsolve import InputError, truc
 
 NOISY = "add_noise(game=kuhn_poker(),epsilon=0.1,seed=1)"
+BREAKTHROUGH, SOCCER = "breakthrough(rows=3,columns=2)", "markov_soccer(horizon=2)"
+NEVER_DEALT = """EFG 2 R "" { "A" "B" } ""
+c "" 1 "" { "always" 1 "never" 0 } 0
+p "" 1 1 "x" { "u" "d" } 0
+t "" 1 "a" { 1 -1 }
+t "" 2 "b" { 0 0 }
+p "" 1 2 "y" { "u" "d" } 0
+p "" 2 1 "z" { "l" "r" } 0
+t "" 3 "c" { 5 -5 }
+t "" 4 "d" { 2 -2 }
+t "" 5 "e" { 3 -3 }
+"""
 UNNAMED = {
     "matrix": lambda: pyspiel.create_matrix_game([[3, -1], [-2, 1]], [[-3, 1], [2, -1]]),
     "efg": lambda: pyspiel.load_efg_game(pyspiel.get_kuhn_poker_efg_data()),
@@ -31,6 +45,8 @@ def value_of(policy, game=None):
         lambda: cardsolve.solve(NOISY),
         lambda: cardsolve.solve("goofspiel(num_cards=3)", iterations=5),
         lambda: cardsolve.solve("normal_form_extensive_game(game=kuhn_poker())", iterations=5),
+        lambda: cardsolve.solve(BREAKTHROUGH, iterations=5),
+        lambda: cardsolve.solve(SOCCER, iterations=5),
         lambda: truc.solve_points(rules=truc.Rules(2, 3)),
     ],
 )
@@ -72,6 +88,55 @@ def test_a_policy_for_simultaneous_moves_is_graded(caplog):
     assert caplog.text.count("keeps one row for players whose information reads alike") == 1
     with pytest.raises(InputError, match="gives no probabilities"):
         cardsolve.grade("leduc_poker", policies.TabularPolicy(pyspiel.load_game("kuhn_poker")))
+
+
+@pytest.mark.parametrize("in_turns", [False, True])
+@pytest.mark.parametrize("name", ["matrix_brps", "goofspiel(num_cards=3)", SOCCER])
+def test_the_dict_of_a_policy_for_simultaneous_moves_is_graded_as_the_policy_is(name, in_turns):
+    game = (pyspiel.load_game_as_turn_based if in_turns else pyspiel.load_game)(name)
+    policy = policies.TabularPolicy(game).copy_with_noise(0.5, 1, np.random.RandomState(0))
+    assert cardsolve.grade(game, policy.to_dict()) == pytest.approx(cardsolve.grade(name, policy))
+
+
+@pytest.mark.parametrize("name", ["kuhn_poker", BREAKTHROUGH, "pig(winscore=3,horizon=3)"])
+def test_the_dict_of_a_tabular_policy_is_taken_as_the_policy_is(name):
+    even = policies.TabularPolicy(pyspiel.load_game(name))
+    policy = even.copy_with_noise(0.5, 1, np.random.RandomState(0))
+    for table in policy.to_dict(), json.loads(json.dumps(policy.to_dict())):
+        assert cardsolve.grade(name, table) == cardsolve.grade(name, policy)
+        assert cardsolve.best_response(name, table) == cardsolve.best_response(name, policy)
+    assert cardsolve.grade(name, policy.to_dict()).value == pytest.approx(value_of(policy))
+
+
+def test_a_lock_may_be_pairs_too():
+    table = pyspiel.UniformRandomPolicy(pyspiel.load_game("kuhn_poker")).policy_table()
+    assert cardsolve.solve("kuhn_poker", lock=table).value == pytest.approx(1 / 8)
+
+
+@pytest.mark.parametrize(
+    ("mix", "message"),
+    [
+        ([(0, 0.5), (1, 0.5), (0, 0.5)], "an action is listed twice"),
+        ([(0, 0.5), (7, 0.5)], "7 is not among the actions"),
+        ([(0, 0.5)], "sum to 0.5"),
+        ([0.5, 0.5], "gives no probabilities by action"),
+        ([(0, 0.5, 1), (1, 0.5, 1)], "gives no probabilities by action"),
+    ],
+)
+def test_bad_pairs_are_refused(mix, message):
+    table = policies.TabularPolicy(pyspiel.load_game("kuhn_poker")).to_dict()
+    with pytest.raises(InputError, match=message):
+        cardsolve.grade("kuhn_poker", table | {"0": mix})
+
+
+def test_a_policy_answers_behind_a_chance_of_zero_but_not_in_another_game():
+    game = pyspiel.load_efg_game(NEVER_DEALT)
+    policy = cardsolve.solve(game, algorithm="lp").to_openspiel()
+    never = game.new_initial_state().child(1)
+    assert policy.action_probabilities(never) == dict.fromkeys(never.legal_actions(), 0.5)
+    assert exploitability.exploitability(game, policy.to_tabular()) == pytest.approx(0)
+    with pytest.raises(InputError, match="gives no probabilities"):
+        cardsolve.grade("kuhn_poker", policy)
 
 
 @pytest.mark.parametrize("name", ["kuhn_poker", "leduc_poker(suit_isomorphism=True)"])
