@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from cardsolve._core.locks import try_lock
+from cardsolve._core.locks import has_locks, try_lock
 
 _DRAFT = re.compile(r"\.cardsolve-[0-9a-f]{32}\.part")
 _ABANDONED_SECONDS = 3600  # Without locks, how long a draft must have lain untouched.
@@ -38,7 +38,8 @@ def clear_drafts(folder: Path) -> None:
                 free = _lock(stream)
                 if free:
                     draft.unlink()
-            if free is None and time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+            is_unknown = free is None or not has_locks(folder)
+            if is_unknown and time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
                 draft.unlink()
 
 
@@ -61,8 +62,8 @@ def drafting(target: Path) -> Iterator[IO[bytes]]:
         try:
             with draft.open("xb") as stream:
                 locked = _lock(stream)
-                if locked is False or not draft.exists():  # Another writer took it for abandoned.
-                    continue
+                if not draft.exists() or (locked is False and has_locks(target.parent)):
+                    continue  # Another writer took it for abandoned before it was locked.
                 with suppress(FileNotFoundError):
                     _inherit(draft, target.stat())
                 yield stream

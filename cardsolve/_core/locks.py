@@ -10,7 +10,7 @@ from typing import IO, TYPE_CHECKING
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-_LEASE_SECONDS = 60  # Every process must use the same, so a new release cannot change it.
+_LEASE_SECONDS = 60  # All processes that share a lease must agree on this.
 
 
 def try_lock(stream: IO[bytes]) -> bool | None:
@@ -23,6 +23,12 @@ def try_lock(stream: IO[bytes]) -> bool | None:
         return None
 
 
+def has_locks(folder: Path) -> bool:
+    """Whether a file in a folder can be locked."""
+    with tempfile.TemporaryFile(dir=folder) as probe:
+        return bool(try_lock(probe))
+
+
 def file_lock(path: Path) -> "BaseFileLock":
     """A lock that is kept in a file, and that does not outlast a holder who is killed.
 
@@ -32,7 +38,6 @@ def file_lock(path: Path) -> "BaseFileLock":
     import filelock
 
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryFile(dir=path.parent) as probe:
-        if try_lock(probe) is None:
-            return filelock.SoftFileLease(path, lease_duration=_LEASE_SECONDS)
-    return filelock.FileLock(path)
+    if has_locks(path.parent):
+        return filelock.FileLock(path)
+    return filelock.SoftFileLease(path, lease_duration=_LEASE_SECONDS)

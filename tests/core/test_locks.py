@@ -13,7 +13,7 @@ from cardsolve._core.locks import file_lock
 fcntl = pytest.importorskip("fcntl")
 
 
-@pytest.fixture(autouse=True, params=["ENOSYS", "ENOLCK", "EOPNOTSUPP"])
+@pytest.fixture(autouse=True, params=["ENOSYS", "ENOLCK", "EOPNOTSUPP", "EACCES"])
 def without_flock(request, monkeypatch, tmp_path):
     def fail(*_):
         raise OSError(getattr(errno, request.param), "no locks here")
