@@ -9,6 +9,7 @@ import pytest
 from cardsolve._core import cache
 from cardsolve._core.files import replacing, write_text
 from cardsolve._core.locks import file_lock
+from cardsolve._web.study.kept_game import lock_of
 
 fcntl = pytest.importorskip("fcntl")
 
@@ -22,11 +23,10 @@ def without_flock(request, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
 
-def test_a_lock_has_one_holder_at_a_time():
-    path = Path("new/.lock")
+def test_the_lock_on_a_folder_of_games_has_one_holder_at_a_time():
     for _ in range(2):
-        with file_lock(path), pytest.raises(TimeoutError):
-            file_lock(path).acquire(blocking=False)
+        with lock_of(Path("games")), pytest.raises(TimeoutError):
+            lock_of(Path("games")).acquire(blocking=False)
 
 
 def test_a_dead_holders_lock_is_taken_over(python):

@@ -13,6 +13,7 @@ import filelock
 from cardsolve import piquet, truc
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import write_text
+from cardsolve._core.locks import file_lock
 from cardsolve._sitting import piquet as piquet_sitting
 from cardsolve._sitting import truc as truc_sitting
 from cardsolve._sitting.setup import Setup, stored_setup, text_in
@@ -47,7 +48,7 @@ def first_record(kind: str, setup: Setup) -> str:
 
 def lock_of(folder: Path) -> filelock.BaseFileLock:
     """Hold this to change any game in a folder."""
-    return filelock.FileLock(folder / ".lock")
+    return file_lock(folder / ".lock")
 
 
 class KeptGame:
