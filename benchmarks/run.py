@@ -18,6 +18,7 @@ import against_commit
 import against_peers
 import coach
 import dependable
+import long_lines
 import piquet_books
 import piquet_cent
 import piquet_exploited
@@ -47,6 +48,7 @@ PARTS = {
     "commit": against_commit.beside_a_commit,
     "first-run": dependable.first_runs,
     "growth": dependable.growth,
+    "long-lines": long_lines.growth,
     "ctrl-c": dependable.interrupts,
     "web": web.speed,
     "web-memory": web.memory,

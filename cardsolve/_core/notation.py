@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import Literal
 
 from cardsolve._core.checks import items_of, quoted
 from cardsolve._core.errors import FileError, InputError
@@ -17,12 +18,21 @@ DASH = r"[-\u2010-\u2015\u2212]"  # A pattern for any that a word processor may 
 SUIT_SYMBOLS = dict(zip("♠♥♦♣♤♡♢♧", "SHDC" * 2, strict=True))
 
 _TITLE_LINES = 10
-_ENOUGH_TO_TELL = 500  # Characters of a line. Patterns would crawl over a huge one.
+_ENOUGH_TO_TELL = 500  # Characters of a line, to know it for a title.
 _SCORE = re.compile(rf"\s*([0-9]{{1,9}})\s*(?:{DASH}|:|to)\s*([0-9]{{1,9}})\s*", re.IGNORECASE)
 _NUMBER_SIGN = re.compile(r"\b(deal|round|game)\s*#(?=[0-9])", re.IGNORECASE)
+# It ends before an ASCII character if one is near, since that never combines with what precedes it.
+_STRETCH = re.compile(r".{1,100}[^\x00-\x7f]{0,400}", re.DOTALL)
 _INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFE0E, 0xFE0F, 0xFEFF])
 
 _log = logging.getLogger("cardsolve")
+
+
+def normalized(form: Literal["NFC", "NFD", "NFKC"], text: str) -> str:
+    """Unicode's normal form, a stretch at a time, as Python sorts accents in quadratic time."""
+    if text.isascii():
+        return text
+    return "".join(unicodedata.normalize(form, stretch) for stretch in _STRETCH.findall(text))
 
 
 def plain(text: Text, name: str, example: str) -> str:
@@ -30,7 +40,7 @@ def plain(text: Text, name: str, example: str) -> str:
     if not isinstance(text, str):
         expected = f"the {name} must be text, such as {example!r}"
         text = " ".join(map(str, text if type(text) is tuple else items_of(text, expected)))
-    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_INVISIBLE)
+    return text if text.isascii() else normalized("NFKC", text).translate(_INVISIBLE)
 
 
 def parse_score(text: str, first: str) -> tuple[int, int]:

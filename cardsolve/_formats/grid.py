@@ -7,14 +7,13 @@ import csv
 import io
 import itertools
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath
-from cardsolve._core.notation import name_title, notice
+from cardsolve._core.notation import name_title, normalized, notice
 from cardsolve._formats.numerals import number_in
 
 # The heading of a column that people add for themselves, beside those that count.
@@ -74,7 +73,7 @@ def rows_in(path: FilePath, text: str, separator: str) -> Iterator[Row]:
     has_hint = _EXCELS_HINT.match(text)
     try:
         for typed in reader:
-            cells = [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in typed]
+            cells = [normalized("NFC", " ".join(cell.split())) for cell in typed]
             is_filled = any(cell and not _DECORATION.fullmatch(cell) for cell in cells)
             if is_filled and not (has_hint and line == 1):
                 yield Row(line, reader.line_num, cells)

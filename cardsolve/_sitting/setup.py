@@ -44,7 +44,7 @@ def text_in(path: Path) -> str:
 
 def _seats_at(text: str) -> int:
     """How many play the game of a record. Only Piquet's forms for several have more than two."""
-    if not (named := re.search(r"^\s*game\s*:.*(normand|voleur)", text.lower(), re.MULTILINE)):
+    if not (named := re.search(r"(?m)^[^\S\n]*game\s*:.*(normand|voleur)", text.lower())):
         return 2
     from cardsolve.piquet._several.rules.form import FORMS
 

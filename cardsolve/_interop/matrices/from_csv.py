@@ -18,7 +18,7 @@ from cardsolve._interop.matrices.matrix import Matrix
 
 # What stands where a payoff should: a number with trimmings, or a sign that one is missing.
 _LIKE_A_PAYOFF = re.compile(
-    rf"(?:{DASH}|[+$€£( ])* (?:\d[\d.,/ ]*|nan|inf) (?:{DASH}|[%$€£) ])* | \#?n/a | \#[\w/]+[!?]",
+    rf"(?:{DASH}|[+$€£( ])* (?:\d[\d.,/ ]*+|nan|inf) (?:{DASH}|[%$€£) ])* | \#?n/a | \#[\w/]+[!?]",
     re.IGNORECASE | re.VERBOSE,
 )
 # A corner that can only head the rows' labels, such as "Me \ You".

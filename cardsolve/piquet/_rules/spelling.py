@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import DASH, SUIT_SYMBOLS
+from cardsolve._core.notation import DASH, SUIT_SYMBOLS, normalized
 
 RANKS = "789TJQKA"  # Low to high.
 SUITS = "SHDC"
@@ -93,7 +93,7 @@ class _Unreadable(Exception):
 
 def unaccented(text: str) -> str:
     """Text as a keyboard without accents would give it."""
-    letters = unicodedata.normalize("NFD", text.replace("œ", "oe").replace("Œ", "OE"))
+    letters = normalized("NFD", text.replace("œ", "oe").replace("Œ", "OE"))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 

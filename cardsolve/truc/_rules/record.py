@@ -48,7 +48,10 @@ _LABEL = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _STARTS_WITH_A_SCORE = re.compile(r"\W*[0-9]+\s*[^\w\s]\s*[0-9]+\b(?![-/.])")  # But not a date.
-_HAS_A_HAND = re.compile(r"[|;].*\b[789AKQJT]\b.*[|;]|[|;][\s*]*(?i:[6-9AKQJT]|10){3}\s*[|;].*[|;]")
+# A card between two separators, or a field of three cards run together with another field after it.
+_HAS_A_HAND = re.compile(
+    r"[|;](?=[^|;]*\b[789AKQJT]\b)[^|;]*[|;]|[|;][\s*]*(?i:[6-9AKQJT]|10){3}\s*[|;][^|;]*[|;]"
+)
 
 _FIELDS = re.compile(r"(?:[^|;]*[|;]){3,}[^|;]*")
 _OF_PIQUET = re.compile(r"(?:elder|younger|talon)\b[\w ]*:", re.IGNORECASE)

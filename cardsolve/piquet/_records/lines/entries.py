@@ -25,10 +25,11 @@ _NUMBERS |= {"last": DEALS, "final": DEALS}
 
 _CARD = r"(?:[AKQJT987]|10)[SHDC♠♥♦♣]"
 _TWO_CARDS = re.compile(rf"\b{_CARD}\W+{_CARD}", re.IGNORECASE)
-_HEADING = re.compile(r"deal\s*[:=]?\s*([0-9]+)\s*:?", re.IGNORECASE)
-_DEAL = rf"""\b(?: deal \s* (?:no\.?|number|[:=])? \s* (?P<number>[0-9]+) (?:\s*(?:of|/)\s*[68])?
+_HEADING = re.compile(r"deal\s*+[:=]?\s*([0-9]{1,9})\s*:?", re.IGNORECASE)
+_DEAL = rf"""\b(?: deal \s*+ (?:no\.?|number|[:=])? \s* (?P<number>[0-9]{{1,9}})
+        (?:\s*(?:of|/)\s*[68])?
     | (?:the\s+)? (?P<ordinal> [1-8](?:st|nd|rd|th) | {"|".join(_NUMBERS)} ) \s+ deal )\b"""
-_SCORE_WORD = r"\b(?:scores?|totals?) \s* [:=]? \s*"
+_SCORE_WORD = r"\b(?:scores?|totals?) \s*+ [:=]? \s*"
 _TOTALS = rf"(?P<score> [0-9]+ \s* (?:{DASH}|to|:) \s* [0-9]+ )\b"
 # A deal's number and the totals before it, on one line. Without the word "score", the totals must
 # end the line, and must not look like a time of day.
@@ -46,7 +47,7 @@ _UNMISTAKABLE = re.compile(
     rf"""(younger\ must\ discard) \s* (yes|no|)
     | (carte\ blanche) \W+ (elder|younger)
     | ((?:elder|younger) \s+ (?:takes|took)) \s+ ([0-9])
-    | ([a-z'\u2019\ ]+?) \s+ ({_CARD} \W+ {_CARD} .*)""",
+    | ([a-z'\u2019\ ]+?) (?<!\ ) \s++ ({_CARD} \W+ {_CARD} .*)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _HAND = re.compile(
@@ -55,6 +56,7 @@ _HAND = re.compile(
 )
 _SUBHEADING = re.compile(r"(?:the )?(?:calls|declarations|hands):?", re.IGNORECASE)
 _COLUMN_HEADS = re.compile(r"\W*deals?\b[^0-9:=]+", re.IGNORECASE)
+_EDGE_MARKS = re.compile(r"^\W+|\b\W+$")
 _LONGEST_HAND = 500  # Characters.
 SHEET_FORMS = (
     "a score sheet has a line with two names, as in 'Ann  Bob', and then one for each deal, as in "
@@ -189,7 +191,7 @@ def entries_in(text: str) -> tuple[list[Entry], str]:
         ordinal = (heading["ordinal"] or "").lower()
         number = heading["number"] or str(_NUMBERS.get(ordinal, ordinal[0]))
         rest = f"{text[: heading.start()]} {text[heading.end() :]}"
-        return [("deal", number), ("score", heading["score"])], re.sub(r"^\W+|\W+$", "", rest)
+        return [("deal", number), ("score", heading["score"])], _EDGE_MARKS.sub("", rest)
     if score := _SCORE_LINE.fullmatch(text):
         return [("score", score["score"])], ""
     return _other_entries(text), ""

@@ -20,7 +20,8 @@ Pair = tuple[int, int]
 MOST_LINES_ABOVE, _LONGEST_LINE = 15, 200
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
-_GAP = rf"(?: [\s,;|:/\"] | {DASH}(?=\s) | (?<=[0-9]){DASH} | \bto\b )+"
+_MARKS = rf"(?: [\s,;|:/\"] | {DASH}(?=\s) | (?<=[0-9]){DASH} )+"
+_GAP = rf"{_MARKS} (?: to {_MARKS} )?"
 # Many scripts need marks and joiners between their letters, which `\w` leaves out.
 _LETTER = r"(?: [^\W\d] | (?!\w) [\u0300-\u1dff\u200c\u200d] )"
 _A_DEAL = "deal|round|hand"
