@@ -13,8 +13,9 @@ from cardsolve._formats.numerals import exact_number
 Payoffs = tuple[Fraction, Fraction]
 
 END = ""
-# A label, a brace, a word, or a quote that is never closed. Commas count as spaces.
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}]|[^\s{}",]++|"', re.S)
+_LABEL = re.compile(r'"(?:[^"\\]++|\\.)*+"', re.S)
+# A label, a brace, a word, or all from a quote that is never closed. Commas count as spaces.
+_TOKEN = re.compile(_LABEL.pattern + r'|[{}]|[^\s{}",]++|".*', re.S)
 _ESCAPE = re.compile(r'\\(["\\])')
 _LINE_END = re.compile(r"\r\n?|\n")
 _ROUNDING = 1e-6  # Of the payoffs' span: how far their sums may differ in a constant-sum game.
@@ -31,6 +32,8 @@ class Tokens:
     def __init__(self, path: FilePath, text: str) -> None:
         self._path, self._text = path, text
         self.words: list[str] = _TOKEN.findall(text)
+        if self.words and self.words[-1][0] == '"' and not _LABEL.fullmatch(self.words[-1]):
+            self.words[-1] = '"'
         self.words.append(END)
         self.at = 0
 
