@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 
 from cardsolve._core.checks import quoted, whole_number
 from cardsolve._core.errors import InputError
+from cardsolve._core.memory import naming_shortages
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -42,7 +43,8 @@ def interruptibly(work: Callable[[], Outcome]) -> Outcome:
         except BaseException as error:
             outcome.set_exception(error)
 
-    threading.Thread(target=run, name="cardsolve", daemon=True).start()
+    with naming_shortages():
+        threading.Thread(target=run, name="cardsolve", daemon=True).start()
     while not wait([outcome], timeout=0.1).done:  # Windows cannot interrupt an endless wait.
         pass
     return outcome.result()
@@ -71,8 +73,11 @@ class Workers:
             for number, job in queue:
                 results[number] = work(job)
 
-        helpers = [self._pool.submit(drain) for _ in range(min(self.count, len(waiting)) - 1)]
+        helpers: list[Future[None]] = []
         try:
+            for _ in range(min(self.count, len(waiting)) - 1):
+                with naming_shortages():
+                    helpers.append(self._pool.submit(drain))
             drain()
         finally:
             deque(queue, maxlen=0)  # After an error or Ctrl-C, no more jobs are begun.
