@@ -15,7 +15,7 @@ from cardsolve._cli.piquet import lookup as piquet_lookup
 from cardsolve._cli.piquet import play as piquet_play
 from cardsolve._cli.piquet.several import commands as several
 from cardsolve._cli.piquet.several import play as several_play
-from cardsolve._cli.startup import collect_seldom, tolerate_any_encoding
+from cardsolve._cli.startup import collect_seldom, keep_under_the_cap, tolerate_any_encoding
 from cardsolve._cli.truc import analysis as truc_analysis
 from cardsolve._cli.truc import commands as truc
 from cardsolve._cli.truc import play as truc_play
@@ -85,6 +85,7 @@ def main(arguments: list[str] | None = None) -> None:
     """
     if arguments is None:
         collect_seldom()
+        keep_under_the_cap()
         tolerate_any_encoding()
     with notices():
         app(arguments, prog_name="cardsolve")

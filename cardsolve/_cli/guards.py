@@ -10,6 +10,7 @@ from typer.core import TyperCommand, TyperGroup
 from cardsolve._cli.output import print_json
 from cardsolve._core.display import printable
 from cardsolve._core.errors import CardsolveError, InputError
+from cardsolve._core.memory import naming_shortages
 
 # The parameters that name a file, in any command.
 _READ = "name", "file", "table", "base", "policy", "blueprint", "function", "resume"
@@ -86,7 +87,8 @@ class Program(Group):
 
     def invoke(self, ctx: Any) -> Any:
         try:
-            return super().invoke(ctx)
+            with naming_shortages():
+                return super().invoke(ctx)
         except BrokenPipeError:  # Whoever was reading has had enough, and Typer ends quietly.
             raise
         except (CardsolveError, OSError, MemoryError) as error:

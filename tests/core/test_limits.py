@@ -1,5 +1,6 @@
 """Past a limit comes one quick message, even with little memory."""
 
+import re
 import subprocess
 import sys
 import zipfile
@@ -72,3 +73,39 @@ def test_a_table_is_sized_before_it_is_read(tmp_path, monkeypatch):
     monkeypatch.setattr(table_input, "MOST_ROWS", 999_999)
     with pytest.raises(FileError, match="999,999 rows"):
         table_input.read_columns(tmp_path / "a.parquet", ["hand"])
+
+
+@pytest.mark.parametrize(
+    ("limit", "command"),
+    [
+        ("-v 120000", "truc advise --hand 7A9"),
+        ("-v 300000", "truc solve"),
+        ("-v 550000", "truc table --out a.csv"),
+        ("-v 550000", "truc grade a.csv"),
+        ("-d 150000", "truc solve"),
+    ],
+)
+def test_a_library_that_would_not_fit_is_not_loaded(tmp_path, empty_cache, limit, command):
+    (tmp_path / "a.csv").write_text("hand,history,action,probability\n7 A 9,,7,1\n")
+    shell = f'ulimit {limit}; ulimit -t 60; exec "$0" -m cardsolve {command} --score 10-10'
+    done = subprocess.run(
+        ["sh", "-c", shell, sys.executable], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.returncode == 2, done.stderr
+    assert re.fullmatch(r"error: .* needs about \d+ MB .*\(ulimit\)", done.stderr.splitlines()[-1])
+
+
+def test_a_thread_that_cannot_start_is_one_error(python):
+    program = """
+import resource, threading, psutil
+from cardsolve import CardsolveError
+from cardsolve._core.workers import Workers
+threading.stack_size(200_000_000)
+cap = psutil.Process().memory_info().vms + 100_000_000
+resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+try:
+    with Workers(2) as workers:
+        workers.map(abs, [1, 2])
+except CardsolveError as error:
+    print(error)"""
+    assert "has run out of memory or of threads" in python("-c", program).out
