@@ -11,6 +11,7 @@ from numba.extending import register_jitable
 
 from cardsolve._core import progress
 from cardsolve._core.errors import CardsolveError
+from cardsolve._engine.kernel_cache import forgive_damage
 from cardsolve._engine.linking import helper_options
 from cardsolve._engine.sources import digest_of
 
@@ -39,6 +40,7 @@ def kernel(function: Function) -> Function:
         compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     except RuntimeError:  # No folder can be written, so each process compiles for itself.
         compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    forgive_damage(compiled)
     _functions[id(function)] = function
     return cast(Function, compiled)
 
