@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from cardsolve._core import progress
+from cardsolve._core.errors import CardsolveError
 
 Job = TypeVar("Job")
 
@@ -70,11 +71,20 @@ class Jobs(Generic[Job]):
                 awaited = running if self.ready else [next(iter(running))]
                 done, _ = wait(awaited, return_when=FIRST_COMPLETED)
                 # What succeeded is taken before any failure is raised.
-                for future in sorted(done, key=lambda future: future.exception() is not None):
+                for future in sorted(done, key=_has_failed):
+                    if future.cancelled():
+                        raise CardsolveError(
+                            "the executor dropped a job, as when a Dask scheduler dies; "
+                            "the jobs that were finished are kept"
+                        )
                     yield running.pop(future), future.result()
         finally:
             for future in running:
                 future.cancel()
+
+
+def _has_failed(future: Future[Any]) -> bool:
+    return future.cancelled() or future.exception() is not None
 
 
 def _next_save(began: float) -> float:

@@ -1,9 +1,10 @@
 import functools
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import pytest
 
+from cardsolve import CardsolveError
 from cardsolve._core.jobs import Jobs
 
 
@@ -47,3 +48,18 @@ def test_a_job_waits_for_those_that_it_depends_on(executor):
 def test_what_is_done_is_saved_before_a_failure_is_raised(executor):
     with pytest.raises(ZeroDivisionError):
         run([0, 1, 5, 6], executor)
+
+
+def test_a_job_that_the_executor_drops_is_one_error():
+    class Dropping(Executor):
+        def submit(self, work):
+            future = Future()
+            if work.args == (2,):
+                future.cancel()
+                future.set_running_or_notify_cancel()
+            else:
+                future.set_result(work())
+            return future
+
+    with pytest.raises(CardsolveError, match="the executor dropped a job"):
+        run([0, 1, 2, 3], Dropping(), ready=lambda *_: True)

@@ -1,5 +1,9 @@
+import functools
+import json
 import multiprocessing
 import socket
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -8,7 +12,8 @@ import distributed
 import psutil
 import pytest
 
-from cardsolve import InputError, truc
+from cardsolve import CardsolveError, InputError, truc
+from cardsolve._core.jobs import Jobs
 from cardsolve._interop import dask
 from cardsolve.truc import Rules
 
@@ -70,6 +75,53 @@ def test_a_scheduler_that_does_not_answer_is_named(cli, monkeypatch):
         outcome = cli("truc", "solve", "--all", "--scheduler", address)
     assert outcome.status == 2
     assert f"no Dask scheduler answers at '{address}'" in outcome.err
+
+
+@pytest.fixture
+def scheduler(tmp_path):
+    """A scheduler's process, on a free loopback port, and its address."""
+    file = tmp_path / "scheduler.json"
+    flags = "--host 127.0.0.1 --port 0 --no-dashboard --dashboard-address 127.0.0.1:0"
+    command = sys.executable, "-m", "distributed.cli.dask_scheduler", *flags.split()
+    with subprocess.Popen([*command, "--scheduler-file", file]) as process:
+        while process.poll() is None and not (file.exists() and file.read_text().endswith("}")):
+            time.sleep(0.05)
+        yield process, json.loads(file.read_text())["address"]
+        process.kill()
+
+
+def test_a_cluster_without_workers_is_named_and_given_up(cli, scheduler, empty_cache, monkeypatch):
+    monkeypatch.setattr(dask, "_POLL_SECONDS", 0.05)
+    monkeypatch.setattr(dask, "_SECONDS_WITHOUT_WORKERS", 0.5)
+    outcome = cli("truc", "solve", "--all", "--ranks", 2, "--scheduler", scheduler[1])
+    assert outcome.status == 2
+    assert "Waiting up to 0.5 s for a Dask worker." in outcome.err
+    assert f"'{scheduler[1]}' has had no workers for 0.5 s" in outcome.err.splitlines()[-1]
+
+
+def test_a_scheduler_that_dies_leaves_the_finished_jobs_saved(scheduler):
+    process, address = scheduler
+    taken, saved = [], []
+
+    def save():
+        saved[:] = taken
+        process.kill()
+
+    def call(job):
+        return functools.partial(time.sleep, 600 * job)
+
+    jobs = Jobs("Test", [0, 1], call, lambda job, _: taken.append(job), save)
+    jobs.ready = lambda job: job == 0 or bool(taken)
+    command = sys.executable, "-m", "distributed.cli.dask_worker", address, "--host", "127.0.0.1"
+    flags = "--no-nanny", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+    with subprocess.Popen([*command, *flags]) as worker:
+        try:
+            refusal = pytest.raises(CardsolveError, match="has stopped answering")
+            with refusal, dask.executor_at(address) as executor:
+                jobs.run(executor)
+        finally:
+            worker.kill()
+    assert saved == [0]
 
 
 def test_only_an_executor_will_do():
