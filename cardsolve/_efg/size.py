@@ -18,9 +18,12 @@ MAX_DEPTH = 10_000
 
 _SAMPLE = 200
 _MARGIN = 2
-_STRIDE = 50_000  # Nodes between reports of progress. A smaller tree needs no check.
-_QUIET_SECONDS = 10  # A count that ends sooner shows nothing but its refusal.
+_SMALL_TREE = 50_000  # Nodes. A smaller one needs no check.
+_COUNTLESS = 1e12  # Nodes. No sample is followed beyond so many.
+_STRIDE = 1000  # Nodes between reports of progress.
+_QUIET_SECONDS = 2  # A walk or a count that ends sooner need show no progress.
 _BYTES_A_NODE = 200
+_READING = "Reading the game"
 
 
 class _Tree(Protocol):
@@ -31,11 +34,23 @@ class _Tree(Protocol):
     def after(self, state: Any, move: Any) -> Any: ...
 
 
-def too_large(max_nodes: int) -> InputError:
-    """The refusal of a tree past the limit."""
+def _rounded(estimate: float) -> str:
+    """An estimate, to two figures."""
+    return f"{float(f'{estimate:.2g}'):,.0f}"
+
+
+def too_large(max_nodes: int, nodes: float) -> InputError:
+    """The refusal of a tree past the limit. It has about so many `nodes`."""
+    about = "about" if max_nodes < nodes <= _COUNTLESS else "at least"
+    nodes = max(max_nodes, min(nodes, _COUNTLESS))  # A sample may fall short of what was counted.
+    needed, room = nodes * _BYTES_A_NODE, free_bytes()
+    advice = "Choose a smaller game, or raise the limit with max_nodes (--max-nodes)"
+    if needed > room:
+        advice = f"Only {room / 1e6:,.0f} MB is free, so choose a smaller game"
     return InputError(
-        f"the game's tree is too large: it has more than {max_nodes:,} nodes. "
-        "Choose a smaller game, or raise the limit with max_nodes (--max-nodes)"
+        f"the game's tree is too large: it has more than {max_nodes:,} nodes. Reading all of them, "
+        f"{about} {_rounded(nodes)}, would take {about} {_rounded(max(1, needed / 1e6))} MB of "
+        f"memory. {advice}"
     )
 
 
@@ -70,7 +85,7 @@ def _has_more(game: _Tree, most: float, deepest: int) -> bool:
     for visits in itertools.count(1):
         if nodes > most or not waiting:
             break
-        if not visits % 1000 and time.monotonic() - started > _QUIET_SECONDS:
+        if not visits % _STRIDE and time.monotonic() - started > _QUIET_SECONDS:
             progress.report("Counting the game", nodes / (most + 1), f"{nodes:,} nodes", True)
         state, depth = waiting.pop()
         moves = game.moves(state)
@@ -80,34 +95,44 @@ def _has_more(game: _Tree, most: float, deepest: int) -> bool:
     return nodes > most
 
 
-def _check_size(game: _Tree, max_nodes: int) -> None:
+def refusal_of(game: _Tree, max_nodes: int) -> InputError:
+    """`too_large` for a tree that is known to be so, with its size as a sample suggests it."""
+    return too_large(max_nodes, _estimated_sizes(game, _COUNTLESS)[-1])
+
+
+def _checked_estimate(game: _Tree, max_nodes: int) -> float:
+    """About how many nodes a walk will meet, unless they prove too many for the limit or memory."""
     sizes, fitting = _estimated_sizes(game, _MARGIN * max_nodes), free_bytes() / _BYTES_A_NODE
     estimate, deepest = sizes[-1], len(sizes) - 1
     can_count = max_nodes <= max(MAX_NODES, fitting)  # A count to a huge limit might never end.
     if can_count and estimate > _MARGIN * max_nodes and _has_more(game, max_nodes, deepest):
-        raise too_large(max_nodes)
+        raise refusal_of(game, max_nodes)
     if (expected := min(estimate, max_nodes)) <= fitting or _has_more(game, fitting, deepest):
-        check_memory("this game's tree", expected * _BYTES_A_NODE)
+        check_memory(f"a tree of about {_rounded(expected)} nodes", expected * _BYTES_A_NODE)
+    return expected
 
 
 class Meter:
     """Keeps a walk within the limits, and reports its progress."""
 
     def __init__(self, game: _Tree, max_nodes: int) -> None:
-        self._game, self._max_nodes, self._sampled = game, max_nodes, False
+        self._game, self._max_nodes, self._started = game, max_nodes, time.monotonic()
+        self._expected = 0.0  # The tree is sampled only once it proves large or slow.
 
     def check(self, nodes: int) -> int:
         """Hear how many nodes have been met, and say at how many to be told again."""
         if nodes > self._max_nodes:
-            raise too_large(self._max_nodes)
-        if nodes:
-            if not self._sampled:
-                _check_size(self._game, self._max_nodes)
-                self._sampled = True
-            progress.report("Reading the game", nodes / (self._max_nodes + 1), f"{nodes:,} nodes")
-        return min(nodes + _STRIDE, self._max_nodes + 1)
+            raise refusal_of(self._game, self._max_nodes)
+        is_long = nodes >= _SMALL_TREE or time.monotonic() - self._started > _QUIET_SECONDS
+        if is_long and not self._expected:
+            self._expected = _checked_estimate(self._game, self._max_nodes)
+        if self._expected:
+            whole = f" of about {_rounded(self._expected)}" if nodes < self._expected else ""
+            progress.report(_READING, min(nodes / self._expected, 0.99), f"{nodes:,}{whole} nodes")
+        # The first strides are short, in case the game's moves are slow to make.
+        return min(nodes + min(nodes + 1, _STRIDE), self._max_nodes + 1)
 
     def finish(self, nodes: int) -> None:
-        """Hear that the walk is over."""
-        if self._sampled:
-            progress.report("Reading the game", 1.0, f"{nodes:,} nodes")
+        """Hear that the game has been read."""
+        if self._expected:
+            progress.report(_READING, 1.0, f"{nodes:,} nodes")

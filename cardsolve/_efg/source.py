@@ -7,7 +7,7 @@ from typing import Any
 from cardsolve._efg.builder import Builder, pack_end
 from cardsolve._efg.form import WholeGame
 from cardsolve._efg.protocol import Chance, Decision, End, Game, Turn
-from cardsolve._efg.size import MAX_DEPTH, Meter, too_deep, too_large
+from cardsolve._efg.size import MAX_DEPTH, Meter, refusal_of, too_deep
 from cardsolve._efg.turns import actions_of, moves_of, not_a_turn, outcomes_of, payoff_of
 
 Visitor = Callable[[Any, Decision], None]
@@ -61,8 +61,10 @@ class Source(ABC):
             return self.names(state, turn)
 
         builder, meter = Builder(on_new_set), Meter(self, max_nodes)
-        meter.finish(self._walk(builder, meter))
-        return builder.finish(self.total)
+        nodes = self._walk(builder, meter)
+        whole = builder.finish(self.total)
+        meter.finish(nodes)
+        return whole
 
     def _walk(self, builder: Builder, meter: Meter) -> int:
         """Tell the builder of every decision and every end, and return the number of nodes."""
@@ -125,8 +127,8 @@ class OwnGame(Source):
         return super().read(max_nodes, visit)
 
 
-def check_known_size(game: object, max_nodes: int) -> None:
+def check_known_size(game: Any, max_nodes: int) -> None:
     """Refuse one of our own games that can count its nodes much sooner than a walk would."""
     has_more = getattr(game, "_has_more_nodes_than", None)
     if has_more and has_more(max_nodes):
-        raise too_large(max_nodes)
+        raise refusal_of(OwnGame(game), max_nodes)

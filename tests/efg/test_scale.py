@@ -1,11 +1,14 @@
 """Games that are large or lopsided, and payoffs that are."""
 
+import re
+
 import numpy as np
 import pytest
 from small_games import Written, kuhn, random_game
 
 import cardsolve
 from cardsolve import Chance, Decision, End, InputError
+from cardsolve._core import progress
 from cardsolve._efg import cfr, grading, size
 from cardsolve._efg.source import OwnGame
 from cardsolve._engine.updates import ALGORITHMS
@@ -150,7 +153,7 @@ class Lopsided:
 
 
 def test_a_sample_alone_refuses_no_game(monkeypatch):
-    monkeypatch.setattr(size, "_STRIDE", 100)
+    monkeypatch.setattr(size, "_SMALL_TREE", 100)
     nodes, games = 1000 + 2047, [Lopsided(place) for place in range(0, 1000, 40)]
     misjudged = [g for g in games if size._estimated_sizes(OwnGame(g), 1e9)[-1] > 2 * nodes]
     assert misjudged
@@ -158,6 +161,45 @@ def test_a_sample_alone_refuses_no_game(monkeypatch):
         assert cardsolve.solve(game, max_nodes=nodes).value == pytest.approx(1)
         with pytest.raises(InputError, match="too large"):
             cardsolve.solve(game, max_nodes=nodes - 1)
+
+
+class Dice:
+    """So many throws of a die with ten faces."""
+
+    def __init__(self, throws):
+        self.start = lambda: throws
+
+    def turn(self, left):
+        return Chance(dict.fromkeys(range(10), 0.1)) if left else End(1)
+
+    def after(self, left, _):
+        return left - 1
+
+
+@pytest.mark.parametrize(
+    ("game", "max_nodes", "message"),
+    [
+        (Dice(6), 100, "about 1,100,000, would take about 220 MB of memory. Choose a smaller game"),
+        (Dice(6), 60_000, "about 1,100,000, would take about 220 MB"),
+        (Dice(8), 100, "about 22,000 MB of memory. Only 1,000 MB is free, so choose a smaller"),
+        (Dice(9999), 100, "at least 1,000,000,000,000, would take at least 200,000,000 MB"),
+        (np.ones((100, 99)), 100, "about 10,000, would take about 2 MB"),
+    ],
+)
+def test_a_tree_past_the_limit_is_refused_with_its_size(game, max_nodes, message, monkeypatch):
+    monkeypatch.setattr(size, "free_bytes", lambda: 1e9)
+    with pytest.raises(InputError, match=re.escape(message)):
+        cardsolve.solve(game, max_nodes=max_nodes)
+
+
+def test_a_slow_reading_reports_its_share_of_the_tree_and_not_of_the_limit(monkeypatch):
+    monkeypatch.setattr(size, "_QUIET_SECONDS", -1)
+    updates = []
+    with progress.listening(updates.append):
+        OwnGame(Dice(4)).read(10**12)
+    fractions = [update.fraction for update in updates]
+    assert fractions == sorted(fractions) and fractions[-2] > 0.9 and fractions[-1] == 1
+    assert updates[1].detail == "1 of about 11,000 nodes"
 
 
 @pytest.mark.parametrize("algorithm", ["dcfr", "pcfr+"])

@@ -211,7 +211,7 @@ class _Reader:
                 tokens.take(END, "the end of the file, as the tree is whole")
                 self._name_the_sets()
                 return Tree(top.children[0], title, tokens.constant_sum(self._ends))
-        raise tokens.error(too_large(max_nodes))
+        raise tokens.error(too_large(max_nodes, sum(map(tokens.words.count, "cpt"))))
 
 
 def read_efg(tokens: Tokens, max_nodes: int) -> Tree:

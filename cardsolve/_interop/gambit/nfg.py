@@ -19,8 +19,8 @@ def _strategies(tokens: Tokens, max_nodes: int) -> list[list[str]]:
     )
     if not (rows and columns):
         raise tokens.error("each player needs a strategy", tokens.at - 1)
-    if 1 + rows + rows * columns > max_nodes:
-        raise tokens.error(too_large(max_nodes), tokens.at - 1)
+    if (nodes := 1 + rows + rows * columns) > max_nodes:
+        raise tokens.error(too_large(max_nodes, nodes), tokens.at - 1)
     tokens.take("}", "} after both players' strategies")
     if rows * columns > len(tokens.words):
         raise tokens.error(f"the file is too short for {rows} by {columns} payoffs", tokens.at - 1)

@@ -63,8 +63,8 @@ class Matrix(Source):
 
     def read(self, max_nodes: int, visit: Visitor | None = None) -> WholeGame:
         """The matrix is the sequence form already, but for each player's row 0."""
-        if 1 + len(self._payoffs) + self._payoffs.size > max_nodes:
-            raise too_large(max_nodes)
+        if (nodes := 1 + len(self._payoffs) + self._payoffs.size) > max_nodes:
+            raise too_large(max_nodes, nodes)
 
         def padded(entries: Floats) -> Any:
             return scipy.sparse.csr_array(np.pad(entries, (1, 0)))
