@@ -274,8 +274,11 @@ def test_an_ending_that_is_too_large_is_refused(monkeypatch):
     monkeypatch.setattr(building, "_FIRST_ROOM", 64)
     for limits in solving._LIMITS._replace(work=500), solving._LIMITS._replace(room=1):
         monkeypatch.setattr(solving, "_LIMITS", limits)
-        with pytest.raises(InputError, match="6 cards a side, with 4 and 4 hands, is too large"):
+        with pytest.raises(
+            InputError, match="6 cards a side, with 4 and 4 hands, is too"
+        ) as refusal:
             hidden(ending(1, 6), 1).solved()
+        assert f"{limits.work:,.0f} open-hand values, or {limits.room:,} rows" in str(refusal.value)
 
 
 def test_pausing_a_tree_to_make_room_changes_nothing(monkeypatch):

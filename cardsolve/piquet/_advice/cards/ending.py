@@ -64,7 +64,9 @@ class _Solver:
             hands = " and ".join(f"{len(each.masks):,}" for each in state.ranges)
             raise InputError(
                 f"an ending of {state.spot.cards} cards a side, with {hands} hands, is too large "
-                "to solve exactly; give fewer of either, or use piquet.advise, which searches"
+                f"to solve exactly: the limit is {_LIMITS.work:,.0f} open-hand values, or "
+                f"{_LIMITS.room:,.0f} rows. Give fewer cards or hands, or use piquet.advise, "
+                "which searches"
             ) from None
         check_memory("solving this ending", _BYTES_A_ROW * model.game.size)
         return Decision(model, job="Piquet ending" if is_first else None)
