@@ -1,6 +1,7 @@
 """The most that a request may ask of the server. `docs/api.md` states each."""
 
 BODY_BYTES = 65_536
+NESTING = 32  # Of arrays and objects in a body, with the body itself.
 TEXT_LENGTH = 500  # Of a hand, a history or an action.
 EFFORT = 4
 COPIES, TARGET = 4, 12  # Le Truc's real game is the largest that is solved.

@@ -8,9 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal, cast
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from cardsolve._web import limits
+from cardsolve._web.outcomes import Refusal
+
+TOO_DEEP = f"a request's body may be nested {limits.NESTING} deep at most"
 
 
 def _joined(given: object) -> object:
@@ -28,10 +31,26 @@ Seed = Annotated[int, Field(ge=0, lt=2**63)]
 Stored = dict[str, Any]  # An object of the library's, as its `to_json` gives it.
 
 
+def _is_deeper(value: object, depth: int) -> bool:
+    """Whether arrays and objects are nested more than `depth` deep in some JSON."""
+    if not isinstance(value, dict | list):
+        return False
+    parts = value.values() if isinstance(value, dict) else value
+    return depth == 0 or any(_is_deeper(part, depth - 1) for part in parts)
+
+
 class Body(BaseModel):
     """A field of the wrong type is refused, and so is one that is not known."""
 
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_nesting(cls, fields: Any) -> Any:
+        """Pickling, printing and writing JSON all recurse, so none may be given a deep body."""
+        if _is_deeper(fields, limits.NESTING):
+            raise Refusal(400, TOO_DEEP)
+        return fields
 
 
 def any_seed(seed: int | None) -> int:
