@@ -14,6 +14,7 @@ import cardsolve
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import suggestion
 from cardsolve._web.api import piquet, truc
+from cardsolve._web.api.bodies import TOO_DEEP
 from cardsolve._web.desk import NOTICES_HEADER, Desk, response_of
 from cardsolve._web.guards import Guards
 from cardsolve._web.outcomes import Refusal, failure
@@ -48,6 +49,8 @@ async def _on_bad_body(_: Request, error: Exception) -> Response:
 
 async def _on_bad_route(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
+    if isinstance(error.__cause__, RecursionError):  # The body was too deep even to be parsed.
+        return response_of(failure(400, TOO_DEEP))
     path = quoted(request.scope["path"])
     messages = {
         400: "the body is not JSON that can be read",

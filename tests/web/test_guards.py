@@ -23,7 +23,7 @@ RECORD = (Path(__file__).parents[1] / "samples/piquet-seat-v1.txt").read_text()
         ("", 400, "the body must be one JSON object"),
         ("[]", 400, "the body must be one JSON object"),
         ("{'hand': 1}", 400, "the body is not JSON"),
-        ("[" * 30_000, 400, "the body is not JSON"),
+        ("[" * 30_000, 400, "a request's body may be nested 32 deep at most"),
         (b"\xff\xfe{", 400, "the body is not JSON"),
         ("{}", 400, "'hand' is missing"),
         ('{"hnad": "7 A 9"}', 400, "'hnad' is not a field of this route (did you mean 'hand'?)"),
@@ -153,3 +153,20 @@ def test_seeded_bad_requests_never_get_a_500(server):
             assert reply.status == 200 or reply.error[0] in (400, 409), (path, sent, reply.text)
             statuses.append(reply.status)
     assert statuses.count(400) > 800 and statuses.count(200) > 50
+
+
+@pytest.mark.parametrize("depth", [limits.NESTING, 500, 900, 5000])
+@pytest.mark.parametrize(
+    ("route", "field"),
+    [("piquet/advise", "view"), ("piquet/move", "view"), ("truc/next", "state")],
+)
+def test_a_deep_body_is_refused_by_the_limit(server, route, field, depth):
+    body = f'{{"{field}": ' + '{"a": ' * depth + "1" + "}" * (depth + 1)
+    refusal = server.send("POST", f"/api/{route}", body).error
+    assert refusal == (400, "a request's body may be nested 32 deep at most")
+
+
+def test_a_record_that_is_mostly_spaces_is_read(server):
+    padded = RECORD.replace("younger takes:", "younger" + " " * 60_000 + "takes")
+    answers = [server.post("/api/piquet/actions", record=each).json for each in (RECORD, padded)]
+    assert answers[0] == answers[1]
