@@ -10,7 +10,8 @@ import pytest
 from serving import Server
 
 from cardsolve import piquet, truc
-from cardsolve._web.study import drill
+from cardsolve._web.outcomes import perform
+from cardsolve._web.study import drill, games, kept_game
 
 
 class Game:
@@ -112,3 +113,19 @@ def test_the_drill_draws_positions_as_often_as_they_arise():
     drawn = Counter(kind(drill.truc_position(rng, (0, 0))) for _ in range(2000))
     for each, count in met.items():
         assert drawn[each] / 2000 == pytest.approx(count / met.total(), abs=0.03)
+
+
+def test_a_game_that_is_deleted_as_it_is_listed_is_left_out(server):
+    game = Game(server, kind="truc", seed=1)
+    lost = server.games / f"truc-{'0' * 16}.txt"
+    lost.symlink_to("nowhere")  # It is in the folder's listing, but has gone when it is looked at.
+    listed = [each["name"] for each in server.get("/study/games").json]
+    lost.unlink()
+    assert game.name in listed and lost.stem not in listed
+
+
+def test_a_game_that_is_deleted_as_it_is_read_is_no_such_game(server, monkeypatch):
+    path, read_setup = Game(server, kind="truc", seed=1).path, kept_game.stored_setup
+    monkeypatch.setattr(kept_game, "stored_setup", lambda _: path.unlink() or read_setup(path))
+    outcome = perform(lambda: games._after(path, None))
+    assert outcome.status == 404 and str(server.games) not in outcome.body.decode()

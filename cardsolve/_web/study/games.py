@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from operator import methodcaller
 from pathlib import Path
@@ -11,15 +12,18 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from cardsolve import truc
+from cardsolve._core.errors import FileError
 from cardsolve._core.files import write_text
 from cardsolve._sitting.setup import Setup
 from cardsolve._web import limits
 from cardsolve._web.api.bodies import Body, Level, Seed, Words, any_seed
 from cardsolve._web.desk import answer
 from cardsolve._web.outcomes import Refusal, Task
-from cardsolve._web.study.kept_game import NAME, NO_SUCH_GAME, KeptGame, first_record, lock_of
+from cardsolve._web.study.kept_game import NAME, KeptGame, first_record, lock_of
 
 router = APIRouter(prefix="/study")
+
+_NO_SUCH_GAME = "there is no such game; it may have been deleted"
 
 
 def _kept_in(folder: Path) -> list[Path]:
@@ -27,8 +31,11 @@ def _kept_in(folder: Path) -> list[Path]:
 
 
 def _listed(folder: Path) -> list[dict[str, Any]]:
-    games = sorted(((path.stat().st_mtime, path.stem) for path in _kept_in(folder)), reverse=True)
-    return [{"name": name, "played": played} for played, name in games]
+    games = []
+    for path in _kept_in(folder):
+        with suppress(FileNotFoundError):  # Another request has just deleted it.
+            games.append((path.stat().st_mtime, path.stem))
+    return [{"name": name, "played": played} for played, name in sorted(games, reverse=True)]
 
 
 class NewGame(Body):
@@ -45,7 +52,7 @@ class NewGame(Body):
             raise Refusal(409, f"{limits.GAMES:,} games are kept already; delete one first")
         setup = Setup(any_seed(self.seed), (self.level,), self.seat)
         write_text(path := folder / f"{name}.txt", first_record(self.kind, setup))
-        KeptGame(path).play_on()  # Or the page could see that the bot has a carte blanche to weigh.
+        _opened(path).play_on()  # Or the page could see that the bot has a carte blanche to weigh.
         return {"name": name}
 
 
@@ -66,15 +73,25 @@ class Round(Body):
         truc.solution_at(score)
 
 
+def _opened(path: Path) -> KeptGame:
+    """A game, which another request may delete at any point while it is being read."""
+    try:
+        return KeptGame(path)
+    except (FileError, OSError):
+        if path.is_file():
+            raise
+        raise Refusal(404, _NO_SUCH_GAME) from None
+
+
 def _after(path: Path, step: Callable[[KeptGame], object] | None) -> dict[str, Any]:
-    game = KeptGame(path)
+    game = _opened(path)
     if step:
         step(game)
     return game.seen()
 
 
 def _record_of(path: Path) -> dict[str, str]:
-    return {"record": KeptGame(path).record()}
+    return {"record": _opened(path).record()}
 
 
 def _delete(path: Path) -> None:
@@ -85,7 +102,7 @@ def _delete(path: Path) -> None:
 
 def _path(request: Request, name: str) -> Path:
     if not NAME.fullmatch(name):
-        raise Refusal(404, NO_SUCH_GAME)
+        raise Refusal(404, _NO_SUCH_GAME)
     return Path(request.app.state.games, f"{name}.txt")
 
 

@@ -19,7 +19,6 @@ from cardsolve._sitting.setup import Setup, stored_setup, text_in
 from cardsolve._web.outcomes import Refusal
 
 NAME = re.compile(r"(truc|piquet)-[0-9a-f]{16}")
-NO_SUCH_GAME = "there is no such game; it may have been deleted"
 _STOPPED = "# The player stopped here.\n"
 _MOVED_ON = "the game has moved on since this page was drawn, so that step was not taken"
 
@@ -54,8 +53,6 @@ class KeptGame:
     """One game, as its record stands."""
 
     def __init__(self, path: Path) -> None:
-        if not path.is_file():
-            raise Refusal(404, NO_SUCH_GAME)
         self._path, self._text, setup = path, text_in(path), stored_setup(path)
         if setup is None:
             raise InputError("the game's record has lost the line that says how it was set up")
