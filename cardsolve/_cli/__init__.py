@@ -15,10 +15,11 @@ from cardsolve._cli.piquet import lookup as piquet_lookup
 from cardsolve._cli.piquet import play as piquet_play
 from cardsolve._cli.piquet.several import commands as several
 from cardsolve._cli.piquet.several import play as several_play
-from cardsolve._cli.startup import collect_seldom, keep_under_the_cap, tolerate_any_encoding
+from cardsolve._cli.startup import collect_seldom, tolerate_any_encoding
 from cardsolve._cli.truc import analysis as truc_analysis
 from cardsolve._cli.truc import commands as truc
 from cardsolve._cli.truc import play as truc_play
+from cardsolve._core.cap import keep_under_the_cap
 
 app = typer.Typer(
     cls=Program, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
