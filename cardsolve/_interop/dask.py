@@ -48,13 +48,28 @@ class _WorkerWatch(threading.Thread):
 
 
 @contextmanager
+def _without_tracebacks() -> Iterator[None]:
+    """Dask's client logs a traceback when its scheduler is lost, beside our own message."""
+
+    def is_plain(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    log = logging.getLogger("distributed.client")
+    log.addFilter(is_plain)
+    try:
+        yield
+    finally:
+        log.removeFilter(is_plain)
+
+
+@contextmanager
 def executor_at(address: str) -> Iterator[Executor]:
     """Connect to a scheduler. Dask itself runs again whatever a lost worker was doing."""
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {address!r} ({error})") from error
-    with client:
+    with _without_tracebacks(), client:
         executor = client.get_executor(pure=False)
         watch = _WorkerWatch(client, executor)
         watch.start()

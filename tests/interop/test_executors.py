@@ -1,5 +1,6 @@
 import functools
 import json
+import logging
 import multiprocessing
 import socket
 import subprocess
@@ -99,7 +100,8 @@ def test_a_cluster_without_workers_is_named_and_given_up(cli, scheduler, empty_c
     assert f"'{scheduler[1]}' has had no workers for 0.5 s" in outcome.err.splitlines()[-1]
 
 
-def test_a_scheduler_that_dies_leaves_the_finished_jobs_saved(scheduler):
+def test_a_scheduler_that_dies_leaves_the_finished_jobs_saved(scheduler, caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("distributed.client"), "handlers", [caplog.handler])
     process, address = scheduler
     taken, saved = [], []
 
@@ -122,6 +124,7 @@ def test_a_scheduler_that_dies_leaves_the_finished_jobs_saved(scheduler):
         finally:
             worker.kill()
     assert saved == [0]
+    assert "Traceback" not in caplog.text
 
 
 def test_only_an_executor_will_do():
