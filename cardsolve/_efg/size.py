@@ -18,6 +18,7 @@ MAX_DEPTH = 10_000
 
 _SAMPLE = 200
 _MARGIN = 2
+_FAR_BEYOND = 100  # An unbiased estimate is so many times too high once in so many, at worst.
 _SMALL_TREE = 50_000  # Nodes. A smaller one needs no check.
 _COUNTLESS = 1e12  # Nodes. No sample is followed beyond so many.
 _STRIDE = 1000  # Nodes between reports of progress.
@@ -80,7 +81,12 @@ def _estimated_sizes(game: _Tree, most: float) -> list[float]:
 
 
 def _has_more(game: _Tree, most: float, deepest: int) -> bool:
-    """Whether over `most` nodes lie within a depth. The deepest are counted, but not made."""
+    """Whether over `most` nodes lie within a depth. The deepest are counted, but not made.
+
+    A count beyond the usual limit takes minutes, so it ends there if a sample leaves little doubt.
+    """
+    if most > MAX_NODES and _estimated_sizes(game, _FAR_BEYOND * most)[-1] > _FAR_BEYOND * most:
+        most = MAX_NODES
     waiting, nodes, started = [(game.start(), 1)], 1, time.monotonic()
     for visits in itertools.count(1):
         if nodes > most or not waiting:
@@ -108,7 +114,7 @@ def _checked_estimate(game: _Tree, max_nodes: int) -> float:
     if can_count and estimate > _MARGIN * max_nodes and _has_more(game, max_nodes, deepest):
         raise refusal_of(game, max_nodes)
     if (expected := min(estimate, max_nodes)) <= fitting or _has_more(game, fitting, deepest):
-        check_memory(f"a tree of about {_rounded(expected)} nodes", expected * _BYTES_A_NODE)
+        check_memory(f"reading about {_rounded(expected)} nodes", expected * _BYTES_A_NODE)
     return expected
 
 

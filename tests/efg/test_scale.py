@@ -192,6 +192,13 @@ def test_a_tree_past_the_limit_is_refused_with_its_size(game, max_nodes, message
         cardsolve.solve(game, max_nodes=max_nodes)
 
 
+def test_a_tree_far_past_a_raised_limit_is_not_counted_to_it(monkeypatch):
+    monkeypatch.setattr(size, "MAX_NODES", 100_000)
+    monkeypatch.setattr(size, "free_bytes", lambda: 1e15)
+    with pytest.raises(InputError, match="more than 1,000,000,000 nodes"):
+        cardsolve.solve(Dice(20), max_nodes=10**9)
+
+
 def test_a_slow_reading_reports_its_share_of_the_tree_and_not_of_the_limit(monkeypatch):
     monkeypatch.setattr(size, "_QUIET_SECONDS", -1)
     updates = []
