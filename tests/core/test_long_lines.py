@@ -27,12 +27,15 @@ CASES = {
         (SEAT.partition(" takes")[0], " ", "takes" + SEAT.partition(" takes:")[2], "read"),
     ],
     "cardsolve.solve": [('NFG 1 R "', '\\"', "", "a quote that is never closed")],
+    "read_matrix": [("a,b", ",", "\n1,2" * 5000, "read")],
     "stored_setup": [("", "\n", SETUP, "read")],
 }
 READ = """
 import resource, sys, cardsolve
 from cardsolve import piquet
+from cardsolve._interop.matrices import from_csv
 from cardsolve._sitting.setup import stored_setup
+read_matrix = lambda path: from_csv.read_matrix(path, open(path).read())
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 for path in sys.argv[1:]:
     try:

@@ -46,21 +46,28 @@ def _counts_from(first: int, cells: Sequence[str]) -> bool:
     return list(cells) == [str(first + at) for at in range(len(cells))]
 
 
-def _is_title(row: Row, below: list[Row]) -> bool:
-    """Whether a row is a few words, or starts with one above a wider row of labels."""
-    filled, last = [cell for cell in row.cells if cell], below[-1]
-    is_one_cell = len(filled) == 1 and sum(map(is_number, last.cells)) > 1
-    if all(map(_is_word, filled)) and (is_one_cell or row.width < last.width - 1):
-        return True
-    wider = (each for each in below[:_MOST_TITLE_ROWS] if each.width > row.width)
-    return _is_word(filled[0]) and any(_are_labels(each.cells[1 : each.width]) for each in wider)
+def _title_rows(rows: list[Row]) -> int:
+    """How many rows at the top are a few words, or start with one above a wider row of labels."""
+    last_width, last_numbers = rows[-1].width, sum(map(is_number, rows[-1].cells))
+
+    def is_title(at: int, row: Row) -> bool:
+        filled, width = [cell for cell in row.cells if cell], row.width
+        is_one_cell = len(filled) == 1 and last_numbers > 1
+        if all(map(_is_word, filled)) and (is_one_cell or width < last_width - 1):
+            return True
+        wider = (each for each in rows[at + 1 : at + 1 + _MOST_TITLE_ROWS] if each.width > width)
+        has_labels_below = any(_are_labels(each.cells[1 : each.width]) for each in wider)
+        return _is_word(filled[0]) and has_labels_below
+
+    return next((at for at, row in enumerate(rows[:-1]) if not is_title(at, row)), len(rows) - 1)
 
 
 def _rectangle(path: FilePath, rows: list[Row]) -> list[Row]:
     """The rows under any title, in the columns that count, with any labels in the first."""
-    start = next((at for at, row in enumerate(rows[:-1]) if not _is_title(row, rows[at + 1 :])), -1)
+    start = _title_rows(rows)
     grid.name_titles(path, rows[:start])
     top, *body = rows[start:]
+    top = top._replace(cells=top.cells[: max(row.width for row in rows[start:])])
     lacks_corner = body and top.width == body[0].width - 1 and _are_labels(top.cells[: top.width])
     if lacks_corner and _are_labels([row.cell(0) for row in body]):  # As R writes it.
         top = top._replace(cells=["", *top.cells])

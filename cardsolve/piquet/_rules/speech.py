@@ -3,6 +3,7 @@
 This reads what was said. `picks.py` finds the cards that it means.
 """
 
+import itertools
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -42,6 +43,7 @@ CALL_EXAMPLES = {
 }
 CALL_FORMS = f"write a call such as {', or '.join(CALL_EXAMPLES.values())}"
 _LONGEST_SPEECH = 300  # Characters.
+_MOST_MARKS = 20  # Of punctuation in a call, any of which may be where its cards begin.
 
 _UNITS = "one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -183,7 +185,7 @@ def _call_and_cards(kind: str, text: str) -> Said | None:
     """As in "tierce major: AS KS QS"."""
     if len(text) > _LONGEST_SPEECH:
         return None
-    for mark in re.finditer(rf"[:(,]|{DASH}", text):
+    for mark in itertools.islice(re.finditer(rf"[:(,]|{DASH}", text), _MOST_MARKS):
         call, cards = text[: mark.start()], text[mark.end() :]
         if (said := read_call(kind, call)) and lists_cards(cards):
             return said._replace(listed=(*said.listed, cards))

@@ -212,6 +212,18 @@ def _is_tidy(holdings: list[_Holding]) -> bool:
     return _is_by_suit(holdings) and all(RANKS.index(a) > RANKS.index(b) for a, b in pairs)
 
 
+def _possible_queens(pieces: list[_Piece], ds: tuple[_Piece, ...]) -> list[tuple[_Piece, ...]]:
+    """Which Ds could be queens in a tidy hand.
+
+    Cards that come one at a time have a rank in every other place. Cards that are sorted into
+    suits name diamonds once at most.
+    """
+    named = [piece for piece in pieces if piece.kind in (_RANK, _SUIT)]
+    in_turn = [tuple(piece for piece in named[first::2] if piece in ds) for first in (0, 1)]
+    all_but_one = [ds[:at] + ds[at + 1 :] for at in range(len(ds))]
+    return [queens for queens in (*in_turn, *all_but_one, ds) if len(queens) <= len(SUITS)]
+
+
 def _in_either_language(pieces: list[_Piece]) -> list[_Holding]:
     """Read each D as diamonds or as the French queen, the dame, where only one can be meant."""
     ds = tuple(piece for piece in pieces if piece.typed == "d")
@@ -225,11 +237,10 @@ def _in_either_language(pieces: list[_Piece]) -> list[_Holding]:
         with suppress(_Unreadable):
             return _laid_out(pieces)
     readings = {}
-    for count in range(len(SUITS) + 1):
-        for queens in itertools.combinations(ds, count):
-            with suppress(_Unreadable):
-                if _is_tidy(holdings := _laid_out(_with_queens(pieces, queens))):
-                    readings[tuple(holdings)] = {*queens}
+    for queens in _possible_queens(pieces, ds):
+        with suppress(_Unreadable):
+            if _is_tidy(holdings := _laid_out(_with_queens(pieces, queens))):
+                readings[tuple(holdings)] = {*queens}
     if len(readings) == 1:
         return [*next(iter(readings))]
     if not readings and not letters & {"r", "v"}:

@@ -25,6 +25,7 @@ from cardsolve.piquet._records.lines.sheet_lines import (
 )
 
 _LONGEST_SHEET = 100_000  # Characters.
+_MOST_HEADINGS = 100  # Each is compared with every row.
 _NO_POINTS = re.compile(f"{DASH}?")
 _TOTAL = re.compile(r"\W*(?:grand )?(?:totals?|sum)\W*", re.IGNORECASE)
 _OVER_SUMS = re.compile(r"\b(?:totals?|sum|diff\w*|margin|running|cumulative)\b", re.IGNORECASE)
@@ -97,8 +98,8 @@ class _Grid:
         self._body = list(itertools.takewhile(_has_figures, below))
         if heading.width == 2 and any(is_number(row.cell(2)) for row in self._body):
             heading = heading._replace(cells=["", *heading.cells])  # The deals have no heading.
-        self._heading = heading
-        self._deal, self._players = _columns(heading, self._body, named)
+        self._heading = heading._replace(cells=heading.cells[:_MOST_HEADINGS])
+        self._deal, self._players = _columns(self._heading, self._body, named)
 
     def is_a_sheet(self) -> bool:
         """Whether it has two players' columns. Spaces part names too, so they must prove more."""
