@@ -18,6 +18,7 @@ from cardsolve._cli.piquet.several import play as several_play
 from cardsolve._cli.truc import analysis as truc_analysis
 from cardsolve._cli.truc import commands as truc
 from cardsolve._cli.truc import play as truc_play
+from cardsolve._core.cap import keep_under_the_cap
 
 app = typer.Typer(
     cls=Program, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
@@ -87,5 +88,6 @@ def main(arguments: list[str] | None = None) -> None:
         startup.stop_as_for_ctrl_c()
         startup.collect_seldom()
         startup.tolerate_any_encoding()
+        keep_under_the_cap()
     with notices():
         app(arguments, prog_name="cardsolve")

@@ -17,6 +17,7 @@ from typing import TypeVar
 import psutil
 
 from cardsolve._core import progress
+from cardsolve._core.cap import keep_under_the_cap
 
 Result = TypeVar("Result")
 
@@ -60,6 +61,7 @@ def _end_with_parent() -> None:
 def _prepare_child(to_parent: Connection) -> None:
     global _to_parent
     _to_parent = to_parent
+    keep_under_the_cap()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows has no mask to inherit.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if hasattr(os, "nice"):

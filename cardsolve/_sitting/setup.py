@@ -62,7 +62,7 @@ def save_unless_changed(path: Path, known: str, text: str) -> bool:
 
 def _seats_at(text: str) -> int:
     """How many play the game of a record. Only Piquet's forms for several have more than two."""
-    if not (named := re.search(r"^\s*game\s*:.*(normand|voleur)", text.lower(), re.MULTILINE)):
+    if not (named := re.search(r"(?m)^[^\S\n]*game\s*:.*(normand|voleur)", text.lower())):
         return 2
     from cardsolve.piquet._several.rules.form import FORMS
 

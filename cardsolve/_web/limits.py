@@ -1,6 +1,7 @@
 """The most that a request may ask of the server. `docs/api.md` states each."""
 
 BODY_BYTES = 65_536
+NESTING = 32  # Of arrays and objects in a body, with the body itself.
 TEXT_LENGTH = 500  # Of a hand, a history or an action.
 DISCARDS = 20  # To be compared in one request.
 EFFORT = 4
