@@ -120,7 +120,8 @@ def truc_calls():
         "Advice.sample": (solution.advise("7 7 8").sample, {"rng": rng}),
         "Bot": (
             truc.Bot,
-            {"policy": solution, "seed": 0, "level": "casual", "habits": "never bluffs"},
+            {"policy": solution, "seed": 0, "level": "casual", "habits": "never bluffs"}
+            | {"resolve": True},
         ),
         "Bot.__call__": (truc.Bot(), {"view": view}),
         "Bot.probabilities": (truc.Bot().probabilities, {"view": view}),
@@ -137,7 +138,7 @@ def truc_calls():
         "Round.shuffled": (truc.Round.shuffled, {"rng": rng} | score | rules),
         "Round.view": (start.view, {"seat": 0}),
         **stored_calls(start, view, truc.Game(), truc.Rubber()),
-        "player": (truc.player, {"name": "bot", "policy": solution, "seed": 0}),
+        "player": (truc.player, {"name": "bot", "policy": solution, "seed": 0, "resolve": True}),
         "Round.play": (start.play, {"action": "7"}),
         "Round.redeal": (start.play("propose").play("agree").redeal, {"hands": hands}),
         "Rubber": (lambda **f: truc.Rubber(**f).next_game(), rules | {"games": (0, 1)}),

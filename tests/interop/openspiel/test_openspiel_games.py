@@ -1,4 +1,5 @@
 import pickle
+import re
 import subprocess
 import sys
 
@@ -202,8 +203,9 @@ def test_a_huge_game_is_refused_under_a_memory_cap(name, cause):
     done = subprocess.run(
         [sys.executable, "-c", program, "solve", name], capture_output=True, text=True
     )
-    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
-    assert cause in done.stderr
+    *progress, error = done.stderr.splitlines()
+    assert done.returncode == 2 and cause in error
+    assert all(re.match(r"\w+ the game: ", line) for line in progress)
 
 
 def test_the_command(cli, tmp_path):

@@ -62,7 +62,7 @@ def test_advice_knows_who_takes_three_spoilt_tricks(base):
 
 def test_a_list_of_habits_costs_what_brute_force_finds(base):
     found = truc.rules_of_thumb(base, ["bet with a strong hand", "accept when you are leader"])
-    policy = policy_of(truc.Bot(base, habits=found.habits))
+    policy = policy_of(truc.Bot(base, habits=found.habits, resolve=False))
     costs = base.value - best_response(1, policy), best_response(0, policy) - base.value
     assert tuple(found.cost.values()) == pytest.approx(costs, abs=1e-6)
     assert found.title.endswith("with doubling, spoiler_leads and non_dealer_wins_ties")
@@ -70,7 +70,7 @@ def test_a_list_of_habits_costs_what_brute_force_finds(base):
 
 def test_an_exploit_earns_what_brute_force_finds(base):
     found = truc.exploit(base, "never bluffs", seat="dealer", adapts=False, changes=0)
-    exact = best_response(0, policy_of(truc.Bot(base, habits="never bluffs")))
+    exact = best_response(0, policy_of(truc.Bot(base, habits="never bluffs", resolve=False)))
     assert found.value == pytest.approx(exact, abs=1e-5)
     assert found.gain > 0.005
 

@@ -118,7 +118,8 @@ class DiscardAdvice:
         return f"<DiscardAdvice: {discard_text(self.best)!r}, {value}>"
 
     def _listed(self) -> list[Discard]:
-        return [*self.options, *self.comparisons]
+        # Stored advice may have `compared` alone.
+        return [*self.options, *(self.comparisons or filter(None, [self.compared]))]
 
     def _blocks(self) -> list[Block]:
         blocks: list[Block] = [Prose(self.description)]
