@@ -4,7 +4,7 @@ import {make, percent, redraw} from "./components.js";
 const QUIET_MS = 300;
 const WORDS = {
   Compiling: "Getting the solver ready, which is slow only the first time",
-  Scores: "Solving every later score by these rules, once",
+  "Solving the scores": "Solving every later score by these rules, once",
 };
 
 const sentence = text => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
