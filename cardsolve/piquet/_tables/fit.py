@@ -24,11 +24,12 @@ from cardsolve.piquet._rules.rules import ELDERS_SHARE
 from cardsolve.piquet._tables.valuing import WHOLE_HAND, Valued, valued_hands
 
 HANDS = 6400  # The random hands of each seat.
-LENGTHS = 20, 17  # Elder's lines and Younger's, before the last.
+LENGTHS = 22, 17  # Elder's lines and Younger's, before the last.
 CHANGES = 120  # That are tried on each list.
 
 _MOST_REPLACED = 5  # Lines, in one change.
 _SMALL_LOSS, _STEEPNESS = 4, 1 / 3  # A greater loss also costs so much of its excess squared.
+_ACE_THROWN = 20  # No player forgives a loss that comes of throwing an ace: it costs so many times.
 # For each smaller number that Elder may take, Younger has this share of hands, of this weight.
 _SHORT_SHARE, _SHORT_WEIGHT = 0.05, 0.25
 
@@ -63,6 +64,10 @@ def _sample_of(valued: Valued) -> _Sample:
     lines = np.array([row(line.find, line.condition, line.extra) for line in _EVERY_LINE])
     costs = valued.losses + _STEEPNESS * np.maximum(valued.losses - _SMALL_LOSS, 0) ** 2
     costs *= valued.weights[:, None].astype(np.float32)
+    for hand, by_places_kept in zip(valued.hands, costs, strict=True):
+        cards = sorted(hand, key=BIT.__getitem__)
+        aces = sum(1 << place for place, card in enumerate(cards) if card[0] == "A")
+        by_places_kept[(aces & ~np.arange(WHOLE_HAND + 1)) != 0] *= _ACE_THROWN
     return _Sample(_holdings_in(valued.hands), lines, costs)
 
 

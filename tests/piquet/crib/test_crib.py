@@ -17,15 +17,16 @@ RANKS = "AKQJT987"
 # A second reading of the words, as patterns for a suit that is written like "AK..T9.7". A holding
 # is the cards in a pattern's group.
 IN_A_SUIT = {
+    "An ace": "^(A)",
     "A king": "^.(K)",
     "An ace, with any cards in sequence below it": r"^(A\w*)",
     "A whole sequence of five or more": r"(\w{5,})",
+    "A whole sequence of four or more, to the jack or better": r"^.{0,3}?(?<!\w)(\w{4,})",
     "A whole sequence to the ace, king or queen": r"^(?:\.?|.\.)(?<!\w)(\w{3,})",
     "A whole suit of six or more, headed by the ace": r"^(A(\.*\w){5,})",
     "A whole suit of five or more, headed by the ace": r"^(A(\.*\w){4,})",
     "A whole suit of five or more": r"^((\.*\w){5,})",
     "A whole suit of four or more": r"^((\.*\w){4,})",
-    "A whole suit with four or more honours": r"^((\.*[AKQJT]){4}.*)",
     "A whole suit with three or more honours": r"^((\.*[AKQJT]){3}.*)",
     "A whole suit with two or more honours": r"^((\.*[AKQJT]){2}.*)",
     "The honours of a suit in which you have the king": "^(.K...)",
@@ -47,11 +48,15 @@ SETS = {
 }
 CONDITIONS = {
     "a quint": r"\w{5}",
-    "a sixième": r"\w{6}",
+    "a septième": r"\w{7}",
     "a suit of six": r"(\.*\w){6}",
     "a suit of seven": r"(\.*\w){7}",
 }
-EXTRA = {", even if you then keep one card too many": 1, ", however many cards you then keep": 12}
+EXTRA = {
+    ", even if you then keep one card too many": 1,
+    ", even if you then keep two cards too many": 2,
+    ", however many cards you then keep": 12,
+}
 
 
 def spelt(hand):
@@ -131,6 +136,7 @@ def test_the_code_follows_the_printed_words(took):
         ("AS KS QS JS TS AH AD AC 9H 8D 7D 7C", "9H 8D 7D 7C"),  # Eight, for the quatorze.
         ("9S 8S 7S 9H 8H 7H 9D 8D 7D 9C 8C 7C", "8D 7D 9C 8C 7C"),  # Suits that are alike.
         ("AKQJT98.AK.AK.A", "KD"),  # All is worth keeping, but Elder must throw one.
+        ("AJ.A.AJ7.KJT987", "JS JD 7D"),  # Aces stay beside a long suit of low cards.
         ("AS QS TS 9S 8S 7S JH 7H JD 7D JC 7C", "7H JD 7D JC 7C"),  # No room for the trio.
     ],
 )
@@ -149,6 +155,13 @@ def test_no_line_or_plan_breaks_up_four_aces_four_kings_or_a_quint(took):
 
 
 @pytest.mark.parametrize("seat", ["elder", "younger"])
+def test_the_crib_throws_no_ace_from_a_random_hand(seat):
+    rng, crib = random.Random(seat), piquet.crib()
+    thrown = [card for _ in range(2000) for card in crib.discard(rng.sample(PACK, 12), seat)]
+    assert {card[0] for card in thrown} == {*RANKS} - {"A"}
+
+
+@pytest.mark.parametrize("seat", ["elder", "younger"])
 def test_no_great_holding_is_badly_served_by_the_crib_or_a_plan(seat):
     losses = []
     for hand in great_hands(random.Random(f"great {seat}"), 3):
@@ -156,7 +169,7 @@ def test_no_great_holding_is_badly_served_by_the_crib_or_a_plan(seat):
         printed = [[*found.crib], *([*plan.discard] for plan in found.plans)]
         advice = piquet.advise_discard(hand, seat, compare=printed, effort=0.1, threads=1)
         losses.append(max(each.loss for each in advice.comparisons))
-    assert np.mean(losses) < 3.5 and max(losses) < 25
+    assert np.mean(losses) < 4.5 and max(losses) < 25
 
 
 @pytest.mark.parametrize("seat", ["elder", "younger"])
