@@ -75,7 +75,7 @@ def waits(scratch: Path) -> Figures:
         results[name] = verdict(
             f"{name}, {median:.2f} s, in bare imports", median / bare, 1.5, True
         )
-    results["slip"] = statistics.median(wait("now", "0", *ask, "K reste") for _ in range(3))
+    results["slip"] = statistics.median(wait("now", "0", *ask, "A reste") for _ in range(3))
     print(f"After a slip, cached: {results['slip']:.1f} s")
 
     rounds = [

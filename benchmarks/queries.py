@@ -28,7 +28,7 @@ def positions(
 def queries(_scratch: Path) -> Figures:
     """Queries a second on a loaded solution. The first batch also values the subgames it meets."""
     solution, rng, count = truc.solution_at((0, 0)), random.Random(0), 20_000
-    solution.advise("7 8 9", "K reste")  # This loads the kernels.
+    solution.advise("7 8 9", "8 reste")  # This loads the kernels.
     results = {}
     for name, bot, resolve in (
         ("On the path", truc.Bot(seed=0), True),
