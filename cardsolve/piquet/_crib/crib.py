@@ -50,7 +50,7 @@ class Crib:
     Examples:
         >>> from cardsolve import piquet
         >>> piquet.crib()
-        <Crib: 20 holdings for Elder, and 17 for Younger>
+        <Crib: 22 holdings for Elder, and 17 for Younger>
     """
 
     elder: tuple[str, ...]

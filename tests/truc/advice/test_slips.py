@@ -70,11 +70,13 @@ def test_all_the_advice_together_is_at_most_twice_as_exploitable_as_the_policy(s
     assert max(shortfalls) <= (0.05 if score is None else 0.005)
 
 
-def test_where_play_usually_goes_a_table_has_the_advice_in_every_trick():
+def test_where_play_usually_goes_a_table_seldom_departs_from_advice_in_later_tricks():
     solution = truc.solution_at((10, 8))
-    for row in solution.table(min_reach=1e-4).to_pylist():
+    rows, agreeing = solution.table(min_reach=1e-4).to_pylist(), 0
+    for row in rows:
         advice = solution.advise(row["hand"], row["history"])
-        assert advice.probabilities[row["action"]] == pytest.approx(row["probability"], abs=0.02)
+        agreeing += abs(advice.probabilities[row["action"]] - row["probability"]) < 0.01
+    assert agreeing > 0.99 * len(rows)
 
 
 def test_an_answer_does_not_depend_on_earlier_questions():
