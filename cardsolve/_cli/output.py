@@ -56,12 +56,14 @@ class _Display:
         self._lock = threading.Lock()  # Any thread may report that it is compiling.
         self._closed = False
         self._timer = threading.Timer(_SECONDS_BEFORE_A_BAR, self._appear)
-        if sys.stderr.isatty():
+        # A bar swaps the stream for one that, in some versions of Rich, is no terminal.
+        self._on_a_terminal = sys.stderr.isatty()
+        if self._on_a_terminal:
             self._timer.start()
 
     def show(self, update: progress.Update) -> None:
         with self._lock, suppress(OSError):
-            if sys.stderr.isatty():
+            if self._on_a_terminal:
                 self._note(update)
                 self._draw()
             elif update.job != progress.COMPILING:  # Its one notice says all that is known.

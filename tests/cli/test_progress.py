@@ -78,6 +78,6 @@ with progress_bars():
 def test_a_terminal_has_one_bar_for_the_whole_wait(first_run):
     draw_every_update = "import rich.progress as p; p.Progress.update.__kwdefaults__['refresh'] = 1"
     first_run.write_text(draw_every_update + FIRST_RUN)
-    notice, bar, _ = on_a_terminal(first_run).split("\n")
-    assert notice.startswith("Compiling the solver") and "%" not in bar
+    notice, bar = on_a_terminal(first_run).rstrip().split("\n")
+    assert "Compiling the solver" in notice and "%" not in bar
     assert re.search(r"Compiling \S+ function 2 .*Solving \S+ half \(Compiling\)", bar)

@@ -80,8 +80,8 @@ def test_a_table_is_sized_before_it_is_read(tmp_path, monkeypatch):
     [
         ("-v 120000", "truc advise --hand 7A9"),
         ("-v 300000", "truc solve"),
-        ("-v 550000", "truc table --out a.csv"),
-        ("-v 550000", "truc grade a.csv"),
+        ("-v 450000", "truc table --out a.csv"),
+        ("-v 450000", "truc grade a.csv"),
         ("-d 150000", "truc solve"),
     ],
 )

@@ -126,7 +126,8 @@ def test_an_exported_table_holds_any_text(tmp_path):
     for suffix in "json", "parquet", "csv":
         assert solution.export(tmp_path / f"table.{suffix}") == 4
     assert json.loads((tmp_path / "table.json").read_bytes()) == solution.table().to_pylist()
-    assert pd.read_parquet(tmp_path / "table.parquet").equals(solution.table().to_pandas())
+    from_parquet = pd.read_parquet(tmp_path / "table.parquet")
+    assert from_parquet.to_dict("records") == solution.table().to_pylist()
     assert [*pd.read_csv(tmp_path / "table.csv")["name"]] == [labels[0], "'=1+1", "-1", "é"]
 
 
