@@ -23,6 +23,8 @@ def public(named: Named) -> Named:
     `help` and pickles then show no private path, and the private modules stay free to move.
     """
     private = named.__module__
+    if private.endswith(".several"):
+        private = "cardsolve.piquet._several"
     named.__module__ = next(home for start, home in _HOMES.items() if private.startswith(start))
     return named
 
