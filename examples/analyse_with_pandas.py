@@ -2,7 +2,7 @@
 
 from cardsolve import truc
 
-policy = truc.solution_at((10, 8)).table().to_pandas()
+policy = truc.solution_at((10, 10)).table().to_pandas()
 answers = policy[policy.history.str.len() == 1]
 answers = answers.assign(chance=answers.reach * answers.probability)
 bets = answers[answers.action.isin(["raise", "reste"])].groupby("history").chance.sum()

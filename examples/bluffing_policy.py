@@ -2,8 +2,9 @@
 
 from cardsolve import truc
 
-solution = truc.solution_at((9, 9))
-timid = truc.exploit(solution, "concedes to any raise without a 7 or an 8", seat="dealer")
+solution = truc.solution_at((10, 10))
+habit = "concedes to any raise without a 7 or an 8"
+timid = truc.exploit(solution, habit, seat="dealer", changes=0)
 print(f"A timid dealer gives away {timid.gain:.2%} of a game in this round.")
 print(f"Playing to exploit him risks {timid.risk:.2%} against a perfect one.\n")
 

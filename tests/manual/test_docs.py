@@ -146,13 +146,13 @@ def test_the_records_from_memory_are_read(record):
 
 def test_the_score_sheet_is_read(record, cli):
     sheet = code_in(section("files.md", "Score sheets"), "text")[0]
-    assert cli("piquet", "score", record(sheet), "--json").json["totals"] == [34, 40]
+    assert cli("piquet", "score", record(sheet), "--json").json["partie"]["totals"] == [34, 40]
 
 
 @pytest.mark.parametrize("module", PUBLIC_MODULES)
 def test_every_public_name_has_its_line(module):
     listed = re.findall(r"`(\w+)`", section("python.md", f"`{module}`"))
-    assert not set(importlib.import_module(module).__all__) - set(listed)
+    assert [name for name in importlib.import_module(module).__all__ if name not in listed] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
