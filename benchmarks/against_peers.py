@@ -17,14 +17,14 @@ from harness import HERE, ONE_CORE, Figures, seconds, verdict
 
 import cardsolve
 from cardsolve import truc
+from cardsolve._cfr import updates
+from cardsolve._cfr.general.cfr import SequenceFormCFR
+from cardsolve._cfr.general.reader import PythonGame
+from cardsolve._cfr.general.size import MAX_NODES
+from cardsolve._cfr.loop import Engine, Stop, converge
 from cardsolve._core.workers import Workers, thread_count
-from cardsolve._efg import cfr
-from cardsolve._efg.size import MAX_NODES
-from cardsolve._efg.source import OwnGame
-from cardsolve._engine import updates
-from cardsolve._engine.loop import Engine, Stop, converge
-from cardsolve._interop.gambit.write import write_efg
-from cardsolve._interop.openspiel.source import OpenSpielGame
+from cardsolve._interop.gambit import write_efg
+from cardsolve._interop.openspiel.reading import OpenSpielGame
 from cardsolve.truc._solver import cfr as _cfr
 from cardsolve.truc._tree import forest as _forest
 from cardsolve.truc._tree.payoffs import Payoffs
@@ -136,9 +136,10 @@ def compare(
         side["our_seconds"] = whole(accuracy)
         side["ratio"] = (side["build"] + side["seconds"]) / side["our_seconds"]
         sides[peer] = side
+        short = " (short)" if accuracy > TARGET else ""
         print(
             f"  {peer} {side['algorithm']}: build {side['build']:.2f} s, solve "
-            f"{side['seconds']:.2f} s to {accuracy:.2g}{' (short)' * (accuracy > TARGET)}; we take "
+            f"{side['seconds']:.2f} s to {accuracy:.2g}{short}; we take "
             f"{side['our_seconds']:.3f} s in all: {side['ratio']:.1f}x",
             flush=True,
         )
@@ -156,7 +157,7 @@ def beside_peers(title: str, name: str, limits: Limits, scratch: Path) -> Figure
     cardsolve.solve("kuhn_poker")  # Imports and compiling are timed in "first-run".
     started = time.perf_counter()
     form = OpenSpielGame(name).read(MAX_NODES).form
-    ours = {"build": time.perf_counter() - started, "curve": curve(cfr.Regrets(form, DCFR))}
+    ours = {"build": time.perf_counter() - started, "curve": curve(SequenceFormCFR(form, DCFR))}
     sides = compare(name, ours, whole, limits, scratch)
     alone = sides["cardsolve"]["on_one_core"] = whole(TARGET, threads=1)
     print(f"  cardsolve, held to one core: {alone:.3f} s in all")
@@ -196,7 +197,7 @@ def small_pack(scratch: Path) -> Figures:
     """Le Truc for points. The peers get it as a Gambit file, which OpenSpiel walks in C++."""
     payoffs, title = Payoffs.for_points(SMALL_PACK), f"Le Truc, {len(SMALL_PACK.pack)} cards"
     print(title)
-    write_efg(OwnGame(truc.as_game(None, rules=SMALL_PACK)), scratch / "truc.efg")
+    write_efg(PythonGame(truc.as_game(None, rules=SMALL_PACK)), scratch / "truc.efg")
     truc.solve_points(rules=SMALL_PACK, exploitability=0.1)
     _forest._shared_forest.cache_clear()
     build = seconds(lambda: payoffs.forest)

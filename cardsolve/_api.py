@@ -5,26 +5,30 @@ import time
 from dataclasses import replace
 from typing import Any
 
+from cardsolve._cfr import updates
+from cardsolve._cfr.general.evaluation import Grade, bounds, pure_best_response, reach_and_values
+from cardsolve._cfr.general.locks import LockedGame
+from cardsolve._cfr.general.sequence_form import (
+    GivenPolicy,
+    LabelledGame,
+    Strategy,
+    behaviour_strategy,
+    flatten,
+    given_policy,
+    labelled,
+)
+from cardsolve._cfr.general.size import MAX_NODES
+from cardsolve._cfr.general.solution import Details, GameSolution
+from cardsolve._cfr.general.solving import Solver
+from cardsolve._cfr.loop import Callback, Stop, checked_callback
+from cardsolve._cfr.solution import Solution
 from cardsolve._core.checks import whole_number
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import FilePath, check_writable
+from cardsolve._core.filesystem import FilePath, check_writable
 from cardsolve._core.public import public
 from cardsolve._core.workers import thread_count
-from cardsolve._efg.form import WholeGame, end_to_end
-from cardsolve._efg.grading import Grade, bounds
-from cardsolve._efg.locking import Locked
-from cardsolve._efg.policies import Mixes, Strategy, mixes_in, probabilities_in, strategies_of
-from cardsolve._efg.protocol import Decision
-from cardsolve._efg.size import MAX_NODES
-from cardsolve._efg.solution import Details, GameSolution
-from cardsolve._efg.solving import by_cfr, by_cfr_or_lp, by_lp
-from cardsolve._efg.values import pure_response, reach_and_values
-from cardsolve._engine import updates
-from cardsolve._engine.history import Callback, checked_callback
-from cardsolve._engine.loop import Stop
-from cardsolve._engine.solution import Solution
-from cardsolve._interop.gambit import write
-from cardsolve._interop.games import opened
+from cardsolve._interop import gambit
+from cardsolve._interop.games import open_game
 from cardsolve.truc._tree.as_game import RoundGame, RoundPolicy
 
 # Exploitabilities, as powers of ten, for payoffs of an ordinary size.
@@ -90,66 +94,70 @@ def solve(
     """
     started = time.perf_counter()
     stop = Stop(0 if exploitability is None else exploitability, iterations, seconds)
-    name = "dcfr" if algorithm is None else algorithm
-    rule = _rule(name, checkpoint, alpha=alpha, beta=beta, gamma=gamma)
+    variant = _cfr_variant(algorithm, checkpoint, alpha=alpha, beta=beta, gamma=gamma)
     threads, callback = thread_count(threads), checked_callback(callback)
-    mixes = mixes_in({} if lock is None else lock, "a lock must be a mapping or a pair of mappings")
+    lock = {} if lock is None else lock
+    lock = given_policy(lock, "a lock must be a mapping or a pair of mappings")
     max_nodes = whole_number("max_nodes", max_nodes, 1)
-    with opened(game, max_nodes) as source:
-        whole = source.read(max_nodes)
+    with open_game(game, max_nodes) as tree:
+        whole = tree.read(max_nodes)
+    magnitude = whole.spread.magnitude
     if exploitability is None:
-        stop = replace(stop, exploitability=10.0 ** (_DEFAULT_ACCURACY + whole.spread.magnitude))
-    stop.check(10.0 ** (_FINEST + min(0, whole.spread.magnitude)))
+        stop = replace(stop, exploitability=10.0 ** (_DEFAULT_ACCURACY + magnitude))
+    stop.check(10.0 ** (_FINEST + min(0, magnitude)))
 
-    locked = Locked(whole, mixes)
-    tunes_cfr = any(each is not None for each in (iterations, checkpoint, alpha, beta, gamma))
-    if rule is None:
-        found, result = by_lp(locked, stop, started, callback)
-    elif algorithm is None and not tunes_cfr and stop.exploitability > 0:
-        is_scaled = exploitability is None and whole.spread.magnitude > 0
-        found, result = by_cfr_or_lp(locked, rule, stop, started, threads, callback, is_scaled)
+    locked = LockedGame(whole, lock)
+    solver = Solver(locked, stop, started, threads, callback)
+    cfr_settings = algorithm, iterations, checkpoint, alpha, beta, gamma
+    if variant is None:
+        found, result = solver.by_lp()
+    elif all(setting is None for setting in cfr_settings) and stop.exploitability > 0:
+        target_is_scaled = exploitability is None and magnitude > 0
+        found, result = solver.by_cfr_or_lp(variant, target_is_scaled)
     else:
-        found, result = by_cfr(locked, rule, stop, started, threads, checkpoint, callback)
+        found, result = solver.by_cfr(variant, checkpoint)
+
     policy = locked.expand(found)
-    solution = GameSolution(whole.labels, end_to_end(policy), result, source.openspiel_name)
-    solution._details = Details(whole.names, *reach_and_values(whole, policy))
-    solution._locked, solution._game = locked.count, source.openspiel_game
-    return solution
+    return GameSolution(
+        whole.labels,
+        flatten(policy),
+        result,
+        Details(whole.names, *reach_and_values(whole, policy)),
+        locked.count,
+        tree.openspiel_name,
+        tree.openspiel_game,
+    )
 
 
-def _rule(name: str, checkpoint: FilePath | None, **exponents: object) -> updates.Algorithm | None:
+def _cfr_variant(
+    name: str | None, checkpoint: FilePath | None, **exponents: object
+) -> updates.Algorithm | None:
     """The CFR variant that was asked for, or None for the linear program."""
     if str(name).lower() == "lp":
         updates.refuse_exponents("lp", (), **exponents)
         if checkpoint is not None:
             raise InputError("a linear program cannot be resumed, so it takes no checkpoint")
         return None
-    rule = updates.named(name, ["lp"], **exponents)
+    variant = updates.named("dcfr" if name is None else name, ["lp"], **exponents)
     if checkpoint is not None:
-        check_writable(checkpoint)
-    return rule
+        check_writable(checkpoint)  # Now, since reading the game may take minutes.
+    return variant
 
 
-def _game_and_policy(game: Any, policy: Any, max_nodes: int) -> tuple[WholeGame, Mixes]:
+def _game_and_policy(game: Any, policy: Any, max_nodes: int) -> tuple[LabelledGame, GivenPolicy]:
     """Read a game, and a policy for it in any of the forms that users may give."""
     if isinstance(policy, GameSolution):
         policy = policy.policy()
     elif isinstance(policy, Solution):  # A round of Le Truc.
         policy = RoundPolicy(policy) if isinstance(game, RoundGame) else policy.to_openspiel()
     max_nodes = whole_number("max_nodes", max_nodes, 1)
-    if not hasattr(policy, "action_probabilities"):
-        forms = "a solution, a mapping, a pair of mappings or an OpenSpiel policy"
-        mixes = mixes_in(policy, f"a policy must be {forms}")
-        with opened(game, max_nodes) as source:
-            return source.read_with(mixes, max_nodes)
-
-    asked: tuple[dict[str, Any], dict[str, Any]] = {}, {}
-
-    def ask(state: Any, turn: Decision) -> None:
-        asked[int(turn.player)][turn.information] = source.ask(policy, state, turn)
-
-    with opened(game, max_nodes) as source:
-        return source.read(max_nodes, ask), asked
+    if hasattr(policy, "action_probabilities"):
+        with open_game(game, max_nodes) as tree:
+            return tree.read_with_policy(max_nodes, policy)
+    forms = "a solution, a mapping, a pair of mappings or an OpenSpiel policy"
+    table = given_policy(policy, f"a policy must be {forms}")
+    with open_game(game, max_nodes) as tree:
+        return tree.read_with_table(max_nodes, table)
 
 
 @public
@@ -175,9 +183,9 @@ def grade(game: Any, policy: Any, *, max_nodes: int = MAX_NODES) -> Grade:
         >>> cardsolve.grade("kuhn_poker", exact).exploitability < 1e-9
         True
     """
-    whole, mixes = _game_and_policy(game, policy, max_nodes)
-    rows = [probabilities_in(mixes, whole.labels, player) for player in (0, 1)]
-    value, lower, upper = bounds(whole.form, rows)
+    whole, table = _game_and_policy(game, policy, max_nodes)
+    strategies = [behaviour_strategy(whole, table, player) for player in (0, 1)]
+    value, lower, upper = bounds(whole.form, strategies)
     return Grade(value, lower, upper, (upper - lower) / 2)
 
 
@@ -208,10 +216,11 @@ def best_response(
         ({'row': {0: 1.0, 1: 0.0}}, 1.0)
     """
     responding = (0, 1) if player is None else (whole_number("player", player, 0, 1),)
-    whole, mixes = _game_and_policy(game, policy, max_nodes)
-    given = {1 - each: probabilities_in(mixes, whole.labels, 1 - each) for each in responding}
-    answered = given | {each: pure_response(whole, each, given[1 - each]) for each in responding}
-    return strategies_of(whole.labels, end_to_end((answered[0], answered[1])))
+    whole, table = _game_and_policy(game, policy, max_nodes)
+    faced = {1 - each: behaviour_strategy(whole, table, 1 - each) for each in responding}
+    responses = {each: pure_best_response(whole, each, faced[1 - each]) for each in responding}
+    answered = faced | responses
+    return labelled(whole.labels, flatten((answered[0], answered[1])))
 
 
 @public
@@ -235,6 +244,6 @@ def write_efg(game: Any, path: str | os.PathLike[str], *, max_nodes: int = MAX_N
     """
     check_writable(path)
     max_nodes = whole_number("max_nodes", max_nodes, 1)
-    with opened(game, max_nodes) as source:
-        source.read(max_nodes)  # A game that we would refuse is not worth a file.
-        write.write_efg(source, path)
+    with open_game(game, max_nodes) as tree:
+        tree.read(max_nodes)  # A game that we would refuse is not worth a file.
+        gambit.write_efg(tree, path)

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from cardsolve._core.files import FilePath, read_archive
+from cardsolve._cfr.general.solution import GameSolution
+from cardsolve._cfr.solution import read_solution
+from cardsolve._core.filesystem import FilePath
 from cardsolve._core.public import public
-from cardsolve._efg.solution import GameSolution
-from cardsolve._engine.solution import read_solution
+from cardsolve._formats.archive import read_archive
 from cardsolve.piquet._model import blueprint
 from cardsolve.truc._game import game_policy
 from cardsolve.truc._solution.solution import Solution

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from cardsolve._cfr.solution import Solution
 from cardsolve._core.checks import instance_of, items_of, one_of
+from cardsolve._core.display import distinct
 from cardsolve._core.errors import InputError, missing_extra
-from cardsolve._core.files import FilePath, check_writable, checked_path, replacing
+from cardsolve._core.filesystem import FilePath, output_format, replacing
 from cardsolve._core.public import public
-from cardsolve._engine.solution import Solution
-from cardsolve._interop.labels import distinct
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,9 +28,7 @@ def _new_figure() -> "Figure":
 
 def check_plot_path(path: FilePath) -> None:
     """Refuse, before any long work, a plot that could not be drawn or written."""
-    if checked_path(path).suffix.lower() not in _FORMATS:
-        raise InputError(f"cannot tell the format of {path}; end it in {', '.join(_FORMATS)}")
-    check_writable(path)
+    output_format(path, _FORMATS)
     _new_figure()
 
 
@@ -77,8 +75,7 @@ def plot_convergence(
         ['dcfr', 'pcfr+']
     """
     labelled, by = _labelled(solutions), one_of("axis", by, ["iterations", "seconds"])
-    if path is not None:
-        check_plot_path(path)
+    suffix = "" if path is None else output_format(path, _FORMATS)
     figure = _new_figure()
     panel = figure.subplots()
     reached = [at.exploitability for _, solution in labelled for at in solution.history]
@@ -99,5 +96,5 @@ def plot_convergence(
     panel.legend()
     if path is not None:
         with replacing(path) as stream:
-            figure.savefig(stream, format=checked_path(path).suffix.lower()[1:], dpi=130)
+            figure.savefig(stream, format=suffix[1:], dpi=130)
     return figure

@@ -1,1 +1,5 @@
-"""What everything shares, in plain Python: errors, checks, files, the cache, jobs and display."""
+"""What every layer shares: errors and checks, files, the cache, progress, threads and display.
+
+It is plain Python, without NumPy, so that a command starts quickly and can check its memory limit
+before any large library loads.
+"""

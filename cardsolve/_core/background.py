@@ -17,7 +17,7 @@ from typing import TypeVar
 import psutil
 
 from cardsolve._core import progress
-from cardsolve._core.cap import keep_under_the_cap
+from cardsolve._core.memory import respect_ulimit
 
 Result = TypeVar("Result")
 
@@ -37,7 +37,7 @@ class WorkerStopped(Exception):
 
 @contextmanager
 def _starting_a_child() -> Iterator[None]:
-    """Set what a child inherits: its environment, and deafness to the terminal's signals."""
+    """Set what a child inherits: its environment, and a mask on the terminal's signals."""
     with _environment_lock, ExitStack() as undo:
         for name, value in _CHILDS_ENVIRONMENT.items():
             if name in os.environ:
@@ -61,7 +61,7 @@ def _end_with_parent() -> None:
 def _prepare_child(to_parent: Connection) -> None:
     global _to_parent
     _to_parent = to_parent
-    keep_under_the_cap()
+    respect_ulimit()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows has no mask to inherit.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
@@ -69,7 +69,7 @@ def _prepare_child(to_parent: Connection) -> None:
 
 
 def _run_in_child(task: Callable[[], Result]) -> Result:
-    """Send a task's progress, and then None."""
+    """Run a task. Its progress goes to the parent, followed by None when it ends."""
     try:
         with progress.listening(_to_parent.send):
             return task()
@@ -91,7 +91,7 @@ class Worker:
     def run(
         self,
         task: Callable[[], Result],
-        show: Callable[[progress.Update], None] = lambda _: None,
+        show: progress.Listener = lambda _: None,
         unwanted: Callable[[], bool] = lambda: False,
     ) -> Result:
         """Do a task that can be pickled, and `show` its progress. Stop it if it is `unwanted`.
@@ -115,7 +115,7 @@ class Worker:
         raise WorkerStopped
 
     def give_up(self) -> None:
-        """Have the task in hand stopped, and every later one refused."""
+        """Stop the running task, and refuse every later one."""
         self.given_up = True
 
     def stop(self) -> None:

@@ -17,16 +17,15 @@ from typing import NamedTuple, TypeVar
 
 import platformdirs
 
-from cardsolve._core.drafts import clear_drafts
 from cardsolve._core.errors import FileError, InputError
-from cardsolve._core.locks import file_lock
+from cardsolve._core.filesystem import file_lock, listing, remove_abandoned_files
 
 Content = TypeVar("Content")
 
 DEFAULT_CAP_MB = 2000
 
 _MARKS = ".cardsolve"  # The hidden folder. It holds the locks too.
-_SMALL = 100_000  # Bytes. Tables of values are smaller, and the dearest entries to make again.
+_SMALL_BYTES = 100_000  # Tables of values are smaller, and are the dearest to make again.
 
 _log = logging.getLogger("cardsolve")
 _as_path = functools.lru_cache(8)(Path)  # A bot asks for the folder at every move.
@@ -66,17 +65,10 @@ def _mark(path: Path) -> None:
     _mark_of(path).touch()
 
 
-def _listing(place: Path) -> list[Path]:
-    try:
-        return list(place.iterdir())
-    except OSError:
-        return []
-
-
 def entries() -> list[Entry]:
-    """All that cardsolve has put in the folder."""
+    """Every marked file and folder."""
     found = []
-    for mark in _listing(folder() / _MARKS):
+    for mark in listing(folder() / _MARKS):
         path = folder() / mark.name
         if mark.suffix != ".lock":
             with suppress(OSError):  # Another process may just have removed it.
@@ -87,8 +79,8 @@ def entries() -> list[Entry]:
 
 
 def other_files() -> list[Path]:
-    """What is in the folder, and is not cardsolve's to remove."""
-    listed = (path for path in _listing(folder()) if path.name != _MARKS)
+    """What is in the folder without a mark, and so is not cardsolve's to remove."""
+    listed = (path for path in listing(folder()) if path.name != _MARKS)
     return [path for path in listed if not _mark_of(path).exists()]
 
 
@@ -117,9 +109,9 @@ def _remove(path: Path) -> bool:
 def clear() -> int:
     """Remove every entry that is not being made, and return the bytes freed."""
     freed = sum(entry.size for entry in entries() if _remove(entry.path))
-    for leftover in _listing(folder() / _MARKS):  # Of entries that were never finished.
+    for leftover in listing(folder() / _MARKS):  # Of entries that were never finished.
         _remove(folder() / leftover.name.removesuffix(".lock"))
-    clear_drafts(folder())
+    remove_abandoned_files(folder())
     with suppress(OSError):
         (folder() / _MARKS).rmdir()
     return freed
@@ -129,7 +121,7 @@ def _trim(newest: Path, most: int) -> None:
     """Remove the entries that have gone unused longest, small ones last, down to `most` bytes."""
     found = entries()
     excess = sum(entry.size for entry in found) - most
-    for entry in sorted(found, key=lambda entry: (entry.size < _SMALL, entry.used)):
+    for entry in sorted(found, key=lambda entry: (entry.size < _SMALL_BYTES, entry.used)):
         if excess > 0 and entry.path != newest and _remove(entry.path):
             excess -= entry.size
 
@@ -164,7 +156,7 @@ def keep(path: Path, write: Callable[[Path], None]) -> None:
 
 
 @contextmanager
-def workshop(path: Path) -> Iterator[Path]:
+def scratch_folder(path: Path) -> Iterator[Path]:
     """A folder for the parts of a long job, which is kept only if the job is interrupted."""
     with exclusive(path), ExitStack() as stack:
         try:
@@ -178,7 +170,7 @@ def workshop(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def exclusive(path: Path) -> Iterator[bool]:
-    """Make an entry in one process at a time. Gives whether another had to be waited for."""
+    """Lock an entry while it is made. Yields whether another process had to be waited for."""
     waited = False
     with ExitStack() as stack:
         try:
@@ -192,3 +184,6 @@ def exclusive(path: Path) -> Iterator[bool]:
         except OSError:
             pass  # Nothing can be written here, so there is nothing to guard.
         yield waited
+
+
+workshop = scratch_folder  # FORWARD

@@ -1,4 +1,4 @@
-"""Chance: generators from what a caller passed, and drawing from a mix."""
+"""Random numbers: checking a user's seed or generator, and sampling an action."""
 
 import random
 from collections.abc import Mapping
@@ -25,6 +25,10 @@ def seeded(seed: Any) -> random.Random:
         raise InputError(f"seed must be a whole number, not {quoted(seed)}") from None
 
 
+def _not_a_generator(rng: object) -> InputError:
+    return InputError(f"rng must be a random.Random or a numpy Generator, not {quoted(rng)}")
+
+
 def checked_rng(rng: Any) -> random.Random:
     """A `random.Random` as it is, or a new one that is seeded from a NumPy generator."""
     if not isinstance(rng, type):
@@ -33,13 +37,13 @@ def checked_rng(rng: Any) -> random.Random:
         if hasattr(rng, "sample") and hasattr(rng, "random"):
             like_random: random.Random = rng
             return like_random
-    raise InputError(f"rng must be a random.Random or a numpy Generator, not {quoted(rng)}")
+    raise _not_a_generator(rng)
 
 
 def sample_from(probabilities: Mapping[str, float], rng: Any) -> str:
-    """Draw an action from a mix, with a `random.Random` or a NumPy generator."""
+    """Sample an action by its probability, with a `random.Random` or a NumPy generator."""
     if isinstance(rng, type) or not callable(getattr(rng, "random", None)):
-        raise InputError(f"rng must be a random.Random or a numpy Generator, not {quoted(rng)}")
+        raise _not_a_generator(rng)
     left = rng.random()
     for action, probability in probabilities.items():
         left -= probability

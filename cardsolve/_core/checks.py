@@ -1,11 +1,13 @@
-"""The checks that every entry point shares. Each gives back a plain Python value, or refuses.
+"""Checks of a public function's arguments. Each returns a plain Python value, or raises InputError.
 
+Call them once, where a user's value comes in. Private functions trust what they are passed.
 NumPy's numbers and arrays count as Python's numbers and lists, and a list counts as a tuple.
 """
 
 import math
 import numbers
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from cardsolve._core.errors import InputError, suggestion
@@ -27,6 +29,11 @@ def native(value: Any) -> Any:
     return value.tolist() if hasattr(type(value), "tolist") else value
 
 
+def is_real(value: object) -> bool:
+    """Whether a value is a real number. Python counts True and False as numbers; this does not."""
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
 def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
     """An int from `least` to `most`."""
     number = native(value)
@@ -40,13 +47,9 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
 def amount(name: str, value: object, most: float = math.inf) -> float:
     """A float from 0 to `most`."""
     number = native(value)
-    if isinstance(number, numbers.Real) and not isinstance(number, bool):
-        try:
-            as_float = float(number)
-        except OverflowError:
-            as_float = math.nan
-        if 0 <= as_float <= most:
-            return as_float
+    with suppress(OverflowError):  # An int may be too large for a float.
+        if is_real(number) and 0 <= float(number) <= most:
+            return float(number)
     span = "of 0 or more" if most == math.inf else f"from 0 to {most:g}"
     raise InputError(f"{name} must be a number {span}, not {quoted(number)}")
 
@@ -67,7 +70,7 @@ def true_or_false(name: str, value: object) -> bool:
 
 
 def one_of(what: str, value: object, choices: Collection[str]) -> str:
-    """One of some names. `what` is the kind of thing that they name."""
+    """One of the `choices`. `what` is the kind of thing that they name, such as "axis"."""
     if isinstance(value, str) and value in choices:
         return str(value)
     raise InputError(
@@ -77,7 +80,7 @@ def one_of(what: str, value: object, choices: Collection[str]) -> str:
 
 
 def instance_of(kind: type[Kind], value: object, expected: str) -> Kind:
-    """An object of a class. `expected` says so to the user, as in "rules must be a truc.Rules"."""
+    """An object of a class. `expected` starts the error, as in "rules must be a truc.Rules"."""
     if not isinstance(value, kind):
         raise InputError(f"{expected}, not {quoted(value)}")
     return value

@@ -5,6 +5,7 @@ A result describes itself once, as a list of blocks. They are laid out here as t
 
 import html
 import textwrap
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -79,15 +80,33 @@ def printable(text: object) -> str:
     return "".join(char if is_printable(char) else repr(char)[1:-1] for char in str(text))
 
 
+def distinct(labels: Sequence[str], numbers: Sequence[object] | None = None) -> tuple[str, ...]:
+    """Make labels fit to be keys: a blank or repeated one gets its number, by default from 1."""
+    counts = Counter(labels)
+    if len(counts) == len(labels) and "" not in counts:
+        return tuple(labels)
+    taken = {label for label, count in counts.items() if label and count == 1}
+    keys = []
+    for label, number in zip(labels, numbers or range(1, len(labels) + 1), strict=True):
+        key = label
+        if not label or counts[label] > 1:
+            key = f"{label} ({number})" if label else f"{number}"
+            while key in taken:
+                key += "'"
+            taken.add(key)
+        keys.append(key)
+    return tuple(keys)
+
+
 def facts(pairs: Iterable[tuple[str, str]]) -> Lines:
-    """Labels, each with its text beside it."""
+    """Two aligned columns: labels, and the text of each."""
     listed = list(pairs)
     width = max(len(label) for label, _ in listed)
     return Lines([f"{label:{width}}  {text}" for label, text in listed])
 
 
 def shown(kind: Kind) -> Kind:
-    """Give a class `str` and a notebook's HTML, from the blocks that its `_blocks` gives."""
+    """A class decorator that adds `__str__` and `_repr_html_`, both laid out from `_blocks()`."""
 
     def as_text(self: Any) -> str:
         """The result as its command prints it."""

@@ -1,17 +1,43 @@
-"""Refuse, before it starts, a job that would not fit in memory."""
+"""Refuse, before it starts, a job that would not fit in memory or under `ulimit -v` or `-d`."""
 
-import contextlib
 import logging
 import math
+import os
+import sys
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cardsolve._core.errors import CardsolveError
 
-_WORTH_A_NOTICE = 1e9
+_BYTES_WORTH_A_CHECK = 50e6  # Asking the system would take longer than a smaller job.
+_BYTES_WORTH_A_NOTICE = 1e9
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
-# How Python, the loader of shared libraries and Arrow say that the system has turned them down.
-_TURNED_DOWN = "can't start new thread", "failed to map segment", "Failed to launch worker thread"
+
+# How Python, the loader of shared libraries and Arrow say that the system has refused them.
+_RESOURCE_ERRORS = (
+    "can't start new thread",
+    "failed to map segment",
+    "Failed to launch worker thread",
+)
+# The address space that each large library maps as it loads. SciPy's BLAS, which either of its two
+# packages may bring in, tries for ever if it cannot have its buffer.
+_LIBRARY_BYTES = {
+    "numpy": 85e6,
+    "numba": 190e6,
+    "scipy.linalg": 75e6,
+    "scipy.special": 75e6,
+    "pyarrow": 160e6,
+}
+_SPARE_BYTES = 60e6  # For the small libraries, and for a start on the work.
+# Left alone, BLAS and Arrow reserve tens of megabytes for each core, and Arrow a gigabyte more.
+_FRUGAL_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "ARROW_IO_THREADS": "1",
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+}
+_M_ARENA_MAX = -8  # From glibc's malloc.h. Each thread's own arena would reserve 64 MB.
 
 _log = logging.getLogger("cardsolve")
 
@@ -20,69 +46,96 @@ def _free_on_the_machine() -> float:
     import psutil
 
     free = float(psutil.virtual_memory().available)
-    with contextlib.suppress(Exception):  # Some Windows machines cannot report their swap.
+    with suppress(Exception):  # Some Windows machines cannot report their swap.
         free += psutil.swap_memory().free
     return free
 
 
-def _left_in_the_container() -> float:
+def _free_in_the_container() -> float:
     import psutil
 
     return float(int(_CONTAINER_LIMIT.read_text()) - psutil.Process().memory_info().rss)
 
 
-def left_under_the_cap() -> float:
+def _free_under_ulimit() -> float:
     """The bytes that `ulimit -v` and `ulimit -d` leave to this process. Infinite without them."""
-    room = math.inf
-    with contextlib.suppress(Exception):  # Not every system has these limits, or reports their use.
+    free = math.inf
+    with suppress(Exception):  # Not every system has these limits, or reports their use.
         import resource
 
-        for limit, used in (resource.RLIMIT_AS, "vms"), (resource.RLIMIT_DATA, "data"):
-            if (cap := resource.getrlimit(limit)[0]) != resource.RLIM_INFINITY:
+        for kind, used in (resource.RLIMIT_AS, "vms"), (resource.RLIMIT_DATA, "data"):
+            if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
                 import psutil
 
-                room = min(room, cap - getattr(psutil.Process().memory_info(), used))
-    return max(0.0, room)
+                free = min(free, limit - getattr(psutil.Process().memory_info(), used))
+    return max(0.0, free)
 
 
 def free_bytes() -> float:
-    """The bytes that this process can still have, by each limit that the system will report."""
-    room = math.inf
-    for limit in _free_on_the_machine, _left_in_the_container, left_under_the_cap:
-        with contextlib.suppress(Exception):  # An estimate that cannot be had limits nothing.
-            room = min(room, limit())
-    return max(0.0, room)
+    """The bytes that this process can still have, by every limit that the system will report."""
+    free = math.inf
+    for limit in _free_on_the_machine, _free_in_the_container, _free_under_ulimit:
+        with suppress(Exception):  # A limit that cannot be read is ignored.
+            free = min(free, limit())
+    return max(0.0, free)
 
 
-def _refusal(job: str, needed: float, room: float) -> str:
-    return f"{job} needs about {needed / 1e6:,.0f} MB of memory, and {room / 1e6:,.0f} MB is free"
+def _refusal(job: str, needed: float, free: float) -> str:
+    return f"{job} needs about {needed / 1e6:,.0f} MB of memory, and {free / 1e6:,.0f} MB is free"
 
 
 def check_memory(job: str, needed: float) -> None:
-    """Say how many bytes a large job needs, and refuse it if there is not the room."""
-    if needed < _WORTH_A_NOTICE / 20:  # Asking the system would take longer than such a job.
+    """Say how many bytes a large job needs, and refuse it if so many are not free."""
+    if needed < _BYTES_WORTH_A_CHECK:
         return
-    if needed > (room := free_bytes()):
-        raise CardsolveError(_refusal(job, needed, room))
-    level = logging.INFO if needed >= _WORTH_A_NOTICE else logging.DEBUG
+    if needed > (free := free_bytes()):
+        raise CardsolveError(_refusal(job, needed, free))
+    level = logging.INFO if needed >= _BYTES_WORTH_A_NOTICE else logging.DEBUG
     _log.log(level, "About %s MB of memory is needed for %s.", f"{needed / 1e6:,.0f}", job)
 
 
-def check_cap(job: str, needed: float) -> None:
-    """Refuse a step of native code that would spin or abort if it ran into the process's cap."""
-    if needed > (room := left_under_the_cap()):
-        raise CardsolveError(f"{_refusal(job, needed, room)} under this process's cap (ulimit)")
+def check_ulimit(job: str, needed: float) -> None:
+    """Refuse a step of native code that would hang or abort if it ran into a `ulimit`."""
+    if needed > (free := _free_under_ulimit()):
+        raise CardsolveError(f"{_refusal(job, needed, free)} under this process's cap (ulimit)")
 
 
-@contextlib.contextmanager
-def naming_shortages() -> Iterator[None]:
-    """Make one clear error of a thread that cannot be started, or a library that will not fit."""
+class _LibraryCheck:
+    """An import hook that finds no module, but refuses a library that would not fit."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name in _LIBRARY_BYTES:
+            check_ulimit(f"loading {name}", _LIBRARY_BYTES[name] + _SPARE_BYTES)
+
+
+def respect_ulimit() -> None:
+    """Under a `ulimit`, have libraries reserve little, and check that each fits before it loads.
+
+    This changes the whole process, so it is for the command and its children, never for a program
+    that imports cardsolve.
+    """
+    if _free_under_ulimit() == math.inf:
+        return
+    os.environ.update(_FRUGAL_ENVIRONMENT)
+    sys.meta_path.insert(0, _LibraryCheck())
+    with suppress(ImportError, OSError, AttributeError):  # Other C libraries have no such setting.
+        import ctypes
+
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+@contextmanager
+def explaining_resource_errors() -> Iterator[None]:
+    """Turn a failure to start a thread, or to map a library, into an error that says what to do."""
     try:
         yield
     except Exception as error:
-        if cause := next((words for words in _TURNED_DOWN if words in str(error)), None):
+        if cause := next((words for words in _RESOURCE_ERRORS if words in str(error)), None):
             raise CardsolveError(
                 f"this process has run out of memory or of threads ({cause.lower()}); "
                 "raise its limits (ulimit -v, ulimit -u)"
             ) from error
         raise
+
+
+from cardsolve._core.memory import explaining_resource_errors as naming_shortages  # FORWARD

@@ -1,102 +1,16 @@
-"""What both games' notations share: scores, suits, and the lines of a typed record."""
-
-import logging
-import re
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import Literal
-
-from cardsolve._core.checks import items_of, quoted
-from cardsolve._core.errors import FileError, InputError
-from cardsolve._core.files import FilePath, decoded, read_start
-
-Text = str | Iterable[str]
-
-MOST_RECORD_BYTES = 10_000_000
-DASH = r"[-\u2010-\u2015\u2212]"  # A pattern for any that a word processor may have put.
-SUIT_SYMBOLS = dict(zip("♠♥♦♣♤♡♢♧", "SHDC" * 2, strict=True))
-
-_TITLE_LINES = 10
-_ENOUGH_TO_TELL = 500  # Characters of a line, to know it for a title.
-_SCORE = re.compile(rf"\s*([0-9]{{1,9}})\s*(?:{DASH}|:|to)\s*([0-9]{{1,9}})\s*", re.IGNORECASE)
-_NUMBER_SIGN = re.compile(r"\b(deal|round|game)\s*#(?=[0-9])", re.IGNORECASE)
-# It ends before an ASCII character if one is near, since that never combines with what precedes it.
-_STRETCH = re.compile(r".{1,100}[^\x00-\x7f]{0,400}", re.DOTALL)
-_INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFE0E, 0xFE0F, 0xFEFF])
-
-_log = logging.getLogger("cardsolve")
-
-
-def normalized(form: Literal["NFC", "NFD", "NFKC"], text: str) -> str:
-    """Unicode's normal form, a stretch at a time, as Python sorts accents in quadratic time."""
-    if text.isascii():
-        return text
-    return "".join(unicodedata.normalize(form, stretch) for stretch in _STRETCH.findall(text))
-
-
-def plain(text: Text, name: str, example: str) -> str:
-    """One string, without the wide letters and invisible marks that keyboards and pasting add."""
-    if not isinstance(text, str):
-        expected = f"the {name} must be text, such as {example!r}"
-        text = " ".join(map(str, text if type(text) is tuple else items_of(text, expected)))
-    return text if text.isascii() else normalized("NFKC", text).translate(_INVISIBLE)
-
-
-def parse_score(text: str, first: str) -> tuple[int, int]:
-    """Read a score such as 8-10. `first` says whose points come first."""
-    match = _SCORE.fullmatch(plain(text, "score", "8-10"))
-    if not match:
-        raise InputError(f"{text!r} is not a score; write {first} first, as in 8-10")
-    return int(match[1]), int(match[2])
-
-
-def record_text(path: FilePath) -> str:
-    """A record as it stands, with its comments."""
-    data = read_start(path, MOST_RECORD_BYTES + 1)
-    if len(data) > MOST_RECORD_BYTES:
-        raise FileError(f"{path} is too large for a record: over {MOST_RECORD_BYTES:,} bytes")
-    return re.sub("\r\n?", "\n", decoded(path, data))
-
-
-def record_lines(path: FilePath) -> list[tuple[int, str]]:
-    """Each line of a record that is not blank, with its number and without its comment."""
-    return lines_of(record_text(path))
-
-
-def lines_of(record: str) -> list[tuple[int, str]]:
-    """`record_lines` for a record's text."""
-    whole = plain(record, "record", "")
-    lines = _NUMBER_SIGN.sub(r"\1 ", whole).splitlines()  # The sign in "deal #6" is no comment.
-    texts = (line.partition("#")[0].strip(" \t\x1a") for line in lines)
-    return [(number, text) for number, text in enumerate(texts, 1) if text.strip(";,`")]
-
-
-def without_title(
-    path: FilePath, lines: list[tuple[int, str]], is_content: Callable[[str], object]
-) -> list[tuple[int, str]]:
-    """The lines from the first that `is_content`. Each one above it is named in a notice."""
-    openings = (text[:_ENOUGH_TO_TELL] for _, text in lines[:_TITLE_LINES])
-    start = next((at for at, text in enumerate(openings) if is_content(text)), 0)
-    for number, text in lines[:start]:
-        name_title(path, number, text)
-    return lines[start:]
-
-
-def notice(path: FilePath, number: int, message: str) -> None:
-    """Tell the user something about a line that does not stop his file from being read."""
-    _log.warning("%s, line %d: %s.", path, number, message)
-
-
-def name_title(path: FilePath, number: int, text: str) -> None:
-    """Say that some text at the top of a file has no effect."""
-    notice(path, number, f"{quoted(text)} is not understood, so it is skipped as a title")
-
-
-@contextmanager
-def at_line(path: FilePath, number: int) -> Iterator[None]:
-    """Add the place to any complaint about the input."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}, line {number}: {error}") from None
+# ruff: noqa
+# fmt: off
+from cardsolve._formats.notation import Text  # FORWARD
+from cardsolve._formats.notation import MOST_RECORD_BYTES  # FORWARD
+from cardsolve._formats.notation import DASH  # FORWARD
+from cardsolve._formats.notation import SUIT_SYMBOLS  # FORWARD
+from cardsolve._formats.notation import normalized  # FORWARD
+from cardsolve._formats.notation import plain  # FORWARD
+from cardsolve._formats.notation import parse_score  # FORWARD
+from cardsolve._formats.notation import record_text  # FORWARD
+from cardsolve._formats.notation import record_lines  # FORWARD
+from cardsolve._formats.notation import lines_of  # FORWARD
+from cardsolve._formats.notation import without_title  # FORWARD
+from cardsolve._formats.notation import notice  # FORWARD
+from cardsolve._formats.notation import name_title  # FORWARD
+from cardsolve._formats.notation import at_line  # FORWARD

@@ -1,1 +1,2 @@
-"""Any two-player zero-sum game, in sequence form."""
+# ruff: noqa
+# fmt: off

@@ -1,1 +1,4 @@
-"""The machinery of CFR: compiling kernels, SIMD lanes, sweeps, update rules and the solve loop."""
+# ruff: noqa
+# fmt: off
+from cardsolve._cfr import solution  # FORWARD
+from cardsolve._cfr import updates  # FORWARD

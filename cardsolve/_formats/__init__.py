@@ -1,1 +1,1 @@
-"""Formats for other programs: tables in and out, states of play as JSON, and HTML pages."""
+"""What is read and written: saved results, typed records, spreadsheets, JSON and HTML pages."""

@@ -1,28 +1,54 @@
-"""Read text as rows of cells, however it was saved or typed.
+"""Read text as rows of cells, and cells as numbers, however they were saved or typed.
 
 Matrices, score sheets and edited tables are all read here. Each says what its own columns mean.
 """
 
 import csv
+import functools
 import io
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import FilePath
-from cardsolve._core.notation import name_title, normalized, notice
-from cardsolve._formats.numerals import number_in
+from cardsolve._core.filesystem import FilePath
+from cardsolve._formats.notation import name_title, normalized, notice
 
-# The heading of a column that people add for themselves, beside those that count.
+# The headings of columns that people add for their own notes, and that are not data.
 REMARKS = re.compile(r"\b(?:remark|note|comment|description|date|time)s?\b", re.IGNORECASE)
 
 _SEPARATORS = "\t;|,"  # Commas come last, since beside another they may be decimal marks.
 _SAMPLE = 1 << 16  # The characters at the top from which the separator is found.
 _EXCELS_HINT = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 _DECORATION = re.compile(r"[-=:+]{3,}|```\w*")  # A ruled line, or the fence of a block of code.
+
+# The lengths are limited, or one number could take hours to work out.
+_NUMERAL = re.compile(
+    r"[-+]?(?:\d{1,400}/0*[1-9]\d{0,400}|(?:\d{1,400}\.?\d{0,400}|\.\d{1,400})(?:[eE][-+]?\d{1,3})?)"
+)
+_LONGEST_NUMERAL = 805
+_MINUS_SIGNS = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}", "-"))
+
+
+@functools.lru_cache(1 << 12)
+def exact_number(text: str) -> Fraction | None:
+    """The whole number, decimal or fraction that some text spells, if any."""
+    text = text.translate(_MINUS_SIGNS)
+    return Fraction(text) if len(text) <= _LONGEST_NUMERAL and _NUMERAL.fullmatch(text) else None
+
+
+def number_in(cell: str) -> Fraction | None:
+    """The number in a grid's cell, which may have a decimal comma or be a percentage."""
+    number = exact_number(cell.removesuffix("%").rstrip().replace(",", "."))
+    return number / 100 if number and cell.endswith("%") else number
+
+
+def is_number(cell: str) -> bool:
+    """Whether a grid's cell holds a number."""
+    return number_in(cell) is not None
 
 
 class Row(NamedTuple):
@@ -53,18 +79,18 @@ def _reader(lines: Iterable[str], separator: str) -> Any:
 
 
 def separator_of(text: str) -> str:
-    """The separator that parts the most numbers from each other. Spaces serve if no other does."""
+    """The separator that yields the most cells with a number. A space is the last resort."""
     if hint := _EXCELS_HINT.match(text):
         return hint[1]
     lines = text[:_SAMPLE].splitlines()
 
-    def numbers_parted(separator: str) -> int:
+    def numeric_cells(separator: str) -> int:
         rows = (cells for cells in _reader(lines, separator) if len(cells) > 1)
-        return sum(number_in(cell.strip()) is not None for cells in rows for cell in cells)
+        return sum(is_number(cell.strip()) for cells in rows for cell in cells)
 
     present = [separator for separator in _SEPARATORS if separator in text[:_SAMPLE]]
-    best = max(present or ",", key=numbers_parted)
-    return " " if not numbers_parted(best) and numbers_parted(" ") else best
+    best = max(present or ",", key=numeric_cells)
+    return " " if not numeric_cells(best) and numeric_cells(" ") else best
 
 
 def rows_in(path: FilePath, text: str, separator: str) -> Iterator[Row]:
@@ -83,7 +109,7 @@ def rows_in(path: FilePath, text: str, separator: str) -> Iterator[Row]:
 
 
 def lacks_cells(row: Row, headings: Sequence[str]) -> bool:
-    """Whether a row stops short of a column that counts. Any of its cells may be the lost one."""
+    """Whether a row is too short for the columns of data, so that its cells may have shifted."""
     return any(heading and not REMARKS.search(heading) for heading in headings[len(row.cells) :])
 
 
@@ -97,12 +123,12 @@ def check_width(path: FilePath, row: Row, heading: Row) -> None:
 
 
 def name_titles(path: FilePath, rows: Iterable[Row]) -> None:
-    """Say that some rows above a grid have no effect."""
+    """Warn that some rows above a grid are skipped as titles."""
     for row in rows:
         name_title(path, row.line, row.text)
 
 
 def name_skipped_column(path: FilePath, heading: Row, column: int) -> None:
-    """Say that a column has no effect."""
+    """Warn that a column is skipped."""
     name = quoted(heading.cell(column)) if heading.cell(column) else column + 1
     notice(path, heading.line, f"the column {name} is skipped")

@@ -24,7 +24,7 @@ def to_json(kind: str, **fields: Any) -> str:
 
 @contextmanager
 def from_json(kind: str, text: object) -> Iterator[dict[str, Any]]:
-    """The fields of what `to_json` wrote. A failure to build the state from them is one error."""
+    """Yield the fields that `to_json` wrote. An error in the `with` block is blamed on them."""
     try:
         fields = json.loads(text) if isinstance(text, str | bytes) else text
     except (RecursionError, ValueError) as error:
@@ -46,6 +46,7 @@ def from_json(kind: str, text: object) -> Iterator[dict[str, Any]]:
 
 
 def built(kind: type[State], fields: dict[str, Any], **parsed: Any) -> State:
-    """A dataclass from all of its fields, of which some have been `parsed` from their JSON."""
-    every: Any = kind
-    return kind(**{field.name: fields[field.name] for field in dataclasses.fields(every)} | parsed)
+    """Make a dataclass from its stored fields. Those in `parsed` replace their JSON forms."""
+    dataclass: Any = kind
+    stored = {field.name: fields[field.name] for field in dataclasses.fields(dataclass)}
+    return kind(**stored | parsed)

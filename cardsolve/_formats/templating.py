@@ -11,7 +11,7 @@ COMPONENTS = tuple(Path(__file__).with_name("templates").glob("components.*"))
 
 @functools.cache
 def _templates(package: str) -> jinja2.Environment:
-    """Those of a game's package, and the base page that they extend."""
+    """The templates of a package, together with the shared ones that they extend."""
     templates = jinja2.Environment(
         loader=jinja2.ChoiceLoader([*map(jinja2.PackageLoader, (package, __package__))]),
         autoescape=True,

@@ -7,21 +7,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from cardsolve._cfr.general.game import Game
+from cardsolve._cfr.general.reader import GameTree, PythonGame
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import FileError, InputError
-from cardsolve._core.files import FilePath, checked_path, decoded, read_start
+from cardsolve._core.filesystem import FilePath, checked_path, decoded, read_start
 from cardsolve._core.memory import check_memory
-from cardsolve._efg.protocol import Game
-from cardsolve._efg.source import OwnGame, Source
-from cardsolve._interop.gambit.efg import read_efg
-from cardsolve._interop.gambit.nfg import read_nfg
-from cardsolve._interop.gambit.tokens import Tokens
-from cardsolve._interop.matrices.from_csv import read_matrix
-from cardsolve._interop.matrices.matrix import is_matrix, matrix_of
+from cardsolve._interop.gambit import read_gambit
+from cardsolve._interop.matrices import is_matrix, matrix_of, read_matrix
 
 MOST_BYTES = 500_000_000
 
-_MEMORY_A_BYTE = 15
+_MEMORY_A_BYTE = 15  # The bytes of memory that reading takes, for each byte of a file.
 _OPENSPIEL_NAME = re.compile(r"[^./\\(]*(\(.*)?", re.S)  # A path has a dot or a slash before any (.
 _GAMBIT_SUFFIXES, _MATRIX_SUFFIXES = (".efg", ".nfg"), (".csv", ".tsv")
 
@@ -31,6 +28,12 @@ def _is_path(game: object) -> bool:
         has_suffix = game.lower().endswith(_GAMBIT_SUFFIXES + _MATRIX_SUFFIXES)
         return has_suffix or not _OPENSPIEL_NAME.fullmatch(game)
     return isinstance(game, os.PathLike)
+
+
+def _is_openspiels(game: object) -> bool:
+    """Whether it is one of OpenSpiel's games, or a name. This needs no import of OpenSpiel."""
+    is_game = hasattr(game, "new_initial_state") and hasattr(game, "get_type")
+    return is_game or isinstance(game, str)
 
 
 def _text_of(path: FilePath) -> str:
@@ -45,7 +48,7 @@ def _text_of(path: FilePath) -> str:
     return decoded(path, data)
 
 
-def _from_file(path: FilePath, max_nodes: int) -> Source:
+def _from_file(path: FilePath, max_nodes: int) -> GameTree:
     text, suffix = _text_of(path), Path(path).suffix.lower()
     is_gambit_text = re.match(r"\s*[EN]FG\s+\d", text)
     if not is_gambit_text and (suffix == ".gbt" or "<gambit:document" in text[:1000]):
@@ -53,11 +56,7 @@ def _from_file(path: FilePath, max_nodes: int) -> Source:
             f"{path} is a Gambit workbook: open it in Gambit, and export it as .efg or .nfg"
         )
     if is_gambit_text or suffix in _GAMBIT_SUFFIXES:
-        tokens = Tokens(path, text)
-        if tokens.skip("NFG"):
-            return read_nfg(tokens, max_nodes)
-        tokens.take("EFG", "EFG or NFG, with which a Gambit file starts")
-        return read_efg(tokens, max_nodes)
+        return read_gambit(path, text, max_nodes)
     if suffix not in (*_MATRIX_SUFFIXES, ".txt"):
         raise InputError(f"{path} is not a game: give a Gambit .efg or .nfg file, or a .csv matrix")
     return read_matrix(path, text)
@@ -71,23 +70,24 @@ def _not_a_game(game: object) -> InputError:
 
 
 @contextmanager
-def opened(game: Any, max_nodes: int) -> Iterator[Source]:
-    """The game, to be read or walked within the `with` block."""
+def open_game(game: Any, max_nodes: int) -> Iterator[GameTree]:
+    """The game's tree. Within the `with` block, OpenSpiel's errors become `InputError`."""
     if isinstance(game, type):
         raise _not_a_game(game)
     if isinstance(game, Game):
-        yield OwnGame(game)
+        yield PythonGame(game)
     elif _is_path(game):
         yield _from_file(game, max_nodes)
     elif is_matrix(game):
         yield matrix_of(game)
-    elif isinstance(game, str) or (
-        hasattr(game, "new_initial_state") and hasattr(game, "get_type")
-    ):
-        from cardsolve._interop.openspiel.source import OpenSpielGame
+    elif _is_openspiels(game):
+        from cardsolve._interop.openspiel.reading import OpenSpielGame
 
-        source = OpenSpielGame(game)
-        with source.playing():
-            yield source
+        tree = OpenSpielGame(game)
+        with tree.playing():
+            yield tree
     else:
         raise _not_a_game(game)
+
+
+from cardsolve._interop.games import open_game as opened  # FORWARD

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from cardsolve._core.errors import InputError, missing_extra, suggestion
-from cardsolve._core.once import lock_for
+from cardsolve._core.memo import lock_for
 
 try:
     import pyspiel

@@ -1,20 +1,144 @@
-"""Read a payoff matrix from a grid, with or without labels for its rows and columns."""
+"""Matrix games: from an array, a data frame or a CSV file. Player 0 picks the row, and is paid.
 
+Most of this is about files. A spreadsheet may have titles, labels, notes and totals around its
+payoffs, and nothing says which. What is plainly one of those is skipped with a warning. What could
+be read in two ways is refused, with advice on how to make it plain.
+"""
+
+import decimal
+import numbers
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+import scipy.sparse
 
-from cardsolve._core.checks import quoted
+from cardsolve._cfr.arrays import Floats, Treeplex
+from cardsolve._cfr.general.game import Action, Decision, End, Turn
+from cardsolve._cfr.general.reader import GameTree, Visitor
+from cardsolve._cfr.general.sequence_form import (
+    MOST_PAYOFF,
+    LabelledGame,
+    SequenceForm,
+    Spread,
+    checked_payoffs,
+)
+from cardsolve._cfr.general.size import too_large
+from cardsolve._core.checks import items_of, native, quoted
+from cardsolve._core.display import distinct
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import FilePath
-from cardsolve._core.notation import DASH, at_line, notice
-from cardsolve._efg.builder import MOST_PAYOFF
-from cardsolve._engine.arrays import Floats
+from cardsolve._core.filesystem import FilePath
 from cardsolve._formats import grid
-from cardsolve._formats.grid import Row
-from cardsolve._formats.numerals import is_number, number_in
-from cardsolve._interop.matrices.matrix import Matrix
+from cardsolve._formats.grid import Row, is_number, number_in
+from cardsolve._formats.notation import DASH, at_line, notice
+
+_INFORMATION = "row", "column"
+_SHAPE = "a payoff matrix has one or more rows of one or more numbers"
+
+
+def _actions_for(labels: Sequence[Any]) -> tuple[Action, ...]:
+    """Whole numbers stay as they are, if all the labels are different ones. Others become text."""
+    labels = [native(label) for label in labels]
+    if {type(label) for label in labels} == {int} and len(set(labels)) == len(labels):
+        return tuple(labels)
+    return distinct([str(label) for label in labels])
+
+
+class Matrix(GameTree):
+    """A matrix game. A state is the indices chosen so far: none, the row's, or both."""
+
+    def __init__(
+        self,
+        payoffs: Floats,
+        labels: Sequence[Sequence[Any] | None] = (None, None),
+        title: str = "Matrix game",
+        total: float = 0.0,
+    ) -> None:
+        """Rows or columns without `labels` count from 0."""
+        self._payoffs, self.title, self.total = checked_payoffs(payoffs), title, total
+        self._names: list[str] = []
+        self._indices: list[dict[Action, int]] = []  # For each player, by action.
+        for given, count in zip(labels, payoffs.shape, strict=True):
+            own = range(count) if given is None else given
+            self._names += map(str, own)
+            self._indices.append({action: at for at, action in enumerate(_actions_for(own))})
+
+    def start(self) -> tuple[int, ...]:
+        return ()
+
+    def turn(self, state: tuple[int, ...]) -> Turn:
+        if len(state) == 2:
+            return End(float(self._payoffs[state]))
+        return Decision(len(state), _INFORMATION[len(state)], list(self._indices[len(state)]))
+
+    def after(self, state: tuple[int, ...], move: Action) -> tuple[int, ...]:
+        return *state, self._indices[len(state)][move]
+
+    def read(self, max_nodes: int, visit: Visitor | None = None) -> LabelledGame:
+        """The matrix is the sequence form already, once each player has an empty sequence."""
+        if (nodes := 1 + len(self._payoffs) + self._payoffs.size) > max_nodes:
+            raise too_large(max_nodes, nodes)
+
+        def padded(entries: Floats) -> Any:
+            return scipy.sparse.csr_array(np.pad(entries, (1, 0)))
+
+        first, second = (
+            Treeplex(np.zeros(1, np.uint32), np.array([1, 1 + count], np.uint32))
+            for count in self._payoffs.shape
+        )
+        spread = Spread.of(self._payoffs.ravel())
+        form = SequenceForm((first, second), padded(self._payoffs - spread.offset), spread.offset)
+        rows, columns = ({_INFORMATION[at]: tuple(self._indices[at])} for at in (0, 1))
+        chances = padded(np.ones_like(self._payoffs))
+        return LabelledGame(form, (rows, columns), self._names, chances, spread, self.total)
+
+
+# From Python
+
+
+def _payoffs_in(cells: Any, labels: Sequence[Sequence[Any] | None]) -> Floats:
+    """Check an array or nested lists. The labels serve only to say where a fault is."""
+    is_plain = isinstance(cells, np.ndarray) and not np.ma.is_masked(cells)
+    is_numeric = is_plain and cells.dtype.kind in "biuf"
+    if is_numeric and cells.ndim == 2 and cells.size and np.isfinite(cells).all():
+        return np.array(cells, np.float64)
+    rows = [items_of(row, _SHAPE) for row in items_of(cells, _SHAPE)]
+    if not rows or not rows[0]:
+        raise InputError(f"{_SHAPE}, and this one is empty")
+    for at, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            raise InputError(f"row {at} has {len(row)} payoffs, and row 0 has {len(rows[0])}")
+        for column, cell in enumerate(map(native, row)):
+            is_payoff = isinstance(cell, numbers.Real | decimal.Decimal) and cell == cell
+            if not is_payoff or abs(cell) > MOST_PAYOFF:
+                row_label = at if labels[0] is None else labels[0][at]
+                column_label = column if labels[1] is None else labels[1][column]
+                raise InputError(
+                    f"the payoff in row {quoted(row_label)}, column {quoted(column_label)} must be "
+                    f"one number, the row player's, within {MOST_PAYOFF:g} of zero; "
+                    f"not {quoted(cell)}"
+                )
+    return np.array(rows, np.float64)
+
+
+def is_matrix(game: object) -> bool:
+    """Whether a user means this as one: an array, nested lists or a data frame."""
+    is_frame = all(hasattr(game, name) for name in ("index", "columns", "to_numpy"))
+    return is_frame or isinstance(game, np.ndarray | list | tuple) or scipy.sparse.issparse(game)
+
+
+def matrix_of(game: Any) -> Matrix:
+    """The game of something that `is_matrix`."""
+    labels: tuple[Any, Any] = None, None
+    if scipy.sparse.issparse(game):
+        game = game.toarray()
+    elif not isinstance(game, np.ndarray | list | tuple):
+        game, labels = game.to_numpy(), (list(game.index), list(game.columns))
+    return Matrix(_payoffs_in(game, labels), labels)
+
+
+# From a file
 
 # What stands where a payoff should: a number with trimmings, or a sign that one is missing.
 _LIKE_A_PAYOFF = re.compile(
@@ -38,16 +162,20 @@ def _is_word(cell: str) -> bool:
 
 def _are_labels(cells: Sequence[str]) -> bool:
     """Whether cells are all words. One such as "2x", alone, is more likely a mistyped payoff."""
-    is_a_slip = len(cells) == 1 and re.match(r"\W?\d", cells[0])
-    return bool(cells) and all(map(_is_word, cells)) and not is_a_slip
+    is_a_typo = len(cells) == 1 and re.match(r"\W?\d", cells[0])
+    return bool(cells) and all(map(_is_word, cells)) and not is_a_typo
 
 
-def _counts_from(first: int, cells: Sequence[str]) -> bool:
+def _counts_up_from(first: int, cells: Sequence[str]) -> bool:
     return list(cells) == [str(first + at) for at in range(len(cells))]
 
 
 def _title_rows(rows: list[Row]) -> int:
-    """How many rows at the top are a few words, or start with one above a wider row of labels."""
+    """How many rows at the top are titles.
+
+    A title is a few words, fewer than the matrix is wide. Or it starts with a word, and lies above
+    a wider row of labels.
+    """
     last_width, last_numbers = rows[-1].width, sum(map(is_number, rows[-1].cells))
 
     def is_title(at: int, row: Row) -> bool:
@@ -62,8 +190,8 @@ def _title_rows(rows: list[Row]) -> int:
     return next((at for at, row in enumerate(rows[:-1]) if not is_title(at, row)), len(rows) - 1)
 
 
-def _rectangle(path: FilePath, rows: list[Row]) -> list[Row]:
-    """The rows under any title, in the columns that count, with any labels in the first."""
+def _trimmed(path: FilePath, rows: list[Row]) -> list[Row]:
+    """The rows without titles, notes or empty columns. Labels on the right move to the left."""
     start = _title_rows(rows)
     grid.name_titles(path, rows[:start])
     top, *body = rows[start:]
@@ -87,20 +215,24 @@ def _rectangle(path: FilePath, rows: list[Row]) -> list[Row]:
 
 
 def _rise_like_labels(cells: Sequence[str], others: int) -> bool:
-    """Whether whole numbers rise evenly, or rise and are as many as the `others` across them."""
+    """Whether whole numbers could be labels, such as 0 1 2 or 10 20 30.
+
+    They must rise: either evenly, or in a matrix that would be square without them. `others` is the
+    number of rows or columns beside them.
+    """
     if len(cells) < 2 or others < 2 or not all(map(str.isdecimal, cells)):
         return False
     first, second, *_ = numbers = [float(cell) for cell in cells]
     steps = np.diff(numbers)
     if len(cells) == 2:
-        return _counts_from(0, cells) or 0 < first == second / 2
+        return _counts_up_from(0, cells) or 0 < first == second / 2
     return bool(steps.min() > 0 and (np.ptp(steps) == 0 or others == len(cells)))
 
 
 def _numbers_are_labels(path: FilePath, top: Row, cells: list[str]) -> bool:
     """Whether the first column labels the rows, when it has numbers and its heading is a word."""
     corner, others = quoted(top.cells[0]), len(top.cells) - 1
-    if 2 < others == len(cells) and (_counts_from(0, cells) or _counts_from(1, cells)):
+    if 2 < others == len(cells) and (_counts_up_from(0, cells) or _counts_up_from(1, cells)):
         notice(path, top.line, f"the numbers under {corner} are read as the rows' labels")
         return True
     if _rise_like_labels(cells, others):
@@ -123,8 +255,8 @@ def _check_not_labels(
     if not _rise_like_labels(cells, len(gains) - 1):
         return
     is_dominated = (gains[1:] >= gains[0]).all(axis=1).any()
-    is_likely = has_corner or (len(cells) > 2 and _counts_from(1, cells))
-    if _counts_from(0, cells) or (is_likely and not is_dominated):
+    is_likely = has_corner or (len(cells) > 2 and _counts_up_from(1, cells))
+    if _counts_up_from(0, cells) or (is_likely and not is_dominated):
         remedy = "leave the corner empty" if has_corner else "delete it"
         raise InputError(
             f"{path}: its first {side}, {quoted(' '.join(cells))}, may be labels or payoffs. If "
@@ -148,7 +280,7 @@ def _check_corner_is_meant(path: FilePath, top: Row, firsts: list[str]) -> None:
 
 
 def _payoffs(path: FilePath, body: list[Row], separator: str) -> Floats:
-    """The numbers in some rows. In 1,250 the mark is a decimal one only if the others agree."""
+    """The numbers in some rows. A cell such as 1,250 is a decimal only if other cells show that."""
     certain = "".join(cell for row in body for cell in row.cells if not _THOUSANDS.fullmatch(cell))
     decimal_marks = {*certain} & {*".,"} or {"," if separator == ";" else "."}
 
@@ -207,7 +339,7 @@ def read_matrix(path: FilePath, text: str) -> Matrix:
     separator = grid.separator_of(text)
     if not (rows := list(grid.rows_in(path, text, separator))):
         raise InputError(f"{path} is empty")
-    rows = _rectangle(path, rows)
+    rows = _trimmed(path, rows)
     top = rows[0]
     has_corner = not top.cells[0] or bool(_OVER_LABELS.fullmatch(top.cells[0]))
     words_below = _are_labels([row.cells[0] for row in rows[1:]])

@@ -1,0 +1,225 @@
+"""The CFR engine for any game in sequence form, with alternating updates, in double precision.
+
+A player's update has two stages. The *product* multiplies his payoff matrix by the opponent's plan,
+which gives what each of his sequences earns. The *sweep* goes up his treeplex to update the
+regrets, and down again for his new plan. Each stage is cut into slices, which threads share. No sum
+is split between slices, so the result is the same for any number of threads.
+
+Regret matching soon leaves most of a plan at 0. So each slice of the matrix is stored by column,
+and the columns of the sequences that the opponent does not play are skipped.
+"""
+
+import hashlib
+import itertools
+from typing import NamedTuple
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import NDArray
+
+from cardsolve._cfr.arrays import Floats, Ints, Treeplex
+from cardsolve._cfr.general.evaluation import bounds, certify, realisation_plan
+from cardsolve._cfr.general.sequence_form import Pair, SequenceForm
+from cardsolve._cfr.jit import as_helper, inlined, kernel
+from cardsolve._cfr.loop import Certified
+from cardsolve._cfr.simd import atomic_increment, pointer
+from cardsolve._cfr.treeplex import Learner, add_to_average, sweep_plan, sweep_regrets
+from cardsolve._cfr.updates import NEGATIVE, POSITIVE, WEIGHT, Algorithm
+from cardsolve._cfr.work_queue import NO_JOB, run_queue, spin_until
+from cardsolve._core.workers import Workers
+
+Slices = list[tuple[int, int]]  # The start and the stop of each.
+
+_sweep_plan = as_helper(sweep_plan)
+
+_TINY_PAYOFF = 1e-9
+_WORTH_A_THREAD = 50_000  # Sequences and entries. For fewer, sharing costs more than it saves.
+
+# The columns of the table of jobs. A job is one SLICE of one STAGE of a PLAYER's update. From START
+# to STOP are sequences for a product, and information sets for a sweep. It may begin once the first
+# AFTER jobs of its iteration are done.
+_PLAYER, _STAGE, _SLICE, _START, _STOP, _AFTER = range(6)
+_PRODUCT, _SWEEP = range(2)
+
+
+class _Player(NamedTuple):
+    """One player's treeplex, his payoff matrix, and his arrays by sequence."""
+
+    tree: Treeplex
+    # The matrix, as the CSC arrays of its slices end to end. Its rows are his own sequences.
+    column_starts: NDArray[np.uint64]
+    rows: NDArray[np.uint32]
+    payoffs: Floats
+
+    cumulative_regret: Floats
+    weights: Floats  # His current strategy: see `Learner`.
+    cumulative_policy: Floats
+    plan: Floats
+    values: Floats
+
+
+@inlined
+def _multiply(own: _Player, opposing_plan: Floats, slice_: int, start: int, stop: int) -> None:
+    """Set `own.values`, from `start` to `stop`, to a slice of his matrix times a plan."""
+    for sequence in range(start, stop):
+        own.values[sequence] = 0.0
+    for opposing in range(len(opposing_plan)):
+        reach, column = opposing_plan[opposing], slice_ * len(opposing_plan) + opposing
+        if reach != 0.0:
+            for entry in range(own.column_starts[column], own.column_starts[column + 1]):
+                own.values[own.rows[entry]] += own.payoffs[entry] * reach
+
+
+@kernel
+def _take_jobs(
+    players: tuple[_Player, _Player], schedule: Floats, jobs: Ints, counters: Ints, claimed: int
+) -> int:
+    """Work through the table of jobs once for each iteration, as `run_queue` describes."""
+    next_job, done = pointer(counters), pointer(counters) + 1
+    while True:
+        if claimed == NO_JOB:
+            claimed = atomic_increment(next_job)
+        iteration, job = claimed // len(jobs), claimed % len(jobs)
+        if iteration >= len(schedule):
+            return NO_JOB
+        if not spin_until(done, claimed - job + jobs[job, _AFTER]):
+            return claimed
+
+        own, other = players[jobs[job, _PLAYER]], players[1 - jobs[job, _PLAYER]]
+        start, stop = jobs[job, _START], jobs[job, _STOP]
+        if jobs[job, _STAGE] == _SWEEP:
+            # Every slice adds to the value of the empty sequence, which nothing reads.
+            tree = Treeplex(own.tree.parent[start:stop], own.tree.first[start : stop + 1])
+            regrets, weights = pointer(own.cumulative_regret), pointer(own.weights)
+            positive, negative = schedule[iteration, POSITIVE], schedule[iteration, NEGATIVE]
+            sweep_regrets(tree, Learner(regrets, weights, positive, negative), pointer(own.values))
+            _sweep_plan(tree, own.weights, own.plan, 0.0, 0.0)
+        else:
+            average, plan = pointer(own.cumulative_policy) + start, pointer(own.plan) + start
+            add_to_average(average, plan, stop - start, schedule[iteration, WEIGHT])
+            _multiply(own, other.plan, jobs[job, _SLICE], start, stop)
+        atomic_increment(done)
+        claimed = NO_JOB
+
+
+def _even_slices(cuts: Ints, work_before: Ints, count: int) -> Slices:
+    """At most `count` slices of about equal work, each of which ends at one of the `cuts`."""
+    ideal = np.linspace(work_before[0], work_before[-1], count + 1)[1:-1]
+    nearest = [int(cuts[np.abs(work_before - work).argmin()]) for work in ideal]
+    return list(itertools.pairwise(sorted({0, *nearest, int(cuts[-1])})))
+
+
+def _subtree_boundaries(tree: Treeplex) -> Ints:
+    """Where a list of information sets can be cut without parting any from its parent."""
+    parents = np.where(tree.parent, tree.parent, tree.first[-1])
+    earliest = np.minimum.accumulate(parents[::-1])[::-1]
+    return np.append(np.flatnonzero(earliest >= tree.first[:-1]), len(parents))
+
+
+def _own_matrix(game: SequenceForm, player: int) -> scipy.sparse.csr_array:
+    """A player's payoffs, with his own sequences as the rows.
+
+    The update takes regrets under 1e-30 for nothing, so tiny payoffs are scaled up.
+    """
+    largest = np.abs(game.payoffs.data).max(initial=0)
+    matrix = game.payoffs if player == 0 else (-game.payoffs.T).tocsr()
+    if 0 < largest < _TINY_PAYOFF:
+        matrix = matrix.copy()
+        matrix.data /= largest
+    return matrix
+
+
+def _new_player(
+    game: SequenceForm, player: int, predictive: bool, threads: int
+) -> tuple[_Player, Slices]:
+    """A player before the first iteration, and the slices into which his matrix is cut."""
+    matrix = _own_matrix(game, player)
+    cuts = np.arange(len(matrix.indptr))
+    slices = _even_slices(cuts, cuts + matrix.indptr, threads)
+    blocks = [matrix[start:stop].tocsc() for start, stop in slices]
+    column_sizes = np.concatenate([[0], *(np.diff(block.indptr) for block in blocks)])
+    rows = [block.indices + start for block, (start, _) in zip(blocks, slices, strict=True)]
+    cumulative_regret, weights, cumulative_policy, values = np.zeros((4, matrix.shape[0]))
+    state = _Player(
+        tree=game.trees[player],
+        column_starts=column_sizes.cumsum().astype(np.uint64),
+        rows=np.concatenate(rows).astype(np.uint32),
+        payoffs=np.concatenate([block.data for block in blocks]),
+        cumulative_regret=cumulative_regret,
+        weights=weights if predictive else cumulative_regret,
+        cumulative_policy=cumulative_policy,
+        plan=np.ones(len(values)),
+        values=values,
+    )
+    return state, slices
+
+
+def _table_of_jobs(players: list[tuple[_Player, Slices]], threads: int) -> Ints:
+    """The jobs of one iteration. Each stage waits for all those before it."""
+    jobs: list[tuple[int, ...]] = []
+    for player, (state, product_slices) in enumerate(players):
+        cuts = _subtree_boundaries(state.tree)
+        sweep_slices = _even_slices(cuts, state.tree.first[cuts].astype(np.int64), threads)
+        for stage, slices in (_PRODUCT, product_slices), (_SWEEP, sweep_slices):
+            after = len(jobs)
+            jobs += [(player, stage, at, *ends, after) for at, ends in enumerate(slices)]
+    return np.array(jobs, np.int64)
+
+
+class SequenceFormCFR:
+    """The `loop.Engine` for a game in sequence form."""
+
+    def __init__(
+        self, game: SequenceForm, algorithm: Algorithm, workers: Workers | None = None
+    ) -> None:
+        self._game, self._workers = game, workers or Workers(1)
+        work = game.payoffs.nnz + sum(game.payoffs.shape)
+        self._threads = min(self._workers.count, 1 + work // _WORTH_A_THREAD)
+        made = [_new_player(game, player, algorithm.predictive, self._threads) for player in (0, 1)]
+        self._players = made[0][0], made[1][0]
+        self._jobs, self._counters = _table_of_jobs(made, self._threads), np.zeros(2, np.int64)
+        # This compiles the kernel on the calling thread, where Ctrl-C can reach it.
+        _take_jobs(self._players, np.zeros((0, 4)), self._jobs, self._counters, NO_JOB)
+
+    def run(self, schedule: Floats) -> None:
+        """Do one iteration for each row of the schedule."""
+
+        def take_jobs(_: int, claimed: int) -> int:
+            return _take_jobs(self._players, schedule, self._jobs, self._counters, claimed)
+
+        for player in self._players:  # A checkpoint holds no plans.
+            sweep_plan(player.tree, player.weights, player.plan, 0.0, 0.0)
+        run_queue(self._workers, self._counters, take_jobs, range(self._threads))
+
+    def current_plans(self) -> Pair:
+        """The plans of the current strategies, as against the average ones."""
+        first, second = (realisation_plan(player.tree, player.weights) for player in self._players)
+        return first, second
+
+    def estimate(self) -> float:
+        """The exploitability of the average strategy."""
+        _, lower, upper = bounds(self._game, [each.cumulative_policy for each in self._players])
+        return (upper - lower) / 2
+
+    def certify(self) -> Certified:
+        """The average strategy as a flat policy, with its bounds."""
+        return certify(self._game, [each.cumulative_policy for each in self._players])
+
+    def memory(self) -> dict[str, Floats]:
+        """The arrays that a checkpoint saves, by their names in its file."""
+        arrays = {}
+        for number, player in enumerate(self._players):
+            arrays[f"regrets-{number}"] = player.cumulative_regret
+            arrays[f"weights-{number}"] = player.weights
+            arrays[f"sums-{number}"] = player.cumulative_policy
+        return arrays
+
+    def fingerprint(self) -> str:
+        """A hash of the game, which does not depend on the number of threads."""
+        digest = hashlib.sha256()
+        for player, tree in enumerate(self._game.trees):
+            matrix = _own_matrix(self._game, player)
+            layout = matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32)
+            for part in *tree, *layout, matrix.data:
+                digest.update(part.tobytes())
+        return f"sequence form {digest.hexdigest()}"

@@ -1,1 +1,0 @@
-"""Gambit's text formats: .efg for a tree, and .nfg for a matrix."""

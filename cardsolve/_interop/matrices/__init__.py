@@ -1,1 +1,0 @@
-"""Games in which each player moves once, unseen: from an array, a table or a CSV file."""
