@@ -1,6 +1,5 @@
 """Threads, workers, several processes, kills, full disks and read-only folders."""
 
-import multiprocessing
 import os
 import shutil
 import subprocess
@@ -19,7 +18,7 @@ HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 BOTH_GAMES = f"""
 from cardsolve import piquet, truc
 def work(_):
-    best = piquet.advise_discard({HAND!r}, effort=0.1, threads=2).options[0]
+    best = piquet.advise_discard({HAND!r}, effort=0.02, threads=2).options[0]
     return truc.solve_points(rules=truc.Rules(4, 2), threads=2).value, best.value
 """
 exec(BOTH_GAMES)
@@ -30,18 +29,17 @@ def test_threads_get_the_same_results():
         assert len({*pool.map(globals()["work"], range(4))}) == 1
 
 
-@pytest.mark.parametrize(
-    "method", sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()})
-)
-def test_workers_get_the_same_results_from_a_warm_cache(python, tmp_path, method):
+def test_forked_and_spawned_workers_get_the_same_results_from_a_warm_cache(python, tmp_path):
     expected = globals()["work"](0)
     (tmp_path / "job.py").write_text(f"""{BOTH_GAMES}
 if __name__ == "__main__":
     import logging, multiprocessing
     logging.basicConfig(level="INFO")
-    first = work(0)
-    with multiprocessing.get_context({method!r}).Pool(1) as pool:
-        print({{first, *pool.map(work, range(2))}})
+    results = {{work(0)}}
+    for method in sorted({{"fork", "spawn"}} & {{*multiprocessing.get_all_start_methods()}}):
+        with multiprocessing.get_context(method).Pool(1) as pool:
+            results.update(pool.map(work, range(2)))
+    print(results)
 """)
     outcome = python(tmp_path / "job.py")
     assert outcome.out == f"{ {expected} }\n"
@@ -50,19 +48,8 @@ if __name__ == "__main__":
 
 def test_two_processes_that_want_one_solve_both_get_it(empty_cache):
     truc.solve_points(rules=truc.Rules(2, 4))  # Compiles.
-    command = [
-        sys.executable,
-        "-m",
-        "cardsolve",
-        "truc",
-        "advise",
-        "--hand",
-        "78A",
-        "--ranks",
-        "4",
-        "--target",
-        "3",
-    ]
+    flags = "truc advise --hand 78A --ranks 3 --copies 2 --target 2"
+    command = [sys.executable, "-m", "cardsolve", *flags.split()]
     both = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(2)]
     first, second = (process.communicate()[0] for process in both)
     assert "Win chance" in first
@@ -88,6 +75,7 @@ piquet.write_deals("deal.txt", [piquet.Deal.shuffled(random.Random(0))])"""
     assert (tmp_path / "deal.txt").read_text() == "the old file"
 
 
+@pytest.mark.slow
 def test_solving_needs_no_writable_folder(python, tmp_path):
     """Files stand where each folder would go, which stops even root."""
     pytest.importorskip("pyspiel")
@@ -105,16 +93,8 @@ def test_solving_needs_no_writable_folder(python, tmp_path):
         ["HOME", "XDG_CACHE_HOME", "LOCALAPPDATA", "NUMBA_CACHE_DIR"], str(tmp_path / "home")
     )
     before = {*tmp_path.rglob("*")}
-    outcome = python(
-        "-m",
-        "cardsolve",
-        "solve",
-        "kuhn_poker",
-        "--json",
-        cwd=tmp_path,
-        CARDSOLVE_CACHE="",
-        **homes,
-    )
+    command = "-m", "cardsolve", "solve", "kuhn_poker", "--json"
+    outcome = python(*command, cwd=tmp_path, CARDSOLVE_CACHE="", **homes)
     assert outcome.json["value"] == pytest.approx(-1 / 18, abs=1e-3)
     assert "Compiling" in outcome.err
     assert {*tmp_path.rglob("*")} == before

@@ -25,7 +25,9 @@ def folder(tmp_path):
     return tmp_path
 
 
-@pytest.mark.parametrize("program", [AS_INSTALLED, ("-m", "cardsolve")])
+@pytest.mark.parametrize(
+    "program", [pytest.param(AS_INSTALLED, marks=pytest.mark.slow), ("-m", "cardsolve")]
+)
 def test_the_server_runs_none_of_the_users_files(folder, program):
     with Server(folder / "games", program=program, cwd=folder) as server:
         assert server.post("/study/games", kind="deal", level="beginner", seed=1).json["name"]

@@ -2,8 +2,10 @@ import os
 
 import pytest
 
+import cardsolve
 from cardsolve import FileError, truc
 from cardsolve._core import cache
+from cardsolve.truc._game.rounds import _cached_solution
 from cardsolve.truc._game.scores import ScoreTable
 from cardsolve.truc._game.shipped import VALUES
 
@@ -61,3 +63,22 @@ def test_keys_tell_rules_apart(empty_cache):
     options = [truc.Rules(2, 3, 2), truc.Rules(2, 4, 2), truc.Rules(2, 3, 2, alternate_raises=True)]
     assert [truc.solution_at((1, 1), rules=rules).rules for rules in options] == options
     assert len(cache.entries()) == 6
+
+
+def test_a_round_is_solved_once_and_again_if_the_cache_is_damaged(empty_cache, caplog):
+    def first_use():
+        _cached_solution.cache_clear()
+        return truc.solution_at((11, 11))
+
+    first = first_use()
+    assert first_use().seconds == first.seconds
+    (entry,) = empty_cache.glob("*.zip")
+    entry.write_bytes(entry.read_bytes()[:100])
+    assert first_use().value == first.value == cardsolve.load(entry).value
+    assert "Ignoring a cache entry" in caplog.text
+
+
+def test_advice_works_without_a_writable_cache(empty_cache, caplog):
+    empty_cache.write_text("a file where the folder should be")
+    assert truc.advise("7 7 7", "7 9", me=11, opponent=11).values["7"] == 1
+    assert "Not cached" in caplog.text

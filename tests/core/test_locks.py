@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from cardsolve._core import cache
-from cardsolve._core.files import replacing, write_text
-from cardsolve._core.locks import file_lock
+from cardsolve._core.filesystem import file_lock, replacing, write_text
 from cardsolve._web.study.kept_game import lock_of
 
 fcntl = pytest.importorskip("fcntl")
@@ -32,7 +31,7 @@ def test_the_lock_on_a_folder_of_games_has_one_holder_at_a_time():
 def test_a_dead_holders_lock_is_taken_over(python):
     program = """import fcntl, os, pathlib
 del fcntl.flock
-from cardsolve._core.locks import file_lock
+from cardsolve._core.filesystem import file_lock
 held = file_lock(pathlib.Path(".lock")).acquire()
 os._exit(0)"""
     python("-c", program)
@@ -50,7 +49,7 @@ def test_the_cache_is_filled_and_cleared_but_for_what_is_being_made(empty_cache)
     assert list(empty_cache.iterdir()) == []
 
 
-def test_only_a_draft_that_has_long_lain_untouched_is_cleared_up():
+def test_only_a_temporary_file_that_has_long_lain_untouched_is_cleared_up():
     old = Path(f".cardsolve-{'0' * 32}.part")
     old.touch()
     os.utime(old, (1, 1))

@@ -1,5 +1,6 @@
 """Nothing that a user has made is destroyed, left half done or left lying about."""
 
+import itertools
 import os
 import re
 import signal
@@ -14,7 +15,8 @@ import cardsolve
 from cardsolve import piquet, truc
 from cardsolve._cli.saved_game import new_record
 from cardsolve._core import cache
-from cardsolve._core.files import read_archive, replacing, write_text
+from cardsolve._core.filesystem import replacing, write_text
+from cardsolve._formats.archive import read_archive
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs POSIX links, modes and signals")
 
@@ -28,21 +30,21 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "work")
 
 
-@pytest.mark.parametrize("other", ["mine", "./sub/../mine", "soft", "hard", "linked/mine"])
-@pytest.mark.parametrize(
-    "command",
-    [
-        "truc sheet --base mine --out {}",
-        "truc report --base mine --out {}",
-        "truc exploit --seat dealer --function mine:f --out {}",
-        "truc solve --all --values mine --out {}",
-        "truc solve --checkpoint mine --out {}",
-        "truc play --policy mine --record {}",
-        "solve kuhn_poker --checkpoint mine --out {}",
-        "piquet report --blueprint mine --out {}",
-        "piquet table --blueprint mine --out {}",
-    ],
-)
+WITH_TWO_PATHS = [
+    "truc sheet --base mine --out {}",
+    "truc report --base mine --out {}",
+    "truc exploit --seat dealer --function mine:f --out {}",
+    "truc solve --all --values mine --out {}",
+    "truc solve --checkpoint mine --out {}",
+    "truc play --policy mine --record {}",
+    "solve kuhn_poker --checkpoint mine --out {}",
+    "piquet report --blueprint mine --out {}",
+    "piquet table --blueprint mine --out {}",
+]
+OTHER_NAMES = ["mine", "./sub/../mine", "soft", "hard", "linked/mine"]
+
+
+@pytest.mark.parametrize(("command", "other"), [*zip(WITH_TWO_PATHS, itertools.cycle(OTHER_NAMES))])
 def test_two_paths_that_name_one_file_are_refused(cli, empty_cache, command, other):
     Path("mine").write_text("my work")
     Path("sub").mkdir()
@@ -95,6 +97,7 @@ def until_a_prompt(game):
     return shown.decode()
 
 
+@pytest.mark.slow
 def test_of_two_games_on_one_record_the_second_to_move_is_refused(cli, monkeypatch):
     monkeypatch.setattr("builtins.input", lambda _: "quit")
     cli("piquet", "play", "--seed", 3, "--against", "rules", "--record", "g.txt")
@@ -121,6 +124,7 @@ def killed_at_the_second_prompt(arguments, answer):
     return typed
 
 
+@pytest.mark.slow
 def test_a_killed_partie_keeps_every_step():
     typed = killed_at_the_second_prompt(
         "piquet play --seed 3", lambda shown: re.search(r"holding (\w\w)", shown)[1]
@@ -146,7 +150,12 @@ def iterations_kept():
 
 
 @pytest.mark.parametrize(
-    ("ignored", "sent"), [("USR1", "TERM"), ("USR1", "HUP TERM HUP"), ("INT", "TERM")]
+    ("ignored", "sent"),
+    [
+        ("USR1", "HUP TERM HUP"),
+        pytest.param("USR1", "TERM", marks=pytest.mark.slow),
+        pytest.param("INT", "TERM", marks=pytest.mark.slow),
+    ],
 )
 def test_a_scheduler_or_a_hangup_stops_a_solve_as_ctrl_c_does(ignored, sent):
     with endless_solve(ignored, stderr=subprocess.PIPE, text=True) as solve:
@@ -157,6 +166,7 @@ def test_a_scheduler_or_a_hangup_stops_a_solve_as_ctrl_c_does(ignored, sent):
     assert solve.returncode == 130 and iterations_kept() >= 24
 
 
+@pytest.mark.slow
 def test_a_solve_whose_terminal_is_closed_writes_its_checkpoint():
     screen, terminal = os.openpty()
     with endless_solve("USR1", stdout=terminal, stderr=terminal) as solve:
@@ -249,9 +259,9 @@ def test_writing_over_a_file_keeps_its_permissions(mode):
     assert Path("link").is_symlink()
 
 
-def test_a_killed_writers_draft_is_cleared_up_and_a_living_ones_is_not():
+def test_a_killed_writers_temporary_file_is_cleared_up_and_a_living_ones_is_not():
     program = """import os, signal
-from cardsolve._core.files import replacing
+from cardsolve._core.filesystem import replacing
 with replacing("table.csv"):
     os.kill(os.getpid(), signal.SIGKILL)"""
     subprocess.run([sys.executable, "-c", program])
@@ -261,11 +271,7 @@ with replacing("table.csv"):
         assert not dead.exists()
         write_text("quick.csv", "quick")
         slow.write(b"slow")
-    assert sorted(path.name for path in Path().iterdir()) == [
-        ".download.part",
-        "quick.csv",
-        "slow.csv",
-    ]
+    assert {path.name for path in Path().iterdir()} == {".download.part", "quick.csv", "slow.csv"}
 
 
 def test_the_cache_spares_what_it_did_not_write_whatever_its_name(cli, empty_cache, monkeypatch):

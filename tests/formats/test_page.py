@@ -109,7 +109,7 @@ def test_the_cheat_sheet_prints_on_one_page(browser, sheet, paper):
     assert page.evaluate("document.documentElement.scrollWidth") <= 718
 
 
-@pytest.mark.parametrize("width", [360, 1200])
+@pytest.mark.parametrize("width", [360, pytest.param(1200, marks=pytest.mark.slow)])
 def test_the_piquet_page_loads_nothing_and_fits(browser, cli, tmp_path, width):
     assert cli("piquet", "report", "--out", tmp_path / "piquet.html").status == 0
     page, requests = browser.new_page(viewport={"width": width, "height": 800}), []
@@ -144,6 +144,10 @@ def test_figures_and_a_round_for_points(tmp_path):
     assert list(truc.figures(points)) == ["opening", "answers", "bluffing"]
     truc.report(points, tmp_path / "points.html")
     assert "Win chance at each score" not in (tmp_path / "points.html").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_the_figures_of_the_real_game():
     figures = truc.figures(truc.solution_at((0, 0)))
     assert len(figures["odds"].axes[1].texts) == 144
     assert len(figures["answers"].axes) == 8

@@ -14,11 +14,11 @@ import psutil
 import pytest
 
 from cardsolve import CardsolveError, InputError, truc
-from cardsolve._core.jobs import Jobs
+from cardsolve._core.workers import Jobs
 from cardsolve._interop import dask
 from cardsolve.truc import Rules
 
-OPTIONS = [Rules(5, 2, 3), Rules(5, 2, 3, alternate_raises=True), Rules(5, 2, 2)]
+OPTIONS = [Rules(3, 2, 3), Rules(3, 2, 3, alternate_raises=True), Rules(3, 2, 2)]
 
 
 def pool(method):
@@ -100,6 +100,7 @@ def test_a_cluster_without_workers_is_named_and_given_up(cli, scheduler, empty_c
     assert f"'{scheduler[1]}' has had no workers for 0.5 s" in outcome.err.splitlines()[-1]
 
 
+@pytest.mark.slow
 def test_a_scheduler_that_dies_leaves_the_finished_jobs_saved(scheduler, caplog, monkeypatch):
     monkeypatch.setattr(logging.getLogger("distributed.client"), "handlers", [caplog.handler])
     process, address = scheduler

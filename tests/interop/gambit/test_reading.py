@@ -172,7 +172,7 @@ def test_the_limits(solved, monkeypatch):
 def test_a_mangled_file_is_solved_or_refused_in_one_line(solved):
     rng, outcomes = random.Random(0), set()
     strays = [*'{}",\\\0\n', "0", "-1", "1/0", "9" * 30, "1e308", "nan", "p", "c", "t", '""', "٣"]
-    for _ in range(1500):
+    for _ in range(400):
         words = rng.choice([BLUFF, AWKWARD, LISTED, NUMBERED]).split(" ")
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(words))

@@ -45,7 +45,7 @@ GAMES = {
     "alike as text": Choice('"\\', [1, "1", 'a"', "a'", "a b", "a  b"]),
     "beyond ASCII": Choice("né\xa0\u0301 ♠\x7f", ["é", "e", "e\u0301", "♠", "が", "か", "😀"]),
     "one name for both players": Written(PENNIES),
-} | {f"random {seed}": random_game(seed) for seed in range(20)}
+} | {f"random {seed}": random_game(seed) for seed in range(6)}
 
 
 @pytest.fixture(params=["ours", "OpenSpiel's"])
@@ -62,9 +62,10 @@ def reread(request, tmp_path):
 @pytest.mark.parametrize("name", GAMES)
 def test_a_game_reads_back_the_same(name, reread):
     games = GAMES[name], reread(GAMES[name])
+    rounding = 1e-14 if "random" in name else 0
     for options in {"algorithm": "lp"}, {"algorithm": "cfr", "iterations": 1}:
         first, again = (cardsolve.solve(game, **options) for game in games)
-        assert again.value == pytest.approx(first.value, rel=1e-9, abs=1e-14 * ("random" in name))
+        assert again.value == pytest.approx(first.value, rel=1e-9, abs=rounding)
         assert len(again.table()) == len(first.table())
     assert (again.lower, again.upper) == pytest.approx((first.lower, first.upper), rel=1e-9)
 

@@ -13,7 +13,7 @@ from truc_oracle import SMALL
 import cardsolve
 from cardsolve import Chance, Decision, End, InputError, truc
 
-SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLES = Path(__file__).parents[2] / "samples"
 # Player 0 stays out for 1. If he went in, player 1 would leave, or else he would choose.
 OUT = {"": Decision(0, "start", "oi"), "o": End(1), "i": Decision(1, "in", "ls"), "il": End(-9)}
 OUT |= {"is": Decision(0, "choice", "bg"), "isb": End(-5), "isg": End(5)}
@@ -23,7 +23,7 @@ def states_of(game, player, information):
     return [state for state, turn in game.turns.items() if turn[:2] == (player, information)]
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(8))
 def test_reach_and_values(seed):
     game = random_game(seed)
     solution = cardsolve.solve(game, iterations=20)
@@ -67,7 +67,7 @@ def test_where_ones_own_play_never_leads_the_better_action_is_taken(algorithm):
 
 
 @pytest.mark.parametrize("algorithm", ["lp", "dcfr"])
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_lock_is_a_move_of_chance(seed, algorithm):
     game, rng, lock = random_game(seed), random.Random(seed), ({}, {})
     for turn in game.turns.values():

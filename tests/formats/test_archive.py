@@ -1,18 +1,86 @@
-"""A file that is whole, but whose contents cannot be right, is refused when it is loaded."""
+"""A saved file opens again, and one that is cut, altered or foreign is refused."""
 
 import io
 import json
+import random
 import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
+from truc_oracle import SMALL
 
 import cardsolve
 from cardsolve import FileError, truc
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 NAN = float("nan")
+
+
+@pytest.fixture
+def saved(tmp_path):
+    truc.solve_points(rules=truc.Rules(2, 4)).save(tmp_path / "solution.zip")
+    return tmp_path / "solution.zip"
+
+
+def test_a_solution_survives_saving(tmp_path):
+    solution = truc.solve((1, 0), rules=SMALL)
+    solution.save(tmp_path / "solution")
+    loaded = cardsolve.load(tmp_path / "solution")
+    assert (loaded._result, loaded.rules, loaded.score) == (solution._result, SMALL, (1, 0))
+    assert loaded.table(0) == solution.table(0)
+
+
+def test_a_version_1_file_opens():
+    solution = cardsolve.load(SAMPLES / "truc-v1.zip")
+    assert (solution.rules, solution.score) == (SMALL, (1, 0))
+    assert solution.lower <= 0.628509 <= solution.upper
+    for line in json.loads((SAMPLES / "truc-v1-advice.json").read_text()):
+        advice = solution.advise(line["hand"], line["history"])
+        assert advice.probabilities == pytest.approx(line["probabilities"])
+        assert advice.values == pytest.approx(line["values"])
+
+
+def test_a_cut_or_altered_file_is_refused_or_unharmed(saved):
+    data, rng, original = saved.read_bytes(), random.Random(1), cardsolve.load(saved)
+    refused = 0
+    for _ in range(160):
+        at = rng.randrange(len(data))
+        altered = data[:at] + bytes([data[at] ^ 1 << rng.randrange(8)]) + data[at + 1 :]
+        saved.write_bytes(rng.choice([data[:at], altered]))
+        try:
+            loaded = cardsolve.load(saved)
+        except FileError:
+            refused += 1
+        else:  # Zip has fields, such as dates, that mean nothing.
+            assert loaded._result == original._result
+            assert np.array_equal(loaded._policy, original._policy)
+    assert refused > 140
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 99}, "format version 99.*upgrade cardsolve"),
+        ({"kind": "whist"}, "unknown kind of game"),
+        ({"format": "cardsolve checkpoint"}, "not a saved solution"),
+        ({"game": {}}, "damaged"),
+    ],
+)
+def test_a_foreign_header_is_refused(saved, change, message):
+    with zipfile.ZipFile(saved) as archive:
+        header = json.loads(archive.read("header.json")) | change
+    with zipfile.ZipFile(saved, "w") as archive:
+        archive.writestr("header.json", json.dumps(header))
+    with pytest.raises(FileError, match=message):
+        cardsolve.load(saved)
+
+
+def test_a_missing_file_or_folder_is_named(saved, tmp_path):
+    with pytest.raises(FileError, match=r"cannot read .*nothing"):
+        cardsolve.load(tmp_path / "nothing")
+    with pytest.raises(FileError, match="there is no folder"):
+        cardsolve.load(saved).save(tmp_path / "nowhere" / "solution")
 
 
 def altered(source, target, place, value):

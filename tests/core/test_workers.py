@@ -5,11 +5,12 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 import pytest
 
 from cardsolve import CardsolveError
-from cardsolve._core.jobs import Jobs
+from cardsolve._core.workers import Jobs
 
 
 def slower_for_the_first(job):
-    time.sleep(0.02 * (job == 0))
+    if job == 0:
+        time.sleep(0.02)
     return 1 / (job - 5)
 
 

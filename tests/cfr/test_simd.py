@@ -2,16 +2,16 @@ import numba
 import numpy as np
 import pytest
 
-from cardsolve._engine.lanes import cursor, if_positive, maximum, zero
+from cardsolve._cfr.simd import if_positive, maximum, pointer, zero
 
 
 @numba.njit
 def formula(a, b, out):
     for row in range(len(out)):
-        x, y = cursor(a)[row], (cursor(b) + row)[0]
-        total = zero(cursor(out))
+        x, y = pointer(a)[row], (pointer(b) + row)[0]
+        total = zero(pointer(out))
         total += if_positive(x - y, x / y, 2 * maximum(x, 50))
-        cursor(out)[row] = total + 0.5
+        pointer(out)[row] = total + 0.5
 
 
 @pytest.mark.parametrize("shape", [(5,), (5, 8)])

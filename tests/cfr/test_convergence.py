@@ -14,8 +14,8 @@ from cardsolve import InputError, truc
 
 SOLVES = {
     "any game": functools.partial(cardsolve.solve, kuhn()),
-    "Le Truc": functools.partial(truc.solve, (1, 0), rules=SMALL),
-    "for points": functools.partial(truc.solve_points, rules=SMALL),
+    "Le Truc": functools.partial(truc.solve, (1, 0), rules=SMALL, threads=1),
+    "for points": functools.partial(truc.solve_points, rules=truc.Rules(3, 2), threads=1),
 }
 
 
@@ -47,11 +47,8 @@ def test_watching_changes_nothing():
 def test_a_callback_stops_the_solve_only_with_true(solve, tmp_path, caplog):
     options = {"checkpoint": tmp_path / "running"}
     stopped = solve(callback=lambda at: np.int64(at.iteration) > 10, **options)
-    assert (stopped.iterations, stopped.converged, "Fell short" in caplog.text) == (
-        12,
-        False,
-        False,
-    )
+    assert (stopped.iterations, stopped.converged) == (12, False)
+    assert "Fell short" not in caplog.text
     resumed = solve(callback=lambda _: 1, **options)
     assert resumed.converged and resumed.value == solve().value
 
@@ -74,7 +71,7 @@ def textbook(payoffs, iterations, alpha, beta, gamma, predictive):
             latest = values - values @ playing(player)
             summed = regrets[player] + latest
             regrets[player] = summed * np.where(summed > 0, *kept)
-            weights[player] = regrets[player] + latest * predictive
+            weights[player] = regrets[player] + latest if predictive else regrets[player]
     return [average / average.sum() for average in averages]
 
 

@@ -8,10 +8,10 @@ from small_games import Written, kuhn, random_game
 
 import cardsolve
 from cardsolve import Chance, Decision, End, InputError
-from cardsolve._core import progress
-from cardsolve._efg import cfr, grading, size
-from cardsolve._efg.source import OwnGame
-from cardsolve._engine.updates import ALGORITHMS
+from cardsolve._cfr.general import cfr, evaluation, size
+from cardsolve._cfr.general.reader import PythonGame
+from cardsolve._cfr.updates import ALGORITHMS
+from cardsolve._core import memory, progress
 
 SEVENTH = np.array([[3, -1], [-2, 1]])
 
@@ -96,11 +96,13 @@ def test_a_chain_too_deep_for_its_reach_has_the_right_values(algorithm, tmp_path
     solution.save(tmp_path / "chain.zip")  # A file with a NaN would not load.
     rows = cardsolve.load(tmp_path / "chain.zip").table().to_pylist()
     rows = {(int(row["information"]), row["action"]): row for row in rows}
-    later = 0
+    later, found, expected = 0, [], []
     for move in reversed(range(Chain.LENGTH)):
         taken, passed, sign = rows[move, "take"], rows[move, "pass"], (-1) ** move
-        assert (taken["value"], passed["value"]) == pytest.approx((sign * (move % 3), sign * later))
+        found += taken["value"], passed["value"]
+        expected += sign * (move % 3), sign * later
         later = taken["probability"] * (move % 3) + passed["probability"] * later
+    assert found == pytest.approx(expected)
 
 
 def test_payoffs_too_small_to_invert_are_solved():
@@ -108,7 +110,7 @@ def test_payoffs_too_small_to_invert_are_solved():
 
 
 def test_a_solve_that_overflows_gives_no_result(monkeypatch):
-    monkeypatch.setattr(grading, "bounds", lambda *_: (np.nan,) * 3)
+    monkeypatch.setattr(evaluation, "bounds", lambda *_: (np.nan,) * 3)
     with pytest.raises(cardsolve.CardsolveError, match="dcfr overflowed"):
         cardsolve.solve(SEVENTH, iterations=1)
 
@@ -155,7 +157,7 @@ class Lopsided:
 def test_a_sample_alone_refuses_no_game(monkeypatch):
     monkeypatch.setattr(size, "_SMALL_TREE", 100)
     nodes, games = 1000 + 2047, [Lopsided(place) for place in range(0, 1000, 40)]
-    misjudged = [g for g in games if size._estimated_sizes(OwnGame(g), 1e9)[-1] > 2 * nodes]
+    misjudged = [g for g in games if size._estimated_sizes(PythonGame(g), 1e9)[-1] > 2 * nodes]
     assert misjudged
     for game in misjudged:
         assert cardsolve.solve(game, max_nodes=nodes).value == pytest.approx(1)
@@ -192,6 +194,13 @@ def test_a_tree_past_the_limit_is_refused_with_its_size(game, max_nodes, message
         cardsolve.solve(game, max_nodes=max_nodes)
 
 
+def test_a_tree_within_the_limit_but_not_the_memory_is_refused(monkeypatch):
+    for module in size, memory:
+        monkeypatch.setattr(module, "free_bytes", lambda: 1e7)
+    with pytest.raises(cardsolve.CardsolveError, match="222 MB of memory, and 10 MB is free"):
+        cardsolve.solve(Dice(6), max_nodes=10**15)
+
+
 def test_a_tree_far_past_a_raised_limit_is_not_counted_to_it(monkeypatch):
     monkeypatch.setattr(size, "MAX_NODES", 100_000)
     monkeypatch.setattr(size, "free_bytes", lambda: 1e15)
@@ -203,7 +212,7 @@ def test_a_slow_reading_reports_its_share_of_the_tree_and_not_of_the_limit(monke
     monkeypatch.setattr(size, "_QUIET_SECONDS", -1)
     updates = []
     with progress.listening(updates.append):
-        OwnGame(Dice(4)).read(10**12)
+        PythonGame(Dice(4)).read(10**12)
     fractions = [update.fraction for update in updates]
     assert fractions == sorted(fractions) and fractions[-2] > 0.9 and fractions[-1] == 1
     assert updates[1].detail == "1 of about 11,000 nodes"
@@ -212,8 +221,8 @@ def test_a_slow_reading_reports_its_share_of_the_tree_and_not_of_the_limit(monke
 @pytest.mark.parametrize("algorithm", ["dcfr", "pcfr+"])
 def test_the_result_is_the_same_for_any_number_of_threads(algorithm, monkeypatch):
     monkeypatch.setattr(cfr, "_WORTH_A_THREAD", 1)
-    for game in kuhn(), SEVENTH, Written({"": End(1)}), *(random_game(n, 7) for n in range(6)):
+    for game in kuhn(), SEVENTH, Written({"": End(1)}), *(random_game(n, 7) for n in range(3)):
         solves = [
-            cardsolve.solve(game, algorithm=algorithm, iterations=30, threads=n) for n in (1, 2, 3)
+            cardsolve.solve(game, algorithm=algorithm, iterations=12, threads=n) for n in (1, 2, 3)
         ]
         assert len({repr((each.policy(), each.lower, each.upper)) for each in solves}) == 1

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from cardsolve import InputError
-from cardsolve._formats.table_input import read_columns
+from cardsolve._formats.tables import read_columns
 
 FRAME = pd.DataFrame({"hand": ["7 8 9", "A K Q"], "me": [8, 8], "note": ["", "x"]})
 WRITERS = {

@@ -11,68 +11,63 @@ import pytest
 
 from cardsolve import CardsolveError, FileError
 from cardsolve._core import memory
-from cardsolve._formats import table_input
+from cardsolve._formats import tables
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="caps a process as Linux does")
 
+# It runs each command in its arguments, and prints its status and the last line of its errors.
 CAPPED = """
-import resource, sys, psutil
+import contextlib, io, resource, sys, psutil
 import numba, pyarrow.compute, pyarrow.parquet, scipy.optimize
 from cardsolve._cli import main
 cap = psutil.Process().memory_info().vms + 600_000_000
 resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
-main(sys.argv[1:])
+for command in sys.argv[1:]:
+    try:
+        with contextlib.redirect_stderr(errors := io.StringIO()):
+            main(command.split())
+    except SystemExit as stop:
+        print(stop.code, errors.getvalue().splitlines()[-1])
 """
-GOOFSPIEL = "goofspiel(num_cards={},imp_info=True)"
-TOY = "--points", "--ranks", "2"
+REFUSALS = {
+    "truc review huge": "too large for a record",
+    "piquet score huge": "too large for a record",
+    "truc grade huge --points --ranks 2": "over the limit of 4,000,000,000 bytes",
+    "piquet table --out a.csv --blueprint bomb": "unpacks to over",
+    "truc solve --copies 1000000": "from 1 to 16",
+    "truc odds --target 1000000": "from 1 to 100",
+    "piquet solve --effort 10": "solving Piquet needs about",
+}
 
 
-def huge(path):
-    with path.open("wb") as stream:
+def test_a_job_past_a_limit_is_refused(python, tmp_path):
+    with (tmp_path / "huge").open("wb") as stream:
         stream.truncate(5_000_000_000)
-
-
-def bomb(path):
-    with zipfile.ZipFile(path, "w") as archive:
+    with zipfile.ZipFile(tmp_path / "bomb", "w") as archive:
         archive.writestr("header.json", "{}")
         archive.writestr("worth.npy", "")
         archive.getinfo("worth.npy").file_size = 3_000_000_000
+    lines = python("-c", CAPPED, *REFUSALS, cwd=tmp_path).out.splitlines()
+    for line, message in zip(lines, REFUSALS.values(), strict=True):
+        assert line.startswith("2 ") and message in line
 
 
-@pytest.mark.parametrize(
-    ("make", "arguments", "message"),
-    [
-        (huge, ["truc", "review", "input"], "too large for a record"),
-        (huge, ["piquet", "score", "input"], "too large for a record"),
-        (huge, ["truc", "grade", "input", *TOY], "over the limit of 4,000,000,000 bytes"),
-        (bomb, ["piquet", "table", "--out", "a.csv", "--blueprint", "input"], "unpacks to over"),
-        (None, ["truc", "solve", "--copies", "1000000"], "from 1 to 16"),
-        (None, ["truc", "odds", "--target", "1000000"], "from 1 to 100"),
-        (None, ["solve", GOOFSPIEL.format(13)], "more than 5,000,000 nodes"),
-        (None, ["solve", GOOFSPIEL.format(7), "--max-nodes", "9" * 15], "MB of memory, and"),
-        (None, ["piquet", "solve", "--effort", "10"], "solving Piquet needs about"),
-    ],
-)
-def test_a_job_past_a_limit_is_refused(tmp_path, make, arguments, message):
-    if arguments[0] == "solve":
-        pytest.importorskip("pyspiel")
-    if make:
-        make(tmp_path / "input")
-    command = [sys.executable, "-c", CAPPED, *arguments]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 2, done.stderr
-    assert message in done.stderr.splitlines()[-1]
+@pytest.mark.slow
+def test_a_tree_past_the_default_limit_is_counted_in_little_memory(python):
+    pytest.importorskip("pyspiel")
+    line = python("-c", CAPPED, "solve goofspiel(num_cards=13,imp_info=True)").out
+    assert line.startswith("2 ") and "more than 5,000,000 nodes" in line
 
 
 def test_a_table_is_sized_before_it_is_read(tmp_path, monkeypatch):
     pyarrow.parquet.write_table(pa.table({"hand": pa.nulls(1_000_000)}), tmp_path / "a.parquet")
     monkeypatch.setattr(memory, "free_bytes", lambda: 1e8)
     with pytest.raises(CardsolveError, match="needs about 350 MB of memory, and 100 MB is free"):
-        table_input.read_columns(tmp_path / "a.parquet", ["hand"])
-    monkeypatch.setattr(table_input, "MOST_ROWS", 999_999)
+        tables.read_columns(tmp_path / "a.parquet", ["hand"])
+    monkeypatch.setattr(tables, "MOST_ROWS", 999_999)
     with pytest.raises(FileError, match="999,999 rows"):
-        table_input.read_columns(tmp_path / "a.parquet", ["hand"])
+        tables.read_columns(tmp_path / "a.parquet", ["hand"])
 
 
 @pytest.mark.parametrize(
@@ -80,9 +75,9 @@ def test_a_table_is_sized_before_it_is_read(tmp_path, monkeypatch):
     [
         ("-v 120000", "truc advise --hand 7A9"),
         ("-v 300000", "truc solve"),
-        ("-v 450000", "truc table --out a.csv"),
-        ("-v 450000", "truc grade a.csv"),
-        ("-d 150000", "truc solve"),
+        pytest.param("-v 450000", "truc table --out a.csv", marks=pytest.mark.slow),
+        pytest.param("-v 450000", "truc grade a.csv", marks=pytest.mark.slow),
+        pytest.param("-d 150000", "truc solve", marks=pytest.mark.slow),
     ],
 )
 def test_a_library_that_would_not_fit_is_not_loaded(tmp_path, empty_cache, limit, command):

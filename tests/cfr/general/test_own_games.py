@@ -7,7 +7,7 @@ from truc_oracle import SMALL
 import cardsolve
 from cardsolve import Chance, Decision, End, InputError, truc
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.mark.parametrize("algorithm", ["cfr+", "dcfr", "pcfr+", "lp"])
@@ -30,9 +30,12 @@ def test_a_player_need_not_move(turns, value, algorithm):
     assert solution.value == pytest.approx(value, abs=2e-4)
 
 
-def test_the_general_kernel_agrees_with_le_trucs_own():
-    exact = cardsolve.solve(truc.as_game((1, 0), rules=SMALL), algorithm="lp")
-    own = truc.solution_at((1, 0), rules=SMALL)
+@pytest.mark.parametrize(
+    "rules", [truc.Rules(3, 2, 3), pytest.param(SMALL, marks=pytest.mark.slow)]
+)
+def test_the_general_kernel_agrees_with_le_trucs_own(rules):
+    exact = cardsolve.solve(truc.as_game((1, 0), rules=rules), algorithm="lp")
+    own = truc.solution_at((1, 0), rules=rules)
     assert exact.exploitability < 1e-8
     assert own.lower - 1e-8 <= exact.value + 0.5 <= own.upper + 1e-8
 
