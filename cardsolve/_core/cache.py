@@ -18,7 +18,7 @@ from typing import NamedTuple, TypeVar
 import platformdirs
 
 from cardsolve._core.errors import FileError, InputError
-from cardsolve._core.filesystem import file_lock, listing, remove_abandoned_files
+from cardsolve._core.filesystem import file_lock, names_in, remove_abandoned_files
 
 Content = TypeVar("Content")
 
@@ -68,9 +68,9 @@ def _mark(path: Path) -> None:
 def entries() -> list[Entry]:
     """Every marked file and folder."""
     found = []
-    for mark in listing(folder() / _MARKS):
-        path = folder() / mark.name
-        if mark.suffix != ".lock":
+    for name in names_in(folder() / _MARKS):
+        path = folder() / name
+        if path.suffix != ".lock":
             with suppress(OSError):  # Another process may just have removed it.
                 files = path.iterdir() if path.is_dir() else [path]
                 size = sum(file.stat().st_size for file in files)
@@ -80,7 +80,7 @@ def entries() -> list[Entry]:
 
 def other_files() -> list[Path]:
     """What is in the folder without a mark, and so is not cardsolve's to remove."""
-    listed = (path for path in listing(folder()) if path.name != _MARKS)
+    listed = (folder() / name for name in names_in(folder()) if name != _MARKS)
     return [path for path in listed if not _mark_of(path).exists()]
 
 
@@ -109,8 +109,8 @@ def _remove(path: Path) -> bool:
 def clear() -> int:
     """Remove every entry that is not being made, and return the bytes freed."""
     freed = sum(entry.size for entry in entries() if _remove(entry.path))
-    for leftover in listing(folder() / _MARKS):  # Of entries that were never finished.
-        _remove(folder() / leftover.name.removesuffix(".lock"))
+    for leftover in names_in(folder() / _MARKS):  # Of entries that were never finished.
+        _remove(folder() / leftover.removesuffix(".lock"))
     remove_abandoned_files(folder())
     with suppress(OSError):
         (folder() / _MARKS).rmdir()

@@ -53,10 +53,10 @@ def same_file(first: FilePath, second: FilePath) -> bool:
         return len({os.path.normcase(os.path.realpath(path)) for path in (first, second)}) == 1
 
 
-def listing(folder: Path) -> list[Path]:
-    """What is in a folder. One that is missing or forbidden counts as empty."""
+def names_in(folder: Path) -> list[str]:
+    """The names in a folder. One that is missing or forbidden counts as empty."""
     try:
-        return list(folder.iterdir())
+        return os.listdir(folder)  # noqa: PTH208 - Making a Path of each is slow in a large folder.
     except OSError:
         return []
 
@@ -173,9 +173,8 @@ def _try_lock_temporary(stream: IO[bytes]) -> bool | None:
 
 def remove_abandoned_files(folder: Path) -> None:
     """Remove the temporary files whose writers have died."""
-    for path in listing(folder):
-        if not _TEMPORARY_NAME.fullmatch(path.name):
-            continue
+    for name in filter(_TEMPORARY_NAME.fullmatch, names_in(folder)):
+        path = folder / name
         with suppress(OSError):
             with path.open("rb") as stream:
                 locked = _try_lock_temporary(stream)

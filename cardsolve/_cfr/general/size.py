@@ -93,7 +93,8 @@ def _has_more(game: _Tree, most: float, deepest: int) -> bool:
         if nodes > most or not stack:
             break
         if not visits % _STRIDE and time.monotonic() - started > _QUIET_SECONDS:
-            progress.report("Counting the game", nodes / (most + 1), f"{nodes:,} nodes", True)
+            fraction = nodes / (most + 1)
+            progress.report("Counting the game", fraction, f"{nodes:,} nodes", open_ended=True)
         state, depth = stack.pop()
         moves = game.moves(state)
         nodes += len(moves)

@@ -106,6 +106,7 @@ class OpenSpielGame(GameTree):
         try:
             yield
         except ERRORS as error:
+            # C++ has no frame, so its errors seem to come from this file. Others are the user's.
             *_, (raiser, _) = traceback.walk_tb(error.__traceback__)
             if isinstance(error, InputError) or raiser.f_globals is not globals():
                 raise
@@ -135,7 +136,7 @@ class OpenSpielGame(GameTree):
     def _ask(self, policy: Any, state: Any, turn: Decision) -> Any:
         """What a policy does in a state, or None if it does not know the state.
 
-        Where moves are simultaneous, it may be for the game itself or for the form in turns.
+        Where moves are simultaneous, it may be for the game itself or for its turn-based form.
         """
         game = getattr(policy, "__dict__", {}).get("game")
         with suppress(KeyError):
@@ -149,7 +150,7 @@ class OpenSpielGame(GameTree):
     def _look_up(self, tables: GivenPolicy, state: Any, turn: Decision) -> Any:
         """The mix that a mapping has for a decision, under our key or a `TabularPolicy`'s.
 
-        Where moves are simultaneous, that may be for the game itself or for the form in turns.
+        Where moves are simultaneous, that may be for the game itself or for its turn-based form.
         """
         table = tables[turn.player]
         if turn.information in table:
@@ -181,7 +182,7 @@ class OpenSpielGame(GameTree):
         return super().moves(state) if state.is_chance_node() else state.legal_actions()
 
     def read(self, max_nodes: int, visit: Visitor | None = None) -> LabelledGame:
-        """Enumerate the game."""
+        """As for any game, but Le Truc knows its size through OpenSpiel too."""
         check_known_size(getattr(self.openspiel_game, "round_game", None), max_nodes)
         return super().read(max_nodes, visit)
 
@@ -214,7 +215,7 @@ class OpenSpielGame(GameTree):
         stack = [(start, start.current_player(), 0, 0, 1.0, 1)]
         nodes, next_check = 1, guard.check(0)
         while stack:
-            state, player, last_0, last_1, before, depth = stack.pop()
+            state, player, last_0, last_1, chance_above, depth = stack.pop()
             if depth > MAX_DEPTH:
                 raise too_deep()
             if player == _CHANCE:
@@ -224,10 +225,9 @@ class OpenSpielGame(GameTree):
                 moves = tuple(state.legal_actions())
                 infoset, parent = infosets[player].get(information), last_1 if player else last_0
                 if infoset is None or infoset.parent != parent or infoset.actions != moves:
-                    infoset = builder.infoset_at(
-                        state, Decision(player, information, moves), parent
-                    )
-                first_sequence, chance = infoset.first, before
+                    turn = Decision(player, information, moves)  # A new set, or a fault to name.
+                    infoset = builder.infoset_at(state, turn, parent)
+                first_sequence, chance = infoset.first, chance_above
             at = len(moves)
             nodes += at
             if nodes >= next_check:
@@ -240,7 +240,7 @@ class OpenSpielGame(GameTree):
                 elif player == 1:
                     last_1 = first_sequence + at
                 else:
-                    chance = before * chances[at]
+                    chance = chance_above * chances[at]
                 if at:
                     child = state.child(moves[at])
                 else:
