@@ -6,8 +6,9 @@ Its deals, advice, bots and records are in `cardsolve.piquet.several`, as the fo
 from collections.abc import Iterable
 
 from cardsolve._core.notation import Text
-from cardsolve.piquet._several.rules import form, scoring
-from cardsolve.piquet._several.rules.count import Count
+from cardsolve.piquet._rules import several
+from cardsolve.piquet._rules.forms import VOLEUR
+from cardsolve.piquet._rules.several import Count
 
 __all__ = ["score_deal"]
 
@@ -32,4 +33,4 @@ def score_deal(hands: Iterable[Text], played: Text, *, blanche: Iterable[int | s
         >>> piquet.voleur.score_deal(hands, "AH").totals
         (22, 15)
     """
-    return scoring.score_deal(form.VOLEUR, hands, played, blanche)
+    return several.score_deal(VOLEUR, hands, played, blanche)

@@ -1,114 +1,26 @@
-"""Cards, as people type them and as the kernels hold them.
-
-A card is its rank and then its suit: "AS", "TD", "7C". Kernels hold a hand as a 32-bit mask, with
-a byte for each suit and the seven in the byte's lowest bit.
-"""
-
-from collections.abc import Iterable
-
-from cardsolve._core.checks import native, quoted
-from cardsolve._core.errors import InputError, suggestion
-from cardsolve._core.notation import Text, plain
-from cardsolve.piquet._rules import spelling
-
-Cards = tuple[str, ...]
-
-RANKS, SUITS = spelling.RANKS, spelling.SUITS
-SUIT_NAMES = dict(zip(SUITS, ("spades", "hearts", "diamonds", "clubs"), strict=True))
-PACK: Cards = tuple(rank + suit for suit in SUITS for rank in reversed(RANKS))
-HAND_SIZE = 12
-TALON_SIZE = 8
-UNKNOWN = "??"  # In a deal from a record, a card that the record does not give.
-
-ELDER, YOUNGER = 0, 1
-SEATS = ("Elder", "Younger")
-
-BIT = {card: 8 * SUITS.index(card[1]) + RANKS.index(card[0]) for card in PACK}
-
-_PLACE = {card: place for place, card in enumerate(PACK)}
-
-
-def rank_of(card: str) -> int:
-    """From 0 for a seven to 7 for an ace."""
-    return RANKS.index(card[0])
-
-
-def in_order(cards: Iterable[str]) -> Cards:
-    """Sorted by suit, and from high to low."""
-    return tuple(sorted(cards, key=_PLACE.__getitem__))
-
-
-def without(cards: Iterable[str], *others: Iterable[str]) -> Cards:
-    """The cards that are in none of the others, in their own order."""
-    gone = set().union(*others)
-    return tuple(card for card in cards if card not in gone)
-
-
-def of_suit(cards: Iterable[str], suit: str) -> Cards:
-    """The cards of one suit, in their own order."""
-    return tuple(card for card in cards if card[1] == suit)
-
-
-def mask_of(cards: Iterable[str]) -> int:
-    """The cards as a kernel holds them."""
-    return sum(1 << BIT[card] for card in set(cards))
-
-
-def cards_in(mask: int) -> Cards:
-    """The cards of a mask, in order."""
-    return tuple(card for card in PACK if (mask >> BIT[card]) & 1)
-
-
-def read_cards(text: Text, name: str) -> Cards:
-    """The cards in `text`, in the order typed. None may come twice."""
-    cards: list[str] = []
-    for card in spelling.cards_written(plain(text, name, "AS TD 7C"), name):
-        if card in cards:
-            raise InputError(f"{card} is twice in the {name}, and the pack has one of each")
-        cards.append(card)
-    return tuple(cards)
-
-
-def check_in_turn(text: str, name: str) -> None:
-    """Refuse cards of the talon that are sorted into suits. Their order says who draws which."""
-    if spelling.is_grouped(text, name):
-        raise InputError(
-            f"the {name} is grouped by suit, which loses its order; give its cards one by one "
-            "from the top, as in 'TS AH AD ...'"
-        )
-
-
-def read_talon(text: Text) -> Cards:
-    """The cards of a talon, from the top."""
-    text = plain(text, "talon", "AS TD 7C")
-    check_in_turn(text, "talon")
-    return read_cards(text, "talon")
-
-
-def read_hand(text: Text, name: str = "hand") -> Cards:
-    """Twelve cards, in order."""
-    cards = read_cards(text, name)
-    if len(cards) != HAND_SIZE:
-        raise InputError(f"the {name} has {len(cards)} cards, and a hand has {HAND_SIZE}")
-    return in_order(cards)
-
-
-def check_apart(cards: Iterable[str], others: Iterable[str], where: str) -> None:
-    """Refuse a card that is in two places."""
-    taken = set(others)
-    if twice := [card for card in cards if card in taken]:
-        raise InputError(f"{twice[0]} is already {where}, and the pack has one of each")
-
-
-def read_seat(seat: object) -> int:
-    """0 for "elder" and 1 for "younger"."""
-    if isinstance(number := native(seat), int) and number in (ELDER, YOUNGER):
-        return int(number)
-    names, word = [name.lower() for name in SEATS], str(seat).strip().lower()
-    if word in ("0", "1"):
-        return int(word)
-    if word not in names:
-        raise InputError(
-            f"the seat is elder or younger, not {quoted(seat)}{suggestion(word, names)}"
-        )
-    return names.index(word)
+# ruff: noqa
+# fmt: off
+from cardsolve.piquet._rules.pack import BIT  # FORWARD
+from cardsolve.piquet._rules.pack import Cards  # FORWARD
+from cardsolve.piquet._rules.pack import PACK  # FORWARD
+from cardsolve.piquet._rules.pack import RANKS  # FORWARD
+from cardsolve.piquet._rules.pack import SUITS  # FORWARD
+from cardsolve.piquet._rules.pack import SUIT_NAMES  # FORWARD
+from cardsolve.piquet._rules.pack import UNKNOWN  # FORWARD
+from cardsolve.piquet._rules.pack import cards_in  # FORWARD
+from cardsolve.piquet._rules.pack import check_apart  # FORWARD
+from cardsolve.piquet._rules.pack import check_in_turn  # FORWARD
+from cardsolve.piquet._rules.pack import in_order  # FORWARD
+from cardsolve.piquet._rules.pack import mask_of  # FORWARD
+from cardsolve.piquet._rules.pack import of_suit  # FORWARD
+from cardsolve.piquet._rules.pack import rank_of  # FORWARD
+from cardsolve.piquet._rules.pack import read_cards  # FORWARD
+from cardsolve.piquet._rules.pack import read_talon  # FORWARD
+from cardsolve.piquet._rules.pack import without  # FORWARD
+from cardsolve.piquet._rules.forms import ELDER  # FORWARD
+from cardsolve.piquet._rules.forms import YOUNGER  # FORWARD
+from cardsolve.piquet._rules.forms import SEATS  # FORWARD
+from cardsolve.piquet._rules.forms import HAND_SIZE  # FORWARD
+from cardsolve.piquet._rules.forms import TALON_SIZE  # FORWARD
+from cardsolve.piquet._rules.forms import read_hand  # FORWARD
+from cardsolve.piquet._rules.forms import read_seat  # FORWARD

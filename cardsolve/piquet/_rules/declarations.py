@@ -1,4 +1,9 @@
-"""The rules of point, sequence and set: what may be declared, who wins, and what is said."""
+"""Point, sequence and set: the combinations in a hand, their worth, and their names.
+
+These are the three *classes* of the declarations; a parameter called `kind` is one of them. A
+*pick* is what one player chooses to declare in one class. To *sink* is to declare less than one
+holds. `contest.py` compares the picks of the seats.
+"""
 
 import itertools
 from collections.abc import Iterator
@@ -6,12 +11,10 @@ from typing import NamedTuple
 
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
-from cardsolve.piquet._rules.cards import (
-    ELDER,
+from cardsolve.piquet._rules.pack import (
     RANKS,
     SUIT_NAMES,
     SUITS,
-    YOUNGER,
     Cards,
     in_order,
     of_suit,
@@ -25,7 +28,7 @@ Pick = tuple[Cards, ...]  # The combinations that a player declares in one class
 CLASSES = POINT, SEQUENCE, SET = "point", "sequence", "set"
 ANSWERS = GOOD, NOT_GOOD, EQUAL = "good", "not good", "equal"
 NOTHING = "nothing"
-# From the rules in docs/piquet.md: pips by rank from the seven, and points by a combination's size.
+# From the rules in docs/rules.md: pips by rank from the seven, and points by a combination's size.
 PIPS = (7, 8, 9, 10, 10, 10, 10, 11)
 RUN_POINTS = {3: 3, 4: 4, 5: 15, 6: 16, 7: 17, 8: 18}
 SET_POINTS = {3: 3, 4: 14}
@@ -79,27 +82,11 @@ def points_for(kind: str, combination: Cards) -> int:
     return size if kind == POINT else (RUN_POINTS if kind == SEQUENCE else SET_POINTS)[size]
 
 
-def winner_of(kind: str, elder: Pick, younger: Pick) -> int | None:
-    """The seat that scores in a class, if either does."""
-    called, held = strength(kind, elder), strength(kind, younger)
-    return None if called == held else ELDER if called > held else YOUNGER
-
-
-def call_of(kind: str, elder: Pick, younger: Pick | None = None) -> Call:
-    """What is heard once Elder, and perhaps Younger, has picked."""
-    size, height = strength(kind, elder)
-    spoken = size and (kind != POINT or size == strength(kind, younger or ())[0])
-    answer = None
-    if younger is not None:
-        answers = {ELDER: GOOD, YOUNGER: NOT_GOOD, None: EQUAL}
-        answer = answers[winner_of(kind, elder, younger)] if size else ""
-    return Call(size, height if spoken else None, answer)
-
-
-def shown_by(seat: int, kind: str, elder: Pick, younger: Pick) -> Pick:
-    """What a seat must show: all that scores, or the one combination that ties."""
-    own, winner = (elder, younger)[seat], winner_of(kind, elder, younger)
-    return own if winner == seat else own[:1] if winner is None else ()
+def answer_to(called: tuple[int, int], held: tuple[int, int]) -> str:
+    """The answer to a call of one `strength`, from a player who declares another."""
+    if called == held:
+        return EQUAL
+    return GOOD if called > held else NOT_GOOD
 
 
 def best_first(kind: str, combinations: list[Cards]) -> Pick:
@@ -120,19 +107,21 @@ def _groups(kind: str, cards: Cards) -> list[Cards]:
     return [group for group in groups if group]
 
 
-def _counts(kind: str, group: Cards) -> bool:
+def _is_combination(kind: str, group: Cards) -> bool:
     return kind == POINT or (len(group) >= 3 and (kind == SEQUENCE or group[0][0] in _SET_RANKS))
 
 
 def is_pick(kind: str, pick: Pick) -> bool:
     """Whether each part of a pick is one combination of its class."""
-    whole = all(len(_groups(kind, cards)) == 1 and _counts(kind, cards) for cards in pick)
+    whole = all(len(_groups(kind, cards)) == 1 and _is_combination(kind, cards) for cards in pick)
     return whole and (kind != POINT or len(pick) <= 1)
 
 
 def whole_combinations(kind: str, hand: Cards) -> Pick:
     """The combinations that are not part of a larger one."""
-    return best_first(kind, [group for group in _groups(kind, hand) if _counts(kind, group)])
+    return best_first(
+        kind, [group for group in _groups(kind, hand) if _is_combination(kind, group)]
+    )
 
 
 def everything(kind: str, hand: Cards) -> Pick:
@@ -149,7 +138,7 @@ def combinations_in(kind: str, cards: Cards) -> Iterator[Cards]:
                 parts = [group[top : top + size] for top in range(len(group) - size + 1)]
             else:
                 parts = list(itertools.combinations(group, size))
-            yield from (part for part in parts if _counts(kind, part))
+            yield from (part for part in parts if _is_combination(kind, part))
 
 
 def legal_picks(kind: str, hand: Cards) -> list[Pick]:
@@ -179,7 +168,7 @@ def read_pick(kind: str, text: str, hand: Cards) -> Pick:
         raise InputError(f"{lacking[0]} is not held, and nobody may claim what he does not hold")
     groups = [group for part in parts for group in _groups(kind, part)]
     for number, group in enumerate(groups):
-        if not _counts(kind, group) or (kind == POINT and number):
+        if not _is_combination(kind, group) or (kind == POINT and number):
             raise InputError(f"{' '.join(group)} is no part of a {kind}: {_RULE[kind]}")
     return best_first(kind, groups)
 
@@ -201,3 +190,23 @@ def combination_name(kind: str, combination: Cards) -> str:
     size, height = strength(kind, (combination,))
     name = call_name(kind, size, None if kind == POINT else height)
     return name if kind == SET else f"{name} in {SUIT_NAMES[combination[0][1]]}"
+
+
+# For the two-hand callers that have not moved to `contest`.
+
+
+def winner_of(kind, elder, younger):  # FORWARD
+    called, held = strength(kind, elder), strength(kind, younger)
+    return None if called == held else 0 if called > held else 1
+
+
+def call_of(kind, elder, younger=None):  # FORWARD
+    from cardsolve.piquet._rules import two_hand
+
+    return two_hand.call_of(kind, elder, younger)
+
+
+def shown_by(seat, kind, elder, younger):  # FORWARD
+    from cardsolve.piquet._rules import contest, forms
+
+    return contest.shown(forms.TWO_HAND, kind, (elder, younger))[seat]

@@ -1,24 +1,16 @@
-"""A partie: the deals that are played for one payment."""
+"""A two-hand partie: six deals of Rubicon Piquet, or games au cent until a player has three."""
 
-import random
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from cardsolve._core.checks import instance_of, items_of, whole_number
+from cardsolve._core.checks import items_of, whole_number
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
-from cardsolve._formats import stored
-from cardsolve.piquet._rules.count import settle
-from cardsolve.piquet._rules.deal import Deal
-from cardsolve.piquet._rules.rules import (
-    DEALS,
-    EXTRA_DEALS,
-    Rules,
-    Standing,
-    checked_rules,
-    form_name,
-    options_of,
-)
+from cardsolve.piquet._rules.forms import TWO_HAND, Form
+from cardsolve.piquet._rules.games import BaseGame
+from cardsolve.piquet._rules.standing import DEALS, EXTRA_DEALS, Standing, settle
+from cardsolve.piquet._rules.two_hand import Deal, Rules, checked_rules, form_name
 
 GAMES = 3  # They win a partie au cent.
 
@@ -43,7 +35,7 @@ def _games_won(finished: tuple[tuple[int, int], ...], target: int) -> tuple[int,
 
 @public
 @dataclass(frozen=True)
-class Partie:
+class Partie(BaseGame[Deal]):
     """A partie between players 0 and 1. Player 0 is Elder in the first deal.
 
     It is six deals, or au cent it goes to the first player with three games.
@@ -73,6 +65,9 @@ class Partie:
     deals: int = 0
     finished: tuple[tuple[int, int], ...] = ()
 
+    _NAME, _NOUN, _RULES, _DEAL = "piquet.Partie", "partie", Rules, Deal
+    _OPTIONAL = ("finished",)
+
     def __post_init__(self) -> None:
         rules = checked_rules(self.rules)
         finished = items_of(self.finished, "finished must list the two totals of each game")
@@ -98,11 +93,6 @@ class Partie:
             raise InputError(f"a partie ends when a player has {GAMES} games, so no more follow")
 
     @property
-    def elder(self) -> int:
-        """The player who is Elder in the next deal."""
-        return self.deals % 2
-
-    @property
     def games(self) -> tuple[int, int]:
         """Au cent, each player's games. One is double if its loser has under half the target."""
         return _games_won(self.finished, self.rules.target) if self.rules.target else (0, 0)
@@ -113,7 +103,8 @@ class Partie:
         if self.rules.target:
             return None
         level = self.deals == DEALS and self.totals[0] == self.totals[1]
-        return DEALS + EXTRA_DEALS * (level or self.deals > DEALS) - self.deals
+        length = DEALS + EXTRA_DEALS if level or self.deals > DEALS else DEALS
+        return length - self.deals
 
     @property
     def over(self) -> bool:
@@ -123,14 +114,15 @@ class Partie:
     @property
     def winner(self) -> int | None:
         """The player who has won, or None if the partie is drawn or still in play."""
-        return int(self.payment < 0) if self.over and self.payment else None
+        if not (self.over and self.payment):
+            return None
+        return 0 if self.payment > 0 else 1
 
     @property
     def standing(self) -> Standing:
         """The partie as the next deal sees it."""
-        if self.over:
-            raise InputError("the partie is over, so there is no next deal")
-        return Standing(self.totals[self.elder], self.totals[1 - self.elder], self.deals_left)
+        elder, younger = self._totals_by_side
+        return Standing(elder, younger, self.deals_left)
 
     @property
     def payment(self) -> int:
@@ -139,69 +131,27 @@ class Partie:
             raise InputError("the partie is not over, so it cannot be settled")
         return self.games[0] - self.games[1] if self.rules.target else settle(*self.totals)
 
-    def deal(self, rng: random.Random) -> Deal:
-        """Start the next deal.
-
-        Args:
-            rng: A `random.Random` or a NumPy generator, to shuffle with.
-
-        Returns:
-            The deal before any action, with the partie's standing.
-
-        Raises:
-            InputError: If the partie is over.
-        """
-        return Deal.shuffled(rng, rules=self.rules, standing=self.standing)
-
-    def after(self, played: Deal) -> Self:
-        """Count a deal, and pass the deal to the other player.
-
-        Args:
-            played: The deal that `deal` started, played to its end.
-
-        Returns:
-            The partie after it.
-
-        Raises:
-            InputError: If the deal is not over, or is not this partie's next.
-        """
-        if not instance_of(Deal, played, "a partie counts a piquet.Deal").over:
-            raise InputError("the deal is not over, so it cannot be counted")
-        if played.rules.target != self.rules.target:
-            forms = form_name(played.rules), form_name(self.rules)
-            raise InputError("the deal is of {}, and the partie of {}".format(*forms))
-        if played.standing not in (None, self.standing):
-            raise InputError(f"the deal is not this partie's next, which is at {self.standing}")
-        return self._counted(played.count.elder, played.count.younger)
-
-    def _counted(self, *by_seat: int) -> Self:
-        totals = self.totals[0] + by_seat[self.elder], self.totals[1] + by_seat[1 - self.elder]
-        if self.rules.target and max(totals) >= self.rules.target:
-            finished = (*self.finished, totals)
-            return replace(self, totals=(0, 0), deals=self.deals + 1, finished=finished)
-        return replace(self, totals=totals, deals=self.deals + 1)
-
-    def to_json(self) -> str:
-        """The partie as JSON text, which `from_json` reads in this and every later release."""
-        return stored.to_json("piquet.Partie", **self._stored())
-
-    def _stored(self) -> dict[str, Any]:
-        fields = {"rules": options_of(self.rules), "totals": self.totals, "deals": self.deals}
-        return fields | ({"finished": self.finished} if self.rules.target else {})
+    @property
+    def _form(self) -> Form:
+        return TWO_HAND.under(self.rules)
 
     @classmethod
-    def from_json(cls, text: str) -> Self:
-        """Read what `to_json` wrote, in this or any earlier release.
+    def _of(
+        cls, form: Form, rules: Any, totals: Sequence[int] | None = None, deals: int = 0
+    ) -> Self:
+        return cls(rules, _checked_totals(totals or (0, 0)), deals)
 
-        Args:
-            text: The JSON, as text or already parsed.
+    _title = staticmethod(form_name)
 
-        Returns:
-            An object equal to the one that was stored.
+    def _counted(self, *points):  # FORWARD
+        return super()._counted(points[0] if len(points) == 1 else points)
 
-        Raises:
-            InputError: If it is of another kind, or breaks the rules.
-        """
-        with stored.from_json("piquet.Partie", text) as fields:
-            fields.setdefault("finished", ())
-            return stored.built(cls, fields, rules=Rules(**fields["rules"]))
+    def _after_deal(self, totals: tuple[int, ...]) -> Self:
+        """Au cent, a deal that wins a game is followed by a new one."""
+        if self.rules.target and max(totals) >= self.rules.target:
+            finished = (*self.finished, (totals[0], totals[1]))
+            return replace(self, totals=(0, 0), deals=self.deals + 1, finished=finished)
+        return super()._after_deal(totals)
+
+    def _stored(self) -> dict[str, Any]:
+        return super()._stored() | ({"finished": self.finished} if self.rules.target else {})

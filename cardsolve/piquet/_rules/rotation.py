@@ -8,9 +8,8 @@ from cardsolve._core.checks import items_of, one_of, quoted, whole_number
 from cardsolve._core.display import Block, Prose, Table, is_printable, shown
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
-from cardsolve._formats import stored
-from cardsolve.piquet._rules.count import settle
-from cardsolve.piquet._rules.rules import MOST_TOTAL
+from cardsolve.piquet._rules.standing import MOST_TOTAL, settle
+from cardsolve.piquet._rules.storage import Storable
 
 CHOUETTE, A_ECRIRE = "chouette", "à écrire"
 
@@ -48,6 +47,12 @@ def _in_tens(worth: int) -> int:
     return tens if worth > 0 else -tens
 
 
+def _winners_name(row: SheetRow) -> str:
+    if not row.worth:
+        return "drawn"
+    return row.players[0] if row.worth > 0 else row.players[1]
+
+
 def _checked_players(form: str, players: object) -> tuple[str, ...]:
     names = items_of(players, "players must be a list of names")
     for name in names:
@@ -67,7 +72,7 @@ def _checked_players(form: str, players: object) -> tuple[str, ...]:
 @public
 @shown
 @dataclass(frozen=True)
-class Sheet:
+class Sheet(Storable):
     """The rotation and the accounts of a chouette, or of Piquet à écrire. `print` shows them.
 
     Attributes:
@@ -89,6 +94,8 @@ class Sheet:
     form: str
     players: tuple[str, ...]
     results: tuple[tuple[int, int], ...] = ()
+
+    _NAME = "piquet.Sheet"
 
     def __post_init__(self) -> None:
         named = self.form.strip().lower() if isinstance(self.form, str) else self.form
@@ -172,7 +179,7 @@ class Sheet:
             [
                 f"{number}. {row.players[0]} {row.points[0]}, {row.players[1]} {row.points[1]}",
                 str(abs(row.worth)),
-                row.players[row.worth < 0] if row.worth else "drawn",
+                _winners_name(row),
                 *map(str, row.balances),
             ]
             for number, row in enumerate(self.rows, 1)
@@ -181,23 +188,3 @@ class Sheet:
         heading, alone = ("Partie", ", alone,") if self.form == CHOUETTE else ("Deal", "")
         key = f"The balances are in {self.unit}. Next, {first}{alone} plays {second}."
         return [Table([heading, "Worth", "Winner", *self.players], rows), Prose(key)]
-
-    def to_json(self) -> str:
-        """The sheet as JSON text, which `from_json` reads in this and every later release."""
-        return stored.to_json("piquet.Sheet", **vars(self))
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        """Read what `to_json` wrote, in this or any earlier release.
-
-        Args:
-            text: The JSON, as text or already parsed.
-
-        Returns:
-            An object equal to the one that was stored.
-
-        Raises:
-            InputError: If it is of another kind, or breaks the rules.
-        """
-        with stored.from_json("piquet.Sheet", text) as fields:
-            return stored.built(cls, fields)

@@ -1,11 +1,12 @@
 """The words of the declarations: calls such as "tierce to the knave", and answers such as "good".
 
-This reads what was said. `picks.py` finds the cards that it means.
+`read_said` parses the words into a `Said`, with no knowledge of the hand. `own_pick` and
+`picks_named` then find the cards that those words mean.
 """
 
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from cardsolve._core.checks import quoted
@@ -21,7 +22,19 @@ from cardsolve.piquet._rules.declarations import (
     POINT,
     SEQUENCE,
     SET,
+    Call,
+    Pick,
+    answer_to,
+    best_first,
+    call_name,
+    combinations_in,
+    everything,
+    pick_text,
+    read_pick,
+    strength,
+    whole_combinations,
 )
+from cardsolve.piquet._rules.pack import Cards, without
 from cardsolve.piquet._rules.spelling import (
     RANK_LETTERS,
     RANK_WORDS,
@@ -44,6 +57,8 @@ CALL_EXAMPLES = {
 CALL_FORMS = f"write a call such as {', or '.join(CALL_EXAMPLES.values())}"
 _LONGEST_SPEECH = 300  # Characters.
 _MOST_MARKS = 20  # Of punctuation in a call, any of which may be where its cards begin.
+_MOST_COMBINATIONS = 4  # In a hand of twelve cards.
+_MOST_QUOTED = 3
 
 _UNITS = "one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -87,7 +102,7 @@ _PUNCTUATION = re.compile(rf"""[.,;:!?()+&'"\u2019\u201c\u201d]|{DASH}""")
 _ONLY = re.compile(r"\b(?:only|alone)\b")
 _LEAST_BARE_PIPS = 15  # Those of two cards. A smaller number is a length, or else a slip.
 
-# Younger's part. To ask for the pips is to say that the points are of one length.
+# An answer to a call. To ask for the pips is to say that the points are of one length.
 ANSWER = re.compile(
     r"""\b (?P<answer> (?:not?\s+)? good | equal ) (?P<pips> \s+on\s+pips )? \b
     | \b (?: making \s* \? | (?: how\s+many | what\s+do(?:es\s+it|\s+they)\s+make ) \b \s* \?? )""",
@@ -199,7 +214,7 @@ def classes_called(text: str) -> list[str]:
     return [POINT] if POINT in kinds and SET not in kinds else kinds
 
 
-def _declared(kind: str, text: str) -> Said:
+def _read_declaration(kind: str, text: str) -> Said:
     """A call, some cards, or both."""
     if said := read_call(kind, text):
         return said
@@ -241,9 +256,9 @@ def turns_in(text: str) -> list[str]:
     return [trimmed(turn) for turn in (*turns, text[start:]) if _words(turn)]
 
 
-def _turn(kind: str, text: str) -> Said:
+def _read_turn(kind: str, text: str) -> Said:
     if not (match := ANSWER.fullmatch(text)):
-        return _declared(kind, text)
+        return _read_declaration(kind, text)
     if not match["answer"]:
         return Said(text, tied=True)
     answer = match["answer"].lower()
@@ -252,7 +267,7 @@ def _turn(kind: str, text: str) -> Said:
 
 def read_said(kind: str, text: str) -> Said:
     """Read a call, some cards or an answer, or an answer with what backs it."""
-    return together(kind, [_turn(kind, turn) for turn in turns_in(text)])
+    return together(kind, [_read_turn(kind, turn) for turn in turns_in(text)])
 
 
 def together(kind: str, parts: Iterable[Said]) -> Said:
@@ -272,3 +287,151 @@ def together(kind: str, parts: Iterable[Said]) -> Said:
             tied=whole.tied or part.tied or lengths_only,
         )
     return whole
+
+
+# From the words to the cards.
+
+
+def _is_described(kind: str, combination: Cards, described: Described) -> bool:
+    found = (*strength(kind, (combination,)), combination[0][1])
+    return all(wanted in (None, fact) for wanted, fact in zip(described, found, strict=True))
+
+
+def _joined(kind: str, combinations: Iterable[Cards]) -> Pick | None:
+    """Combinations as one pick, if they can be declared together."""
+    pick = best_first(kind, [*combinations])
+    cards = sum(pick, ())
+    most = 1 if kind == POINT else _MOST_COMBINATIONS
+    return pick if len(pick) <= most and len({*cards}) == len(cards) else None
+
+
+def _called(kind: str, call: tuple[Described, ...], cards: Cards) -> list[Pick]:
+    """The picks that have one combination for each that a call names."""
+    if len(call) > _MOST_COMBINATIONS:
+        return []
+    held = [*combinations_in(kind, cards)]
+    choices = ([each for each in held if _is_described(kind, each, named)] for named in call)
+    return [pick for chosen in itertools.product(*choices) if (pick := _joined(kind, chosen))]
+
+
+def picks_named(kind: str, said: Said, cards: Cards) -> list[Pick]:
+    """The smallest picks from `cards` that have every combination that is called or listed."""
+    demands = [[read_pick(kind, text, cards)] for text in said.listed]
+    demands += [_called(kind, call, cards) for call in said.calls]
+    picks = demands[0]
+    for choices in demands[1:]:
+        unions = (_joined(kind, {*pick, *more}) for pick in picks for more in choices)
+        picks = [*dict.fromkeys(union for union in unions if union is not None)]
+    for word in {ALL, NOTHING} & {*said.listed}:
+        picks = [pick for pick in picks if pick == read_pick(kind, word, cards)]
+    fewest = min(map(len, picks), default=0)
+    return [pick for pick in dict.fromkeys(picks) if len(pick) == fewest]
+
+
+def some_of(picks: Sequence[Pick]) -> str:
+    """The first few picks, for a message."""
+    texts = [pick_text(pick) for pick in picks[:_MOST_QUOTED]]
+    return " or ".join([*texts, "others"] if picks[_MOST_QUOTED:] else texts)
+
+
+def _with_the_lesser(kind: str, pick: Pick, hand: Cards) -> Pick:
+    """A call names only the best combination, and those that are no better count with it."""
+    (best,) = pick
+    lesser = [
+        each
+        for each in everything(kind, hand)
+        if strength(kind, (each,)) <= strength(kind, pick) and without(each, best) == each
+    ]
+    return best_first(kind, [best, *lesser])
+
+
+def _holding(kind: str, hand: Cards) -> str:
+    best = everything(kind, hand)
+    return f"the best {kind} held is {' '.join(best[0])}" if best else f"no {kind} is held"
+
+
+def _pick_called(kind: str, said: Said, hand: Cards) -> Pick:
+    """The one pick that a call means. It sinks no more than the words require."""
+    picks = picks_named(kind, said, hand)
+    if not picks and len(said.listed) + len(said.calls) > 1:
+        raise InputError(f"no {kind} in the hand makes all of {quoted(said.words)}")
+    if not picks:
+        raise InputError(
+            f"{quoted(said.words)} is not held, and nobody may claim what he does not hold; "
+            f"{_holding(kind, hand)}"
+        )
+    if said.listed and len(picks) == 1:
+        return picks[0]
+    whole = whole_combinations(kind, hand)
+    picks = [pick for pick in picks if {*pick} <= {*whole}] or picks
+    if len(picks[0]) == 1 and (kind == POINT or not said.only):
+        if everything(kind, hand)[:1] in picks:
+            return everything(kind, hand)
+        if kind != POINT:
+            picks = [*dict.fromkeys(_with_the_lesser(kind, pick, hand) for pick in picks)]
+    if len(picks) > 1:
+        raise InputError(f"{quoted(said.words)} may be {some_of(picks)}; give the cards")
+    return picks[0]
+
+
+def _answer_with(kind: str, call: Call, pick: Pick) -> str | None:
+    """The answer to a call from one who has this pick. None if that depends on untold pips."""
+    size, height = strength(kind, pick)
+    if call.height is None and size == call.size:
+        return None
+    return answer_to((call.size, call.height or 0), (size, height))
+
+
+def gives_answer(kind: str, call: Call, pick: Pick, said: Said) -> bool:
+    """Whether a player's pick agrees with his answer to a call."""
+    if said.tied and kind == POINT and strength(kind, pick)[0] != call.size:
+        return False
+    # Until he hears the pips, "equal" is said of the lengths.
+    return said.answer in (None, _answer_with(kind, call, pick) or EQUAL)
+
+
+def _answered(kind: str, said: Said, hand: Cards, call: Call) -> Pick:
+    """The pick that an answer alone means: everything, unless the answer shows that he sinks."""
+    best = everything(kind, hand)
+    if gives_answer(kind, call, best, said) or _answer_with(kind, call, best) is None:
+        return best
+    if said.answer == GOOD and not said.tied:
+        return ()
+    singles = ((each,) for each in combinations_in(kind, hand))
+    picks = [pick for pick in singles if gives_answer(kind, call, pick, said)]
+    if len({strength(kind, pick) for pick in picks}) > 1:
+        raise InputError(f"{quoted(said.words)} may be {some_of(picks)}; give the cards")
+    if not picks:
+        return best
+    sunk_to = Described(*strength(kind, picks[0]), suit=None)
+    return _pick_called(kind, Said(said.words, calls=((sunk_to,),)), hand)
+
+
+def check_may_answer(kind: str, said: Said, call: Call | None) -> None:
+    """Refuse an answer when there is no call to answer, or a request for pips that do not exist."""
+    if said.tied and not said.answer and kind != POINT:
+        raise InputError(f"{quoted(said.words)} asks for pips, and only a point has them")
+    if (said.answer or said.tied) and not (call and call.size):
+        raise InputError(
+            f"{quoted(said.words)} is an answer, and no opponent has called a {kind}; "
+            "say 'all', 'nothing', a call or its cards"
+        )
+
+
+def own_pick(kind: str, said: Said, hand: Cards, call: Call | None) -> Pick:
+    """The pick of a player whose hand is known. `call` is the one that he has to beat, if any."""
+    check_may_answer(kind, said, call)
+    if call is None or not (said.answer or said.tied):
+        return _pick_called(kind, said, hand)
+    named = said.calls or said.listed
+    pick = _pick_called(kind, said, hand) if named else _answered(kind, said, hand, call)
+    if gives_answer(kind, call, pick, said):
+        return pick
+    if _answer_with(kind, call, pick) is None:
+        raise InputError(
+            f"both points are of {call.size} cards, so the answer waits for the pips; say "
+            "'equal' or 'all' to compare them, or 'nothing' to sink"
+        )
+    held = f"{pick_text(pick)} is declared" if named else _holding(kind, hand)
+    called = call_name(kind, call.size, call.height)
+    raise InputError(f"{quoted(said.words)} is not the answer to a {called}: {held}")

@@ -260,7 +260,7 @@ def _holdings_in(text: str, name: str) -> list[_Holding]:
     except _Unreadable as fault:
         words = (word for word in re.finditer(r"[^\s,;]+", text) if word.end() > fault.start)
         word = next((word[0] for word in words), text)
-        cause = f": {fault.cause}" * bool(fault.cause)
+        cause = f": {fault.cause}" if fault.cause else ""
         raise InputError(
             f"{quoted(word)} in the {name} is not a card{cause}; {CARD_FORMS}"
         ) from None

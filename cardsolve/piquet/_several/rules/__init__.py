@@ -1,1 +1,3 @@
-"""The plain rules for several seats, which every kernel is tested against."""
+# ruff: noqa
+# fmt: off
+from cardsolve.piquet._rules import contest  # FORWARD
