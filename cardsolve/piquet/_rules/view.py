@@ -1,5 +1,7 @@
 # ruff: noqa
 # fmt: off
+from cardsolve.piquet._rules.standing import Standing  # FORWARD
+from cardsolve.piquet._rules.two_hand import Rules  # FORWARD
 from cardsolve.piquet._rules.two_hand import View  # FORWARD
 from cardsolve.piquet._rules.two_hand import checked_turn  # FORWARD
 from cardsolve.piquet._rules.two_hand import checked_view  # FORWARD
