@@ -4,6 +4,7 @@ That order is carte blanche, point, sequences, sets, the play, and the cards. It
 pique or a repique, and who *counts out*: a game to a target ends as soon as a side reaches it.
 """
 
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Self
@@ -84,9 +85,17 @@ def _declared(
     for kind, contest in zip(CLASSES, picks, strict=True):
         if len(contest) < form.seats:
             return
-        for side, pick in zip(form.sides, scored(form, kind, contest), strict=True):
-            for each in pick:
-                yield [(side, combination_name(kind, each), points_for(kind, each))]
+        yield from ([each] for each in _scores_in(form, kind, tuple(contest)))
+
+
+@functools.lru_cache(maxsize=256)  # In a game to a target, a deal is counted again at every turn.
+def _scores_in(form: Form, kind: str, picks: tuple[Pick, ...]) -> tuple[_Score, ...]:
+    """Each combination that scores in one class."""
+    return tuple(
+        (side, combination_name(kind, each), points_for(kind, each))
+        for side, pick in zip(form.sides, scored(form, kind, picks), strict=True)
+        for each in pick
+    )
 
 
 class _Tally:

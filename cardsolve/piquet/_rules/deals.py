@@ -184,7 +184,7 @@ class BaseDeal(Storable, ABC, Generic[ItsView, ItsCount]):
         can_count_out = self.standing is not None and self._form.target
         return self._counted.winner if can_count_out else None
 
-    @property
+    @functools.cached_property
     def count(self) -> ItsCount:
         """The points so far, up to those that win a game. Voleur's wait for the first trick."""
         return self._COUNT._of(self._form, *self._counted)
@@ -204,17 +204,22 @@ class BaseDeal(Storable, ABC, Generic[ItsView, ItsCount]):
 
     def _exchanged(self, seat: int) -> tuple[Cards, Cards]:
         """What a seat has thrown, and what it drew."""
-        return self._exchange_of(seat)[:2]
+        talon = self.talon
+        for exchanger, thrown in zip(self._form.exchangers, self._discards, strict=False):
+            if exchanger == seat:
+                return thrown, talon[: len(thrown)]
+            talon = talon[len(thrown) :]
+        return (), ()
 
-    def _exchange_of(self, seat: int) -> tuple[Cards, Cards, Cards]:
-        """What a seat has thrown, what it drew, and what else it saw of the talon."""
+    def _seen(self, seat: int) -> Cards:
+        """The rest of its share of the talon, if a seat has seen that and a record has told it."""
         talon = self.talon
         for exchange, thrown in zip(self._form.exchanges, self._discards, strict=False):
-            if exchange.seat == seat:
-                seen = talon[len(thrown) : exchange.most] if exchange.sees_rest else ()
-                return thrown, talon[: len(thrown)], () if UNKNOWN in seen else seen
+            if exchange.seat == seat and exchange.sees_rest:
+                seen = talon[len(thrown) : exchange.most]
+                return () if UNKNOWN in seen else seen
             talon = talon[len(thrown) :]
-        return (), (), ()
+        return ()
 
     def hand(self, seat: int | str) -> Cards:
         """Look at one hand.
@@ -255,7 +260,7 @@ class BaseDeal(Storable, ABC, Generic[ItsView, ItsCount]):
 
     def _view(self, seat: int) -> ItsView:
         form, (phase, turn), picks = self._form, self._turn, self._picks_by_class
-        thrown, drawn, seen = self._exchange_of(seat)
+        thrown, drawn = self._exchanged(seat)
         seats_shown = form.seats if phase == OVER else form.seats_shown(self._steps)
         calls, shown = _heard_and_shown(form, picks, seats_shown)
         view = self._VIEW._of(
@@ -267,7 +272,7 @@ class BaseDeal(Storable, ABC, Generic[ItsView, ItsCount]):
             dealt=self.dealt[seat],
             discards=thrown,
             drawn=drawn,
-            seen=seen,
+            seen=self._seen(seat),
             turned_up=self._left_in_talon if self.turned_up else (),
             blanche=self.blanche,
             blanche_cards=tuple(

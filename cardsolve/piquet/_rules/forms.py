@@ -55,9 +55,10 @@ class Form:
         seat_names: In the order of play.
         hand_size: The cards dealt to each seat. The rest are the talon.
         side_names: For partnerships, whose members sit alternately. By default each plays alone.
-        exchanges: Who may exchange, in the order of their turns.
+        exchanges: Who may exchange, in seat order.
         rounds: The order of turns. Each round goes once round the table, and gives a seat these
-            phases in a row. After the last round only cards are played.
+            phases in a row. Point, sequence and set keep their order. After the last round only
+            cards are played.
         dealer_shows_late: Whether the dealer shows his combinations only after the first lead.
         least_pips: What a point needs, to be called.
         bonus_at: The count that earns a pique or a repique, if no opponent has counted.
@@ -134,7 +135,7 @@ class Form:
 
     @functools.cached_property
     def exchangers(self) -> tuple[int, ...]:
-        """The seats that exchange, in the order of their turns."""
+        """The seats that exchange."""
         return tuple(exchange.seat for exchange in self.exchanges)
 
     @functools.cached_property

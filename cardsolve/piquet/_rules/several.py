@@ -10,7 +10,7 @@ import math
 import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from cardsolve._core.checks import whole_number
 from cardsolve._core.notation import Text
@@ -455,11 +455,12 @@ class Game(BaseGame[Deal]):
         return cls(form.name, rules, tuple(totals or ()), deals)
 
 
-class Classes(NamedTuple):
+@dataclass(frozen=True)
+class Classes:
     """The public classes that a form is played with."""
 
     rules: type[BaseRules]
-    count: type[BaseCount]  # type: ignore[assignment]
+    count: type[BaseCount]
     view: type[BaseView]
     deal: type[AnyDeal]
     game: type[BaseGame[Any]]

@@ -3,11 +3,12 @@
 A parameter called `played` has every card played so far, in order. Who played each follows from it.
 """
 
+import functools
 from typing import NamedTuple
 
 from cardsolve._core.errors import InputError
 from cardsolve.piquet._rules.forms import ELDER, Form
-from cardsolve.piquet._rules.pack import BIT, SUIT_NAMES, Cards, of_suit
+from cardsolve.piquet._rules.pack import SUIT_NAMES, Cards, of_suit, rank_of
 
 
 class Trick(NamedTuple):
@@ -26,13 +27,10 @@ class Trick(NamedTuple):
         return self.seats[self.cards.index(self.highest)]
 
 
+@functools.lru_cache(maxsize=1024)  # Every turn goes through the earlier tricks again.
 def _highest(cards: Cards) -> str:
     """The highest card of the suit led."""
-    best = cards[0]
-    for card in cards:
-        if card[1] == best[1] and BIT[card] > BIT[best]:
-            best = card
-    return best
+    return max(of_suit(cards, cards[0][1]), key=rank_of)
 
 
 def tricks_of(form: Form, played: Cards) -> list[Trick]:
