@@ -11,9 +11,10 @@ import pytest
 from cardsolve import piquet
 from cardsolve.piquet._model.game_chances import game_chances
 from cardsolve.piquet._play.rule_player import by_rule
-from cardsolve.piquet._rules.cards import PACK
-from cardsolve.piquet._rules.count import tricks_of
 from cardsolve.piquet._rules.declarations import CLASSES
+from cardsolve.piquet._rules.forms import TWO_HAND
+from cardsolve.piquet._rules.pack import PACK
+from cardsolve.piquet._rules.tricks import finished_tricks, on_the_table, playable
 
 REFERENCE = Path(__file__).parents[2] / "shared" / "reference"
 
@@ -26,6 +27,18 @@ def reference(name):
 
 def at_random(rng):
     return lambda view: rng.choice(view.actions)
+
+
+def after(deal, *actions):
+    for action in actions:
+        deal = deal.after(action)
+    return deal
+
+
+def after_each_card(deal):
+    """What `actions` and `after` give in the play, without the view that each would build."""
+    cards = playable(deal._form, deal.hand(deal.seat), deal.played)
+    return (deal._then(card) for card in cards)
 
 
 def played_until(deal, stop, player=by_rule):
@@ -97,12 +110,11 @@ def minimax(deal):
     def visit(deal):
         if deal.over:
             return payoff(deal)
-        count, won = deal.count, sum(trick.winner for trick in tricks_of(deal.played))
-        led = deal.played[-1:] * (len(deal.played) % 2)
-        key = frozenset(deal.played), led, deal.seat, won, count.elder, count.younger
+        won = sum(trick.winner for trick in finished_tricks(TWO_HAND, deal.played))
+        led = on_the_table(TWO_HAND, deal.played)
+        key = frozenset(deal.played), led, deal.seat, won, deal.count.totals
         if key not in states:
-            children = (replace(deal, played=(*deal.played, card)) for card in deal.view().actions)
-            states[key] = (min if deal.seat else max)(map(visit, children))
+            states[key] = (min if deal.seat else max)(map(visit, after_each_card(deal)))
         return states[key]
 
     return visit(deal)

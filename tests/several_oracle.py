@@ -2,19 +2,17 @@
 
 import itertools
 import random
-from dataclasses import replace
 
 import numpy as np
-from piquet_oracle import renamed
+from piquet_oracle import after, after_each_card, renamed
 
 from cardsolve.piquet import several
-from cardsolve.piquet._rules.cards import PACK, mask_of, without
+from cardsolve.piquet._rules.counts import lead_of
+from cardsolve.piquet._rules.forms import FORMS
+from cardsolve.piquet._rules.pack import PACK, mask_of, without
 from cardsolve.piquet._several.advice.clues import said_in
 from cardsolve.piquet._several.advice.weighing import _choice, values_in
 from cardsolve.piquet._several.play.rule_player import by_rule
-from cardsolve.piquet._several.rules.count import lead_of
-from cardsolve.piquet._several.rules.form import FORMS
-from cardsolve.piquet._several.rules.tricks import playable
 
 FOSTER = "A.A.AQ.AQJT", "KQJT..JT98.", ".KQJ.K7.K98", "987.T987..7"
 
@@ -70,9 +68,7 @@ def replayed(deal, hands=None, talon=None, history=None, standing=None):
     other = several.Deal.of(
         deal.form, hands or deal.dealt, talon or deal.talon or None, standing=standing
     )
-    for action in history or deal.history:
-        other = other.after(action)
-    return other
+    return after(other, *(history or deal.history))
 
 
 def near_the_end(deal, seed):
@@ -120,9 +116,7 @@ def best_play(deal, adviser):
     sides = FORMS[deal.form].sides
     own = sides[deal.seat]
     victim = sides[(deal.seat + 1) % len(sides) if deal.seat == adviser else adviser]
-    # These are `actions` and `after`, without the view that each would build.
-    cards = playable(FORMS[deal.form], deal.hand(deal.seat), deal.played)
-    results = (best_play(replace(deal, played=(*deal.played, card)), adviser) for card in cards)
+    results = (best_play(each, adviser) for each in after_each_card(deal))
     return max(results, key=lambda result: (result[own], -result[victim]))
 
 

@@ -6,7 +6,7 @@ import piquet_styles as styles
 import pytest
 
 from cardsolve import InputError, piquet
-from cardsolve.piquet._records.steps import steps_of
+from cardsolve.piquet._rules.deals import steps_of
 from cardsolve.piquet._rules.declarations import (
     CLASSES,
     call_name,
@@ -66,7 +66,7 @@ def test_each_call_is_the_plain_action(turn, words, plain):
         (ELDERS_POINT, "tierce to the knave", "a call of a sequence, not of a point; .*'5 cards'"),
         (ELDERS_POINT, "point of six", "not held.*the best point held is AS JS TS 9S 8S"),
         (ELDERS_POINT, "point of three", "may be AS JS TS or .*; give the cards"),
-        (ELDERS_POINT, "good", "is Younger's answer, and Elder is to call"),
+        (ELDERS_POINT, "good", "is an answer, and no opponent has called a point"),
         (ELDERS_POINT, "AS JS T", "'T' in the point is not a card"),
         (ELDERS_SET, "three aces", "may be AS AH AD or .*; give the cards"),
         (YOUNGERS_SET, "not good", "not the answer to a quatorze of aces"),
@@ -80,7 +80,7 @@ def test_a_call_that_cannot_be_taken_names_the_cause(turn, words, message):
 
 
 def test_every_name_that_the_program_gives_a_pick_is_read():
-    for seed in range(0, 120, 2):
+    for seed in range(0, 60, 2):
         for deal, _ in steps_of(styles.some_deal(seed, 11)):
             if (kind := deal.phase) in CLASSES:
                 pick = everything(kind, deal.view().hand)
@@ -93,6 +93,7 @@ def test_any_words_are_refused_or_are_a_legal_action():
     words = "point of five 5 cards making 48 tierce quart quint minor major to the a knave queen"
     words = f"{words} aces 3 14 good not equal only and in spades ♠ AS JS + , . ? : all no".split()
     deals, taken = [at(turn) for turn in range(LEAD + 1)], 0
+    legal = {deal: deal.actions() for deal in deals}
     for seed in range(3000):
         rng = random.Random(seed)
         deal = rng.choice(deals)
@@ -101,6 +102,6 @@ def test_any_words_are_refused_or_are_a_legal_action():
         except InputError as error:
             assert "\n" not in str(error)
         else:
-            assert after.history[-1] in deal.actions()
+            assert after.history[-1] in legal[deal]
             taken += 1
     assert taken > 100

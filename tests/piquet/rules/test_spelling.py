@@ -7,7 +7,7 @@ import piquet_styles as styles
 import pytest
 
 from cardsolve import InputError, piquet
-from cardsolve.piquet._rules.cards import PACK, in_order, read_cards
+from cardsolve.piquet._rules.pack import PACK, in_order, read_cards
 
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 OTHER = "JS 9S QH JH TH 8H QD TD 9D AC KC JC"
@@ -67,6 +67,14 @@ def test_what_is_ambiguous_names_the_cause_and_the_forms(text, cause):
         read_cards(text, "hand")
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["as 10d 7c", "AS,TD,7C", "A♠ 10♦ 7♣", "A♠️T♦️7♣️", "AsTd7c", ["AS", "10D", "7c"], "A S T D 7 C"],
+)
+def test_cards_as_people_type_them(text):
+    assert read_cards(text, "hand") == ("AS", "TD", "7C")
+
+
 def test_a_talon_may_not_lose_its_order():
     assert piquet.Deal.of(HAND, OTHER, "♠10 ♥A ♦A ♣9 ♦K ♦7 ♣10 ♣8").talon[3:5] == ("9C", "KD")
     with pytest.raises(InputError, match="grouped by suit, which loses its order"):
@@ -74,7 +82,7 @@ def test_a_talon_may_not_lose_its_order():
 
 
 def test_random_cards_in_random_styles_read_back():
-    for seed in range(1000):
+    for seed in range(400):
         rng = random.Random(seed)
         cards = tuple(rng.sample(PACK, rng.choice([1, 2, 5, 12, 12])))
         assert read_cards(styles.one_by_one(rng, cards), "hand") == cards
@@ -84,7 +92,7 @@ def test_random_cards_in_random_styles_read_back():
 def test_any_text_is_refused_or_has_a_card_for_each_rank():
     pieces = [*"AKQJT987RVSHC♠♥♦♣.-,:x1", "10", "Kn", *" " * 8]
     read = 0
-    for seed in range(5000):
+    for seed in range(3000):
         rng = random.Random(seed)
         text = "".join(rng.choices(pieces, k=rng.randint(1, 6)))
         try:

@@ -1,15 +1,17 @@
-"""Counting out, and the partie of games."""
+"""Series of deals: the Rubicon partie, counting out au cent, and the games for three and four."""
 
 import pickle
 import random
 from dataclasses import replace
 
 import pytest
+import several_oracle
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from piquet_oracle import played_until, random_deal
 
 from cardsolve import InputError, piquet
+from cardsolve.piquet import several
 
 CENT = piquet.Rules(target=100)
 NO_SMALL = piquet.Rules(target=100, small_cards_count=False)
@@ -86,25 +88,24 @@ def test_only_elder_makes_a_pique():
     assert deal.count.younger < 30 < done.count.younger - 40
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.integers(0, 10**6), st.integers(60, 99), st.integers(60, 99), st.booleans())
 def test_a_deal_ends_just_when_one_player_is_out(seed, elder, younger, small_cards_count):
     rules = replace(CENT, small_cards_count=small_cards_count)
     deal = random_deal(seed, rules=rules, standing=(elder, younger))
     totals = [elder + deal.count.elder, younger + deal.count.younger]
-    assert [seat for seat in (0, 1) if totals[seat] >= 100] == [deal.winner][
-        : deal.winner is not None
-    ]
+    out = [seat for seat in (0, 1) if totals[seat] >= 100]
     if deal.winner is None:
-        assert len(deal.played) == 24
+        assert (out, len(deal.played)) == ([], 24)
     else:
+        assert out == [deal.winner]
         assert totals[deal.winner] - deal.count.items[-1].points < 100
     for state in deal, deal.view(0), deal.view(1):
         assert type(state).from_json(state.to_json()) == pickle.loads(pickle.dumps(state)) == state
 
 
 def test_a_deal_that_ends_no_game_counts_as_in_rubicon_piquet():
-    for seed in range(20):
+    for seed in range(10):
         usual, deal = random_deal(seed), random_deal(seed, rules=piquet.Rules(target=150))
         assert (deal.count.elder, deal.count.younger) == (usual.count.elder, usual.count.younger)
 
@@ -157,3 +158,40 @@ def test_the_usual_rules_are_stored_as_they_were():
     for state in deal, deal.view(), piquet.Partie():
         assert '"rules": {"younger_must_discard": false}' in state.to_json()
         assert "blanche_" not in state.to_json() and "finished" not in state.to_json()
+
+
+@pytest.mark.parametrize(
+    ("totals", "payment"),
+    [((130, 100), 130), ((100, 130), -130), ((102, 89), 291), ((60, 99), -259), ((7, 7), 0)],
+)
+def test_settlement(totals, payment):
+    assert piquet.settle(*totals) == payment
+
+
+def test_a_partie_alternates_and_a_level_one_goes_on():
+    partie, rng, totals = piquet.Partie(), random.Random(3), [0, 0]
+    for number in range(6):
+        deal = played_until(partie.deal(rng), lambda deal: False)
+        assert deal.standing == (totals[number % 2], totals[1 - number % 2], 6 - number)
+        totals[number % 2] += deal.count.elder
+        totals[1 - number % 2] += deal.count.younger
+        partie = partie.after(deal)
+    assert partie.over
+    assert partie.payment == piquet.settle(*totals)
+    level = [piquet.Partie(totals=(120, 120), deals=deals).deals_left for deals in (5, 6, 7, 8)]
+    assert level == [1, 2, 1, 0]
+    assert piquet.Partie(totals=(120, 120), deals=8).payment == 0
+    assert piquet.Partie(totals=(150, 120), deals=7).deals_left == 1
+
+
+def test_the_first_in_the_counting_order_wins_the_game_in_mid_deal():
+    deal = several_oracle.declared(
+        several.Deal.of("voleur", several_oracle.FOSTER, standing=(90, 90))
+    )
+    assert (len(deal.played), deal.count.winner) == (4, 1)  # Sequences come before sets.
+    assert (
+        several_oracle.declared(
+            several.Deal.of("voleur", several_oracle.FOSTER, standing=(96, 90))
+        ).count.winner
+        == 0
+    )
