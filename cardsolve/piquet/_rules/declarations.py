@@ -16,6 +16,7 @@ from cardsolve.piquet._rules.pack import (
     SUIT_NAMES,
     SUITS,
     Cards,
+    check_once,
     in_order,
     of_suit,
     rank_of,
@@ -164,7 +165,8 @@ def read_pick(kind: str, text: str, hand: Cards) -> Pick:
     if word in (NOTHING, "none", ""):
         return ()
     parts = [read_cards(part, kind) for part in text.split("+")]
-    if lacking := without(read_cards(sum(parts, ()), kind), hand):
+    check_once(cards := sum(parts, ()), kind)
+    if lacking := without(cards, hand):
         raise InputError(f"{lacking[0]} is not held, and nobody may claim what he does not hold")
     groups = [group for part in parts for group in _groups(kind, part)]
     for number, group in enumerate(groups):

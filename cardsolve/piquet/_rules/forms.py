@@ -1,4 +1,8 @@
-"""The forms of Piquet, as data: for two players, Normand for three, and Voleur for four."""
+"""The forms of Piquet, as data: for two players, Normand for three, and Voleur for four.
+
+To add a form, write one more `Form` and list it in `FORMS`. To add a rule option, give `Form` a
+field with the usual value, read it where the rule is, and give a `Rules` a field of the same name.
+"""
 
 import functools
 from collections.abc import Iterable

@@ -55,12 +55,16 @@ def cards_in(mask: int) -> Cards:
 
 def read_cards(text: Text, name: str) -> Cards:
     """The cards in `text`, in the order typed. None may come twice."""
-    cards: list[str] = []
-    for card in spelling.cards_written(plain(text, name, "AS TD 7C"), name):
-        if card in cards:
+    cards = tuple(spelling.cards_written(plain(text, name, "AS TD 7C"), name))
+    check_once(cards, name)
+    return cards
+
+
+def check_once(cards: Cards, name: str) -> None:
+    """Refuse a card that comes twice."""
+    for place, card in enumerate(cards):
+        if card in cards[:place]:
             raise InputError(f"{card} is twice in the {name}, and the pack has one of each")
-        cards.append(card)
-    return tuple(cards)
 
 
 def check_in_turn(text: str, name: str) -> None:

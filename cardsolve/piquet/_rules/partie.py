@@ -141,7 +141,9 @@ class Partie(BaseGame[Deal]):
     ) -> Self:
         return cls(rules, _checked_totals(totals or (0, 0)), deals)
 
-    _title = staticmethod(form_name)
+    @staticmethod
+    def _title(form: Form) -> str:
+        return form_name(form)
 
     def _counted(self, *points):  # FORWARD
         return super()._counted(points[0] if len(points) == 1 else points)

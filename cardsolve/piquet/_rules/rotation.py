@@ -1,6 +1,7 @@
-"""Three or more at a two-hand table: who plays whom, and the sheet."""
+"""Three or more who take turns at a two-hand table: who plays whom, and the score sheet."""
 
-from collections.abc import Iterator
+import operator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -14,8 +15,9 @@ from cardsolve.piquet._rules.storage import Storable
 CHOUETTE, A_ECRIRE = "chouette", "à écrire"
 
 _SPELLINGS = {CHOUETTE: CHOUETTE, A_ECRIRE: A_ECRIRE, "a ecrire": A_ECRIRE}
-_FEWEST, _MOST_A_ECRIRE = 3, 7
-_MOST_IN_A_DEAL = 255
+_THREE = frozenset(range(3))  # The places of a chouette's players.
+
+Pair = tuple[int, int]
 
 
 @public
@@ -41,10 +43,61 @@ class SheetRow(NamedTuple):
     balances: tuple[int, ...]
 
 
-def _in_tens(worth: int) -> int:
+class _Rotation(NamedTuple):
+    """One way of taking turns. A player is known by his place in the sheet."""
+
+    players: range
+    players_rule: str  # The same in words, for a message.
+    result: str  # What is entered for each of the two who play.
+    most_points: int
+    heading: str  # What a row of the sheet is.
+    unit: str  # Of the balances.
+    pairing: str  # How to say who play next.
+    worth: Callable[[int, int], int]  # What the first of a pair wins, from the two results.
+    payments: Callable[[Pair, int], dict[int, int]]  # Who pays him how much, for that worth.
+    next_pair: Callable[[Pair, int, int], Pair]  # From the last pair, its worth, and the players.
+
+
+def _both_pay_in_tens(pair: Pair, worth: int) -> dict[int, int]:
     """Units of 1 to 5 are rounded down, and the rest up."""
     tens = (abs(worth) + 4) // 10
-    return tens if worth > 0 else -tens
+    return dict.fromkeys(_THREE - {pair[0]}, tens if worth > 0 else -tens)
+
+
+def _winner_stays_on(pair: Pair, worth: int, players: int) -> Pair:
+    """He meets the one who sat out. After a drawn partie the same two play again."""
+    if not worth:
+        return pair
+    (sat_out,) = _THREE - {*pair}
+    return (pair[0] if worth > 0 else pair[1]), sat_out
+
+
+_ROTATIONS = {
+    CHOUETTE: _Rotation(
+        players=range(3, 4),
+        players_rule="a chouette has three players",
+        result="a total",
+        most_points=MOST_TOTAL,
+        heading="Partie",
+        unit="tens",
+        pairing="{}, alone, plays {}",
+        worth=settle,
+        payments=_both_pay_in_tens,
+        next_pair=_winner_stays_on,
+    ),
+    A_ECRIRE: _Rotation(
+        players=range(3, 8),
+        players_rule="Piquet à écrire has three to seven players",
+        result="a count",
+        most_points=255,
+        heading="Deal",
+        unit="points",
+        pairing="{} plays {}",
+        worth=operator.sub,
+        payments=lambda pair, worth: {pair[1]: worth},
+        next_pair=lambda pair, worth, players: (pair[1], (pair[1] + 1) % players),
+    ),
+}
 
 
 def _winners_name(row: SheetRow) -> str:
@@ -53,16 +106,14 @@ def _winners_name(row: SheetRow) -> str:
     return row.players[0] if row.worth > 0 else row.players[1]
 
 
-def _checked_players(form: str, players: object) -> tuple[str, ...]:
+def _checked_players(rotation: _Rotation, players: object) -> tuple[str, ...]:
     names = items_of(players, "players must be a list of names")
     for name in names:
         if not (isinstance(name, str) and name.strip() and is_printable(name)):
             raise InputError(f"a player's name must be printable text, not {quoted(name)}")
     names = tuple(name.strip() for name in names)
-    if form == CHOUETTE and len(names) != _FEWEST:
-        raise InputError(f"a chouette has three players, not {len(names)}")
-    if not _FEWEST <= len(names) <= _MOST_A_ECRIRE:
-        raise InputError(f"Piquet à écrire has three to seven players, not {len(names)}")
+    if len(names) not in rotation.players:
+        raise InputError(f"{rotation.players_rule}, not {len(names)}")
     lowered = [name.lower() for name in names]
     if twice := next((name for name in names if lowered.count(name.lower()) > 1), None):
         raise InputError(f"{quoted(twice)} is named twice")
@@ -101,28 +152,26 @@ class Sheet(Storable):
         named = self.form.strip().lower() if isinstance(self.form, str) else self.form
         form = _SPELLINGS[one_of("form", named, _SPELLINGS)]
         results = items_of(self.results, "results must be pairs of numbers, such as [(164, 114)]")
-        vars(self).update(form=form, players=_checked_players(form, self.players))
+        vars(self).update(form=form, players=_checked_players(_ROTATIONS[form], self.players))
         vars(self).update(results=tuple(map(self._checked, results)))
 
-    def _checked(self, result: object) -> tuple[int, int]:
-        name, most = (
-            ("a total", MOST_TOTAL) if self.form == CHOUETTE else ("a count", _MOST_IN_A_DEAL)
-        )
+    @property
+    def _rotation(self) -> _Rotation:
+        return _ROTATIONS[self.form]
+
+    def _checked(self, result: object) -> Pair:
+        name, most = self._rotation.result, self._rotation.most_points
         both = items_of(result, "a result is two numbers, such as (164, 114)", 2)
         first, second = (whole_number(name, points, 0, most) for points in both)
         return first, second
 
-    def _pairs(self) -> Iterator[tuple[int, int]]:
+    def _pairs(self) -> Iterator[Pair]:
         """The places of the two who played for each result, and then of the next two."""
-        first, second = 0, 1
-        for own, other in self.results:
-            yield first, second
-            if self.form == A_ECRIRE:
-                first, second = second, (second + 1) % len(self.players)
-            elif own != other:  # After a drawn partie the same two play again.
-                (sat_out,) = {*range(_FEWEST)} - {first, second}
-                first, second = first if own > other else second, sat_out
-        yield first, second
+        rotation, pair = self._rotation, (0, 1)
+        for result in self.results:
+            yield pair
+            pair = rotation.next_pair(pair, rotation.worth(*result), len(self.players))
+        yield pair
 
     @property
     def next_players(self) -> tuple[str, str]:
@@ -133,20 +182,15 @@ class Sheet(Storable):
     @property
     def unit(self) -> str:
         """That of the balances: "tens" for a chouette, and else "points"."""
-        return "tens" if self.form == CHOUETTE else "points"
+        return self._rotation.unit
 
     @property
     def rows(self) -> tuple[SheetRow, ...]:
         """A row for each result."""
         rows, balances = [], [0] * len(self.players)
         for (first, second), (own, other) in zip(self._pairs(), self.results, strict=False):
-            if self.form == CHOUETTE:
-                worth = settle(own, other)
-                payments = {place: _in_tens(worth) for place in range(_FEWEST) if place != first}
-            else:
-                worth = own - other
-                payments = {second: worth}
-            for payer, payment in payments.items():
+            worth = self._rotation.worth(own, other)
+            for payer, payment in self._rotation.payments((first, second), worth).items():
                 balances[payer] -= payment
                 balances[first] += payment
             names = self.players[first], self.players[second]
@@ -184,7 +228,6 @@ class Sheet(Storable):
             ]
             for number, row in enumerate(self.rows, 1)
         ]
-        first, second = self.next_players
-        heading, alone = ("Partie", ", alone,") if self.form == CHOUETTE else ("Deal", "")
-        key = f"The balances are in {self.unit}. Next, {first}{alone} plays {second}."
+        heading, pairing = self._rotation.heading, self._rotation.pairing.format(*self.next_players)
+        key = f"The balances are in {self.unit}. Next, {pairing}."
         return [Table([heading, "Worth", "Winner", *self.players], rows), Prose(key)]

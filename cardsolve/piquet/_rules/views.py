@@ -351,16 +351,16 @@ def _faults_of_turn(view: BaseView) -> Iterator[tuple[bool, str]]:
 
 def _faults_of_exchange(view: BaseView) -> Iterator[tuple[bool, str]]:
     """No seat takes or sees more than its share. All take none if the exchange is not known."""
-    form, own, unseen_share = view._form, 0, 0
+    form, own, rest_of_share = view._form, 0, 0
     for exchange, took in zip(form.exchanges, view._took, strict=False):
         yield took > exchange.most, "cards taken"
         if exchange.seat == view.seat:
             own = took
             if exchange.sees_rest and took in view._discard_sizes:
-                unseen_share = view._discard_sizes[-1] - took
+                rest_of_share = view._discard_sizes[-1] - took
     left = form.talon_size - sum(view._took)
     yield left < 0 or not len(view.drawn) == len(view.discards) == own, "cards taken"
-    yield len(view.seen) not in (0, unseen_share), "cards seen"
+    yield len(view.seen) not in (0, rest_of_share), "cards seen"
     yield len(view.turned_up) not in (0, left), "cards turned up"
 
 
