@@ -245,8 +245,10 @@ def form_named(name: object) -> Form:
 
 
 def read_seat(seat: object, form: Form = TWO_HAND) -> int:
-    """A seat, from its number or its name."""
-    if isinstance(number := native(seat), int) and 0 <= number < form.seats:
+    """A seat, from its number or its name. False and True will do only where there are two."""
+    number = native(seat)
+    is_number = form.seats == 2 if isinstance(number, bool) else isinstance(number, int)
+    if is_number and 0 <= number < form.seats:
         return int(number)
     names, word = [name.lower() for name in form.seat_names], str(number).strip().lower()
     for place, name in enumerate(names):
