@@ -1,178 +1,365 @@
-"""The picks of a recorded deal, from what each player said or showed."""
+"""The picks of a recorded deal, from what each seat said or showed.
 
-from collections.abc import Iterator
-from dataclasses import replace
+The words of a seat whose hand is not given may fit several picks. So every way to give each seat
+one of its picks, which is a *contest*, is put through the rules, and those that would be heard as
+the record has it are kept. They must all sound alike. Then any one of them can stand in for the
+truth, until its cards have to be shown.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import FilePath
-from cardsolve._core.notation import at_line
-from cardsolve.piquet._records.lines.names import PICKS, Entries
-from cardsolve.piquet._records.unseen import possible_cards
-from cardsolve.piquet._rules.cards import ELDER, SEATS
-from cardsolve.piquet._rules.deal import Deal
+from cardsolve.piquet._records.entries import Entry, Section
+from cardsolve.piquet._records.unseen import Unseen
+from cardsolve.piquet._rules.contest import (
+    call_to_beat,
+    calls_of,
+    everything,
+    has_the_pips,
+    scored,
+    shown,
+)
 from cardsolve.piquet._rules.declarations import (
     CLASSES,
     EQUAL,
+    GOOD,
+    NOTHING,
     POINT,
     Call,
     Pick,
-    call_of,
+    call_name,
     combinations_in,
-    everything,
     pick_text,
     points_for,
-    shown_by,
+    read_pick,
     strength,
-    winner_of,
 )
-from cardsolve.piquet._rules.picks import (
+from cardsolve.piquet._rules.forms import ELDER, YOUNGER
+from cardsolve.piquet._rules.pack import PACK, Cards
+from cardsolve.piquet._rules.speech import (
+    ALL,
+    Said,
     check_may_answer,
-    gives_answer,
     own_pick,
     picks_named,
+    read_said,
     some_of,
+    together,
 )
-from cardsolve.piquet._rules.speech import ALL, Said, read_said, together
+
+Contest = tuple[Pick, ...]  # A pick for each seat that has spoken, in seat order.
 
 
-class Declaring:
-    """Makes each pick in turn. Where the opponent's words fit several, one of them stands in.
+class _Speaker(NamedTuple):
+    """One seat's part in a class."""
+
+    entry: Entry | None  # His first line in it, or else the next line of the deal.
+    said: Said | None
+    hand: Cards | None  # None if the record does not give it.
+
+
+def _names_cards(said: Said | None) -> bool:
+    """Whether he makes a call or lists cards, and does not only answer."""
+    return bool(said and (said.calls or said.listed))
+
+
+def _is_plain_answer(said: Said | None) -> bool:
+    return bool(said and said.answer and not (said.tied or _names_cards(said)))
+
+
+def _is_plain_good(said: Said | None) -> bool:
+    return bool(said and said.answer == GOOD and _is_plain_answer(said))
+
+
+def _gives_pips(said: Said | None) -> bool:
+    return bool(said and any(point.height for call in said.calls for point in call))
+
+
+def _said_by(section: Section, seat: int, kind: str) -> Said | None:
+    """All that a seat says in a class."""
+    said: list[Said] = []
+    for entry in section.named(kind):
+        if entry.seat == seat:
+            with section.at(entry):
+                said = [together(kind, [*said, read_said(kind, entry.text)])]
+    return said[0] if said else None
+
+
+def note_listed(section: Section, unseen: Unseen, own_seat: int) -> None:
+    """Note the cards that each other seat lists, since they narrow what the rest can hold."""
+    for entry in section.named(*CLASSES):
+        if entry.seat is not None and entry.seat != own_seat:
+            with section.at(entry):
+                for text in read_said(entry.name, entry.text).listed:
+                    if text != ALL:
+                        unseen.hold(entry.seat, sum(read_pick(entry.name, text, PACK), ()))
+
+
+class Declared:
+    """One class, as far as the record has it.
+
+    Args:
+        section: The deal's entries.
+        kind: The class.
+        speakers: For each seat that has spoken, the line to blame, and his hand if it is given.
+        unseen: What is known of the hands that are not given.
 
     Attributes:
-        heard: By place among the picks, all that each stand-in may be.
+        picks: One for each speaker.
     """
 
-    def __init__(self, path: FilePath, entries: Entries, seat: int | None) -> None:
-        self._path, self._entries, self._seat = path, entries, seat
-        self.heard: dict[int, list[Pick]] = {}
-        self._doubts: list[tuple[str, str]] = []
-        self._best_alone: list[int] = []  # The places of calls that may leave lesser ones unsaid.
+    def __init__(
+        self,
+        section: Section,
+        kind: str,
+        speakers: Sequence[tuple[Entry | None, Cards | None]],
+        unseen: Unseen | None,
+    ) -> None:
+        self._section, self._form, self._kind, self._unseen = section, section.form, kind, unseen
+        self._speakers = [
+            _Speaker(entry, _said_by(section, seat, kind), hand)
+            for seat, (entry, hand) in enumerate(speakers)
+        ]
+        self._meant: list[list[Pick]] = []  # For each seat, all that his own words may mean.
+        self._contests: list[Contest] = [()]
+        for seat, speaker in enumerate(self._speakers):
+            with section.at(speaker.entry):
+                self._hear(seat, speaker)
+            self._drop_untold_pips()
+            with section.at(speaker.entry):
+                self._check_alike(seat)
+        # A stand-in must not count a seat out, unless every pick that fits would.
+        self.picks = min(self._contests, key=lambda c: (len(self._vaguely_shown(c)), self._worth(c)))
 
-    def _said(self, place: int) -> Said | None:
-        kind, said = CLASSES[place // 2], list[Said]()
-        for line in self._entries.get(PICKS[place], []):
-            with at_line(self._path, line.number):
-                said = [together(kind, [*said, read_said(kind, line.text)])]
-        return said[0] if said else None
+    def _name(self, seat: int) -> str:
+        return self._form.seat_names[seat]
 
-    def after(self, deal: Deal, number: int) -> Deal:
-        """The deal after its next pick. A fault in that is laid to the line of this number."""
-        said = self._said(len(deal.picks))
-        gave_pips = len(deal.picks) == 1 and self._gives_pips(self._said(0))
-        with at_line(self._path, number):
-            if self._seat in (None, deal.seat):
-                pick = self._own(deal, said)
-            else:
-                pick = self._opposing(deal, said, gave_pips)
-        return replace(deal, picks=(*deal.picks, pick))
+    def _worth(self, contest: Contest) -> int:
+        return sum(points_for(self._kind, each) for pick in contest for each in pick)
 
-    @staticmethod
-    def _gives_pips(said: Said | None) -> bool:
-        return bool(said and any(point.height for call in said.calls for point in call))
+    def _heard(self, contest: Contest) -> tuple[Call, ...]:
+        """What the table hears. In the two-hand game Younger only answers."""
+        calls = calls_of(self._form, self._kind, contest)
+        if len(calls) == self._form.seats == 2:
+            return calls[ELDER], Call(0, None, calls[YOUNGER].answer)
+        return calls
 
-    def _call(self, deal: Deal) -> Call | None:
-        """The call that is to be answered, with its pips if the record tells them."""
-        if deal.seat == ELDER:
-            return None
-        picks = self.heard.get(len(deal.picks) - 1, deal.picks[-1:])
-        (size, height), *others = {strength(deal.phase, pick) for pick in picks}
-        return Call(size, None if others else height, None)
+    def _to_beat(self, seat: int, contest: Contest) -> Call | None:
+        return call_to_beat(self._form, seat, self._heard(contest))
 
-    def _own(self, deal: Deal, said: Said | None) -> Pick:
-        kind, hand, call = deal.phase, deal.hand(deal.seat), self._call(deal)
-        best = everything(kind, hand)
-        if said is None:
-            return best
-        only_answers = not (said.calls or said.listed)
-        if only_answers and call and call[:2] == (strength(kind, best)[0], None):
-            return best  # The lengths tie, and `check_pips` will ask for Elder's.
-        pick = own_pick(kind, said, hand, call)
-        if only_answers and pick != best:
-            doubt = f"Younger holds {pick_text(best[:1])}, so by this answer he sinks it"
-            self._doubts.append((PICKS[len(deal.picks)], doubt))
-        return pick
-
-    def _opposing(self, deal: Deal, said: Said | None, gave_pips: bool) -> Pick:
-        kind, place, call = deal.phase, len(deal.picks), self._call(deal)
-        if said is None:
-            if call and not call.size:
-                return ()
-            wanted = "good, not good or equal" if call else "what he called"
+    def _hear(self, seat: int, speaker: _Speaker) -> None:
+        """Extend the contests by the picks that a seat's words may mean."""
+        _, said, hand = speaker
+        call = self._to_beat(seat, self._contests[0])
+        if said:
+            check_may_answer(self._kind, said, call)
+        if hand is None:
+            picks = self._from_the_unseen(seat, said, call)
+        else:
+            picks = [self._from_a_hand(seat, said, hand)]
+        if picks and not (picks := [p for p in picks if has_the_pips(self._form, self._kind, p)]):
             raise InputError(
-                f"'{PICKS[place]}:' is missing; give {wanted}, or the cards that he showed"
+                f"{quoted(said and said.words)} is no point in {self._form.title}, where one needs "
+                f"{self._form.least_pips} pips"
             )
+        if not (contests := self._extended(said, picks)):
+            raise self._impossible(seat, speaker, picks, call)
+        self._meant.append(picks)
+        self._contests = contests
+
+    def _impossible(
+        self, seat: int, speaker: _Speaker, picks: list[Pick], call: Call | None
+    ) -> InputError:
+        kind, words = self._kind, quoted(speaker.said and speaker.said.words)
+        if call and picks and (speaker.hand or _names_cards(speaker.said)):
+            held = f": his is {pick_text(picks[0][:1])}" if len(picks) == 1 else ""
+            called = call_name(kind, call.size, call.height)
+            return InputError(f"{words} cannot be {self._name(seat)}'s answer to a {called}{held}")
+        return InputError(
+            f"no {kind} among the unseen cards makes {words}, and nobody may claim what he does "
+            "not hold"
+        )
+
+    def _extended(self, said: Said | None, picks: list[Pick]) -> list[Contest]:
+        """The contests with one more seat. Picks of one strength sound alike, so one of each does."""
+        by_strength: dict[tuple[int, int], Pick] = {}
+        for pick in picks:
+            by_strength.setdefault(strength(self._kind, pick), pick)
+        longer = ((*contest, pick) for contest in self._contests for pick in by_strength.values())
+        return [contest for contest in longer if self._bears_out(said, contest)]
+
+    def _bears_out(self, said: Said | None, contest: Contest) -> bool:
+        """Whether the last pick of a contest gives the answer that its seat gave."""
+        if said is None or not (said.answer or said.tied):
+            return True
+        if said.tied and self._kind == POINT:
+            call = self._to_beat(len(contest) - 1, contest)
+            if call is None or call.size != strength(POINT, contest[-1])[0]:
+                return False
+        return said.answer in (None, self._heard(contest)[-1].answer)
+
+    def _from_a_hand(self, seat: int, said: Said | None, hand: Cards) -> Pick:
+        """He declares what he names, or else everything, unless his answer shows that he sinks."""
+        form, kind = self._form, self._kind
+        if said and _names_cards(said) and said.listed != (ALL,):
+            return own_pick(kind, said._replace(answer=None, tied=False), hand, None)
+        best = everything(form, kind, hand)
+        if said is None or _names_cards(said) or self._extended(said, [best]):
+            return best
+        sinks = f"{self._name(seat)} holds {pick_text(best[:1])}, so by this answer he sinks it"
+        self._section.doubt(self._speakers[seat].entry, sinks)
+        if _is_plain_good(said):
+            return ()
+        (size, height), *others = {
+            max(strength(kind, pick) for at, pick in enumerate(contest) if form.opposed(seat, at))
+            for contest in self._contests
+        }
+        return own_pick(kind, said, hand, Call(size, None if others else height, None))
+
+    def _from_the_unseen(self, seat: int, said: Said | None, call: Call | None) -> list[Pick]:
+        assert self._unseen is not None
+        if said is None:
+            self._check_may_be_silent(seat, call)
+            return [()]
         if ALL in said.listed:
             raise InputError(
-                f"{SEATS[deal.seat]}'s hand is not known, so give what he said or showed"
+                f"{self._name(seat)}'s hand is not known, so give what he said or showed"
             )
-        check_may_answer(kind, said, call)
-        possible, named = possible_cards(deal.view(self._seat)), said.calls or said.listed
-        singles = ((each,) for each in combinations_in(kind, possible))
-        picks = picks_named(kind, said, possible) if named else [(), *singles]
-        if call:
-            picks = [pick for pick in picks if gives_answer(kind, call, pick, said)]
-        if call and kind == POINT and not (named or said.tied or said.answer == EQUAL):
-            picks = self._by_length(picks, call, gave_pips)
-        if not picks:
-            raise InputError(
-                f"no {kind} among the unseen cards makes {quoted(said.words)}, and nobody may "
-                "claim what he does not hold"
-            )
-        sounds = {call_of(kind, deal.picks[-1], p) if call else call_of(kind, p) for p in picks}
-        if len(sounds) > 1:
-            lacking = "his answer" if call else "its length" if kind == POINT else "its top rank"
-            raise InputError(
-                f"{quoted(said.words)} may be {some_of(picks)}; give {lacking} too, or the cards"
-            )
-        if len(picks) > 1 or not (named or said.answer == EQUAL):
-            self.heard[place] = picks
-        elif kind != POINT and not (said.listed or said.only) and len(picks[0]) == 1:
-            self._best_alone.append(place)
-        if deal.rules.target:  # A stand-in must not count him out unless every such pick would.
-            return min(picks, key=lambda pick: sum(points_for(kind, each) for each in pick))
-        return picks[0]
+        possible = self._unseen.possible(seat)
+        if _names_cards(said):
+            return picks_named(self._kind, said, possible)
+        singles = [(each,) for each in combinations_in(self._kind, possible)]
+        if call and self._kind == POINT and self._form.seats == 2:
+            singles = self._of_the_length_implied(said, singles, call)
+            if singles and _is_plain_good(said) and len(singles[0][0]) == call.size:
+                return singles
+        return [()] if _is_plain_good(said) else singles
 
-    def _by_length(self, picks: list[Pick], call: Call, gave_pips: bool) -> list[Pick]:
-        """A plain answer to a point is on its length, unless Elder had to give his pips."""
-        tied = [pick for pick in picks if strength(POINT, pick)[0] == call.size]
-        if not (gave_pips and tied):
-            return [pick for pick in picks if pick not in tied]
-        doubt = (
+    def _of_the_length_implied(self, said: Said, points: list[Pick], call: Call) -> list[Pick]:
+        """Younger's plain "good" or "not good" is on length, unless Elder had to give his pips."""
+        if not _is_plain_answer(said) or said.answer == EQUAL:
+            return points
+        elder, as_long = self._speakers[ELDER], [p for p in points if len(p[0]) == call.size]
+        if not (_gives_pips(elder.said) and self._extended(said, as_long)):
+            return [pick for pick in points if len(pick[0]) != call.size]
+        self._section.doubt(
+            elder.entry,
             "pips are given only when the lengths tie, so Younger's point is taken to be of "
-            f"{call.size} cards too. If it was not, leave the pips out"
+            f"{call.size} cards too. If it was not, leave the pips out",
         )
-        self._doubts.append((PICKS[0], doubt))
-        return tied
+        return as_long
 
-    def doubts(self, deal: Deal) -> Iterator[tuple[str, str]]:
-        """Lines that are read in a way that their author may not expect, and why."""
-        yield from self._doubts
-        for place in self._best_alone if deal.phase not in CLASSES else ():
-            kind, seat = CLASSES[place // 2], place % 2
-            if winner_of(kind, *deal.picks[place - seat :][:2]) == seat:
-                doubt = (
-                    f"{SEATS[seat]} is taken to show {pick_text(deal.picks[place])} and no other "
-                    f"{kind}. Add any others that he counted, or the word 'only'"
-                )
-                yield PICKS[place], doubt
+    def _check_may_be_silent(self, seat: int, call: Call | None) -> None:
+        """A seat with no line declares nothing, but where he must have spoken, it is asked for.
 
-    def check_pips(self, deal: Deal) -> None:
-        """Refuse a tie in the points' lengths if Elder's pips are not known."""
-        pips = {strength(POINT, pick) for pick in self.heard.get(0, [])}
-        if len(deal.picks) == 2 and len(pips) > 1 and call_of(POINT, *deal.picks).height:
-            with at_line(self._path, self._entries[PICKS[0]][0].number):
-                raise InputError(
-                    "the lengths tie, so Elder gives his pips too, as in 'point of 5, making 47'"
-                )
+        Between two, every class is called and every call is answered. Among more, records often
+        leave out who had nothing, and only a first point is sure to be called.
+        """
+        form, line = self._form, self._section.label(self._kind, seat)
+        if form.seats == 2:
+            must_speak = seat == ELDER or call is not None
+        else:
+            must_speak = self._kind == POINT and call is None and not form.least_pips
+        if must_speak:
+            wanted = "good, not good or equal" if call else "what he called"
+            raise InputError(f"'{line}:' is missing; give {wanted}, or the cards that he showed")
+        if form.seats > 2 and (call or self._kind == POINT):
+            doubt = f"'{line}:' is missing, so it is taken to be '{GOOD if call else NOTHING}'"
+            self._section.doubt(self._speakers[seat].entry, doubt)
 
-    def check_shown(self, deal: Deal) -> None:
-        """Refuse a stand-in for cards that score or tie."""
-        for place, picks in self.heard.items():
-            kind, both = CLASSES[place // 2], deal.picks[place - place % 2 :][:2]
-            if len(both) == 2 and shown_by(place % 2, kind, *both):
-                with at_line(self._path, self._entries[PICKS[place]][0].number):
+    def _drop_untold_pips(self) -> None:
+        """Drop the contests in which a seat would have told pips that the record does not give."""
+        for seat, picks in enumerate(self._meant if self._kind == POINT else ()):
+            entry, said, _ = self._speakers[seat]
+            if not said or said.answer == EQUAL or len({strength(POINT, p) for p in picks}) == 1:
+                continue
+            kept = [each for each in self._contests if self._tells_no_pips(seat, said, each)]
+            if not kept:
+                is_answering = self._to_beat(seat, self._contests[0])
+                otherwise = ", or else says 'good on pips'" if is_answering else ""
+                with self._section.at(entry):
                     raise InputError(
-                        f"this {kind} scores or ties, so it is shown; give its cards, which may "
-                        f"be {some_of(picks)}"
+                        f"the lengths tie, so {self._name(seat)} gives his pips too, as in 'point "
+                        f"of 5, making 47'{otherwise}"
                     )
+            self._contests = kept
+
+    def _tells_no_pips(self, seat: int, said: Said, contest: Contest) -> bool:
+        """Whether a seat neither tells his pips, nor loses on them without having said "good"."""
+        size, pips, answer = self._heard(contest)[seat]
+        loses_on_pips = answer == GOOD and size
+        return pips is None and (said.answer == GOOD or not loses_on_pips)
+
+    def _check_alike(self, seat: int) -> None:
+        """Refuse a seat's words if they leave it open what the table heard."""
+        said, sounds = self._speakers[seat].said, {self._heard(each) for each in self._contests}
+        if said and len(sounds) > 1:
+            lacking = "its length" if self._kind == POINT else "its size and its top rank"
+            if not any(calls[seat].size for calls in sounds):
+                lacking = "his answer"
+            raise InputError(
+                f"{quoted(said.words)} may be {some_of(self._may_be(seat))}; give {lacking} too, "
+                "or the cards"
+            )
+
+    def _may_be(self, seat: int) -> list[Pick]:
+        """The picks that fit a seat's words, and everybody else's."""
+        left = {strength(self._kind, contest[seat]) for contest in self._contests}
+        return [pick for pick in self._meant[seat] if strength(self._kind, pick) in left]
+
+    def _shown(self, contest: Contest) -> Contest:
+        return shown(self._form, self._kind, contest) if len(contest) == self._form.seats else ()
+
+    def _vaguely_shown(self, contest: Contest) -> list[int]:
+        """The seats that would show cards which the record does not name."""
+        showing = (seat for seat, pick in enumerate(self._shown(contest)) if pick)
+        return [seat for seat in showing if len(self._may_be(seat)) > 1]
+
+    def show(self) -> None:
+        """Note the cards that score or tie. No stand-in will do for them."""
+        for seat in self._vaguely_shown(self.picks):
+            with self._section.at(self._speakers[seat].entry):
+                raise InputError(
+                    f"this {self._kind} scores or ties, so it is shown; give its cards, which may "
+                    f"be {some_of(self._may_be(seat))}"
+                )
+        for seat, pick in enumerate(self._shown(self.picks)):
+            entry, _, hand = self._speakers[seat]
+            if self._unseen and hand is None:
+                with self._section.at(entry):
+                    self._unseen.hold(seat, sum(pick, ()))
+
+    def doubt_points(self) -> None:
+        """Point out pips that nobody would have told, and a length that was read as a card."""
+        form = self._form
+        for seat, (entry, said, hand) in enumerate(self._speakers if self._kind == POINT else ()):
+            is_untold = len(self.picks) == form.seats and not self._heard(self.picks)[seat].height
+            # Between two, `_of_the_length_implied` has taken such pips as a sign of a tie.
+            if _gives_pips(said) and is_untold and self._unseen and form.seats > 2:
+                self._section.doubt(
+                    entry,
+                    "pips are told only when the lengths tie, so these are left out of what was "
+                    "heard. If an opponent's point was as long, his answer is 'good on pips'",
+                )
+            cards = sum(self.picks[seat], ())
+            if said and said.listed and len(cards) == 1 and (rank := cards[0][0]) in "78":
+                how = f"write {rank} alone, or list them" if hand is None else "list them"
+                doubt = f"{cards[0]} is read as that one card, a point of 1"
+                self._section.doubt(entry, f"{doubt}. For a point of {rank} cards, {how}")
+
+    def doubt_lone_calls(self) -> None:
+        """Point out a call that scores, since it may leave lesser combinations unsaid."""
+        kind = self._kind
+        if kind == POINT or not self._shown(self.picks):
+            return
+        for seat, pick in enumerate(scored(self._form, kind, self.picks)):
+            entry, said, hand = self._speakers[seat]
+            is_lone_call = said and not (said.listed or said.only) and len(pick) == 1
+            if hand is None and is_lone_call and len(self._may_be(seat)) == 1:
+                self._section.doubt(
+                    entry,
+                    f"{self._name(seat)} is taken to show {pick_text(pick)} and no other {kind}. "
+                    "Add any others that he counted, or the word 'only'",
+                )

@@ -1,146 +1,201 @@
-"""Records: lines of `name: value`, for one deal or for the deals of a partie."""
+"""Read a whole record: one deal, or the deals of a game with its totals."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
-from cardsolve._core.checks import items_of, whole_number
+from cardsolve._core.checks import whole_number
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath, write_text
-from cardsolve._core.notation import at_line, notice, parse_score
 from cardsolve._core.public import public
-from cardsolve.piquet._records.lines.entries import VERSION
-from cardsolve.piquet._records.lines.names import HANDS, NAMES, Entries, Line
-from cardsolve.piquet._records.lines.options import option_lines
-from cardsolve.piquet._records.lines.sections import FORMAT_VERSION, read_sections
+from cardsolve.piquet._records.entries import COUNT, COUNTED, DEAL, RESULT, SCORE, SO_FAR, Section
 from cardsolve.piquet._records.replay import Replay
-from cardsolve.piquet._rules.cards import SEATS
-from cardsolve.piquet._rules.count import Item, tricks_of
-from cardsolve.piquet._rules.deal import Deal
-from cardsolve.piquet._rules.declarations import CLASSES, pick_text
-from cardsolve.piquet._rules.partie import Partie
-from cardsolve.piquet._rules.rules import (
-    DEALS,
-    EXTRA_DEALS,
-    Rules,
-    checked_standing,
-    discard_text,
-)
-from cardsolve.piquet._rules.view import View
+from cardsolve.piquet._records.sections import read_sections
+from cardsolve.piquet._records.subjects import read_totals
+from cardsolve.piquet._records.writing import checked_deals, dashed, text_of
+from cardsolve.piquet._rules.counts import Item, totals_text
+from cardsolve.piquet._rules.deals import AnyDeal
+from cardsolve.piquet._rules.forms import TWO_HAND, BaseRules, Form
+from cardsolve.piquet._rules.games import BaseGame
+from cardsolve.piquet._rules.several import classes_of
+from cardsolve.piquet._rules.standing import DEALS, EXTRA_DEALS, MOST_TOTAL
+from cardsolve.piquet._rules.two_hand import Deal, View
+from cardsolve.piquet._rules.views import BaseView
 
-PLAYERS = "A", "B"  # Where a record names nobody. A is Elder in the odd deals.
+Game = BaseGame[Any]
 
-_ME_AND_OPPONENT = re.compile(r"me\W+([0-9]{1,9})\W+opponent\W+([0-9]{1,9})", re.IGNORECASE)
-_MOST_DEALS_AU_CENT = 999
+LETTERS = "A", "B", "C", "D"  # For players with no names. A is Elder in deal 1.
+MOST_POINTS = 250  # No side counts as many in one deal.
+
+_MOST_IN_A_COUNT = 255  # Anything more is a slip.
+_MOST_DEALS_TO_A_TARGET = 999
 
 
 class Recorded(NamedTuple):
     """One deal of a record."""
 
-    before: Partie | None  # None for a deal played for points.
+    before: Game | None  # None for a deal played for points.
     replay: Replay | None  # None if only the count is given.
-    points: tuple[int, int] | None  # Elder's and Younger's, once the deal is over.
+    points: tuple[int, ...] | None  # By side, once the deal is over.
 
-    def counted(self) -> tuple[int, int, tuple[Item, ...]]:
-        """Elder's points so far and Younger's, with their items if the cards are given."""
-        if self.replay is None:
-            return (*(self.points or (0, 0)), ())
-        self.replay.check_shown()
-        count = self.replay.deal.count
-        return count.elder, count.younger, count.items
+    @property
+    def totals(self) -> tuple[int, ...]:
+        """Each side's points so far."""
+        return self.replay.count.totals if self.replay else self.points or ()
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        """What they are for, if the cards are given."""
+        return self.replay.count.items if self.replay else ()
+
+    @property
+    def remarks(self) -> list[str]:
+        """Sentences on what the count so far leaves out, or has ahead of time."""
+        if self.replay and self.replay.is_waiting:
+            return ["The combinations are counted once all that scores has been shown."]
+        if self.replay and self.replay.counts_ahead:
+            return ["That includes what is still to be declared in the first trick."]
+        return []
 
 
 class Record(NamedTuple):
     """All that a record tells."""
 
+    path: FilePath
+    form: Form  # With the options of `rules`.
+    rules: BaseRules
+    players: tuple[str, ...]  # Their names or letters, in the order of play in deal 1.
+    is_named: bool  # Whether they are names.
     deals: list[Recorded]
-    partie: Partie | None  # After the last deal that is over.
-    players: tuple[str, str] | None  # Their names. The first is Elder in the odd deals.
+    game: Game | None  # After the last deal that is over.
+
+    def last_view(self) -> BaseView:
+        """The view of the seat whose hand is given, or else of the seat to act, at the end."""
+        replay = self.deals[-1].replay
+        if replay is None:
+            raise InputError(f"the last deal of {self.path} has only a count, and no cards")
+        view = replay.at_a_decision().view(replay.seat)
+        # A deal's own views go unchecked, but this deal may have been given stand-ins.
+        return view._checked(replace(cast(Any, view)))
+
+    def whole_deals(self) -> list[AnyDeal]:
+        """The deals, if the record gives every hand of each."""
+        replays = [each.replay for each in self.deals if each.replay and each.replay.seat is None]
+        if len(replays) < len(self.deals):
+            hands = "both hands" if self.form.seats == 2 else "every hand"
+            raise InputError(f"{self.path} does not give {hands} of every deal")
+        for replay in replays:
+            replay.tell_of_stand_ins()
+        return [replay.deal for replay in replays]
 
 
-def _number(name: str, text: str, least: int, most: int) -> int:
-    return whole_number(name, int(text) if re.fullmatch("[0-9]{1,9}", text) else text, least, most)
+def game_at(form: Form, rules: BaseRules, standing: Iterable[int], deals: int = 0) -> Game:
+    """The game in which the sides have these totals, Elder's first, after so many deals."""
+    target = form.under(rules).target
+    name, most = (f"in a game to {target}, a total", target - 1) if target else ("a total", MOST_TOTAL)
+    by_side = [whole_number(name, total, 0, most) for total in standing]
+    totals = [by_side[(place - deals) % len(by_side)] for place in range(len(by_side))]
+    return classes_of(form).game._of(form, rules, totals, deals)
 
 
-def _score(text: str, entries: Entries) -> tuple[int, int]:
-    """Both totals, Elder's first. A record with one hand may say "me 20, opponent 160"."""
-    if not (own := _ME_AND_OPPONENT.fullmatch(text)):
-        return parse_score(text, "Elder's total")
-    if ("elder" in entries) == ("younger" in entries):
-        raise InputError("'me' is the player whose hand alone is given; write Elder's total first")
-    me, opponent = int(own[1]), int(own[2])
-    return (me, opponent) if "elder" in entries else (opponent, me)
-
-
-def _partie_at(
-    path: FilePath, entries: Entries, rules: Rules, so_far: Partie | None, is_alone: bool
-) -> Partie:
-    """The partie before a deal, from its lines and the deals before it."""
-    is_numbered = "deal" in entries
-    if not is_numbered and not (rules.target and is_alone):
-        with at_line(path, min(lines[0].number for lines in entries.values())):
-            raise InputError("in a partie each deal starts with its number, as in 'deal 6'")
-    heading = entries["deal"][0] if is_numbered else Line(0, "1")
-    most = _MOST_DEALS_AU_CENT if rules.target else DEALS + EXTRA_DEALS
-    with at_line(path, heading.number):
-        number = _number("the deal's number", heading.text, 1, most)
-        if so_far and (so_far.over or number != so_far.deals + 1):
-            state = "the partie is over" if so_far.over else f"deal {so_far.deals + 1} comes next"
-            raise InputError(f"deal {number} cannot follow: {state}")
-        if not so_far and number > 1 and "score" not in entries:
-            raise InputError(f"give the totals before deal {number}, Elder's first: 'score: 70-82'")
-    partie = so_far or Partie(rules, deals=number - 1)
-    for line in entries.get("score", []):
-        with at_line(path, line.number):
-            score = _score(line.text, entries)
-            checked_standing(score if rules.target else (*score, 1), rules.target)
-            if so_far and score != so_far.standing[:2]:
-                raise InputError("the deals before make the score {}-{}".format(*so_far.standing))
-            partie = replace(partie, totals=(score[partie.elder], score[1 - partie.elder]))
-            if partie.over:
-                raise InputError(f"there is a deal {number} only if the totals are level")
-    return partie
-
-
-def _check_one_is_out(count: tuple[int, int], totals: tuple[int, int], target: int) -> None:
-    if min(total + points for total, points in zip(totals, count, strict=True)) >= target:
-        raise InputError(
-            f"this takes both players to {target}, and the first to count out wins; give only "
-            "what was counted until then"
-        )
-
-
-def read_record(path: FilePath) -> Record:
-    """Read a record, and replay each of its deals."""
-    rules, players, sections = read_sections(path)
-    in_partie = len(sections) > 1 or bool({"deal", "score", "count"} & sections[0].keys())
-    in_partie |= bool(rules.target)
-    partie, deals = None, list[Recorded]()
-    for entries in sections:
-        if deals and deals[-1].points is None:
-            with at_line(path, entries["deal"][0].number):
-                raise InputError("the deal before this one is not played to its end")
-        partie = _partie_at(path, entries, rules, partie, len(sections) == 1) if in_partie else None
-        replay, count = None, None
-        if "count" not in entries or entries.keys() & {*NAMES}:
-            replay = Replay(path, entries, rules, partie.standing if partie else None)
-            count = (
-                (replay.deal.count.elder, replay.deal.count.younger) if replay.deal.over else None
+def _deals_before(section: Section, so_far: Game | None) -> int:
+    """How many deals of its game come before this one, by its heading."""
+    heading, target = section.find(DEAL), section.form.target
+    with section.at(heading):
+        if heading is None:
+            if not target:  # Only the number tells how many deals are left.
+                raise InputError("in a partie each deal starts with its number, as in 'deal 6'")
+            return 0
+        typed = int(heading.text) if re.fullmatch("[0-9]{1,9}", heading.text) else heading.text
+        most = _MOST_DEALS_TO_A_TARGET if target else DEALS + EXTRA_DEALS
+        number = whole_number("the deal's number", typed, 1, most)
+        if so_far and so_far.over:
+            raise InputError(f"deal {number} cannot follow: the {so_far._NOUN} is over")
+        if so_far and number != so_far.deals + 1:
+            raise InputError(f"deal {number} cannot follow: deal {so_far.deals + 1} comes next")
+        if not so_far and number > 1 and not section.find(SCORE):
+            example = dashed([70, 82, 15][: len(section.form.side_names)])
+            raise InputError(
+                f"give the totals before deal {number}, Elder's first: 'score: {example}'"
             )
-        for line in entries.get("count", []):
-            with at_line(path, line.number):
-                given = parse_score(line.text, "Elder's count")
-                if max(given) > 255 or (replay and given != count):
-                    why = "the cards do not give" if replay else "no deal gives"
-                    raise InputError(f"{why} a count of {line.text}")
-                if partie and rules.target:
-                    _check_one_is_out(given, partie.standing[:2], rules.target)
-                count = given
-        deals.append(Recorded(partie, replay, count))
-        if partie and count:
-            partie = partie._counted(*count)
-    return Record(deals, partie, players)
+    return number - 1
+
+
+def _game_before(section: Section, rules: BaseRules, so_far: Game | None) -> Game:
+    """The game before a deal, from its lines and the deals before it."""
+    form, deals = section.form, _deals_before(section, so_far)
+    if (score := section.find(SCORE)) is None:
+        return so_far or classes_of(form).game._of(form, rules)
+    with section.at(score):
+        standing = read_totals(form, score.text, section.author)
+        if so_far and standing != so_far._totals_by_side:
+            raise InputError(
+                f"the deals before make the score {dashed(so_far._totals_by_side)}, with this "
+                "deal's Elder first"
+            )
+        if (game := so_far or game_at(form, rules, standing, deals)).over:
+            raise InputError(f"there is a deal {deals + 1} only if the totals are level")
+    return game
+
+
+def _has_only_a_count(section: Section) -> bool:
+    others = section.named(DEAL, SCORE, COUNT, COUNTED, SO_FAR)
+    return bool(section.find(COUNT)) and others == section.entries
+
+
+def _given_count(section: Section, game: Game) -> tuple[int, ...]:
+    """The count that stands for a deal's cards."""
+    entry, target = section.named(COUNT)[0], section.form.target
+    with section.at(entry):
+        points = read_totals(section.form, entry.text, section.author)
+        if max(points) > _MOST_IN_A_COUNT:
+            raise InputError(f"no deal gives a count of {dashed(points)}")
+        totals = map(sum, zip(game._totals_by_side, points, strict=True))
+        if target and sum(total >= target for total in totals) > 1:
+            who = "both players" if section.form.seats == 2 else "two sides"
+            raise InputError(
+                f"this takes {who} to {target}, and the first to count out wins; give only what "
+                "was counted until then"
+            )
+    return points
+
+
+def _recorded(section: Section, rules: BaseRules, game: Game | None) -> Recorded:
+    """A deal's cards, or else its count alone. A count beside the cards must be theirs."""
+    if game and _has_only_a_count(section):
+        return Recorded(game, None, _given_count(section, game))
+    replay = Replay(section, rules, game.standing if game else None)
+    for entry in section.named(COUNT, RESULT, SO_FAR):
+        with section.at(entry):
+            if read_totals(section.form, entry.text, section.author) != replay.totals:
+                raise InputError(f"the cards give {totals_text(section.form, replay.totals)}")
+    return Recorded(game, replay, replay.totals if replay.deal.over else None)
+
+
+def read_record(
+    path: FilePath, forms: Sequence[Form] = (TWO_HAND,), blanche_shown: bool = False
+) -> Record:
+    """Read a record, and replay each of its deals.
+
+    Args:
+        path: The record.
+        forms: Those that it may be of: the two-hand form, or else any of the others.
+        blanche_shown: Whether that option holds although the record may not mention it.
+    """
+    form, rules, names, sections = read_sections(path, forms, blanche_shown)
+    first, is_au_cent = sections[0], form.seats == 2 and form.target
+    in_a_game = sections[1:] or first.named(DEAL, SCORE) or _has_only_a_count(first) or is_au_cent
+    game, deals = None, list[Recorded]()
+    for section in sections:
+        if deals and deals[-1].points is None:
+            with section.at(section.find(DEAL)):
+                raise InputError("the deal before this one is not played to its end")
+        game = _game_before(section, rules, game) if in_a_game else None
+        deals.append(_recorded(section, rules, game))
+        if game and (points := deals[-1].points):
+            game = game._counted(points)
+    return Record(path, form, rules, names or LETTERS[: form.seats], bool(names), deals, game)
 
 
 @public
@@ -164,10 +219,7 @@ def read_view(path: FilePath) -> View:
         >>> piquet.read_view("seat.txt").phase
         'exchange'
     """
-    replay = read_record(path).deals[-1].replay
-    if replay is None:
-        raise InputError(f"the last deal of {path} has only a count, and no cards")
-    return replay.deal.view(replay.seat)
+    return cast(View, read_record(path).last_view())
 
 
 @public
@@ -191,41 +243,7 @@ def read_deals(path: FilePath) -> list[Deal]:
         >>> [deal.phase for deal in piquet.read_deals("deal.txt")]
         ['exchange']
     """
-    return whole_deals(path, read_record(path).deals)
-
-
-def whole_deals(path: FilePath, recorded: Iterable[Recorded]) -> list[Deal]:
-    """The deals of a record, which must give both hands of each."""
-    replays = [each.replay for each in recorded]
-    if any(replay is None or replay.seat is not None for replay in replays):
-        raise InputError(f"{path} does not give both hands of every deal")
-    for replay in filter(None, replays):
-        for seat, number in replay.guessed.items():
-            doubt = (
-                f"{SEATS[seat]}'s draws are not given, so {' '.join(replay.deal.view(seat).drawn)} "
-                f"is taken for them. If you remember, add '{HANDS[seat]} draws:' and the cards"
-            )
-            notice(path, number, doubt)
-    return [replay.deal for replay in replays if replay]
-
-
-def _lines(deal: Deal) -> Iterable[str]:
-    yield from (f"{seat}: {' '.join(hand)}" for seat, hand in zip(HANDS, deal.dealt, strict=True))
-    if deal.talon:
-        yield f"talon: {' '.join(deal.talon)}"
-        if len(deal.blanche) == 2 or any(deal.blanche):
-            yield f"carte blanche: {HANDS[deal.blanche.index(True)] if any(deal.blanche) else 'no'}"
-        for seat, cards in zip(HANDS, deal.discards, strict=False):
-            yield f"{seat} discards: {discard_text(cards)}"
-    else:
-        yield "exchange: done"
-    if deal.turned_up is not None:
-        yield f"turned up: {'yes' if deal.turned_up else 'no'}"
-    for at, pick in enumerate(deal.picks):
-        yield f"{HANDS[at % 2]} {CLASSES[at // 2]}: {pick_text(pick)}"
-    if deal.played:
-        tricks = [f"{trick.led} {trick.reply}" for trick in tricks_of(deal.played)]
-        yield "play: " + ", ".join([*tricks, *deal.played[2 * len(tricks) :]])
+    return cast("list[Deal]", read_record(path).whole_deals())
 
 
 @public
@@ -248,24 +266,9 @@ def write_deals(path: FilePath, deals: Iterable[Deal]) -> None:
         >>> piquet.read_deals("deal.txt") == [deal]
         True
     """
-    write_text(path, text_of(deals))
-
-
-def text_of(deals: Iterable[Deal]) -> str:
-    """What `write_deals` writes."""
-    deals = items_of(deals, "a record takes a list of one or more Deals")
-    if not deals or not all(isinstance(deal, Deal) for deal in deals):
-        raise InputError("a record takes a list of one or more Deals")
-    lines = ["# Piquet", f"{VERSION}: {FORMAT_VERSION}"]
-    lines += option_lines(deals[0].rules)
-    if len({deal.rules.target for deal in deals}) > 1:
+    listed = checked_deals(deals, Deal, "a record takes a list of one or more Deals")
+    if len({deal.rules.target for deal in listed}) > 1:
         raise InputError("a record holds deals of one form of the game, with one target")
-    if len(deals) > 1 and not all(deal.standing for deal in deals):
+    if len(listed) > 1 and not all(deal.standing for deal in listed):
         raise InputError("a record holds one deal played for points, or deals with a standing")
-    deals_left = deals[0].standing.deals_left if deals[0].standing else None
-    first = DEALS + 1 - deals_left if deals_left else 1
-    for number, deal in enumerate(deals, first):
-        if deal.standing:
-            lines += ["", f"deal {number}", "score: {}-{}".format(*deal.standing)]
-        lines += _lines(deal)
-    return "\n".join(lines) + "\n"
+    write_text(path, text_of(listed))

@@ -1,83 +1,103 @@
 """Replay one deal of a record through the rules.
 
-A record with one hand is that seat's knowledge. It is replayed as a `Deal` too, with blanks for the
-unseen cards and stand-ins for the picks that were only heard. The seat's view of it is exact.
+A record with one hand is that seat's knowledge. It is replayed as a deal too, with the other hands
+empty and stand-ins for the picks that were only heard. That seat's view of it is exact.
 """
 
-import itertools
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import functools
+from collections.abc import Container, Iterator
 from dataclasses import replace
+from typing import Any
 
-from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import FilePath
-from cardsolve._core.notation import at_line, notice
-from cardsolve.piquet._records.declaring import Declaring
-from cardsolve.piquet._records.final_hands import FinalHands
-from cardsolve.piquet._records.lines.counted import check_counted
-from cardsolve.piquet._records.lines.entries import BLANCHE_SHOWN
-from cardsolve.piquet._records.lines.names import (
-    BLANCHE_CARDS,
+from cardsolve._core.notation import notice
+from cardsolve.piquet._records.commentary import counted_aloud
+from cardsolve.piquet._records.declaring import Declared, note_listed
+from cardsolve.piquet._records.entries import (
     CARTE_BLANCHE,
     COUNTED,
-    EXCHANGE_LINES,
-    EXCHANGES,
-    FORGOTTEN,
-    HANDS,
-    PICKS,
+    DISCARDS,
+    DRAWS,
     SEES,
-    STEPS,
+    TAKES,
     TURNED_UP,
-    Entries,
+    Entry,
+    Section,
 )
-from cardsolve.piquet._records.lines.tricks import check_remark, read_play
-from cardsolve.piquet._records.unseen import check_opposing
-from cardsolve.piquet._rules.cards import (
-    ELDER,
-    HAND_SIZE,
-    PACK,
-    SEATS,
-    TALON_SIZE,
-    UNKNOWN,
-    YOUNGER,
-    Cards,
-    check_apart,
-    check_in_turn,
-    read_cards,
-    read_hand,
-    without,
-)
-from cardsolve.piquet._rules.deal import Deal
-from cardsolve.piquet._rules.declarations import CLASSES, NOTHING
-from cardsolve.piquet._rules.rules import (
-    ANNOUNCE,
+from cardsolve.piquet._records.exchange import EXCHANGE_LINES, RecordedExchange
+from cardsolve.piquet._records.hands import doubt_unmentioned_blanche, read_blanches, read_hands
+from cardsolve.piquet._records.remarks import check_counted, check_remark, read_play
+from cardsolve.piquet._records.unseen import Unseen
+from cardsolve.piquet._rules.actions import is_blanche
+from cardsolve.piquet._rules.counts import BaseCount, count
+from cardsolve.piquet._rules.deals import AnyDeal, steps_of
+from cardsolve.piquet._rules.declarations import CLASSES
+from cardsolve.piquet._rules.forms import (
     BLANCHE,
-    ELDERS_SHARE,
+    ELDER,
     EXCHANGE,
-    LEAVE,
-    OVER,
-    PASS,
     PLAY,
     TALON,
-    TURN_UP,
-    Rules,
-    Standing,
-    check_blanche,
-    check_discard_size,
-    discard_sizes,
-    is_blanche,
-    read_discard,
+    YOUNGER,
+    BaseRules,
+    Form,
+    Turn,
 )
-from cardsolve.piquet._rules.spelling import cards_spelt, standard_cards
+from cardsolve.piquet._rules.several import classes_of
+from cardsolve.piquet._rules.spelling import cards_spelt
 
-_NO = ("no", "none", "nobody", "")
+_PHASES = {CARTE_BLANCHE: BLANCHE, TURNED_UP: TALON} | {kind: kind for kind in CLASSES}
+_PHASES |= dict.fromkeys([DISCARDS, TAKES, DRAWS, SEES], EXCHANGE)
 
 
-def _may_be_a_discard(text: str) -> bool:
-    passing = text.lower() in (NOTHING, "none", PASS) or standard_cards(text) == []
-    return passing or bool(cards_spelt(text))
+def _turn_told(form: Form, entry: Entry) -> Turn | None:
+    """The turn that an entry tells of, unless it is of the play or of none."""
+    if entry.name == EXCHANGE and entry.text:
+        return Turn(EXCHANGE, form.exchangers[0])
+    if entry.name not in _PHASES:
+        return None
+    if entry.seat is not None:
+        return Turn(_PHASES[entry.name], entry.seat)
+    # A bare "carte blanche: no" speaks for all who are asked before any call.
+    return Turn(_PHASES[entry.name], ELDER if form.counts_late else form.dealer)
+
+
+class _Extent:
+    """How far a deal's entries go through the turns of its form's `opening`.
+
+    Any earlier turn that has no entry has been taken in the usual way.
+
+    Attributes:
+        turns: How many of those turns have been taken.
+        early: The first entry for a turn that must wait for a card of Voleur's first trick.
+        is_in_first_trick: Whether the record stops where a card of that trick is due, or after one.
+    """
+
+    def __init__(self, section: Section) -> None:
+        opening, places, cards = section.form.opening, [], 0
+        plays = [at for at, turn in enumerate(opening) if turn.phase == PLAY]
+        due = [*plays, len(opening)]  # The place of each card, as far as the opening goes.
+        for entry in section.entries:
+            if turn := _turn_told(section.form, entry):
+                places.append((opening.index(turn), entry))
+            elif entry.name == PLAY and not plays:
+                places.append((len(opening), entry))
+            elif entry.name == PLAY:
+                with section.at(entry):
+                    cards += sum(isinstance(step, str) for step in read_play(entry.text))
+                # With no card, it says only that Elder is to lead.
+                places.append((due[min(cards, len(due)) - 1] if cards else due[0] - 1, entry))
+        self._places = sorted(places, key=lambda place: (place[0], place[1].name == PLAY))
+
+        told, next_card = max((at + 1 for at, _ in places), default=0), due[min(cards, len(plays))]
+        is_unfinished = cards < len(plays)
+        self.turns = min(told, next_card)
+        self.early = self.entry_from(next_card) if is_unfinished else None
+        self.is_in_first_trick = is_unfinished and told >= plays[0]
+
+    def entry_from(self, place: int) -> Entry | None:
+        """The first entry for a turn. If it has none, the next entry of the deal."""
+        return next((entry for at, entry in self._places if at >= place), None)
 
 
 class Replay:
@@ -85,252 +105,264 @@ class Replay:
 
     Attributes:
         deal: The deal. Only the view of `seat` is true, unless that is None.
-        seat: The seat whose knowledge it is, or None if both hands are given.
-        guessed: The seats whose hand is given after the exchange without its draws, so that the
-            hand as dealt is a stand-in. Each has the number of its line of discards.
+        seat: The seat whose knowledge it is, or None if every hand is given.
+        counts_ahead: Whether `count` has the declarations of seats that are still to play to
+            Voleur's first trick. It takes every hand to tell them.
     """
 
-    def __init__(
-        self, path: FilePath, entries: Entries, rules: Rules, standing: Standing | None
-    ) -> None:
-        as_dealt = FinalHands(path, entries)
-        entries, self.guessed = as_dealt.entries, as_dealt.guessed
-        self._path, self._entries = path, entries
-        given = [at for at, step in enumerate(STEPS) if entries.keys() & {*step}]
-        self._last = max(given, default=-1)
-        dealt = self._hands()
-        self.seat = None if all(dealt) else int(not dealt[ELDER])
-        self.deal = Deal(self._with_blanche_shown(dealt, rules), (), rules, standing)
-        self._declaring = Declaring(path, entries, self.seat)
-        if (given or EXCHANGE in entries) and not entries.keys() & EXCHANGE_LINES:
-            self.deal = replace(self.deal, blanche=(False, False), discards=((), ()))
-        else:
-            self.deal = replace(self.deal, talon=self._talon())
-        self._too_late: int | None = None  # The first line that goes on after a game is won.
-        while self.deal.phase not in (PLAY, OVER) and self._step():
-            pass
-        if self.deal.over:
-            self._note_what_is_left()
-        elif PLAY in entries:
-            self._play()
-        for line in entries.get(COUNTED, []):
-            with at_line(path, line.number):
-                check_counted(line.text, self.deal.count)
-        doubts = self._unsaid_blanche(), self._lone_points(), self._unseen_cards()
-        for name, doubt in itertools.chain(*doubts, self._declaring.doubts(self.deal)):
-            notice(path, entries[name][0].number, doubt)
-        if self._too_late and self.deal.winner is not None:
-            doubt = f"{SEATS[self.deal.winner]} has counted out, so the rest of the deal is skipped"
-            notice(path, self._too_late, doubt)
+    def __init__(self, section: Section, rules: BaseRules, standing: tuple[Any, ...] | None) -> None:
+        self._section, self._form = section, section.form
+        self._exchange = RecordedExchange(section, read_hands(section))
+        hands = self._exchange.hands
+        self.seat = None if all(hands) else next(seat for seat, hand in enumerate(hands) if hand)
+        self._blanches = read_blanches(section, hands)
+        dealt = tuple(self._blanches.get(seat, hand) for seat, hand in enumerate(hands))
+        talon = self._exchange.talon(dealt, self.seat)
+        self._extent = _Extent(section)
+        self.deal = classes_of(self._form).deal._of(self._form, dealt, talon, rules, standing)
+        if self._starts_after_the_exchange():
+            self.deal = self.deal._without_exchange()
+        self.counts_ahead = self.seat is None and self._extent.is_in_first_trick
+        self._classes: dict[str, Declared] = {}
+        self._replay()
+        self._check_counted()
+        self._tell_doubts()
 
-    def _note_what_is_left(self) -> None:
-        """Au cent, the players may not see at once that a call has won the game."""
-        taken = 4 + len(self.deal.picks) if self.deal.picks else 1
-        names = self._entries.keys() & {*itertools.chain(*STEPS[taken:])}
-        self._too_late = min((self._entries[name][0].number for name in names), default=None)
+    def _starts_after_the_exchange(self) -> bool:
+        """Elder must discard, so a two-hand deal that tells of no exchange leaves it out."""
+        section = self._section
+        if self._form.seats > 2 or section.named(CARTE_BLANCHE, *EXCHANGE_LINES):
+            return False
+        return bool(self._extent.turns or section.find(EXCHANGE))
 
-    # These three give lines that are read in a way that their author may not expect, and why.
+    def _is_known(self, seat: int) -> bool:
+        return self.seat in (None, seat)
 
-    def _unsaid_blanche(self) -> Iterator[tuple[str, str]]:
-        if self.deal.talon and CARTE_BLANCHE not in self._entries:
-            for seat in range(len(self.deal.blanche)):
-                if self.deal.dealt[seat] and is_blanche(self.deal.dealt[seat]):
-                    line = f"{CARTE_BLANCHE}: {HANDS[seat]}"
-                    doubt = (
-                        f"{SEATS[seat]} holds carte blanche, which the record does not mention, "
-                        f"so it is not counted. If he announced it, add the line {line!r}"
-                    )
-                    yield HANDS[seat], doubt
+    @property
+    def _all_have_declared(self) -> bool:
+        return self.deal.over or self.deal._steps >= len(self._form.opening)
 
-    def _lone_points(self) -> Iterator[tuple[str, str]]:
-        for seat, pick in enumerate(self.deal.picks[:2]):
-            cards = sum(pick, ())
-            listed = seat not in self._declaring.heard and len(cards) == 1
-            if listed and (rank := cards[0][0]) in "78":
-                only_heard = seat == ELDER and self.seat == YOUNGER
-                how = f"write {rank} alone, or list them" if only_heard else "list them"
-                doubt = f"{cards[0]} is read as that one card, a point of 1"
-                yield PICKS[seat], f"{doubt}. For a point of {rank} cards, {how}"
+    @functools.cached_property
+    def _unseen(self) -> Unseen | None:
+        """What is known of the other hands. It is first asked for after the exchange."""
+        if self.seat is None:
+            return None
+        unseen = Unseen(self.deal, self.seat)
+        for other, cards in self._blanches.items():
+            if other != self.seat:
+                with self._section.at(self._section.find(CARTE_BLANCHE, other)):
+                    unseen.announce(other, cards)
+        if self._form.seats > 2:
+            note_listed(self._section, unseen, self.seat)
+        return unseen
 
-    def _unseen_cards(self) -> Iterator[tuple[str, str]]:
-        if self.seat is not None:
-            discards, _, draws = EXCHANGES[1 - self.seat]
-            doubt = f"only {SEATS[self.seat]}'s hand is given, so cards that he has not seen"
-            for name in discards, draws, "talon", *[SEES] * (self.seat == YOUNGER):
-                if name in self._entries and cards_spelt(self._entries[name][0].text):
-                    yield name, f"{doubt} are left out of what he knows"
+    # Taking the turns.
 
-    def _number(self, name: str) -> int:
-        """A line's number. If it is absent, that of the next line of the deal."""
-        step = next((at for at, names in enumerate(STEPS) if name in names), 0)
-        later = itertools.chain([name], *STEPS[step:], self._entries)
-        return next(self._entries[each][0].number for each in later if each in self._entries)
-
-    @contextmanager
-    def _at(self, name: str) -> Iterator[str]:
-        """A line's value, which is empty if it is absent. Errors name the line."""
-        with at_line(self._path, self._number(name)):
-            yield self._entries[name][0].text if name in self._entries else ""
-
-    def _hands(self) -> tuple[Cards, Cards]:
-        hands: list[Cards] = [(), ()]
-        for seat, name in enumerate(HANDS):
-            if name in self._entries:
-                with self._at(name) as text:
-                    hands[seat] = read_hand(text, f"hand of {SEATS[seat]}")
-                    check_apart(hands[seat], hands[ELDER] * seat, "in Elder's hand")
-        if not any(hands):
-            with self._at("elder"):
-                raise InputError("the deal needs a hand, as in 'elder: AS KS ...'")
-        return hands[ELDER], hands[YOUNGER]
-
-    def _with_blanche_shown(self, dealt: tuple[Cards, Cards], rules: Rules) -> tuple[Cards, Cards]:
-        """The hands as dealt, with the opponent's if he has shown it."""
-        with self._at(CARTE_BLANCHE) as name:
-            if name.lower() not in HANDS:
-                return dealt
-            seat, lines = HANDS.index(name.lower()), self._entries.get(BLANCHE_CARDS)
-            if not lines:
-                if rules.blanche_shown and not dealt[seat]:
-                    example = f"{CARTE_BLANCHE}: {HANDS[seat]} AS TS ..."
-                    raise InputError(f"it is shown, so give its cards too, as in {example!r}")
-                return dealt
-            if not rules.blanche_shown:
-                raise InputError(f"it is shown only with the line '{BLANCHE_SHOWN}: yes'")
-            cards = read_hand(lines[0].text, "carte blanche")
-            check_blanche(cards, SEATS[seat])
-            check_apart(cards, dealt[1 - seat], f"in {SEATS[1 - seat]}'s hand")
-            if dealt[seat] not in ((), cards):
-                raise InputError(f"these are not the cards that {SEATS[seat]} was dealt")
-        return (cards, dealt[YOUNGER]) if seat == ELDER else (dealt[ELDER], cards)
-
-    def _took(self, seat: int, elder_took: int) -> int | None:
-        """How many cards a seat took, if the record says."""
-        discards, takes, _ = EXCHANGES[seat]
-        sizes, took = discard_sizes(seat, elder_took, self.deal.rules), None
-        for name in (each for each in (discards, takes) if each in self._entries):
-            with self._at(name) as text:
-                if re.fullmatch("[0-9]{1,2}", text):
-                    count = int(text)
-                    check_discard_size(seat, count, sizes)
-                elif name == takes and not _may_be_a_discard(text):
-                    raise InputError(f"{name!r} is a number, as in 3 or three, not {quoted(text)}")
-                else:
-                    hand = self.deal.dealt[seat] or without(PACK, *self.deal.dealt)
-                    count = len(read_discard(text, seat, hand, sizes))
-                if took not in (None, count):
-                    raise InputError(f"{SEATS[seat]} takes as many cards as he discards, {took}")
-                took = count
-        return took
-
-    def _talon(self) -> Cards:
-        """The talon from the top, as far as it is known."""
-        first = self._took(ELDER, 0)
-        second = None if first is None else self._took(YOUNGER, first)
-        spans = {"talon": (0, TALON_SIZE)}
-        if first is not None:
-            spans |= {"elder draws": (0, first), SEES: (first, ELDERS_SHARE)}
-            if second is not None:
-                end = first + second
-                spans |= {"younger draws": (first, end), TURNED_UP: (end, TALON_SIZE)}
-        if SEES in self._entries and self._entries[SEES][0].text.lower() in FORGOTTEN:
-            spans.pop(SEES, None)
-        talon = [UNKNOWN] * TALON_SIZE
-        for name, (start, end) in spans.items():
-            with self._at(name) as text:
-                wordy = name == TURNED_UP and text.lower() in (*_NO, "yes")
-                if name in self._entries and not wordy:
-                    self._place(talon, name, text, start, end)
-        # A seat's record must give all that the seat has seen. A whole one needs only the draws.
-        for name, (start, end) in spans.items():
-            with self._at(name) as text:
-                needed = name.endswith("draws")
-                if self.seat is not None:
-                    needed = name.startswith(HANDS[self.seat]) or text.lower() == "yes"
-                if needed and UNKNOWN in talon[start:end]:
-                    otherwise = ", or '?' if they are forgotten" * (name == SEES)
-                    raise InputError(
-                        f"give the {end - start} cards of '{name}:', from the top{otherwise}"
-                    )
-        spare = iter(without(PACK, *self.deal.dealt, talon))
-        return tuple(
-            next(spare) if card == UNKNOWN and self.seat is None else card for card in talon
-        )
-
-    def _place(self, talon: list[str], name: str, text: str, start: int, end: int) -> None:
-        cards = () if text.lower() in (NOTHING, *_NO) else read_cards(text, f"line {name!r}")
-        # Both players know Younger's first draws, if they are cards that Elder left.
-        if cards and (name in (TALON, SEES) or (name == "younger draws" and start < ELDERS_SHARE)):
-            check_in_turn(text, f"line {name!r}")
-        if len(cards) != end - start:
-            raise InputError(f"{name!r} has {len(cards)} cards, and must have {end - start}")
-        for seat, hand in enumerate(self.deal.dealt):
-            check_apart(cards, hand, f"in {SEATS[seat]}'s hand")
-        for at, card in enumerate(cards, start):
-            if talon[at] not in (UNKNOWN, card):
-                raise InputError(f"{card} is drawn where the talon has {talon[at]}, from the top")
-            check_apart([card], talon[:at] + talon[at + 1 :], "in the talon")
-            talon[at] = card
-
-    def _step(self) -> bool:
-        """Take the next step before the play, if the record has it or has gone past it."""
-        deal = self.deal
-        seat, own = deal.seat, self.seat in (None, deal.seat)
-        place = {BLANCHE: 0, EXCHANGE: 1 + seat, TALON: 3}.get(deal.phase, 4 + len(deal.picks))
-        name = STEPS[place][0]
-        if place > self._last:  # Only what goes without saying is taken further.
-            silent = deal.phase == BLANCHE and not (own and is_blanche(deal.dealt[seat]))
-            uncalled = deal.phase in CLASSES and seat == YOUNGER and not deal.picks[-1]
-            if not silent and (own or not (deal.phase == TALON or uncalled)):
-                return False
-        if deal.phase in CLASSES:
-            self.deal = self._declaring.after(deal, self._number(name))
-            self._declaring.check_pips(self.deal)
-            return True
-        with self._at(name) as text:
-            if deal.phase == BLANCHE:
-                if text.lower() not in (*HANDS, *_NO):
-                    raise InputError(f"carte blanche is elder, younger or no, not {text!r}")
-                said = text.lower() == HANDS[seat]
-                guess = replace(deal, blanche=(*deal.blanche, said))
-                self.deal = deal.after(ANNOUNCE if said else PASS) if own else guess
-            elif deal.phase == EXCHANGE:
-                took = self._took(seat, len((*deal.discards, ())[0]))
-                if took is None or (own and took and not text.strip("0123456789")):
-                    wanted = f"'{name}:' and the cards" if own else f"'{HANDS[seat]} takes:'"
-                    raise InputError(f"{SEATS[seat]}'s exchange is missing; give {wanted}")
-                guess = replace(deal, discards=(*deal.discards, (UNKNOWN,) * took))
-                self.deal = deal.after(text) if own else guess
+    def _replay(self) -> None:
+        cards = self._cards()
+        self._check_not_early()
+        while self.deal._steps < self._extent.turns and not self.deal.over:
+            if self.deal.phase == PLAY:
+                self._play(*next(cards))
             else:
-                self.deal = deal.after(LEAVE if text.lower() in _NO else TURN_UP)
-        return True
-
-    def check_shown(self) -> None:
-        """Refuse a stand-in for cards that score or tie."""
-        self._declaring.check_shown(self.deal)
-
-    def _play(self) -> None:
-        for line in self._entries[PLAY]:
-            with at_line(self._path, line.number):
-                steps = read_play(line.text)
-            if steps or self.seat == YOUNGER:
-                self.check_shown()
-            with at_line(self._path, line.number):
-                for step in steps:
-                    if self._too_late or (isinstance(step, str) and self._is_cut_short()):
-                        self._too_late = self._too_late or line.number
-                    elif isinstance(step, str):
-                        self._play_card(step)
-                    else:
-                        check_remark(step, self.deal.played)
-
-    def _is_cut_short(self) -> bool:
-        return self.deal.winner is not None and len(self.deal.played) < 2 * HAND_SIZE
-
-    def _play_card(self, card: str) -> None:
-        deal = self.deal
-        if self.seat in (None, deal.seat) or deal.over:
-            self.deal = deal.after(card)
+                self.deal = self.deal._then(self._move())
+        if self._form.seats == 2:  # The others are written with a line for the last turn, if forced.
+            self.deal = self.at_a_decision()
+        if self._has_seen_combinations():
+            self._show()
+        if self.deal.over:
+            self._note_counted_out(self._extent.entry_from(self.deal._steps))
         else:
-            check_opposing(card, deal.view(self.seat))
-            self.deal = replace(deal, played=(*deal.played, card))
+            self._play_on(cards)
+
+    def _check_not_early(self) -> None:
+        """In Voleur a seat speaks only after the cards of those before him."""
+        if (early := self._extent.early) is None:
+            return
+        name = self._form.seat_names[self._form.opening[self._extent.turns].seat]
+        complaint = f"this is said after {name}'s card to the first trick, which is not given"
+        if self.seat is not None:
+            with self._section.at(early):
+                raise InputError(f"{complaint}; add it after 'play:'")
+        self._section.doubt(early, f"{complaint}, so it changes nothing but the count")
+
+    def _move(self) -> object:
+        """The next move, which is not a card."""
+        phase, seat = self.deal.phase, self.deal.seat
+        if phase == BLANCHE:
+            return seat in self._blanches
+        if phase == EXCHANGE:
+            return self._exchange.discards_of(seat, self._extent.entry_from(self.deal._steps))
+        if phase == TALON:
+            return self._exchange.is_turned_up()
+        return self._declared(phase).picks[seat]
+
+    def _declared(self, kind: str) -> Declared:
+        """One class. It is read when its turn comes, since the deal may be over before that."""
+        if kind not in self._classes:
+            turns = self._form.opening[: None if self.counts_ahead else self._extent.turns]
+            held = replace(self.deal, played=())
+            speakers = [
+                (self._extent.entry_from(step), held.hand(seat) if self._is_known(seat) else None)
+                for step, (phase, seat) in enumerate(turns)
+                if phase == kind
+            ]
+            self._classes[kind] = Declared(self._section, kind, speakers, self._unseen)
+        return self._classes[kind]
+
+    def _has_seen_combinations(self) -> bool:
+        """Whether the record must name the cards that score, even if no card is played.
+
+        Between two, they are shown on the way to the first lead, and Younger's only after it.
+        """
+        if self._form.seats > 2:
+            return self._all_have_declared
+        return self.seat == YOUNGER and bool(self._section.named(PLAY)) and not self.deal.over
+
+    def _show(self) -> None:
+        for declared in self._classes.values():
+            declared.show()
+
+    def _cards(self) -> Iterator[tuple[Entry, str]]:
+        """Each card of the play. The remarks before it are checked when it is asked for."""
+        for entry in self._section.named(PLAY):
+            with self._section.at(entry):
+                steps = read_play(entry.text)
+            for step in steps:
+                if isinstance(step, str):
+                    yield entry, step
+                else:
+                    with self._section.at(entry):
+                        check_remark(self._form, step, self.deal.played)
+
+    def _play(self, entry: Entry, card: str) -> None:
+        deal, unseen = self.deal, self._unseen
+        with self._section.at(entry):
+            if unseen is None or deal.seat == self.seat or deal.over:
+                self.deal = deal.after(card)
+            else:
+                unseen.play(card, deal.played)
+                self.deal = deal._then(card)
+
+    def _play_on(self, cards: Iterator[tuple[Entry, str]]) -> None:
+        for entry, card in cards:
+            if not self.deal.played:
+                self._show()
+            if self.deal.over and len(self.deal.played) < self._form.cards_in_play:
+                self._note_counted_out(entry)
+                return
+            self._play(entry, card)
+
+    def _note_counted_out(self, entry: Entry | None) -> None:
+        """The players may not see at once that the game is won."""
+        assert self.deal.winner is not None
+        winner = self._form.side_names[self.deal.winner]
+        self._section.doubt(entry, f"{winner} has counted out, so the rest of the deal is skipped")
+
+    def at_a_decision(self) -> AnyDeal:
+        """The deal, taken on from its last line through turns that nobody would write down."""
+        deal = self.deal
+        while (move := self._unspoken_move(deal)) is not None:
+            deal = deal._then(move)
+        return deal
+
+    def _unspoken_move(self, deal: AnyDeal) -> bool | tuple[()] | None:
+        """Not to announce, not to turn up or to declare nothing, where that goes without saying."""
+        form, seat, is_known = self._form, deal.seat, self._is_known(deal.seat)
+        if deal.phase == BLANCHE:
+            return None if is_known and is_blanche(deal.dealt[seat]) else False
+        if deal.phase == TALON:
+            return None if is_known else False
+        if deal.phase not in CLASSES:
+            return None
+        if form.seats == 2:  # Younger has no call to answer.
+            called = deal._picks_by_class[CLASSES.index(deal.phase)]
+            return () if called == ((),) and not is_known else None
+        # When Normand's dealer has spoken, the others may have cards to show.
+        may_end_the_calls = not form.counts_late and self.seat == form.dealer
+        return () if is_known and len(deal.actions()) == 1 and not may_end_the_calls else None
+
+    # After the last turn.
+
+    def _check_counted(self) -> None:
+        counted = self._count()
+        for entry in self._section.named(COUNTED):
+            with self._section.at(entry):
+                check_counted(self._form, entry.seat or ELDER, entry.text, counted)
+
+    def _tell_doubts(self) -> None:
+        section = self._section
+        asked = 0 if self.deal._lacks_exchange else len(self.deal.blanche)
+        for seat, hand in enumerate(self._exchange.hands[: None if self.counts_ahead else asked]):
+            doubt_unmentioned_blanche(section, seat, hand)
+        for declared in self._classes.values():
+            declared.doubt_points()
+            if self._all_have_declared:
+                declared.doubt_lone_calls()
+        for entry in section.named(TALON, DISCARDS, DRAWS, SEES):
+            if self.seat not in (None, entry.seat) and cards_spelt(entry.text):
+                section.doubt(
+                    entry,
+                    f"only {self._form.seat_names[self.seat]}'s hand is given, so cards that he "
+                    "has not seen are left out of what he knows",
+                )
+        section.tell_doubts()
+
+    @property
+    def _waits_to_count(self) -> bool:
+        """Among more than two, one seat cannot tell what a call counts until it is shown."""
+        return self.seat is not None and self._form.seats > 2
+
+    def _count(self) -> BaseCount:
+        deal, form = self.deal, self._form
+        if self.counts_ahead:
+            blanche = [seat in self._blanches for seat in range(form.seats)]
+            picks = [self._declared(kind).picks for kind in CLASSES]
+            return deal._COUNT._of(form, *count(form, blanche, picks, deal.played, deal.standing))
+        return counted_aloud(deal.view(self.seat)) if self._waits_to_count else deal.count
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        """Each side's points so far. A stand-in counts the least that it could."""
+        return self._count().totals
+
+    @property
+    def count(self) -> BaseCount:
+        """The points so far, item by item. No stand-in will do for a combination that counts."""
+        if not self._waits_to_count:
+            self._show()
+        return self._count()
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether `count` leaves out combinations that have been called."""
+        is_counted = self._all_have_declared or self.counts_ahead
+        is_late = self._form.counts_late or self._waits_to_count
+        return is_late and any(self.deal._picks_by_class) and not is_counted
+
+    def tell_of_stand_ins(self) -> None:
+        """Give a notice for each seat whose draws were chosen for it."""
+        for seat, entry in self._exchange.guessed.items():
+            if entry:
+                doubt = (
+                    f"{self._form.seat_names[seat]}'s draws are not given, so "
+                    f"{' '.join(self.deal.view(seat).drawn)} is taken for them. If you remember, "
+                    f"add '{self._section.label(DRAWS, seat)}:' and the cards"
+                )
+                notice(self._section.path, entry.number, doubt)
+
+    def decisions(self, seats: Container[int]) -> Iterator[tuple[AnyDeal, str]]:
+        """Each turn at which one of some seats had a choice, if the record gives its hand then."""
+        guessed = self._exchange.guessed
+        for deal, action in steps_of(self.deal):
+            if deal.seat not in seats or not self._is_known(deal.seat):
+                continue
+            if deal.seat not in guessed or deal.phase not in (BLANCHE, EXCHANGE):
+                if len(deal.actions()) > 1:
+                    yield deal, action
+            elif deal.phase == EXCHANGE and (entry := guessed[deal.seat]):
+                doubt = (
+                    "this discard is not judged, as the hand before it is not known; add "
+                    f"'{self._section.label(DRAWS, deal.seat)}:' for that"
+                )
+                notice(self._section.path, entry.number, doubt)

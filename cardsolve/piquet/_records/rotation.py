@@ -1,4 +1,7 @@
-"""The record of a chouette or of Piquet à écrire: the players, and a line for each result."""
+"""The record of a chouette or of Piquet à écrire, in which three or more take turns at one table.
+
+It has the players, and a line for each result.
+"""
 
 import re
 
@@ -7,10 +10,9 @@ from cardsolve._core.errors import InputError, suggestion
 from cardsolve._core.files import FilePath
 from cardsolve._core.notation import at_line, without_title
 from cardsolve._core.public import public
-from cardsolve.piquet._records.forms import RUBICON, check_form, split_form
-from cardsolve.piquet._records.lines.sections import check_version
-from cardsolve.piquet._records.lines.sheet_grid import lines_with_sheet
-from cardsolve.piquet._records.lines.sheet_lines import PLAYERS, RULED, bare, names_in, row_in
+from cardsolve.piquet._records.header import RUBICON, check_game, check_version, split_game
+from cardsolve.piquet._records.score_sheets import PLAYERS, RULED, bare, names_in, row_in
+from cardsolve.piquet._records.sheet_grids import lines_without_grid
 from cardsolve.piquet._rules.rotation import A_ECRIRE, CHOUETTE, Sheet
 
 _MOST_LINES = 1000
@@ -33,7 +35,7 @@ def _in_turn(sheet: Sheet, names: tuple[str, ...], points: tuple[int, int]) -> t
     return points if first == sheet.next_players[0] else (points[1], points[0])
 
 
-def _with_stand_ins(sheet: Sheet, text: str) -> tuple[str, dict[str, str]]:
+def _with_plain_names(sheet: Sheet, text: str) -> tuple[str, dict[str, str]]:
     """A line with a plain word for each name such as "P1" or "Ann B.", and what each stands for."""
     meant = {}
     for place, name in enumerate(sorted(sheet.players, key=len, reverse=True), 1):
@@ -44,7 +46,7 @@ def _with_stand_ins(sheet: Sheet, text: str) -> tuple[str, dict[str, str]]:
 
 
 def _entered(sheet: Sheet, number: int, text: str) -> Sheet:
-    plainly, meant = _with_stand_ins(sheet, text)
+    plainly, meant = _with_plain_names(sheet, text)
     row = row_in(number, _PARTIE.sub("deal", plainly), is_long=True)
     if not row or row.is_totals:
         raise InputError(
@@ -79,8 +81,8 @@ def read_sheet(path: FilePath) -> Sheet:
         >>> piquet.read_sheet("sheet.txt").balances
         {'Ann': 114, 'Bob': -57, 'Cy': -57}
     """
-    form, lines = split_form(path, lines_with_sheet(path), may_be_a_title=True)
-    check_form(path, form := form or RUBICON, (CHOUETTE, A_ECRIRE))
+    form, lines = split_game(path, lines_without_grid(path), may_be_a_title=True)
+    check_game(path, form := form or RUBICON, (CHOUETTE, A_ECRIRE))
     if len(lines) > _MOST_LINES:
         raise InputError(f"{path} has over {_MOST_LINES:,} lines, far more than a sheet needs")
 

@@ -1,6 +1,7 @@
 """A score sheet that is laid out as a grid, where a figure's column says what it is.
 
-Its rows are rewritten as somebody would type them: with the deal first, no blank and no remark.
+Such a sheet comes from a spreadsheet. Its rows are rewritten as somebody would type them, with the
+deal first, no blank and no remark, and `score_sheets` then reads those.
 """
 
 import itertools
@@ -14,11 +15,11 @@ from cardsolve._core.notation import DASH, at_line, lines_of, plain, record_text
 from cardsolve._formats import grid
 from cardsolve._formats.grid import Row
 from cardsolve._formats.numerals import is_number, number_in
-from cardsolve.piquet._records.lines.sheet_lines import (
+from cardsolve.piquet._records.entries import NumberedLines
+from cardsolve.piquet._records.score_sheets import (
     MOST_LINES_ABOVE,
     OVER_DEALS,
     PLAYERS,
-    Lines,
     bare,
     is_note,
     names_in,
@@ -43,7 +44,7 @@ def _numbers_the_deals(heading: Row) -> bool:
 
 
 def _without_comment(row: Row, separator: str) -> Row:
-    """A number sign starts none if it heads the deals, or is in a cell among a deal's figures."""
+    """A row up to any comment. A # starts none if it heads the deals, or is among the figures."""
     at = next((at for at, cell in enumerate(row.cells) if "#" in cell), None)
     if at is None or (separator != " " and _numbers_the_deals(row)):
         return row
@@ -102,7 +103,7 @@ class _Grid:
         self._deal, self._players = _columns(self._heading, self._body, named)
 
     def is_a_sheet(self) -> bool:
-        """Whether it has two players' columns. Spaces part names too, so they must prove more."""
+        """Whether it has two players' columns. If only spaces part them, the deals' is needed."""
         if not any(is_number(row.cell(at)) for row in self._body for at in self._players):
             return False
         if self._is_spaced:
@@ -184,7 +185,7 @@ def _grid_in(path: FilePath, lines: list[str]) -> _Grid | None:
     return None
 
 
-def lines_with_sheet(path: FilePath) -> Lines:
+def lines_without_grid(path: FilePath) -> NumberedLines:
     """The lines of a record, with any grid at its top rewritten as a sheet is typed."""
     lines = plain(record_text(path), "record", "").splitlines()
     if found := _grid_in(path, lines):

@@ -1,1 +1,0 @@
-"""The text of a record, as people write it, turned into lines with standard names."""
