@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from cardsolve._core.display import Prose
 from cardsolve.piquet._records.position import (
     by_suit,
     game_won,
@@ -18,7 +19,6 @@ from cardsolve.piquet._records.position import (
     task_of,
     tricks_by_side,
 )
-from cardsolve._core.display import Prose
 from cardsolve.piquet._rules.counts import BaseCount, CountedOut, Item, count
 from cardsolve.piquet._rules.deals import AnyDeal, steps_of
 from cardsolve.piquet._rules.declarations import CLASSES, GOOD, POINT, call_name
@@ -92,7 +92,9 @@ class Commentary(ABC):
         """A call or an answer, after any pips that it makes an earlier seat tell."""
         kind, place, seat = was.phase, CLASSES.index(was.phase), was.turn
         *earlier, (size, height, answer) = now._calls_by_class[place]
-        for other, (call, before) in enumerate(zip(earlier, was._calls_by_class[place], strict=True)):
+        for other, (call, before) in enumerate(
+            zip(earlier, was._calls_by_class[place], strict=True)
+        ):
             if call != before:
                 yield f"The lengths tie. {self._does(other, 'say')} making {call.height}."
         called, says = call_name(kind, size, height), f"{self._does(seat, 'say')} {answer}"
@@ -207,7 +209,10 @@ class _TwoHandCommentary(Commentary):
             if seat == ELDER or now._calls_by_class[CLASSES.index(was.phase)][seat].answer:
                 yield from self._call(was, now)
         elif was.phase == PLAY and len(was.played) % 2:
-            won, trick = tricks_by_side(self._form, now.played), tricks_of(self._form, now.played)[-1]
+            won, trick = (
+                tricks_by_side(self._form, now.played),
+                tricks_of(self._form, now.played)[-1],
+            )
             yield (
                 f"{self._does(seat, 'play')} {now.played[-1]}. {self._does(trick.winner, 'win')} "
                 f"the trick, and you have {won[self._seat]} to his {won[1 - self._seat]}."

@@ -131,7 +131,9 @@ class Declared:
             with section.at(speaker.entry):
                 self._check_alike(seat)
         # A stand-in must not count a seat out, unless every pick that fits would.
-        self.picks = min(self._contests, key=lambda c: (len(self._vaguely_shown(c)), self._worth(c)))
+        self.picks = min(
+            self._contests, key=lambda c: (len(self._vaguely_shown(c)), self._worth(c))
+        )
 
     def _name(self, seat: int) -> str:
         return self._form.seat_names[seat]

@@ -158,7 +158,10 @@ class RecordedExchange:
 
     def _read_discards(self, seat: int) -> None:
         section, name = self._section, self._form.seat_names[seat]
-        (first, *others), sizes = self._lines_of(seat), discard_sizes(self._form, seat, self._taken())
+        (first, *others), sizes = (
+            self._lines_of(seat),
+            discard_sizes(self._form, seat, self._taken()),
+        )
         with section.at(first):
             cards = self._cards_or_number(first)
             are_listed = first.name == DISCARDS and cards and UNKNOWN not in cards

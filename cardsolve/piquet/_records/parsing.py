@@ -69,7 +69,9 @@ _SCORE_WORD = r"\b(?:scores?|totals?) \s*+ [:=]? \s*"
 _NEXT_TOTAL = rf"(?: \s* (?:{DASH}|to|:) \s* [0-9]+ )"
 _TWO_HAND_SCORE = re.compile(rf"score \s+ [0-9]+ {_NEXT_TOTAL}", _FLAGS)
 _SCORE = re.compile(r"score\ (?=\D*[0-9]) (.+)", _FLAGS)
-_RESULT = re.compile(r"(?:the\ deal\ is\ over:\ )? (?P<totals>.+?) (?P<so_far>\ so\ far)? \.?", _FLAGS)
+_RESULT = re.compile(
+    r"(?:the\ deal\ is\ over:\ )? (?P<totals>.+?) (?P<so_far>\ so\ far)? \.?", _FLAGS
+)
 _TWO_HAND_RESULT = re.compile(r"elder\ [0-9]+ ,? \ younger\ [0-9]+", _FLAGS)
 # Lines that need no colon, as they could not be a title. Each has a name and a value.
 _UNMISTAKABLE = re.compile(

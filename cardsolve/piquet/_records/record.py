@@ -93,7 +93,9 @@ class Record(NamedTuple):
 def game_at(form: Form, rules: BaseRules, standing: Iterable[int], deals: int = 0) -> Game:
     """The game in which the sides have these totals, Elder's first, after so many deals."""
     target = form.under(rules).target
-    name, most = (f"in a game to {target}, a total", target - 1) if target else ("a total", MOST_TOTAL)
+    name, most = (
+        (f"in a game to {target}, a total", target - 1) if target else ("a total", MOST_TOTAL)
+    )
     by_side = [whole_number(name, total, 0, most) for total in standing]
     totals = [by_side[(place - deals) % len(by_side)] for place in range(len(by_side))]
     return classes_of(form).game._of(form, rules, totals, deals)

@@ -110,7 +110,9 @@ class Replay:
             Voleur's first trick. It takes every hand to tell them.
     """
 
-    def __init__(self, section: Section, rules: BaseRules, standing: tuple[Any, ...] | None) -> None:
+    def __init__(
+        self, section: Section, rules: BaseRules, standing: tuple[Any, ...] | None
+    ) -> None:
         self._section, self._form = section, section.form
         self._exchange = RecordedExchange(section, read_hands(section))
         hands = self._exchange.hands
@@ -166,7 +168,9 @@ class Replay:
                 self._play(*next(cards))
             else:
                 self.deal = self.deal._then(self._move())
-        if self._form.seats == 2:  # The others are written with a line for the last turn, if forced.
+        if (
+            self._form.seats == 2
+        ):  # The others are written with a line for the last turn, if forced.
             self.deal = self.at_a_decision()
         if self._has_seen_combinations():
             self._show()

@@ -133,7 +133,9 @@ def _sheet_length(lines: NumberedLines, is_long: bool) -> int:
         if is_row or is_note(bare(text)):
             end, has_rows = at + 1, has_rows or is_row
         elif not is_setting(text) and (
-            has_rows or at > MOST_LINES_ABOVE or looks_like_content(text[:_LONGEST_LINE], in_partie=True)
+            has_rows
+            or at > MOST_LINES_ABOVE
+            or looks_like_content(text[:_LONGEST_LINE], in_partie=True)
         ):
             break
     # "Deal 6: 70-82" is no row if that deal's own lines follow. It has the totals before them.
@@ -335,7 +337,9 @@ class _Sheet:
         return (second, first) if self._first_elder else (first, second)
 
 
-def with_sheet_read(path: FilePath, lines: NumberedLines, au_cent: bool) -> tuple[tuple[str, ...], NumberedLines]:
+def with_sheet_read(
+    path: FilePath, lines: NumberedLines, au_cent: bool
+) -> tuple[tuple[str, ...], NumberedLines]:
     """The players' names if a record has them, and its lines with any sheet in standard form."""
     end = _sheet_length(lines, au_cent)
     top, rest = lines[:end], lines[end:]

@@ -126,7 +126,9 @@ class _SectionReader:
         if subject:
             seat = self._seat(subject) if name == COUNTED else self._player(subject)
         if name in (SAYS, LENGTHS_TIE, *CLASSES):
-            section.entries += [Entry(number, *said) for said in self._dialogue.hear(seat, name, text)]
+            section.entries += [
+                Entry(number, *said) for said in self._dialogue.hear(seat, name, text)
+            ]
             return
         if name == PLAY:
             text = self._with_seats_named(text)

@@ -47,7 +47,9 @@ _VERBS = {
 _VERB = {name: re.compile(rf"(?:{forms})\b \ ?[:=]?", _FLAGS) for name, forms in _VERBS.items()}
 _TIE = r"the\ lengths\ tie"
 _IS = rf"(?P<subject>{SUBJECT}) (?:\ {_TO_BE}|['\u2019]m) \ (?P<seat>{SEAT}) \b"
-_CLAUSE_START = re.compile(rf"{_TIE} | {_IS} | (?<!won\ by\ ) (?<!won\ by\ the\ ) {SUBJECT}", _FLAGS)
+_CLAUSE_START = re.compile(
+    rf"{_TIE} | {_IS} | (?<!won\ by\ ) (?<!won\ by\ the\ ) {SUBJECT}", _FLAGS
+)
 _SPEAKER = re.compile(
     rf"(?P<subject>{SUBJECT}) (?:['\u2019]s)? (?P<hand>\ hand\b)? \ ?(?P<colon>[:=])? \ ?", _FLAGS
 )

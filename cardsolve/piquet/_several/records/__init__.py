@@ -1,1 +1,2 @@
-"""Records of Normand and Voleur, and what a player is told. `lines` reads a record's text."""
+# ruff: noqa
+# fmt: off

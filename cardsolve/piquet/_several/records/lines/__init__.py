@@ -1,1 +1,2 @@
-"""From the text of a record to each deal's entries. Nothing here replays a deal."""
+# ruff: noqa
+# fmt: off
