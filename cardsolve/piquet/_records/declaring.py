@@ -324,8 +324,8 @@ class Declared:
         for seat in self._vaguely_shown(self.picks):
             with self._section.at(self._speakers[seat].entry):
                 raise InputError(
-                    f"this {self._kind} scores or ties, so it is shown; give its cards, which may "
-                    f"be {some_of(self._may_be(seat))}"
+                    f"{self._name(seat)}'s {self._kind} scores or ties, so it is shown; give its "
+                    f"cards, which may be {some_of(self._may_be(seat))}"
                 )
         for seat, pick in enumerate(self._shown(self.picks)):
             entry, _, hand = self._speakers[seat]

@@ -39,7 +39,6 @@ from cardsolve.piquet._records.subjects import (
     AUTHOR,
     SUBJECT,
     are_named_totals,
-    has_a_subject,
 )
 from cardsolve.piquet._rules.declarations import CLASSES
 from cardsolve.piquet._rules.forms import EXCHANGE, PLAY, TALON, TWO_HAND, Form
@@ -167,10 +166,12 @@ def _named(form: Form, name: str, value: str) -> list[Clause]:
 def _is_all_value(form: Form, name: str, value: str) -> bool:
     """Whether all that follows a known name is its value, with no further clause in it."""
     subject, name = _names(form)[name]
+    own, *later_clauses = re.split(SUBJECT, value, maxsplit=1, flags=re.IGNORECASE)
     if name == HOLDS:
-        return not (is_speech(value) or starts_with_a_call(value) or has_a_subject(value))
+        is_miscounted = form.seats < cards_spelt(own) != form.hand_size
+        return is_miscounted or not (later_clauses or is_speech(own) or starts_with_a_call(own))
     # Between two, "younger point: not good, I have six" is all Younger's words.
-    return not subject or form.seats == 2 or not has_a_subject(value)
+    return not subject or form.seats == 2 or not later_clauses
 
 
 def _result(form: Form, text: str) -> Clause | None:
@@ -210,7 +211,7 @@ def _not_understood(form: Form, text: str) -> InputError:
 
 def _clauses(form: Form, text: str) -> list[Clause]:
     """Those of a line, after any heading of a deal."""
-    if not text or _SUBHEADING.fullmatch(text):
+    if is_blank(text) or _SUBHEADING.fullmatch(text):
         return []
     if result := _result(form, text):
         return [result]

@@ -215,7 +215,7 @@ def read_sections(path: FilePath, forms: Sequence[Form], blanche_shown: bool) ->
             if clause.name == DEAL and any(each.name not in (SCORE, IS) for _, each in deals[-1]):
                 deals.append([])
             deals[-1].append((number, clause))
-    if all(clause.name == IS for _, clause in deals[0]):
+    if not deals[0]:
         raise InputError(f"{path} holds no deal; start with a hand, as in 'elder: AS KS ...'")
     form = form.under(settings.rules)
     sections = [_SectionReader(path, form, clauses).section for clauses in deals]

@@ -33,11 +33,6 @@ _BARE_TOTALS = re.compile(rf"{_TOTAL}(?:(?: ?(?:{DASH}|[,:/]|to) ?| ){_TOTAL})*"
 _NAMED_TOTAL = re.compile(rf"({SUBJECT}):? ({_TOTAL})(?:[,;]? (?:and )?|$)", re.IGNORECASE)
 
 
-def has_a_subject(text: str) -> bool:
-    """Whether a seat or a side is named anywhere in some text."""
-    return bool(re.search(SUBJECT, text, re.IGNORECASE))
-
-
 def is_relative(subject: str) -> bool:
     """Whether it takes the author's seat to tell who is meant."""
     return subject.lower() in _RELATIVE
