@@ -1,10 +1,18 @@
 """Write cards, calls and deals in random styles, as players do. Nothing here uses the readers."""
 
+import itertools
 import random
 
 from cardsolve import piquet
+from cardsolve.piquet import several
+from cardsolve.piquet._records.commentary import commentary_for
+from cardsolve.piquet._records.writing import text_of
+from cardsolve.piquet._rules.actions import is_blanche
 from cardsolve.piquet._rules.declarations import CLASSES, combination_name, everything, pick_text
+from cardsolve.piquet._rules.forms import NORMAND, TWO_HAND, VOLEUR
+from cardsolve.piquet._rules.pack import PACK
 
+FORMS = TWO_HAND, NORMAND, VOLEUR
 SEATS = "elder", "younger"
 RANKS = "AKQJT987"
 RANK_WORDS = dict(
@@ -26,6 +34,54 @@ def some_deal(seed, steps=40):
     while len(deal.history) < steps and not deal.over:
         deal = deal.after(player(deal.view()))
     return deal
+
+
+def dealt(form, rng, in_a_game=True):
+    """A deal with any rules. Many have a carte blanche, or are near the end of a game."""
+    size, pack = form.hand_size, rng.sample(PACK, len(PACK))
+    if rng.random() < 0.3:
+        pack.sort(key=lambda card: not is_blanche((card,)))
+        pack[size:] = rng.sample(pack[size:], len(PACK) - size)
+    hands = rng.sample([pack[seat * size :][:size] for seat in range(form.seats)], form.seats)
+    talon, shown = pack[form.seats * size :], rng.random() < 0.5
+    totals = [rng.randrange(60, 100) for _ in form.side_names]
+    standing = rng.choice([None, totals]) if in_a_game else None
+    if form is not TWO_HAND:
+        rules = several.Rules(shown)
+        return several.Deal.of(form.name, hands, talon, rules=rules, standing=standing)
+    target = rng.choice([None, 100]) if standing else None
+    if standing and not target:
+        standing = *totals, rng.randint(1, 6)
+    rules = piquet.Rules(rng.random() < 0.5, shown, target)
+    return piquet.Deal.of(*hands, talon, rules=rules, standing=standing)
+
+
+def states(deal, rng, honest=None):
+    """Every state of a deal that is played at random. Every seat but one may sink."""
+    yield deal
+    while not deal.over:
+        sinks = deal.seat != honest and rng.random() < 0.3
+        is_free = sinks or deal.phase in ("exchange", "talon", "play")
+        deal = deal.after(rng.choice(deal.actions()) if is_free else deal.actions()[0])
+        yield deal
+
+
+def transcript(played, seat):
+    """What a seat is told at the table, under the lines that its record would start with."""
+    first, form = played[0], played[0]._form
+    commentary, header = commentary_for(form, seat), text_of([first]).partition("elder:")[0]
+    lines = [f"You are {form.seat_names[seat]}."]
+    if form.seats == 2:
+        lines = [header, *lines, f"You hold {' '.join(first.dealt[seat])}."]
+    else:
+        heading = "Deal 1. " if first.standing else ""
+        lines = [header.partition("\n\ndeal")[0], heading + lines[0], *commentary.opening(first)]
+    for before, after in itertools.pairwise(played):
+        lines += commentary.news(before, after)
+    # For two, the last lines tell what the seat could not know, and are no part of its record.
+    endings = "You threw", "Nobody drew", "The deal is over: you count"
+    lines = [line for line in lines if not line.startswith(endings) and not line.endswith(" out.")]
+    return "\n".join(lines)
 
 
 def number(rng, value):

@@ -9,14 +9,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import cardsolve
+from cardsolve import piquet
 from cardsolve._core.notation import normalized
+from cardsolve._interop.matrices import read_matrix
+from cardsolve._sitting.setup import stored_setup
 
 LENGTH = 300_000
-SEAT = (Path(__file__).parents[1] / "samples/piquet-seat-v1.txt").read_text()
+SAMPLES = Path(__file__).parents[1] / "samples"
+SEAT = (SAMPLES / "piquet-seat-v1.txt").read_text()
+NORMAND = (SAMPLES / "normand-stopped-v1.txt").read_text()
 SETUP = '# play: {"seed": 4, "against": ["rules"], "seat": 1, "rubber": false}'
 # For each reader, its texts: what comes before the run, its filler, what follows, and the outcome.
 CASES = {
-    "piquet.read_view": [
+    piquet.read_view: [
         (SEAT + "younger", " ", "must", "is not understood"),
         (SEAT + "younger must discard", " ", "x", "is not understood"),
         (SEAT + "deal", " ", "x", "are not understood"),
@@ -26,34 +32,39 @@ CASES = {
         ("deal 1 score 0-0 a", "-", "z\n" + SEAT.replace("version: 1", ""), "read"),
         (SEAT.partition(" takes")[0], " ", "takes" + SEAT.partition(" takes:")[2], "read"),
     ],
-    "cardsolve.solve": [('NFG 1 R "', '\\"', "", "a quote that is never closed")],
-    "read_matrix": [("a,b", ",", "\n1,2" * 5000, "read")],
-    "stored_setup": [("", "\n", SETUP, "read")],
+    piquet.several.read_view: [
+        (NORMAND + "dealer", " ", "x", "is not understood"),
+        (NORMAND + "deal 2 ", "deal 2 ", "", "is not understood"),
+        (NORMAND + "dealer: ", "good, ", "", "is on line"),
+        (NORMAND + "carte blanche: ", "elder ", "", "is on line"),
+    ],
+    cardsolve.solve: [('NFG 1 R "', '\\"', "", "a quote that is never closed")],
+    lambda path: read_matrix(path, path.read_text()): [("a,b", ",", "\n1,2" * 5000, "read")],
+    stored_setup: [("", "\n", SETUP, "read")],
 }
-READ = """
-import resource, sys, cardsolve
-from cardsolve import piquet
-from cardsolve._interop.matrices import from_csv
-from cardsolve._sitting.setup import stored_setup
-read_matrix = lambda path: from_csv.read_matrix(path, open(path).read())
-resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
-for path in sys.argv[1:]:
-    try:
-        print({}(path) and "read")
-    except cardsolve.InputError as error:
-        print(error)
-"""
+
+
+def read_each(folder):
+    """Print each case's outcome. This runs in a process of its own, which is stopped in time."""
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+    path = Path(folder) / "long.txt"
+    for read, cases in CASES.items():
+        for before, filler, after, _ in cases:
+            path.write_text(before + filler * (LENGTH // len(filler)) + after, "utf-8")
+            try:
+                print(read(path) and "read")
+            except cardsolve.InputError as error:
+                print(error)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on processor time")
-@pytest.mark.parametrize("reader", CASES)
-def test_a_huge_line_is_read_or_refused(tmp_path, reader):
-    paths = [tmp_path / f"{number}.txt" for number in range(len(CASES[reader]))]
-    for path, (before, filler, after, _) in zip(paths, CASES[reader], strict=True):
-        path.write_text(before + filler * (LENGTH // len(filler)) + after, "utf-8")
-    command = [sys.executable, "-X", "utf8", "-c", READ.format(reader), *paths]
+def test_a_huge_line_is_read_or_refused(tmp_path):
+    command = [sys.executable, "-P", "-X", "utf8", __file__, tmp_path]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
-    for said, (*_, outcome) in zip(done.stdout.splitlines(), CASES[reader], strict=True):
+    outcomes = [outcome for cases in CASES.values() for *_, outcome in cases]
+    for said, outcome in zip(done.stdout.splitlines(), outcomes, strict=True):
         assert outcome in said and len(said) < 1000
 
 
@@ -62,3 +73,7 @@ def test_normalising_by_stretches_changes_nothing(word, times):
     text = f"{word} " * times
     for form in "NFC", "NFD", "NFKC":
         assert normalized(form, text) == unicodedata.normalize(form, text)
+
+
+if __name__ == "__main__":
+    read_each(sys.argv[1])

@@ -7,15 +7,16 @@ also a record of the deal, which the reader takes.
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Any, ClassVar
 
 from cardsolve._core.display import Prose
 from cardsolve.piquet._records.position import (
+    THE_BOT,
+    YOU,
     by_suit,
     game_won,
     heard,
-    settlement,
+    own_totals,
     task_of,
     tricks_by_side,
 )
@@ -29,8 +30,6 @@ from cardsolve.piquet._rules.several import classes_of
 from cardsolve.piquet._rules.tricks import tricks_of
 from cardsolve.piquet._rules.views import BaseView
 
-_YOU, _THE_BOT = _NAMES = "you", "the bot"
-
 
 def counted_aloud(view: BaseView) -> BaseCount:
     """The count that a seat of more than two has heard. Combinations wait until they are shown."""
@@ -42,7 +41,7 @@ def counted_aloud(view: BaseView) -> BaseCount:
 
 
 def _does(name: str, verb: str) -> str:
-    return f"You {verb}" if name == _YOU else f"{name.capitalize()} {verb}s"
+    return f"You {verb}" if name == YOU else f"{name.capitalize()} {verb}s"
 
 
 class Commentary(ABC):
@@ -78,7 +77,7 @@ class Commentary(ABC):
         return f"You are {task_of(deal.view(self._seat))}"
 
     def _name(self, seat: int) -> str:
-        return _YOU if seat == self._seat else self._form.seat_names[seat]
+        return YOU if seat == self._seat else self._form.seat_names[seat]
 
     def _side(self, side: int) -> str:
         if not self._form.has_partners:
@@ -140,7 +139,7 @@ class _TwoHandCommentary(Commentary):
     _REASONS: ClassVar = {"wins": "the trick"}
 
     def _name(self, seat: int) -> str:
-        return _YOU if seat == self._seat else _THE_BOT
+        return YOU if seat == self._seat else THE_BOT
 
     def greeting(self, deal: Any, game: Partie | None, user: int) -> Iterator[str]:
         if game and (game.deals or game.rules.target):
@@ -149,7 +148,7 @@ class _TwoHandCommentary(Commentary):
             yield Prose(" ".join(heard(view))).as_text()
 
     def result(self, deal: AnyDeal, before: Partie, after: Partie, user: int) -> Iterator[str]:
-        yield from game_won(_own_first(before, user), _own_first(after, user), _NAMES)
+        yield from game_won(before, after, (YOU, THE_BOT) if user == 0 else (THE_BOT, YOU))
         yield own_totals(after, user)
 
     @staticmethod
@@ -334,15 +333,3 @@ class _TableCommentary(Commentary):
 def commentary_for(form: Form, seat: int) -> Commentary:
     """The commentary for a seat, in the words of its form."""
     return _TwoHandCommentary(form, seat) if form.seats == 2 else _TableCommentary(form, seat)
-
-
-def _own_first(partie: Partie, user: int) -> Partie:
-    if user == 0:
-        return partie
-    finished = tuple(totals[::-1] for totals in partie.finished)
-    return replace(partie, totals=partie.totals[::-1], finished=finished)
-
-
-def own_totals(partie: Partie, user: int) -> str:
-    """The `settlement` for a player of that number against the bot, with his own total first."""
-    return settlement(_own_first(partie, user), _NAMES)

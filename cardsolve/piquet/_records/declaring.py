@@ -185,7 +185,7 @@ class Declared:
         )
 
     def _extended(self, said: Said | None, picks: list[Pick]) -> list[Contest]:
-        """The contests with one more seat. Picks of one strength sound alike, so one of each does."""
+        """The contests with one more seat. Picks of one strength sound alike, so one will do."""
         by_strength: dict[tuple[int, int], Pick] = {}
         for pick in picks:
             by_strength.setdefault(strength(self._kind, pick), pick)
@@ -232,7 +232,7 @@ class Declared:
         possible = self._unseen.possible(seat)
         if _names_cards(said):
             return picks_named(self._kind, said, possible)
-        singles = [(each,) for each in combinations_in(self._kind, possible)]
+        singles: list[Pick] = [(each,) for each in combinations_in(self._kind, possible)]
         if call and self._kind == POINT and self._form.seats == 2:
             singles = self._of_the_length_implied(said, singles, call)
             if singles and _is_plain_good(said) and len(singles[0][0]) == call.size:

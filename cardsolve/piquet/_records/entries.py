@@ -22,7 +22,7 @@ SETTINGS = VERSION, PLAYERS, MUST_DISCARD, BLANCHE_SHOWN
 DEAL, SCORE, COUNT = "deal", "score", "count"
 HOLDS, CARTE_BLANCHE = "holds", "carte blanche"
 DISCARDS, TAKES, DRAWS, SEES, TURNED_UP = "discards", "takes", "draws", "sees", "turned up"
-COUNTED = "counted"  # One item of a count, as in "Elder leads AS +1 makes 5".
+COUNTED = "counted"  # One item of a count. For "Elder leads AS +1 makes 5", its text is "1 5".
 RESULT, SO_FAR = "result", "so far"  # Every side's count: "Elder 24, Younger 7", perhaps "so far".
 
 # Only clauses have these names. They are settled before a section is made.

@@ -1,4 +1,4 @@
-"""The lines that are for a whole record: its game, its version, its rule options and its players."""
+"""The lines that are for a whole record: its game, version, rule options and players."""
 
 import re
 from collections.abc import Collection

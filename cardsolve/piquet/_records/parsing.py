@@ -85,6 +85,7 @@ _HAND = re.compile(
     \s* (?P<colon>[:=])? (?P<cards>.*)""",
     _FLAGS,
 )
+_OTHER_NAME = re.compile("|".join([DISCARDS, TAKES, DRAWS, SEES, *CLASSES]))
 _ASIDE = re.compile(r"^(?:(?:re)?pique|capot)!\  | \b and\ calls? \b \ ?", _FLAGS)
 _SUBHEADING = re.compile(r"(?:the\ )? (?:calls|declarations|hands) :?", _FLAGS)
 _COLUMN_HEADS = re.compile(r"\W* deals? \b [^0-9:=]+", _FLAGS)
@@ -169,7 +170,7 @@ def _is_all_value(form: Form, name: str, value: str) -> bool:
     own, *later_clauses = re.split(SUBJECT, value, maxsplit=1, flags=re.IGNORECASE)
     if name == HOLDS:
         is_miscounted = form.seats < cards_spelt(own) != form.hand_size
-        return is_miscounted or not (later_clauses or is_speech(own) or starts_with_a_call(own))
+        return is_miscounted or not (later_clauses or starts_with_a_call(own) or is_speech(own))
     # Between two, "younger point: not good, I have six" is all Younger's words.
     return not subject or form.seats == 2 or not later_clauses
 
@@ -256,10 +257,11 @@ def with_hands_joined(form: Form, lines: NumberedLines) -> NumberedLines:
     joined, at = [], 0
     while at < len(lines):
         (number, text), at = lines[at], at + 1
-        if hand := _HAND.fullmatch(text):
+        if (hand := _HAND.fullmatch(text)) and not _OTHER_NAME.match(hand["cards"]):
             size, cards = form.talon_size if hand["talon"] else form.hand_size, hand["cards"]
-            may_be_a_trick = cards_spelt(cards) and not hand["colon"]
-            below = lines[at : at + size] if cards_spelt(cards) < size else []
+            spelt = cards_spelt(cards)
+            may_be_a_trick = spelt and not hand["colon"]
+            below = lines[at : at + size] if spelt < size else []
             for taken, (_, more) in enumerate(below, at + 1):
                 cards = f"{cards} {more}"
                 spelt = cards_spelt(cards) if len(cards) <= _LONGEST_HAND else 0
@@ -319,8 +321,8 @@ def looks_like_content(text: str, in_partie: bool) -> bool:
 def is_content(form: Form, text: str, in_partie: bool) -> bool:
     """Whether a line near the top of a record ends its title.
 
-    Two-hand records have always been free to start with anything that merely reads as a sentence,
-    such as "He took three hours". In the others, whatever is understood is meant.
+    A two-hand record needs no line `game:`, so its title may be anything that only happens to read
+    as a sentence, such as "He took three hours". In the others, whatever is understood is meant.
     """
     if form.seats == 2:
         return looks_like_content(text, in_partie)

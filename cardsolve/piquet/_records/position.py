@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cardsolve.piquet._rules.declarations import CLASSES, Call, call_name
 from cardsolve.piquet._rules.forms import (
@@ -20,6 +21,8 @@ from cardsolve.piquet._rules.standing import RUBICON, Standing
 from cardsolve.piquet._rules.tricks import finished_tricks, on_the_table, tricks_of
 from cardsolve.piquet._rules.two_hand import Rules, View
 from cardsolve.piquet._rules.views import BaseView
+
+YOU, THE_BOT = "you", "the bot"
 
 _TASKS = {
     BLANCHE: "to announce carte blanche or not",
@@ -155,3 +158,11 @@ def settlement(partie: Partie, names: Sequence[str]) -> str:
         return f"Totals: {totals}. The partie is drawn."
     how = " with a Rubicon" if min(partie.totals) < RUBICON else ""
     return f"Totals: {totals}. Winner: {names[partie.winner]}, by {abs(partie.payment)}{how}."
+
+
+def own_totals(partie: Partie, user: int) -> str:
+    """The `settlement` for the player of this number against the bot, with his own total first."""
+    if user == 1:
+        finished = tuple(totals[::-1] for totals in partie.finished)
+        partie = replace(partie, totals=partie.totals[::-1], finished=finished)
+    return settlement(partie, (YOU, THE_BOT))

@@ -106,7 +106,7 @@ def _check_tricks_won(form: Form, remark: Remark, played: Cards) -> None:
 
 
 def check_counted(form: Form, seat: int, text: str, count: BaseCount) -> None:
-    """Refuse an item of a count, such as "1 5" for 1 making 5, that a seat's side never counts."""
+    """Refuse an item that a seat's side never counts. `text` has its points and the new total."""
     side, (points, total) = form.sides[seat], map(int, text.split())
     own = [item for item in count.items if item.seat == side]
     sayable = {(item.points, item.total) for item in own}

@@ -12,6 +12,13 @@ from typing import Any
 from cardsolve._core.errors import InputError
 from cardsolve._core.notation import notice
 from cardsolve.piquet._records.commentary import counted_aloud
+from cardsolve.piquet._records.dealing import (
+    EXCHANGE_LINES,
+    RecordedExchange,
+    doubt_unmentioned_blanche,
+    read_blanches,
+    read_hands,
+)
 from cardsolve.piquet._records.declaring import Declared, note_listed
 from cardsolve.piquet._records.entries import (
     CARTE_BLANCHE,
@@ -24,8 +31,6 @@ from cardsolve.piquet._records.entries import (
     Entry,
     Section,
 )
-from cardsolve.piquet._records.exchange import EXCHANGE_LINES, RecordedExchange
-from cardsolve.piquet._records.hands import doubt_unmentioned_blanche, read_blanches, read_hands
 from cardsolve.piquet._records.remarks import check_counted, check_remark, read_play
 from cardsolve.piquet._records.unseen import Unseen
 from cardsolve.piquet._rules.actions import is_blanche
@@ -154,7 +159,7 @@ class Replay:
             if other != self.seat:
                 with self._section.at(self._section.find(CARTE_BLANCHE, other)):
                     unseen.announce(other, cards)
-        if self._form.seats > 2:
+        if self._form.seats > 2:  # A lone opponent's cards narrow nobody else's.
             note_listed(self._section, unseen, self.seat)
         return unseen
 
@@ -168,9 +173,7 @@ class Replay:
                 self._play(*next(cards))
             else:
                 self.deal = self.deal._then(self._move())
-        if (
-            self._form.seats == 2
-        ):  # The others are written with a line for the last turn, if forced.
+        if self._form.seats == 2:  # Other records have a line for their last turn, even if forced.
             self.deal = self.at_a_decision()
         if self._has_seen_combinations():
             self._show()

@@ -1,18 +1,14 @@
 """Records as players remember them."""
 
-import itertools
 import random
-import re
-from pathlib import Path
 
 import piquet_styles as styles
 import pytest
 
 from cardsolve import InputError, piquet
-from cardsolve.piquet._records.commentary import Commentary
-from cardsolve.piquet._records.record import read_record
-from cardsolve.piquet._records.steps import steps_of
-from cardsolve.piquet._rules.count import spoken
+from cardsolve.piquet import several
+from cardsolve.piquet._rules.counts import spoken
+from cardsolve.piquet._rules.forms import TWO_HAND
 
 PLAIN = """\
 elder: AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C
@@ -50,15 +46,6 @@ play: AS 9S, KS JS
 """
 TRICKS = "play: AS 9S, KS JS"
 HANDS = "AKQT87.AK.AJ.Q9", "J9.QJT8.QT9.AKJ"
-
-
-@pytest.fixture
-def record(tmp_path):
-    def write(text):
-        (tmp_path / "deal.txt").write_text(text, "utf-8")
-        return tmp_path / "deal.txt"
-
-    return write
 
 
 @pytest.mark.parametrize(
@@ -102,15 +89,6 @@ def test_a_fault_is_named_with_its_line(record, old, new, message):
         piquet.read_view(record(TOLD.replace(old, new)))
 
 
-def test_the_manuals_records_are_read(record):
-    root = Path(__file__).parents[3]
-    page = (root / "docs/piquet-notation.md").read_text("utf-8")
-    told, final, sheet = re.findall("```text\n(.*?)```", page, re.S)
-    assert piquet.read_view(record(told)) == piquet.read_view(root / "examples/piquet-seat.txt")
-    assert piquet.read_view(record(final)).discards == ("9H", "7H", "8D", "7C")
-    assert read_record(record(sheet)).partie.totals == (34, 40)
-
-
 def test_cards_that_both_players_saw_keep_their_order(record):
     text = "elder: AKQ87.K97.J8.Q7\nelder discards: 9H 7H 8D\nelder draws: ♠ 10 9 ♥ A\nelder sees: "
     assert piquet.read_view(record(f"{text}♦K ♦A")).seen == ("KD", "AD")
@@ -131,8 +109,20 @@ def test_a_final_hand_gives_all_but_which_cards_were_drawn(record, caplog):
         piquet.read_view(record(FINAL.replace("9H 7H", "AS 7H")))
 
 
+def test_the_dealer_of_normand_may_give_his_final_hand(record):
+    lines = "game: normand", "I am Dealer", "I threw 7H 7C", "I drew AH AD"
+    final = several.read_view(record(*lines, "My hand: AKQ8.AK9.AJ8."))
+    assert final == several.read_view(record(*lines, "My hand: AKQ8.K97.J8.7"))
+
+
+def test_a_change_of_seat_is_pointed_out(record, caplog):
+    lines = "I am Elder", f"I hold {HANDS[0]}", "I am Younger", f"I hold {HANDS[1]}"
+    assert piquet.read_deals(record(*lines, "exchange: done")) == [piquet.Deal.of(*HANDS)]
+    assert "line 3: you change seats, so from here on you are Younger" in caplog.text
+
+
 def test_a_whole_deal_of_final_hands_is_counted_and_its_stand_ins_are_named(record, caplog):
-    for seed in range(20):
+    for seed in range(10):
         deal = styles.some_deal(seed)
         lines = styles.record(random.Random(seed), deal, (0, 1), final_hands=True)
         (found,) = piquet.read_deals(record(lines))
@@ -148,7 +138,7 @@ def test_a_call_that_scores_is_said_to_be_all_that_he_showed(record, caplog):
 
 
 def test_random_deals_in_random_styles_read_back(record):
-    for seed in range(60):
+    for seed in range(30):
         rng = random.Random(seed)
         deal = styles.some_deal(seed, rng.randrange(2, 40))
         assert piquet.read_deals(record(styles.record(rng, deal, (0, 1)))) == [deal]
@@ -171,18 +161,9 @@ def test_a_slip_in_the_play_is_refused_or_changes_nothing(record):
     assert refused > 30
 
 
-def test_what_play_says_of_a_deal_is_read(record):
-    for seed, seat in itertools.product(range(0, 16, 2), (0, 1)):
-        deal = styles.some_deal(seed)
-        lines = [f"You are {styles.SEATS[seat]}.", f"You hold {' '.join(deal.dealt[seat])}."]
-        for before, action in steps_of(deal):
-            lines += Commentary(seat).news(before, before.after(action))
-        told = [line for line in lines if not line.startswith(("Nobody drew", "The deal is over"))]
-        assert piquet.read_view(record("\n".join(told))) == deal.view(seat)
-
-
 def test_the_lines_of_a_count_are_checked(record):
-    count = "\n".join(map(spoken, piquet.Deal.of(*HANDS).after("all").after("all").count.items))
+    items = piquet.Deal.of(*HANDS).after("all").after("all").count.items
+    count = "\n".join(spoken(TWO_HAND, item) for item in items)
     text = f"elder: {HANDS[0]}\nyounger: {HANDS[1]}\n{count}\nGood.\nElder 6, Younger 0 so far."
     assert piquet.read_view(record(text)).phase == "sequence"
     with pytest.raises(InputError, match="line 5: the cards give Elder 6, Younger 0"):

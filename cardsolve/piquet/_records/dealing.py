@@ -1,4 +1,4 @@
-"""The exchange of a recorded deal: the discards, and the talon as far as it is known.
+"""Where the cards of a recorded deal lie: the hands, carte blanche, the discards and the talon.
 
 A record may give a seat's final hand, which is the one after its exchange. The hand as dealt is
 worked out from that and the discards. Few players remember which of their cards they drew, so some
@@ -13,6 +13,8 @@ from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.notation import notice
 from cardsolve.piquet._records.entries import (
+    BLANCHE_SHOWN,
+    CARTE_BLANCHE,
     DISCARDS,
     DRAWS,
     HOLDS,
@@ -23,16 +25,18 @@ from cardsolve.piquet._records.entries import (
     Entry,
     Section,
 )
-from cardsolve.piquet._records.hands import announcement, check_hands_apart, check_in_no_hand
 from cardsolve.piquet._rules.actions import (
+    ANNOUNCE,
     PASS,
+    check_blanche,
     check_discard_size,
+    court_cards,
     discard_sizes,
     is_blanche,
     read_discard,
 )
 from cardsolve.piquet._rules.declarations import NOTHING
-from cardsolve.piquet._rules.forms import EXCHANGE, TALON
+from cardsolve.piquet._rules.forms import EXCHANGE, TALON, read_hand
 from cardsolve.piquet._rules.pack import (
     PACK,
     UNKNOWN,
@@ -48,9 +52,103 @@ from cardsolve.piquet._rules.spelling import cards_spelt
 
 EXCHANGE_LINES = TALON, DISCARDS, TAKES, DRAWS, SEES, TURNED_UP
 
+_NOT_ANNOUNCED = "no", "none", PASS
+_ANNOUNCED = "", "and", "yes", ANNOUNCE
+_SHOWING = re.compile(r"^(?:and )?show(?:s|ed|ing)[ :]+", re.IGNORECASE)
+_PLAIN_CARDS = len(PACK) - len(court_cards(PACK))
 _FORGOTTEN = "?", "unknown", "forgotten"
 _SO_MANY_CARDS = re.compile(r"(?:all )?([0-9]{1,2}|no|a(?= card)|both)(?: cards?)?")
 _NUMBERS = {"no": "0", "a": "1", "both": "2"}
+
+
+def read_hands(section: Section) -> tuple[Cards, ...]:
+    """Each seat's hand as the record gives it: all of them, or one, and the others are empty."""
+    form, entries = section.form, section.named(HOLDS)
+    hands: list[Cards] = [()] * form.seats
+    for seat, name in enumerate(form.seat_names):
+        if entry := section.find(HOLDS, seat):
+            with section.at(entry):
+                hands[seat] = read_hand(entry.text, f"hand of {name}", form)
+    _check_hands_apart(section, hands)
+    missing = [name for name, hand in zip(form.seat_names, hands, strict=True) if not hand]
+    if len(missing) == 1 and not form.talon_size:
+        return tuple(hand or without(PACK, *hands) for hand in hands)
+    with section.at(entries[-1] if entries else None):
+        if not entries:
+            raise InputError("the deal needs a hand, as in 'elder: AS KS ...'")
+        if missing and len(entries) > 1:
+            raise InputError(
+                f"the hand of {' and of '.join(missing)} is missing; give every hand, or only "
+                "your own"
+            )
+    return tuple(hands)
+
+
+def _check_hands_apart(section: Section, hands: Sequence[Cards]) -> None:
+    """Refuse a card that is in two hands."""
+    for seat, hand in enumerate(hands):
+        with section.at(section.find(HOLDS, seat)):
+            _check_in_no_hand(section, hand, hands[:seat])
+
+
+def _check_in_no_hand(section: Section, cards: Cards, hands: Sequence[Cards]) -> None:
+    """Refuse cards of which one is in these hands, which are in seat order."""
+    for name, hand in zip(section.form.seat_names, hands, strict=False):
+        check_apart(cards, hand, f"in {name}'s hand")
+
+
+def _announcement(section: Section, seat: int) -> Entry | None:
+    """The entry in which a seat announces carte blanche, if it does."""
+    entry = section.find(CARTE_BLANCHE, seat)
+    return entry if entry and entry.text.lower() not in _NOT_ANNOUNCED else None
+
+
+def _hand_announced(section: Section, seat: int, text: str, dealt: Cards) -> Cards:
+    """The cards of a seat's carte blanche, if the record's author has seen them."""
+    form, name = section.form, section.form.seat_names[seat]
+    if denial := section.find(CARTE_BLANCHE):
+        raise InputError(f"line {denial.number} says that nobody has carte blanche")
+    if text.lower() in _ANNOUNCED:
+        if form.blanche_shown and not dealt:
+            line = f"{CARTE_BLANCHE}: {name.lower()} AS TS ..."
+            raise InputError(f"it is shown, so give its cards too, as in {line!r}")
+        check_blanche(dealt, name)
+        return dealt
+    text = _SHOWING.sub("", text)
+    if not (cards_spelt(text) or cards_spelt(text.partition(" ")[0])):
+        raise InputError(f"a seat's carte blanche is yes, no or the cards, not {quoted(text)}")
+    if not (form.blanche_shown or dealt):
+        raise InputError(f"it is shown only with the line '{BLANCHE_SHOWN}: yes'")
+    check_blanche(cards := read_hand(text, "carte blanche", form), name)
+    if dealt not in ((), cards):
+        raise InputError(f"these are not the cards that {name} was dealt")
+    return cards
+
+
+def read_blanches(section: Section, dealt: Sequence[Cards]) -> dict[int, Cards]:
+    """The seats that announce carte blanche, each with its cards if they are known."""
+    announced: dict[int, Cards] = {}
+    for seat, hand in enumerate(dealt):
+        if entry := _announcement(section, seat):
+            with section.at(entry):
+                announced[seat] = _hand_announced(section, seat, entry.text, hand)
+                if not hand:
+                    _check_in_no_hand(section, announced[seat], dealt)
+                if len(announced) * section.form.hand_size > _PLAIN_CARDS:
+                    raise InputError("the pack has too few plain cards for another carte blanche")
+    return announced
+
+
+def doubt_unmentioned_blanche(section: Section, seat: int, hand: Cards) -> None:
+    """Point out a carte blanche that has no line, since it is then not counted."""
+    is_mentioned = section.find(CARTE_BLANCHE, seat) or section.find(CARTE_BLANCHE)
+    if hand and is_blanche(hand) and not is_mentioned:
+        name = section.form.seat_names[seat]
+        section.doubt(
+            section.find(HOLDS, seat) or section.entries[0],
+            f"{name} holds carte blanche, which the record does not mention, so it is not "
+            f"counted. If he announced it, add the line '{CARTE_BLANCHE}: {name.lower()}'",
+        )
 
 
 class _Span(NamedTuple):
@@ -108,7 +206,7 @@ class RecordedExchange:
                 self._check_may_be_untold(seat)
                 break
             self._read_discards(seat)
-        check_hands_apart(section, self.hands)
+        _check_hands_apart(section, self.hands)
 
     def _lines_of(self, seat: int) -> list[Entry]:
         found = (self._section.find(name, seat) for name in (DISCARDS, TAKES, DRAWS))
@@ -135,7 +233,7 @@ class RecordedExchange:
 
     def _cards_or_number(self, entry: Entry) -> Cards:
         """The cards of a line, which are `UNKNOWN` if it only says how many."""
-        words = in_figures(entry.text).rstrip(". ")
+        words, label = in_figures(entry.text).rstrip(". "), self._label(entry)
         if not cards_spelt(entry.text):
             if words in (NOTHING, PASS, *NO):
                 return ()
@@ -143,10 +241,9 @@ class RecordedExchange:
                 return (UNKNOWN,) * int(_NUMBERS.get(number[1], number[1]))
             if entry.name == TAKES and re.search(r"\w", words):
                 raise InputError(
-                    f"{self._label(entry)!r} is a number, as in 3 or three, not {quoted(entry.text)}"
+                    f"{label!r} is a number, as in 3 or three, not {quoted(entry.text)}"
                 )
-        what = "discard" if entry.name == DISCARDS else f"line {self._label(entry)!r}"
-        return read_cards(entry.text, what)
+        return read_cards(entry.text, "discard" if entry.name == DISCARDS else f"line {label!r}")
 
     def _listed(self, name: str, seat: int | None = None) -> Cards:
         """The cards of a line, if it is there and is cards."""
@@ -206,7 +303,7 @@ class RecordedExchange:
 
     def _stand_ins(self, seat: int, count: int) -> Cards:
         """Cards that the seat may have drawn. Only after carte blanche are they court cards."""
-        seen, announced = self._seen_before(seat), bool(announcement(self._section, seat))
+        seen, announced = self._seen_before(seat), bool(_announcement(self._section, seat))
         first = self._listed(SEES, seen.seat) if seen else ()
         others = without(self.hands[seat][::-1], first)
         return (*first, *sorted(others, key=lambda card: is_blanche((card,)) == announced))[:count]
@@ -302,7 +399,7 @@ class RecordedExchange:
         return bool(seen and span.places.start in seen.places)
 
     def _is_needed(self, span: _Span, seat: int | None) -> bool:
-        """A seat's record must give all that the seat has seen. A whole one needs only the draws."""
+        """A seat's record must give all that it has seen. A whole one needs only the draws."""
         entry = self._section.find(span.name, span.seat)
         if seat is None:
             return span.name == DRAWS and len(span.places) < self._form.talon_size
@@ -318,7 +415,7 @@ class RecordedExchange:
         for span in self._spans():
             with section.at(self._line_for(span)):
                 cards = self._cards_for(span) or ()
-                check_in_no_hand(section, cards, dealt)
+                _check_in_no_hand(section, cards, dealt)
                 # Where the talon is given, the draws may be in any order.
                 is_known = section.find(TALON) and {*cards} == {talon[at] for at in span.places}
                 if not (span.name == DRAWS and is_known):

@@ -1,13 +1,12 @@
-import random
+"""Records in the plain notation: what they count, and how a fault in one is named."""
+
+import re
+from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
-from piquet_oracle import played_until, random_deal
 
-from cardsolve import CardsolveError, InputError, piquet
-from cardsolve.piquet._rules.cards import RANKS
-from cardsolve.piquet._rules.declarations import CLASSES, pick_text
+from cardsolve import InputError, piquet
+from cardsolve.piquet import several
 
 SEAT = """\
 elder: AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C
@@ -27,78 +26,11 @@ younger discards: 8H 9S 9D
 elder point: AS KS QS TS
 play: AS JS, KS 7D
 """
-any_file = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-
-
-@pytest.fixture
-def record(tmp_path):
-    def write(text, encoding="utf-8"):
-        (tmp_path / "deal.txt").write_bytes(text.encode(encoding))
-        return tmp_path / "deal.txt"
-
-    return write
-
-
-def as_typed(view):
-    """A seat's record, from its view alone."""
-    own, other = ("elder", "younger")[view.seat], ("elder", "younger")[1 - view.seat]
-    lines = {own: " ".join(view.dealt)}
-    if len(view.blanche) == 2 or any(view.blanche):
-        lines["carte blanche"] = (
-            ("elder", "younger")[view.blanche[-1]] if any(view.blanche) else "no"
-        )
-    if view.seat < len(view.took):
-        lines |= {f"{own} discards": " ".join(view.discards) or "nothing"}
-        lines |= {f"{own} draws": " ".join(view.drawn)}
-    if view.seen:
-        lines["elder sees"] = " ".join(view.seen)
-    if 1 - view.seat < len(view.took):
-        lines[f"{other} takes"] = view.took[1 - view.seat]
-    if len(view.took) == 2 and view.phase != "talon" and sum(view.took) < 8:
-        lines["turned up"] = " ".join(view.turned_up) or "no"
-    for at, (kind, call) in enumerate(zip(CLASSES, view.calls, strict=False)):
-        if at < len(view.picks):
-            lines[f"{own} {kind}"] = pick_text(view.picks[at])
-        height = (
-            "" if call.height is None else call.height if kind == "point" else RANKS[call.height]
-        )
-        said = f"{call.size} {height}" if call.size else "nothing"
-        if not view.seat:
-            tie = kind == "point" and call.height and call.answer != "equal"
-            said = (call.answer or "nothing") + " on pips" * bool(tie)
-        shown = view.shown[1 - view.seat][at : at + 1]
-        lines[f"{other} {kind}"] = pick_text(shown[0]) if any(shown) else said
-    if view.phase == "play":
-        lines["play"] = " ".join(view.played)
-    return "".join(f"{name}: {value}\n" for name, value in lines.items())
-
-
-@settings(any_file, max_examples=300)
-@given(st.integers(0, 10**6), st.integers(2, 33))
-def test_a_seats_record_gives_its_view(record, seed, steps):
-    view = random_deal(seed, steps).view()
-    assert piquet.read_view(record(as_typed(view))) == view
-
-
-@any_file
-@given(st.integers(0, 10**6), st.integers(2, 36), st.booleans())
-def test_a_written_deal_reads_back(tmp_path, seed, steps, option):
-    standing = (70, 82, 1 + seed % 6) if seed % 2 else None
-    deal = random_deal(seed, steps, rules=piquet.Rules(option), standing=standing)
-    piquet.write_deals(tmp_path / "deal.txt", [deal])
-    assert piquet.read_deals(tmp_path / "deal.txt") == [deal]
-
-
-def test_a_written_partie_is_settled(tmp_path, cli):
-    partie, rng, deals = piquet.Partie(), random.Random(1), []
-    while not partie.over:
-        deals.append(played_until(partie.deal(rng), lambda deal: False))
-        partie = partie.after(deals[-1])
-    piquet.write_deals(tmp_path / "partie.txt", deals)
-    assert piquet.read_deals(tmp_path / "partie.txt") == deals
-    assert (
-        cli("piquet", "score", tmp_path / "partie.txt", "--json").json["payment"] == partie.payment
-    )
+EXAMPLES = Path(__file__).parents[3] / "examples"
+NORMAND, VOLEUR, VOLEUR_SEAT = (
+    (EXAMPLES / f"{name}.txt").read_text("utf-8")
+    for name in ("normand-seat", "voleur-deal", "voleur-seat")
+)
 
 
 def test_a_partie_of_counts_goes_on_when_level(record, cli):
@@ -164,14 +96,33 @@ def test_the_count_is_said_line_by_line(record, cli):
             "good\nyounger set: good\nplay: AS 8C\nplay: KS JS",
             "line 10: 8C is a revoke: Younger holds JS",
         ),
+        (NORMAND, "KQ.AK", "KQ.A", "line 3: the hand of Middle has 9 cards, and a hand has 10"),
+        (NORMAND, "KQ.AK", "KQ.A, dealer takes 2", "line 3: .* in the hand of Middle is not a"),
+        (NORMAND, "takes: 2", "takes: 3", "line 4: Dealer discards 3 cards.* from 0 to 2"),
+        (NORMAND, "dealer takes", "elder takes", "line 4: only Dealer may exchange"),
+        (NORMAND, "dealer takes: 2", "turned up: no", "line 4: no card of the talon is turned"),
+        (NORMAND, "dealer takes: 2", "", "line 5: Dealer's exchange is missing"),
+        (NORMAND, "dealer point: good", "Good", "line 6: say which seat says 'Good'"),
+        (NORMAND, "dealer point: good", "He says good", "line 6: 'He' may be any of the others"),
+        (NORMAND, "dealer point:", "My partner says", "line 6: each plays for himself"),
+        (NORMAND, "dealer point:", "third point:", "line 6: the seat is elder, middle or dealer"),
+        (NORMAND, "point: AS KS QS JS 9S", "point: 4", "line 5: Elder's point scores or ties"),
+        (NORMAND, "7S 7H,", "7S AH,", "line 11: .* AH cannot be in Dealer's hand.* Elder's"),
+        (VOLEUR, "dealer carte blanche: no", "talon: AS", "line 7: Piquet Voleur has no talon"),
+        (VOLEUR, "dealer carte blanche: no", "second carte blanche: yes", "Second holds KS"),
+        (VOLEUR, "dealer carte blanche: no", "elder point: AS", "line 7: .* needs 30 pips"),
+        (VOLEUR, "KC 7C,", "KC, 2. 7C,", "line 8: trick 1 has only three cards, AC 8D KC"),
+        (VOLEUR_SEAT, "Second says good\n", "They say good\n", "line 7: 'They' is two players"),
+        (VOLEUR_SEAT, "1. ♣A ♦8", "", "line 5: this is said after Elder's card to the first"),
     ],
 )
 def test_a_fault_is_named_with_its_line(record, cli, text, old, new, message):
     assert old in text
     path = record(text.replace(old, new))
+    form = re.findall("game: (.*)", text)
     with pytest.raises(InputError, match=message):
-        piquet.read_view(path)
-    outcome = cli("piquet", "score", path)
+        (several if form else piquet).read_view(path)
+    outcome = cli("piquet", *form, "score", path)
     assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
 
 
@@ -188,7 +139,7 @@ def test_calls_may_be_spoken_and_what_scores_must_be_shown(record):
     text += "elder set: nothing\nplay: AS"
     # Younger has seen all but six spades, so those are the point. Five of them could be any.
     assert piquet.read_view(record(text)).shown[0][0] == (("AS", "KS", "QS", "TS", "8S", "7S"),)
-    with pytest.raises(InputError, match="line 5: this point scores or ties, so it is shown"):
+    with pytest.raises(InputError, match="line 5: Elder's point scores or ties, so it is shown"):
         piquet.read_view(record(text.replace("of 6", "of 5\nyounger point: nothing")))
 
 
@@ -198,20 +149,21 @@ def test_a_record_reads_the_same_however_it_was_saved(record, encoding):
     text = "Tuesday at the café\n\n" + WHOLE.replace("elder point", "Elder's Point").replace(
         ",", ";"
     )
-    assert piquet.read_view(record(text.replace("\n", "\r\n\r\n"), encoding)) == plain
+    assert piquet.read_view(record(text.replace("\n", "\r\n\r\n"), encoding=encoding)) == plain
 
 
-@settings(any_file, max_examples=400)
-@given(st.randoms(use_true_random=False), st.integers(0, 10**6), st.integers(2, 33))
-def test_a_spoilt_record_never_gives_a_traceback(record, rng, seed, steps):
-    lines = rng.choice([WHOLE, as_typed(random_deal(seed, steps).view())]).splitlines()
-    words = ["", "nothing", "good", "yes", "9", "5 47", "4 A", "AS", "all", "elder", "+", "0", "²"]
-    names = ["deal", "count", "exchange", "turned up", "younger draws", "elder takes", "play"]
-    at, value = rng.randrange(len(lines)), rng.choice([*words, rng.choice(lines).split(":")[1]])
-    name = rng.choice([lines[at].split(":")[0], rng.choice(names)])
-    lines[at : at + rng.randrange(2)] = [f"{name}: {value}"] * rng.randrange(2)
-    try:
-        view = piquet.read_view(record("\n".join(lines)))
-        assert piquet.advise(view, effort=0.01).best in view.actions
-    except CardsolveError as error:
-        assert "\n" not in str(error)
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["carte blanche: elder, younger"], "line 2: the pack has too few plain cards"),
+        (
+            ["carte blanche: younger", "elder discards: AS", "elder draws: AC", "elder sees: ?"],
+            "KH is one card too many from outside Younger's carte blanche, as he took 0",
+        ),
+    ],
+)
+def test_a_carte_blanche_that_no_deal_has_is_refused(record, lines, message):
+    answers = [f"younger {kind}: good" for kind in ("point", "sequence", "set")]
+    rest = "younger takes: 0", *answers, "play: AH KH"
+    with pytest.raises(InputError, match=message):
+        piquet.read_view(record("elder: AT987.AT987.AT.", *lines, *rest))

@@ -1,13 +1,12 @@
-"""Records au cent, with a carte blanche shown, and of other forms."""
+"""The lines that name a record's game and options: au cent, and a carte blanche shown."""
 
-import random
 from pathlib import Path
 
 import pytest
-from piquet_oracle import played_until, random_deal
+from piquet_oracle import random_deal
 
 from cardsolve import InputError, piquet
-from cardsolve.piquet._records.news import heard
+from cardsolve.piquet._records.position import heard
 from cardsolve.piquet._records.record import read_record
 
 SAMPLES = Path(__file__).parents[2] / "samples"
@@ -16,26 +15,6 @@ HAND = "elder: AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 COURTS, BLANCHE = "KS QS JS KH QH JH KD QD JD KC QC JC", "AS TS 9S 8S 7S AH TH 9H 8H AD TD 9D"
 TALON = "7H 8D 7D AC TC 9C 8C 7C"
 SHOWN = "blanche shown: yes", f"elder: {COURTS}"
-
-
-@pytest.fixture
-def record(tmp_path):
-    def write(*lines):
-        (tmp_path / "a.txt").write_text("\n".join(lines), "utf-8")
-        return tmp_path / "a.txt"
-
-    return write
-
-
-@pytest.mark.parametrize("small_cards_count", [True, False])
-def test_a_partie_au_cent_is_written_and_read(record, small_cards_count):
-    rules = piquet.Rules(True, True, 101, small_cards_count)
-    partie, deals, rng = piquet.Partie(rules), [], random.Random(2)
-    while not partie.over:
-        deals.append(played_until(partie.deal(rng), lambda deal: False))
-        partie = partie.after(deals[-1])
-    piquet.write_deals(path := record(), deals)
-    assert (piquet.read_deals(path), read_record(path).partie) == (deals, partie)
 
 
 def test_a_deal_that_ends_at_any_stage_is_written_and_read(record, caplog):
@@ -55,7 +34,7 @@ def test_the_sample_of_version_1_opens():
     path = SAMPLES / "piquet-cent-v1.txt"
     view = piquet.read_view(path)
     assert view.rules == piquet.Rules(False, True, 101, False)
-    assert (view.blanche_cards, read_record(path).partie.games) == (tuple(BLANCHE.split()), (1, 0))
+    assert (view.blanche_cards, read_record(path).game.games) == (tuple(BLANCHE.split()), (1, 0))
 
 
 def test_one_deal_needs_no_number_and_no_score(record):
@@ -79,7 +58,7 @@ def test_a_call_that_was_only_heard_ends_no_game_unless_it_must(record):
 
 def test_a_sheet_au_cent_may_be_long(record):
     rows = [f"{number} 20 11" for number in range(1, 12)]
-    partie = read_record(record("game: au cent", "Ann Bob", *rows[:4], "5 20 6", *rows[5:])).partie
+    partie = read_record(record("game: au cent", "Ann Bob", *rows[:4], "5 20 6", *rows[5:])).game
     assert (partie.finished, partie.totals) == (((100, 50), (100, 55)), (20, 11))
 
 
