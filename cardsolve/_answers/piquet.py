@@ -1,30 +1,152 @@
 """Piquet's results as JSON objects."""
 
 import json
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import cardsolve
+from cardsolve._answers import Actions, Chances, Stored, copied, fields_of
 
 if TYPE_CHECKING:
     from cardsolve import piquet
     from cardsolve._core.files import FilePath
+    from cardsolve.piquet import several
+    from cardsolve.piquet._several.records.record import Record
+
+BLUEPRINT_UNIT = "points a deal"
+
+_SEATS = "elder", "younger"
+_Prospects = dict[str, Chances] | None
 
 
-def of_discard(advice: "piquet.DiscardAdvice") -> dict[str, Any]:
+@dataclass
+class Discard:
+    """See `piquet.Discard`."""
+
+    discard: list[str]
+    value: float
+    stderr: float
+    loss: float
+    loss_stderr: float
+    chances: Chances
+    close: bool
+
+
+@dataclass
+class DiscardAdvice:
+    """See `piquet.DiscardAdvice`."""
+
+    options: list[Discard]
+    compared: Discard | None
+    announce: bool | None
+    unit: str
+    deals: int
+    description: str
+    seat: str
+    prospects: _Prospects
+    comparisons: list[Discard]
+    best: list[str]
+
+
+def of_discard(advice: "piquet.DiscardAdvice") -> DiscardAdvice:
     """Advice on a discard."""
-    options, comparisons = (
-        [each._asdict() | {"close": each.close} for each in discards]
-        for discards in (advice.options, advice.comparisons)
-    )
-    compared = {"compared": comparisons[0] if comparisons else None, "comparisons": comparisons}
-    return vars(advice) | {"best": advice.best, "options": options} | compared
+    options = [copied(Discard, each) for each in advice.options]
+    comparisons = [copied(Discard, each) for each in advice.comparisons]
+    first = comparisons[0] if comparisons else None
+    return copied(DiscardAdvice, advice, options=options, compared=first, comparisons=comparisons)
 
 
-def of_advice(advice: "piquet.Advice") -> dict[str, Any]:
-    """Advice on any step."""
-    listed = [option._asdict() for option in advice.options]
-    mix = advice.probabilities
-    return {"best": advice.best} | vars(advice) | {"options": listed, "probabilities": mix}
+@dataclass
+class PiquetOption:
+    """See `piquet.Option`."""
+
+    action: str
+    value: float
+    stderr: float
+    worst: float
+    most: float
+    probability: float | None
+
+
+@dataclass
+class _Advice:
+    """The fields of advice in any form of Piquet."""
+
+    best: str
+    phase: str
+    options: list[PiquetOption]
+    unit: str
+    note: str
+    hands: int
+    opponent: Chances
+    description: str
+    seat: str
+    method: str
+    exploitability: float | None
+    prospects: _Prospects
+
+
+@dataclass
+class PiquetAdvice(_Advice):
+    """See `piquet.Advice`."""
+
+    probabilities: Chances
+
+
+@dataclass
+class SeveralAdvice(_Advice):
+    """See `piquet.several.Advice`."""
+
+    form: str
+    holders: dict[str, Chances]
+    loss_errors: dict[str, float]
+    values: dict[str, float]
+    errors: dict[str, float]
+
+
+def _options(advice: "piquet.Advice") -> list[PiquetOption]:
+    return [copied(PiquetOption, option) for option in advice.options]
+
+
+def of_advice(advice: "piquet.Advice") -> PiquetAdvice:
+    """Advice on any step of the game for two."""
+    return copied(PiquetAdvice, advice, options=_options(advice))
+
+
+def of_several_advice(advice: "several.Advice") -> SeveralAdvice:
+    """Advice on any step of a game for three or four."""
+    return copied(SeveralAdvice, advice, options=_options(advice))
+
+
+@dataclass
+class PiquetVerdict:
+    """See `piquet.Verdict`."""
+
+    deal: int
+    player: str
+    seat: str
+    phase: str
+    trick: int | None
+    hand: str
+    action: str
+    best: str
+    loss: float
+    stderr: float
+
+
+@dataclass
+class PiquetReview:
+    """See `piquet.Review`."""
+
+    loss: float
+    unit: str
+    phases: Chances
+    decisions: list[PiquetVerdict]
+
+
+def of_review(review: "piquet.Review") -> PiquetReview:
+    """The decisions in a record of any form, and what they lost."""
+    return copied(PiquetReview, review, decisions=[copied(PiquetVerdict, each) for each in review])
 
 
 def of_view(view: "piquet.View") -> dict[str, Any]:
@@ -32,10 +154,79 @@ def of_view(view: "piquet.View") -> dict[str, Any]:
     return {"view": json.loads(view.to_json())}
 
 
-def of_review(review: "piquet.Review") -> dict[str, Any]:
-    """The decisions in a record, and what they lost."""
-    totals = {"loss": review.loss, "unit": review.unit, "phases": review.phases}
-    return totals | {"decisions": [verdict._asdict() for verdict in review]}
+def of_actions(view: "piquet.View") -> Actions:
+    """The seat to act, and its legal actions."""
+    return Actions(_SEATS[view.seat], view.actions)
+
+
+@dataclass
+class PiquetState:
+    """A deal. `state` has every card, and `position` only what the seat to act may know."""
+
+    state: Stored
+    over: bool
+    seat: str | None
+    phase: str
+    actions: tuple[str, ...]
+    position: dict[str, Any] | None
+    points: tuple[int, int]
+
+
+def of_deal(deal: "piquet.Deal") -> PiquetState:
+    """A deal, with its count so far."""
+    return PiquetState(
+        state=json.loads(deal.to_json()),
+        over=deal.over,
+        seat=None if deal.over else _SEATS[deal.seat],
+        phase=deal.phase,
+        actions=deal.actions(),
+        position=None if deal.over else of_view(deal.view()),
+        points=(deal.count.elder, deal.count.younger),
+    )
+
+
+@dataclass
+class Item:
+    """See `piquet.Item`."""
+
+    seat: int
+    part: str
+    reason: str
+    points: int
+    total: int
+
+
+@dataclass
+class Count:
+    """One deal's count."""
+
+    elder: int
+    younger: int
+    over: bool
+    items: list[Item]
+
+
+@dataclass
+class Counts:
+    """The count of each deal, and the partie if there is one. `payment` is the first player's."""
+
+    deals: list[Count]
+    partie: dict[str, Any] | None
+    payment: int | None
+    unit: str
+    players: tuple[str, str]
+
+
+@dataclass
+class Sheet:
+    """See `piquet.Sheet`."""
+
+    form: str
+    players: list[str]
+    unit: str
+    rows: list[dict[str, Any]]
+    balances: dict[str, int]
+    next: list[str] | None
 
 
 def is_sheet(record: "FilePath") -> bool:
@@ -47,33 +238,71 @@ def is_sheet(record: "FilePath") -> bool:
     return form_of(record_lines(record)) in (CHOUETTE, A_ECRIRE)
 
 
-def _of_sheet(sheet: "piquet.Sheet") -> dict[str, Any]:
-    rows = [row._asdict() for row in sheet.rows]
-    about = {"form": sheet.form, "players": sheet.players, "unit": sheet.unit}
-    return about | {"rows": rows, "balances": sheet.balances, "next": sheet.next_players}
+def of_score(path: "FilePath") -> Counts | Sheet:
+    """The count of each deal in a record for two and how its partie stands, or else its sheet."""
+    from cardsolve.piquet._records.record import PLAYERS, read_record
 
-
-def _of_partie(partie: "piquet.Partie | None") -> dict[str, Any]:
+    if is_sheet(path):
+        sheet = cardsolve.piquet.read_sheet(path)
+        rows = [fields_of(row) for row in sheet.rows]
+        return copied(Sheet, sheet, rows=rows, next=sheet.next_players)
+    deals, partie, named = read_record(path)
+    counts = []
+    for deal in deals:
+        elder, younger, items = deal.counted()
+        counts.append(Count(elder, younger, bool(deal.points), [copied(Item, i) for i in items]))
     if partie is None:
-        return {"partie": None, "payment": None, "unit": "points"}
+        return Counts(counts, None, None, "points", named or PLAYERS)
     games = {"games": partie.games} if partie.rules.target else {}
+    return Counts(
+        deals=counts,
+        partie=partie._stored() | games | {"over": partie.over},
+        payment=partie.payment if partie.over else None,
+        unit="games" if partie.rules.target else "points",
+        players=named or PLAYERS,
+    )
+
+
+def of_several_score(record: "Record") -> dict[str, Any]:
+    """The count of each deal in a record for three or four, and how its game stands."""
+    deals = [
+        {
+            "totals": deal.replay.count.totals if deal.replay else deal.points or (),
+            "over": bool(deal.points),
+            "items": [copied(Item, i) for i in deal.replay.count.items] if deal.replay else [],
+        }
+        for deal in record.deals
+    ]
+    parts = "totals", "deals", "over", "winner"
     return {
-        "partie": partie._stored() | games | {"over": partie.over},
-        "payment": partie.payment if partie.over else None,
-        "unit": "games" if partie.rules.target else "points",
+        "form": record.form.name,
+        "sides": record.form.side_names,
+        "deals": deals,
+        "game": record.game and {part: getattr(record.game, part) for part in parts},
+        "players": record.players,
+        "unit": "points",
     }
 
 
-def of_score(record: "FilePath") -> dict[str, Any]:
-    """The count of each deal in a record and how its partie stands, or else its sheet."""
-    from cardsolve.piquet._records.record import PLAYERS, read_record
+def of_open_hand(solved: "piquet.OpenHand") -> dict[str, Any]:
+    """A position's exact values, with their unit."""
+    from cardsolve.piquet._open.values import UNIT
 
-    if is_sheet(record):
-        return _of_sheet(cardsolve.piquet.read_sheet(record))
-    deals, partie, named = read_record(record)
-    results = []
-    for deal in deals:
-        elder, younger, items = deal.counted()
-        count = {"elder": elder, "younger": younger, "over": bool(deal.points)}
-        results.append(count | {"items": [item._asdict() for item in items]})
-    return {"deals": results, **_of_partie(partie), "players": named or PLAYERS}
+    return fields_of(solved) | {"unit": UNIT}
+
+
+def of_crib(crib: "piquet.Crib") -> dict[str, Any]:
+    """The crib's directions, and its list for each seat."""
+    from cardsolve.piquet._crib.crib import DIRECTIONS
+
+    lists = {seat.lower(): lines for seat, lines in crib._lists().items()}
+    return {"directions": DIRECTIONS, **lists}
+
+
+def of_blueprint(blueprint: "piquet.Blueprint") -> dict[str, Any]:
+    """The value of each game that a blueprint solves, with its bounds."""
+    games = {
+        name: fields_of(bounds) | {"exploitability": bounds.exploitability}
+        for name, bounds in blueprint.bounds.items()
+    }
+    return games | {"unit": BLUEPRINT_UNIT}

@@ -1,4 +1,8 @@
-"""The `cardsolve` command. Each command imports the library when it runs, so help is quick."""
+"""The `cardsolve` command: the table of its subcommands, and its entry point.
+
+A command is a plain function, whose parameters are its options and whose docstring is its help.
+Each imports the library only when it runs, so that help is quick.
+"""
 
 from collections.abc import Callable
 from typing import Annotated
@@ -6,23 +10,95 @@ from typing import Annotated
 import typer
 
 import cardsolve
-from cardsolve._cli import cache, prepare, serve, solve, startup
+from cardsolve._cli import general_commands, piquet_commands, startup, truc_analysis, truc_commands
 from cardsolve._cli.guards import Command, Group, Program
+from cardsolve._cli.options import with_flat_options
 from cardsolve._cli.output import notices
-from cardsolve._cli.piquet import blueprint as piquet_solve
-from cardsolve._cli.piquet import commands as piquet
-from cardsolve._cli.piquet import lookup as piquet_lookup
 from cardsolve._cli.piquet import play as piquet_play
-from cardsolve._cli.piquet.several import commands as several
+from cardsolve._cli.piquet.several import commands as several_old  # FORWARD
 from cardsolve._cli.piquet.several import play as several_play
-from cardsolve._cli.truc import analysis as truc_analysis
-from cardsolve._cli.truc import commands as truc
 from cardsolve._cli.truc import play as truc_play
+from cardsolve._cli.truc_options import truc_rules
 from cardsolve._core.cap import keep_under_the_cap
 
-app = typer.Typer(
-    cls=Program, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
-)
+# A group's commands by name, under each heading of its help. None is Typer's own heading.
+_Commands = dict[str | None, dict[str, Callable[..., None]]]
+
+_GENERAL: _Commands = {
+    None: {
+        "serve": general_commands.serve,
+        "solve": general_commands.solve,
+        "prepare": general_commands.prepare,
+        "cache": general_commands.cache,
+    },
+}
+_TRUC: _Commands = {
+    None: {
+        "advise": truc_commands.advise,
+        "solve": truc_commands.solve,
+        "table": truc_commands.table,
+        "odds": truc_commands.odds,
+        "efg": truc_commands.efg,
+    },
+    "Analysis": {
+        "exploit": truc_analysis.exploit,
+        "grade": truc_analysis.grade,
+        "sheet": truc_analysis.sheet,
+        "report": truc_analysis.report,
+    },
+    "Play": {"play": truc_play.play, "review": truc_play.review, "match": truc_play.match},
+}
+_PIQUET: _Commands = {
+    None: {
+        "discard": piquet_commands.discard,
+        "advise": piquet_commands.advise,
+        "open": piquet_commands.open_hand,
+        "score": piquet_commands.score,
+    },
+    "At the table": {
+        "crib": piquet_commands.crib,
+        "lookup": piquet_commands.lookup,
+        "exceptions": piquet_commands.exceptions,
+    },
+    "The blueprint": {
+        "solve": piquet_commands.solve,
+        "table": piquet_commands.table,
+        "report": piquet_commands.report,
+    },
+    "Play": {"play": piquet_play.play, "review": piquet_play.review, "match": piquet_play.match},
+}
+_PIQUET_FOR_SEVERAL: _Commands = {
+    None: {"advise": piquet_commands.advise_several, "score": piquet_commands.score_several},
+    "Play": {
+        "play": several_play.play,
+        "review": getattr(several_play, "review", several_old.review),  # FORWARD
+        "match": several_play.match,
+    },
+}
+_FORMS = {
+    "normand": "Piquet Normand, for three players.",
+    "voleur": "Piquet Voleur, for two partnerships.",
+}
+
+
+def _add_commands(
+    group: typer.Typer, commands: _Commands, **suppliers: Callable[..., object]
+) -> None:
+    """Each of the `suppliers` gives the argument of its name, to any command that has one."""
+    for heading, functions in commands.items():
+        for name, function in functions.items():
+            add = group.command(name, cls=Command, rich_help_panel=heading)
+            add(with_flat_options(function, suppliers))
+
+
+def _group(about: str, commands: _Commands, **suppliers: Callable[..., object]) -> typer.Typer:
+    group = typer.Typer(cls=Group, help=about, no_args_is_help=True)
+    _add_commands(group, commands, **suppliers)
+    return group
+
+
+def _piquet_group(about: str, commands: _Commands, form: str) -> typer.Typer:
+    return _group(about, commands, form=lambda: form)
 
 
 def _print_version(asked: bool) -> None:
@@ -31,8 +107,7 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
-def _program(
+def _program_options(
     _version: Annotated[
         bool,
         typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
@@ -41,41 +116,27 @@ def _program(
     """Near-equilibrium play for card games."""
 
 
-def _group_of(about: str) -> typer.Typer:
-    return typer.Typer(cls=Group, help=about, no_args_is_help=True)
+def _program() -> typer.Typer:
+    le_truc = _group("Le Truc: advice, solutions, analysis and play.", _TRUC, rules=truc_rules)
+    two_hand = _piquet_group("Piquet: advice, counts, solutions and play.", _PIQUET, "piquet")
+    for form, about in _FORMS.items():
+        group = _piquet_group(about, _PIQUET_FOR_SEVERAL, form)
+        two_hand.add_typer(group, name=form, rich_help_panel="For three and four")
+
+    program = typer.Typer(
+        cls=Program,
+        callback=_program_options,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    _add_commands(program, _GENERAL, rules=truc_rules)
+    program.add_typer(le_truc, name="truc")
+    program.add_typer(two_hand, name="piquet")
+    return program
 
 
-_truc = _group_of("Le Truc: advice, solutions, analysis and play.")
-_piquet = _group_of("Piquet: advice, counts, solutions and play.")
-_SEVERAL = {
-    "normand": _group_of("Piquet Normand, for three players."),
-    "voleur": _group_of("Piquet Voleur, for two partnerships."),
-}
-# Each group's commands, under the headings of its help.
-_PANELS: list[tuple[typer.Typer, str | None, tuple[Callable[..., None], ...]]] = [
-    (app, None, (serve.serve, solve.solve, prepare.prepare, cache.cache)),
-    (_truc, None, (truc.advise, truc.solve, truc.table, truc.odds, truc.efg)),
-    (
-        _truc,
-        "Analysis",
-        (truc_analysis.exploit, truc_analysis.grade, truc_analysis.sheet, truc_analysis.report),
-    ),
-    (_truc, "Play", (truc_play.play, truc_play.review, truc_play.match)),
-    (_piquet, None, (piquet.discard, piquet.advise, piquet.open_hand, piquet.score)),
-    (_piquet, "At the table", (piquet_lookup.crib, piquet_lookup.lookup, piquet_lookup.exceptions)),
-    (_piquet, "The blueprint", (piquet_solve.solve, piquet_solve.table, piquet_solve.report)),
-    (_piquet, "Play", (piquet_play.play, piquet_play.review, piquet_play.match)),
-]
-for _name, _group in _SEVERAL.items():
-    _PANELS.append((_group, None, (several.advise, several.score)))
-    _PANELS.append((_group, "Play", (several_play.play, several.review, several_play.match)))
-    _piquet.add_typer(_group, name=_name, rich_help_panel="For three and four")
-for _group, _panel, _commands in _PANELS:
-    for _command in _commands:
-        _name = "open" if _command is piquet.open_hand else _command.__name__
-        _group.command(_name, cls=Command, rich_help_panel=_panel)(_command)
-app.add_typer(_truc, name="truc")
-app.add_typer(_piquet, name="piquet")
+app = _program()
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -2,11 +2,13 @@
 
 import itertools
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from typer.core import TyperCommand, TyperGroup
 
+from cardsolve._answers import Error
 from cardsolve._cli.output import print_json
 from cardsolve._core.display import printable
 from cardsolve._core.errors import CardsolveError, InputError
@@ -28,10 +30,36 @@ def _files(given: dict[str, Any]) -> list[_File]:
     files = []
     for name in *_READ, *_WRITTEN:
         if (path := given.get(name)) is not None:
-            path = path.rpartition(":")[0] if name == "function" else path
+            if name == "function":  # Its value is FILE.py:NAME.
+                path = path.rpartition(":")[0]
             flag = "the game" if name == "name" else f"--{name}"
             files.append(_File(flag, Path(path), name in _WRITTEN))
     return files
+
+
+def _check_files(given: dict[str, Any]) -> None:
+    """Refuse a file to write that cannot be written, or that another option names too."""
+    files = _files(given)
+    if not any(file.written for file in files):
+        return
+    from cardsolve._core.files import check_writable, same_file
+
+    for file in files:
+        if file.written:
+            check_writable(file.path)
+    for first, second in itertools.combinations(files, 2):
+        if second.written and same_file(first.path, second.path):
+            raise InputError(
+                f"{first.flag} and {second.flag} name the same file, {second.path}, so "
+                "one would destroy the other; name a different file"
+            )
+
+
+def _check_repeats(typed: list[Any]) -> None:
+    """Refuse an option that takes one value and is typed twice. Typer would keep just the last."""
+    for option, times in Counter(typed).items():
+        if times > 1 and not (option.multiple or option.is_flag):
+            raise InputError(f"{option.opts[0]} takes one value, and is given {times} times")
 
 
 def _flags_without_types(parameters: list[Any]) -> list[Any]:
@@ -43,25 +71,19 @@ def _flags_without_types(parameters: list[Any]) -> list[Any]:
 
 
 class Command(TyperCommand):
-    """A command that refuses, before any work, files that it could not write or would destroy."""
+    """A command that checks its options and its files before it does any work."""
 
     def get_params(self, ctx: Any) -> list[Any]:
         return _flags_without_types(super().get_params(ctx))
 
-    def invoke(self, ctx: Any) -> Any:
-        files = _files(ctx.params)
-        if any(file.written for file in files):
-            from cardsolve._core.files import check_writable, same_file
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        left_over = super().parse_args(ctx, args.copy())  # Parsing empties the list.
+        _, _, typed = self.make_parser(ctx).parse_args(args)
+        _check_repeats(typed)
+        return left_over
 
-            for file in files:
-                if file.written:
-                    check_writable(file.path)
-            for first, second in itertools.combinations(files, 2):
-                if second.written and same_file(first.path, second.path):
-                    raise InputError(
-                        f"{first.flag} and {second.flag} name the same file, {second.path}, so "
-                        "one would destroy the other; name a different file"
-                    )
+    def invoke(self, ctx: Any) -> Any:
+        _check_files(ctx.params)
         return super().invoke(ctx)
 
 
@@ -82,26 +104,29 @@ class Program(Group):
         try:
             return super().parse_args(ctx, args)
         except Exception as error:
-            self._echo_misuse(error)
+            self._print_usage_error(error)
             raise
 
     def invoke(self, ctx: Any) -> Any:
         try:
             with naming_shortages():
                 return super().invoke(ctx)
-        except BrokenPipeError:  # Whoever was reading has had enough, and Typer ends quietly.
+        except BrokenPipeError:  # The reader, such as `head`, has stopped. Typer ends quietly.
             raise
         except (CardsolveError, OSError, MemoryError) as error:
             cause = "there is not enough memory" if isinstance(error, MemoryError) else str(error)
             if self._as_json:
-                print_json({"error": cause})
+                print_json(Error(cause))
             print(f"error: {printable(cause)}", file=sys.stderr)
             sys.exit(_BAD_INPUT)
         except Exception as error:
-            self._echo_misuse(error)
+            self._print_usage_error(error)
             raise
 
-    def _echo_misuse(self, error: Exception) -> None:
-        """Typer goes on to print its own errors. Their class differs between its versions."""
+    def _print_usage_error(self, error: Exception) -> None:
+        """Print one of Typer's own errors as JSON. Typer goes on to print it as text.
+
+        They are known by a method, since their class differs between Typer's versions.
+        """
         if self._as_json and hasattr(error, "format_message"):
-            print_json({"error": error.format_message()})
+            print_json(Error(error.format_message()))

@@ -13,13 +13,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cardsolve._core.checks import quoted
 from cardsolve._web import limits
-from cardsolve._web.desk import NOTICES_HEADER, response_of
-from cardsolve._web.outcomes import Refusal, failure
+from cardsolve._web.responses import NOTICES_HEADER, Refusal
 
 _TOO_LARGE = f"a request's body may have {limits.BODY_BYTES:,} bytes at most"
 _ORIGIN = re.compile(r"([a-z][a-z0-9+.-]*)://([a-z0-9_.-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/?")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-_HEADERS = [
+_SECURITY_HEADERS = [
     (b"content-security-policy", b"default-src 'self'; frame-ancestors 'none'; base-uri 'none'"),
     (b"x-content-type-options", b"nosniff"),
     (b"cache-control", b"no-cache"),
@@ -46,8 +45,10 @@ def origin_in(text: str) -> Origin | None:
 
 def _name_in(host: str) -> str:
     """The name in a Host header, without its port. Empty if there is none to be read."""
+    if any(mark in host for mark in "@/?#\\"):
+        return ""
     try:
-        return "" if {*host} & {*"@/?#\\"} else urlsplit(f"//{host}").hostname or ""
+        return urlsplit(f"//{host}").hostname or ""
     except ValueError:
         return ""
 
@@ -78,8 +79,10 @@ async def _body_of(receive: Receive) -> bytes:
 class Guards:
     """Refuses a strange host name, a page from another origin, and a body that is not small JSON.
 
-    A site can point its own name at this machine, so only the names in `hosts` are answered. It
-    cannot do that with an address, so a server that listens `anywhere` answers to any address.
+    A site can point its own name at this machine (DNS rebinding), so only the names in `hosts` are
+    answered. It cannot do that with an IP address, so a server that listens `anywhere`, and not on
+    loopback alone, answers to any address.
+
     Pages from the `origins` may call the API, and may read every answer, refusals included.
     """
 
@@ -90,7 +93,7 @@ class Guards:
         self._hosts = {"localhost", *(host.lower() for host in hosts)}
         self._answer_with_cors = CORSMiddleware(
             self._answer,
-            allow_origin_regex=".*",  # It is given only what `_is_allowed`.
+            allow_origin_regex=".*",  # Only a request that `_is_allowed` comes this way.
             allow_methods=["GET", "POST"],
             expose_headers=[NOTICES_HEADER, "Retry-After"],
         )
@@ -116,7 +119,7 @@ class Guards:
             self._check(scope["path"], scope["method"], Headers(scope=scope))
             unread: list[Message] = [{"type": "http.request", "body": await _body_of(receive)}]
         except Refusal as refusal:
-            await response_of(failure(refusal.status, str(refusal)))(scope, receive, send)
+            await refusal.reply.response()(scope, receive, send)
             return
 
         async def receive_again() -> Message:
@@ -125,14 +128,14 @@ class Guards:
         await self.app(scope, receive_again, send)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_marked(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_HEADERS]
+                message["headers"] = [*message["headers"], *_SECURITY_HEADERS]
             await send(message)
 
         if scope["type"] != "http":
             await self.app(scope, receive, send)
         elif self._is_allowed(scope["path"], Headers(scope=scope).get("origin", "")):
-            await self._answer_with_cors(scope, receive, send_marked)
+            await self._answer_with_cors(scope, receive, send_with_headers)
         else:
-            await self._answer(scope, receive, send_marked)
+            await self._answer(scope, receive, send_with_headers)

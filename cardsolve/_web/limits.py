@@ -6,5 +6,5 @@ TEXT_LENGTH = 500  # Of a hand, a history or an action.
 DISCARDS = 20  # To be compared in one request.
 EFFORT = 4
 COPIES, TARGET = 4, 12  # Le Truc's real game is the largest that is solved.
-WAITING = 8  # Questions in one lane, behind the one that is being solved.
+WAITING = 8  # Requests in one queue, behind the one that is being solved.
 GAMES = 1000  # In the folder of games.

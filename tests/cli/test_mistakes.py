@@ -1,5 +1,6 @@
 """What people type, and what they are told."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -77,6 +78,27 @@ def test_a_misspelling_suggests_the_nearest(cli, arguments, nearest, monkeypatch
     outcome = cli(*arguments.split())
     assert outcome.status == 2
     assert nearest in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "flag"),
+    [
+        ("truc advise --hand 7A9 --hand 789", "--hand"),
+        ("truc advise --hand=7A9 --me 1 --me=1", "--me"),
+        ("truc odds --ranks 2 --ranks 3", "--ranks"),
+        ("piquet voleur match --seed 1 --deals 2 --seed 2", "--seed"),
+    ],
+)
+def test_an_option_of_one_value_is_refused_if_given_twice(cli, arguments, flag):
+    message = f"{flag} takes one value, and is given 2 times"
+    assert cli(*arguments.split()) == (2, "", f"error: {message}\n")
+    assert json.loads(cli(*arguments.split(), "--json").out) == {"error": message}
+    assert cli(*arguments.split(), "--help").status == 0
+
+
+def test_a_switch_or_a_list_may_be_given_twice(cli):
+    flags = "--dry-run", "--dry-run", "--score", "0-0", "--score", "1-1"
+    assert cli("prepare", *flags, "--json").json["rounds"] == 2
 
 
 @pytest.mark.parametrize(

@@ -10,22 +10,20 @@ import pytest
 from pydantic import TypeAdapter
 
 from cardsolve import piquet, truc
-from cardsolve._web.api import piquet as piquet_routes
-from cardsolve._web.api import truc as truc_routes
+from cardsolve._web.routes import router
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests/samples"
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
-ROUTES = {
-    route.path: route for each in (truc_routes, piquet_routes) for route in each.router.routes
-}
+ROUTES = {route.path: route for route in router.routes}
 
 
 def answer(server, path, body=(), **fields):
     """What a route sends, which must be just what its schema says."""
     found = server.post(f"/api/{path}", body, **fields).json
     shape = TypeAdapter(ROUTES[f"/api/{path}"].response_model)
-    assert shape.dump_python(shape.validate_python(found), mode="json", exclude_unset=True) == found
+    by_schema = shape.dump_python(shape.validate_python(found), mode="json", exclude_defaults=True)
+    assert (by_schema, list(by_schema)) == (found, list(found))
     return found
 
 

@@ -1,1 +1,2 @@
-"""The routes under /api, which are public and keep no state."""
+# ruff: noqa
+# fmt: off

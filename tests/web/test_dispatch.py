@@ -15,7 +15,7 @@ from serving import JSON, Server
 from cardsolve import truc
 from cardsolve._core.haste import WouldWait, barring
 from cardsolve._web import limits
-from cardsolve._web.lanes import Lane
+from cardsolve._web.dispatch import WorkerQueue
 
 # This takes minutes, unless it is stopped.
 SLOW = json.dumps({"hand": "7 A 9", "rules": {"doubling": True, "spoiler_leads": True}})
@@ -56,9 +56,9 @@ def test_solving_and_loading_can_be_barred(empty_cache):
         truc.solution_at((1, 1), rules=rules)
 
 
-def test_a_lane_outlives_its_process():
-    with closing(Lane()) as lane:
-        run = lambda task: lane.submit(task, print, threading.Event()).result()  # noqa: E731
+def test_a_queue_outlives_its_process():
+    with closing(WorkerQueue()) as queue:
+        run = lambda task: queue.submit(task, print, threading.Event()).result()  # noqa: E731
         first = run(os.getpid)
         assert run(os.getpid) == first
         assert run(partial(os._exit, 1)).status == 503

@@ -1,6 +1,5 @@
-"""`cardsolve truc exploit`, `grade`, `sheet` and `report`."""
+"""The commands that study a solved round of Le Truc: `exploit`, `grade`, `sheet` and `report`."""
 
-import dataclasses
 import runpy
 import sys
 import traceback
@@ -11,27 +10,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 import cardsolve
+from cardsolve._answers import truc as answers
 from cardsolve._cli import options
-from cardsolve._cli.output import (
-    print_json,
-    print_written,
-    progress_bars,
-)
-from cardsolve._cli.results import save_result
-from cardsolve._cli.truc.rounds import (
-    Points,
-    ScoreText,
-    check_one_score,
-    keeping_if_for_points,
-    round_of_table,
-    solved_round,
-    with_rules,
-)
+from cardsolve._cli.output import print_json, print_written, progress_bars, save_result, show
+from cardsolve._cli.truc_options import WhichRound, check_one_score, if_given, solved
 from cardsolve._core.display import printable
 from cardsolve._core.errors import InputError
 
 if TYPE_CHECKING:
     from cardsolve import truc
+    from cardsolve.truc._study.policy_table import TableRows
 
 Base = Annotated[
     Path | None, Option(help="A saved round to use, in place of --score and the rule options.")
@@ -41,7 +29,8 @@ Function = Annotated[
 ]
 
 
-def _function(place: str) -> Any:
+def _load_function(place: str) -> Any:
+    """The user's function that `FILE.py:NAME` names."""
     path, _, name = place.rpartition(":")
     if not Path(path).is_file():
         raise InputError(f"--function takes FILE.py:NAME, and there is no file in {place!r}")
@@ -66,8 +55,8 @@ def _guarded(function: Callable[[Any], Any], path: str) -> Callable[[Any], Any]:
     return call
 
 
-@with_rules
 def exploit(
+    *,
     rules: "truc.Rules",
     seat: Annotated[str, Option(help="The locked player: non-dealer or dealer.")],
     lock: Annotated[
@@ -85,8 +74,7 @@ def exploit(
     changes: Annotated[int, Option(help="The most changes to put in words. 0 is quicker.")] = 4,
     me: options.Me = None,
     opponent: options.Opponent = None,
-    score: ScoreText = None,
-    points: Points = False,
+    which: WhichRound,
     base: Base = None,
     out: options.SolutionFile = None,
     as_json: options.Json = False,
@@ -96,18 +84,18 @@ def exploit(
     from cardsolve.truc._study.habits import habit_texts, parse_habit
 
     locked = checked_seat(seat)
-    check_one_score(score, me, opponent)
+    check_one_score(which.score, me, opponent)
     if me is not None or opponent is not None:
         first, second = (me, opponent) if locked == DEALER else (opponent, me)
-        score = f"{first or 0}-{second or 0}"
+        which = which._replace(score=f"{first or 0}-{second or 0}")
     if bool(lock) == bool(function):
         raise InputError("give the opponent's habits with either --lock or --function")
     for text in habit_texts(lock or (), "--lock must be text"):
-        parse_habit(text)
-    habits = _function(function) if function else lock
+        parse_habit(text)  # A mistake is reported now, and not after the round is solved.
+    habits = _load_function(function) if function else lock
     with progress_bars():
         found = cardsolve.truc.exploit(
-            solved_round(score, points, rules, base),
+            which.solution(rules, base),
             habits or (),
             seat=seat,
             adapts=not best_response,
@@ -116,20 +104,16 @@ def exploit(
             changes=changes,
         )
     save_result(found.solution.save, out)
-    if as_json:
-        print_json({name: value for name, value in vars(found).items() if name != "solution"})
-    else:
-        print(found)
+    show(found, as_json, answers.of_exploit)
 
 
-@with_rules
 def grade(
+    *,
     rules: "truc.Rules",
     table: Annotated[Path | None, Argument(help="A .csv, .parquet or .json table.")] = None,
     function: Function = None,
     costliest: Annotated[int, Option(help="How many positions to list.")] = 10,
-    score: ScoreText = None,
-    points: Points = False,
+    which: WhichRound,
     base: Base = None,
     as_json: options.Json = False,
 ) -> None:
@@ -139,24 +123,33 @@ def grade(
 
     if (table is None) == (function is None):
         raise InputError("give the policy as either a table or a --function")
-    policy = _function(function) if function else TableRows.read(table)
+    policy = _load_function(function) if function else TableRows.read(table)
     with progress_bars():
         if table is not None and base is None:
-            solution = round_of_table(policy, score, points, rules)
+            solution = _solution_for_table(policy, which, rules)
         else:
-            solution = solved_round(score, points, rules, base)
+            solution = which.solution(rules, base)
         found = cardsolve.truc.grade(policy, solution, costliest=costliest)
     if as_json:
-        leaks = [leak._asdict() for leak in found.costliest]
-        figures = vars(found) | {"costliest": leaks, "score": solution.score}
-        print_json({"share": found.share} | figures)
+        print_json(answers.of_grade(found, solution))
         return
     where, bound = round_name(solution.score), f"{solution.exploitability:.2e}"
     print(found, f"Graded over the solution {where}, whose exploitability is {bound}.", sep="\n\n")
 
 
-@with_rules
+def _solution_for_table(
+    rows: "TableRows", which: WhichRound, rules: "truc.Rules"
+) -> "truc.Solution":
+    """The solution of the round that a table is for. The table says which, where no option does."""
+    rules = if_given(rules) or rows.rules() or rules
+    score = which.chosen_score()
+    if which.score is None and not which.points:
+        score = rows.score(rules, otherwise=score)
+    return solved(score, rules)
+
+
 def sheet(
+    *,
     rules: "truc.Rules",
     out: Annotated[Path | None, Option(help="An HTML page to write, for printing.")] = None,
     size: Annotated[
@@ -166,8 +159,7 @@ def sheet(
     habit: Annotated[
         list[str] | None, Option(help="Cost a list of your own rules instead. Repeat it for each.")
     ] = None,
-    score: ScoreText = None,
-    points: Points = False,
+    which: WhichRound,
     base: Base = None,
     as_json: options.Json = False,
 ) -> None:
@@ -180,32 +172,31 @@ def sheet(
     wanted = habit or size
     found: truc.CheatSheet | truc.RulesOfThumb
     with progress_bars():
-        solution = solved_round(score, points, rules, base)
+        solution = which.solution(rules, base)
         if wanted is None:
             found = cardsolve.truc.cheat_sheet(solution)
         else:
             found = cardsolve.truc.rules_of_thumb(solution, wanted)
     if out is not None:
-        with keeping_if_for_points(solution, points):
+        with which.keeping(solution):
             write_text(out, sheet_page(found))
     if as_json:
-        print_json(dataclasses.asdict(found) | {"notes": found.notes})
+        print_json(answers.of_sheet(found))
     else:
         print(found if out is None else f"Wrote {printable(out)}. {found.notes[-1]}")
 
 
-@with_rules
 def report(
+    *,
     rules: "truc.Rules",
     out: Annotated[Path, Option(help="The HTML page to write.")],
-    score: ScoreText = None,
-    points: Points = False,
+    which: WhichRound,
     base: Base = None,
     as_json: options.Json = False,
 ) -> None:
     """Write one self-contained page of charts, with the cheat sheet and an explorer."""
     with progress_bars():
-        solution = solved_round(score, points, rules, base)
-        with keeping_if_for_points(solution, points):
+        solution = which.solution(rules, base)
+        with which.keeping(solution):
             cardsolve.truc.report(solution, out)
     print_written(out, as_json)

@@ -1,0 +1,361 @@
+"""Piquet's commands for advice, counts, tables and the blueprint."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+import cardsolve
+from cardsolve._answers import piquet as answers
+from cardsolve._cli import options
+from cardsolve._cli.output import (
+    print_json,
+    print_written,
+    progress_bars,
+    save_result,
+    show,
+    working,
+)
+from cardsolve._cli.piquet_options import (
+    TOTALS_TWICE,
+    BlancheShown,
+    BlueprintFile,
+    MustDiscard,
+    NoSmallCards,
+    RecordFile,
+    RuleFlags,
+    SeveralRecordFile,
+    Standing,
+    Target,
+    Totals,
+    load_blueprint,
+)
+from cardsolve._core.display import printable
+from cardsolve._core.errors import InputError
+from cardsolve._sitting.settlement import game_won, settlement
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from cardsolve.piquet import several
+    from cardsolve.piquet._several.records.record import Record, Recorded
+
+Seat = Annotated[str, Option(help="elder or younger.")]
+ElderTook = Annotated[
+    int | None, Option(help="For Younger, the cards that Elder took.", show_default="5")
+]
+
+
+# Advice
+
+
+def discard(
+    *,
+    hand: Annotated[str, Option(help='Your twelve cards: "AS KS 9S ..." or AKQ87.K97.J8.Q7.')],
+    seat: Seat = "elder",
+    elder_took: ElderTook = None,
+    compare: Annotated[
+        list[str] | None,
+        Option(metavar="CARDS", help="Price your own discard; repeat for more."),
+    ] = None,
+    keep: Annotated[list[str] | None, Option(metavar="CARDS", help="Never throw these.")] = None,
+    opponent_blanche: Annotated[
+        bool, Option("--opponent-blanche", help="He has announced carte blanche.")
+    ] = False,
+    opponent_shows: Annotated[
+        str | None, Option(metavar="CARDS", help="The carte blanche that he has shown.")
+    ] = None,
+    score: Annotated[
+        str | None, Option(help="In a partie or au cent, the totals, Elder's first.")
+    ] = None,
+    standing: Standing,
+    target: Target = None,
+    no_small_cards: NoSmallCards = False,
+    must_discard: MustDiscard = False,
+    blueprint: BlueprintFile = None,
+    search: options.Search,
+    as_json: options.Json = False,
+) -> None:
+    """Weigh every discard from a hand, and list the best few."""
+    from cardsolve.piquet._rules.cards import read_cards
+
+    partie = _partie_arguments(score, standing, target)
+    with working():
+        advice = cardsolve.piquet.advise_discard(
+            hand,
+            seat,
+            elder_took=elder_took,
+            compare=[[cards] for cards in compare] if compare else None,
+            keep=[card for cards in keep or () for card in read_cards(cards, "cards to keep")],
+            opponent_blanche=opponent_blanche,
+            opponent_shows=opponent_shows,
+            rules=RuleFlags(target, no_small_cards, must_discard=must_discard).rules(),
+            blueprint=load_blueprint(blueprint),
+            **search._asdict(),
+            **partie,
+        )
+    show(advice, as_json, answers.of_discard)
+
+
+def _partie_arguments(score: str | None, standing: Standing, target: int | None) -> dict[str, Any]:
+    """The arguments that tell `advise_discard` the totals, however the flags gave them."""
+    from cardsolve._core.notation import parse_score
+
+    me, opponent, deals_left = standing
+    if me is not None or opponent is not None:
+        if score is not None:
+            raise InputError(TOTALS_TWICE)
+    elif score is not None and (deals_left is not None or target is not None):
+        return {"standing": (*parse_score(score, "Elder's total"), deals_left)}
+    elif target is None and (score is not None or deals_left is not None):
+        raise InputError("a partie needs both --score and --deals-left; au cent, give --target")
+    return standing._asdict()
+
+
+def advise(
+    *,
+    file: RecordFile,
+    standing: Standing,
+    target: Target = None,
+    blueprint: BlueprintFile = None,
+    search: options.Search,
+    method: Annotated[
+        str, Option(help="For cards: search, or averaging, which is weaker and faster.")
+    ] = "search",
+    as_json: options.Json = False,
+) -> None:
+    """Advise the next step in a record of a deal in progress."""
+    view = cardsolve.piquet.read_view(file)
+    with working():
+        advice = cardsolve.piquet.advise(
+            view,
+            target=target,
+            blueprint=load_blueprint(blueprint),
+            method=method,
+            **standing._asdict(),
+            **search._asdict(),
+        )
+    show(advice, as_json, answers.of_advice)
+
+
+def advise_several(
+    *,
+    form: str,
+    file: SeveralRecordFile,
+    totals: Totals,
+    blanche_shown: BlancheShown = False,
+    search: options.Search,
+    as_json: options.Json = False,
+) -> None:
+    """Advise the next step in a record of a deal in progress."""
+    from cardsolve.piquet._several.records.record import last_view, read_record
+    from cardsolve.piquet._several.rules.view import checked_turn
+
+    view = checked_turn(last_view(read_record(file, form, blanche_shown)))
+    if standing := totals.standing(form, view.seat):
+        view = _at_standing(view, standing)
+    with working():
+        advice = cardsolve.piquet.several.advise(view, **search._asdict())
+    show(advice, as_json, answers.of_several_advice)
+
+
+def _at_standing(view: "several.View", standing: tuple[int, ...]) -> "several.View":
+    from cardsolve.piquet._several.records.commentary import counted_aloud
+    from cardsolve.piquet._several.rules.form import FORMS
+
+    if view.standing is not None:
+        raise InputError("the record has its own score, so give no --score, --me or --opponent")
+    view = replace(view, standing=standing)
+    if (winner := counted_aloud(view).winner) is not None:
+        name = FORMS[view.form].side_names[winner]
+        raise InputError(f"at that score {name} has already counted out, so the game is over")
+    return view
+
+
+def open_hand(
+    leader: Annotated[str, Option(help="The cards of the player on lead.")],
+    other: Annotated[str, Option(help="His opponent's.")],
+    leader_tricks: Annotated[
+        int | None, Option(help="The tricks that the leader has won. Needed below 11 cards.")
+    ] = None,
+    counted: Annotated[
+        int | None, Option(help="For a pique: Elder's count, if Younger has counted nothing.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Solve a position exactly, with both hands face up."""
+    with working():
+        solved = cardsolve.piquet.open_hand(leader, other, leader_tricks, counted=counted)
+    show(solved, as_json, answers.of_open_hand)
+
+
+# Counts
+
+
+def _print_counts(file: Path) -> None:
+    from cardsolve.piquet._records.record import PLAYERS, read_record
+    from cardsolve.piquet._rules.count import spoken
+
+    deals, partie, named = read_record(file)
+    players = named or PLAYERS
+    names = printable(players[0]), printable(players[1])
+    for deal in deals:
+        before, replay, given = deal
+        elder, younger, items = deal.counted()
+        won = game_won(before, before._counted(*given), names) if before and given else []
+        if before and named and not replay:
+            first, second = (younger, elder) if before.elder else (elder, younger)
+            print(f"Deal {before.deals + 1}: {names[0]} {first}, {names[1]} {second}.", *won)
+            continue
+        if before:
+            print(f"Deal {before.deals + 1}: {names[before.elder]} is Elder.")
+        for item in items:
+            print(spoken(item))
+        print(f"Elder {elder}, Younger {younger}{'' if given else ' so far'}.", *won)
+        print(end="\n" * bool(partie))
+    if partie:
+        print(settlement(partie, names))
+
+
+def score(file: RecordFile, as_json: options.Json = False) -> None:
+    """Count a deal line by line, settle a partie, or keep a chouette's sheet or one à écrire."""
+    if as_json:
+        print_json(answers.of_score(file))
+    elif answers.is_sheet(file):
+        print(cardsolve.piquet.read_sheet(file))
+    else:
+        _print_counts(file)
+
+
+def _points(deal: "Recorded") -> tuple[int, ...]:
+    return deal.replay.count.totals if deal.replay else deal.points or ()
+
+
+def _deal_lines(record: "Record", deal: "Recorded") -> "Iterator[str]":
+    from cardsolve.piquet._several.rules.count import spoken, totals_text
+
+    if deal.before:
+        yield f"Deal {deal.before.deals + 1}: {record.players[deal.before.elder]} is Elder."
+    if deal.replay:
+        yield from (spoken(record.form, item) for item in deal.replay.count.items)
+    yield f"{totals_text(record.form, _points(deal))}{'' if deal.points else ' so far'}."
+    if deal.replay and deal.replay.is_waiting:
+        yield "The combinations are counted once all that scores has been shown."
+    if deal.replay and deal.replay.counts_ahead:
+        yield "That includes what is still to be declared in the first trick."
+
+
+def _totals_line(record: "Record", game: "several.Game") -> str:
+    sides = len(game.totals)
+    names = [" and ".join(record.players[side::sides]) for side in range(sides)]
+    totals = ", ".join(f"{name} {total}" for name, total in zip(names, game.totals, strict=True))
+    if game.winner is not None:
+        return f"Totals: {totals}. {names[game.winner]} counted out, and won the game."
+    return f"Totals{'' if record.deals[-1].points else ' before this deal'}: {totals}."
+
+
+def score_several(
+    form: str,
+    file: SeveralRecordFile,
+    blanche_shown: BlancheShown = False,
+    as_json: options.Json = False,
+) -> None:
+    """Count a deal line by line, or the deals of a game with its totals."""
+    from cardsolve.piquet._several.records.record import read_record
+
+    record = read_record(file, form, blanche_shown)
+    if as_json:
+        print_json(answers.of_several_score(record))
+        return
+    blocks = ["\n".join(_deal_lines(record, deal)) for deal in record.deals]
+    if record.game:
+        blocks.append(_totals_line(record, record.game))
+    print("\n\n".join(blocks))
+
+
+# What a player can take to the table
+
+
+def crib(as_json: options.Json = False) -> None:
+    """Print a short list of what each seat should keep in the exchange."""
+    show(cardsolve.piquet.crib(), as_json, answers.of_crib)
+
+
+def lookup(
+    hand: Annotated[str, Option(help='Your twelve cards: "AS KS 9S ...".')],
+    seat: Seat = "elder",
+    elder_took: ElderTook = None,
+    blueprint: BlueprintFile = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show a hand's class in the table, its plans and their discards, and the crib's working."""
+    with working():
+        solved = load_blueprint(blueprint)
+        found = cardsolve.piquet.look_up(hand, seat, elder_took=elder_took, blueprint=solved)
+    show(found, as_json)
+
+
+def exceptions(blueprint: BlueprintFile = None, as_json: options.Json = False) -> None:
+    """List the cases in which the blueprint does not declare everything."""
+    from cardsolve.piquet._tables.exceptions import in_words
+
+    rows = load_blueprint(blueprint).table("exceptions").to_pylist()
+    if as_json:
+        print_json({"exceptions": rows})
+    else:
+        print(in_words(rows))
+
+
+# The blueprint
+
+
+def solve(
+    out: Annotated[Path | None, Option(help="Save the blueprint to this file.")] = None,
+    effort: Annotated[float, Option(help="Scales every sample; the shipped one is at 1.")] = 1.0,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Solve on this Dask cluster.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Solve the exchange and the declarations with CFR. Resumes if stopped."""
+    with progress_bars(), options.executor_for(scheduler) as executor:
+        solved = cardsolve.piquet.solve(
+            effort=effort, seed=seed, threads=threads, executor=executor
+        )
+    save_result(solved.save, out)
+    show(solved, as_json, answers.of_blueprint)
+
+
+def table(
+    out: options.TableFile,
+    part: Annotated[str, Option(help="exchange, declarations or exceptions.")] = "exchange",
+    blueprint: BlueprintFile = None,
+    as_json: options.Json = False,
+) -> None:
+    """Export the blueprint, with one row for each bucket of hands and action."""
+    from cardsolve.piquet._model.table import GAME_OF_PART
+
+    solved = load_blueprint(blueprint)
+    rows = solved.export(out, part)
+    exploitability = solved.bounds[GAME_OF_PART[part]].exploitability
+    if as_json:
+        about = {"exploitability": exploitability, "unit": answers.BLUEPRINT_UNIT}
+        print_json({"path": str(out), "rows": rows} | about)
+        return
+    print(f"Wrote {rows:,} rows to {printable(out)}.")
+    print(f"Exploitability inside the abstraction: {exploitability:.4f} {answers.BLUEPRINT_UNIT}.")
+    if part == "exchange":
+        print("That is the blueprint's. A player who follows its plans within the crib loses more.")
+
+
+def report(
+    out: Annotated[Path, Option(help="The HTML file to write.")],
+    blueprint: BlueprintFile = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a page of charts: scores, plans, the crib, sinking and the Rubicon."""
+    cardsolve.piquet.report(out, load_blueprint(blueprint))
+    print_written(out, as_json)
