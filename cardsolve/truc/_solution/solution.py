@@ -179,6 +179,32 @@ class Solution(solution.Solution):
         adviser, position = self._adviser_and_position(hand, history)
         return adviser.advise(position, resolve, against)
 
+    def explain(
+        self,
+        hand: Text | View,
+        history: Text = "",
+        *,
+        resolve: bool = True,
+        against: "Against | None" = None,
+    ) -> Any:
+        """Give the reasons behind this round's advice, as `truc.explain` does for the whole game's.
+
+        Args:
+            hand: As for `advise`.
+            history: As for `advise`.
+            resolve: As for `advise`.
+            against: As for `advise`.
+
+        Returns:
+            The opponent's likely hands, the chance of taking the round, and the hand's strength.
+
+        Raises:
+            InputError: If the position cannot arise.
+        """
+        from cardsolve.truc._study.explain import explain
+
+        return explain(self, hand, history, resolve=resolve, against=against)
+
     def advise_many(
         self, positions: Iterable[tuple[Text, Text]], *, resolve: bool = True
     ) -> list[Advice]:
