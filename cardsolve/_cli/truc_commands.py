@@ -70,7 +70,7 @@ def advise(
                 score = f"{me}-{opponent}"  # Which is refused, since the file has its own.
             saved = WhichRound(score).solution(rules, base)
             advice = saved.advise(hand, history, **asked)
-            explanation = cardsolve.truc.explain(saved, hand, history, **asked) if why else None
+            explanation = saved.explain(hand, history, **asked) if why else None
     if as_json:
         print_json(answers.of_advice(advice, explanation))
         return
