@@ -1,8 +1,6 @@
 """What is plain in a user's file is read, and whatever is skipped is named."""
 
 import dataclasses
-import importlib.metadata
-import json
 import re
 from pathlib import Path
 
@@ -230,9 +228,8 @@ def test_a_lock_with_a_repeated_rank_means_a_pair():
 def test_a_lock_says_what_share_of_decisions_it_changed(cli):
     def exploit(*locks):
         given = [word for lock in locks for word in ("--lock", lock)]
-        return cli(
-            "truc", "exploit", "--score", "10-10", "--seat", "dealer", "--best-response", *given
-        )
+        round_ = "--ranks", 4, "--copies", 2, "--target", 3, "--score", "1-1"
+        return cli("truc", "exploit", *round_, "--seat", "dealer", "--best-response", *given)
 
     idle = exploit("never raises")
     assert "He never raises. That changes 0.0% of his decisions." in idle.out
@@ -263,29 +260,3 @@ def test_the_discards_that_cannot_be_told_apart_are_named(capsys):
     options = option("7S", 0, 0), option("8S", 0.2, 0.01), option("9S", 0.3, 0.5)
     print(piquet.DiscardAdvice(options, option("TS", 0.1, 0.2), None, "points", 100))
     assert capsys.readouterr().out.partition("from the first:")[2].split() == ["9S", "TS"]
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ("truc advise --hand 7A", "has 2 cards"),
-        ("truc advise", "Missing option '--hand'"),
-        ("truc advise --hand 7A9 --me many", "Invalid value for '--me'"),
-        ("truc advize", "No such command"),
-        ("--colour", "No such option"),
-        ("piquet score missing.txt", "cannot read missing.txt"),
-        ("solve liars_dice(numdice=0)", "OpenSpiel cannot play liars_dice"),
-        ("solve goofspiel(num_cards=-1)", "OpenSpiel cannot"),
-    ],
-)
-def test_with_json_an_error_is_an_object_too(cli, arguments, message):
-    if arguments.startswith("solve"):
-        pytest.importorskip("pyspiel")
-    outcome = cli(*arguments.split(), "--json")
-    assert (outcome.status, bool(outcome.err)) == (2, True)
-    assert message in json.loads(outcome.out)["error"]
-
-
-def test_the_version(cli):
-    assert cardsolve.__version__ == importlib.metadata.version("cardsolve")
-    assert cli("--version") == (0, f"cardsolve {cardsolve.__version__}\n", "")

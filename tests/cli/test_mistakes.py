@@ -1,10 +1,12 @@
 """What people type, and what they are told."""
 
+import importlib.metadata
 import json
 from pathlib import Path
 
 import pytest
 
+import cardsolve
 from cardsolve import InputError, truc
 from cardsolve.truc._rules.notation import words
 from cardsolve.truc._rules.record import read_record
@@ -149,15 +151,38 @@ def test_a_users_text_stays_text_in_html(tmp_path):
     assert "<script>alert" not in page
 
 
-def test_a_terminal_without_unicode(python, tmp_path):
-    record = SAMPLES / "piquet-seat-v1.txt"
-    assert (
-        "\\xb1"
-        in python("-m", "cardsolve", "piquet", "advise", record, PYTHONIOENCODING="ascii").out
-    )
+def test_a_terminal_without_unicode(python):
+    advise = "piquet", "advise", SAMPLES / "piquet-seat-v1.txt", "--effort", 0.02
+    assert "\\xb1" in python("-m", "cardsolve", *advise, PYTHONIOENCODING="ascii").out
 
 
 @pytest.mark.parametrize("command", ["", "truc", "truc advise", "piquet voleur", "piquet score"])
 def test_help_gives_a_flag_no_value(cli, command):
     shown = cli(*command.split(), "--help").out
     assert "--help" in shown and "bool" not in shown.lower()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("truc advise --hand 7A", "has 2 cards"),
+        ("truc advise", "Missing option '--hand'"),
+        ("truc advise --hand 7A9 --me many", "Invalid value for '--me'"),
+        ("truc advize", "No such command"),
+        ("--colour", "No such option"),
+        ("piquet score missing.txt", "cannot read missing.txt"),
+        ("solve liars_dice(numdice=0)", "OpenSpiel cannot play liars_dice"),
+        ("solve goofspiel(num_cards=-1)", "OpenSpiel cannot"),
+    ],
+)
+def test_with_json_an_error_is_an_object_too(cli, arguments, message):
+    if arguments.startswith("solve"):
+        pytest.importorskip("pyspiel")
+    outcome = cli(*arguments.split(), "--json")
+    assert (outcome.status, bool(outcome.err)) == (2, True)
+    assert message in json.loads(outcome.out)["error"]
+
+
+def test_the_version(cli):
+    assert cardsolve.__version__ == importlib.metadata.version("cardsolve")
+    assert cli("--version") == (0, f"cardsolve {cardsolve.__version__}\n", "")

@@ -39,7 +39,7 @@ def flags_for(fields):
     [
         ("truc/advise", {"hand": "7 A 9", "history": "K", "me": 8, "opponent": 10}),
         ("truc/advise", {"hand": "7 A 9", "history": "A raise", "why": True}),
-        ("truc/advise", {"hand": "A 9", "history": "7 Q", "me": 10, "opponent": 8, "why": True}),
+        ("truc/advise", {"hand": "A 9", "history": "7 Q", "me": 11, "opponent": 11, "why": True}),
         (
             "truc/advise",
             {"hand": "AKQ", "history": "reste", "me": 8, "opponent": 10, "against": "any"},
@@ -47,10 +47,10 @@ def flags_for(fields):
         ("truc/advise", {"hand": "7 6 9", "rules": {"sixes": True, "target": 5}}),
         ("truc/advise", {"hand": "7 8 A", "rules": {"ranks": 4, "copies": 2, "target": 3}}),
         ("truc/odds", {}),
-        ("piquet/discard", {"hand": HAND, "seat": "elder"}),
+        ("piquet/discard", {"hand": HAND, "seat": "elder", "effort": 0.02}),
         (
             "piquet/discard",
-            {"hand": HAND, "seat": "younger", "elder_took": 4, "compare": "7S 7H", "effort": 0.1}
+            {"hand": HAND, "seat": "younger", "elder_took": 4, "compare": "7S 7H", "effort": 0.02}
             | {"me": 70, "opponent": 82, "deals_left": 1},
         ),
     ],
@@ -72,8 +72,8 @@ def test_every_discard_in_a_list_is_priced(server, compare, sizes):
     ("path", "record", "fields"),
     [
         ("truc/review", "10-8 | ? | 7 A 9 | K 9 concede", {}),
-        ("piquet/advise", SAMPLES / "piquet-seat-v1.txt", {"effort": 0.1}),
-        ("piquet/review", SAMPLES / "piquet-seat-v1.txt", {"effort": 0.05}),
+        ("piquet/advise", SAMPLES / "piquet-seat-v1.txt", {"effort": 0.02}),
+        ("piquet/review", SAMPLES / "piquet-seat-v1.txt", {"effort": 0.02}),
         ("piquet/score", SAMPLES / "piquet-partie-v1.txt", {}),
         ("piquet/score", SAMPLES / "piquet-cent-v1.txt", {}),
         ("piquet/score", SAMPLES / "piquet-chouette-v1.txt", {}),

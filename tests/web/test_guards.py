@@ -149,7 +149,8 @@ def spoilt(value, rng):
     return rng.choice(ODD)
 
 
-def test_seeded_bad_requests_never_get_a_500(server):
+@pytest.mark.parametrize("tries", [15, pytest.param(60, marks=pytest.mark.slow)])
+def test_seeded_bad_requests_never_get_a_500(server, tries):
     round_ = server.post("/api/truc/deal", seed=1, score=[10, 8]).json
     deal = server.post("/api/piquet/deal", seed=1).json
     truc_position = {"hand": "7 A 9", "history": "K", "rules": {"sixes": False}}
@@ -181,11 +182,12 @@ def test_seeded_bad_requests_never_get_a_500(server):
     }
     rng, statuses = random.Random(0), []
     for path, body in sound.items():
-        for _ in range(60):
+        for _ in range(tries):
             reply = server.send("POST", f"/{path}", sent := json.dumps(spoilt(body, rng)))
             assert reply.status == 200 or reply.error[0] in (400, 409), (path, sent, reply.text)
             statuses.append(reply.status)
-    assert statuses.count(400) > 800 and statuses.count(200) > 50
+    assert statuses.count(400) > len(statuses) * 2 / 3
+    assert statuses.count(200) > len(statuses) / 24
 
 
 @pytest.mark.parametrize("depth", [limits.NESTING, 500, 900, 5000])

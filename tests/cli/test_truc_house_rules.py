@@ -15,7 +15,7 @@ from cardsolve._cli.truc.ahead import SolvingAhead
 RULES = truc.Rules(3, 3, 3, **EVERY_HOUSE_RULE)
 PACK = "--ranks", 3, "--copies", 3, "--target", 3
 HOUSE = *PACK, "--doubling", "--spoiler-leads", "--non-dealer-wins-ties"
-SAMPLE = Path(__file__).parents[2] / "samples" / "truc-house-record-v1.txt"
+SAMPLE = Path(__file__).parents[1] / "samples" / "truc-house-record-v1.txt"
 
 
 @pytest.fixture(autouse=True)
