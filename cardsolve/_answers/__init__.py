@@ -9,21 +9,27 @@ A result that only a command gives has no schema, and is written from the librar
 
 import json
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
     import cardsolve
 
-Answer = TypeVar("Answer", bound="DataclassInstance")
+Answer = TypeVar("Answer")
 Chances = dict[str, float]
 Stored = dict[str, Any]  # An object of the library's, as its `to_json` method writes it.
 
 
+@dataclass_transform()
+def answer(kind: type[Answer]) -> type[Answer]:
+    """`dataclass`, without the methods that answers never use and that would slow every start."""
+    return dataclass(repr=False, eq=False)(kind)
+
+
 def copied(kind: type[Answer], source: object, **given: Any) -> Answer:
     """An answer that takes each field from the attribute of `source` so named, unless `given`."""
-    names = (field.name for field in fields(kind) if field.name not in given)
+    names = (field.name for field in fields(kind) if field.name not in given)  # type: ignore[arg-type]
     return kind(**{name: getattr(source, name) for name in names}, **given)
 
 
@@ -49,23 +55,23 @@ def to_json(value: object, allow_nan: bool = True) -> str:
     return json.dumps(value, default=_as_dict, allow_nan=allow_nan)
 
 
-def _as_dict(answer: "DataclassInstance") -> dict[str, Any]:
+def _as_dict(found: "DataclassInstance") -> dict[str, Any]:
     """A field whose default is None is optional, and is left out while it is None."""
     return {
         field.name: value
-        for field in fields(answer)
-        if (value := getattr(answer, field.name)) is not None or field.default is not None
+        for field in fields(found)
+        if (value := getattr(found, field.name)) is not None or field.default is not None
     }
 
 
-@dataclass
+@answer
 class Error:
     """Why a request was refused."""
 
     error: str
 
 
-@dataclass
+@answer
 class Actions:
     """What the seat to act may do."""
 
@@ -73,7 +79,7 @@ class Actions:
     actions: tuple[str, ...]
 
 
-@dataclass
+@answer
 class Move:
     """A bot's action."""
 

@@ -1,11 +1,10 @@
 """Piquet's results as JSON objects."""
 
 import json
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import cardsolve
-from cardsolve._answers import Actions, Chances, Stored, copied, fields_of
+from cardsolve._answers import Actions, Chances, Stored, answer, copied, fields_of
 
 if TYPE_CHECKING:
     from cardsolve import piquet
@@ -19,7 +18,7 @@ _SEATS = "elder", "younger"
 _Prospects = dict[str, Chances] | None
 
 
-@dataclass
+@answer
 class Discard:
     """See `piquet.Discard`."""
 
@@ -32,7 +31,7 @@ class Discard:
     close: bool
 
 
-@dataclass
+@answer
 class DiscardAdvice:
     """See `piquet.DiscardAdvice`."""
 
@@ -56,7 +55,7 @@ def of_discard(advice: "piquet.DiscardAdvice") -> DiscardAdvice:
     return copied(DiscardAdvice, advice, options=options, compared=first, comparisons=comparisons)
 
 
-@dataclass
+@answer
 class PiquetOption:
     """See `piquet.Option`."""
 
@@ -68,7 +67,7 @@ class PiquetOption:
     probability: float | None
 
 
-@dataclass
+@answer
 class _Advice:
     """The fields of advice in any form of Piquet."""
 
@@ -86,14 +85,14 @@ class _Advice:
     prospects: _Prospects
 
 
-@dataclass
+@answer
 class PiquetAdvice(_Advice):
     """See `piquet.Advice`."""
 
     probabilities: Chances
 
 
-@dataclass
+@answer
 class SeveralAdvice(_Advice):
     """See `piquet.several.Advice`."""
 
@@ -118,7 +117,7 @@ def of_several_advice(advice: "several.Advice") -> SeveralAdvice:
     return copied(SeveralAdvice, advice, options=_options(advice))
 
 
-@dataclass
+@answer
 class PiquetVerdict:
     """See `piquet.Verdict`."""
 
@@ -134,7 +133,7 @@ class PiquetVerdict:
     stderr: float
 
 
-@dataclass
+@answer
 class PiquetReview:
     """See `piquet.Review`."""
 
@@ -159,7 +158,7 @@ def of_actions(view: "piquet.View") -> Actions:
     return Actions(_SEATS[view.seat], view.actions)
 
 
-@dataclass
+@answer
 class PiquetState:
     """A deal. `state` has every card, and `position` only what the seat to act may know."""
 
@@ -185,7 +184,7 @@ def of_deal(deal: "piquet.Deal") -> PiquetState:
     )
 
 
-@dataclass
+@answer
 class Item:
     """See `piquet.Item`."""
 
@@ -196,7 +195,7 @@ class Item:
     total: int
 
 
-@dataclass
+@answer
 class Count:
     """One deal's count."""
 
@@ -206,7 +205,7 @@ class Count:
     items: list[Item]
 
 
-@dataclass
+@answer
 class Counts:
     """The count of each deal, and the partie if there is one. `payment` is the first player's."""
 
@@ -217,7 +216,7 @@ class Counts:
     players: tuple[str, str]
 
 
-@dataclass
+@answer
 class Sheet:
     """See `piquet.Sheet`."""
 

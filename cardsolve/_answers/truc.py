@@ -1,11 +1,10 @@
 """Le Truc's results as JSON objects."""
 
 import json
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import cardsolve
-from cardsolve._answers import Actions, Chances, Stored, copied, fields_of
+from cardsolve._answers import Actions, Chances, Stored, answer, copied, fields_of
 
 if TYPE_CHECKING:
     from cardsolve import truc
@@ -13,7 +12,7 @@ if TYPE_CHECKING:
 _SEATS = "non-dealer", "dealer"
 
 
-@dataclass
+@answer
 class TrucAction:
     """How often to take an action, and what it is worth."""
 
@@ -22,7 +21,7 @@ class TrucAction:
     value: float
 
 
-@dataclass
+@answer
 class TrucExplanation:
     """See `truc.Explanation`."""
 
@@ -38,7 +37,7 @@ class TrucExplanation:
     note: str
 
 
-@dataclass
+@answer
 class TrucAdvice:
     """See `truc.Advice`. To play, draw an action by its probability."""
 
@@ -65,7 +64,7 @@ def of_advice(advice: "truc.Advice", why: "truc.Explanation | None" = None) -> T
     return copied(TrucAdvice, advice, actions=actions, why=reasons)
 
 
-@dataclass
+@answer
 class Chance:
     """A win chance, and its bounds."""
 
@@ -74,7 +73,7 @@ class Chance:
     upper: float
 
 
-@dataclass
+@answer
 class TrucOdds(Chance):
     """The non-dealer's chances: of a game, of a rubber, and from each score, his points first."""
 
@@ -96,7 +95,7 @@ def of_odds(odds: "truc.Odds") -> TrucOdds:
     )
 
 
-@dataclass
+@answer
 class TrucVerdict:
     """See `truc.Verdict`."""
 
@@ -114,7 +113,7 @@ class TrucVerdict:
     phase: str
 
 
-@dataclass
+@answer
 class TrucReview:
     """See `truc.Review`."""
 
@@ -141,7 +140,7 @@ def of_actions(view: "truc.View") -> Actions:
     return Actions(_SEATS[view.seat], view.actions)
 
 
-@dataclass
+@answer
 class TrucState:
     """A round. `state` has both hands, and `position` only what the seat to act may know."""
 

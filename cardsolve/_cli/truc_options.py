@@ -23,7 +23,7 @@ Resolve = Annotated[bool, Option(help="Solve the rest of a round again after an 
 
 def _rule_option(name: str, default: int, about: str) -> inspect.Parameter:
     option = Option(f"--{name.replace('_', '-')}", help=about, rich_help_panel="Rule options")
-    kind, annotation = inspect.Parameter.KEYWORD_ONLY, Annotated[type(default), option]  # type: ignore[valid-type]
+    kind, annotation = inspect.Parameter.KEYWORD_ONLY, Annotated[type(default), option]
     return inspect.Parameter(name, kind, default=default, annotation=annotation)
 
 

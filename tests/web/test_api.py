@@ -1,5 +1,6 @@
 """The HTTP API gives the commands' answers, in the shapes that its schema states."""
 
+import dataclasses
 import json
 import random
 import shutil
@@ -10,6 +11,9 @@ import pytest
 from pydantic import TypeAdapter
 
 from cardsolve import piquet, truc
+from cardsolve._answers import piquet as piquet_answers
+from cardsolve._answers import truc as truc_answers
+from cardsolve._web import bodies
 from cardsolve._web.routes import router
 
 ROOT = Path(__file__).parents[2]
@@ -153,6 +157,37 @@ def test_the_schema_has_the_public_routes_and_the_manual_lists_them(server):
     assert all(f"`{path}`" in (ROOT / "docs/api.md").read_text("utf-8") for path in paths)
     assert paths["/api/truc/advise"]["post"]["responses"].keys() == {"200", "4XX", "503"}
     assert server.get("/api/truc/odds").json == answer(server, "truc/odds")
+
+
+def fields_in(kind):
+    names = getattr(kind, "_fields", None) or [field.name for field in dataclasses.fields(kind)]
+    return {name for name in names if not name.startswith("_")}
+
+
+@pytest.mark.parametrize(
+    ("sent", "result"),
+    [
+        (truc_answers.TrucExplanation, truc.Explanation),
+        (truc_answers.TrucVerdict, truc.Verdict),
+        (truc_answers.Chance, truc.Chance),
+        (piquet_answers.Discard, piquet.Discard),
+        (piquet_answers.DiscardAdvice, piquet.DiscardAdvice),
+        (piquet_answers.PiquetOption, piquet.Option),
+        (piquet_answers.PiquetAdvice, piquet.Advice),
+        (piquet_answers.SeveralAdvice, piquet.several.Advice),
+        (piquet_answers.PiquetVerdict, piquet.Verdict),
+        (piquet_answers.Item, piquet.Item),
+    ],
+)
+def test_an_answer_leaves_out_no_field_of_the_librarys_result(sent, result):
+    assert fields_in(sent) >= fields_in(result)
+
+
+@pytest.mark.parametrize(
+    ("body", "rules"), [(bodies.TrucRules, truc.Rules), (bodies.PiquetRules, piquet.Rules)]
+)
+def test_a_request_takes_every_rule_option_with_its_default(body, rules):
+    assert body().model_dump() == dataclasses.asdict(rules())
 
 
 def test_the_javascript_client_runs(server):
