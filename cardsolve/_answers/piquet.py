@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from cardsolve import piquet
     from cardsolve._core.files import FilePath
     from cardsolve.piquet import several
-    from cardsolve.piquet._several.records.record import Record
+    from cardsolve.piquet._records.record import Record, Recorded
 
 BLUEPRINT_UNIT = "points a deal"
 
@@ -228,48 +228,48 @@ class Sheet:
     next: list[str] | None
 
 
-def is_sheet(record: "FilePath") -> bool:
-    """Whether a record is the sheet of a chouette or of a game à écrire."""
-    from cardsolve._core.notation import record_lines
-    from cardsolve.piquet._records.forms import form_of
+def read_for_score(path: "FilePath") -> "Record | piquet.Sheet":
+    """A record for two, or else the sheet of a chouette or of a game à écrire."""
+    from cardsolve.piquet._records.header import game_named
+    from cardsolve.piquet._records.record import read_record
     from cardsolve.piquet._rules.rotation import A_ECRIRE, CHOUETTE
 
-    return form_of(record_lines(record)) in (CHOUETTE, A_ECRIRE)
+    if game_named(path) in (CHOUETTE, A_ECRIRE):
+        return cardsolve.piquet.read_sheet(path)
+    return read_record(path)
 
 
-def of_score(path: "FilePath") -> Counts | Sheet:
-    """The count of each deal in a record for two and how its partie stands, or else its sheet."""
-    from cardsolve.piquet._records.record import PLAYERS, read_record
+def _items(deal: "Recorded") -> list[Item]:
+    return [copied(Item, item) for item in deal.items]
 
-    if is_sheet(path):
-        sheet = cardsolve.piquet.read_sheet(path)
-        rows = [fields_of(row) for row in sheet.rows]
-        return copied(Sheet, sheet, rows=rows, next=sheet.next_players)
-    deals, partie, named = read_record(path)
-    counts = []
-    for deal in deals:
-        elder, younger, items = deal.counted()
-        counts.append(Count(elder, younger, bool(deal.points), [copied(Item, i) for i in items]))
-    if partie is None:
-        return Counts(counts, None, None, "points", named or PLAYERS)
+
+def of_score(record: "Record | piquet.Sheet") -> Counts | Sheet:
+    """The count of each deal in a record for two and how its partie stands; or a sheet."""
+    if isinstance(record, cardsolve.piquet.Sheet):
+        rows = [fields_of(row) for row in record.rows]
+        return copied(Sheet, record, rows=rows, next=record.next_players)
+    deals = [
+        Count(deal.totals[0], deal.totals[1], bool(deal.points), _items(deal))
+        for deal in record.deals
+    ]
+    partie = record.game
+    if not isinstance(partie, cardsolve.piquet.Partie):
+        return copied(Counts, record, deals=deals, partie=None, payment=None, unit="points")
     games = {"games": partie.games} if partie.rules.target else {}
-    return Counts(
-        deals=counts,
+    return copied(
+        Counts,
+        record,
+        deals=deals,
         partie=partie._stored() | games | {"over": partie.over},
         payment=partie.payment if partie.over else None,
         unit="games" if partie.rules.target else "points",
-        players=named or PLAYERS,
     )
 
 
 def of_several_score(record: "Record") -> dict[str, Any]:
     """The count of each deal in a record for three or four, and how its game stands."""
     deals = [
-        {
-            "totals": deal.replay.count.totals if deal.replay else deal.points or (),
-            "over": bool(deal.points),
-            "items": [copied(Item, i) for i in deal.replay.count.items] if deal.replay else [],
-        }
+        {"totals": deal.totals, "over": bool(deal.points), "items": _items(deal)}
         for deal in record.deals
     ]
     parts = "totals", "deals", "over", "winner"

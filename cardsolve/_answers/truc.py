@@ -8,6 +8,7 @@ from cardsolve._answers import Actions, Chances, Stored, answer, copied, fields_
 
 if TYPE_CHECKING:
     from cardsolve import truc
+    from cardsolve._core.files import FilePath
 
 _SEATS = "non-dealer", "dealer"
 
@@ -121,6 +122,13 @@ class TrucReview:
     unit: str
     phases: Chances
     decisions: list[TrucVerdict]
+
+
+def rules_of_record(path: "FilePath", asked: "truc.Rules | None") -> "truc.Rules":
+    """The rules by which `truc.review` would read a record, without the solving that it does."""
+    from cardsolve.truc._rules.record import read_record
+
+    return read_record(path, asked)[0]
 
 
 def of_review(review: "truc.Review") -> TrucReview:

@@ -1,5 +1,6 @@
 """Piquet's commands for advice, counts, tables and the blueprint."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -30,16 +31,14 @@ from cardsolve._cli.piquet_options import (
     Target,
     Totals,
     load_blueprint,
+    load_record,
 )
 from cardsolve._core.display import printable
 from cardsolve._core.errors import InputError
-from cardsolve._sitting.settlement import game_won, settlement
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from cardsolve.piquet import several
-    from cardsolve.piquet._several.records.record import Record, Recorded
+    from cardsolve.piquet._records.record import Game, Record, Recorded
 
 Seat = Annotated[str, Option(help="elder or younger.")]
 ElderTook = Annotated[
@@ -78,7 +77,7 @@ def discard(
     as_json: options.Json = False,
 ) -> None:
     """Weigh every discard from a hand, and list the best few."""
-    from cardsolve.piquet._rules.cards import read_cards
+    from cardsolve.piquet._rules.pack import read_cards
 
     partie = _partie_arguments(score, standing, target)
     with working():
@@ -149,10 +148,9 @@ def advise_several(
     as_json: options.Json = False,
 ) -> None:
     """Advise the next step in a record of a deal in progress."""
-    from cardsolve.piquet._several.records.record import last_view, read_record
-    from cardsolve.piquet._several.rules.view import checked_turn
+    from cardsolve.piquet._rules.several import checked_turn
 
-    view = checked_turn(last_view(read_record(file, form, blanche_shown)))
+    view = checked_turn(load_record(form, file, blanche_shown).last_view())
     if standing := totals.standing(form, view.seat):
         view = _at_standing(view, standing)
     with working():
@@ -161,14 +159,14 @@ def advise_several(
 
 
 def _at_standing(view: "several.View", standing: tuple[int, ...]) -> "several.View":
-    from cardsolve.piquet._several.records.commentary import counted_aloud
-    from cardsolve.piquet._several.rules.form import FORMS
+    """The view in a game with these totals, which must not have ended earlier in the deal."""
+    from cardsolve.piquet._records.commentary import counted_aloud
 
     if view.standing is not None:
         raise InputError("the record has its own score, so give no --score, --me or --opponent")
     view = replace(view, standing=standing)
     if (winner := counted_aloud(view).winner) is not None:
-        name = FORMS[view.form].side_names[winner]
+        name = view._form.side_names[winner]
         raise InputError(f"at that score {name} has already counted out, so the game is over")
     return view
 
@@ -193,66 +191,15 @@ def open_hand(
 # Counts
 
 
-def _print_counts(file: Path) -> None:
-    from cardsolve.piquet._records.record import PLAYERS, read_record
-    from cardsolve.piquet._rules.count import spoken
-
-    deals, partie, named = read_record(file)
-    players = named or PLAYERS
-    names = printable(players[0]), printable(players[1])
-    for deal in deals:
-        before, replay, given = deal
-        elder, younger, items = deal.counted()
-        won = game_won(before, before._counted(*given), names) if before and given else []
-        if before and named and not replay:
-            first, second = (younger, elder) if before.elder else (elder, younger)
-            print(f"Deal {before.deals + 1}: {names[0]} {first}, {names[1]} {second}.", *won)
-            continue
-        if before:
-            print(f"Deal {before.deals + 1}: {names[before.elder]} is Elder.")
-        for item in items:
-            print(spoken(item))
-        print(f"Elder {elder}, Younger {younger}{'' if given else ' so far'}.", *won)
-        print(end="\n" * bool(partie))
-    if partie:
-        print(settlement(partie, names))
-
-
 def score(file: RecordFile, as_json: options.Json = False) -> None:
     """Count a deal line by line, settle a partie, or keep a chouette's sheet or one à écrire."""
+    record = answers.read_for_score(file)
     if as_json:
-        print_json(answers.of_score(file))
-    elif answers.is_sheet(file):
-        print(cardsolve.piquet.read_sheet(file))
+        print_json(answers.of_score(record))
+    elif isinstance(record, cardsolve.piquet.Sheet):
+        print(record)
     else:
-        _print_counts(file)
-
-
-def _points(deal: "Recorded") -> tuple[int, ...]:
-    return deal.replay.count.totals if deal.replay else deal.points or ()
-
-
-def _deal_lines(record: "Record", deal: "Recorded") -> "Iterator[str]":
-    from cardsolve.piquet._several.rules.count import spoken, totals_text
-
-    if deal.before:
-        yield f"Deal {deal.before.deals + 1}: {record.players[deal.before.elder]} is Elder."
-    if deal.replay:
-        yield from (spoken(record.form, item) for item in deal.replay.count.items)
-    yield f"{totals_text(record.form, _points(deal))}{'' if deal.points else ' so far'}."
-    if deal.replay and deal.replay.is_waiting:
-        yield "The combinations are counted once all that scores has been shown."
-    if deal.replay and deal.replay.counts_ahead:
-        yield "That includes what is still to be declared in the first trick."
-
-
-def _totals_line(record: "Record", game: "several.Game") -> str:
-    sides = len(game.totals)
-    names = [" and ".join(record.players[side::sides]) for side in range(sides)]
-    totals = ", ".join(f"{name} {total}" for name, total in zip(names, game.totals, strict=True))
-    if game.winner is not None:
-        return f"Totals: {totals}. {names[game.winner]} counted out, and won the game."
-    return f"Totals{'' if record.deals[-1].points else ' before this deal'}: {totals}."
+        _print_counts(record)
 
 
 def score_several(
@@ -262,16 +209,56 @@ def score_several(
     as_json: options.Json = False,
 ) -> None:
     """Count a deal line by line, or the deals of a game with its totals."""
-    from cardsolve.piquet._several.records.record import read_record
-
-    record = read_record(file, form, blanche_shown)
+    record = load_record(form, file, blanche_shown)
     if as_json:
         print_json(answers.of_several_score(record))
-        return
-    blocks = ["\n".join(_deal_lines(record, deal)) for deal in record.deals]
+    else:
+        _print_counts(record)
+
+
+def _print_counts(record: "Record") -> None:
+    """Each deal's count, and then how the game stands, in any form."""
+    for deal in record.deals:
+        print(*_deal_lines(record, deal), sep="\n")
     if record.game:
-        blocks.append(_totals_line(record, record.game))
-    print("\n\n".join(blocks))
+        print(_game_line(record, record.game))
+
+
+def _deal_lines(record: "Record", deal: "Recorded") -> Iterator[str]:
+    from cardsolve.piquet._records.position import game_won
+    from cardsolve.piquet._rules.counts import spoken, totals_text
+
+    form, names, game = record.form, record.players, deal.before
+    won: list[str] = []  # A sentence on any game au cent that the deal ends.
+    if isinstance(game, cardsolve.piquet.Partie) and deal.points:
+        won = game_won(game, game._counted(deal.points), names)
+        if record.is_named and not deal.replay:  # A row of a score sheet stays one line.
+            first, second = deal.points[game.elder], deal.points[1 - game.elder]
+            row = f"Deal {game.deals + 1}: {names[0]} {first}, {names[1]} {second}."
+            yield " ".join([row, *won])
+            return
+    if game:
+        yield f"Deal {game.deals + 1}: {names[game.elder]} is Elder."
+    yield from (spoken(form, item) for item in deal.items)
+    so_far = "" if deal.points else " so far"
+    yield " ".join([f"{totals_text(form, deal.totals)}{so_far}.", *won])
+    yield from deal.remarks
+    if game:
+        yield ""
+
+
+def _game_line(record: "Record", game: "Game") -> str:
+    from cardsolve.piquet._records.position import settlement
+
+    if isinstance(game, cardsolve.piquet.Partie):
+        return settlement(game, record.players)
+    sides = len(game.totals)
+    names = [" and ".join(record.players[side::sides]) for side in range(sides)]
+    totals = ", ".join(f"{name} {total}" for name, total in zip(names, game.totals, strict=True))
+    if game.winner is not None:
+        return f"Totals: {totals}. {names[game.winner]} counted out, and won the game."
+    when = "" if record.deals[-1].points else " before this deal"
+    return f"Totals{when}: {totals}."
 
 
 # What a player can take to the table

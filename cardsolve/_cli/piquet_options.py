@@ -11,6 +11,7 @@ from cardsolve._core.errors import InputError
 
 if TYPE_CHECKING:
     from cardsolve import piquet
+    from cardsolve.piquet._records.record import Record
 
 RecordFile = Annotated[Path, Argument(help="A record, typed or saved by piquet play.")]
 SeveralRecordFile = Annotated[Path, Argument(help="A record, typed or saved by play.")]
@@ -38,6 +39,14 @@ def load_blueprint(path: Path | None) -> "piquet.Blueprint":
     from cardsolve.piquet._model.blueprint import blueprint, read_blueprint
 
     return blueprint() if path is None else read_blueprint(path)
+
+
+def load_record(form_name: str, path: Path, blanche_shown: bool = False) -> "Record":
+    """A record, which must be of the form whose command was given."""
+    from cardsolve.piquet._records.record import read_record
+    from cardsolve.piquet._rules.forms import ALL_FORMS
+
+    return read_record(path, (ALL_FORMS[form_name],), blanche_shown)
 
 
 class RuleFlags(NamedTuple):
@@ -84,10 +93,10 @@ class Totals(NamedTuple):
     def standing(self, form_name: str, seat: int) -> tuple[int, ...] | None:
         """Each side's total, Elder's first, if the flags give them. `seat` is the user's."""
         from cardsolve._core.notation import plain
-        from cardsolve.piquet._several.records.lines.subjects import read_totals
-        from cardsolve.piquet._several.rules.form import checked_totals, form_named
+        from cardsolve.piquet._records.subjects import read_totals
+        from cardsolve.piquet._rules.forms import FORMS, checked_totals
 
-        form = form_named(form_name)
+        form = FORMS[form_name]
         if self.me is None and not self.opponents:
             if self.score is None:
                 return None

@@ -19,7 +19,6 @@ from cardsolve._answers import Actions, Move, Stored
 from cardsolve._answers import piquet as piquet_answers
 from cardsolve._answers import truc as truc_answers
 from cardsolve._core.errors import InputError
-from cardsolve._sitting.truc import rules_of_record
 from cardsolve._web import limits
 from cardsolve._web.dispatch import QueueName
 from cardsolve._web.responses import Refusal
@@ -226,7 +225,7 @@ class TrucRecord(_WithTrucRules):
     def result(self) -> truc_answers.TrucReview:
         asked = None if self.rules == TrucRules() else self.rules.chosen()
         with _as_file(self.record) as path:
-            rules = rules_of_record(path, asked)
+            rules = truc_answers.rules_of_record(path, asked)
             if rules.copies > limits.COPIES or rules.target > limits.TARGET:
                 raise InputError(
                     f"the server solves packs of up to {limits.COPIES} copies, and games of up to "
@@ -367,7 +366,7 @@ class PiquetScore(Body):
 
     def result(self) -> piquet_answers.Counts | piquet_answers.Sheet:
         with _as_file(self.record) as path:
-            return piquet_answers.of_score(path)
+            return piquet_answers.of_score(piquet_answers.read_for_score(path))
 
 
 class PiquetRecord(Body):
