@@ -1,9 +1,12 @@
 """What people type, and what they are told."""
 
+import importlib.metadata
+import json
 from pathlib import Path
 
 import pytest
 
+import cardsolve
 from cardsolve import InputError, truc
 from cardsolve.truc._rules.notation import words
 from cardsolve.truc._rules.record import read_record
@@ -80,6 +83,27 @@ def test_a_misspelling_suggests_the_nearest(cli, arguments, nearest, monkeypatch
 
 
 @pytest.mark.parametrize(
+    ("arguments", "flag"),
+    [
+        ("truc advise --hand 7A9 --hand 789", "--hand"),
+        ("truc advise --hand=7A9 --me 1 --me=1", "--me"),
+        ("truc odds --ranks 2 --ranks 3", "--ranks"),
+        ("piquet voleur match --seed 1 --deals 2 --seed 2", "--seed"),
+    ],
+)
+def test_an_option_of_one_value_is_refused_if_given_twice(cli, arguments, flag):
+    message = f"{flag} takes one value, and is given 2 times"
+    assert cli(*arguments.split()) == (2, "", f"error: {message}\n")
+    assert json.loads(cli(*arguments.split(), "--json").out) == {"error": message}
+    assert cli(*arguments.split(), "--help").status == 0
+
+
+def test_a_switch_or_a_list_may_be_given_twice(cli):
+    flags = "--dry-run", "--dry-run", "--score", "0-0", "--score", "1-1"
+    assert cli("prepare", *flags, "--json").json["rounds"] == 2
+
+
+@pytest.mark.parametrize(
     ("code", "message"),
     [
         ("def f(view:\n", "SyntaxError"),
@@ -127,15 +151,38 @@ def test_a_users_text_stays_text_in_html(tmp_path):
     assert "<script>alert" not in page
 
 
-def test_a_terminal_without_unicode(python, tmp_path):
-    record = SAMPLES / "piquet-seat-v1.txt"
-    assert (
-        "\\xb1"
-        in python("-m", "cardsolve", "piquet", "advise", record, PYTHONIOENCODING="ascii").out
-    )
+def test_a_terminal_without_unicode(python):
+    advise = "piquet", "advise", SAMPLES / "piquet-seat-v1.txt", "--effort", 0.02
+    assert "\\xb1" in python("-m", "cardsolve", *advise, PYTHONIOENCODING="ascii").out
 
 
 @pytest.mark.parametrize("command", ["", "truc", "truc advise", "piquet voleur", "piquet score"])
 def test_help_gives_a_flag_no_value(cli, command):
     shown = cli(*command.split(), "--help").out
     assert "--help" in shown and "bool" not in shown.lower()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("truc advise --hand 7A", "has 2 cards"),
+        ("truc advise", "Missing option '--hand'"),
+        ("truc advise --hand 7A9 --me many", "Invalid value for '--me'"),
+        ("truc advize", "No such command"),
+        ("--colour", "No such option"),
+        ("piquet score missing.txt", "cannot read missing.txt"),
+        ("solve liars_dice(numdice=0)", "OpenSpiel cannot play liars_dice"),
+        ("solve goofspiel(num_cards=-1)", "OpenSpiel cannot"),
+    ],
+)
+def test_with_json_an_error_is_an_object_too(cli, arguments, message):
+    if arguments.startswith("solve"):
+        pytest.importorskip("pyspiel")
+    outcome = cli(*arguments.split(), "--json")
+    assert (outcome.status, bool(outcome.err)) == (2, True)
+    assert message in json.loads(outcome.out)["error"]
+
+
+def test_the_version(cli):
+    assert cardsolve.__version__ == importlib.metadata.version("cardsolve")
+    assert cli("--version") == (0, f"cardsolve {cardsolve.__version__}\n", "")
