@@ -1,7 +1,7 @@
 """What a player hears at the table, step by step: the calls, the cards and the count aloud.
 
-Nothing here depends on a card that his seat has not seen, until the deal is over. The lines are
-also a record of the deal, which the reader takes.
+Nothing here depends on a card that his seat has not seen, until the deal is over. The reader takes
+these sentences too, so a transcript can be made into a record.
 """
 
 import itertools

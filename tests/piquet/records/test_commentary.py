@@ -32,7 +32,9 @@ def test_the_count_aloud_ends_at_the_count_and_names_no_hidden_card(form):
         for before, deal in itertools.pairwise(played):
             news = "\n".join(commentary.news(before, deal))
             reminder = " ".join(commentary.reminder(deal)) if deal.phase == "play" else ""
-            assert deal.over or cards_in(f"{news} {reminder}") <= cards_in(repr(deal.view(seat)))
+            assert deal.over or cards_in(f"{news} {reminder}") <= cards_in(
+                deal.view(seat).to_json()
+            )
             said += f"{news}\n"
         if form is TWO_HAND:
             totals = dict(re.findall(r"(You|The bot) (?:count|lead).*making (\d+)", said))
