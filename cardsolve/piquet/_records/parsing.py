@@ -87,6 +87,11 @@ _HAND = re.compile(
 )
 _OTHER_NAME = re.compile("|".join([DISCARDS, TAKES, DRAWS, SEES, *CLASSES]))
 _ASIDE = re.compile(r"^(?:(?:re)?pique|capot)!\  | \b and\ calls? \b \ ?", _FLAGS)
+# Words that the reader knows, but that are likelier to be a title's where more than two play.
+_TITLE_WORDS = re.compile(
+    r"\b (?:s?he|his|her|the\ bot|(?:my|the)\ opponent) \b | ^ (?:the\ )? (?:talon|turned|tricks)",
+    _FLAGS,
+)
 _SUBHEADING = re.compile(r"(?:the\ )? (?:calls|declarations|hands) :?", _FLAGS)
 _COLUMN_HEADS = re.compile(r"\W* deals? \b [^0-9:=]+", _FLAGS)
 _EDGE_MARKS = re.compile(r"^\W+ | \b\W+$", _FLAGS)
@@ -322,10 +327,12 @@ def is_content(form: Form, text: str, in_partie: bool) -> bool:
     """Whether a line near the top of a record ends its title.
 
     A two-hand record needs no line `game:`, so its title may be anything that only happens to read
-    as a sentence, such as "He took three hours". In the others, whatever is understood is meant.
+    as a sentence, such as "He took three hours". In the others, most that is understood is meant.
     """
     if form.seats == 2:
         return looks_like_content(text, in_partie)
+    if _TITLE_WORDS.search(text):
+        return looks_like_content(text, in_partie=False)
     try:
         return bool(read_line(form, text)[0])
     except InputError:

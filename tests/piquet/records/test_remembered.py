@@ -184,3 +184,14 @@ def test_a_review_is_the_same_in_any_style_but_skips_a_discard_that_it_cannot_ju
     assert review(partie, player="B") == review(partie)
     with pytest.raises(InputError, match="no decision of Ann's"):
         review(partie, player="Ann")
+
+
+@pytest.mark.parametrize("title", ["He took three hours", "Talon trouble", "Tricks", "Good"])
+@pytest.mark.parametrize(
+    ("read", "text"),
+    [(piquet.read_view, PLAIN), (several.read_view, "game: normand\ndealer: AKQ8.K97.J8.7")],
+    ids=["piquet", "normand"],
+)
+def test_a_title_that_reads_as_a_sentence_is_still_a_title(record, caplog, read, text, title):
+    assert read(record(title, text)) == read(record(text))
+    assert f"line 1: {title!r} is not understood, so it is skipped as a title" in caplog.text
