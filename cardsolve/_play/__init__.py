@@ -1,1 +1,1 @@
-"""What both games share in being played: levels of opponent, matches and reviews."""
+"""Playing any card game: one protocol, and the players, matches and reviews written against it."""

@@ -1,6 +1,7 @@
-"""Opponents who err as people do: by small losses more often than by large ones.
+"""Levels of opponent, who err as people do: by small losses more often than by large ones.
 
-This is a quantal response (McKelvey and Palfrey 1995). Each game sets how careless each level is.
+This is the logit quantal response of McKelvey and Palfrey (1995). Each game sets the temperature of
+each level.
 """
 
 import math
@@ -16,16 +17,21 @@ def checked_level(level: object) -> str:
     return one_of("level", level, LEVELS)
 
 
-def erring_mix(
-    values: Mapping[str, float], blur: float, leanings: Mapping[str, float] | None = None
-) -> dict[str, float]:
-    """How often to take each action. Each `blur` that it loses makes it e times rarer.
+def level_of(player: str) -> str:
+    """The level of a named player. One that is not named for a level plays its best."""
+    return player if player in LEVELS else EXPERT
 
-    Among equals, actions are taken in proportion to their `leanings`, or else evenly.
+
+def quantal_response(
+    values: Mapping[str, float], temperature: float, prior: Mapping[str, float] | None = None
+) -> dict[str, float]:
+    """How often to take each action: a loss of one `temperature` makes it e times rarer.
+
+    Actions of equal value are taken in proportion to their `prior` weights, or else evenly.
     """
-    most = max(values.values())
+    best = max(values.values())
     weights = {
-        action: math.exp((value - most) / blur) * (leanings[action] if leanings else 1)
+        action: math.exp((value - best) / temperature) * (prior[action] if prior else 1)
         for action, value in values.items()
     }
     total = sum(weights.values())

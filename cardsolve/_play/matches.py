@@ -1,7 +1,8 @@
-"""Mirrored matches, for any game.
+"""Mirrored matches between two players, for any game.
 
-Each shuffle is played twice, with the players in opposite seats, which cancels most of the luck of
-the cards. So the *pair* is the unit of a match, and its interval is over the pairs' mean results.
+As in duplicate bridge, each shuffle is played once for each side of the table. In each of these
+*legs* the first player takes one side, and the second takes all the others. That cancels most of
+the luck of the cards. So the shuffle is the unit of a match, and its interval is over the shuffles.
 """
 
 import math
@@ -17,26 +18,27 @@ from cardsolve._core.chance import STANDARD_ERRORS_AT_95, seeded
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.workers import Workers
+from cardsolve._play.protocol import Player
 
-Player = Callable[[Any], str]
+Payoffs = Sequence[float]  # What each side gets from one leg.
 
 
-class Contest(NamedTuple):
-    """One half of a pair.
+class Leg(NamedTuple):
+    """One playing of a shuffle.
 
     Attributes:
-        pair: Which pair, for seeding its shuffles.
-        swapped: Whether it is the half with the players' seats changed.
-        state: Whatever the game needs to go on after a pause. None at the start.
+        shuffle: Its number, for seeding the deals.
+        side: The first player's.
+        state: That of its last `Pause`, or None at the start.
     """
 
-    pair: int
-    swapped: bool
+    shuffle: int
+    side: int
     state: Any = None
 
 
 class Pause(NamedTuple):
-    """A contest that is set aside, to go on with all others that reach the same stage."""
+    """Sets a leg aside in some state, to go on with all the others that reach the same stage."""
 
     stage: Any
     state: Any
@@ -46,16 +48,18 @@ def checked_players(
     first: object, second: object, named: Callable[..., Player], seed: object
 ) -> list[Player]:
     """The players that a caller passed. `named` makes one from a name, with a seed of its own."""
-    players: list[Any] = [first, second]
-    for at, (order, player) in enumerate(zip(("first", "second"), players, strict=True)):
+
+    def checked(player: object, order: str) -> Player:
         if isinstance(player, str):
-            players[at] = named(player, seed=seeded(f"{order} {seed}").getrandbits(63))
-        elif isinstance(player, type) or not callable(player):
+            return named(player, seed=seeded(f"{order} {seed}").getrandbits(63))
+        if isinstance(player, type) or not callable(player):
             raise InputError(
                 "a player is a name, or a function from a view to an action such as Bot(), "
                 f"not {quoted(player)}"
             )
-    return players
+        return player
+
+    return [checked(first, "first"), checked(second, "second")]
 
 
 def margin_of(results: Sequence[float], padding: Iterable[float] = ()) -> float:
@@ -64,25 +68,61 @@ def margin_of(results: Sequence[float], padding: Iterable[float] = ()) -> float:
     return STANDARD_ERRORS_AT_95 * spread / math.sqrt(len(results))
 
 
-class Match:
-    """Plays the contests of a match, and keeps the first player's results.
+def estimate(results: Sequence[float], padding: Iterable[float] = ()) -> tuple[float, float, float]:
+    """The mean of some results, and the bottom and the top of its 95% interval."""
+    mean, margin = statistics.fmean(results), margin_of(results, padding)
+    return mean, mean - margin, mean + margin
+
+
+class MirroredMatch:
+    """Plays the legs of a match, and keeps their payoffs.
 
     Args:
         players: The first and the second.
-        pairs: How many to play.
-        play: Takes the players and a contest, and gives the first player's result or a `Pause`.
+        play: Takes the player of each side and a `Leg`, and gives its payoffs or a `Pause`.
+        shuffles: How many to play.
+        sides: How many the table has.
+        noun: What the progress display calls the shuffles.
     """
 
     def __init__(
         self,
         players: Sequence[Player],
-        pairs: int,
-        play: Callable[[Sequence[Player], Contest], float | Pause],
+        play: Callable[[Sequence[Player], Leg], Payoffs | Pause],
+        shuffles: int,
+        sides: int = 2,
+        noun: str = "pairs",
     ) -> None:
-        self._players = [self._until_stopped(player) for player in players]
-        self._pairs, self._play = pairs, play
-        self._results: dict[Contest, float] = {}
+        self._first, self._second = map(self._until_stopped, players)
+        self._play, self._shuffles, self._sides, self._noun = play, shuffles, range(sides), noun
+        self._payoffs: dict[tuple[int, int], Payoffs] = {}  # By shuffle and the first's side.
         self._stopped = threading.Event()
+
+    def run(self, threads: int | None = 1, order: Callable[[Any], Any] = lambda at: at) -> None:
+        """Play to the end. Paused legs go on stage by stage, the least in `order` first."""
+        batch = [Leg(shuffle, side) for shuffle in range(self._shuffles) for side in self._sides]
+        paused: dict[Any, list[Leg]] = defaultdict(list)
+        with Workers(threads) as workers:
+            while batch:
+                for leg, outcome in zip(batch, workers.map(self._advance, batch), strict=True):
+                    if isinstance(outcome, Pause):
+                        paused[outcome.stage].append(leg._replace(state=outcome.state))
+                batch = paused.pop(min(paused, key=order)) if paused else []
+
+    def finished(self) -> list[list[Payoffs]]:
+        """For each shuffle whose legs are all over, the payoffs of each leg."""
+        return [
+            [self._payoffs[shuffle, side] for side in self._sides]
+            for shuffle in range(self._shuffles)
+            if all((shuffle, side) in self._payoffs for side in self._sides)
+        ]
+
+    def gains(self) -> list[float]:
+        """The first player's mean payoff in each of those shuffles."""
+        return [
+            statistics.fmean([payoffs[side] for side, payoffs in enumerate(legs)])
+            for legs in self.finished()
+        ]
 
     def _until_stopped(self, player: Player) -> Player:
         def act(view: Any) -> str:
@@ -92,31 +132,16 @@ class Match:
 
         return act
 
-    def _advance(self, contest: Contest) -> float | Pause:
+    def _advance(self, leg: Leg) -> Payoffs | Pause:
+        by_side = [self._first if side == leg.side else self._second for side in self._sides]
         try:
-            outcome = self._play(self._players, contest)
+            outcome = self._play(by_side, leg)
         except KeyboardInterrupt:
             self._stopped.set()
             raise
         if not isinstance(outcome, Pause):
-            self._results[contest._replace(state=None)] = outcome
-            done = len(self._results) / 2
-            progress.report("Match", done / self._pairs, f"{int(done):,} of {self._pairs:,} pairs")
+            self._payoffs[leg.shuffle, leg.side] = outcome
+            done = len(self._payoffs) / len(self._sides)
+            detail = f"{int(done):,} of {self._shuffles:,} {self._noun}"
+            progress.report("Match", done / self._shuffles, detail)
         return outcome
-
-    def run(self, threads: int | None = 1, order: Callable[[Any], Any] = lambda at: at) -> None:
-        """Play to the end. Paused contests go on stage by stage, the least in `order` first."""
-        batch = [Contest(pair, swap) for pair in range(self._pairs) for swap in (False, True)]
-        paused: dict[Any, list[Contest]] = defaultdict(list)
-        with Workers(threads) as workers:
-            while batch:
-                for contest, outcome in zip(batch, workers.map(self._advance, batch), strict=True):
-                    if isinstance(outcome, Pause):
-                        paused[outcome.stage].append(contest._replace(state=outcome.state))
-                batch = paused.pop(min(paused, key=order)) if paused else []
-
-    def results(self) -> list[float]:
-        """The mean result of each pair whose two contests are over."""
-        firsts = {half.pair: result for half, result in self._results.items() if not half.swapped}
-        seconds = {half.pair: result for half, result in self._results.items() if half.swapped}
-        return [(firsts[pair] + seconds[pair]) / 2 for pair in sorted(firsts.keys() & seconds)]

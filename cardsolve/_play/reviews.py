@@ -1,10 +1,12 @@
-"""What the reviews of both games share."""
+"""A review, for any game: a verdict on each decision in a record, and their totals."""
 
-from collections.abc import Iterable
-from typing import Protocol, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, Protocol, TypeVar
+
+from cardsolve._core.public import public
 
 
-class Judged(Protocol):
+class Verdict(Protocol):
     """One decision."""
 
     @property
@@ -13,20 +15,33 @@ class Judged(Protocol):
 
     @property
     def loss(self) -> float:
-        """What it gave up."""
+        """What it gave up, beside the advice."""
 
 
-Verdict = TypeVar("Verdict", bound=Judged)
+VerdictT = TypeVar("VerdictT", bound=Verdict)
 
 
-def grouped(verdicts: Iterable[Verdict], phases: Iterable[str]) -> dict[str, list[Verdict]]:
-    """The decisions of each of these phases that has any."""
-    groups: dict[str, list[Verdict]] = {phase: [] for phase in phases}
-    for verdict in verdicts:
-        groups[verdict.phase].append(verdict)
-    return {phase: group for phase, group in groups.items() if group}
-
-
-def total_loss(verdicts: Iterable[Judged]) -> float:
+def total_loss(verdicts: Iterable[Verdict]) -> float:
     """What some decisions lost in all."""
     return sum((verdict.loss for verdict in verdicts), 0.0)
+
+
+@public  # It is not exported, but `help` names it as the base of each game's `Review`.
+class Verdicts(list[VerdictT]):
+    """A list of verdicts, with what they lost in all and in each phase of the game."""
+
+    _PHASES: ClassVar[Sequence[str]]  # The game's, in order.
+
+    @property
+    def loss(self) -> float:
+        """What all the decisions lost."""
+        return total_loss(self)
+
+    @property
+    def phases(self) -> dict[str, float]:
+        """What was lost in each phase that had a decision."""
+        return {phase: total_loss(group) for phase, group in self._by_phase().items()}
+
+    def _by_phase(self) -> dict[str, list[VerdictT]]:
+        groups = {phase: [each for each in self if each.phase == phase] for phase in self._PHASES}
+        return {phase: group for phase, group in groups.items() if group}

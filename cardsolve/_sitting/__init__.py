@@ -1,1 +1,2 @@
-"""A game between the user and a bot, which the terminal and the browser both play."""
+# ruff: noqa
+# fmt: off

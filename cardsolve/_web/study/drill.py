@@ -13,10 +13,9 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from cardsolve import piquet, truc
-from cardsolve._sitting import piquet as piquet_sitting
-from cardsolve._sitting import truc as truc_sitting
-from cardsolve._web.api.bodies import Body, Seed, any_seed
-from cardsolve._web.desk import answer
+from cardsolve._answers import scenes
+from cardsolve._web.bodies import Body, Seed, any_seed
+from cardsolve._web.dispatch import respond
 
 router = APIRouter(prefix="/study/drill")
 
@@ -55,26 +54,26 @@ class Draw(Body):
 
     def of_truc(self) -> dict[str, Any]:
         score: Any = self.score
-        return truc_sitting.scene_of(truc_position(random.Random(any_seed(self.seed)), score))
+        return scenes.of_round(truc_position(random.Random(any_seed(self.seed)), score))
 
     def of_piquet(self, cards: bool) -> dict[str, Any]:
         deal = piquet_position(random.Random(any_seed(self.seed)), cards)
-        return piquet_sitting.scene_of(deal, deal.seat)
+        return scenes.of_deal(deal, deal.seat)
 
 
 @router.post("/truc")
 async def le_truc(request: Request, draw: Draw) -> Response:
     """A position of Le Truc."""
-    return await answer(request, draw.of_truc)
+    return await respond(request, draw.of_truc)
 
 
 @router.post("/discards")
 async def discards(request: Request, draw: Draw) -> Response:
     """A hand of Piquet to discard from."""
-    return await answer(request, partial(draw.of_piquet, cards=False), "piquet", quick=False)
+    return await respond(request, partial(draw.of_piquet, cards=False), "piquet", quick=False)
 
 
 @router.post("/cards")
 async def cards(request: Request, draw: Draw) -> Response:
     """A card of Piquet to play."""
-    return await answer(request, partial(draw.of_piquet, cards=True), "piquet", quick=False)
+    return await respond(request, partial(draw.of_piquet, cards=True), "piquet", quick=False)

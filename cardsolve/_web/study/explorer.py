@@ -5,11 +5,10 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from cardsolve import truc
+from cardsolve._answers import scenes
 from cardsolve._answers import truc as answers
-from cardsolve._sitting.truc import scene_of
-from cardsolve._web.api.bodies import Words
-from cardsolve._web.api.truc import TrucPosition
-from cardsolve._web.desk import answer
+from cardsolve._web.bodies import TrucPosition, Words
+from cardsolve._web.dispatch import respond
 
 router = APIRouter(prefix="/study/truc")
 
@@ -21,7 +20,7 @@ class Step(TrucPosition):
 
     def scene(self) -> dict[str, Any]:
         """The table alone, which needs no solve."""
-        return scene_of(self.view(self.seat))
+        return scenes.of_round(self.view(self.seat))
 
     def result(self) -> dict[str, Any]:
         view = self.view(self.seat)
@@ -40,10 +39,10 @@ class Step(TrucPosition):
 @router.post("/scene")
 async def scene(request: Request, step: Step) -> Response:
     """What is on the table."""
-    return await answer(request, step.scene)
+    return await respond(request, step.scene)
 
 
 @router.post("/explore")
 async def explore(request: Request, step: Step) -> Response:
     """What each hand does next, and the advice if it is the user's turn."""
-    return await answer(request, step.result, step.lane(), fixed=True)
+    return await respond(request, step.result, step.queue(), cached=True)

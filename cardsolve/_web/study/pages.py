@@ -8,6 +8,7 @@ from fastapi.responses import FileResponse, HTMLResponse
 
 from cardsolve._formats.templating import COMPONENTS, render
 from cardsolve._sitting.house_rules import SWITCH_HELP
+from cardsolve._web.dispatch import progress_of
 
 router = APIRouter()
 
@@ -38,7 +39,7 @@ async def static_file(name: str) -> FileResponse:
 @router.get("/study/progress/{ticket}")
 async def progress(request: Request, ticket: str) -> Any:
     """How far a slow request has come."""
-    return request.app.state.desk.progress(ticket)
+    return progress_of(request, ticket)
 
 
 @router.get("/")

@@ -1,217 +1,192 @@
-"""A deal of Piquet as the OpenSpiel game `piquet`. Importing this module registers it.
+"""A deal of Piquet for points, as an OpenSpiel game. Importing this module registers each form.
 
-Chance deals one card at a time. A discard or a pick is spelt out a card at a time and ended with
-"done", so that the actions stay few.
+They are `piquet`, `piquet_normand` and `piquet_voleur`. Chance deals one card at a time. A discard
+or a declaration is spelt out a card at a time and ended with "done", so that the actions stay few.
 """
 
+import dataclasses
 import functools
 import random
-from collections.abc import Callable, Sequence
-from typing import Any, Self
+from collections.abc import Iterator
+from typing import Any, ClassVar
 
 from cardsolve._core.errors import InputError
-from cardsolve._interop.openspiel.hosting import Observed, game_type, observed
+from cardsolve._efg.protocol import Chance, Decision, End, Turn
+from cardsolve._interop.openspiel import hosting
 from cardsolve._interop.openspiel.library import pyspiel
-from cardsolve.piquet._rules.cards import HAND_SIZE, PACK, TALON_SIZE
-from cardsolve.piquet._rules.deal import Deal
+from cardsolve.piquet._records.record import MOST_POINTS
+from cardsolve.piquet._rules.counts import lead_of
+from cardsolve.piquet._rules.deals import AnyDeal, steps_of
 from cardsolve.piquet._rules.declarations import CLASSES, NOTHING
-from cardsolve.piquet._rules.rules import (
+from cardsolve.piquet._rules.forms import (
+    ALL_FORMS,
     ANNOUNCE,
     EXCHANGE,
     LEAVE,
     PASS,
     TURN_UP,
-    Rules,
+    TWO_HAND,
+    Form,
     options_of,
 )
-from cardsolve.piquet._rules.view import View
+from cardsolve.piquet._rules.pack import PACK, in_order
+from cardsolve.piquet._rules.several import classes_of
+from cardsolve.piquet._rules.two_hand import View
 
 _DONE = "done"
-# Action 0 is never the only legal one, which OpenSpiel's PolicyBot would take for no action.
 _ACTIONS = (ANNOUNCE, PASS, TURN_UP, LEAVE, "+", _DONE, *PACK)
-_MOST_POINTS = 200.0
-_LONGEST = 3 + (TALON_SIZE + 2) + 6 * (HAND_SIZE + 4) + 2 * HAND_SIZE
-_DEFAULTS = {"younger_must_discard": False, "blanche_shown": False}
+_SPELT = EXCHANGE, *CLASSES  # The phases whose actions are spelt out.
+_PARAMETERS = "younger_must_discard", "blanche_shown"  # The rule options that suit a single deal.
 # The parts of a view that differ from seat to seat, and the words that a seat has spelt so far.
 _PRIVATE = "seat", "to_act", "hand", "dealt", "discards", "drawn", "seen", "picks", "spelt"
-_TYPE = game_type("piquet", "Piquet, one deal", _DEFAULTS, tensors=False)
-
-
-def _parameters(rules: Rules) -> dict[str, Any]:
-    if rules.target:
-        raise InputError("the OpenSpiel game is one deal for points, so it cannot have a target")
-    return options_of(rules)
-
-
-class Piquet(pyspiel.Game):  # type: ignore[misc]
-    """The game. Elder is player 0, and each is paid his points less the other's."""
-
-    def __init__(self, params: dict[str, Any] | None = None) -> None:
-        self.rules = Rules(**_DEFAULTS | (params or {}))
-        info = pyspiel.GameInfo(
-            num_distinct_actions=len(_ACTIONS),
-            max_chance_outcomes=len(PACK),
-            num_players=2,
-            min_utility=-_MOST_POINTS,
-            max_utility=_MOST_POINTS,
-            utility_sum=0.0,
-            max_game_length=_LONGEST,
-        )
-        super().__init__(_TYPE, info, _parameters(self.rules))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Without this, a game written in Python loses its attributes when pickled."""
-        return game_of, (self.rules,)
-
-    def new_initial_state(self) -> "PiquetState":
-        """The state before the deal."""
-        return PiquetState(self)
-
-    def max_chance_nodes_in_history(self) -> int:
-        """One for each card."""
-        return len(PACK)
-
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
-        """All that a player knows, or its public or its private part."""
-        return _Observer(observed(_TYPE.short_name, iig_obs_type, params))
 
 
 def _spelling(action: str) -> tuple[str, ...]:
     return *action.replace(NOTHING, "").split(), _DONE
 
 
-class _Frozen:
-    """A deal, and the cards dealt or words spelt towards the next step. Clones share it."""
+class DealNode(hosting.Node):
+    """A deal, and the words spelt towards its next action. Before it exists, the cards dealt."""
 
-    def __init__(self, deal: Deal | None, words: tuple[str, ...] = ()) -> None:
+    def __init__(self, deal: AnyDeal | None, words: tuple[str, ...] = ()) -> None:
         self.deal, self.words = deal, words
 
-    def __deepcopy__(self, _: object) -> Self:
-        return self
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Frozen, (self.deal, self.words)
-
-    @property
-    def spelt(self) -> bool:
-        return self.deal is not None and self.deal.phase in (EXCHANGE, *CLASSES)
-
-    @functools.cached_property
-    def next_words(self) -> set[str]:
-        assert self.deal is not None
-        actions, at = self.deal.view().actions, len(self.words)
-        if not self.spelt:
-            return set(actions)
-        return {words[at] for words in map(_spelling, actions) if words[:at] == self.words}
-
-
-class PiquetState(pyspiel.State):  # type: ignore[misc]
-    """A state, with the methods that OpenSpiel asks for."""
-
-    def __init__(self, game: Piquet) -> None:
-        super().__init__(game)
-        self.now = _Frozen(None)
-
-    def current_player(self) -> Any:
-        if self.now.deal is None:
-            return pyspiel.PlayerId.CHANCE
-        return pyspiel.PlayerId.TERMINAL if self.now.deal.over else self.now.deal.seat
-
-    def is_terminal(self) -> bool:
-        return self.now.deal is not None and self.now.deal.over
-
-    def returns(self) -> list[float]:
-        count = self.now.deal.count if self.now.deal and self.now.deal.over else None
-        lead = float(count.elder - count.younger) if count else 0.0
-        return [lead, -lead]
-
-    def chance_outcomes(self) -> list[tuple[int, float]]:
-        left = [number for number, card in enumerate(PACK) if card not in self.now.words]
-        return [(number, 1 / len(left)) for number in left]
-
-    def _legal_actions(self, _player: int) -> list[int]:
-        return sorted(map(_ACTIONS.index, self.now.next_words))
-
-    def _apply_action(self, action: int) -> None:
-        deal, words = self.now.deal, self.now.words
-        if not 0 <= action < len(PACK if deal is None else _ACTIONS):
-            raise InputError(f"there is no {'card' if deal is None else 'action'} {action}")
-        if deal is None:
-            if PACK[action] in words:
-                raise InputError(f"{PACK[action]} is already dealt, and the pack has one of each")
-            words += (PACK[action],)
-            if len(words) == len(PACK):
-                deal, words = self._deal_of(words), ()
-        elif (word := _ACTIONS[action]) not in self.now.next_words:
-            raise InputError(f"{word!r} is not a legal action here")
-        elif self.now.spelt and word != _DONE:
-            words += (word,)
-        else:
-            deal, words = deal.after(words if self.now.spelt else word), ()
-        self.now = _Frozen(deal, words)
-
-    def _deal_of(self, pack: tuple[str, ...]) -> Deal:
-        parts = pack[:HAND_SIZE], pack[HAND_SIZE:-TALON_SIZE], pack[-TALON_SIZE:]
-        return Deal.of(*parts, rules=self.get_game().rules)
-
-    def _action_to_string(self, player: int, action: int) -> str:
-        return (PACK if player == pyspiel.PlayerId.CHANCE else _ACTIONS)[action]
-
-    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "PiquetState":
-        """A state that looks the same to a player, with the hidden cards as he believes them."""
-        from cardsolve.piquet._export.resampling import deal_like  # It needs Numba.
-
-        rng, (deal, words) = random.Random(sampler()), (self.now.deal, self.now.words)
-        state: PiquetState = self.get_game().new_initial_state()
-        if deal is None:
-            state._spell(rng.sample(PACK, len(words)))
-            return state
-        other = deal_like(deal.view(player), rng)
-        state._spell([*other.dealt[0], *other.dealt[1], *other.talon])
-        for action in other.history:
-            state._spell(_spelling(action) if state.now.spelt else [action])
-        state._spell(words if deal.seat == player else ())
-        return state
-
-    def _spell(self, words: Sequence[str]) -> None:
-        for word in words:
-            self.apply_action((PACK if self.now.deal is None else _ACTIONS).index(word))
+        return DealNode, (self.deal, self.words)
 
     def __str__(self) -> str:
-        return f"{self.now.deal} {' '.join(self.now.words)}"
+        return f"{self.deal} {' '.join(self.words)}"
 
-
-class _Observer:
-    """A seat's view, and what it has spelt so far, as text."""
-
-    def __init__(self, parts: Observed) -> None:
-        self.tensor, self.dict, self._parts = None, dict[str, Any](), parts
-
-    def set_from(self, state: PiquetState, player: int) -> None:
-        """There is no tensor."""
-
-    def string_from(self, state: PiquetState, player: int) -> str:
-        deal = state.now.deal
+    @functools.cached_property
+    def turn(self) -> Turn:  # type: ignore[override]
+        deal, words = self.deal, self.words
         if deal is None:
-            return f"seat {player} waits for the deal" * self._parts.private
-        spelt = " ".join(state.now.words) * (deal.seat == player)
-        if all(self._parts):
-            return f"{self._as_text(deal.view(player))} {spelt}"
-        facts = vars(deal.view(player)) | {"spelt": spelt}
+            left = [card for card in PACK if card not in words]
+            return Chance(dict.fromkeys(left, 1 / len(left)))
+        if deal.over:
+            return End(lead_of(deal.count.totals, 0))
+        if deal.phase not in _SPELT:
+            return Decision(deal.seat, "", deal.actions())
+        spellings, at = map(_spelling, deal.actions()), len(words)
+        return Decision(deal.seat, "", list({each[at] for each in spellings if each[:at] == words}))
+
+
+class Piquet(hosting.Game):
+    """Elder is player 0. Each player is paid his side's lead, so the payments add up to 0."""
+
+    form: ClassVar[Form]
+
+    def __init__(self, params: dict[str, Any] | None = None) -> None:
+        self.rules = rules = classes_of(self.form).rules(**self.defaults | (params or {}))
+        reload = functools.partial(_reloaded, self.form.name, rules)
+        super().__init__(_parameters(rules), _ACTIONS, PACK, _limits_of(self.form), reload)
+
+    def root(self) -> DealNode:
+        return DealNode(None)
+
+    def after(self, node: DealNode, move: str) -> DealNode:
+        deal, words = node.deal, (*node.words, move)
+        if deal is None:
+            if move in node.words:
+                raise InputError(f"{move} is already dealt, and the pack has one of each")
+            return DealNode(self._deal_of(words)) if len(words) == len(PACK) else DealNode(None, words)
+        if not isinstance(node.turn, Decision) or move not in node.turn.actions:
+            raise InputError(f"{move!r} is not a legal action here")
+        if deal.phase not in _SPELT:
+            return DealNode(deal.after(move))
+        return DealNode(deal.after(node.words)) if move == _DONE else DealNode(deal, words)
+
+    def _deal_of(self, pack: tuple[str, ...]) -> AnyDeal:
+        """Elder's hand is dealt first, and any talon last."""
+        form, size = self.form, self.form.hand_size
+        hands = tuple(in_order(pack[seat * size :][:size]) for seat in range(form.seats))
+        return classes_of(form).deal._of(form, hands, pack[form.seats * size :], self.rules, None)
+
+    def payoffs(self, node: DealNode) -> list[float]:
+        assert node.deal is not None
+        return [float(lead_of(node.deal.count.totals, side)) for side in self.form.sides]
+
+    def resampled(self, state: hosting.State, player: int, rng: random.Random) -> Iterator[str]:
+        """The hidden cards are drawn as the player believes them to lie."""
+        if self.form is not TWO_HAND:
+            raise InputError(f"{self.form.title} cannot resample a state; `piquet` can")
+        from cardsolve.piquet._export.resampling import deal_like  # It needs Numba.
+
+        deal, words = state.now.deal, state.now.words
+        if deal is None:
+            yield from rng.sample(PACK, len(words))
+            return
+        other = deal_like(deal.view(player), rng)
+        for cards in *other.dealt, other.talon:
+            yield from cards
+        for before, action in steps_of(other):
+            yield from _spelling(action) if before.phase in _SPELT else [action]
+        if deal.seat == player:
+            yield from words
+
+    @staticmethod
+    def observation(node: DealNode, player: int, parts: hosting.Observed) -> str:
+        """A seat's view, and what it has spelt so far."""
+        if node.deal is None:
+            return f"seat {player} waits for the deal" if parts.private else ""
+        view: Any = node.deal.view(player)
+        spelt = " ".join(node.words) if node.deal.seat == player else ""
+        if parts.public and parts.private:
+            if isinstance(view, View) and view.blanche_cards:  # Its own text leaves these out.
+                return f"{view} shown {' '.join(view.blanche_cards)}; {spelt}"
+            return f"{view} {spelt}"
+        facts = {field.name: getattr(view, field.name) for field in dataclasses.fields(view)}
         return "; ".join(
             f"{name} {fact}"
-            for name, fact in facts.items()
-            if (self._parts.private if name in _PRIVATE else self._parts.public)
+            for name, fact in (facts | {"spelt": spelt}).items()
+            if (parts.private if name in _PRIVATE else parts.public)
         )
 
-    def _as_text(self, view: View) -> str:
-        """A view's own text leaves out a carte blanche that was shown."""
-        return f"{view}" + f" shown {' '.join(view.blanche_cards)};" * bool(view.blanche_cards)
+
+def _limits_of(form: Form) -> hosting.Limits:
+    if form is TWO_HAND:  # These are tighter, and OpenSpiel's playthroughs print them.
+        return hosting.Limits(payoff=200.0, decisions=133, chance_moves=len(PACK))
+    # A declaration has at most a word for each card, and as many again between and after them.
+    each_seat = 1 + len(CLASSES) * 2 * form.hand_size + form.hand_size
+    return hosting.Limits(MOST_POINTS, form.seats * each_seat + form.talon_size + 1, len(PACK))
 
 
-pyspiel.register_game(_TYPE, Piquet)
+def _name_of(form: Form) -> str:
+    return form.title.lower().replace(" ", "_")
 
 
-def game_of(rules: Rules) -> Any:
-    """The registered game."""
-    return pyspiel.load_game(_TYPE.short_name, _parameters(rules))
+def _parameters(rules: Any) -> dict[str, Any]:
+    options = options_of(rules)
+    if "target" in options:
+        raise InputError("the OpenSpiel game is one deal for points, so it cannot have a target")
+    return options
+
+
+def game_of(rules: Any, form: Form = TWO_HAND) -> Any:
+    """The registered game of a form, under its `Rules`."""
+    return pyspiel.load_game(_name_of(form), _parameters(rules))
+
+
+def _reloaded(form: str, rules: Any) -> Any:
+    return game_of(rules, ALL_FORMS[form])
+
+
+def _register(form: Form) -> None:
+    """OpenSpiel takes a class for each name."""
+    usual = vars(classes_of(form).rules())
+    attributes = {
+        "form": form,
+        "name": _name_of(form),
+        "title": f"{form.title}, one deal",
+        "defaults": {name: usual[name] for name in _PARAMETERS if name in usual},
+        "players": form.seats,
+    }
+    game: Any = type(form.name.title(), (Piquet,), attributes)
+    game.register()
+
+
+for _form in ALL_FORMS.values():
+    _register(_form)
+
+from cardsolve._interop.openspiel.hosting import State as PiquetState  # FORWARD  # noqa: E402, F401
+from cardsolve.piquet._export.openspiel import DealNode as _Frozen  # FORWARD  # noqa: E402, F401

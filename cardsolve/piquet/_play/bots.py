@@ -1,14 +1,25 @@
-"""Players, who take a view and give an action."""
+"""Players of Piquet, who take a view and give an action: the bot, and some plain yardsticks."""
 
 import random
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from typing import Any, ClassVar, NamedTuple
 
 from cardsolve._core.chance import seeded
 from cardsolve._core.checks import one_of, whole_number
 from cardsolve._core.public import public
-from cardsolve._play.levels import EXPERT, LEVELS, checked_level
+from cardsolve._play.levels import (
+    BEGINNER,
+    CASUAL,
+    EXPERT,
+    LEVELS,
+    STRONG,
+    checked_level,
+    level_of,
+    quantal_response,
+)
 from cardsolve.piquet._advice.advice import discard_search, weigh
 from cardsolve.piquet._advice.cards.solved_play import solved_mix
 from cardsolve.piquet._advice.declarations.picks import picks_to_try, table_mix
@@ -22,38 +33,84 @@ from cardsolve.piquet._advice.settings import (
     checked_method,
     checked_settings,
 )
+from cardsolve.piquet._hidden.effort import point_at
 from cardsolve.piquet._model.blueprint import Blueprint, chosen
-from cardsolve.piquet._model.outlook import is_last_deal
-from cardsolve.piquet._play.erring import mix_at
+from cardsolve.piquet._model.outlook import is_last_deal, stakes_under
 from cardsolve.piquet._play.rule_player import by_rule
 from cardsolve.piquet._rules.declarations import CLASSES, pick_text
-from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY
-from cardsolve.piquet._rules.view import View, checked_turn
+from cardsolve.piquet._rules.forms import BLANCHE, EXCHANGE, PLAY
+from cardsolve.piquet._rules.two_hand import View
+from cardsolve.piquet._rules.views import BaseView
 
 Player = Callable[[View], str]
 
 PLAYERS = "bot", "averaging", "points", "honest", "rules", "random", *LEVELS
 BOT_EFFORT = 0.25
 _SINKING_EFFORT = 1.0  # The table seldom sinks, so there is time to check it as advice would.
+_ROUGH_ROUNDS = 3  # Of the search for a discard. They leave the forty that a person might think of.
 
 
-def _rng(seed: int, view: View) -> random.Random:
-    """One stream for each decision, so that a player has no state and threads can share it."""
-    return random.Random(f"{seed} {view.dealt} {view.phase} {len(view.played)}")
+class _Temperatures(NamedTuple):
+    """The points that a choice must lose for a level to make it e times more rarely."""
+
+    discard: float
+    card: float
 
 
-def for_points(view: View) -> View:
-    """A view as it would be in a single deal, played for points."""
-    rules = replace(view.rules, target=None, small_cards_count=True)
-    return replace(view, rules=rules, standing=None)
+# These are a choice. The benchmark `piquet-levels` measures what each level loses.
+_TEMPERATURES = {
+    BEGINNER: _Temperatures(4.0, 2.0),
+    CASUAL: _Temperatures(1.5, 0.7),
+    STRONG: _Temperatures(0.6, 0.2),
+}
 
 
-def _seed(seed: int | None) -> int:
-    return seeded(None).getrandbits(63) if seed is None else whole_number("seed", seed, 0)
+@public  # It is not exported, but `help` names it as the base of each `Bot`.
+class BaseBot(ABC):
+    """A bot for any form of Piquet. It has no state, so threads can share it."""
+
+    _VIEW: ClassVar[type[BaseView]]  # The kind of view that its search takes.
+
+    def __init__(self, level: str, effort: float, seed: int | None) -> None:
+        self._level, self._effort = checked_level(level), checked_effort(effort)
+        self._seed = seeded(None).getrandbits(63) if seed is None else whole_number("seed", seed, 0)
+
+    def probabilities(self, view: BaseView) -> dict[str, float]:
+        """Find the mix that it samples from.
+
+        An expert mixes only in the two-hand game, and there only declarations and cards.
+
+        Args:
+            view: That of the seat to act.
+
+        Returns:
+            How often it takes each action that it may take.
+
+        Raises:
+            InputError: If it is not that seat's turn, or no hands fit the view.
+        """
+        view = self._VIEW._checked_turn(view)
+        if view.phase in (BLANCHE, PLAY) and len(view.actions) == 1:
+            return {view.actions[0]: 1.0}
+        return self._mix(view)
+
+    def __call__(self, view: BaseView) -> str:
+        """The action for the seat whose view this is."""
+        view = self._VIEW._checked_turn(view)
+        mix = self.probabilities(view)
+        return self._rng(view).choices(list(mix), list(mix.values()))[0]
+
+    def _rng(self, view: BaseView) -> random.Random:
+        """A generator for one decision, which depends only on that and on the bot's seed."""
+        return random.Random(f"{self._seed} {view.dealt} {view.phase} {len(view.played)}")
+
+    @abstractmethod
+    def _mix(self, view: Any) -> dict[str, float]:
+        """How often to take each action, by the search for its form."""
 
 
 @public
-class Bot:
+class Bot(BaseBot):
     """A player who follows the advice. Call it with a `View` to get an action.
 
     It plays for points, for the payment if the view has a standing, or au cent for the game. It
@@ -82,6 +139,7 @@ class Bot:
         'QS'
     """
 
+    _VIEW = View
     _method, _level = AVERAGING, EXPERT  # For a bot which was pickled before there was a choice.
 
     def __init__(
@@ -92,28 +150,12 @@ class Bot:
         method: str = SEARCH,
         level: str = EXPERT,
     ) -> None:
-        self._blueprint, self._effort = chosen(blueprint), checked_effort(effort)
-        self._seed, self._method = _seed(seed), checked_method(method)
-        self._level = checked_level(level)
+        super().__init__(level, effort, seed)
+        self._blueprint, self._method = chosen(blueprint), checked_method(method)
 
-    def probabilities(self, view: View) -> dict[str, float]:
-        """Find the mix that it samples from. An expert mixes only declarations and cards.
-
-        Args:
-            view: That of the seat to act.
-
-        Returns:
-            How often it takes each action that it may take.
-
-        Raises:
-            InputError: If it is not that seat's turn.
-        """
-        view = checked_turn(view)
-        if view.phase in (BLANCHE, PLAY) and len(view.actions) == 1:
-            return {view.actions[0]: 1.0}
+    def _mix(self, view: View) -> dict[str, float]:
         if self._level != EXPERT:
-            with self._settings(view, self._effort) as settings:
-                return mix_at(self._level, view, settings)
+            return self._erring_mix(view)
         if view.phase == PLAY and self._method == SEARCH and view.rules.small_cards_count:
             with self._settings(view, self._effort) as settings:
                 return solved_mix(view, settings)
@@ -121,11 +163,20 @@ class Bot:
             return self._declaration(view)
         return self._searched(view, self._effort)
 
-    def __call__(self, view: View) -> str:
-        """The action for the seat whose view this is."""
-        view = checked_turn(view)
-        mix = self.probabilities(view)
-        return _rng(self._seed, view).choices(list(mix), list(mix.values()))[0]
+    def _erring_mix(self, view: View) -> dict[str, float]:
+        """It weighs discards roughly and averages its cards, and errs in both. It never sinks."""
+        if view.phase not in (EXCHANGE, PLAY):
+            return {by_rule(view): 1.0}
+        temperatures = _TEMPERATURES[self._level]
+        one_point = point_at(stakes_under(view.rules, view.standing, self._blueprint))
+        with self._settings(view, self._effort) as settings:
+            if view.phase == PLAY:
+                values = {option.action: option.value for option in weigh(view, settings).options}
+                return quantal_response(values, temperatures.card * one_point)
+            search = discard_search(view, view.blanche[view.seat], settings, _ROUGH_ROUNDS)
+            means = search.values(len(search.discards)).mean(axis=0).tolist()
+        values = dict(zip(map(thrown_text, search.discards), means, strict=True))
+        return quantal_response(values, temperatures.discard * one_point)
 
     def _declaration(self, view: View) -> dict[str, float]:
         """The table knows neither the cards taken nor a repique, so its sinkings are searched."""
@@ -139,7 +190,7 @@ class Bot:
         return mix
 
     def _settings(self, view: View, effort: float) -> AbstractContextManager[Settings]:
-        seed = _rng(self._seed, view).getrandbits(63)
+        seed = self._rng(view).getrandbits(63)
         return checked_settings(self._blueprint, effort, seed, threads=1)
 
     def _searched(self, view: View, effort: float) -> dict[str, float]:
@@ -149,6 +200,28 @@ class Bot:
                 return {thrown_text(search.discards[0]): 1.0}
             mix = mix_of(weigh(view, settings).options)
         return {action: chance for action, chance in mix.items() if chance}
+
+
+def for_points(view: View) -> View:
+    """A view as it would be in a single deal, played for points."""
+    rules = replace(view.rules, target=None, small_cards_count=True)
+    return replace(view, rules=rules, standing=None)
+
+
+# The players that are not just a bot. Each takes one, and a checked view.
+_YARDSTICKS: dict[str, Callable[[BaseBot, Any], str]] = {
+    "points": lambda bot, view: bot(for_points(view)),
+    "honest": lambda bot, view: by_rule(view) if view.phase in CLASSES else bot(view),
+    "rules": lambda _, view: by_rule(view),
+    "random": lambda bot, view: bot._rng(view).choice(view.actions),
+}
+
+
+def named_player(name: str, bot: BaseBot) -> Callable[[Any], str]:
+    """The yardstick with a name, for the form that a bot plays. For any other name, that bot."""
+    if name not in _YARDSTICKS:
+        return bot
+    return lambda view: _YARDSTICKS[name](bot, bot._VIEW._checked_turn(view))
 
 
 @public
@@ -187,42 +260,9 @@ def player(
         'AS'
     """
     name = one_of("player", name, PLAYERS)
-    bot, luck = Bot(blueprint, seed, effort), _seed(seed)
-    players: dict[str, Player] = {
-        "bot": bot,
-        "averaging": Bot(blueprint, seed, effort, AVERAGING),
-        "points": lambda view: bot(for_points(view)),
-        "honest": lambda view: by_rule(view) if view.phase in CLASSES else bot(view),
-        "rules": by_rule,
-        "random": lambda view: _rng(luck, view).choice(view.actions),
-    }
-    named = Bot(blueprint, seed, effort, level=name) if name in LEVELS else players[name]
-    return named if isinstance(named, Bot) else lambda view: named(checked_turn(view))
+    method = AVERAGING if name == "averaging" else SEARCH
+    return named_player(name, Bot(blueprint, seed, effort, method, level_of(name)))
 
 
-@public
-def simple_player(name: str, seed: int | None = None) -> Player:
-    """The same as `player`, which is the name that the manual uses.
-
-    Args:
-        name: As for `player`.
-        seed: As for `player`.
-
-    Returns:
-        A function from a `View` to an action.
-
-    Raises:
-        InputError: If no player has that name.
-
-    Examples:
-        >>> from cardsolve import piquet
-        >>> elder = "AS KS QS TS 8S 7S AH KH AD JD QC 9C"
-        >>> younger = "JS 9S QH JH TH 8H QD TD 9D AC KC JC"
-        >>> deal = piquet.Deal.of(elder, younger)
-        >>> while deal.phase != "play":
-        ...     deal = deal.after("all")
-        >>> view = deal.view()  # Elder is to lead.
-        >>> piquet.simple_player("rules")(view)
-        'AS'
-    """
+def simple_player(name: str, seed: int | None = None) -> Player:  # FORWARD
     return player(name, seed=seed)

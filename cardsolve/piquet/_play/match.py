@@ -1,9 +1,8 @@
-"""Mirrored matches: each shuffle is played twice, with the players in opposite seats."""
+"""Mirrored matches of Piquet: of single deals in any form, and for two of games or parties."""
 
 import logging
 import random
-import statistics
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cardsolve._core.chance import seeded
@@ -11,15 +10,19 @@ from cardsolve._core.checks import true_or_false, whole_number
 from cardsolve._core.display import Block, Prose, shown
 from cardsolve._core.public import public
 from cardsolve._core.workers import thread_count
-from cardsolve._play.matches import Contest, Match, checked_players, margin_of
+from cardsolve._play import protocol
+from cardsolve._play.matches import Leg, MirroredMatch, Payoffs, checked_players, estimate
+from cardsolve._play.protocol import play_deal, play_next_deal
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._play.bots import Player, player
-from cardsolve.piquet._rules.deal import Deal
+from cardsolve.piquet._rules.counts import lead_of
+from cardsolve.piquet._rules.deals import AnyDeal
 from cardsolve.piquet._rules.partie import Partie
-from cardsolve.piquet._rules.rules import Rules, checked_rules
+from cardsolve.piquet._rules.two_hand import Deal, Rules, checked_rules
 
-MOST_PAIRS = 1_000_000
-_WINS = 100, -100  # Player 0's gain au cent, by the winner.
+MOST_SHUFFLES = 1_000_000
+POINTS_A_DEAL = "points a deal"
+_WINS = {0: (100, -100), 1: (-100, 100)}  # By the winner, au cent.
 
 _log = logging.getLogger("cardsolve")
 
@@ -50,56 +53,63 @@ class MatchResult(NamedTuple):
     pairs: int
     unit: str
 
-    def _sentence(self, who: str, whom: str) -> str:
+    def _blocks(self) -> "list[Block]":
+        return [Prose(self._sentence())]
+
+    def _sentence(self, who: str = "The first player", whom: str = "the second") -> str:
         return (
             f"{who} gains {self.mean:.2f} {self.unit} on {whom} (95% interval {self.lower:.2f} to "
             f"{self.upper:.2f}; {self.pairs:,} mirrored pairs)."
         )
 
-    def _blocks(self) -> "list[Block]":
-        return [Prose(self._sentence("The first player", "the second"))]
+
+def deal_payoffs(deal: AnyDeal, by_side: Sequence[protocol.Player]) -> Payoffs:
+    """Play a deal of any form for points. Each side is paid its lead over the others."""
+    totals = play_deal(deal, [by_side[side] for side in deal._form.sides]).count.totals
+    return [lead_of(totals, side) for side in range(len(totals))]
 
 
-def play_deal(deal: Deal, players: Sequence[Player]) -> Deal:
-    """Play a deal to its end. Each player, Elder first, is given only his own view."""
-    while not deal.over:
-        deal = deal.after(players[deal.seat](deal.view()))
-    return deal
+def run_match(played: MirroredMatch, threads: int | None, so_far: Callable[[], str]) -> None:
+    """Play a match to its end. If Ctrl-C stops it, log its result `so_far`."""
+    try:
+        played.run(threads)
+    except KeyboardInterrupt:
+        if len(played.finished()) > 1:
+            _log.warning("Stopped. %s", so_far())
+        raise
 
 
-def deal_gain(players: Sequence[Player], rng: random.Random, rules: Rules) -> int:
-    """The points by which player 0, as Elder, is ahead after one deal."""
-    count = play_deal(Deal.shuffled(rng, rules=rules), players).count
-    return count.elder - count.younger
+def _one_deal(players: Sequence[Player], rng: random.Random, rules: Rules) -> Payoffs:
+    return deal_payoffs(Deal.shuffled(rng, rules=rules), players)
 
 
-def _after_a_deal(partie: Partie, players: Sequence[Player], rng: random.Random) -> Partie:
-    seated = players[partie.elder], players[1 - partie.elder]
-    return partie.after(play_deal(partie.deal(rng), seated))
-
-
-def partie_gain(players: Sequence[Player], rng: random.Random, rules: Rules) -> int:
-    """What player 0, who is Elder first, is paid for one partie. Au cent it is 100 for a win."""
-    partie = Partie(rules)
-    while not partie.over:
-        partie = _after_a_deal(partie, players, rng)
-    return _WINS[partie.payment < 0] if rules.target else partie.payment
-
-
-def game_gain(players: Sequence[Player], rng: random.Random, rules: Rules) -> int:
-    """100 if player 0, who is Elder first, wins one game au cent, and else -100."""
+def _one_game(players: Sequence[Player], rng: random.Random, rules: Rules) -> Payoffs:
     partie = Partie(rules)
     while not partie.finished:
-        partie = _after_a_deal(partie, players, rng)
-    return _WINS[partie.games[1] > 0]
+        partie = play_next_deal(partie, players, rng)
+    return _WINS[0 if partie.games[0] else 1]
 
 
-# By whether it is au cent, and whether parties are played: what is measured, and its unit.
+def partie_payoffs(players: Sequence[Player], rng: random.Random, rules: Rules) -> Payoffs:
+    """What each player is paid for a partie, or au cent 100 for a win. Player 0 is Elder first."""
+    partie = Partie(rules)
+    while not partie.over:
+        partie = play_next_deal(partie, players, rng)
+    if rules.target and partie.winner is not None:
+        return _WINS[partie.winner]
+    return partie.payment, -partie.payment
+
+
+def partie_gain(players: Sequence[Player], rng: random.Random, rules: Rules) -> float:  # FORWARD
+    return partie_payoffs(players, rng, rules)[0]
+
+
+# By whether it is au cent, and whether parties are played: what one leg is, and its unit.
 _MEASURES = {
-    (False, False): (deal_gain, "points a deal"),
-    (False, True): (partie_gain, "payment a partie"),
-    (True, False): (game_gain, "net wins in 100 games"),
-    (True, True): (partie_gain, "net wins in 100 parties"),
+    (False, False): (_one_deal, POINTS_A_DEAL),
+    (False, True): (partie_payoffs, "payment a partie"),
+    (True, False): (_one_game, "net wins in 100 games"),
+    (True, True): (partie_payoffs, "net wins in 100 parties"),
 }
 
 
@@ -138,27 +148,17 @@ def match(
         True
     """
     players = checked_players(first, second, player, seed)
-    count, rules = whole_number("pairs", pairs, 2, MOST_PAIRS), checked_rules(rules)
-    gain, unit = _MEASURES[bool(rules.target), true_or_false("parties", parties)]
+    pairs, rules = whole_number("pairs", pairs, 2, MOST_SHUFFLES), checked_rules(rules)
+    payoffs, unit = _MEASURES[bool(rules.target), true_or_false("parties", parties)]
 
-    def play(seated: Sequence[Player], contest: Contest) -> float:
-        rng = seeded(f"{seed} {contest.pair}")
-        return -gain(seated[::-1], rng, rules) if contest.swapped else gain(seated, rng, rules)
+    def play(by_side: Sequence[Player], leg: Leg) -> Payoffs:
+        return payoffs(by_side, seeded(f"{seed} {leg.shuffle}"), rules)
+
+    def result() -> MatchResult:
+        return MatchResult(*estimate(gains := played.gains()), len(gains), unit)
 
     if thread_count(threads) > 1:
         tablebase()  # Here its progress can be shown.
-    played = Match(players, count, play)
-    try:
-        played.run(threads)
-    except KeyboardInterrupt:
-        if len(gains := played.results()) > 1:
-            _log.warning(
-                "Stopped, with %.2f (%.2f to %.2f) over %d pairs, in %s.", *_summary(gains, unit)
-            )
-        raise
-    return _summary(played.results(), unit)
-
-
-def _summary(gains: list[float], unit: str) -> MatchResult:
-    mean, margin = statistics.fmean(gains), margin_of(gains)
-    return MatchResult(mean, mean - margin, mean + margin, len(gains), unit)
+    played = MirroredMatch(players, play, pairs)
+    run_match(played, threads, lambda: result()._sentence())
+    return result()

@@ -1,1 +1,1 @@
-"""Bots, matches between them, and the review of a record."""
+"""Playing Le Truc: bots, matches, reviews, and a game against the user."""

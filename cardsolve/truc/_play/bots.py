@@ -1,7 +1,10 @@
-"""Players, who take a view and give an action."""
+"""Players of Le Truc, who take a view and give an action: the bot, and some plain yardsticks."""
 
+import functools
+import math
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from cardsolve._core.chance import seeded
 from cardsolve._core.checks import one_of, quoted, true_or_false
@@ -14,27 +17,40 @@ from cardsolve._play.levels import (
     LEVELS,
     STRONG,
     checked_level,
-    erring_mix,
+    level_of,
+    quantal_response,
 )
 from cardsolve.truc._advice.advice import Advice
 from cardsolve.truc._advice.adviser import Adviser
 from cardsolve.truc._game.advisers import adviser_at, mixes_at
 from cardsolve.truc._game.game_policy import GamePolicy, fallback
-from cardsolve.truc._rules.position import read_position
 from cardsolve.truc._rules.round import View, checked_turn, position_of
 from cardsolve.truc._rules.rules import Rules, Score
 from cardsolve.truc._solution.solution import Solution
 from cardsolve.truc._study.habit_mix import check_habits, habitual_mix
-from cardsolve.truc._study.habits import habit_texts
+from cardsolve.truc._study.habits import habit_texts, parse_habit
 from cardsolve.truc._tree.face_up import VALUE_ABOVE, strength
 
 Player = Callable[[View], str]
 
-# By level: the win chance that an action must lose to be e times rarer, and how far the bot leans
-# to one that the solution never takes. The benchmark `truc-levels` measures what each loses.
-_CARELESSNESS = {BEGINNER: (0.08, 1.0), CASUAL: (0.04, 0.25), STRONG: (0.02, 0.06)}
+PLAYERS = "bot", "random", "never-bluff", "always-raise", *LEVELS
+
+
+class _Errors(NamedTuple):
+    """How a level errs, as a quantal response.
+
+    Attributes:
+        temperature: The win chance that an action must lose to be e times rarer.
+        prior: What is added to each action's probability in the solution, to give its prior weight.
+    """
+
+    temperature: float
+    prior: float
+
+
+# The benchmark `truc-levels` measures what each level loses.
+_ERRORS = {BEGINNER: _Errors(0.08, 1.0), CASUAL: _Errors(0.04, 0.25), STRONG: _Errors(0.02, 0.06)}
 _CHANCE_A_POINT = 0.05  # Roughly, at the start of a game.
-PLAYERS = "bot", "solution", "random", "never-bluff", "always-raise", *LEVELS
 
 
 def _checked_habits(habits: str | Iterable[str], rules: Rules) -> tuple[str, ...]:
@@ -125,16 +141,17 @@ class Bot:
 
     def _erring_mix(self, view: View) -> dict[str, float]:
         advice = self._advice(view)
-        blur, stray = _CARELESSNESS[self._level]
-        if view.score is None:
-            blur /= _CHANCE_A_POINT
-        leanings = {action: chance + stray for action, chance in advice.probabilities.items()}
-        return erring_mix(advice.values, blur, leanings)
+        temperature, least = _ERRORS[self._level]
+        if view.score is None:  # The values are in points.
+            temperature /= _CHANCE_A_POINT
+        prior = {action: chance + least for action, chance in advice.probabilities.items()}
+        return quantal_response(advice.values, temperature, prior)
 
-    def _adviser(self, view: View, of_the_game: Callable[[Rules, Score], Adviser]) -> Adviser:
+    def _adviser(self, view: View, by_default: Callable[[Rules, Score], Adviser]) -> Adviser:
+        """That of its own solved round. With no policy, `by_default` finds the view's round."""
         policy = self._policy
         if policy is None and view.score is not None:
-            return of_the_game(view.rules, view.score)
+            return by_default(view.rules, view.score)
         if isinstance(policy, Solution) and policy._is_for(view):
             return policy._adviser
         message = "this bot has no policy for that round; give it the round's solution"
@@ -153,17 +170,17 @@ def _at_random(view: View, rng: random.Random) -> str:
     return rng.choice(actions)
 
 
-def _by_the_cards(view: View, bets: Callable[[float], bool]) -> str:
-    """Raise if `bets` says so of the hand's strength; otherwise play soundly by the cards."""
+def _by_the_cards(view: View, raises_above: float) -> str:
+    """Raise with a hand that beats more than some share of the others. Else play it soundly."""
     view = checked_turn(view)
-    position = read_position(view.hand, view.history, view.rules, view.score)
+    position = position_of(view)
     situation, played = position.situation, sum(position.played, ())
     if situation.offer == "propose":
         return "refuse"
-    if "raise" in situation.bets() and bets(
-        strength(view.rules, situation, situation.seat, position.hand, played)
-    ):
-        return "raise"
+    if "raise" in situation.bets():
+        share_beaten = strength(view.rules, situation, situation.seat, position.hand, played)
+        if share_beaten > raises_above:
+            return "raise"
     return fallback(position, view.rules, view.score)
 
 
@@ -182,7 +199,7 @@ def player(
     it may.
 
     Args:
-        name: "bot" (or "solution"), "random", "never-bluff", "always-raise", or a level of `Bot`.
+        name: "bot", "random", "never-bluff", "always-raise", or a level of `Bot`.
         policy: As for `Bot`.
         seed: For its own random generator.
         resolve: As for `Bot`.
@@ -198,35 +215,39 @@ def player(
         >>> truc.player("always-raise")(truc.Round.of(("9 9 T", "7 7 8")).view())
         'raise'
     """
-    bot, rng = Bot(policy, seed, resolve=resolve), seeded(seed)
-    players: dict[str, Player] = {
-        "bot": bot,
-        "solution": bot,
-        "random": lambda view: _at_random(view, rng),
-        "never-bluff": lambda view: _by_the_cards(view, lambda share: share > VALUE_ABOVE),
-        "always-raise": lambda view: _by_the_cards(view, lambda _: True),
-    }
     name = one_of("player", name, PLAYERS)
-    return Bot(policy, seed, name, resolve=resolve) if name in LEVELS else players[name]
+    bot = Bot(policy, seed, level_of(name), resolve=resolve)
+    others: dict[str, Player] = {
+        "random": functools.partial(_at_random, rng=seeded(seed)),
+        "never-bluff": functools.partial(_by_the_cards, raises_above=VALUE_ABOVE),
+        "always-raise": functools.partial(_by_the_cards, raises_above=-math.inf),
+    }
+    return others.get(name, bot)
 
 
-@public
-def simple_player(name: str, seed: int | None = None) -> Player:
-    """The same as `player`, which is the name that the manual uses.
+def opponent(
+    against: Sequence[str],
+    rules: Rules,
+    policy: GamePolicy | None,
+    seed: int,
+    resolve: bool = True,
+) -> Player:
+    """The player that `--against` describes: a name, or habits and perhaps a level.
 
-    Args:
-        name: As for `player`.
-        seed: As for `player`.
-
-    Returns:
-        A function from a `View` to an action.
-
-    Raises:
-        InputError: If no player has that name.
-
-    Examples:
-        >>> from cardsolve import truc
-        >>> truc.simple_player("never-bluff")(truc.Round.of(("7 7 8", "9 9 T")).view())
-        'raise'
+    A name is one word, and a habit is several.
     """
+    against = habit_texts(against, "--against must be text")
+    names = [each.strip().lower() for each in against if len(each.split()) < 2]
+    habits = [each for each in against if len(each.split()) > 1]
+    if len(names) > 1:
+        raise InputError(f"--against takes one name, not both {names[0]!r} and {names[1]!r}")
+    name = names[0] if names else EXPERT
+    if not habits:
+        return player(name, policy=policy, seed=seed, resolve=resolve)
+    for habit in habits:  # The bot would find a card of the other pack only when its turn came.
+        parse_habit(habit, rules)
+    return Bot(policy, seed, name, habits, resolve=resolve)
+
+
+def simple_player(name: str, seed: int | None = None) -> Player:  # FORWARD
     return player(name, seed=seed)

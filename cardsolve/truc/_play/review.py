@@ -1,16 +1,143 @@
-"""What each decision in a record cost."""
+"""What each decision in a record of Le Truc cost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from cardsolve._core.checks import true_or_false
+from cardsolve._core.display import Block, Prose, Table, shown
 from cardsolve._core.files import FilePath
 from cardsolve._core.public import public
+from cardsolve._play.reviews import Verdicts, total_loss
 from cardsolve.truc._game.advisers import adviser_at
-from cardsolve.truc._play.verdicts import Review, Verdict
 from cardsolve.truc._rules.position import read_position
 from cardsolve.truc._rules.record import RecordedRound, read_record
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Rules, Situation, checked_rules
+from cardsolve.truc._rules.rules import (
+    HAND_SIZE,
+    PLACES,
+    SEATS,
+    Rules,
+    Score,
+    Situation,
+    checked_rules,
+)
 from cardsolve.truc._tree.needless import raise_is_reste
+
+_REDEAL, _TRICKS = "redeal", ("first trick", "second trick", "third trick")
+_SOLVED_AGAIN = (
+    "? marks a position off the equilibrium path. Where the opponent had slipped, it was solved "
+    "again, assuming that he may hold anything, but most of all the hands that could gain by it."
+)
+_GUESSED = "? marks a position off the equilibrium path, where the loss is an estimate."
+
+
+class VerdictItems(NamedTuple):
+    """All that a verdict unpacks into. Programs rely on there being no more."""
+
+    line: int
+    score: Score
+    seat: str
+    hand: str
+    history: str
+    action: str
+    probability: float
+    best: str
+    loss: float
+    on_path: bool
+
+
+VerdictItems.__module__ = "cardsolve.truc"  # So that `help` shows no private path.
+
+
+@public
+class Verdict(VerdictItems):
+    """One decision in a record, as `review` judges it.
+
+    Attributes:
+        line: The line of the record.
+        score: The round's, the non-dealer's first.
+        seat: Who decided: "non-dealer" or "dealer".
+        hand: The cards that he held.
+        history: What had been done before.
+        action: What he did.
+        probability: How often the advice does that.
+        best: The advice's likeliest action.
+        loss: The win chance that he gave up, against following the advice.
+        on_path: Whether the solution comes here. If not, the loss rests on what `advise`
+            assumes of the opponent's hand.
+        round: Which of the record's rounds it is, from 1. It is no item of the tuple.
+
+    Examples:
+        >>> import pathlib
+        >>> from cardsolve import truc
+        >>> _ = pathlib.Path("game.txt").write_text("10-8 | ? | 7 A 9 | K 9 concede")
+        >>> (verdict,) = truc.review("game.txt")
+        >>> verdict.round, verdict.action, verdict.best, round(verdict.loss, 3)
+        (1, '9', 'reste', 0.091)
+    """
+
+    round: int | None = None
+
+    @property
+    def phase(self) -> str:
+        """One of "redeal", "first trick", "second trick" and "third trick"."""
+        if self.action in ("propose", "agree", "refuse"):
+            return _REDEAL
+        return _TRICKS[sum(word in PLACES for word in self.history.split()) // 2]
+
+
+@public
+@shown
+class Review(Verdicts[Verdict]):
+    """A list of verdicts, the costliest first. `print` shows it as the command does.
+
+    Attributes:
+        unit: Of the losses: "win chance".
+
+    Examples:
+        >>> import pathlib
+        >>> from cardsolve import truc
+        >>> _ = pathlib.Path("game.txt").write_text("10-8 | ? | 7 A 9 | K 9 concede")
+        >>> found = truc.review("game.txt")
+        >>> found.phases == {"first trick": found.loss}
+        True
+    """
+
+    unit = "win chance"
+    _PHASES = (_REDEAL, *_TRICKS)
+
+    def __init__(self, verdicts: Iterable[Verdict] = (), resolved: bool = True) -> None:
+        super().__init__(verdicts)
+        self._resolved = resolved
+
+    def _blocks(self) -> "list[Block]":
+        header = "Lost Round Score Seat Hand History Played Advised Likeliest"
+        totals = [
+            [phase, str(len(group)), f"{total_loss(group):.2%}"]
+            for phase, group in self._by_phase().items()
+        ]
+        decisions = "1 decision" if len(self) == 1 else f"{len(self)} decisions"
+        blocks: list[Block] = [
+            Table(header.split(), [_row(verdict) for verdict in self]),
+            Table(["Phase", "Decisions", "Lost"], totals),
+            Prose(f"{decisions} lost {self.loss:.2%} of a game in all."),
+        ]
+        if not all(verdict.on_path for verdict in self):
+            blocks.append(Prose(_SOLVED_AGAIN if self._resolved else _GUESSED))
+        return blocks
+
+
+def _row(verdict: Verdict) -> list[str]:
+    return [
+        f"{verdict.loss:.2%}" if verdict.on_path else f"{verdict.loss:.2%}?",
+        str(verdict.round),
+        "{}-{}".format(*verdict.score),
+        verdict.seat,
+        verdict.hand,
+        verdict.history,
+        verdict.action,
+        f"{verdict.probability:.0%}",
+        verdict.best,
+    ]
 
 
 @public
@@ -39,6 +166,7 @@ def review(path: FilePath, *, rules: Rules | None = None, resolve: bool = True) 
     resolve = true_or_false("resolve", resolve)
     rules, rounds = read_record(path, None if rules is None else checked_rules(rules))
     verdicts = []
+    # Rounds at one score are judged together, so that each is loaded or solved once.
     for number, recorded in sorted(enumerate(rounds, 1), key=lambda each: sorted(each[1].score)):
         for verdict in _judge(recorded, rules, resolve):
             verdict.round = number
@@ -47,22 +175,37 @@ def review(path: FilePath, *, rules: Rules | None = None, resolve: bool = True) 
     return Review(verdicts, resolve)
 
 
+def rules_of_record(path: FilePath, asked: Rules | None) -> Rules:
+    """The rules by which `review` would read a record."""
+    return read_record(path, asked)[0]
+
+
 def _judge(recorded: RecordedRound, rules: Rules, resolve: bool) -> Iterator[Verdict]:
+    """A verdict on each choice in a round. Only the chooser's hand need be known."""
     line, score, deals, history, reviewed = recorded
     adviser, situation = adviser_at(rules, score), Situation.opening(rules, score)
     for done, action in enumerate(history):
-        seat, dealt = situation.seat, deals[situation.seat]["agree" in history[:done]]
+        seat, before = situation.seat, history[:done]
+        dealt = deals[seat][1] if "agree" in before else deals[seat][0]
         if seat in reviewed and len(dealt) == HAND_SIZE:
-            advice = adviser.advise(read_position(dealt, history[:done], rules, score), resolve)
-            payoffs, mix = adviser.payoffs, advice.probabilities
-            given_up = payoffs.of(1 - seat, situation.stake)
-            values = {"concede": payoffs.for_seat(seat, given_up)} | advice.values
+            position = read_position(dealt, before, rules, score)
+            advice, payoffs = adviser.advise(position, resolve), adviser.payoffs
+            # A player may concede at any turn, though advice lists that only in answer to a bet.
+            conceded = payoffs.for_seat(seat, payoffs.of(1 - seat, situation.stake))
+            values, mix = {"concede": conceded} | advice.values, advice.probabilities
             if len(mix) > 1 or action not in mix:
-                loss = max(0.0, sum(mix[each] * values[each] for each in mix) - values[action])
-                where = SEATS[seat], " ".join(advice._position.hand), " ".join(history[:done])
+                advised = sum(mix[each] * values[each] for each in mix)
                 is_reste = action == "raise" and raise_is_reste(situation)
-                chance = mix.get("reste" if is_reste else action, 0.0)
                 yield Verdict(
-                    line, score, *where, action, chance, advice.best, loss, advice.on_path
+                    line=line,
+                    score=score,
+                    seat=SEATS[seat],
+                    hand=" ".join(position.hand),
+                    history=" ".join(before),
+                    action=action,
+                    probability=mix.get("reste" if is_reste else action, 0.0),
+                    best=advice.best,
+                    loss=max(0.0, advised - values[action]),
+                    on_path=advice.on_path,
                 )
         situation = situation.after(action)

@@ -1,1 +1,2 @@
-"""Normand and Voleur for other libraries."""
+# ruff: noqa
+# fmt: off

@@ -1,1 +1,2 @@
-"""Bots, matches and reviews of Normand and Voleur."""
+# ruff: noqa
+# fmt: off
