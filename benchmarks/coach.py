@@ -10,8 +10,8 @@ from piquet_hidden import at_the_first_lead
 
 from cardsolve import piquet, truc
 from cardsolve._play.levels import LEVELS
+from cardsolve._play.protocol import play_deal
 from cardsolve.piquet._open.tablebase import tablebase
-from cardsolve.piquet._play.match import play_deal
 from cardsolve.piquet._rules.count import RUBICON
 
 WEAKER = LEVELS[:-1]
@@ -21,7 +21,7 @@ def truc_levels(_: Path) -> Figures:
     """Each level against the full bot, in whole games."""
     figures = {}
     for level in WEAKER:
-        found = truc.match(level, "bot", games=4000)
+        found = truc.match(level, "bot", pairs=2000)
         print(found._sentence(level), flush=True)
         figures[level] = found._asdict()
     return figures
@@ -45,11 +45,11 @@ def piquet_levels(_: Path) -> Figures:
 
 def _charged(folder: Path, seed: int) -> list[float]:
     """What a review charges the bot and a casual player, in a deal between them."""
-    seat = seed % 2
-    players = [piquet.player(name, seed=seed) for name in ("bot", "casual")]
-    deal = play_deal(piquet.Deal.shuffled(random.Random(seed)), players[:: 1 - 2 * seat])
+    names = ("casual", "bot") if seed % 2 else ("bot", "casual")
+    players = [piquet.player(name, seed=seed) for name in names]
+    deal = play_deal(piquet.Deal.shuffled(random.Random(seed)), players)
     piquet.write_deals(path := folder / f"{seed}.txt", [deal])
-    seats = ("elder", "younger")[:: 1 - 2 * seat]
+    seats = ("younger", "elder") if seed % 2 else ("elder", "younger")
     return [piquet.review(path, player=each, threads=1).loss for each in seats]
 
 

@@ -63,7 +63,7 @@ def jobs() -> dict[str, Callable[[], object]]:
         "Le Truc: the round at 0-0": lambda: truc.solve((0, 0)),
         "Le Truc: queries": lambda: [solution.advise(*position) for position in on_path],
         "Le Truc: a table": solution.table,
-        "Le Truc: a match": lambda: truc.match(bot, bot, games=1000, rules=toy),
+        "Le Truc: a match": lambda: truc.match(bot, bot, rules=toy),
         "Le Truc: the advise command": command("truc", "advise", "--hand", "7 A 9"),
         "Le Truc: the odds command": command("truc", "odds"),
         "Leduc, read and solved": lambda: cardsolve.solve("leduc_poker"),

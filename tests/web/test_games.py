@@ -10,8 +10,8 @@ import pytest
 from serving import Server
 
 from cardsolve import piquet, truc
-from cardsolve._web.outcomes import perform
-from cardsolve._web.study import drill, games, kept_game
+from cardsolve._web.responses import run_task
+from cardsolve._web.study import drill, games
 
 
 class Game:
@@ -125,7 +125,7 @@ def test_a_game_that_is_deleted_as_it_is_listed_is_left_out(server):
 
 
 def test_a_game_that_is_deleted_as_it_is_read_is_no_such_game(server, monkeypatch):
-    path, read_setup = Game(server, kind="truc", seed=1).path, kept_game.stored_setup
-    monkeypatch.setattr(kept_game, "stored_setup", lambda _: path.unlink() or read_setup(path))
-    outcome = perform(lambda: games._after(path, None))
+    path, read_setup = Game(server, kind="truc", seed=1).path, games.stored_setup
+    monkeypatch.setattr(games, "stored_setup", lambda *_: path.unlink() or read_setup(path))
+    outcome = run_task(lambda: games._after(path, None))
     assert outcome.status == 404 and str(server.games) not in outcome.body.decode()

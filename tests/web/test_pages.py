@@ -12,6 +12,7 @@ from cardsolve import piquet, truc
 
 PATIENCE = 180_000  # Milliseconds. A first solve may have to compile.
 expect.set_options(timeout=PATIENCE)
+DESKTOP, PHONE = ({"width": width, "height": 800} for width in (1200, 360))
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 RANKS = dict(
@@ -23,11 +24,9 @@ def name_of(card):
     return f"{RANKS[card[0]]} of {SUITS[card[1]]}"
 
 
-@pytest.fixture(params=[360, 1200])
-def page(request, browser, server):
-    context = browser.new_context(
-        viewport={"width": request.param, "height": 800}, base_url=server.url
-    )
+@pytest.fixture
+def page(browser, server):
+    context = browser.new_context(viewport=PHONE, base_url=server.url)
     page, faults = context.new_page(), []
     page.set_default_timeout(PATIENCE)
     page.on("pageerror", lambda error: faults.append(error))
@@ -39,13 +38,14 @@ def page(request, browser, server):
 
 
 def look(page, name):
-    """The page must fit its width, with no table cut off."""
-    width = page.viewport_size["width"]
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=True)
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    """The page must fit each width, with no table cut off."""
     cut = "[...document.querySelectorAll('.scroll')].some(box => box.scrollWidth > box.clientWidth)"
-    assert not page.evaluate(cut)
+    for size in DESKTOP, PHONE:
+        page.set_viewport_size(size)
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=Path(folder, f"{name}-{size['width']}.png"), full_page=True)
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+        assert not page.evaluate(cut)
 
 
 def press(page, name):
@@ -211,7 +211,6 @@ def take_a_turn_of_piquet(table):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [360], indirect=True)
 def test_a_whole_partie_of_piquet(page):
     start(page, "partie", 3, "beginner")
     for table in turns(page):

@@ -34,6 +34,7 @@ from cardsolve.piquet._play.match import MOST_SHUFFLES, POINTS_A_DEAL, deal_payo
 from cardsolve.piquet._play.review import Review as TwoHandReview
 from cardsolve.piquet._play.review import Verdict, judged
 from cardsolve.piquet._records.record import Record, read_record
+from cardsolve.piquet._records.several import forms_for
 from cardsolve.piquet._rules.forms import EXCHANGE, FORMS, PLAY, Form, form_named
 from cardsolve.piquet._rules.several import Deal, Rules, View, checked_rules
 from cardsolve.piquet._several.advice.advice import UNITS
@@ -293,8 +294,7 @@ def review(
         >>> verdict.best, verdict.loss > 10
         ('8C 7C', True)
     """
-    forms = FORMS.values() if form is None else [form_named(form)]
-    return review_of(read_record(path, tuple(forms)), player, effort, seed, threads)
+    return review_of(read_record(path, forms_for(form)), player, effort, seed, threads)
 
 
 def review_of(

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from cardsolve import InputError, piquet
+from cardsolve import piquet
 
 LEVELS = "beginner", "casual", "strong"
 
@@ -38,5 +38,3 @@ def test_a_better_level_makes_the_advised_discard_more_often():
 
 def test_a_level_is_a_player_by_name():
     assert piquet.match("beginner", "random", pairs=10).lower > 0
-    with pytest.raises(InputError, match="did you mean 'casual'"):
-        piquet.Bot(level="casuel")

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from cardsolve import InputError, piquet
-from cardsolve.piquet._play.match import play_deal
+from cardsolve._play.protocol import play_deal
 from cardsolve.piquet._records.record import read_record
-from cardsolve.piquet._records.steps import steps_of
+from cardsolve.piquet._rules.deals import steps_of
 
 ELDER = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 YOUNGER = "JS 9S QH JH TH 8H QD TD 9D 7D KC JC"
@@ -34,14 +34,14 @@ def reviewed(tmp_path, deal, actions, **options):
     ("place", "blunder", "phase", "least"),
     [
         (2, "AS KS QS KH", "exchange", 10),
-        (5, "nothing", "point", 4),
-        (7, "nothing", "sequence", 2),
-        (9, "nothing", "set", 2),
+        (4, "nothing", "point", 4),
+        (6, "nothing", "sequence", 2),
+        (8, "nothing", "set", 2),
     ],
 )
 def test_a_planted_blunder_is_the_costliest_decision(tmp_path, place, blunder, phase, least):
     actions = ["pass", "pass", "9H 7H JD 8D 7C", "8H 7D JC", *["all"] * 5]
-    actions = [*actions[: place - (place > 4)], blunder]
+    actions = [*actions[: place], blunder]
     found = reviewed(tmp_path, piquet.Deal.of(ELDER, YOUNGER, TALON), actions, player="elder")
     *sound, planted = found
     assert (planted.phase, planted.action, planted.seat, planted.deal) == (
@@ -91,7 +91,7 @@ def test_going_back_through_a_deal_gives_each_of_its_states(tmp_path):
         while not states[-1].over:
             states.append(states[-1].after(rng.choice(states[-1].actions())))
         piquet.write_deals(tmp_path / "deal.txt", states[-1:])
-        deal = read_record(tmp_path / "deal.txt")[0][0].replay.deal
+        deal = read_record(tmp_path / "deal.txt").deals[0].replay.deal
         assert list(steps_of(deal)) == list(zip(states, deal.history, strict=False))
 
 

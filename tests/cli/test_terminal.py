@@ -1,4 +1,4 @@
-"""Stopping, resuming and undoing, in every game."""
+"""Playing in the terminal: starting, stopping, resuming and undoing, in every game."""
 
 import re
 import shutil
@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from cardsolve import piquet, truc
-from cardsolve._cli.truc.ahead import SolvingAhead
+from cardsolve.truc._play.prefetch import Prefetcher
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SMALL = "--ranks", 4, "--copies", 2, "--target", 3
@@ -26,7 +26,7 @@ def play(cli, monkeypatch, capsys, tmp_path):
     A function in place of a word is called there.
     """
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(SolvingAhead, "expect", lambda *_: None)
+    monkeypatch.setattr(Prefetcher, "expect", lambda *_: None)
 
     def run(game, *flags, at=()):
         shown, prompts = [], []
@@ -42,7 +42,8 @@ def play(cli, monkeypatch, capsys, tmp_path):
             return re.match(r"Choose (\w+)", prompt)[1]
 
         monkeypatch.setattr("builtins.input", reply)
-        outcome = cli(*["piquet"] * (game in ("normand", "voleur")), game, "play", *flags)
+        group = ("piquet", game) if game in ("normand", "voleur") else (game,)
+        outcome = cli(*group, "play", *flags)
         run.prompts = prompts
         return outcome._replace(out="".join(shown) + outcome.out)
 
@@ -74,7 +75,7 @@ def test_undo_and_help_leave_no_trace(play, game):
 
 @pytest.mark.parametrize("game", NEW)
 def test_at_a_terminal_a_forced_action_needs_no_prompt(play, game, monkeypatch):
-    flags = *NEW[game], *(("--me", 2, "--opponent", 2) * (game == "truc"))
+    flags = (*NEW[game], "--me", 2, "--opponent", 2) if game == "truc" else NEW[game]
     play(game, *flags, "--record", "piped.txt")
     forced = [prompt for prompt in play.prompts if re.match(r"Choose \w+ \(or", prompt)]
     turns = len(play.prompts)
@@ -91,7 +92,7 @@ def test_a_stored_game_resumes_and_a_record_with_notes_is_left_alone(play, game)
     Path("noted.txt").write_text(f"# My notes\n{text}")
     Path("bare.txt").write_text(text.partition("# play:")[0])
     for name in "stopped.txt", "noted.txt", "bare.txt":
-        flags = ("--against", "random") * (name == "bare.txt")
+        flags = ("--against", "random") if name == "bare.txt" else ()
         assert play(game, "--resume", name, *flags, at={3: "quit"}).status == 0
     assert Path("noted.txt").read_text() == f"# My notes\n{text}"
     assert text != Path("stopped.txt").read_text() == Path(f"{game}-1.txt").read_text()
@@ -153,21 +154,45 @@ def test_a_resumed_game_keeps_its_opponents_file(play, monkeypatch, game, flag):
     assert "moved.zip is damaged" in resume().err
 
 
+def test_a_seeded_rubber_repeats_and_its_record_can_be_reviewed(play, cli):
+    for _ in range(2):
+        out = play("truc", "--rubber", "--seed", 5, *SMALL, at={1: "banana", 2: "hint", 3: "propose"}).out
+    for text in "'banana' is not legal", "How often", "says refuse", "the rubber.", "truc-2.txt":
+        assert text in out
+    assert Path("truc-1.txt").read_text() == Path("truc-2.txt").read_text()
+    losses = [d["loss"] for d in cli("truc", "review", "truc-1.txt", "--json").json["decisions"]]
+    assert losses == sorted(losses, reverse=True)
+    assert losses[0] > 0
+    assert "never overwritten" in play("truc", "--record", "truc-1.txt").err
+
+
+def test_quitting_keeps_the_finished_rounds(play):
+    assert play("truc", "--seed", 1, "--record", "r", *SMALL, at={1: "fold", 2: "quit"}).status == 0
+    (verdict,) = truc.review("r")
+    assert (verdict.action, verdict.probability) == ("concede", 0)
+
+
+def test_a_redeal_is_saved_with_both_hands_and_resumed(play):
+    Path("old.txt").write_text("target: 3\nranks: 4\ncopies: 2\n0-0 | 7 7 8 | *A K K | propose")
+    flags = "--resume", "old.txt", "--against", "never-bluff", "--record", "a.txt"
+    play("truc", *flags, at={1: "agree", 2: "quit"})
+    saved = Path("a.txt").read_text()
+    assert re.search(r"0-0 \| 7 7 8 > . . . \| \*A K K > . . . \| propose agree", saved)
+    assert "--resume a.txt" in play("truc", "--resume", "a.txt", at={1: "quit"}).out
+    assert Path("a.txt").read_text() == saved
+
+
+@pytest.mark.parametrize("heading", ["game: au cent\ndeal 2\nscore: 10-20", "deal 7\nscore: 90-90"])
+def test_a_resumed_record_keeps_the_number_of_its_first_deal(play, heading):
+    hands = "elder: AKQ87.K97.J8.Q7\nyounger: J9.QJT8.QT97.KJ\ntalon: TS AH AD 9C KD AC TC 8C"
+    Path("old.txt").write_text(f"{heading}\n{hands}")
+    play("piquet", "--resume", "old.txt", "--against", "rules", "--record", "a.txt", at={1: "quit"})
+    assert heading.removeprefix("game: au cent") in Path("a.txt").read_text()
+
+
 def test_piquet_starts_from_a_chosen_seat_score_and_deal(play):
-    flags = (
-        "--seat",
-        "younger",
-        "--me",
-        70,
-        "--opponent",
-        82,
-        "--deals-left",
-        1,
-        "--against",
-        "rules",
-        "--seed",
-        5,  # Some deals leave the totals level, and then two more are played.
-    )
+    flags = "--seat", "younger", "--me", 70, "--opponent", 82, "--deals-left", 1
+    flags += "--against", "rules", "--seed", 5  # Some deals leave the totals level, and two follow.
     out = play("piquet", *flags, "--deal", "AS KS QS | AH | 7C 8C", "--record", "a.txt").out
     (deal,) = piquet.read_deals("a.txt")
     assert deal.standing == (82, 70, 1) and deal.talon[:2] == ("7C", "8C")
@@ -192,6 +217,7 @@ def test_truc_starts_from_a_chosen_seat_score_and_deal(play):
         ("truc", ["--deal", "7 7 7 | 7 7"], "", "has 5 of 7, and the pack has 4"),
         ("truc", ["--deal", "7 8 A K"], "", "4 cards for your hand"),
         ("truc", ["--against", "casuel"], "", "did you mean 'casual'"),
+        ("truc", ["--against", "casual", "--against", "strong"], "", "takes one name"),
         ("truc", ["--me", 12], "", "me"),
         ("truc", ["--me", 1], "0-0 | 7 A 9 | K K Q | A", "give no --me"),
         ("truc", [], "0-0 | 7 A 9 | ? | A", "line 1: a game can be resumed only if"),
@@ -204,6 +230,8 @@ def test_truc_starts_from_a_chosen_seat_score_and_deal(play):
         ("piquet", ["--me", 5], "", "opponent"),
         ("piquet", ["--against", "nobody"], "", "beginner"),
         ("piquet", [], "elder: AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C", "both hands"),
+        ("normand", ["--deal", "| | | S 87"], "", "grouped by suit"),
+        ("voleur", ["--deal", "AS | | | | KS"], "", "your hand | Second's | Third's | Dealer's"),
     ],
 )
 def test_a_game_that_cannot_start_gets_one_message_and_no_file(play, game, flags, text, message):
@@ -212,4 +240,4 @@ def test_a_game_that_cannot_start_gets_one_message_and_no_file(play, game, flags
         flags = [*flags, "--resume", "old.txt"]
     outcome = play(game, *flags)
     assert (outcome.status, outcome.out) == (2, "") and message in outcome.err
-    assert [path.name for path in Path().iterdir()] == ["old.txt"] * bool(text)
+    assert [path.name for path in Path().iterdir()] == (["old.txt"] if text else [])
