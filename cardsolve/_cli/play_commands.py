@@ -245,7 +245,9 @@ def several_play(
     setup, start = _piquet_setup(form, flags, resume, seed, against, seat)
     if start is None:
         standing = totals.standing(form, setup.seat) or ()
-        start = _piquet_start(several.Game(form, several.Rules(blanche_shown), standing), setup, deal)
+        start = _piquet_start(
+            several.Game(form, several.Rules(blanche_shown), standing), setup, deal
+        )
     table = PiquetTable(setup, start, several.player, several.advise)
     terminal.play(table, f"piquet {form}", resume, record, hints, review_player=table.letter)
 

@@ -156,7 +156,9 @@ def test_a_resumed_game_keeps_its_opponents_file(play, monkeypatch, game, flag):
 
 def test_a_seeded_rubber_repeats_and_its_record_can_be_reviewed(play, cli):
     for _ in range(2):
-        out = play("truc", "--rubber", "--seed", 5, *SMALL, at={1: "banana", 2: "hint", 3: "propose"}).out
+        out = play(
+            "truc", "--rubber", "--seed", 5, *SMALL, at={1: "banana", 2: "hint", 3: "propose"}
+        ).out
     for text in "'banana' is not legal", "How often", "says refuse", "the rubber.", "truc-2.txt":
         assert text in out
     assert Path("truc-1.txt").read_text() == Path("truc-2.txt").read_text()

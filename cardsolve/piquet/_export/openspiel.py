@@ -15,16 +15,13 @@ from cardsolve._efg.protocol import Chance, Decision, End, Turn
 from cardsolve._interop.openspiel import hosting
 from cardsolve._interop.openspiel.library import pyspiel
 from cardsolve.piquet._records.record import MOST_POINTS
+from cardsolve.piquet._rules.actions import ANNOUNCE, LEAVE, PASS, TURN_UP
 from cardsolve.piquet._rules.counts import lead_of
 from cardsolve.piquet._rules.deals import AnyDeal, steps_of
 from cardsolve.piquet._rules.declarations import CLASSES, NOTHING
 from cardsolve.piquet._rules.forms import (
     ALL_FORMS,
-    ANNOUNCE,
     EXCHANGE,
-    LEAVE,
-    PASS,
-    TURN_UP,
     TWO_HAND,
     Form,
     options_of,
@@ -89,7 +86,9 @@ class Piquet(hosting.Game):
         if deal is None:
             if move in node.words:
                 raise InputError(f"{move} is already dealt, and the pack has one of each")
-            return DealNode(self._deal_of(words)) if len(words) == len(PACK) else DealNode(None, words)
+            return (
+                DealNode(self._deal_of(words)) if len(words) == len(PACK) else DealNode(None, words)
+            )
         if not isinstance(node.turn, Decision) or move not in node.turn.actions:
             raise InputError(f"{move!r} is not a legal action here")
         if deal.phase not in _SPELT:

@@ -41,7 +41,7 @@ def reviewed(tmp_path, deal, actions, **options):
 )
 def test_a_planted_blunder_is_the_costliest_decision(tmp_path, place, blunder, phase, least):
     actions = ["pass", "pass", "9H 7H JD 8D 7C", "8H 7D JC", *["all"] * 5]
-    actions = [*actions[: place], blunder]
+    actions = [*actions[:place], blunder]
     found = reviewed(tmp_path, piquet.Deal.of(ELDER, YOUNGER, TALON), actions, player="elder")
     *sound, planted = found
     assert (planted.phase, planted.action, planted.seat, planted.deal) == (

@@ -147,7 +147,9 @@ def test_an_unknown_habit_is_refused():
         truc.Bot(habits="always whistles")
 
 
-@pytest.mark.parametrize("against", [["random"], ["beginner"], ["always concedes to any bet", "strong"]])
+@pytest.mark.parametrize(
+    "against", [["random"], ["beginner"], ["always concedes to any bet", "strong"]]
+)
 def test_the_command_measures_a_player_a_level_and_a_habit(cli, against):
     asked = "truc", "match", "--ranks", 4, "--copies", 2, "--target", 3, "--games", 400, "--json"
     found = cli(*asked, *(f"--against={each}" for each in against)).json
