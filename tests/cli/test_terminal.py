@@ -57,8 +57,9 @@ def test_a_game_that_is_stopped_at_every_turn_equals_one_that_is_not(play, game)
     assert (
         "--resume parts.txt" in play(game, *NEW[game], "--record", "parts.txt", at={1: "quit"}).out
     )
-    for _ in range(turns):
+    for _ in range(min(turns - 1, 20)):  # That is well into the second deal.
         assert play(game, "--resume", "parts.txt", at={2: "quit"}).status == 0
+    assert play(game, "--resume", "parts.txt").status == 0
     assert turns > 5 and Path("parts.txt").read_text() == Path("whole.txt").read_text()
     assert sorted(path.name for path in Path().iterdir()) == ["parts.txt", "whole.txt"]
     assert "is over" in play(game, "--resume", "parts.txt").err

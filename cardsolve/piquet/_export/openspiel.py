@@ -14,7 +14,6 @@ from cardsolve._core.errors import InputError
 from cardsolve._efg.protocol import Chance, Decision, End, Turn
 from cardsolve._interop.openspiel import hosting
 from cardsolve._interop.openspiel.library import pyspiel
-from cardsolve.piquet._records.record import MOST_POINTS
 from cardsolve.piquet._rules.actions import ANNOUNCE, LEAVE, PASS, TURN_UP
 from cardsolve.piquet._rules.counts import lead_of
 from cardsolve.piquet._rules.deals import AnyDeal, steps_of
@@ -30,6 +29,7 @@ from cardsolve.piquet._rules.pack import PACK, in_order
 from cardsolve.piquet._rules.several import classes_of
 from cardsolve.piquet._rules.two_hand import View
 
+_MOST_POINTS = 250.0  # No side counts as many in one deal.
 _DONE = "done"
 _ACTIONS = (ANNOUNCE, PASS, TURN_UP, LEAVE, "+", _DONE, *PACK)
 _SPELT = EXCHANGE, *CLASSES  # The phases whose actions are spelt out.
@@ -147,7 +147,7 @@ def _limits_of(form: Form) -> hosting.Limits:
         return hosting.Limits(payoff=200.0, decisions=133, chance_moves=len(PACK))
     # A declaration has at most a word for each card, and as many again between and after them.
     each_seat = 1 + len(CLASSES) * 2 * form.hand_size + form.hand_size
-    return hosting.Limits(MOST_POINTS, form.seats * each_seat + form.talon_size + 1, len(PACK))
+    return hosting.Limits(_MOST_POINTS, form.seats * each_seat + form.talon_size + 1, len(PACK))
 
 
 def _name_of(form: Form) -> str:

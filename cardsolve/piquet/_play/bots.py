@@ -262,7 +262,3 @@ def player(
     name = one_of("player", name, PLAYERS)
     method = AVERAGING if name == "averaging" else SEARCH
     return named_player(name, Bot(blueprint, seed, effort, method, level_of(name)))
-
-
-def simple_player(name: str, seed: int | None = None) -> Player:  # FORWARD
-    return player(name, seed=seed)

@@ -247,7 +247,3 @@ def opponent(
     for habit in habits:  # The bot would find a card of the other pack only when its turn came.
         parse_habit(habit, rules)
     return Bot(policy, seed, name, habits, resolve=resolve)
-
-
-def simple_player(name: str, seed: int | None = None) -> Player:  # FORWARD
-    return player(name, seed=seed)

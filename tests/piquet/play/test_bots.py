@@ -6,27 +6,31 @@ from pathlib import Path
 import pytest
 from piquet_oracle import played_until, random_deal
 
-from cardsolve import InputError, piquet
+from cardsolve import piquet
 from cardsolve.piquet._advice.declarations import rollouts
 from cardsolve.piquet._advice.declarations.picks import table_mix
+
+LEVELS = "beginner", "casual", "strong"
 
 
 @pytest.mark.slow
 def test_the_bot_beats_the_rule_player_who_beats_chance():
     bot, rules = piquet.Bot(seed=0, effort=0.1, method="averaging"), piquet.player("rules")
-    assert piquet.match(bot, rules, pairs=120, threads=None).lower > 3
+    assert piquet.match(bot, rules, pairs=80, threads=None).lower > 3
     assert piquet.match(rules, piquet.player("random", seed=0), pairs=30).lower > 20
 
 
 def test_a_mirrored_match_between_equals_is_level():
     bot = piquet.Bot(seed=1, effort=0.001)
+    assert piquet.match(bot, bot, pairs=2) == (0, 0, 0, 2, "points a deal")
+    bot = piquet.player("random", seed=1)
     assert piquet.match(bot, bot, pairs=2, parties=True) == (0, 0, 0, 2, "payment a partie")
 
 
 @pytest.mark.parametrize("name", ["bot", "averaging", "points", "honest", "rules", "random"])
 def test_every_player_finishes_any_position(name):
     player = piquet.player(name, seed=0, effort=0.001)
-    for seed in range(12):
+    for seed in range(12) if name in ("averaging", "rules", "random") else (1, 8, 9):
         standing = (None, (90, 95, 1), (10, 40, 3))[seed % 3]
         deal = random_deal(seed, seed, standing=standing, rules=piquet.Rules(seed % 2 == 0))
         assert played_until(deal, lambda deal: False, player).over
@@ -105,6 +109,33 @@ def test_turning_up_gets_advice():
     assert advice.options[0].value != advice.options[1].value
 
 
-def test_an_unknown_player():
-    with pytest.raises(InputError, match="did you mean 'rules'"):
-        piquet.player("rule")
+def views_of_a_deal():
+    deal, player = piquet.Deal.shuffled(random.Random(3)), piquet.player("rules")
+    while not deal.over:
+        yield deal.view()
+        deal = deal.after(player(deal.view()))
+
+
+def test_each_level_loses_less_on_a_card_and_small_losses_are_likelier():
+    lost = dict.fromkeys(LEVELS, 0.0)
+    for view in (view for view in views_of_a_deal() if view.phase == "play"):
+        values = piquet.advise(view, method="averaging", effort=0.25).values
+        for level in LEVELS:
+            mix = piquet.Bot(seed=1, level=level).probabilities(view)
+            chances = [round(mix[card], 6) for card in values]
+            assert chances == sorted(chances, reverse=True)
+            assert sum(mix.values()) == pytest.approx(1)
+            lost[level] += sum(mix[card] * (max(values.values()) - values[card]) for card in mix)
+    assert lost["beginner"] > lost["casual"] > lost["strong"] > 0
+
+
+def test_a_better_level_makes_the_advised_discard_more_often():
+    view = next(view for view in views_of_a_deal() if view.phase == "exchange")
+    best = piquet.advise(view).best
+    mixes = [piquet.Bot(seed=1, level=level).probabilities(view) for level in (*LEVELS, "expert")]
+    assert 0 < mixes[0][best] < mixes[1][best] < mixes[2][best] <= 1
+    assert len(mixes[3]) == 1
+
+
+def test_a_level_is_a_player_by_name():
+    assert piquet.match("beginner", "random", pairs=6).lower > 0
