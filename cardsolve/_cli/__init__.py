@@ -10,14 +10,17 @@ from typing import Annotated
 import typer
 
 import cardsolve
-from cardsolve._cli import general_commands, piquet_commands, startup, truc_analysis, truc_commands
+from cardsolve._cli import (
+    general_commands,
+    piquet_commands,
+    play_commands,
+    startup,
+    truc_analysis,
+    truc_commands,
+)
 from cardsolve._cli.guards import Command, Group, Program
 from cardsolve._cli.options import with_flat_options
 from cardsolve._cli.output import notices
-from cardsolve._cli.piquet import play as piquet_play
-from cardsolve._cli.piquet.several import commands as several_old  # FORWARD
-from cardsolve._cli.piquet.several import play as several_play
-from cardsolve._cli.truc import play as truc_play
 from cardsolve._cli.truc_options import truc_rules
 from cardsolve._core.cap import keep_under_the_cap
 
@@ -46,7 +49,11 @@ _TRUC: _Commands = {
         "sheet": truc_analysis.sheet,
         "report": truc_analysis.report,
     },
-    "Play": {"play": truc_play.play, "review": truc_play.review, "match": truc_play.match},
+    "Play": {
+        "play": play_commands.truc_play,
+        "review": play_commands.truc_review,
+        "match": play_commands.truc_match,
+    },
 }
 _PIQUET: _Commands = {
     None: {
@@ -65,14 +72,18 @@ _PIQUET: _Commands = {
         "table": piquet_commands.table,
         "report": piquet_commands.report,
     },
-    "Play": {"play": piquet_play.play, "review": piquet_play.review, "match": piquet_play.match},
+    "Play": {
+        "play": play_commands.piquet_play,
+        "review": play_commands.piquet_review,
+        "match": play_commands.piquet_match,
+    },
 }
 _PIQUET_FOR_SEVERAL: _Commands = {
-    None: {"advise": piquet_commands.advise_several, "score": piquet_commands.score_several},
+    None: {"advise": piquet_commands.several_advise, "score": piquet_commands.several_score},
     "Play": {
-        "play": several_play.play,
-        "review": getattr(several_play, "review", several_old.review),  # FORWARD
-        "match": several_play.match,
+        "play": play_commands.several_play,
+        "review": play_commands.several_review,
+        "match": play_commands.several_match,
     },
 }
 _FORMS = {
@@ -117,11 +128,11 @@ def _program_options(
 
 
 def _program() -> typer.Typer:
-    le_truc = _group("Le Truc: advice, solutions, analysis and play.", _TRUC, rules=truc_rules)
-    two_hand = _piquet_group("Piquet: advice, counts, solutions and play.", _PIQUET, "piquet")
+    truc = _group("Le Truc: advice, solutions, analysis and play.", _TRUC, rules=truc_rules)
+    piquet = _piquet_group("Piquet: advice, counts, solutions and play.", _PIQUET, "piquet")
     for form, about in _FORMS.items():
         group = _piquet_group(about, _PIQUET_FOR_SEVERAL, form)
-        two_hand.add_typer(group, name=form, rich_help_panel="For three and four")
+        piquet.add_typer(group, name=form, rich_help_panel="For three and four")
 
     program = typer.Typer(
         cls=Program,
@@ -131,8 +142,8 @@ def _program() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     _add_commands(program, _GENERAL, rules=truc_rules)
-    program.add_typer(le_truc, name="truc")
-    program.add_typer(two_hand, name="piquet")
+    program.add_typer(truc, name="truc")
+    program.add_typer(piquet, name="piquet")
     return program
 
 

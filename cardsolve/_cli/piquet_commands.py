@@ -138,7 +138,7 @@ def advise(
     show(advice, as_json, answers.of_advice)
 
 
-def advise_several(
+def several_advise(
     *,
     form: str,
     file: SeveralRecordFile,
@@ -202,7 +202,7 @@ def score(file: RecordFile, as_json: options.Json = False) -> None:
         _print_counts(record)
 
 
-def score_several(
+def several_score(
     form: str,
     file: SeveralRecordFile,
     blanche_shown: BlancheShown = False,

@@ -128,8 +128,6 @@ class _WithTrucRules(Body):
         changed = self.rules.model_dump(exclude={"target", "sixes"}, exclude_defaults=True)
         return "long" if changed else "truc"
 
-    lane = queue  # FORWARD
-
 
 class TrucPosition(_WithTrucRules):
     """What the player to act knows."""

@@ -192,14 +192,3 @@ def progress_of(request: Request, ticket: str) -> list[dict[str, Any]]:
     """`Dispatcher.progress`, at the server that a request came to."""
     dispatcher: Dispatcher = request.app.state.dispatcher
     return dispatcher.progress(ticket)
-
-
-async def answer(  # FORWARD
-    request: Request,
-    task: Task,
-    lane: QueueName = "truc",
-    *,
-    quick: bool = True,
-    fixed: bool = False,
-) -> Response:
-    return await respond(request, task, lane, quick=quick, cached=fixed)

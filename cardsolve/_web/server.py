@@ -78,7 +78,6 @@ async def _on_refusal(_: Request, error: Exception) -> Response:
 @asynccontextmanager
 async def _with_a_dispatcher(app: FastAPI) -> AsyncIterator[None]:
     app.state.dispatcher = Dispatcher()
-    app.state.desk = app.state.dispatcher  # FORWARD
     try:
         yield
     finally:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cardsolve import truc
-from cardsolve._cli.truc.ahead import likely_scores
+from cardsolve.truc._play.prefetch import likely_scores
 
 TOY = "--ranks", 3, "--copies", 2, "--target", 2
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -10,7 +10,7 @@ from truc_oracle import EVERY_HOUSE_RULE
 
 import cardsolve
 from cardsolve import InputError, truc
-from cardsolve._cli.truc.ahead import SolvingAhead
+from cardsolve.truc._play.prefetch import Prefetcher
 
 RULES = truc.Rules(3, 3, 3, **EVERY_HOUSE_RULE)
 PACK = "--ranks", 3, "--copies", 3, "--target", 3
@@ -125,7 +125,7 @@ def test_a_game_is_resumed_and_reviewed_under_its_own_rules(cli, monkeypatch):
         monkeypatch.setattr("builtins.input", answer)
         return cli("truc", "play", *flags)
 
-    monkeypatch.setattr(SolvingAhead, "expect", lambda *_: None)
+    monkeypatch.setattr(Prefetcher, "expect", lambda *_: None)
     flags = *HOUSE, "--sixes", "--seed", 1, "--deal", "7 6 6", "--record", "game.txt"
     said = " ".join(play("help", "8", "hint", "6", "quit", flags=flags).out.split())
     for text in "rank 7 6 A", "A raise doubles the stake.", "which has 6 in its", "How often":

@@ -1,1 +1,0 @@
-"""`cardsolve piquet`."""

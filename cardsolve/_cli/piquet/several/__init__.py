@@ -1,1 +1,0 @@
-"""`cardsolve piquet normand` and `voleur`. The two groups have the same commands."""

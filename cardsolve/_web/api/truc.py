@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve._web.bodies import TrucPosition  # FORWARD
