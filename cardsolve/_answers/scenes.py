@@ -75,7 +75,7 @@ def of_deal(deal: piquet.Deal, seat: int) -> dict[str, Any]:
 def of_piquet_table(table: PiquetTable) -> dict[str, Any]:
     """The deal in hand, with the totals."""
     deals, seats, partie = table.now
-    assert isinstance(deals[-1], piquet.Deal)
+    assert isinstance(deals[-1], piquet.Deal) and isinstance(partie, piquet.Partie | None)
     totals = own_totals(partie, table.user) if partie else "One deal, played for points."
     about = {"number": len(deals), "totals": totals, "player": table.letter}
     return of_deal(deals[-1], seats[-1]) | about

@@ -43,7 +43,7 @@ def setup_for(resume: Path | None, seats: int, **flags: Any) -> Setup:
     A file is kept by its absolute path, so that the game can be resumed from any folder.
     """
     stored = stored_setup(resume, seats) if resume else None
-    parts = {
+    parts: dict[str, Any] = {
         name: str(value.absolute()) if isinstance(value, Path) else value
         for name, value in given(**flags).items()
     }

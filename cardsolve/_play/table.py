@@ -7,7 +7,7 @@ a list of states: undoing drops some, and resuming takes the recorded actions ag
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from cardsolve._play.protocol import DealT, Game
 from cardsolve._play.saved_games import Setup
@@ -69,7 +69,7 @@ class Table(ABC, Generic[DealT, GameT]):
 
     def __init__(self, setup: Setup, game: GameT) -> None:
         self.setup = setup
-        self.user = game.player(setup.seat) if game else setup.seat
+        self.user = setup.seat if game is None else game.player(setup.seat)
         self.states = [self._with_next_deal(State((), (), game))]
 
     @property
@@ -82,11 +82,10 @@ class Table(ABC, Generic[DealT, GameT]):
 
     def take(self, action: str) -> None:
         """Take an action for the seat to act. When a deal ends, it is scored and the next dealt."""
-        deals, seats, game = self.now
         deal = self._after_chance(self.now.deal.after(action))
-        state = State((*deals[:-1], deal), seats, game)
-        if deal.over and game:
-            game = game.after(deal)
+        state = self.now._replace(deals=(*self.now.deals[:-1], deal))
+        if deal.over and state.game is not None:
+            game: Any = state.game.after(deal)
             state = state._replace(game=game)
             if not game.over:
                 state = self._with_next_deal(state)
@@ -107,11 +106,11 @@ class Table(ABC, Generic[DealT, GameT]):
     def _with_next_deal(self, state: State[DealT, GameT]) -> State[DealT, GameT]:
         deals, seats, game = state
         seat = self.setup.seat
-        if game:
+        if game is not None:
             seat = next(seat for seat in itertools.count() if game.player(seat) == self.user)
         return State((*deals, self._next_deal(deals, game)), (*seats, seat), game)
 
-    # What a game may change.
+    # Hooks that a subclass may override.
 
     def read(self, typed: str) -> str:
         """The legal action that the user means by some text. Raises InputError if there is none."""
@@ -125,7 +124,7 @@ class Table(ABC, Generic[DealT, GameT]):
         """The deal in hand, with any cards that are due in the middle of it."""
         return deal
 
-    # What a game must give.
+    # Those that it must.
 
     @abstractmethod
     def _next_deal(self, earlier: tuple[DealT, ...], game: GameT) -> DealT:

@@ -1,5 +1,6 @@
 """The games that the server keeps, and the drill's positions."""
 
+import functools
 import io
 import json
 import random
@@ -100,11 +101,13 @@ def test_a_carte_blanche_may_be_announced_or_kept_quiet(server, seat, seed, acti
     assert piquet.read_deals(game.path)[0].blanche[seat] == (action == "announce")
 
 
-def test_the_drill_draws_positions_as_often_as_they_arise():
+def test_the_drill_draws_positions_as_often_as_they_arise(monkeypatch):
     def kind(view):
         return view.seat, len(view.board.tricks), bool(view.board.offer)
 
-    rng, bot, met = random.Random(0), truc.Bot(seed=0), Counter()
+    # That holds for any player, and this one is quick.
+    rng, bot, met = random.Random(0), functools.cache(truc.player("never-bluff")), Counter()
+    monkeypatch.setattr(truc, "Bot", lambda seed: bot)
     for _ in range(3000):
         state = truc.Round.shuffled(rng)
         while not state.over:

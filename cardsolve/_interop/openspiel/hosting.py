@@ -129,7 +129,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         private = iig_obs_type.private_info == _PRIVATE.SINGLE_PLAYER
         return Observer(type(self), Observed(iig_obs_type.public_info, private))
 
-    # What a card game gives.
+    # Hooks for a subclass.
 
     def root(self) -> Node:
         """The position before the deal."""

@@ -192,7 +192,7 @@ def review(
     with checked_settings(blueprint, effort, seed, threads) as settings:
         record = read_record(path)
         verdicts = judged(record, player, lambda view, action: loss_of(view, action, settings))
-    return Review(verdicts, record.game is not None, au_cent=bool(record.rules.target))
+    return Review(verdicts, record.game is not None, au_cent=bool(record.form.target))
 
 
 def judged(record: Record, player: str | None, loss: Callable[[Any, str], Loss]) -> list[Verdict]:

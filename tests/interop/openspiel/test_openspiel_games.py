@@ -41,7 +41,7 @@ def test_cfr_reproduces_openspiels_iterates(name, algorithm, iterations, expecte
     [
         ("kuhn_poker", 12, -0.055555555556, 0.458333333333),
         ("leduc_poker", 936, -0.085606424078, 2.373611111111),
-        ("liars_dice", 24576, -0.027131782946, 0.780744323192),
+        pytest.param("liars_dice", 24576, -0.027131782946, 0.780744323192, marks=pytest.mark.slow),
         (GOOFSPIEL, 2124, 0, 0.775),
     ],
 )
@@ -193,7 +193,10 @@ def test_a_history_does_not_show_a_move_that_is_made_at_the_same_time():
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on address space")
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("gin_rummy", "no information-state strings"), ("phantom_ttt", "more than 5,000,000 nodes")],
+    [
+        ("gin_rummy", "no information-state strings"),
+        pytest.param("phantom_ttt", "more than 5,000,000 nodes", marks=pytest.mark.slow),
+    ],
 )
 def test_a_huge_game_is_refused_under_a_memory_cap(name, cause):
     program = (
