@@ -1,17 +1,16 @@
 """Piquet's results as JSON objects."""
 
 import json
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import cardsolve
-from cardsolve._answers import Actions, Chances, Stored, copied, fields_of
+from cardsolve._answers import Actions, Chances, Stored, answer, copied, fields_of
 
 if TYPE_CHECKING:
     from cardsolve import piquet
     from cardsolve._core.files import FilePath
     from cardsolve.piquet import several
-    from cardsolve.piquet._several.records.record import Record
+    from cardsolve.piquet._records.record import Record, Recorded
 
 BLUEPRINT_UNIT = "points a deal"
 
@@ -19,7 +18,7 @@ _SEATS = "elder", "younger"
 _Prospects = dict[str, Chances] | None
 
 
-@dataclass
+@answer
 class Discard:
     """See `piquet.Discard`."""
 
@@ -32,7 +31,7 @@ class Discard:
     close: bool
 
 
-@dataclass
+@answer
 class DiscardAdvice:
     """See `piquet.DiscardAdvice`."""
 
@@ -56,7 +55,7 @@ def of_discard(advice: "piquet.DiscardAdvice") -> DiscardAdvice:
     return copied(DiscardAdvice, advice, options=options, compared=first, comparisons=comparisons)
 
 
-@dataclass
+@answer
 class PiquetOption:
     """See `piquet.Option`."""
 
@@ -68,7 +67,7 @@ class PiquetOption:
     probability: float | None
 
 
-@dataclass
+@answer
 class _Advice:
     """The fields of advice in any form of Piquet."""
 
@@ -86,14 +85,14 @@ class _Advice:
     prospects: _Prospects
 
 
-@dataclass
+@answer
 class PiquetAdvice(_Advice):
     """See `piquet.Advice`."""
 
     probabilities: Chances
 
 
-@dataclass
+@answer
 class SeveralAdvice(_Advice):
     """See `piquet.several.Advice`."""
 
@@ -118,7 +117,7 @@ def of_several_advice(advice: "several.Advice") -> SeveralAdvice:
     return copied(SeveralAdvice, advice, options=_options(advice))
 
 
-@dataclass
+@answer
 class PiquetVerdict:
     """See `piquet.Verdict`."""
 
@@ -134,7 +133,7 @@ class PiquetVerdict:
     stderr: float
 
 
-@dataclass
+@answer
 class PiquetReview:
     """See `piquet.Review`."""
 
@@ -159,7 +158,7 @@ def of_actions(view: "piquet.View") -> Actions:
     return Actions(_SEATS[view.seat], view.actions)
 
 
-@dataclass
+@answer
 class PiquetState:
     """A deal. `state` has every card, and `position` only what the seat to act may know."""
 
@@ -185,7 +184,7 @@ def of_deal(deal: "piquet.Deal") -> PiquetState:
     )
 
 
-@dataclass
+@answer
 class Item:
     """See `piquet.Item`."""
 
@@ -196,7 +195,7 @@ class Item:
     total: int
 
 
-@dataclass
+@answer
 class Count:
     """One deal's count."""
 
@@ -206,7 +205,7 @@ class Count:
     items: list[Item]
 
 
-@dataclass
+@answer
 class Counts:
     """The count of each deal, and the partie if there is one. `payment` is the first player's."""
 
@@ -217,7 +216,7 @@ class Counts:
     players: tuple[str, str]
 
 
-@dataclass
+@answer
 class Sheet:
     """See `piquet.Sheet`."""
 
@@ -229,48 +228,48 @@ class Sheet:
     next: list[str] | None
 
 
-def is_sheet(record: "FilePath") -> bool:
-    """Whether a record is the sheet of a chouette or of a game à écrire."""
-    from cardsolve._core.notation import record_lines
-    from cardsolve.piquet._records.forms import form_of
+def read_for_score(path: "FilePath") -> "Record | piquet.Sheet":
+    """A record for two, or else the sheet of a chouette or of a game à écrire."""
+    from cardsolve.piquet._records.header import game_named
+    from cardsolve.piquet._records.record import read_record
     from cardsolve.piquet._rules.rotation import A_ECRIRE, CHOUETTE
 
-    return form_of(record_lines(record)) in (CHOUETTE, A_ECRIRE)
+    if game_named(path) in (CHOUETTE, A_ECRIRE):
+        return cardsolve.piquet.read_sheet(path)
+    return read_record(path)
 
 
-def of_score(path: "FilePath") -> Counts | Sheet:
-    """The count of each deal in a record for two and how its partie stands, or else its sheet."""
-    from cardsolve.piquet._records.record import PLAYERS, read_record
+def _items(deal: "Recorded") -> list[Item]:
+    return [copied(Item, item) for item in deal.items]
 
-    if is_sheet(path):
-        sheet = cardsolve.piquet.read_sheet(path)
-        rows = [fields_of(row) for row in sheet.rows]
-        return copied(Sheet, sheet, rows=rows, next=sheet.next_players)
-    deals, partie, named = read_record(path)
-    counts = []
-    for deal in deals:
-        elder, younger, items = deal.counted()
-        counts.append(Count(elder, younger, bool(deal.points), [copied(Item, i) for i in items]))
-    if partie is None:
-        return Counts(counts, None, None, "points", named or PLAYERS)
+
+def of_score(record: "Record | piquet.Sheet") -> Counts | Sheet:
+    """The count of each deal in a record for two and how its partie stands; or a sheet."""
+    if isinstance(record, cardsolve.piquet.Sheet):
+        rows = [fields_of(row) for row in record.rows]
+        return copied(Sheet, record, rows=rows, next=record.next_players)
+    deals = [
+        Count(deal.totals[0], deal.totals[1], bool(deal.points), _items(deal))
+        for deal in record.deals
+    ]
+    partie = record.game
+    if not isinstance(partie, cardsolve.piquet.Partie):
+        return copied(Counts, record, deals=deals, partie=None, payment=None, unit="points")
     games = {"games": partie.games} if partie.rules.target else {}
-    return Counts(
-        deals=counts,
+    return copied(
+        Counts,
+        record,
+        deals=deals,
         partie=partie._stored() | games | {"over": partie.over},
         payment=partie.payment if partie.over else None,
         unit="games" if partie.rules.target else "points",
-        players=named or PLAYERS,
     )
 
 
 def of_several_score(record: "Record") -> dict[str, Any]:
     """The count of each deal in a record for three or four, and how its game stands."""
     deals = [
-        {
-            "totals": deal.replay.count.totals if deal.replay else deal.points or (),
-            "over": bool(deal.points),
-            "items": [copied(Item, i) for i in deal.replay.count.items] if deal.replay else [],
-        }
+        {"totals": deal.totals, "over": bool(deal.points), "items": _items(deal)}
         for deal in record.deals
     ]
     parts = "totals", "deals", "over", "winner"

@@ -1,19 +1,19 @@
 """Le Truc's results as JSON objects."""
 
 import json
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import cardsolve
-from cardsolve._answers import Actions, Chances, Stored, copied, fields_of
+from cardsolve._answers import Actions, Chances, Stored, answer, copied, fields_of
 
 if TYPE_CHECKING:
     from cardsolve import truc
+    from cardsolve._core.files import FilePath
 
 _SEATS = "non-dealer", "dealer"
 
 
-@dataclass
+@answer
 class TrucAction:
     """How often to take an action, and what it is worth."""
 
@@ -22,7 +22,7 @@ class TrucAction:
     value: float
 
 
-@dataclass
+@answer
 class TrucExplanation:
     """See `truc.Explanation`."""
 
@@ -38,7 +38,7 @@ class TrucExplanation:
     note: str
 
 
-@dataclass
+@answer
 class TrucAdvice:
     """See `truc.Advice`. To play, draw an action by its probability."""
 
@@ -65,7 +65,7 @@ def of_advice(advice: "truc.Advice", why: "truc.Explanation | None" = None) -> T
     return copied(TrucAdvice, advice, actions=actions, why=reasons)
 
 
-@dataclass
+@answer
 class Chance:
     """A win chance, and its bounds."""
 
@@ -74,7 +74,7 @@ class Chance:
     upper: float
 
 
-@dataclass
+@answer
 class TrucOdds(Chance):
     """The non-dealer's chances: of a game, of a rubber, and from each score, his points first."""
 
@@ -96,7 +96,7 @@ def of_odds(odds: "truc.Odds") -> TrucOdds:
     )
 
 
-@dataclass
+@answer
 class TrucVerdict:
     """See `truc.Verdict`."""
 
@@ -114,7 +114,7 @@ class TrucVerdict:
     phase: str
 
 
-@dataclass
+@answer
 class TrucReview:
     """See `truc.Review`."""
 
@@ -122,6 +122,13 @@ class TrucReview:
     unit: str
     phases: Chances
     decisions: list[TrucVerdict]
+
+
+def rules_of_record(path: "FilePath", asked: "truc.Rules | None") -> "truc.Rules":
+    """The rules by which `truc.review` would read a record, without the solving that it does."""
+    from cardsolve.truc._rules.record import read_record
+
+    return read_record(path, asked)[0]
 
 
 def of_review(review: "truc.Review") -> TrucReview:
@@ -141,7 +148,7 @@ def of_actions(view: "truc.View") -> Actions:
     return Actions(_SEATS[view.seat], view.actions)
 
 
-@dataclass
+@answer
 class TrucState:
     """A round. `state` has both hands, and `position` only what the seat to act may know."""
 
