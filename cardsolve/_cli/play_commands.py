@@ -1,6 +1,7 @@
 """`play`, `review` and `match`, for Le Truc and for each form of Piquet.
 
-Each function declares its options and passes them on. Playing itself is in `terminal`.
+Each function declares its options and passes them on. `play` makes its game's `Table` from them,
+and `terminal` does the rest.
 """
 
 import functools
@@ -25,6 +26,7 @@ from cardsolve._cli.piquet_options import (
     Standing,
     Totals,
     load_blueprint,
+    load_record,
 )
 from cardsolve._cli.truc_options import Resolve, if_given
 from cardsolve._core.checks import whole_number
@@ -375,10 +377,7 @@ def several_review(
     as_json: options.Json = False,
 ) -> None:
     """List each decision in a record, with the best action and what it lost."""
-    from cardsolve.piquet._records.record import read_record
-    from cardsolve.piquet._rules.forms import FORMS
-
-    record = read_record(file, (FORMS[form],), blanche_shown)
+    record = load_record(form, file, blanche_shown)
     with working():
         from cardsolve.piquet._play.several import review_of
 

@@ -120,7 +120,8 @@ def play(
         finally:
             if file.path.exists() and file.path.stat().st_size:
                 name = shlex.quote(printable(file.path))
-                if not (table.over and file.text == table.saved_text()):
+                is_finished = table.over and file.text == table.saved_text()
+                if not is_finished:
                     print(f"To go on: cardsolve {group} play --resume {name}")
                 flags = f" --player {review_player}" if review_player else ""
                 print(f"To see what each decision cost: cardsolve {group} review {name}{flags}")

@@ -2,14 +2,15 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple
 
 from cardsolve._core.chance import seeded
 from cardsolve._core.checks import one_of, whole_number
 from cardsolve._core.public import public
+from cardsolve._core.workers import Workers
 from cardsolve._play.levels import (
     BEGINNER,
     CASUAL,
@@ -31,7 +32,6 @@ from cardsolve.piquet._advice.settings import (
     Settings,
     checked_effort,
     checked_method,
-    checked_settings,
 )
 from cardsolve.piquet._hidden.effort import point_at
 from cardsolve.piquet._model.blueprint import Blueprint, chosen
@@ -46,7 +46,7 @@ Player = Callable[[View], str]
 
 PLAYERS = "bot", "averaging", "points", "honest", "rules", "random", *LEVELS
 BOT_EFFORT = 0.25
-_SINKING_EFFORT = 1.0  # The table seldom sinks, so there is time to check it as advice would.
+_SINKING_EFFORT = 1.0  # The blueprint seldom sinks, so there is time for a full search.
 _ROUGH_ROUNDS = 3  # Of the search for a discard. They leave the forty that a person might think of.
 
 
@@ -179,7 +179,11 @@ class Bot(BaseBot):
         return quantal_response(values, temperatures.discard * one_point)
 
     def _declaration(self, view: View) -> dict[str, float]:
-        """The table knows neither the cards taken nor a repique, so its sinkings are searched."""
+        """The blueprint's mix of declarations, or a search where that cannot be trusted.
+
+        The blueprint knows neither the cards taken, nor a repique, nor the totals of a partie. So
+        the bot searches in a last deal, and whenever the blueprint would sink.
+        """
         mix, picks = table_mix(view, self._blueprint._habits), picks_to_try(view)
         if len(picks) == 1:
             return mix
@@ -189,11 +193,13 @@ class Bot(BaseBot):
             return self._searched(view, max(self._effort, _SINKING_EFFORT))
         return mix
 
-    def _settings(self, view: View, effort: float) -> AbstractContextManager[Settings]:
-        seed = self._rng(view).getrandbits(63)
-        return checked_settings(self._blueprint, effort, seed, threads=1)
+    @contextmanager
+    def _settings(self, view: View, effort: float) -> Iterator[Settings]:
+        with Workers(1) as workers:
+            yield Settings(self._blueprint, effort, self._rng(view).getrandbits(63), workers)
 
     def _searched(self, view: View, effort: float) -> dict[str, float]:
+        """The mix that advice gives, with any cards chosen by averaging."""
         with self._settings(view, effort) as settings:
             if view.phase == EXCHANGE:
                 search = discard_search(view, view.blanche[view.seat], settings)

@@ -28,10 +28,13 @@ _HELP = {
     TALON: "You left cards in the talon. If you turn them up, both of you see them.",
     PLAY: "Type one card, such as AS, 10H or knave of clubs. You must follow suit if you can.",
 }
-_NORMANDS_EXCHANGE = (
-    "one or two cards, or nothing",
-    "Type one or two cards to throw, such as 7S 8D, or else the word nothing.",
-)
+# The choices and the help, for any form whose exchange is small enough to spell out.
+_SMALL_EXCHANGES = {
+    NORMAND.name: (
+        "one or two cards, or nothing",
+        "Type one or two cards to throw, such as 7S 8D, or else the word nothing.",
+    )
+}
 
 
 class Start(NamedTuple):
@@ -60,7 +63,8 @@ class Start(NamedTuple):
 class PiquetTable(Table[AnyDeal, BaseGame[Any] | None]):
     """Piquet's table.
 
-    It is given its form's search, which needs Numba, as the public functions `player` and `advise`.
+    The caller passes the public `player` and `advise` of the form. They are all that differs
+    between the forms, and they need Numba, which the server's own process never imports.
     """
 
     def __init__(
@@ -144,9 +148,8 @@ def _how_to_act(view: BaseView) -> tuple[str, str]:
     """The choices of the seat to act, and help with typing one."""
     form, phase = view._form, view.phase
     if phase == EXCHANGE:
-        if form.name == NORMAND.name:
-            return _NORMANDS_EXCHANGE
-        return f"{view._discard_sizes[0]} to {view._discard_sizes[-1]} cards", _HELP[phase]
+        sizes = view._discard_sizes
+        return _SMALL_EXCHANGES.get(form.name, (f"{sizes[0]} to {sizes[-1]} cards", _HELP[phase]))
     if phase not in CLASSES:
         return ", ".join(view.actions), _HELP[phase]
     how = (

@@ -175,11 +175,6 @@ def review(path: FilePath, *, rules: Rules | None = None, resolve: bool = True) 
     return Review(verdicts, resolve)
 
 
-def rules_of_record(path: FilePath, asked: Rules | None) -> Rules:
-    """The rules by which `review` would read a record."""
-    return read_record(path, asked)[0]
-
-
 def _judge(recorded: RecordedRound, rules: Rules, resolve: bool) -> Iterator[Verdict]:
     """A verdict on each choice in a round. Only the chooser's hand need be known."""
     line, score, deals, history, reviewed = recorded

@@ -206,6 +206,7 @@ class TrucTable(Table[Round, Series]):
         lines, (rounds, seats, _) = [heading(self._rules)], self.now
         for number, (played, seat) in enumerate(zip(rounds, seats, strict=True)):
             place = _deals_in(rounds[:number])
+            # Of a round's states, its line needs those with freshly dealt hands, and the last.
             states = [Round.of(self._hands(place), played.score, self._rules)]
             if "agree" in played.history:
                 agreed = states[0].after("propose").after("agree")

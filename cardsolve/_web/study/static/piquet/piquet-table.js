@@ -1,4 +1,4 @@
-// A deal of Piquet on the table, from a scene as `_sitting/piquet.py` gives it.
+// A deal of Piquet on the table, from a scene as `_answers/scenes.py` gives it.
 import {backs, cardName, face, pick, trick, withCards} from "./cards.js";
 import {make, redraw} from "./components.js";
 import {note, paragraph, plural} from "./prose.js";

@@ -1,4 +1,4 @@
-// A round of Le Truc on the table, from a scene as `_sitting/truc.py` gives it.
+// A round of Le Truc on the table, from a scene as `_answers/scenes.py` gives it.
 import {RANK_NAMES, SUITS, backs, face, pick, trick} from "./cards.js";
 import {make, percent} from "./components.js";
 import {note, paragraph, plural} from "./prose.js";
