@@ -43,7 +43,7 @@ def setup_for(resume: Path | None, seats: int, **flags: Any) -> Setup:
     A file is kept by its absolute path, so that the game can be resumed from any folder.
     """
     stored = stored_setup(resume, seats) if resume else None
-    parts = {
+    parts: dict[str, Any] = {
         name: str(value.absolute()) if isinstance(value, Path) else value
         for name, value in given(**flags).items()
     }
@@ -120,7 +120,8 @@ def play(
         finally:
             if file.path.exists() and file.path.stat().st_size:
                 name = shlex.quote(printable(file.path))
-                if not (table.over and file.text == table.saved_text()):
+                is_finished = table.over and file.text == table.saved_text()
+                if not is_finished:
                     print(f"To go on: cardsolve {group} play --resume {name}")
                 flags = f" --player {review_player}" if review_player else ""
                 print(f"To see what each decision cost: cardsolve {group} review {name}{flags}")
