@@ -13,7 +13,7 @@ import cardsolve
 from cardsolve import piquet
 from cardsolve._core.notation import normalized
 from cardsolve._interop.matrices import read_matrix
-from cardsolve._sitting.setup import stored_setup
+from cardsolve._play.saved_games import stored_setup
 
 LENGTH = 300_000
 SAMPLES = Path(__file__).parents[1] / "samples"

@@ -122,7 +122,7 @@ class TableDialogue:
 
     def _by_class(self, seat: int, text: str) -> Iterator[tuple[str, str]]:
         # In Voleur he has one turn to speak, so a first "nothing" is for every class.
-        is_for_all = self._form.has_partners and not self._spoken[seat]
+        is_for_all = self._form.counts_late and not self._spoken[seat]
         if is_for_all and classes_called(text) == [*CLASSES]:
             yield from ((kind, text) for kind in CLASSES)
             return

@@ -26,7 +26,6 @@ from cardsolve.piquet._rules.views import BaseView
 Game = BaseGame[Any]
 
 LETTERS = "A", "B", "C", "D"  # For players with no names. A is Elder in deal 1.
-MOST_POINTS = 250  # No side counts as many in one deal.
 
 _MOST_IN_A_COUNT = 255  # Anything more is a slip.
 _MOST_DEALS_TO_A_TARGET = 999

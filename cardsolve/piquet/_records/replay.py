@@ -5,6 +5,7 @@ empty and stand-ins for the picks that were only heard. That seat's view of it i
 """
 
 import functools
+import itertools
 from collections.abc import Container, Iterator
 from dataclasses import replace
 from typing import Any
@@ -63,8 +64,10 @@ def _turn_told(form: Form, entry: Entry) -> Turn | None:
         return None
     if entry.seat is not None:
         return Turn(_PHASES[entry.name], entry.seat)
-    # A bare "carte blanche: no" speaks for all who are asked before any call.
-    return Turn(_PHASES[entry.name], ELDER if form.counts_late else form.dealer)
+    if entry.name == TURNED_UP:
+        return Turn(TALON, form.dealer)
+    # A bare "carte blanche: no" speaks for all who are asked before anything else is done.
+    return [*itertools.takewhile(lambda turn: turn.phase == BLANCHE, form.opening)][-1]
 
 
 class _Extent:

@@ -1,10 +1,5 @@
 # ruff: noqa
 # fmt: off
-from cardsolve.piquet._records.record import LETTERS  # FORWARD
-from cardsolve.piquet._records.record import MOST_POINTS  # FORWARD
-from cardsolve.piquet._records.record import Record  # FORWARD
-from cardsolve.piquet._records.record import Recorded  # FORWARD
-from cardsolve.piquet._records.record import game_at  # FORWARD
 from cardsolve.piquet._records.several import read_deals  # FORWARD
 from cardsolve.piquet._records.several import read_view  # FORWARD
 from cardsolve.piquet._records.several import write_deals  # FORWARD
