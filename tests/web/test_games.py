@@ -1,5 +1,6 @@
 """The games that the server keeps, and the drill's positions."""
 
+import functools
 import io
 import json
 import random
@@ -10,8 +11,8 @@ import pytest
 from serving import Server
 
 from cardsolve import piquet, truc
-from cardsolve._web.outcomes import perform
-from cardsolve._web.study import drill, games, kept_game
+from cardsolve._web.responses import run_task
+from cardsolve._web.study import drill, games
 
 
 class Game:
@@ -100,11 +101,13 @@ def test_a_carte_blanche_may_be_announced_or_kept_quiet(server, seat, seed, acti
     assert piquet.read_deals(game.path)[0].blanche[seat] == (action == "announce")
 
 
-def test_the_drill_draws_positions_as_often_as_they_arise():
+def test_the_drill_draws_positions_as_often_as_they_arise(monkeypatch):
     def kind(view):
         return view.seat, len(view.board.tricks), bool(view.board.offer)
 
-    rng, bot, met = random.Random(0), truc.Bot(seed=0), Counter()
+    # That holds for any player, and this one is quick.
+    rng, bot, met = random.Random(0), functools.cache(truc.player("never-bluff")), Counter()
+    monkeypatch.setattr(truc, "Bot", lambda seed: bot)
     for _ in range(3000):
         state = truc.Round.shuffled(rng)
         while not state.over:
@@ -125,7 +128,7 @@ def test_a_game_that_is_deleted_as_it_is_listed_is_left_out(server):
 
 
 def test_a_game_that_is_deleted_as_it_is_read_is_no_such_game(server, monkeypatch):
-    path, read_setup = Game(server, kind="truc", seed=1).path, kept_game.stored_setup
-    monkeypatch.setattr(kept_game, "stored_setup", lambda _: path.unlink() or read_setup(path))
-    outcome = perform(lambda: games._after(path, None))
+    path, read_setup = Game(server, kind="truc", seed=1).path, games.stored_setup
+    monkeypatch.setattr(games, "stored_setup", lambda *_: path.unlink() or read_setup(path))
+    outcome = run_task(lambda: games._after(path, None))
     assert outcome.status == 404 and str(server.games) not in outcome.body.decode()

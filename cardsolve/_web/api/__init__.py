@@ -1,1 +1,0 @@
-"""The routes under /api, which are public and keep no state."""

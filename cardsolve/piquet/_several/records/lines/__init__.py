@@ -1,1 +1,0 @@
-"""From the text of a record to each deal's entries. Nothing here replays a deal."""
