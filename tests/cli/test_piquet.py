@@ -155,7 +155,7 @@ def test_match_gives_the_librarys_figures(cli, form):
         (["voleur", "advise", FOSTER], "the deal is over"),
         (["voleur", "advise", VOLEUR_SEAT, "--score", "1-2-3"], "not a number for each of"),
         (["voleur", "advise", VOLEUR_SEAT, "--me", 3], "--opponent once"),
-        (["normand", "play", "--seat", "third"], "elder, middle, dealer"),
+        (["normand", "play", "--seat", "third"], "elder, middle or dealer"),
         (["normand", "match", "--against", "rulez"], "rules"),
     ],
 )
