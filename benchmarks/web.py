@@ -73,11 +73,12 @@ async def ask_all(port: int, bodies: Iterator[bytes]) -> list[float]:
 
 
 def load(port: int, bodies: list[bytes], title: str = "", beside: bytes = b"") -> Figures:
-    """Have all the clients share some requests, perhaps `beside` one that is not waited for."""
+    """Share some requests among the clients. `beside` is a slow one that runs all the while."""
 
     async def run() -> tuple[list[float], float]:
-        slow = asyncio.create_task(ask_all(port, iter([beside] * bool(beside))))
-        await asyncio.sleep(5 * bool(beside))
+        if beside:
+            slow = asyncio.create_task(ask_all(port, iter([beside])))
+            await asyncio.sleep(5)  # For its solve to get under way.
         started, left = time.perf_counter(), iter(bodies)
         each = await asyncio.gather(*(ask_all(port, left) for _ in range(CLIENTS)))
         assert not (beside and slow.done())

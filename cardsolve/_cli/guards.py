@@ -14,7 +14,7 @@ from cardsolve._core.display import printable
 from cardsolve._core.errors import CardsolveError, InputError
 from cardsolve._core.memory import naming_shortages
 
-# The parameters that name a file, in any command.
+# The parameters that name a file to read, and a file to write, in any command.
 _READ = "name", "file", "table", "base", "policy", "blueprint", "function", "resume"
 _WRITTEN = "out", "values", "checkpoint", "record", "export", "plot"
 _BAD_INPUT = 2

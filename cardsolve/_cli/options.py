@@ -25,6 +25,7 @@ AnySeed = Annotated[int | None, Option(help="Repeat the same deals and the same 
 Me = Annotated[int | None, Option(help="Your points.")]
 Opponent = Annotated[int | None, Option(help="Your opponent's points.")]
 Hints = Annotated[bool, Option("--hints", help="Show the advice at every turn.")]
+Iterations = Annotated[int | None, Option(help="Stop after this many iterations at most.")]
 Plot = Annotated[Path | None, Option(help="Plot the convergence: .png, .svg or .pdf.")]
 MaxNodes = Annotated[int | None, Option(help="Refuse a larger tree.", show_default="5,000,000")]
 SolutionFile = Annotated[Path | None, Option("--out", help="Save the solution to this file.")]
@@ -37,9 +38,7 @@ Checkpoint = Annotated[
 class Cfr(NamedTuple):
     """The limits of a CFR solve, and its discounting."""
 
-    iterations: Annotated[int | None, Option(help="Stop after this many iterations at most.")] = (
-        None
-    )
+    iterations: Iterations = None
     seconds: Annotated[float | None, Option(help="Stop iterating after this many seconds.")] = None
     alpha: Annotated[float | None, Option(help="DCFR's exponent for positive regrets.")] = None
     beta: Annotated[float | None, Option(help="DCFR's exponent for negative regrets.")] = None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Option
 
@@ -165,8 +165,9 @@ def _at_standing(view: "several.View", standing: tuple[int, ...]) -> "several.Vi
     if view.standing is not None:
         raise InputError("the record has its own score, so give no --score, --me or --opponent")
     view = replace(view, standing=standing)
-    if (winner := counted_aloud(view).winner) is not None:
-        name = view._form.side_names[winner]
+    count = cast("several.Count", counted_aloud(view))
+    if count.winner is not None:
+        name = view._form.side_names[count.winner]
         raise InputError(f"at that score {name} has already counted out, so the game is over")
     return view
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 ScoreText = Annotated[
     str | None, Option("--score", help="The score, the non-dealer's first.", show_default="0-0")
 ]
+Points = Annotated[bool, Option("--points", help="One round alone, for expected points.")]
 Resolve = Annotated[bool, Option(help="Solve the rest of a round again after an opponent's slip.")]
 
 
@@ -28,7 +29,7 @@ def _rule_option(name: str, default: int, about: str) -> inspect.Parameter:
 
 
 def truc_rules(**flags: Any) -> "truc.Rules":
-    """The rules that the flags choose. Its signature is set below, so that each switch has one."""
+    """The rules that the flags choose. The signature below gives it a flag for every switch."""
     return cardsolve.truc.Rules(**flags)
 
 
@@ -64,9 +65,7 @@ class WhichRound(NamedTuple):
     """A round at some score of a game, or one that is played alone for points."""
 
     score: ScoreText = None
-    points: Annotated[bool, Option("--points", help="One round alone, for expected points.")] = (
-        False
-    )
+    points: Points = False
 
     def chosen_score(self) -> tuple[int, int] | None:
         """The score asked for, or None for a round for points."""

@@ -35,7 +35,8 @@ def flags_for(fields):
     for name, value in (fields | fields.get("rules", {})).items():
         if name != "rules":
             yield f"--{name.replace('_', '-')}"
-            yield from [value] * (value is not True)
+            if value is not True:
+                yield value
 
 
 @pytest.mark.parametrize(
