@@ -6,8 +6,8 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import FileResponse, HTMLResponse
 
+from cardsolve._answers.scenes import HOUSE_RULES
 from cardsolve._formats.templating import COMPONENTS, render
-from cardsolve._sitting.house_rules import SWITCH_HELP
 from cardsolve._web.dispatch import progress_of
 
 router = APIRouter()
@@ -24,7 +24,7 @@ _FILES = {
 
 
 def _page(name: str, title: str) -> HTMLResponse:
-    values = {"name": name, "title": title, "pages": _TITLES, "house_rules": SWITCH_HELP}
+    values = {"name": name, "title": title, "pages": _TITLES, "house_rules": HOUSE_RULES}
     return HTMLResponse(render(__package__, f"{name}.html", **values))
 
 
