@@ -5,14 +5,13 @@ from typing import Any
 from cardsolve import piquet, truc
 from cardsolve._answers import piquet as piquet_answers
 from cardsolve._answers import truc as truc_answers
-from cardsolve._sitting.house_rules import SWITCH_HELP
 from cardsolve.piquet._play.table import PiquetTable
 from cardsolve.piquet._records.commentary import commentary_for, own_totals
 from cardsolve.piquet._records.position import heard
 from cardsolve.piquet._rules.forms import EXCHANGE, PLAY
 from cardsolve.piquet._rules.tricks import finished_tricks, on_the_table
 from cardsolve.truc._play.table import TrucTable
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, SWITCH_HELP
 
 HOUSE_RULES = SWITCH_HELP  # Le Truc's optional rules, each with the label of its checkbox.
 

@@ -12,7 +12,6 @@ from cardsolve._core.errors import InputError
 from cardsolve._core.notation import at_line
 from cardsolve._play.saved_games import Setup
 from cardsolve._play.table import Prompt, State, Table
-from cardsolve._sitting.house_rules import SWITCH_HELP
 from cardsolve.truc._game.advisers import advise
 from cardsolve.truc._game.game_policy import GamePolicy
 from cardsolve.truc._play.bots import opponent
@@ -20,7 +19,7 @@ from cardsolve.truc._rules.notation import words
 from cardsolve.truc._rules.position import describe
 from cardsolve.truc._rules.record import RecordedRound, heading, line_of, read_record
 from cardsolve.truc._rules.round import Round, position_of, shuffled_hands
-from cardsolve.truc._rules.rules import HAND_SIZE, PLACES, Rules, Score
+from cardsolve.truc._rules.rules import HAND_SIZE, PLACES, SWITCH_HELP, Rules, Score
 from cardsolve.truc._rules.scoring import Game, Rubber
 from cardsolve.truc._rules.sixes import check_pack, respelt_prose
 
