@@ -11,7 +11,9 @@ from cardsolve.piquet._records.position import heard
 from cardsolve.piquet._rules.forms import EXCHANGE, PLAY
 from cardsolve.piquet._rules.tricks import finished_tricks, on_the_table
 from cardsolve.truc._play.table import TrucTable
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, SWITCH_HELP
+
+HOUSE_RULES = SWITCH_HELP  # Le Truc's optional rules, each with the label of its checkbox.
 
 
 def of_round(view: truc.View) -> dict[str, Any]:
