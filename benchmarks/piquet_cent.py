@@ -11,7 +11,7 @@ import numpy as np
 from harness import Figures, in_parallel, interval
 
 from cardsolve import piquet
-from cardsolve.piquet._model.game_chances import game_chances
+from cardsolve.piquet._blueprint.equity import game_chances
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._play.bots import for_points
 from cardsolve.piquet._play.match import play_deal

@@ -8,12 +8,11 @@ import numpy as np
 from harness import Figures, in_parallel, interval, verdict
 
 from cardsolve import piquet
-from cardsolve.piquet._advice.cards.card_play import play_of
-from cardsolve.piquet._hidden import line
-from cardsolve.piquet._hidden.decision import Decision
-from cardsolve.piquet._hidden.effort import EXACT, Effort
-from cardsolve.piquet._hidden.game import Limits, TooLargeError
-from cardsolve.piquet._hidden.model import exact_model, searched_model
+from cardsolve.piquet._advice.card_play import play_of
+from cardsolve.piquet._hidden import resolving
+from cardsolve.piquet._hidden.abstraction import EXACT, Effort, sampled_game, whole_game
+from cardsolve.piquet._hidden.solution import Solution
+from cardsolve.piquet._hidden.subgame import Limits, TooLargeError
 from cardsolve.piquet._open.stakes import point_stakes
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._play.bots import Player
@@ -144,13 +143,15 @@ def _errors_in_an_ending(seed: int) -> list[tuple[float, float]]:
     view, stakes = deal.view(), point_stakes()
     if len(view.actions) == 1:
         return []
-    state = line.state_after(*line.line_of(view, piquet.blueprint(), 0.01)).without_promises()
+    state = resolving.state_after(
+        *resolving.line_of(view, piquet.blueprint(), 0.01)
+    ).without_opt_outs()
     try:
-        exact = Decision(exact_model(state, stakes, Limits(6e6, 4e6), EXACT))
+        exact = Solution(whole_game(state, stakes, Limits(6e6, 4e6), EXACT))
     except TooLargeError:
         return []
     hand = mask_of(view.hand)
-    searched = Decision(searched_model(state, Effort(stakes, 1.0), exact.place_of(hand)))
+    searched = Solution(sampled_game(state, Effort(stakes, 1.0), exact.place_of(hand)))
     values = {each.action: each.value for each in play_of(exact, hand).options}
     options = play_of(searched, hand).options
     return [(abs(each.value - values[each.action]), each.stderr) for each in options]

@@ -12,13 +12,13 @@ import numpy as np
 from harness import Figures, in_parallel, interval, seconds, verdict
 
 from cardsolve.piquet import several
-from cardsolve.piquet._bits.bits import distinct, highest_card, legal, suit_of
+from cardsolve.piquet._masks import distinct, highest_card, legal, suit_of
 from cardsolve.piquet._rules.cards import mask_of
-from cardsolve.piquet._several.advice.clues import said_in
-from cardsolve.piquet._several.advice.weighing import Choice, values_in
+from cardsolve.piquet._several.adviser import Choice, values_in
+from cardsolve.piquet._several.beliefs import heard_in
 from cardsolve.piquet._several.play.match import play_deal
 from cardsolve.piquet._several.rules.count import lead_of
-from cardsolve.piquet._several.search.drawing import PLACES
+from cardsolve.piquet._several.sampling import PLACES
 
 FORMS = "normand", "voleur"
 VALUED, COMPARED, ADVISED, SHUFFLES, SELF_PLAYED = 1000, 50, 40, 500, 1500
@@ -72,7 +72,7 @@ def alpha_beta(hands, played, seat, led, top, winner, won, to_pique, alpha, beta
 def _by_the_kernel(deal: several.Deal) -> float:
     hands, view = np.zeros((1, PLACES), np.int64), deal.view()
     hands[0, :4] = [mask_of(hand) for hand in deal.dealt]
-    return float(values_in(view, said_in(view), hands, [Choice()], 8)[0, 0])
+    return float(values_in(view, heard_in(view), hands, [Choice()], 8)[0, 0])
 
 
 def _declared(deal: several.Deal) -> list[int]:

@@ -9,13 +9,11 @@ from piquet_hidden import last_standing
 
 from cardsolve import piquet
 from cardsolve._core.workers import Workers
-from cardsolve.piquet._advice.advice import discard_search
-from cardsolve.piquet._advice.declarations.picks import _choice, picks_to_try, table_mix
-from cardsolve.piquet._advice.declarations.rollouts import Rollouts
+from cardsolve.piquet._advice.declaring import Rollouts, _info_set, picks_to_try, table_mix
+from cardsolve.piquet._advice.discard import discard_search
 from cardsolve.piquet._advice.settings import Settings
-from cardsolve.piquet._model.abstraction import PLANS, SINKING_BUCKET_NAMES, SINKING_TRAITS
-from cardsolve.piquet._model.inference import believed
-from cardsolve.piquet._model.rows import plan_discard
+from cardsolve.piquet._blueprint.abstraction import PLANS, SINKING_BUCKET_NAMES, SINKING_TRAITS
+from cardsolve.piquet._blueprint.exchange_table import plan_discard
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.cards import SEATS, cards_in, mask_of
 from cardsolve.piquet._rules.declarations import CLASSES
@@ -59,7 +57,7 @@ def _discard_gains(seed: int) -> list[float]:
             )
             values = np.zeros(len(places))
             if len(tried) > 1:
-                values = best.trial.values(tried, FRESH_DEALS)[0].mean(axis=0)[places]
+                values = best.trial(tried, FRESH_DEALS).values().mean(axis=0)[places]
         gains += [
             values[0] - np.average(values[2:], weights=mix[mix > 1e-4]),
             values[0] - values[1],
@@ -71,10 +69,8 @@ def _discard_gains(seed: int) -> list[float]:
 def exchange(_: Path) -> Figures:
     """The best discard is found with 8 times the advice's deals, and valued on new ones."""
     tablebase()
-    figures, gains = (
-        {"inside": _inside("exchange")},
-        np.array(in_parallel(_discard_gains, range(HANDS))),
-    )
+    figures = {"inside": _inside("exchange")}
+    gains = np.array(in_parallel(_discard_gains, range(HANDS)))
     for column, (seat, over) in enumerate((s, o) for s in SEATS for o in ("blueprint", "advice")):
         name, target = f"{seat}: the best over the {over}", 1.5 if over == "blueprint" else 0.2
         figures[name] = interval(name, gains[:, column]) | verdict(
@@ -92,11 +88,9 @@ def _sinking_gains(seed: int) -> list[float]:
         view = deal.view()
         if view.phase in CLASSES and len(picks_to_try(view)) > 1:
             with Workers(1) as workers:
-                rollouts, mix = (
-                    Rollouts(view, piquet.blueprint(), believed(view, habits), workers),
-                    table_mix(view, habits),
-                )
-                best = rollouts.options(0.5, 2 * seed)[0].action
+                rollouts = Rollouts(view, Settings(piquet.blueprint(), 0.5, 2 * seed, workers))
+                mix = table_mix(view, habits)
+                best = rollouts.options()[0].action
                 if [best] != [*mix]:
                     values = rollouts.values([best, *mix], FRESH_PLAYOUTS, 2 * seed + 1).mean(
                         axis=0
@@ -125,7 +119,7 @@ def _last_deal_picks(seed: int) -> list[tuple[str, bool, bool]]:
         view = deal.view()
         action = (bot if view.phase in CLASSES else quick)(view)
         if view.phase in CLASSES and len(picks_to_try(view)) > 1:
-            choice, kind = _choice(view)[0], f"{SEATS[view.seat]}, {view.phase}"
+            choice, kind = _info_set(view)[0], f"{SEATS[view.seat]}, {view.phase}"
             traits = dict(zip(SINKING_TRAITS, SINKING_BUCKET_NAMES[choice.bucket], strict=True))
             if choice.has_sunk:
                 kind = "Either, after a sinking"

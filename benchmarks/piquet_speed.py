@@ -13,19 +13,20 @@ from piquet_hidden import at_the_first_lead
 
 from cardsolve import piquet
 from cardsolve._core import cache
-from cardsolve.piquet._bits.bits import (
+from cardsolve.piquet._hidden import resolving
+from cardsolve.piquet._masks import (
     PACK_MASK,
     distinct,
+    draw_cards,
     highest_card,
     legal,
     lowest_card,
+    new_rng,
     size,
     suit_of,
 )
-from cardsolve.piquet._bits.random import draw_cards, new_rng
-from cardsolve.piquet._hidden import line
 from cardsolve.piquet._open import tablebase as _tablebase
-from cardsolve.piquet._open.index import row_of
+from cardsolve.piquet._open.tablebase import row_of
 
 BATCH, SEARCHED, MEMO_BITS = 2_000_000, 2000, 20
 
@@ -104,13 +105,13 @@ def _look_ups() -> Figures:
     found, searched = np.ones(BATCH, np.int8), np.ones(SEARCHED, np.int8)
     deal_hands(new_rng(0), leaders, others)
     places = np.random.default_rng(0).integers(len(table.values), size=BATCH)
-    memo = np.zeros(1 << MEMO_BITS, np.int64), np.zeros((1 << MEMO_BITS, 2), np.int64)
+    memory = np.zeros(1 << MEMO_BITS, np.int64), np.zeros((1 << MEMO_BITS, 2), np.int64)
 
     raw = min(seconds(lambda: read(table.values, places, found)) for _ in range(4)) / BATCH
     ours = min(seconds(lambda: look_up_all(table, leaders, others, rows, found)) for _ in range(4))
-    search_all(table, *memo, leaders[-SEARCHED:], others[-SEARCHED:], searched)  # Warms the memo.
+    search_all(table, *memory, leaders[-SEARCHED:], others[-SEARCHED:], searched)  # Warms the memo.
     search = seconds(
-        lambda: search_all(table, *memo, leaders[:SEARCHED], others[:SEARCHED], searched)
+        lambda: search_all(table, *memory, leaders[:SEARCHED], others[:SEARCHED], searched)
     )
     assert np.array_equal(searched, found[:SEARCHED])
     ours, search = ours / BATCH, search / SEARCHED
@@ -182,8 +183,8 @@ def _card_times(last: bool, deals: int) -> dict[str, list[float]]:
             choices.append(view)
             times["in play"].append(seconds(functools.partial(piquet.advise, view)))
             deal = deal.after(piquet.advise(view).sample(rng))
-        line.state_after.cache_clear()
-        line.decision_after.cache_clear()
+        resolving.state_after.cache_clear()
+        resolving.solution_after.cache_clear()
         times["on its own"].append(seconds(functools.partial(piquet.advise, rng.choice(choices))))
     return times
 

@@ -12,11 +12,11 @@ import numpy as np
 from harness import Figures, in_parallel, interval, verdict
 
 from cardsolve import piquet
-from cardsolve.piquet._model.inference import claims_heard, position_of
-from cardsolve.piquet._model.outlook import stakes_at
-from cardsolve.piquet._open.search import new_memo
+from cardsolve.piquet._blueprint.beliefs import declarations_heard, position_of
+from cardsolve.piquet._blueprint.equity import stakes_at
+from cardsolve.piquet._open.open_hand import card_values
+from cardsolve.piquet._open.search import new_search_memory
 from cardsolve.piquet._open.tablebase import tablebase
-from cardsolve.piquet._open.values import open_values
 from cardsolve.piquet._play.match import partie_gain
 from cardsolve.piquet._rules.cards import mask_of
 
@@ -28,11 +28,11 @@ BOTH_HANDS = ("both hands",)
 
 def _peeking(deal: piquet.Deal) -> str:
     view = deal.view(1)  # Younger has seen all that scores by the first lead.
-    at, _, led = position_of(view, claims_heard(view))
+    at, _, led = position_of(view, declarations_heard(view))
     hands = [mask_of(deal.hand(seat)) for seat in (0, 1)]
     hands[at.leader] |= led
-    values = open_values(
-        stakes_at(None), new_memo(), at._replace(elder=hands[0], younger=hands[1]), led
+    values = card_values(
+        stakes_at(None), new_search_memory(), at._replace(elder=hands[0], younger=hands[1]), led
     )
     return (min if deal.seat else max)(reversed(values), key=values.__getitem__)
 

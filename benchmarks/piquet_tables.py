@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 from harness import Figures, in_parallel, interval, verdict
+from piquet_crib import GREAT_HOLDINGS, hand_with
 
 from cardsolve import piquet
 from cardsolve._core.workers import Workers
-from cardsolve.piquet._advice.advice import discard_search
+from cardsolve.piquet._advice.discard import discard_search
 from cardsolve.piquet._advice.options import standard_errors
 from cardsolve.piquet._advice.settings import Settings
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.cards import HAND_SIZE, PACK, SEATS, Cards, cards_in, mask_of, without
 from cardsolve.piquet._rules.rules import ELDERS_SHARE
-from cardsolve.piquet._tables.great_holdings import GREAT_HOLDINGS, hand_with
 
 DEALS, SHORT_DEALS, EXAMPLES = 5000, 600, 300
 GREAT_DEALS = 60  # For each seat and each great holding.
@@ -53,7 +53,7 @@ def _losses(view: piquet.View, seed: int) -> tuple[Cards, Losses]:
         tried = list(
             dict.fromkeys([advised, *(cards for mix in ways.values() for cards, _ in mix)])
         )
-        values = search.trial.values(np.array([*map(mask_of, tried)]), search.deals)[0]
+        values = search.trial(np.array([*map(mask_of, tried)])).values()
     gaps = dict(zip(tried, (values[:, :1] - values).T, strict=True))
 
     def priced(mix: list[tuple[Cards, float]]) -> Priced:

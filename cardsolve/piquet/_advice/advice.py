@@ -1,22 +1,18 @@
-"""Advice in any phase of a deal, from one seat's view."""
+"""`advise`: advice in any phase of a deal, from one seat's view."""
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 from cardsolve._core.files import FilePath
 from cardsolve._core.public import public
-from cardsolve._engine.arrays import Floats
-from cardsolve.piquet._advice.au_cent import as_chance, view_at
-from cardsolve.piquet._advice.cards.averaging import Averaging, averaged_options
-from cardsolve.piquet._advice.cards.card_prospects import card_prospects
-from cardsolve.piquet._advice.cards.solved_play import solved_play
-from cardsolve.piquet._advice.declarations.rollouts import Rollouts
-from cardsolve.piquet._advice.exchange.discard import DiscardSearch, thrown_text
-from cardsolve.piquet._advice.exchange.halving import ALL_ROUNDS
-from cardsolve.piquet._advice.options import Advice, Option, sampled_option
-from cardsolve.piquet._advice.prospects import Prospects, sampled_prospects
+from cardsolve.piquet._advice.au_cent import view_at
+from cardsolve.piquet._advice.card_play import solved_play
+from cardsolve.piquet._advice.declaring import Rollouts
+from cardsolve.piquet._advice.discard import blanche_trials, discard_search, thrown_text
+from cardsolve.piquet._advice.options import Advice, Option, Prospects, by_value, sampled_option
+from cardsolve.piquet._advice.pimc import Averaging, averaged_options
+from cardsolve.piquet._advice.prospects import card_prospects, sampled_prospects
 from cardsolve.piquet._advice.settings import (
     AVERAGING,
     SEARCH,
@@ -24,33 +20,28 @@ from cardsolve.piquet._advice.settings import (
     checked_method,
     checked_settings,
 )
-from cardsolve.piquet._model.beliefs import STRAY
-from cardsolve.piquet._model.blueprint import Blueprint
-from cardsolve.piquet._model.draws import Discarder
-from cardsolve.piquet._model.game_chances import HOW_ESTIMATED
-from cardsolve.piquet._model.inference import Hands, believed, blanche_of, whereabouts
-from cardsolve.piquet._model.outlook import habits_at
+from cardsolve.piquet._blueprint.beliefs import (
+    Range,
+    habits_at,
+    holding_chances,
+    opposing_range,
+)
+from cardsolve.piquet._blueprint.blueprint import Blueprint
+from cardsolve.piquet._blueprint.equity import HOW_ESTIMATED
+from cardsolve.piquet._blueprint.likelihood import STRAY_SINKING
 from cardsolve.piquet._open.small_cards import EXACT_TRICKS
-from cardsolve.piquet._open.stakes import unit_of
+from cardsolve.piquet._open.stakes import as_chance, unit_of
 from cardsolve.piquet._records.news import describe
 from cardsolve.piquet._records.record import read_view
-from cardsolve.piquet._rules.cards import SEATS, YOUNGER, mask_of
-from cardsolve.piquet._rules.count import BLANCHE_POINTS
-from cardsolve.piquet._rules.rules import (
-    ANNOUNCE,
-    BLANCHE,
-    ELDERS_SHARE,
-    EXCHANGE,
-    PLAY,
-    Standing,
-)
+from cardsolve.piquet._rules.cards import SEATS
+from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY, Standing
 from cardsolve.piquet._rules.view import View, checked_turn
 
 _SAMPLED = "sampled"
 _DRAWN = "Each value is a mean over random deals against the blueprint, with open-hand play."
 _AVERAGED = (
     "Each value is a mean of open-hand values over the hands that fit, which is not an "
-    f"equilibrium. A hand that implies an unusual sinking counts {STRAY:.0%} as much."
+    f"equilibrium. A hand that implies an unusual sinking counts {STRAY_SINKING:.0%} as much."
 )
 _SMALL_CARDS = (
     "Small cards count nothing, so cards are not solved with hidden hands, and an open-hand value "
@@ -67,81 +58,79 @@ class Weighed(NamedTuple):
 
     Attributes:
         options: Best first.
-        hands: After the exchange, what the opponent may hold.
-        prospects: Works those out, for the standing of a partie. A bot never asks.
+        hands: After the exchange, the opponent's range.
+        prospects: Works out the options' prospects in a partie. A bot never asks for them.
+        note: As in an `Advice`.
+        method: Likewise.
+        exploitability: Likewise.
     """
 
     options: list[Option]
-    hands: Hands | None
+    hands: Range | None
     prospects: Callable[[Standing], Prospects]
-
-
-def discard_search(
-    view: View, announced: bool, settings: Settings, rounds: int = ALL_ROUNDS
-) -> DiscardSearch:
-    """The search for a seat's discard. Until Elder has discarded, Younger expects him to take 5."""
-    turn = Discarder(
-        hand=mask_of(view.hand),
-        elder_took=(*view.took, ELDERS_SHARE)[0] if view.seat == YOUNGER else 0,
-        own_blanche=BLANCHE_POINTS * announced,
-        other_blanche=blanche_of(view)[1 - view.seat],
-        other_dealt=mask_of(view.blanche_cards) if blanche_of(view)[1 - view.seat] else 0,
-    )
-    return DiscardSearch(turn, view.rules, view.standing, settings, rounds=rounds)
-
-
-def _sampled(
-    view: View, settings: Settings, counts: Callable[[], dict[str, Floats]]
-) -> Callable[[Standing], Prospects]:
-    return lambda standing: sampled_prospects(counts(), standing, view.seat, settings.blueprint)
+    note: str
+    method: str = _SAMPLED
+    exploitability: float | None = None
 
 
 def _weigh_blanche(view: View, settings: Settings) -> Weighed:
-    searches = {word: discard_search(view, word == ANNOUNCE, settings) for word in view.actions}
-    options = [sampled_option(word, each.values(1)[:, 0]) for word, each in searches.items()]
+    trials = blanche_trials(view, settings)
+    options = [sampled_option(word, trial.values()[:, 0]) for word, trial in trials.items()]
 
-    def counts() -> dict[str, Floats]:
-        return {
-            word: each.trial.counts(each.discards[:1], each.deals)[:, 0]
-            for word, each in searches.items()
-        }
+    def prospects(standing: Standing) -> Prospects:
+        counts = {word: trial.counts()[:, 0] for word, trial in trials.items()}
+        return sampled_prospects(counts, standing, view.seat, settings.blueprint)
 
-    return Weighed(sorted(options, key=_worth), None, _sampled(view, settings, counts))
+    return Weighed(by_value(options), None, prospects, _DRAWN)
 
 
 def _weigh_discards(view: View, settings: Settings) -> Weighed:
     search = discard_search(view, view.blanche[view.seat], settings)
-    actions = list(map(thrown_text, search.discards))
-    best, *rest = map(sampled_option, actions, search.values(len(actions)).T)
+    actions, trial = list(map(thrown_text, search.discards)), search.trial(search.discards)
+    best, *rest = map(sampled_option, actions, trial.values().T)
 
-    def counts() -> dict[str, Floats]:
-        return dict(zip(actions, search.trial.counts(search.discards, search.deals).T, strict=True))
+    def prospects(standing: Standing) -> Prospects:
+        counts = dict(zip(actions, trial.counts().T, strict=True))
+        return sampled_prospects(counts, standing, view.seat, settings.blueprint)
 
-    return Weighed([best, *sorted(rest, key=_worth)], None, _sampled(view, settings, counts))
-
-
-def _worth(option: Option) -> float:
-    return -option.value
+    return Weighed([best, *by_value(rest)], None, prospects, _DRAWN)
 
 
-def weigh(view: View, settings: Settings) -> Weighed:
-    """Weigh the actions in any phase. Cards are averaged here, and not solved."""
-    if view.phase == BLANCHE:
-        return _weigh_blanche(view, settings)
-    if view.phase == EXCHANGE:
-        return _weigh_discards(view, settings)
-    blueprint, effort, seed, workers = settings
-    hands = believed(view, habits_at(view.standing, blueprint))
-    if view.phase != PLAY:
-        rollouts = Rollouts(view, blueprint, hands, workers)
-        options = rollouts.options(effort, seed)
-        return Weighed(options, hands, _sampled(view, settings, lambda: rollouts.counts))
+def _weigh_calls(view: View, settings: Settings) -> Weighed:
+    """Weigh a declaration, or turning up the talon."""
+    rollouts = Rollouts(view, settings)
+    options = rollouts.options()
+
+    def prospects(standing: Standing) -> Prospects:
+        return sampled_prospects(rollouts.counts, standing, view.seat, settings.blueprint)
+
+    return Weighed(options, rollouts.hands, prospects, _PLAYED_OUT)
+
+
+def _average_cards(view: View, settings: Settings) -> Weighed:
+    hands = opposing_range(view, habits_at(view.standing, settings.blueprint))
+    note = _AVERAGED if view.rules.small_cards_count else f"{_AVERAGED} {_SMALL_CARDS}"
 
     def prospects(standing: Standing) -> Prospects:
         by_hand = Averaging(view, view.actions, settings).by_hand(hands)
         return card_prospects(view, standing, by_hand, settings)
 
-    return Weighed(averaged_options(view, hands, settings), hands, prospects)
+    return Weighed(averaged_options(view, hands, settings), hands, prospects, note, AVERAGING)
+
+
+def _solve_cards(view: View, settings: Settings) -> Weighed:
+    options, hands, by_hand, method, note, exploitability = solved_play(view, settings)
+
+    def prospects(standing: Standing) -> Prospects:
+        return card_prospects(view, standing, by_hand(view.actions), settings)
+
+    return Weighed(options, hands, prospects, note, method, exploitability)
+
+
+def weigh(view: View, settings: Settings) -> Weighed:
+    """Weigh the actions in any phase. Cards are averaged here, and not solved."""
+    by_phase = {BLANCHE: _weigh_blanche, EXCHANGE: _weigh_discards, PLAY: _average_cards}
+    return by_phase.get(view.phase, _weigh_calls)(view, settings)
 
 
 def _in_chances(option: Option) -> Option:
@@ -149,8 +138,8 @@ def _in_chances(option: Option) -> Option:
     return option._replace(value=value, worst=worst, most=most)
 
 
-def _advice(view: View, weighed: Weighed, note: str, method: str) -> Advice:
-    options, hands, prospects = weighed.options, weighed.hands, None
+def _advice(view: View, weighed: Weighed) -> Advice:
+    options, hands, note, prospects = weighed.options, weighed.hands, weighed.note, None
     if view.rules.target:
         options, note = list(map(_in_chances, options)), f"{note} {HOW_ESTIMATED}"
     elif view.standing:
@@ -162,22 +151,13 @@ def _advice(view: View, weighed: Weighed, note: str, method: str) -> Advice:
         unit=unit_of(view.standing),
         note=note,
         hands=0 if hands is None else len(hands.masks),
-        opponent={} if hands is None else whereabouts(hands, view.played),
+        opponent={} if hands is None else holding_chances(hands, view.played),
         description=describe(view),
         seat=SEATS[view.seat].lower(),
-        method=method,
+        method=weighed.method,
+        exploitability=weighed.exploitability,
         prospects=prospects,
     )
-
-
-def _solved_advice(view: View, settings: Settings) -> Advice:
-    play = solved_play(view, settings)
-
-    def prospects(standing: Standing) -> Prospects:
-        return card_prospects(view, standing, play.by_hand(view.actions), settings)
-
-    advice = _advice(view, Weighed(play.options, play.opposing, prospects), play.note, play.method)
-    return replace(advice, exploitability=play.exploitability)
 
 
 @public
@@ -236,13 +216,8 @@ def advise(
     if isinstance(position, str | os.PathLike):
         position = read_view(position)
     view = view_at(checked_turn(position), me, opponent, deals_left, target)
-    small_cards_count = view.rules.small_cards_count
-    solving = checked_method(method) == SEARCH and view.phase == PLAY and small_cards_count
+    method = checked_method(method)
     with checked_settings(blueprint, effort, seed, threads) as settings:
-        if solving:
-            return _solved_advice(view, settings)
-        weighed = weigh(view, settings)
-        if view.phase == PLAY:
-            note = _AVERAGED if small_cards_count else f"{_AVERAGED} {_SMALL_CARDS}"
-            return _advice(view, weighed, note, AVERAGING)
-        return _advice(view, weighed, _DRAWN if weighed.hands is None else _PLAYED_OUT, _SAMPLED)
+        if view.phase == PLAY and method == SEARCH and view.rules.small_cards_count:
+            return _advice(view, _solve_cards(view, settings))
+        return _advice(view, weigh(view, settings))

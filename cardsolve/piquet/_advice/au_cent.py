@@ -1,20 +1,14 @@
-"""What advice needs au cent: the count that a seat knows of, and values as chances."""
+"""The totals and the count of a view, as advice needs them to tell who counts out au cent."""
 
 from dataclasses import replace
 
 from cardsolve._core.errors import InputError
-from cardsolve.piquet._open.stakes import EVEN_CHANCE
 from cardsolve.piquet._rules.cards import ELDER, SEATS, YOUNGER
 from cardsolve.piquet._rules.count import Item
 from cardsolve.piquet._rules.counting_out import counted_out, items_au_cent
 from cardsolve.piquet._rules.declarations import GOOD, NOT_GOOD, Pick
 from cardsolve.piquet._rules.rules import checked_standing, form_name, standing_for
 from cardsolve.piquet._rules.view import View
-
-
-def as_chance(payoff: float) -> float:
-    """A seat's chance of the game in percent, from its payoff."""
-    return min(max(payoff + EVEN_CHANCE, 0.0), 100.0)
 
 
 def items_seen(view: View) -> list[Item]:

@@ -1,23 +1,29 @@
-"""What advice is made of."""
+"""The results of advice, how they are shown, and the means and errors that go into them."""
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._core.chance import RandomSource, sample_from
+from cardsolve._core.chance import STANDARD_ERRORS_AT_95, RandomSource, sample_from
 from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
-from cardsolve.piquet._advice.prospects import Prospects, prospect_blocks
-from cardsolve.piquet._rules.rules import EXCHANGE, PLAY
+from cardsolve.piquet._blueprint.equity import HOW_ESTIMATED
+from cardsolve.piquet._open.stakes import GAME_UNIT
+from cardsolve.piquet._rules.cards import Cards
+from cardsolve.piquet._rules.rules import EXCHANGE, PLAY, discard_text
 
-CHOSEN_APART = (
+_CHOSEN_APART = (
     "The first is advised: it did best in a larger search, and another can show more here by luck."
 )
+
+Prospects = dict[str, dict[str, float]]  # By action and figure.
+
+PARTIE_CHANCES = "win", "rubicon", "rubiconed"
 
 
 @public
@@ -141,34 +147,198 @@ class Advice:
         )
 
     def _blocks(self) -> list[Block]:
-        mixed = self.options[0].probability is not None
+        header = ["Action", "Value", "Range"]
         rows = [
-            [
-                each.action,
-                f"{each.value:.2f} ± {each.stderr:.2f}",
-                f"{each.worst:z.0f} to {each.most:z.0f}",
-            ]
-            + [f"{each.probability or 0:.0%}"] * mixed
+            [each.action, f"{each.value:.2f} ± {each.stderr:.2f}", range_text(each)]
             for each in self.options
         ]
-        header = ["Action", "Value", "Range", *["Play" if self.phase == PLAY else "Table"] * mixed]
+        if self.options[0].probability is not None:
+            header.append("Play" if self.phase == PLAY else "Table")
+            for row, option in zip(rows, self.options, strict=True):
+                row.append(f"{option.probability or 0:.0%}")
         blocks: list[Block] = [Prose(self.description), Table(header, rows)]
         blocks += prospect_blocks("Action", self.prospects)
         if self.opponent:
-            suits = itertools.groupby(self.opponent.items(), key=lambda each: each[0][1])
-            lines = [
-                "  ".join(f"{card} {chance:4.0%}" for card, chance in held) for _, held in suits
-            ]
             title = f"The chance that he holds each card, over {self.hands:,} possible hands:"
+            lines = [
+                "  ".join(f"{card} {self.opponent[card]:4.0%}" for card in suit)
+                for suit in by_suit(self.opponent)
+            ]
             blocks.append(Lines([title, *lines]))
         method = f"Values are {self.unit}, with standard errors. {self.note}"
         if self.phase == EXCHANGE and max(self.values.values()) > self.options[0].value:
-            method += f" {CHOSEN_APART}"
+            method += f" {_CHOSEN_APART}"
         return [*blocks, Prose(method)]
 
 
+@public
+class Discard(NamedTuple):
+    """One discard, measured on deals that had no part in choosing it.
+
+    Attributes:
+        discard: The cards to throw.
+        value: The player's, for the whole deal.
+        stderr: Its standard error.
+        loss: How far it falls below the advised discard, on the same deals.
+        loss_stderr: The standard error of that, which is much smaller.
+        chances: Of scoring the "point", "sequence" and "set", of winning the "cards", and of a
+            "pique" or repique. Each has a standard error of at most 0.5 / sqrt(deals).
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> hand = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
+        >>> mine = piquet.advise_discard(hand, compare="8S 7S 9H 7H 7C").compared
+        >>> round(mine.loss), mine.close
+        (14, False)
+    """
+
+    discard: Cards
+    value: float
+    stderr: float
+    loss: float
+    loss_stderr: float
+    chances: dict[str, float]
+
+    @property
+    def close(self) -> bool:
+        """Whether it cannot be shown to be worse than the advised discard, at 95%."""
+        return self.loss <= STANDARD_ERRORS_AT_95 * self.loss_stderr
+
+
+@public
+@shown
+@dataclass(frozen=True)
+class DiscardAdvice:
+    """What to throw. `print` shows it as the command does.
+
+    Attributes:
+        options: The best few discards, the advised one first.
+        compared: The discard asked about, if one was. Of several, the first.
+        announce: With carte blanche, whether to announce it; the values assume so. Else None.
+        unit: Of the values.
+        deals: How many deals the figures are from.
+        description: The position in words, as it was understood.
+        seat: Who is advised: "elder" or "younger".
+        prospects: In a partie, as in an `Advice`, for each discard of `values`. Else None.
+        comparisons: Every discard asked about, in the order given.
+
+    Examples:
+        >>> from cardsolve import piquet
+        >>> piquet.advise_discard("AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C")
+        <DiscardAdvice: '9H 7H JD 8D 7C', 15.5 points ahead in the deal>
+    """
+
+    options: tuple[Discard, ...]
+    compared: Discard | None
+    announce: bool | None
+    unit: str
+    deals: int
+    description: str = ""
+    seat: str = ""
+    prospects: "Prospects | None" = None
+    comparisons: tuple[Discard, ...] = ()
+
+    @property
+    def best(self) -> Cards:
+        """The advised discard."""
+        return self.options[0].discard
+
+    @property
+    def values(self) -> dict[str, float]:
+        """The value of each discard listed, by its cards as one text."""
+        return {discard_text(each.discard): each.value for each in self._listed()}
+
+    @property
+    def probabilities(self) -> dict[str, float]:
+        """How often to make each of them. Discards are not mixed, so `best` has it all."""
+        return {cards: float(cards == discard_text(self.best)) for cards in self.values}
+
+    def sample(self, rng: "RandomSource") -> str:
+        """Choose a discard to make, which is always the advised one.
+
+        Args:
+            rng: A `random.Random` or a NumPy generator.
+
+        Returns:
+            Its cards, as the text that `Deal.after` takes.
+
+        Raises:
+            InputError: If `rng` is neither.
+        """
+        return sample_from(self.probabilities, rng)
+
+    def __repr__(self) -> str:
+        value = f"{self.options[0].value:.1f} {self.unit}"
+        return f"<DiscardAdvice: {discard_text(self.best)!r}, {value}>"
+
+    def _listed(self) -> list[Discard]:
+        # Stored advice may have `compared` alone.
+        return [*self.options, *(self.comparisons or filter(None, [self.compared]))]
+
+    def _blocks(self) -> list[Block]:
+        blocks: list[Block] = [Prose(self.description)]
+        if self.announce is not None:
+            word = "Announce carte blanche." if self.announce else "Keep carte blanche quiet."
+            blocks.append(Prose(word))
+        rows = [
+            [
+                discard_text(each.discard) + (" (yours)" if place >= len(self.options) else ""),
+                f"{each.value:.1f} ± {each.stderr:.1f}",
+                f"{each.loss:.2f} ± {each.loss_stderr:.2f}" if each.loss_stderr else "",
+                *(f"{chance:.0%}" for chance in each.chances.values()),
+            ]
+            for place, each in enumerate(self._listed())
+        ]
+        method = (
+            f"Values are {self.unit}, with standard errors, over {self.deals:,} deals that had no "
+            f"part in the choice. Each chance has an error of {0.5 / math.sqrt(self.deals):.1%} at "
+            "most; Pique includes repique."
+        )
+        if self.unit == GAME_UNIT:
+            method += f" {HOW_ESTIMATED}"
+        if any(each.loss < 0 for each in self.options):
+            method += f" {_CHOSEN_APART}"
+        header = ["Discard", "Value", "Loss", *map(str.title, self.options[0].chances)]
+        blocks += [Table(header, rows), Prose(method), *prospect_blocks("Discard", self.prospects)]
+        rivals = (each.discard for each in self._listed() if each.close)
+        if close := [
+            f"  {discard_text(cards)}" for cards in dict.fromkeys(rivals) if cards != self.best
+        ]:
+            blocks.append(Lines(["These cannot be told apart from the first:", *close]))
+        return blocks
+
+
+def range_text(option: Option) -> str:
+    """An option's worst and most, as a table shows them."""
+    return f"{option.worst:z.0f} to {option.most:z.0f}"
+
+
+def by_suit(cards: Iterable[str]) -> list[list[str]]:
+    """Cards that are in the order of the pack, in a list for each suit that they have."""
+    return [list(suit) for _, suit in itertools.groupby(cards, key=lambda card: card[1])]
+
+
+def prospect_blocks(heading: str, prospects: Prospects | None) -> list[Block]:
+    """The table that follows the payments. Outside a partie there is none."""
+    if not prospects:
+        return []
+    rows = [
+        [
+            action,
+            *(f"{figures[name]:.0%}" for name in PARTIE_CHANCES),
+            f"{figures['points']:.1f} ± {figures['points_stderr']:.1f}",
+        ]
+        for action, figures in prospects.items()
+    ]
+    error = max(figures["chance_stderr"] for figures in prospects.values())
+    key = "These estimate your chances in the partie, and the points that you end this deal ahead."
+    if error >= 0.0005:
+        key += f" Each chance has a standard error of {error:.1%} at most."
+    return [Table([heading, "Win", "Rubicon him", "Be rubiconed", "Points"], rows), Prose(key)]
+
+
 def mix_of(options: Sequence[Option]) -> dict[str, float]:
-    """How often to take each option: by their probabilities, unless the first displaces them."""
+    """How often to take each option. If the first is not the likeliest, it is always taken."""
     chances = {option.action: option.probability or 0.0 for option in options}
     best = options[0].action
     if chances[best] and math.isclose(chances[best], max(chances.values()), abs_tol=1e-6):
@@ -177,8 +347,37 @@ def mix_of(options: Sequence[Option]) -> dict[str, float]:
 
 
 def standard_errors(values: Floats) -> Floats:
-    """Of the mean of each column."""
+    """The standard error of each column's mean, over independent rows."""
     return np.asarray(values.std(axis=0) / np.sqrt(max(1, len(values) - 1)))
+
+
+def weighted_mean(
+    values: Floats, weights: Floats, size: float, decimals: int | None = None
+) -> tuple[Floats, Floats]:
+    """Each column's mean, and the variance of that if the rows are as good as `size` random ones.
+
+    Rounding to some `decimals` makes means that are equal compare as equal.
+    """
+
+    def mean_of(rows: Floats) -> Floats:
+        mean: Floats = np.einsum("r,rc->c", weights, rows)
+        return mean if decimals is None else mean.round(decimals)
+
+    means = mean_of(values)
+    return means, mean_of((values - means) ** 2) / max(1, size - 1)
+
+
+def options_from(
+    actions: Sequence[str], means: Floats, variances: Floats, values: Floats
+) -> list[Option]:
+    """An option for each column of `values`, from its `weighted_mean`."""
+    figures = means, np.sqrt(variances), values.min(axis=0), values.max(axis=0)
+    return list(map(Option, actions, *(column.tolist() for column in figures)))
+
+
+def by_value(options: Iterable[Option]) -> list[Option]:
+    """Options by falling value. Equal ones keep their order."""
+    return sorted(options, key=lambda option: -option.value)
 
 
 def sampled_option(action: str, values: Floats, probability: float | None = None) -> Option:

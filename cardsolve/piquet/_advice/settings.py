@@ -1,4 +1,4 @@
-"""How a search for advice is run."""
+"""The settings of a search for advice, and their checks."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardsolve._core.checks import one_of, positive, whole_number
 from cardsolve._core.workers import Workers
-from cardsolve.piquet._model.blueprint import Blueprint, chosen
+from cardsolve.piquet._blueprint.blueprint import Blueprint, checked_blueprint
 
 MOST_EFFORT = 100
 SEARCH, AVERAGING = METHODS = "search", "averaging"
@@ -33,6 +33,11 @@ def checked_effort(effort: object) -> float:
     return positive("effort", effort, MOST_EFFORT)
 
 
+def checked_seed(seed: object) -> int:
+    """A seed that can be used."""
+    return whole_number("seed", seed, 0)
+
+
 def checked_method(method: object) -> str:
     """A way to choose cards."""
     return one_of("method", method, METHODS)
@@ -43,6 +48,6 @@ def checked_settings(
     blueprint: object, effort: object, seed: object, threads: int | None
 ) -> Iterator[Settings]:
     """The settings that a caller passed, with their threads running."""
-    solved, scale = chosen(blueprint), checked_effort(effort)
+    solved, scale = checked_blueprint(blueprint), checked_effort(effort)
     with Workers(threads) as workers:
-        yield Settings(solved, scale, whole_number("seed", seed, 0), workers)
+        yield Settings(solved, scale, checked_seed(seed), workers)

@@ -1,19 +1,35 @@
-"""The shipped crib, with its directions."""
+"""The crib: a list of holdings to keep in the exchange, and how a player follows it.
+
+Here and in the blueprint, `elder_took` says whose turn it is to discard. It is 0 for Elder, and for
+Younger the number of cards that Elder took.
+"""
 
 import itertools
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from cardsolve._core.checks import whole_number
 from cardsolve._core.display import Block, Lines, Prose, shown
+from cardsolve._core.errors import InputError
 from cardsolve._core.files import checking_contents, parse_json, read_start
 from cardsolve._core.notation import Text
 from cardsolve._core.once import remember
 from cardsolve._core.public import public
-from cardsolve.piquet._crib.follow import follow
 from cardsolve.piquet._crib.lines import LAST_LINE, LINES, Line, laid_out
-from cardsolve.piquet._crib.turn import read_turn, seat_name
-from cardsolve.piquet._rules.cards import SEATS, Cards, read_hand, without
+from cardsolve.piquet._rules.cards import (
+    ELDER,
+    HAND_SIZE,
+    SEATS,
+    TALON_SIZE,
+    Cards,
+    in_order,
+    read_hand,
+    read_seat,
+    without,
+)
 from cardsolve.piquet._rules.rules import ELDERS_SHARE, discard_text
 
 SHIPPED = Path(__file__).parents[1] / "data" / "crib.json"
@@ -33,6 +49,55 @@ DIRECTIONS = (
     "for a hand that has that holding, or a longer one. Cards count 30 if they would score that "
     "or more in the declarations, with every call good.",
 )
+
+
+def read_turn(seat: int, elder_took: object) -> int:
+    """A seat's `elder_took`, from a user's argument."""
+    if seat != ELDER:
+        given = ELDERS_SHARE if elder_took is None else elder_took
+        return whole_number("the cards that Elder took", given, 1, ELDERS_SHARE)
+    if elder_took is not None:
+        raise InputError("how many cards Elder took is for Younger's advice, not for Elder's own")
+    return 0
+
+
+def seat_name(elder_took: int) -> str:
+    """The seat that discards, as tables and results spell it."""
+    return SEATS[min(elder_took, 1)].lower()
+
+
+def cards_to_keep(elder_took: int) -> int:
+    """How many cards a seat keeps if it takes all that it may."""
+    return HAND_SIZE - (TALON_SIZE - elder_took if elder_took else ELDERS_SHARE)
+
+
+def most_to_keep(elder_took: int, extra: int) -> int:
+    """How many it may keep by a line that allows `extra` cards. Elder must throw one."""
+    return min(cards_to_keep(elder_took) + extra, HAND_SIZE if elder_took else HAND_SIZE - 1)
+
+
+class Step(NamedTuple):
+    """A holding that a line found while there was still room."""
+
+    line: int  # From 1.
+    holding: Cards
+    fits: bool
+    total: int  # The cards kept after it.
+
+
+def follow(lines: Sequence[Line], cards: Cards, elder_took: int) -> tuple[Cards, list[Step]]:
+    """Go down a crib's lines with a hand. Return the cards kept, and the steps taken."""
+    kept: Cards = ()
+    layout, steps = laid_out(cards), []
+    for number, line in enumerate(lines, 1):
+        for holding in line.holdings(layout):
+            new, free = without(holding, kept), most_to_keep(elder_took, line.extra) - len(kept)
+            if new and free > 0:
+                fits = len(new) <= free
+                if fits:
+                    kept += new
+                steps.append(Step(number, in_order(holding), fits, len(kept)))
+    return kept, steps
 
 
 @public
@@ -73,8 +138,10 @@ class Crib:
         Raises:
             InputError: If the hand is not twelve cards, or Elder cannot have taken so many.
         """
-        cards, took = read_hand(hand), read_turn(seat, elder_took)
-        kept, _ = follow(self._lines(took), cards, took)
+        return self._discard(read_hand(hand), read_turn(read_seat(seat), elder_took))
+
+    def _discard(self, cards: Cards, elder_took: int) -> Cards:
+        kept, _ = follow(self._lines(elder_took), cards, elder_took)
         return without(cards, kept)
 
     def _working(self, cards: Cards, elder_took: int) -> tuple[str, ...]:
@@ -114,7 +181,7 @@ def _numbered(number: int, words: str) -> str:
 
 
 def crib_text(fitted: Crib) -> str:
-    """A crib as it is shipped."""
+    """A crib as the JSON of its shipped file."""
     return json.dumps(vars(fitted), indent=1) + "\n"
 
 

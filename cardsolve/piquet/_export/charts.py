@@ -1,13 +1,16 @@
-"""What Piquet's page and its matplotlib figures both show."""
+"""The HTML report on a blueprint, and the numbers that it shares with the matplotlib figures."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from cardsolve._engine.arrays import Floats
-from cardsolve.piquet._model.blueprint import Blueprint
-from cardsolve.piquet._model.outlook import stakes_at
-from cardsolve.piquet._model.rows import Row, bucket_shares, rows_for, traits_of
+from cardsolve._formats.templating import render
+from cardsolve.piquet._blueprint.abstraction import EXCHANGE_TRAITS
+from cardsolve.piquet._blueprint.blueprint import Blueprint
+from cardsolve.piquet._blueprint.equity import stakes_at
+from cardsolve.piquet._blueprint.exchange_table import Row, bucket_shares, rows_for, traits_of
+from cardsolve.piquet._crib.crib import DIRECTIONS, crib
 from cardsolve.piquet._rules.cards import SEATS
 from cardsolve.piquet._rules.count import RUBICON
 from cardsolve.piquet._rules.rules import ELDERS_SHARE, Standing
@@ -79,3 +82,27 @@ def last_deal_payments(blueprint: Blueprint) -> list[list[float]]:
         [float((chances * stakes_at(Standing(a, b, 1)).payoffs).sum()) for b in TOTALS]
         for a in TOTALS
     ]
+
+
+def report_page(blueprint: Blueprint) -> str:
+    """The whole report."""
+    return render(
+        __package__,
+        "piquet.html",
+        title="Piquet: the solved exchange and declarations",
+        SEAT_COLOURS=SEAT_COLOURS,
+        BINS=BINS,
+        TOTALS=TOTALS,
+        SHORT_TOTALS=SHORT_TOTALS,
+        bounds=blueprint.bounds,
+        deals=int(blueprint._counts["scores"].sum()),
+        scores=score_shares(blueprint),
+        traits=EXCHANGE_TRAITS,
+        classes=hand_classes(blueprint),
+        directions=DIRECTIONS,
+        crib=crib()._lists(),
+        sinkings=blueprint.table("exceptions").to_pylist(),
+        rubicons=rubicon_chances(blueprint),
+        wins=last_deal_wins(blueprint),
+        payments=last_deal_payments(blueprint),
+    )

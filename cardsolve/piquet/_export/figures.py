@@ -3,8 +3,8 @@
 import numpy as np
 
 from cardsolve._core.errors import missing_extra
+from cardsolve.piquet._blueprint.blueprint import Blueprint
 from cardsolve.piquet._export import charts
-from cardsolve.piquet._model.blueprint import Blueprint
 
 try:
     from matplotlib.figure import Figure

@@ -7,7 +7,7 @@ from cardsolve._core.public import public
 from cardsolve.piquet._rules.rules import Rules, checked_rules
 
 if TYPE_CHECKING:
-    from cardsolve.piquet._model.blueprint import Blueprint
+    from cardsolve.piquet._blueprint.blueprint import Blueprint
 
 
 @public
@@ -25,11 +25,11 @@ def report(path: FilePath, blueprint: "Blueprint | None" = None) -> None:
         >>> from cardsolve import piquet
         >>> piquet.report("piquet.html")
     """
-    from cardsolve.piquet._export.page import report_page
-    from cardsolve.piquet._model.blueprint import chosen
+    from cardsolve.piquet._blueprint.blueprint import checked_blueprint
+    from cardsolve.piquet._export.charts import report_page
 
     check_writable(path)
-    write_text(path, report_page(chosen(blueprint)))
+    write_text(path, report_page(checked_blueprint(blueprint)))
 
 
 @public
@@ -50,10 +50,10 @@ def figures(blueprint: "Blueprint | None" = None) -> dict[str, Any]:
         >>> list(piquet.figures())
         ['scores', 'plans', 'rubicon']
     """
+    from cardsolve.piquet._blueprint.blueprint import checked_blueprint
     from cardsolve.piquet._export.figures import draw_all
-    from cardsolve.piquet._model.blueprint import chosen
 
-    return draw_all(chosen(blueprint))
+    return draw_all(checked_blueprint(blueprint))
 
 
 @public

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from cardsolve._core.errors import CardsolveError
-from cardsolve.piquet._model.blueprint import blueprint
-from cardsolve.piquet._model.inference import Hands, believed
+from cardsolve.piquet._blueprint.beliefs import Range, opposing_range
+from cardsolve.piquet._blueprint.blueprint import blueprint
 from cardsolve.piquet._rules.cards import (
     ELDER,
     HAND_SIZE,
@@ -28,8 +28,8 @@ _MOST_TRIES = 1000  # Nearly every believed hand has picks that fit.
 
 
 @functools.lru_cache(1)  # A search asks for many deals like one view.
-def _believed(view: View) -> Hands:
-    return believed(view, blueprint()._habits)
+def _believed(view: View) -> Range:
+    return opposing_range(view, blueprint()._habits)
 
 
 def _shuffled(cards: Cards, rng: random.Random) -> Cards:

@@ -1,6 +1,7 @@
-"""The play of hidden cards, solved by CFR.
+"""The play of hidden cards, solved by CFR with continual re-solving.
 
-Each seat has a public *range*: the hands that it may hold, with their chances. `game` turns a
-position and its ranges into a game in sequence form, whose lines `tree` grows. `cfr` solves it, and
-`line` solves again at every card, carrying the ranges along.
+Each seat has a public range: the hands that it may hold, with their chances. At every card,
+`abstraction` chooses how much of the rest of the play can be solved. `subgame` and `tree` write
+that in sequence form, `cfr` solves it, and `solution` reads off the advice and the next ranges.
+`resolving` does so card after card.
 """

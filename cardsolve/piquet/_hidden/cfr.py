@@ -1,10 +1,8 @@
-"""CFR on a `Game`, with exact best responses.
+"""CFR on a `Subgame` behind the re-solving gadget, with exact best responses.
 
-The *mover* plays the first card, and his range is known. The opponent's is only believed, and a
-strategy that relied on it would invite him to come with other hands. So each of his hands also has
-a *gate*. There it may enter with more weight, or take what it was promised when the mover last
-played. At equilibrium little is gained by entering, so the new strategy is about as safe as the old
-(Burch, Johanson and Bowling 2014).
+The *mover* plays the first card, and his range is known. His opponent's hands come through the
+gadget of `_engine/gadget.py`, where each may opt out for the most that it could get when the mover
+last played.
 """
 
 import hashlib
@@ -14,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._engine.arrays import Floats, Ints, Treeplex
+from cardsolve._engine.gadget import Gadget, total_weight
 from cardsolve._engine.jit import as_helper, kernel
 from cardsolve._engine.lanes import cursor
 from cardsolve._engine.loop import Certified
@@ -29,122 +28,115 @@ from cardsolve._engine.treeplex import (
     update,
 )
 from cardsolve._engine.updates import NEGATIVE, POSITIVE, WEIGHT
-from cardsolve.piquet._hidden.game import Game
+from cardsolve.piquet._hidden.subgame import Subgame
 from cardsolve.piquet._rules.cards import ELDER, YOUNGER
 
-# The usual card starts with this regret. It is then played alone until another gains more than
+# The default card starts with this regret. It is then played alone until another gains more than
 # rounding does, so cards that are merely equal are not mixed in.
 _HEAD_START = 1e-12
 _OUT, _IN = range(2)
 
 
-class Entry(NamedTuple):
-    """How the opponent's hands come to a game.
-
-    Attributes:
-        least: The weight with which each comes in any case.
-        extra: The weight that it may add.
-        promised: What that weight gets him if it stays out.
-    """
-
-    least: Floats
-    extra: Floats
-    promised: Floats
-
-
 class _Side(NamedTuple):
-    """One seat's decisions, and its arrays over rows."""
+    """One seat's information sets, and its arrays by sequence."""
 
     tree: Treeplex
-    regrets: Floats
-    sums: Floats
-    plan: Floats
-    values: Floats
+    regrets: Floats  # Cumulative.
+    sums: Floats  # The weighted sum of the plans so far.
+    plan: Floats  # The current realisation plan.
+    values: Floats  # Counterfactual.
 
 
 @kernel
-def _earn(terms: NDArray[Any], seat: int, opposing_plan: Floats, values: Floats) -> None:
-    """Fill in what each of a seat's rows earns."""
+def _fill_values(payoffs: NDArray[Any], seat: int, opposing_plan: Floats, values: Floats) -> None:
+    """Multiply the sparse payoff matrix by the opposing realisation plan."""
     values[:] = 0
     sign = 1.0 if seat == ELDER else -1.0
-    for at in range(len(terms)):
-        rows = terms[at]["rows"]
-        values[rows[seat]] += sign * terms[at]["gain"] * opposing_plan[rows[1 - seat]]
+    for at in range(len(payoffs)):
+        sequences = payoffs[at]["sequences"]
+        values[sequences[seat]] += sign * payoffs[at]["gain"] * opposing_plan[sequences[1 - seat]]
 
 
-_earn_within, _realise_within = as_helper(_earn), as_helper(realise)
+_fill_values_within, _realise_within = as_helper(_fill_values), as_helper(realise)
 
 
 @kernel
 def _iterate(
-    terms: NDArray[Any],
+    payoffs: NDArray[Any],
     sides: tuple[_Side, _Side],
     mover: int,
-    entry: Entry,
-    gates: Floats,
+    gadget: Gadget,
+    gadget_regrets: Floats,
     choices: Floats,
     schedule: Floats,
 ) -> None:
-    """`gates` has each hand's regrets of staying out and entering. `choices` is room for two."""
+    """Do an iteration for each row of the schedule, updating the seats by turns.
+
+    `gadget_regrets` has each opposing hand's regrets of opting out and of entering. `choices` is
+    working memory for the values of those two.
+    """
     for step in range(len(schedule)):
         positive, negative = schedule[step, POSITIVE], schedule[step, NEGATIVE]
         for seat in mover, 1 - mover:
             own = sides[seat]
             accumulate(cursor(own.sums), cursor(own.plan), len(own.plan), schedule[step, WEIGHT])
-            _earn_within(terms, seat, sides[1 - seat].plan, own.values)
+            _fill_values_within(payoffs, seat, sides[1 - seat].plan, own.values)
             regrets = cursor(own.regrets)
             learn(own.tree, Learner(regrets, regrets, positive, negative), cursor(own.values))
-            for hand in range(0 if seat == mover else len(entry.least)):
-                gate = cursor(gates) + 2 * hand
-                choices[_OUT], choices[_IN] = entry.promised[hand], own.values[hand]
-                update(Learner(gate, gate, positive, negative), 0, 2, cursor(choices), 1)
-                entering = probability(gate[_IN], mixture(gate, 2))
-                own.plan[hand] = entry.least[hand] + entry.extra[hand] * entering
+            for hand in range(0 if seat == mover else len(gadget.least)):
+                pair = cursor(gadget_regrets) + 2 * hand
+                choices[_OUT], choices[_IN] = gadget.opt_out[hand], own.values[hand]
+                update(Learner(pair, pair, positive, negative), 0, 2, cursor(choices), 1)
+                entering = probability(pair[_IN], mixture(pair, 2))
+                own.plan[hand] = gadget.least[hand] + gadget.extra[hand] * entering
             _realise_within(own.tree, own.regrets, own.plan, 0.0, 0.0)
 
 
-class Regrets:
-    """The engine that the solve loop runs. Its bounds are Elder's, for each time that he is there.
+class SubgameCFR:
+    """The engine that the solve loop runs. Its bounds are Elder's, given that the root is reached.
 
     Args:
         game: What is solved.
         mover: The seat that plays its first card.
-        chances: Of his hands.
-        entry: Of the opponent's.
+        chances: His range.
+        gadget: How the opponent's hands come to the game.
     """
 
-    def __init__(self, game: Game, mover: int, chances: Floats, entry: Entry) -> None:
-        self.game, self.mover, self.chances, self._entry = game, mover, chances, entry
+    def __init__(self, game: Subgame, mover: int, chances: Floats, gadget: Gadget) -> None:
+        self.game, self.mover, self.chances, self._gadget = game, mover, chances, gadget
         self._sides = self._side(ELDER), self._side(YOUNGER)
-        self._gates = np.tile([_HEAD_START, 0.0], len(entry.least))
+        self._gadget_regrets = np.tile([_HEAD_START, 0.0], len(gadget.least))
         self._weight = np.zeros(1)
 
     def _side(self, seat: int) -> _Side:
         tree = self.game.trees[seat]
         regrets, sums, values = np.zeros((3, tree.first[-1]))
-        regrets[self.game.usual[seat]] = _HEAD_START
-        weights = self.chances if seat == self.mover else self._entry.least
+        regrets[self.game.default[seat]] = _HEAD_START
+        weights = self.chances if seat == self.mover else self._gadget.least
         return _Side(tree, regrets, sums, self.plan(seat, weights, regrets), values)
 
     def average(self, seat: int) -> Floats:
-        """A seat's average strategy, as weights by row."""
+        """A seat's average strategy, as weights by sequence."""
         return self._sides[seat].sums
 
     def entering(self) -> Floats:
-        """The average weight of each of the opponent's hands."""
-        return np.asarray(self.average(1 - self.mover)[: len(self._entry.least)] / self._weight)
+        """The average weight with which each of the opponent's hands enters."""
+        return np.asarray(self.average(1 - self.mover)[: len(self._gadget.least)] / self._weight)
 
     def plan(self, seat: int, hands: Floats, strategy: Floats) -> Floats:
-        """The plan of a seat whose hands have these weights."""
+        """The realisation plan of a strategy, for a seat whose hands have these weights."""
         plan = np.empty(len(strategy))
         plan[: len(hands)] = hands
         realise(self.game.trees[seat], strategy, plan, 0.0, 0.0)
         return plan
 
     def values(self, seat: int, opposing_plan: Floats, span: slice, best: bool) -> Floats:
-        """By row, what some terms bring a seat at `best`, or else by its average strategy."""
+        """A seat's counterfactual values by sequence, from one span of the payoffs.
+
+        Later cards are a best response if `best`, and else those of its average strategy.
+        """
         side, values = self._sides[seat], np.empty(len(self.average(seat)))
-        _earn(self.game.terms[span], seat, opposing_plan, values)
+        _fill_values(self.game.payoffs[span], seat, opposing_plan, values)
         if best:
             respond(side.tree, values)
         else:
@@ -152,7 +144,7 @@ class Regrets:
         return values
 
     def best_strategy(self, seat: int, values: Floats, forced: int | Ints) -> Floats:
-        """Weights that take the row of highest value at each set, but `forced` rows at theirs."""
+        """Weights that take the best action at each information set, or a `forced` sequence."""
         first, values = self.game.trees[seat].first.astype(np.int64), values.copy()
         values[forced] = np.inf
         highest = np.repeat(np.maximum.reduceat(values, first[:-1]), np.diff(first))
@@ -160,24 +152,22 @@ class Regrets:
 
     def run(self, schedule: Floats) -> None:
         """Do one iteration for each row of discounts."""
-        sides, entry, choices = self._sides, self._entry, np.empty(2)
-        _iterate(self.game.terms, sides, self.mover, entry, self._gates, choices, schedule)
-        for weight in schedule[:, WEIGHT].tolist():  # One by one, so batches change no bit.
-            self._weight += weight
+        payoffs, gadget, regrets = self.game.payoffs, self._gadget, self._gadget_regrets
+        _iterate(payoffs, self._sides, self.mover, gadget, regrets, np.empty(2), schedule)
+        self._weight[0] = total_weight(self._weight[0], schedule)
 
     def _opponents_values(self, best: bool) -> Floats:
         plan = self.plan(self.mover, self.chances, self.average(self.mover))
-        return self.values(1 - self.mover, plan, slice(None), best)[: len(self._entry.least)]
+        return self.values(1 - self.mover, plan, slice(None), best)[: len(self._gadget.least)]
 
     def _bounds(self) -> tuple[float, float]:
-        """The opponent's, without what he takes for staying out on average."""
-        (least, extra, promised), entering = self._entry, self.entering()
+        """Bounds on the opponent's value, less what his average strategy earns by opting out."""
+        gadget, entering = self._gadget, self.entering()
         answers = self.values(self.mover, self.average(1 - self.mover), slice(None), best=True)
         lower = -(answers[: len(self.chances)] * self.chances).sum() / self._weight[0]
-        best = self._opponents_values(best=True)
-        upper = least * best + extra * np.maximum(best, promised)
-        upper -= (least + extra - entering) * promised
-        return float(lower / entering.sum()), float(upper.sum() / entering.sum())
+        best = gadget.best_response(self._opponents_values(best=True))
+        upper = (best - gadget.earned_outside(entering)).sum()
+        return float(lower / entering.sum()), float(upper / entering.sum())
 
     def estimate(self) -> float:
         """The exploitability of the average strategy."""
@@ -193,7 +183,7 @@ class Regrets:
 
     def memory(self) -> dict[str, Floats]:
         """The arrays that carry over between iterations."""
-        return {"gates": self._gates, "weight": self._weight} | {
+        return {"gadget_regrets": self._gadget_regrets, "weight": self._weight} | {
             f"{name}-{seat}": getattr(side, name)
             for seat, side in enumerate(self._sides)
             for name in ("regrets", "sums", "plan")
@@ -202,6 +192,6 @@ class Regrets:
     def fingerprint(self) -> str:
         """What tells this game from any other."""
         digest = hashlib.sha256()
-        for part in self.game.terms, *self.game.trees[0], *self.game.trees[1], *self._entry:
+        for part in self.game.payoffs, *self.game.trees[0], *self.game.trees[1], *self._gadget:
             digest.update(part.tobytes())
         return f"piquet {digest.hexdigest()} {hashlib.sha256(self.chances.tobytes()).hexdigest()}"

@@ -1,4 +1,4 @@
-"""Touching cards: those of one player that no card of the other's can come between.
+"""Touching, or equivalent, cards: one player's, with no card of the other's between them.
 
 They win and lose the same tricks, so they differ only in what they tell the opponent.
 """
@@ -10,10 +10,16 @@ from numpy.typing import NDArray
 
 from cardsolve._engine.arrays import Floats, Ints
 from cardsolve._engine.jit import as_helper, kernel, small
-from cardsolve.piquet._bits.bits import bottom_bit, highest_card, lowest_card, suit_of
-from cardsolve.piquet._model.inference import holding_each
+from cardsolve.piquet._masks import (
+    bottom_bit,
+    card_matrix,
+    highest_card,
+    lowest_card,
+    suit_of,
+    union,
+)
 
-_SURE = 1e-12  # Stands for no chance at all that a card is missing.
+_SURE = 1e-12  # Stands for no chance at all that a hand lacks a card.
 
 
 @small
@@ -26,12 +32,12 @@ def _run_of(card: int, others: int) -> int:
 
 
 @kernel
-def find_stand_ins(hands: NDArray[Any], others: int, out: Ints) -> int:
-    """Fill in, by card, one that is as good to play. Return those that stand for themselves.
+def find_representatives(hands: NDArray[Any], others: int, out: Ints) -> int:
+    """Fill in, by card, its *representative*, and return the cards that represent themselves.
 
-    A touching card stands in for another if every hand that has the other has it too. Playing it
-    first then tells the opponent no more, and maybe less: a shown king stands in for a hidden
-    queen. So dropping the other changes no value.
+    A touching card can represent another if every hand that has the other has it too. Playing it
+    first then tells the opponent no more, and maybe less: a shown king represents a hidden queen.
+    So dropping the other from the tree changes no value.
     """
     held = 0
     out[:] = -1  # First, by card, what all the hands that hold it have in common.
@@ -55,22 +61,17 @@ def find_stand_ins(hands: NDArray[Any], others: int, out: Ints) -> int:
     return kept
 
 
-stand_ins_within = as_helper(find_stand_ins)
+representatives_within = as_helper(find_representatives)
 
 
-def stand_ins_of(hands: Ints, others: int) -> Ints:
-    """By a card's bit, that of its stand-in. A card that no hand holds stands for itself."""
+def representatives_of(hands: Ints, others: int) -> Ints:
+    """By a card's bit, that of its representative. A card that no hand holds represents itself."""
     cards = np.empty(32, np.int64)
-    find_stand_ins(hands, others, cards)
+    find_representatives(hands, others, cards)
     return np.where(cards > 0, np.bitwise_count(cards - 1), np.arange(32))
 
 
-def union(hands: Ints) -> int:
-    """Every card that some hand holds."""
-    return int(np.bitwise_or.reduce(hands))
-
-
-def groups_of(cards: int, others: int) -> list[list[int]]:
+def touching_groups(cards: int, others: int) -> list[list[int]]:
     """Some cards' bits in groups that touch, each from the top."""
     groups: list[list[int]] = [[]]
     for bit in range(31, -1, -1):
@@ -81,24 +82,24 @@ def groups_of(cards: int, others: int) -> list[list[int]]:
     return [group for group in groups if group]
 
 
-def levelled(hands: Ints, others: int) -> Ints:
-    """Each hand with the top cards of every touching group, in place of as many others.
+def canonical_hands(hands: Ints, others: int) -> Ints:
+    """Each hand with its cards moved to the top of their touching groups.
 
-    Hands that take the same tricks become the same.
+    Hands that take the same tricks then have the same mask.
     """
     result = np.zeros_like(hands)
-    for group in groups_of(union(hands), others):
+    for group in touching_groups(union(hands), others):
         tops = np.cumsum([0, *(1 << bit for bit in group)])
         result |= tops[np.bitwise_count(hands & tops[-1])]
     return result
 
 
-def disguise(hands: Ints, chances: Floats) -> Floats:
-    """By card, how much to favour it among touching cards, so as to tell the opponent least.
+def concealing_weights(hands: Ints, chances: Floats) -> Floats:
+    """By card, how much to prefer it among touching cards, so as to tell the opponent least.
 
-    This is the inverse of the chance that it is missing. A card that he knows of is then always
-    played first. Of two that he does not, each is played from both as often as he expects it
-    alone, so that neither says whether the other is behind it.
+    This is the inverse of the chance that a hand lacks it, so a card that he knows of is always
+    played first. With two that he does not know of, neither then tells him whether the other is
+    held too.
     """
-    missing: Floats = np.einsum("h,hc->c", chances, ~holding_each(hands))
+    missing: Floats = np.einsum("h,hc->c", chances, ~card_matrix(hands))
     return 1 / np.maximum(missing, _SURE)

@@ -1,11 +1,12 @@
-"""Grow the public tree of the play, and write it down as a game of mistakes.
+"""Grow the public tree of the play, depth first, and write it in sequence form.
 
-A *node* is a line of cards, with the hands of both seats that may follow it. A deal pays its
-open-hand value, less what each card loses beside the best card for that very pair of hands. So only
-cards that lose are written in the ledger, and a hand that has no choice keeps the row that it has.
+A node is a line of cards, with the hands of both seats that may follow it. The payoff of a deal is
+its open-hand value, less what each card loses beside the best card for that very pair of hands. So
+only a card that loses needs an entry in the payoff matrix, and only a hand that has a choice needs
+an information set.
 
-Nothing is written below a node from which each seat can play on without ever losing, whatever the
-other holds: hidden cards do not matter there. That leaves little but the real guesses.
+Nothing is written below a node from which each seat can play dominant cards to the end, whatever
+the other holds: hidden cards do not matter there. That leaves little but the real guesses.
 
 Every line is followed until both hands are known or the last trick is reached. A search saves work
 by following fewer cards, and never by stopping short, so nobody escapes a guess by putting it off.
@@ -18,45 +19,123 @@ from numpy.typing import NDArray
 
 from cardsolve._engine.arrays import Floats, Ints
 from cardsolve._engine.jit import kernel, small
-from cardsolve.piquet._bits.bits import bottom_bit, legal, lowest_card, size
-from cardsolve.piquet._bits.random import scrambled
-from cardsolve.piquet._hidden.choices import (
+from cardsolve.piquet._hidden.pruning import (
     Breadth,
+    CardLosses,
     Oracle,
-    Weighed,
-    favourite,
-    fill_values,
+    default_card,
+    fill_open_values,
     least_losing,
     nearly_best,
     place_of,
+    plausibility_of,
     to_losses,
     with_other_guesses,
 )
-from cardsolve.piquet._hidden.ledger import TERMS, WORK, Ledger, has_room, write_set, write_terms
-from cardsolve.piquet._hidden.touching import stand_ins_within
-from cardsolve.piquet._open.open_position import NOBODY, OpenPosition, after_trick, first_out
+from cardsolve.piquet._hidden.touching import representatives_within
+from cardsolve.piquet._masks import bottom_bit, legal, lowest_card, scrambled, size
+from cardsolve.piquet._open.position import NOBODY, OpenPosition, after_trick, first_out
 from cardsolve.piquet._open.stakes import LAST_DEAL
 from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
+
+INFO_SET = np.dtype([(name, np.uint32) for name in ("parent", "first", "default")])
+# An entry of the payoff matrix: a sequence of each seat's, and what Elder gains if both are played.
+PAYOFF = np.dtype([("sequences", np.uint32, 2), ("gain", np.float32)])
+PAYOFFS, WORK = 2, 3  # Places in `sizes`, after the seats'.
+
+
+class GameBuffer(NamedTuple):
+    """The subgame as far as it is written. Kernels cannot allocate, so it has room to spare.
+
+    Attributes:
+        sets: By seat, its information sets. The one after the last has the next free sequence.
+        shares: By seat and sequence, a rough guess at how often its card is played.
+        payoffs: The entries of the payoff matrix.
+        sizes: How many sets each seat has, then the payoffs, and the open-hand values looked up.
+    """
+
+    sets: NDArray[Any]
+    shares: NDArray[np.float32]
+    payoffs: NDArray[Any]
+    sizes: Ints
+
+
+def new_buffer(room: int, hands: list[int]) -> GameBuffer:
+    """An empty buffer for so many payoffs and sequences, of which each seat's hands come first."""
+    sets, shares = np.empty((2, room), INFO_SET), np.empty((2, room), np.float32)
+    sets["first"][:, 0] = hands
+    return GameBuffer(sets, shares, np.empty(room, PAYOFF), np.zeros(4, np.int64))
+
+
+def enlarged(buffer: GameBuffer, room: int) -> GameBuffer:
+    """A copy with more room."""
+    larger, before = new_buffer(room, [0, 0]), len(buffer.payoffs)
+    larger.sets[:, :before], larger.shares[:, :before] = buffer.sets, buffer.shares
+    larger.payoffs[:before], larger.sizes[:] = buffer.payoffs, buffer.sizes
+    return larger
+
+
+@small
+def has_room(buffer: GameBuffer, seat: int, hands: int, pairs: int) -> bool:
+    """Whether all that one node may write will fit, with so many hands of the mover's."""
+    sequences = buffer.sets[seat, buffer.sizes[seat]]["first"] + HAND_SIZE * hands
+    payoffs = buffer.sizes[PAYOFFS] + HAND_SIZE * pairs
+    return bool(sequences < buffer.shares.shape[1] and payoffs < len(buffer.payoffs))
+
+
+@small
+def _write_info_set(
+    buffer: GameBuffer, seat: int, parent: int, chosen: int, hand: CardLosses
+) -> int:
+    """Write one hand's choice among some cards, and return its first sequence."""
+    sets, number = buffer.sets[seat], buffer.sizes[seat]
+    first: Any = np.int64(sets[number]["first"])
+    sets[number]["parent"], sets[number]["default"] = parent, first + place_of(hand.default, chosen)
+    sets[number + 1]["first"] = first + size(chosen)
+    buffer.sizes[seat] += 1
+    sequence, total = first, 0.0
+    while chosen:
+        buffer.shares[seat, sequence] = share = plausibility_of(lowest_card(chosen), hand)
+        chosen, sequence, total = chosen & (chosen - 1), sequence + 1, total + share
+    for each in range(first, sequence):
+        buffer.shares[seat, each] /= total
+    return int(first)
+
+
+@small
+def _write_payoffs(
+    buffer: GameBuffer, seat: int, sequence: int, sequences: Ints, card: int, hand: CardLosses
+) -> None:
+    """Write what a card, at the end of a sequence, loses against each of the opposing ones."""
+    start = place_of(card, hand.cards) * len(sequences)
+    for column in range(len(sequences)):
+        loss = hand.losses[start + column]
+        if loss > 0:
+            entry = buffer.payoffs[buffer.sizes[PAYOFFS]]
+            entry["sequences"][seat], entry["sequences"][1 - seat] = sequence, sequences[column]
+            entry["gain"] = -loss if seat == ELDER else loss
+            buffer.sizes[PAYOFFS] += 1
+
 
 DONE = -1  # What `grow` may return in place of a depth.
 _BOTH = 0b11  # A bit for each seat.
 
 NODE = np.dtype(
     [
-        *((name, np.int64) for name in ("leader", "won", "steals", "pique", "led")),
+        *((name, np.int64) for name in ("leader", "won", "lead_changes", "pique", "led")),
         ("hands", np.int64, 2),  # How many each seat has.
         ("lines", np.float64),  # What is left of the breadth.
         ("waiting", np.int64),  # The cards that are still to be followed, the lowest first.
         ("safe_cards", np.int64),  # Those after which the mover need never lose.
         ("safe_for_other", np.bool_),  # Whether that holds for the other after all of them.
         ("sets", np.int64, 2),  # How much had been written before this node.
-        ("terms", np.int64),
+        ("payoffs", np.int64),
         ("key", np.uint64),
     ],
     align=True,
 )
-# What one of the mover's hands may do. The cards that it follows have rows from `first` on.
-TURN = np.dtype([(name, np.int64) for name in ("cards", "best", "flawless", "first")])
+# What one of the mover's hands may do. The cards that it follows have sequences from `first` on.
+TURN = np.dtype([(name, np.int64) for name in ("cards", "best", "dominant", "first")])
 
 
 class Path(NamedTuple):
@@ -64,7 +143,7 @@ class Path(NamedTuple):
 
     nodes: NDArray[Any]
     hands: Ints  # By depth, seat and hand.
-    rows: Ints
+    sequences: Ints
     reach: Floats  # A first guess at the chance of that hand and its cards so far.
     turns: NDArray[Any]  # By depth and hand.
 
@@ -74,17 +153,17 @@ class Scratch(NamedTuple):
 
     losses: NDArray[np.float32]  # By the mover's hand; within that, by card and opposing hand.
     means: Floats  # By the mover's hand and card.
-    company: Floats  # By card.
-    stand_ins: Ints
-    settled: NDArray[np.uint64]  # The keys of some nodes at which hidden cards do not matter.
+    popularity: Floats  # By card.
+    representatives: Ints
+    settled: NDArray[np.uint64]  # A transposition table of nodes where hidden cards do not matter.
 
 
 def new_path(most: int) -> Path:
     """A path with room for so many hands in each seat."""
     depths = 2 * HAND_SIZE
-    hands, rows = np.empty((2, depths, 2, most), np.int64)
+    hands, sequences = np.empty((2, depths, 2, most), np.int64)
     turns = np.empty((depths, most), TURN)
-    return Path(np.zeros(depths, NODE), hands, rows, np.empty(hands.shape), turns)
+    return Path(np.zeros(depths, NODE), hands, sequences, np.empty(hands.shape), turns)
 
 
 def new_scratch(hands: int, pairs: int) -> Scratch:
@@ -97,22 +176,22 @@ def new_scratch(hands: int, pairs: int) -> Scratch:
 def start_at(path: Path, at: OpenPosition, led: int, lines: float) -> None:
     """Make a position the first node of a path."""
     node = path.nodes[0]
-    node["leader"], node["won"], node["steals"] = at.leader, at.won, at.steals
+    node["leader"], node["won"], node["lead_changes"] = at.leader, at.won, at.lead_changes
     node["pique"], node["led"], node["lines"] = at.pique, led, lines
 
 
-def set_out(path: Path, seat: int, hands: Ints, rows: Ints, reach: Floats) -> None:
+def set_range(path: Path, seat: int, hands: Ints, sequences: Ints, reach: Floats) -> None:
     """Give a seat its hands at the first node of a path."""
     path.nodes[0]["hands"][seat] = count = len(hands)
-    path.hands[0, seat, :count], path.rows[0, seat, :count] = hands, rows
+    path.hands[0, seat, :count], path.sequences[0, seat, :count] = hands, sequences
     path.reach[0, seat, :count] = reach
 
 
 @small
 def _position(node: Any, declared: tuple[int, int]) -> OpenPosition:
-    """That of a node, with both hands left empty."""
-    leader, won, steals, pique = node["leader"], node["won"], node["steals"], node["pique"]
-    return OpenPosition(0, 0, leader, won, steals, pique, declared[0], declared[1])
+    """A node's position, with both hands left empty."""
+    leader, won, changes, pique = node["leader"], node["won"], node["lead_changes"], node["pique"]
+    return OpenPosition(0, 0, leader, won, changes, pique, declared[0], declared[1])
 
 
 @small
@@ -122,9 +201,10 @@ def _seat_at(node: Any) -> int:
 
 @small
 def _is_counted_out(oracle: Oracle, path: Path, depth: int, declared: tuple[int, int]) -> bool:
-    """Any of Elder's hands tells how many tricks are gone."""
-    _, _, leader, won, steals, pique, first, second = _position(path.nodes[depth], declared)
-    at = OpenPosition(path.hands[depth, ELDER, 0], 0, leader, won, steals, pique, first, second)
+    """Whether a game au cent has ended at a node."""
+    _, _, leader, won, changes, pique, first, second = _position(path.nodes[depth], declared)
+    elder = path.hands[depth, ELDER, 0]  # Any of his hands tells how many tricks are gone.
+    at = OpenPosition(elder, 0, leader, won, changes, pique, first, second)
     return first_out(oracle.stakes, at) != NOBODY
 
 
@@ -133,7 +213,7 @@ def _key_of(path: Path, depth: int, declared: tuple[int, int]) -> np.uint64:
     """A hash of a node's position and hands, whatever the order of the cards that led to it."""
     node = path.nodes[depth]
     key = node["led"]
-    for byte in node["leader"] + 2 * node["won"] + 32 * node["steals"], node["pique"] + 1:
+    for byte in node["leader"] + 2 * node["won"] + 32 * node["lead_changes"], node["pique"] + 1:
         key = key * 512 + byte
     hashed = scrambled(scrambled(np.uint64(key)) + np.uint64(declared[0] * 256 + declared[1]))
     for seat in range(2):
@@ -148,7 +228,7 @@ def _slot(scratch: Scratch, key: np.uint64) -> np.uint64:
 
 
 @small
-def _weigh(oracle: Oracle, path: Path, depth: int, at: OpenPosition, scratch: Scratch) -> int:
+def _find_losses(oracle: Oracle, path: Path, depth: int, at: OpenPosition, scratch: Scratch) -> int:
     """Find what each card of each hand loses. Return every card that the opponent may hold."""
     node = path.nodes[depth]
     led, seat = node["led"], _seat_at(node)
@@ -158,105 +238,108 @@ def _weigh(oracle: Oracle, path: Path, depth: int, at: OpenPosition, scratch: Sc
     opposing = 0
     for column in range(len(others)):
         opposing |= others[column]
-    distinct = stand_ins_within(hands, opposing, scratch.stand_ins)
+    distinct = representatives_within(hands, opposing, scratch.representatives)
 
-    scratch.company[:] = 0
+    scratch.popularity[:] = 0
     for number in range(len(hands)):
         turn = path.turns[depth, number]
         cards = legal(hands[number], led) & distinct
-        turn["cards"] = turn["best"] = turn["flawless"] = best = cards
+        turn["cards"] = turn["best"] = turn["dominant"] = best = cards
         if size(cards) > 1:
             losses = scratch.losses[number * HAND_SIZE * len(others) :]
             means = scratch.means[number]
-            fill_values(oracle, at, led, hands[number], cards, others, losses)
-            turn["flawless"] = to_losses(losses, cards, reach, means)
+            fill_open_values(oracle, at, led, hands[number], cards, others, losses)
+            turn["dominant"] = to_losses(losses, cards, reach, means)
             turn["best"] = best = least_losing(cards, means)
         while best:
-            scratch.company[bottom_bit(best)] += path.reach[depth, seat, number]
+            scratch.popularity[bottom_bit(best)] += path.reach[depth, seat, number]
             best &= best - 1
     return opposing
 
 
 @small
 def _choose(
-    breadth: Breadth, path: Path, depth: int, opposing: int, scratch: Scratch, ledger: Ledger
+    breadth: Breadth, path: Path, depth: int, opposing: int, scratch: Scratch, buffer: GameBuffer
 ) -> None:
     """Settle which cards each hand follows, and write down its choice and what it loses."""
     node = path.nodes[depth]
     led, seat = node["led"], _seat_at(node)
-    others, company = node["hands"][1 - seat], scratch.company
-    reach, rows = path.reach[depth, 1 - seat, :others], path.rows[depth, 1 - seat, :others]
+    others, popularity = node["hands"][1 - seat], scratch.popularity
+    reach = path.reach[depth, 1 - seat, :others]
+    sequences = path.sequences[depth, 1 - seat, :others]
     is_last_choice = led != 0 and size(path.hands[depth, seat, 0]) == 2
     node["waiting"], widest = 0, 1
     for number in range(node["hands"][seat]):
-        turn, row = path.turns[depth, number], path.rows[depth, seat, number]
-        chosen, flawless = turn["cards"], turn["flawless"]
+        turn, sequence = path.turns[depth, number], path.sequences[depth, seat, number]
+        chosen, dominant = turn["cards"], turn["dominant"]
         if size(chosen) > 1:
-            ledger.sizes[WORK] += size(chosen) * others
-            usual = favourite(turn["best"], led, opposing, company)
+            buffer.sizes[WORK] += size(chosen) * others
+            default = default_card(turn["best"], led, opposing, popularity)
             losses = scratch.losses[number * HAND_SIZE * others :]
-            hand = Weighed(chosen, usual, losses, scratch.means[number], reach, breadth.point)
+            hand = CardLosses(chosen, default, losses, scratch.means[number], reach, breadth.point)
 
             # If nobody chooses again, no card can be better than one that never loses.
-            most = 1.0 if is_last_choice and usual & flawless else node["lines"]
-            chosen = nearly_best(hand, most, breadth.margin, led, opposing, company)
+            most = 1.0 if is_last_choice and default & dominant else node["lines"]
+            chosen = nearly_best(hand, most, breadth.margin, led, opposing, popularity)
             widest = max(widest, size(chosen))
-            if not chosen & flawless:
+            if not chosen & dominant:
                 least_gain = breadth.guess / path.reach[depth, seat, number]
                 chosen = with_other_guesses(chosen, hand, least_gain)
 
-            if chosen != usual:
-                row = write_set(ledger, seat, row, chosen, hand)
-            losing = chosen & ~flawless
+            if chosen != default:
+                sequence = _write_info_set(buffer, seat, sequence, chosen, hand)
+            losing = chosen & ~dominant
             while losing:
                 card = lowest_card(losing)
                 losing ^= card
-                write_terms(ledger, seat, row + place_of(card, chosen), rows, card, hand)
-        turn["cards"], turn["first"] = chosen, row
+                own = sequence + place_of(card, chosen)
+                _write_payoffs(buffer, seat, own, sequences, card, hand)
+        turn["cards"], turn["first"] = chosen, sequence
         node["waiting"] |= chosen
     node["lines"] /= widest
 
 
 @small
-def _descend(path: Path, depth: int, ledger: Ledger, counting_steals: bool) -> None:
+def _descend(path: Path, depth: int, buffer: GameBuffer, counting_changes: bool) -> None:
     """Set out the child of a node, for the lowest card that is waiting."""
     node, child = path.nodes[depth], path.nodes[depth + 1]
     card, led, seat = lowest_card(node["waiting"]), node["led"], _seat_at(node)
     at = _position(node, (0, 0))
     at = after_trick(at, led, card) if led else at
     child["leader"], child["won"], child["pique"] = at.leader, at.won, at.pique
-    child["steals"] = at.steals if counting_steals else node["steals"]
+    child["lead_changes"] = at.lead_changes if counting_changes else node["lead_changes"]
     child["led"], child["lines"] = 0 if led else card, node["lines"]
 
     gone = led | card if led else 0
     for side in range(2):
         kept = 0
         for number in range(node["hands"][side]):
-            row, reach = path.rows[depth, side, number], path.reach[depth, side, number]
+            sequence, reach = path.sequences[depth, side, number], path.reach[depth, side, number]
             if side == seat:
                 cards = path.turns[depth, number]["cards"]
                 if not cards & card:
                     continue
-                row = path.turns[depth, number]["first"] + place_of(card, cards)
-                reach *= 1.0 if cards == card else ledger.shares[seat, row]
+                sequence = path.turns[depth, number]["first"] + place_of(card, cards)
+                reach *= 1.0 if cards == card else buffer.shares[seat, sequence]
             path.hands[depth + 1, side, kept] = path.hands[depth, side, number] & ~gone
-            path.rows[depth + 1, side, kept], path.reach[depth + 1, side, kept] = row, reach
+            path.sequences[depth + 1, side, kept] = sequence
+            path.reach[depth + 1, side, kept] = reach
             kept += 1
         child["hands"][side] = kept
 
 
 @small
-def _close(path: Path, depth: int, scratch: Scratch, ledger: Ledger) -> int:
-    """Return the seats that need never lose from a node. If both, strike out what it wrote."""
+def _close(path: Path, depth: int, scratch: Scratch, buffer: GameBuffer) -> int:
+    """Return a bit for each seat that need never lose below a node. If both, erase its subtree."""
     node = path.nodes[depth]
     seat, safe_for_mover = _seat_at(node), True
     for number in range(node["hands"][seat]):
         turn = path.turns[depth, number]
-        safe_for_mover &= (turn["cards"] & turn["flawless"] & node["safe_cards"]) != 0
+        safe_for_mover &= (turn["cards"] & turn["dominant"] & node["safe_cards"]) != 0
     safe = (int(safe_for_mover) << seat) | (int(node["safe_for_other"]) << (1 - seat))
     if safe == _BOTH:
-        ledger.sizes[ELDER], ledger.sizes[YOUNGER] = node["sets"][ELDER], node["sets"][YOUNGER]
-        ledger.sizes[TERMS] = node["terms"]
+        buffer.sizes[ELDER], buffer.sizes[YOUNGER] = node["sets"][ELDER], node["sets"][YOUNGER]
+        buffer.sizes[PAYOFFS] = node["payoffs"]
         scratch.settled[_slot(scratch, node["key"])] = node["key"]
     return safe
 
@@ -269,17 +352,17 @@ def grow(
     path: Path,
     depth: int,
     scratch: Scratch,
-    ledger: Ledger,
+    buffer: GameBuffer,
     until: int,
 ) -> int:
-    """Grow the tree, depth first, from a node that is set out on the path but not yet weighed.
+    """Grow the tree from the node of the path at `depth`, which is not yet expanded.
 
-    Return DONE, or else the depth from which to go on: the ledger may be full, or the work have
+    Return DONE, or else the depth from which to go on: the buffer may be full, or the work have
     reached `until`.
     """
-    # Before the last deal the steals are taken to be usual ones, so values depend on tricks alone.
-    counting_steals = oracle.stakes.kind == LAST_DEAL
-    while ledger.sizes[WORK] < until:
+    # Before the last deal the lead changes are only estimated, so values depend on tricks alone.
+    counting_changes = oracle.stakes.kind == LAST_DEAL
+    while buffer.sizes[WORK] < until:
         node, safe = path.nodes[depth], _BOTH
         seat, pairs = _seat_at(node), node["hands"][ELDER] * node["hands"][YOUNGER]
         is_open = size(path.hands[depth, ELDER, 0]) > 1 and pairs > 1
@@ -289,12 +372,14 @@ def grow(
             node["key"] = key = _key_of(path, depth, declared)
             is_open = scratch.settled[_slot(scratch, key)] != key
         if is_open:
-            if not has_room(ledger, seat, node["hands"][seat], pairs):
+            if not has_room(buffer, seat, node["hands"][seat], pairs):
                 return depth
-            node["sets"][ELDER], node["sets"][YOUNGER] = ledger.sizes[ELDER], ledger.sizes[YOUNGER]
-            node["terms"], node["safe_cards"], node["safe_for_other"] = ledger.sizes[TERMS], 0, True
-            opposing = _weigh(oracle, path, depth, _position(node, declared), scratch)
-            _choose(breadth, path, depth, opposing, scratch, ledger)
+            node["sets"][ELDER], node["sets"][YOUNGER] = buffer.sizes[ELDER], buffer.sizes[YOUNGER]
+            node["payoffs"] = buffer.sizes[PAYOFFS]
+            node["safe_cards"] = 0
+            node["safe_for_other"] = True
+            opposing = _find_losses(oracle, path, depth, _position(node, declared), scratch)
+            _choose(breadth, path, depth, opposing, scratch, buffer)
         else:
             while True:  # Go back up, to a node that has a card waiting.
                 depth -= 1
@@ -307,7 +392,7 @@ def grow(
                 node["safe_for_other"] &= (safe >> (1 - seat)) & 1 == 1
                 if node["waiting"]:
                     break
-                safe = _close(path, depth, scratch, ledger)
-        _descend(path, depth, ledger, counting_steals)
+                safe = _close(path, depth, scratch, buffer)
+        _descend(path, depth, buffer, counting_changes)
         depth += 1
     return depth

@@ -1,1 +1,3 @@
-"""How an opponent is taken to play: the blueprint, and beliefs about his hidden cards."""
+# ruff: noqa
+# fmt: off
+from cardsolve.piquet._blueprint import blueprint  # FORWARD

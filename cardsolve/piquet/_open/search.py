@@ -1,9 +1,9 @@
-"""The exact value of an open-hand position for any stakes, by a memoised search.
+"""The exact value of an open-hand position for any stakes, by alpha-beta search.
 
 The tablebase holds only the difference in points. It cannot tell whether a pique is made, nor
 either total, on which the Rubicon depends. But it says which outcome each side can guarantee, which
-bounds the payoff of every position. Null-window searches then bisect the gap between the bounds, as
-in the MTD family of algorithms, with the memo as their transposition table.
+bounds the payoff of every position. Null-window searches with a transposition table then bisect the
+gap between the bounds, as in MTD(bi) (Plaat, Schaeffer, Pijls and de Bruin 1996).
 """
 
 from typing import NamedTuple
@@ -13,9 +13,8 @@ from numpy.typing import NDArray
 
 from cardsolve._engine.arrays import Floats, Ints
 from cardsolve._engine.jit import helper, small
-from cardsolve.piquet._bits.bits import highest_card, lowest_card, suit_of
-from cardsolve.piquet._open.index import Tablebase, row_of
-from cardsolve.piquet._open.open_position import (
+from cardsolve.piquet._masks import highest_card, lowest_card, suit_of
+from cardsolve.piquet._open.position import (
     NOBODY,
     OUTCOMES,
     PIQUE_MADE,
@@ -31,32 +30,41 @@ from cardsolve.piquet._open.open_position import (
     won_by,
 )
 from cardsolve.piquet._open.stakes import COUNTS, Stakes
+from cardsolve.piquet._open.tablebase import Tablebase, row_of
 from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
 
-_MEMO_BITS = 16
+_SLOT_BITS = 16
 _SCATTER = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio, for Fibonacci hashing.
 _PLIES = 2 * HAND_SIZE
 _LED, _MOVES = 6, 7  # Columns of the stack, after the fields of a position that change.
 
 
-class Memo(NamedTuple):
-    """One thread's working memory, for one `Stakes`."""
+class SearchMemory(NamedTuple):
+    """One thread's transposition table and stack. It serves one `Stakes` only.
+
+    Attributes:
+        keys: By slot of the transposition table, the position that is kept there.
+        bounds: By slot, the least and the most that Elder gets.
+        limits: By pique, outcome and lead changes so far: the least that this outcome or a higher
+            one can pay, and the most that this one or a lower one can.
+        declared: The counts in declarations that `limits` are for.
+        stack: By depth, a position, its lead and the cards still to be tried.
+        best: By depth, the best value so far.
+    """
 
     keys: Ints
-    bounds: NDArray[np.float32]  # For each key: the least and the most that Elder gets.
-    # By pique, outcome and steals so far: the least that this outcome or a higher one can pay, and
-    # the most that this one or a lower one can.
+    bounds: NDArray[np.float32]
     limits: NDArray[np.float32]
-    declared: Ints  # The declarations that `limits` are for.
+    declared: Ints
     stack: Ints
     best: Floats
 
 
-def new_memo() -> Memo:
+def new_search_memory() -> SearchMemory:
     """An empty memory."""
-    return Memo(
-        np.zeros(1 << _MEMO_BITS, np.int64),
-        np.zeros((1 << _MEMO_BITS, 2), np.float32),
+    return SearchMemory(
+        np.zeros(1 << _SLOT_BITS, np.int64),
+        np.zeros((1 << _SLOT_BITS, 2), np.float32),
         np.zeros((2, OUTCOMES, HAND_SIZE + 2, 2), np.float32),
         np.full(2, -1),
         np.zeros((_PLIES, _MOVES + 1), np.int64),
@@ -81,70 +89,83 @@ def _paid_between(stakes: Stakes, count: tuple[int, int], outcome: int) -> tuple
 
 
 @helper
-def _set_limits(stakes: Stakes, memo: Memo, position: OpenPosition) -> None:
-    memo.declared[0], memo.declared[1] = position.elder_declared, position.younger_declared
-    limits = memo.limits
+def _set_limits(stakes: Stakes, memory: SearchMemory, position: OpenPosition) -> None:
+    """Work out `memory.limits` for a position's declarations."""
+    memory.declared[0], memory.declared[1] = position.elder_declared, position.younger_declared
+    limits = memory.limits
     for pique in range(2):
         for outcome in range(OUTCOMES):
             least, most, won = np.inf, -np.inf, outcome // 2
-            for steals in range(HAND_SIZE + 1, -1, -1):
-                possible = steals // 2 <= won and (steals + 1) // 2 <= HAND_SIZE - won
-                if possible and (steals + outcome) % 2:
-                    count = final_count(position, outcome, steals, pique == 1)
+            for lead_changes in range(HAND_SIZE + 1, -1, -1):
+                possible = lead_changes // 2 <= won and (lead_changes + 1) // 2 <= HAND_SIZE - won
+                if possible and (lead_changes + outcome) % 2:
+                    count = final_count(position, outcome, lead_changes, pique == 1)
                     low, high = _paid_between(stakes, count, outcome)
                     least, most = min(least, low), max(most, high)
                 if outcome:
-                    most = max(most, limits[pique, outcome - 1, steals, 1])
-                limits[pique, outcome, steals, 0], limits[pique, outcome, steals, 1] = least, most
+                    most = max(most, limits[pique, outcome - 1, lead_changes, 1])
+                limits[pique, outcome, lead_changes, 0] = least
+                limits[pique, outcome, lead_changes, 1] = most
         for outcome in range(OUTCOMES - 2, -1, -1):
-            for steals in range(HAND_SIZE + 2):
-                above = limits[pique, outcome + 1, steals, 0]
-                limits[pique, outcome, steals, 0] = min(above, limits[pique, outcome, steals, 0])
+            for lead_changes in range(HAND_SIZE + 2):
+                above = limits[pique, outcome + 1, lead_changes, 0]
+                limits[pique, outcome, lead_changes, 0] = min(
+                    above, limits[pique, outcome, lead_changes, 0]
+                )
 
 
 @small
-def _place(table: Tablebase, position: OpenPosition) -> tuple[int, int]:
-    """A position's key, and its slot in the memo."""
-    elder, younger, leader, won, steals, pique, first, second = position
+def _key_and_slot(table: Tablebase, position: OpenPosition) -> tuple[int, int]:
+    """A position's key, and its slot in the transposition table."""
+    elder, younger, leader, won, lead_changes, pique, first, second = position
     # Each field is a digit of the key, in a base that it cannot reach.
     key = (row_of(table, elder, younger) + won) * 2 + leader
-    key = (key * 16 + steals) * 16 + (pique + 1)
+    key = (key * 16 + lead_changes) * 16 + (pique + 1)
     key = (key * COUNTS + first) * COUNTS + second
-    slot = (np.uint64(key) * np.uint64(_SCATTER)) >> np.uint64(64 - _MEMO_BITS)
+    slot = (np.uint64(key) * np.uint64(_SCATTER)) >> np.uint64(64 - _SLOT_BITS)
     return key, np.int64(slot)  # type: ignore[return-value]
 
 
 @small
-def _bounds(table: Tablebase, stakes: Stakes, memo: Memo, at: OpenPosition) -> tuple[float, float]:
+def _bounds(
+    table: Tablebase, stakes: Stakes, memory: SearchMemory, at: OpenPosition
+) -> tuple[float, float]:
     """The least and the most that Elder gets, as far as is known without a search."""
     winner = first_out(stakes, at)
     if winner != NOBODY:
         return _paid_if_won_by(stakes, winner), _paid_if_won_by(stakes, winner)
     outcome, made = best_outcome(table, at), at.pique == PIQUE_MADE
     if not at.elder:
-        paid = payoff(stakes, final_count(at, outcome, at.steals, made))
+        paid = payoff(stakes, final_count(at, outcome, at.lead_changes, made))
         return paid, paid
     sure, possible = int(made), int(at.pique >= PIQUE_MADE)
-    limits = memo.limits
-    least = min(limits[sure, outcome, at.steals, 0], limits[possible, outcome, at.steals, 0])
-    most = max(limits[sure, outcome, at.steals, 1], limits[possible, outcome, at.steals, 1])
+    limits = memory.limits
+    least = min(
+        limits[sure, outcome, at.lead_changes, 0], limits[possible, outcome, at.lead_changes, 0]
+    )
+    most = max(
+        limits[sure, outcome, at.lead_changes, 1], limits[possible, outcome, at.lead_changes, 1]
+    )
     if least < most:
-        key, slot = _place(table, at)
-        if memo.keys[slot] == key:
-            least, most = max(least, memo.bounds[slot, 0]), min(most, memo.bounds[slot, 1])
+        key, slot = _key_and_slot(table, at)
+        if memory.keys[slot] == key:
+            least, most = max(least, memory.bounds[slot, 0]), min(most, memory.bounds[slot, 1])
     return float(least), float(most)
 
 
 @small
-def _remember(table: Tablebase, memo: Memo, at: OpenPosition, bound: float, lower: bool) -> None:
-    key, slot = _place(table, at)
-    if memo.keys[slot] != key:
-        memo.keys[slot], memo.bounds[slot, 0], memo.bounds[slot, 1] = key, -np.inf, np.inf
-    memo.bounds[slot, 0 if lower else 1] = bound
+def _store(
+    table: Tablebase, memory: SearchMemory, at: OpenPosition, bound: float, lower: bool
+) -> None:
+    """Keep a lower or an upper bound in the transposition table, over whatever has the slot."""
+    key, slot = _key_and_slot(table, at)
+    if memory.keys[slot] != key:
+        memory.keys[slot], memory.bounds[slot, 0], memory.bounds[slot, 1] = key, -np.inf, np.inf
+    memory.bounds[slot, 0 if lower else 1] = bound
 
 
 @small
-def _first_choice(cards: int, led: int) -> int:
+def _card_to_try(cards: int, led: int) -> int:
     """The card to try first: a high lead, a cheap winner, or else a low card."""
     if not led:
         return highest_card(cards)
@@ -153,13 +174,18 @@ def _first_choice(cards: int, led: int) -> int:
 
 
 @helper
-def _test(
-    table: Tablebase, stakes: Stakes, memo: Memo, at: OpenPosition, led: int, target: float
+def _null_window_search(
+    table: Tablebase,
+    stakes: Stakes,
+    memory: SearchMemory,
+    at: OpenPosition,
+    led: int,
+    target: float,
 ) -> float:
     """A lower bound of `target` or more if Elder gets that much, else an upper bound below it."""
-    stack, best, depth = memo.stack, memo.best, -1
+    stack, best, depth = memory.stack, memory.best, -1
     while True:
-        least, most = (-np.inf, np.inf) if led else _bounds(table, stakes, memo, at)
+        least, most = (-np.inf, np.inf) if led else _bounds(table, stakes, memory, at)
         value = least if least >= target else most
         if least < target <= most:
             depth += 1
@@ -187,34 +213,36 @@ def _test(
             if stack[depth, _MOVES] and (value < target) == elders:
                 break
             if not led:
-                _remember(table, memo, at, value, value >= target)
+                _store(table, memory, at, value, value >= target)
             depth -= 1
 
-        card = _first_choice(stack[depth, _MOVES], led)
+        card = _card_to_try(stack[depth, _MOVES], led)
         stack[depth, _MOVES] ^= card
         at, led = (after_trick(at, led, card), 0) if led else (at, card)
 
 
 @helper
-def exact_value(table: Tablebase, stakes: Stakes, memo: Memo, at: OpenPosition, led: int) -> float:
+def exact_value(
+    table: Tablebase, stakes: Stakes, memory: SearchMemory, at: OpenPosition, led: int
+) -> float:
     """Elder's payoff under best play, with `led` on the table unless it is 0."""
-    if memo.declared[0] != at.elder_declared or memo.declared[1] != at.younger_declared:
-        _set_limits(stakes, memo, at)
-    least, most = _bounds(table, stakes, memo, at)
+    if memory.declared[0] != at.elder_declared or memory.declared[1] != at.younger_declared:
+        _set_limits(stakes, memory, at)
+    least, most = _bounds(table, stakes, memory, at)
     # A lead may be a mistake, so the bounds before it do not hold, unless it wins the game.
     if led and first_out(stakes, at) == NOBODY:
         least, most = -1e9, 1e9
     while least < most:
         target = (least + most) / 2
-        bound = _test(table, stakes, memo, at, led, target)
+        bound = _null_window_search(table, stakes, memory, at, led, target)
         least, most = (bound, most) if bound >= target else (least, bound)
     return least
 
 
 @helper
 def exact_value_after(
-    table: Tablebase, stakes: Stakes, memo: Memo, at: OpenPosition, led: int, card: int
+    table: Tablebase, stakes: Stakes, memory: SearchMemory, at: OpenPosition, led: int, card: int
 ) -> float:
     """Elder's payoff after the next card."""
     after, lead = (after_trick(at, led, card), 0) if led else (at, card)
-    return exact_value(table, stakes, memo, after, lead)
+    return exact_value(table, stakes, memory, after, lead)

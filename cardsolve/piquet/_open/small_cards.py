@@ -10,9 +10,9 @@ import numpy as np
 
 from cardsolve._engine.arrays import Floats, Ints
 from cardsolve._engine.jit import helper, small
-from cardsolve.piquet._bits.bits import SMALL_CARDS, distinct, highest_card, legal, size, suit_of
-from cardsolve.piquet._open.index import Tablebase
-from cardsolve.piquet._open.open_position import (
+from cardsolve.piquet._masks import SMALL_CARDS, distinct, highest_card, legal, size, suit_of
+from cardsolve.piquet._open.position import (
+    FOR_THE_CARDS,
     NO_PIQUE,
     OpenPosition,
     count_so_far,
@@ -21,11 +21,11 @@ from cardsolve.piquet._open.open_position import (
     pique_in,
 )
 from cardsolve.piquet._open.stakes import Stakes
+from cardsolve.piquet._open.tablebase import Tablebase
 from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
-from cardsolve.piquet._rules.count import BONUS_AT, PIQUE_POINTS, for_the_cards
+from cardsolve.piquet._rules.count import BONUS_AT, PIQUE_POINTS
 
 EXACT_TRICKS, _TRICKS_AHEAD = 6, 3
-_CARDS = np.array([for_the_cards(tricks) for tricks in range(HAND_SIZE + 1)])
 
 
 class Ply(NamedTuple):
@@ -44,14 +44,14 @@ _MOVES = len(Ply._fields)  # The column of the stack that follows a ply's.
 
 
 class Stack(NamedTuple):
-    """One thread's working memory, by depth."""
+    """One thread's stack for the search, by depth."""
 
     plies: Ints
-    windows: Floats  # The least that Elder is sure of, and the most.
+    windows: Floats  # Alpha and beta.
 
 
 def new_stack() -> Stack:
-    """An empty one."""
+    """An empty stack."""
     return Stack(np.zeros((2 * HAND_SIZE, _MOVES + 1), np.int64), np.zeros((2 * HAND_SIZE, 2)))
 
 
@@ -62,7 +62,7 @@ def _mover(at: Ply) -> int:
 
 @small
 def _moves(at: Ply) -> int:
-    """The legal cards, less those that play and count just as a lower one does."""
+    """The legal cards, with only the lowest of any that take the same tricks and count alike."""
     hand, other = (at.elder, at.younger) if _mover(at) == ELDER else (at.younger, at.elder)
     return legal(distinct(hand & SMALL_CARDS, other) | distinct(hand & ~SMALL_CARDS, other), at.led)
 
@@ -72,9 +72,11 @@ def _after(at: Ply, card: int) -> Ply:
     elder, younger, scorer, won, led, first, second = at
     points = int(not card & SMALL_CARDS)
     if led:
-        stolen = int(card > led and (card & suit_of(led)) != 0)
-        elder, younger, scorer = elder & ~(led | card), younger & ~(led | card), scorer ^ stolen
-        won, points = won + (scorer == ELDER), points * stolen + (elder == 0)
+        lead_changed = int(card > led and (card & suit_of(led)) != 0)
+        elder = elder & ~(led | card)
+        younger = younger & ~(led | card)
+        scorer = scorer ^ lead_changed
+        won, points = won + (scorer == ELDER), points * lead_changed + (elder == 0)
     if scorer == ELDER:
         first += points + PIQUE_POINTS * (second == 0 and first < BONUS_AT <= first + points)
     else:
@@ -88,13 +90,13 @@ def _is_out(stakes: Stakes, at: Ply) -> bool:
 
 
 @helper
-def _count_at_the_end(table: Tablebase, stakes: Stakes, at: Ply) -> tuple[int, int]:
-    """Both counts from where the search stops."""
+def _leaf_count(table: Tablebase, stakes: Stakes, at: Ply) -> tuple[int, int]:
+    """Both final counts, from a ply at which the search stops. At the horizon it estimates."""
     elder, younger, leader, won, _, first, second = at
     if _is_out(stakes, at):
         return first, second
     if not elder:
-        return first + _CARDS[won], second + _CARDS[HAND_SIZE - won]
+        return first + FOR_THE_CARDS[won], second + FOR_THE_CARDS[HAND_SIZE - won]
     # The declarations are set so that the usual count gives the real one, with a point to lead.
     usual = count_so_far(OpenPosition(elder, younger, leader, won, leader, NO_PIQUE, 0, 0))
     declared = first + (leader == ELDER) - usual[0], second + (leader == YOUNGER) - usual[1]
@@ -116,7 +118,7 @@ def value_after(table: Tablebase, stakes: Stakes, stack: Stack, start: Ply, card
                 plies[depth, column] = at[column]
             plies[depth, _MOVES], windows[depth, 0], windows[depth, 1] = _moves(at), least, most
         else:
-            value = payoff(stakes, _count_at_the_end(table, stakes, at))
+            value = payoff(stakes, _leaf_count(table, stakes, at))
             while True:  # Carry the value up, to a ply that is not settled.
                 if depth < 0:
                     return value

@@ -20,11 +20,12 @@ GAME_UNIT = "percent chance of the game"
 
 
 class Stakes(NamedTuple):
-    """What a deal pays.
+    """The payoff of a deal, as a function of both players' counts.
 
     Attributes:
         payoffs: Elder's, by his points in this deal and Younger's.
-        kind: In a `LAST_DEAL` every open-hand value is searched for.
+        kind: `FOR_POINTS`, `EARLIER_DEAL` or `LAST_DEAL`. In a last deal the payoff jumps, at the
+            Rubicon or the target, so open-hand values are searched for and not estimated.
         needs: Au cent, the points that Elder and Younger lack of the game. Else both are 0.
         small_cards_count: As in the rules.
     """
@@ -36,7 +37,7 @@ class Stakes(NamedTuple):
 
 
 def unit_of(standing: Standing | None) -> str:
-    """The unit of advice."""
+    """The unit in which advice gives its values."""
     if standing is None:
         return "points ahead in the deal"
     return GAME_UNIT if standing.deals_left is None else "final payment"
@@ -44,17 +45,31 @@ def unit_of(standing: Standing | None) -> str:
 
 @functools.cache
 def point_stakes() -> Stakes:
-    """Those of a deal that is played for points."""
+    """The stakes of a deal that is played for the difference in points."""
     points = np.arange(COUNTS, dtype=np.float32)
     return Stakes(points[:, None] - points, FOR_POINTS)
 
 
 def settlements(first: int, second: int, span: int) -> Floats:
-    """`settle`, for the `span` totals from each of these up.
+    """Shape (span, span): the payment to the first player, by both final totals from these up.
 
-    Level totals count as 0. Two more deals follow, in which each player is Elder once.
+    This is `settle` as a table. Level totals pay 0, since two more deals follow, in which each
+    player is Elder once.
     """
     own, other = np.arange(first, first + span)[:, None], np.arange(second, second + span)
     rubiconed = np.minimum(own, other) < RUBICON
     amount = WINNERS_BONUS + np.where(rubiconed, own + other, abs(own - other))
     return np.asarray(np.sign(own - other) * amount, np.float64)
+
+
+def as_chance(payoff: float) -> float:
+    """A seat's chance of the game in percent, from its payoff."""
+    return min(max(payoff + EVEN_CHANCE, 0.0), 100.0)
+
+
+_PAYMENT_A_POINT = 2.0  # Roughly, in a partie.
+
+
+def point_at(stakes: Stakes) -> float:
+    """What a point is roughly worth in the unit of the stakes. Au cent, it is about 1%."""
+    return 1.0 if stakes.kind == FOR_POINTS or any(stakes.needs) else _PAYMENT_A_POINT

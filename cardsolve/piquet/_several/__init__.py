@@ -1,1 +1,1 @@
-"""Piquet Normand and Piquet Voleur, on one engine for several seats."""
+"""The beliefs and the searches of Piquet Normand and Voleur."""

@@ -1,1 +1,3 @@
-"""Look a hand up in the tables, and write the shipped crib and examples."""
+# ruff: noqa
+# fmt: off
+# FORWARD

@@ -1,1 +1,1 @@
-"""Solving a blueprint: sampling the abstracted games, and running CFR on them."""
+"""Solving a blueprint: fitting its models, sampling the abstracted games, and running CFR."""

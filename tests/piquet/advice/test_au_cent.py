@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from piquet_au_cent import Tally, self_play
 from piquet_oracle import au_cent, ending, minimax, payoff, pique_ending, played_until, random_deal
 
 from cardsolve import InputError, piquet
-from cardsolve.piquet._advice.cards.averaging import Averaging
+from cardsolve.piquet._advice.pimc import Averaging
 from cardsolve.piquet._advice.settings import checked_settings
-from cardsolve.piquet._model.game_chances import game_chances
-from cardsolve.piquet._model.inference import Hands, believed
+from cardsolve.piquet._blueprint.beliefs import Range, opposing_range
+from cardsolve.piquet._blueprint.equity import game_chances
 from cardsolve.piquet._rules.cards import mask_of
 from cardsolve.piquet._rules.counting_out import counted_out, items_au_cent
-from cardsolve.piquet._tables.au_cent import Tally, self_play
 
 CENT = piquet.Rules(target=100)
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
@@ -26,7 +26,7 @@ def open_values(deal):
     view, other = deal.view(), deal.view(1 - deal.seat)
     hand = mask_of(other.dealt + other.drawn) ^ mask_of(other.discards)
     with checked_settings(None, 1, 0, 1) as settings:
-        found = Averaging(view, view.actions, settings).by_hand(Hands(np.array([hand]), np.ones(1)))
+        found = Averaging(view, view.actions, settings).by_hand(Range(np.array([hand]), np.ones(1)))
     return {card: values[0] for card, values in found.values.items()}
 
 
@@ -144,7 +144,7 @@ def test_a_hand_that_would_have_counted_out_is_not_believed_in():
     longest = {}
     for total in 0, 95:
         deal = piquet.Deal.of(*hands, rules=CENT, standing=(0, total)).after("all").after("all")
-        masks = believed(deal.view(), piquet.blueprint()._habits).masks
+        masks = opposing_range(deal.view(), piquet.blueprint()._habits).masks
         longest[total] = max(np.bitwise_count(masks & 255 << 8 * suit).max() for suit in range(4))
     assert longest == {0: 5, 95: 4}
 

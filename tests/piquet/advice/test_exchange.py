@@ -7,20 +7,20 @@ from piquet_oracle import reference
 
 from cardsolve import InputError, piquet
 from cardsolve._core.workers import Workers
-from cardsolve.piquet._advice.exchange.halving import Trial, every_discard
-from cardsolve.piquet._bits.random import new_rng
-from cardsolve.piquet._model.abstraction import PLANS
-from cardsolve.piquet._model.draws import (
+from cardsolve.piquet._advice.discard import DiscardEvaluator, every_discard
+from cardsolve.piquet._blueprint.abstraction import PLANS
+from cardsolve.piquet._blueprint.equity import stakes_at
+from cardsolve.piquet._blueprint.exchange import (
     Discarder,
+    cards_taken,
     deal_out,
     estimate_draws,
     new_deals,
     settle_piques,
 )
-from cardsolve.piquet._model.outlook import stakes_at
-from cardsolve.piquet._model.plans import cards_taken
-from cardsolve.piquet._model.rows import plan_discard
-from cardsolve.piquet._open.search import new_memo
+from cardsolve.piquet._blueprint.exchange_table import plan_discard
+from cardsolve.piquet._masks import new_rng
+from cardsolve.piquet._open.search import new_search_memory
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.cards import PACK, cards_in, mask_of, without
 from cardsolve.piquet._rules.rules import Standing
@@ -40,12 +40,10 @@ def test_the_value_of_a_draw_is_the_plain_count_and_open_hand_play(took):
     hand = mask_of("AS KS QS JS 9S AH KH QH AD 8D 8C 7C".split())  # noqa: SIM905
     turn, sizes = Discarder(hand, took, 0, 0), range(0, 9 - took) if took else range(1, 6)
     discards = np.array(random.Random(0).sample(list(every_discard(hand, sizes)), 12))
-    deals, values = (
-        dealt(turn, sum(1 << size for size in sizes), 25),
-        np.zeros((25, 12), np.float32),
-    )
+    deals = dealt(turn, sum(1 << size for size in sizes), 25)
+    values = np.zeros((25, 12), np.float32)
     estimate_draws(tablebase(), stakes_at(None), turn, discards, deals, values)
-    settle_piques(tablebase(), stakes_at(None), new_memo(), turn, discards, deals, values)
+    settle_piques(tablebase(), stakes_at(None), new_search_memory(), turn, discards, deals, values)
     for (deal, at), value in np.ndenumerate(values):
         drawn, other = deals[deal, int(discards[at]).bit_count()]
         assert not (drawn | other) & hand
@@ -79,8 +77,10 @@ def test_halving_finds_what_trying_every_discard_finds():
         hand = piquet.Deal.shuffled(random.Random(seed)).dealt[1]
         discards = every_discard(mask_of(hand), range(4))
         with Workers() as workers:
-            trial = Trial(exchange, stakes_at(None), Discarder(mask_of(hand), 5, 0, 0), 99, workers)
-            values = trial.values(discards, 6000, exact=False)[0].mean(axis=0)
+            evaluator = DiscardEvaluator(
+                exchange, stakes_at(None), Discarder(mask_of(hand), 5, 0, 0), 99, workers
+            )
+            values = evaluator.values(discards, 6000, exact=False)[0].mean(axis=0)
         assert len(discards) == 299
         best = piquet.advise_discard(hand, "younger").best
         assert values.max() - values[discards == mask_of(best)][0] < 0.4

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from cardsolve import piquet
-from cardsolve.piquet._advice.cards.card_prospects import possible_counts
-from cardsolve.piquet._hidden.opening import positions_against
-from cardsolve.piquet._model.partie_chances import Counts, chances_after
+from cardsolve.piquet._advice.prospects import possible_counts
+from cardsolve.piquet._blueprint.equity import Counts, chances_after
+from cardsolve.piquet._hidden.resolving import positions_against
 from cardsolve.piquet._rules.rules import Standing
 
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
@@ -63,10 +63,8 @@ def test_every_way_to_end_a_deal_is_among_its_possible_counts(seed):
 def test_at_the_last_card_the_prospects_are_the_result(method):
     for seed in range(8):
         deal = played_to(seed, 23, (75, 80, 1))
-        advice, count = (
-            piquet.advise(deal.view(), method=method),
-            deal.after(deal.actions()[0]).count,
-        )
+        advice = piquet.advise(deal.view(), method=method)
+        count = deal.after(deal.actions()[0]).count
         own, other = ((75, 80)[seat] + count.points(seat) for seat in (deal.seat, 1 - deal.seat))
         found = advice.prospects[advice.best]
         assert (

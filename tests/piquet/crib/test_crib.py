@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from piquet_crib import GREAT_HOLDINGS, hand_with
 
 from cardsolve import FileError, InputError, piquet
 from cardsolve.piquet._crib import crib as _crib
 from cardsolve.piquet._rules.cards import PACK
-from cardsolve.piquet._tables.great_holdings import GREAT_HOLDINGS, hand_with
 
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 RANKS = "AKQJT987"

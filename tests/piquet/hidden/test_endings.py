@@ -10,14 +10,12 @@ from piquet_oracle import au_cent, ending, payoff, pique_ending, reference
 import cardsolve
 from cardsolve import InputError, piquet
 from cardsolve.piquet._advice.cards import ending as solving
-from cardsolve.piquet._advice.cards.ending_input import question_of
+from cardsolve.piquet._advice.ending import question_of
+from cardsolve.piquet._blueprint.beliefs import declarations_heard, position_of
+from cardsolve.piquet._blueprint.equity import stakes_in_play, stakes_under
 from cardsolve.piquet._hidden import game as building
-from cardsolve.piquet._hidden.decision import Decision
-from cardsolve.piquet._hidden.effort import EXACT
-from cardsolve.piquet._hidden.model import exact_model
-from cardsolve.piquet._model.game_chances import stakes_in_play
-from cardsolve.piquet._model.inference import claims_heard, position_of
-from cardsolve.piquet._model.outlook import stakes_under
+from cardsolve.piquet._hidden.abstraction import EXACT, whole_game
+from cardsolve.piquet._hidden.solution import Solution
 from cardsolve.piquet._rules.cards import PACK, in_order, without
 from cardsolve.piquet._rules.count import tricks_of
 
@@ -120,12 +118,12 @@ def test_au_cent_bounds_hold_the_value_of_a_linear_program():
         rng = random.Random(seed)
         deal = au_cent(ending(seed, 3), rng.randint(1, 5), rng.randint(1, 5))
         game, view = hidden(deal, seed), deal.view()
-        at = position_of(view, claims_heard(view))[0]._replace(elder=0, younger=0)
+        at = position_of(view, declarations_heard(view))[0]._replace(elder=0, younger=0)
         state = (
             question_of(*game.ranges, at.leader, at.won, None, None)._replace(position=at).state()
         )
         stakes = stakes_in_play(stakes_under(deal.rules, deal.standing, None), [at])
-        solved = Decision(exact_model(state, stakes, building.NO_LIMITS, EXACT)).certified
+        solved = Solution(whole_game(state, stakes, building.NO_LIMITS, EXACT)).certified
         exact = cardsolve.solve(game, algorithm="lp").value
         assert solved.lower - 1e-4 <= exact <= solved.upper + 1e-4 < solved.lower + 0.1
         undecided += abs(exact) < 49

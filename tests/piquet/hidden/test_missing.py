@@ -10,11 +10,11 @@ import pytest
 from piquet_oracle import played_until
 
 from cardsolve import piquet
-from cardsolve.piquet._advice.cards.solved_play import completed
+from cardsolve.piquet._advice.card_play import with_dead_cards
 from cardsolve.piquet._advice.settings import checked_settings
-from cardsolve.piquet._hidden import line
-from cardsolve.piquet._model.inference import believed, evidence_of, fitting_the_calls
-from cardsolve.piquet._model.plans import worth_of
+from cardsolve.piquet._blueprint.beliefs import knowledge_of, opposing_range, range_from_calls
+from cardsolve.piquet._blueprint.exchange import feature_sum
+from cardsolve.piquet._hidden import resolving
 from cardsolve.piquet._rules.cards import PACK, cards_in, mask_of, without
 
 RECORD = Path(__file__).parents[2] / "samples" / "piquet-without-exchange.txt"
@@ -37,7 +37,7 @@ def younger_passes(seed):
 
 def samples_of(view, count):
     with checked_settings(None, 1, 0, 1) as settings:
-        return completed(view, settings, count)
+        return with_dead_cards(view, settings, count)
 
 
 def test_a_deal_without_its_exchange_still_makes_the_opponent_guess():
@@ -57,7 +57,7 @@ def test_a_deal_without_its_exchange_still_makes_the_opponent_guess():
 )
 def test_the_opponent_has_other_hands_to_reckon_with_in_every_sample(view):
     for sample in samples_of(view, 3):
-        state = line.state_after(*line.line_of(sample, piquet.blueprint(), 0.001))
+        state = resolving.state_after(*resolving.line_of(sample, piquet.blueprint(), 0.001))
         own = state.ranges[view.seat].masks
         assert mask_of(view.hand) in own and len(own) > 1
     advice = piquet.advise(view, effort=0.05)
@@ -70,9 +70,9 @@ def test_the_opponent_has_other_hands_to_reckon_with_in_every_sample(view):
 
 def test_both_discards_are_weighed_as_a_plain_sum_over_the_talon_has_it():
     view, habits = piquet.read_view(RECORD), piquet.blueprint()._habits
-    hands, calls = believed(view, habits), fitting_the_calls(view, habits).chances
-    unseen, ratios = cards_in(evidence_of(view).unseen), []
-    log_odds = numba.njit(lambda terms, hand, thrown: worth_of(terms, hand, thrown))
+    hands, calls = opposing_range(view, habits), range_from_calls(view, habits).chances
+    unseen, ratios = cards_in(knowledge_of(view).unseen), []
+    log_odds = numba.njit(lambda features, hand, thrown: feature_sum(features, hand, thrown))
     for place in 0, 777, 19_000:
         his, total = int(hands.masks[place]), 0.0
         out = without(unseen, cards_in(his))

@@ -9,15 +9,12 @@ import pytest
 from piquet_oracle import ending, payoff, played_until, random_deal, reference, renamed
 
 from cardsolve import InputError, piquet
-from cardsolve.piquet._hidden import line
-from cardsolve.piquet._hidden.decision import Decision
-from cardsolve.piquet._hidden.effort import Effort
-from cardsolve.piquet._hidden.model import searched_model
-from cardsolve.piquet._hidden.ranges import Range
-from cardsolve.piquet._hidden.sample import thinned, whole
-from cardsolve.piquet._hidden.touching import stand_ins_of
-from cardsolve.piquet._model.inference import Hands, believed
-from cardsolve.piquet._model.outlook import habits_at
+from cardsolve.piquet._blueprint.beliefs import Range, habits_at, opposing_range
+from cardsolve.piquet._hidden import resolving
+from cardsolve.piquet._hidden.abstraction import Effort, sampled_game
+from cardsolve.piquet._hidden.ranges import PublicRange, subsampled, unbucketed
+from cardsolve.piquet._hidden.solution import Solution
+from cardsolve.piquet._hidden.touching import representatives_of
 from cardsolve.piquet._play.match import play_deal
 from cardsolve.piquet._rules.cards import BIT, mask_of
 
@@ -26,7 +23,7 @@ LITTLE = 0.001  # An effort.
 
 
 def state_of(view, effort=LITTLE):
-    return line.state_after(*line.line_of(view, piquet.blueprint(), effort))
+    return resolving.state_after(*resolving.line_of(view, piquet.blueprint(), effort))
 
 
 def declared(deal):
@@ -146,9 +143,11 @@ def test_the_bot_plays_either_of_two_hidden_touching_cards():
 
 def test_a_stand_in_touches_its_card_and_is_in_every_hand_that_has_it():
     hands = np.array([mask_of(hand.split()) for hand in ("AS KS JS 8H", "AS JS 9S 7H")])
-    stand_ins = stand_ins_of(hands, mask_of(["QS"]))
+    representatives = representatives_of(hands, mask_of(["QS"]))
     pairs = {"KS": "AS", "AS": "AS", "JS": "JS", "9S": "JS", "8H": "8H", "7H": "7H"}
-    assert {card: stand_ins[BIT[card]] for card in pairs} == {c: BIT[s] for c, s in pairs.items()}
+    assert {card: representatives[BIT[card]] for card in pairs} == {
+        c: BIT[s] for c, s in pairs.items()
+    }
 
 
 def test_every_hand_that_the_rules_allow_stays_in_both_ranges():
@@ -162,7 +161,7 @@ def test_every_hand_that_the_rules_allow_stays_in_both_ranges():
         own, other = state.ranges[view.seat], state.ranges[1 - view.seat]
         assert mask_of(view.hand) in own.masks
         assert mask_of(deal.hand(1 - view.seat) + led) in other.masks
-        fitting = believed(view, habits_at(view.standing, piquet.blueprint()))
+        fitting = opposing_range(view, habits_at(view.standing, piquet.blueprint()))
         assert sorted(other.masks) == sorted(fitting.masks & ~mask_of(set(deal.played) - set(led)))
         assert min(own.chances.min(), other.chances.min()) > 0
 
@@ -183,8 +182,8 @@ def test_both_seats_start_from_the_same_ranges_and_read_the_cards():
                 *(state_of(deal.view(seat)).ranges for seat in (0, 1)), strict=True
             ):
                 assert first.masks.tolist() == second.masks.tolist()
-                assert first.unread == pytest.approx(second.unread)
-                read += abs(first.chances - first.unread).sum() > 0.1
+                assert first.prior == pytest.approx(second.prior)
+                read += abs(first.chances - first.prior).sum() > 0.1
     assert read >= 3
 
 
@@ -205,8 +204,8 @@ def test_advice_does_not_depend_on_what_was_asked_before():
     while len(deal.played) < 9:
         warm = piquet.advise(deal.view(), effort=0.01)
         view, deal = deal.view(), deal.after(warm.sample(random.Random(0)))
-    line.state_after.cache_clear()
-    line.decision_after.cache_clear()
+    resolving.state_after.cache_clear()
+    resolving.solution_after.cache_clear()
     assert piquet.advise(view, effort=0.01) == warm
 
 
@@ -244,15 +243,15 @@ def test_a_search_comes_near_the_exact_value():
         given = {name: each[name] for name in ("elder", "younger", "leader", "elder_tricks")}
         question = piquet.solve_ending(**given)._solver.question
         effort = Effort(question.stakes(), 1.0)
-        searched = Decision(searched_model(question.state(), effort))
+        searched = Solution(sampled_game(question.state(), effort))
         errors.append(abs(searched.certified.value - each["value"]))
     assert np.mean(errors) < 0.05
 
 
 def test_a_sample_keeps_the_likely_hands_and_the_one_asked_for():
     chances = np.array([0.5, 0.2, *[0.3 / 98] * 98])
-    sample = whole(Range.of(Hands(np.arange(100), chances)), np.zeros(100, np.int64))
-    few = thinned(sample, 10)
+    sample = unbucketed(PublicRange.of(Range(np.arange(100), chances)), np.zeros(100, np.int64))
+    few = subsampled(sample, 10)
     assert few.range.chances == pytest.approx([0.5, 0.2, *[0.3 / 8] * 8])
     absent = int(np.flatnonzero(few.places < 0)[0])
-    assert absent in thinned(sample, 10, keep=absent).range.masks
+    assert absent in subsampled(sample, 10, keep=absent).range.masks

@@ -10,11 +10,10 @@ from piquet_oracle import ending, minimax, pique_ending, played_until, random_de
 
 from cardsolve import InputError, piquet
 from cardsolve._engine.jit import kernel
-from cardsolve.piquet._bits.claims import claim_of, claims_in, declared
-from cardsolve.piquet._model.abstraction import Habits, never_sinking
-from cardsolve.piquet._model.beliefs import STRAY
-from cardsolve.piquet._model.inference import believed
-from cardsolve.piquet._model.outlook import habits_at
+from cardsolve.piquet._blueprint.abstraction import Habits, never_sinking
+from cardsolve.piquet._blueprint.beliefs import habits_at, opposing_range
+from cardsolve.piquet._blueprint.likelihood import STRAY_SINKING
+from cardsolve.piquet._masks import count_declarations, declaration_of, declarations_in
 from cardsolve.piquet._rules.cards import PACK, cards_in, in_order, mask_of, without
 from cardsolve.piquet._rules.count import count
 from cardsolve.piquet._rules.declarations import CLASSES, call_of, everything, legal_picks, shown_by
@@ -25,7 +24,9 @@ seeds = st.integers(0, 10**6)
 
 @kernel
 def scored(blanche, elder, younger):
-    return claims_in(elder), declared(blanche, claims_in(elder), claims_in(younger))
+    return declarations_in(elder), count_declarations(
+        blanche, declarations_in(elder), declarations_in(younger)
+    )
 
 
 @settings(max_examples=400)
@@ -38,9 +39,11 @@ def test_the_fast_scorer_equals_the_plain_one(seed, blanche):
     rng.shuffle(hands)
     picks = [everything(kind, hand) for kind in CLASSES for hand in hands]
     plain = count(blanche, picks, ())
-    claims, fast = scored((10 * blanche[0], 10 * blanche[1]), *map(mask_of, hands))
+    declarations, fast = scored((10 * blanche[0], 10 * blanche[1]), *map(mask_of, hands))
     assert fast == (plain.elder, plain.younger)
-    assert [c[:2] for c in claims] == [claim_of(k, p)[:2] for k, p in enumerate(picks[::2])]
+    assert [c[:2] for c in declarations] == [
+        declaration_of(k, p)[:2] for k, p in enumerate(picks[::2])
+    ]
 
 
 def after_exchange(deal, seat):
@@ -80,7 +83,7 @@ def test_beliefs_hold_exactly_the_hands_that_the_rules_allow():
         hands = list(itertools.combinations(free, 12 - len(known)))
         if len(hands) <= 800:
             allowed = {mask_of(known + h) for h in hands if could_be(view, in_order(known + h))}
-            assert {*believed(view, piquet.blueprint()._habits).masks} == allowed
+            assert {*opposing_range(view, piquet.blueprint()._habits).masks} == allowed
             checked += 1
     assert checked > 60
 
@@ -88,7 +91,7 @@ def test_beliefs_hold_exactly_the_hands_that_the_rules_allow():
 @given(seeds, st.integers(5, 33))
 def test_no_sinking_or_discard_hides_the_true_hand(seed, steps):
     deal = random_deal(seed, steps)
-    hands = believed(deal.view(), piquet.blueprint()._habits)
+    hands = opposing_range(deal.view(), piquet.blueprint()._habits)
     assert mask_of(after_exchange(deal, 1 - deal.seat)) in hands.masks
     assert hands.chances.sum() == pytest.approx(1)
 
@@ -96,15 +99,17 @@ def test_no_sinking_or_discard_hides_the_true_hand(seed, steps):
 def test_a_hand_that_implies_sinking_has_the_stated_weight():
     deal = played_until(piquet.Deal.shuffled(random.Random(4)), lambda deal: deal.phase == "point")
     view = deal.after(deal.view().actions[0].split()[:4]).view()
-    hands = believed(view, Habits(0 * piquet.blueprint()._habits.keeping, *[never_sinking()] * 2))
+    hands = opposing_range(
+        view, Habits(0 * piquet.blueprint()._habits.keeping, *[never_sinking()] * 2)
+    )
     longer = np.array([len(everything("point", cards_in(mask))[0]) > 4 for mask in hands.masks])
-    assert hands.chances[longer] == pytest.approx(STRAY * hands.chances[~longer].max())
+    assert hands.chances[longer] == pytest.approx(STRAY_SINKING * hands.chances[~longer].max())
 
 
 def test_declaring_all_is_believed_even_where_the_table_always_sinks():
     deal = ending(0, 12)
     always = piquet.blueprint()._habits._replace(expected=never_sinking()[..., ::-1].copy())
-    assert mask_of(deal.hand(1)) in believed(deal.view(), always).masks
+    assert mask_of(deal.hand(1)) in opposing_range(deal.view(), always).masks
 
 
 def test_carte_blanche_limits_the_court_cards():
@@ -112,7 +117,7 @@ def test_carte_blanche_limits_the_court_cards():
     rest = without(PACK, blanche)
     deal = piquet.Deal.of(rest[:12], blanche, rest[12:]).after("pass").after("announce")
     deal = played_until(deal, lambda deal: deal.phase == "point")
-    hands = believed(deal.view(), piquet.blueprint()._habits)
+    hands = opposing_range(deal.view(), piquet.blueprint()._habits)
     assert mask_of(deal.hand(1)) in hands.masks
     assert max(sum(card[0] in "KQJ" for card in cards_in(mask)) for mask in hands.masks) <= 3
 
@@ -125,7 +130,7 @@ def test_the_blueprint_sharpens_beliefs():
         deal = played_until(deal, lambda deal: deal.phase == "point", piquet.Bot(None, 0, 0.05))
         deal = deal.after("all") if seed % 2 else deal
         true = mask_of(deal.hand(1 - deal.seat))
-        both = (believed(deal.view(), each) for each in (habits, flat))
+        both = (opposing_range(deal.view(), each) for each in (habits, flat))
         informed, blind = (hands.chances[hands.masks == true][0] for hands in both)
         gains.append(np.log(informed / blind))
     assert np.mean(gains) > 0.5
@@ -144,7 +149,7 @@ def test_averaged_values_are_plain_minimax_averaged_over_the_beliefs(standing):
         deal = ending(seed, 3, standing) if seed % 3 else pique_ending(seed, 2, standing)
         if seed % 2:
             deal = deal.after(deal.view().actions[0])
-        hands = believed(deal.view(), habits_at(deal.standing, piquet.blueprint()))
+        hands = opposing_range(deal.view(), habits_at(deal.standing, piquet.blueprint()))
         worlds = [with_opponent(deal, cards_in(mask)) for mask in hands.masks]
         for option in piquet.advise(deal.view(), method="averaging").options:
             values = [minimax(world.after(option.action)) * (1 - 2 * deal.seat) for world in worlds]

@@ -7,7 +7,7 @@ import pytest
 from piquet_oracle import played_until
 
 from cardsolve import InputError, piquet
-from cardsolve.piquet._model.inference import believed
+from cardsolve.piquet._blueprint.beliefs import opposing_range
 from cardsolve.piquet._rules.cards import PACK, mask_of, without
 
 SHOWN = piquet.Rules(blanche_shown=True)
@@ -39,9 +39,9 @@ def test_the_hands_believed_in_are_those_that_an_exchange_can_leave(seat):
         for drawn in itertools.combinations(unseen, took)
     }
     habits = piquet.blueprint()._habits
-    assert {*believed(view, habits).masks.tolist()} == expected
+    assert {*opposing_range(view, habits).masks.tolist()} == expected
     hidden = replace(deal, rules=piquet.Rules()).view(1 - seat)
-    assert {*believed(hidden, habits).masks.tolist()} > expected
+    assert {*opposing_range(hidden, habits).masks.tolist()} > expected
 
 
 @pytest.mark.parametrize("seat", [0, 1])

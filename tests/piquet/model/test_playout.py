@@ -7,12 +7,11 @@ import pytest
 from piquet_oracle import played_until, random_deal
 
 from cardsolve import piquet
-from cardsolve.piquet._bits.claims import claim_of
-from cardsolve.piquet._bits.random import new_rng
-from cardsolve.piquet._model.declaring import Scene
-from cardsolve.piquet._model.inference import blanche_of, evidence_of
-from cardsolve.piquet._model.outlook import stakes_at
-from cardsolve.piquet._model.playout import new_workspace, play_out
+from cardsolve.piquet._blueprint.beliefs import blanche_of, knowledge_of
+from cardsolve.piquet._blueprint.declarations import World
+from cardsolve.piquet._blueprint.equity import stakes_at
+from cardsolve.piquet._blueprint.rollouts import new_workspace, roll_out
+from cardsolve.piquet._masks import declaration_of, new_rng
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.cards import PACK, cards_in, in_order, mask_of, without
 from cardsolve.piquet._rules.declarations import CLASSES
@@ -22,16 +21,14 @@ def by_the_kernel(deal):
     """The count and the cards played, from a deal whose declarations are made."""
     views = deal.view(0), deal.view(1)
     known = tuple(mask_of(view.seen[: view.took[1]]) for view in views)
-    unseen = tuple(evidence_of(view).unseen for view in views)
+    unseen = tuple(knowledge_of(view).unseen for view in views)
     hands = tuple(mask_of(view.hand) for view in views)
-    scene, workspace = (
-        Scene(hands, known, unseen, views[0].took, blanche_of(views[0])),
-        new_workspace(),
-    )
+    world = World(hands, known, unseen, views[0].took, blanche_of(views[0]))
+    workspace = new_workspace()
     for at, pick in enumerate(deal.picks):
-        workspace.claims[at % 2, at // 2] = claim_of(at // 2, pick)
+        workspace.declarations[at % 2, at // 2] = declaration_of(at // 2, pick)
     habits = piquet.blueprint()._habits
-    count = play_out(tablebase(), stakes_at(None), habits, scene, workspace, new_rng(0))
+    count = roll_out(tablebase(), stakes_at(None), habits, world, workspace, new_rng(0))
     return count, [cards_in(card)[0] for card in workspace.played]
 
 
@@ -64,10 +61,8 @@ def test_a_playout_never_acts_on_a_hidden_card():
         view = deal.view(seat)
         claimed = itertools.chain(*itertools.chain(*deal.picks))
         hidden = without(PACK, view.dealt, view.drawn, view.seen, view.turned_up, claimed)
-        held, out = (
-            without(hidden, without(hidden, deal.hand(1 - seat))),
-            without(hidden, deal.hand(1 - seat)),
-        )
+        held = without(hidden, without(hidden, deal.hand(1 - seat)))
+        out = without(hidden, deal.hand(1 - seat))
         if not held:
             continue
         swap = {held[-1]: out[0], out[0]: held[-1]}

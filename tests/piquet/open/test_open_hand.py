@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from piquet_oracle import ending, minimax, payoff, pique_ending, reference, renamed
 
 from cardsolve import InputError, piquet
-from cardsolve.piquet._model.inference import claims_heard, position_of
-from cardsolve.piquet._model.outlook import stakes_at
-from cardsolve.piquet._open.index import layout
-from cardsolve.piquet._open.search import new_memo
-from cardsolve.piquet._open.values import open_values
+from cardsolve.piquet._blueprint.beliefs import declarations_heard, position_of
+from cardsolve.piquet._blueprint.equity import stakes_at
+from cardsolve.piquet._open.open_hand import card_values
+from cardsolve.piquet._open.search import new_search_memory
+from cardsolve.piquet._open.tablebase import layout
 from cardsolve.piquet._rules.cards import PACK, mask_of
 from cardsolve.piquet._rules.count import tricks_of
 
@@ -62,11 +62,11 @@ def from_the_table(deal):
 def searched(deal):
     """Elder's payoff after each card, by the search."""
     view = deal.view()
-    at, _, led = position_of(view, claims_heard(view))
+    at, _, led = position_of(view, declarations_heard(view))
     hands = [mask_of(deal.hand(seat)) for seat in (0, 1)]
     hands[at.leader] |= led
     at = at._replace(elder=hands[0], younger=hands[1])
-    return open_values(stakes_at(deal.standing), new_memo(), at, led)
+    return card_values(stakes_at(deal.standing), new_search_memory(), at, led)
 
 
 @pytest.mark.slow

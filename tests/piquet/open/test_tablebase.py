@@ -7,8 +7,7 @@ import pytest
 
 from cardsolve._core import cache, progress
 from cardsolve.piquet._open import tablebase as _tablebase
-from cardsolve.piquet._open.retrograde import steps
-from cardsolve.piquet._open.tablebase import NAME, tablebase
+from cardsolve.piquet._open.tablebase import NAME, steps, tablebase
 
 VALUE = "from cardsolve import piquet; print(piquet.open_hand_value('QD', 'QC', 5))"
 

@@ -22,8 +22,7 @@ from several_oracle import (
 from cardsolve import InputError
 from cardsolve.piquet import several
 from cardsolve.piquet._rules.cards import mask_of, without
-from cardsolve.piquet._several.advice.beliefs import evidence_in
-from cardsolve.piquet._several.advice.clues import _clue, clue_of, said_in
+from cardsolve.piquet._several.beliefs import _constraint, constraint_of, heard_in, knowledge_in
 from cardsolve.piquet._several.rules import contest
 from cardsolve.piquet._several.rules.form import FORMS
 
@@ -62,11 +61,11 @@ def test_beliefs_are_the_deals_that_fit(seed):
 def test_beliefs_survive_any_sinking(form, seed, steps, shown):
     deal = at_random(form, seed, steps, rules=several.Rules(shown))
     view = deal.view()
-    evidence = evidence_in(view, said_in(view))
+    knowledge = knowledge_in(view, heard_in(view))
     for seat in range(len(deal.dealt)):
         hand = mask_of(kept(deal, seat))
-        cores = evidence.cores[evidence.first_core[seat] : evidence.first_core[seat + 1]]
-        assert not evidence.known[seat] & ~hand and not hand & ~evidence.allowed[seat]
+        cores = knowledge.cores[knowledge.first_core[seat] : knowledge.first_core[seat + 1]]
+        assert not knowledge.known[seat] & ~hand and not hand & ~knowledge.allowed[seat]
         assert (cores & ~hand == 0).any()
     advice = several.advise(view, effort=0.02, threads=1)
     assert sorted(advice.values) == sorted(view.actions)
@@ -136,8 +135,11 @@ def test_every_clue_of_a_point_allows_the_true_one(name):
             heard = contest.calls_of(form, "point", made)
             known = dataclasses.replace(view, calls=(heard,), shown=(shown,))
             for seat, pick in enumerate(made):
-                clue = _clue(known, seat, "point")
-                assert clue.least <= clue_of("point", pick).least <= clue.most, (chosen, seat)
+                constraint = _constraint(known, seat, "point")
+                assert constraint.least <= constraint_of("point", pick).least <= constraint.most, (
+                    chosen,
+                    seat,
+                )
 
 
 def test_calls_that_no_hand_can_make_are_refused():

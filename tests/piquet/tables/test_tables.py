@@ -8,20 +8,23 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from piquet_crib import LENGTHS, Judge, Valued, fit_crib, valued_hands
+from piquet_examples import _HANDS, checked_example
 
 import cardsolve
 from cardsolve import piquet
+from cardsolve.piquet._blueprint.abstraction import PLANS, SINKING_TRAITS
+from cardsolve.piquet._blueprint.exchange_table import (
+    Candidates,
+    checked_examples,
+    every_row,
+    plan_discard,
+)
 from cardsolve.piquet._crib import crib as _crib
-from cardsolve.piquet._crib.follow import follow
+from cardsolve.piquet._crib.crib import follow
 from cardsolve.piquet._crib.lines import FIRST_LINES, LAST_LINE, LINES
-from cardsolve.piquet._model.abstraction import PLANS, SINKING_TRAITS
-from cardsolve.piquet._model.examples import Candidates, checked_examples
-from cardsolve.piquet._model.rows import every_row, plan_discard
 from cardsolve.piquet._rules.cards import PACK, cards_in, mask_of
 from cardsolve.piquet._tables import __main__ as writer
-from cardsolve.piquet._tables.choose import _HANDS, checked_example
-from cardsolve.piquet._tables.fit import LENGTHS, Judge, fit_crib
-from cardsolve.piquet._tables.valuing import Valued, valued_hands
 
 ROOT = Path(__file__).parents[3]
 SMALL = ROOT / "tests/samples/piquet-blueprint-v1.zip"

@@ -11,7 +11,7 @@ from cardsolve._core import cache, progress
 from cardsolve._core.files import read_archive
 from cardsolve._efg.lp import solve_exactly
 from cardsolve._engine.loop import Stop
-from cardsolve.piquet._model.blueprint import SHIPPED
+from cardsolve.piquet._blueprint.blueprint import SHIPPED
 from cardsolve.piquet._training import exchange_game as _exchange_game
 from cardsolve.piquet._training import sinking_game as _sinking_game
 from cardsolve.piquet._training import solve as _solve

@@ -1,1 +1,3 @@
-"""Advice on a card: by the solved play, by averaging, or in an ending that the user gives."""
+# ruff: noqa
+# fmt: off
+# FORWARD

@@ -1,1 +1,3 @@
-"""Advice on a declaration, or on turning up the talon."""
+# ruff: noqa
+# fmt: off
+from cardsolve.piquet._advice import declaring as rollouts  # FORWARD

@@ -1,1 +1,3 @@
-"""Advice on a discard: the search for it, and what it is made of."""
+# ruff: noqa
+# fmt: off
+# FORWARD

@@ -1,1 +1,3 @@
-"""Advice in Normand and Voleur: what a seat believes, and what each of its actions is worth."""
+# ruff: noqa
+# fmt: off
+# FORWARD
