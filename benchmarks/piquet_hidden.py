@@ -17,7 +17,7 @@ from cardsolve.piquet._open.stakes import point_stakes
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._play.bots import Player
 from cardsolve.piquet._play.match import play_deal
-from cardsolve.piquet._rules.cards import PACK, SUITS, mask_of, of_suit, without
+from cardsolve.piquet._rules.pack import PACK, SUITS, mask_of, of_suit, without
 
 
 def last_standing(seed: int) -> tuple[int, int, int]:

@@ -24,7 +24,8 @@ from cardsolve.piquet._open.search import new_search_memory
 from cardsolve.piquet._open.stakes import point_stakes
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._play.bots import BOT_EFFORT
-from cardsolve.piquet._rules.cards import BIT, ELDER
+from cardsolve.piquet._rules.forms import ELDER
+from cardsolve.piquet._rules.pack import BIT
 
 _LOWEST_FIRST = np.array([(bit % 8) * 4 + bit // 8 for bit in range(32)])  # Averaging's ties.
 

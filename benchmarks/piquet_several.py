@@ -13,11 +13,11 @@ from harness import Figures, in_parallel, interval, seconds, verdict
 
 from cardsolve.piquet import several
 from cardsolve.piquet._masks import distinct, highest_card, legal, suit_of
-from cardsolve.piquet._rules.cards import mask_of
+from cardsolve.piquet._rules.counts import lead_of
+from cardsolve.piquet._rules.pack import mask_of
 from cardsolve.piquet._several.adviser import Choice, values_in
 from cardsolve.piquet._several.beliefs import heard_in
 from cardsolve.piquet._several.play.match import play_deal
-from cardsolve.piquet._several.rules.count import lead_of
 from cardsolve.piquet._several.sampling import PLACES
 
 FORMS = "normand", "voleur"

@@ -15,8 +15,9 @@ from cardsolve.piquet._advice.settings import Settings
 from cardsolve.piquet._blueprint.abstraction import PLANS, SINKING_BUCKET_NAMES, SINKING_TRAITS
 from cardsolve.piquet._blueprint.exchange_table import plan_discard
 from cardsolve.piquet._open.tablebase import tablebase
-from cardsolve.piquet._rules.cards import SEATS, cards_in, mask_of
 from cardsolve.piquet._rules.declarations import CLASSES
+from cardsolve.piquet._rules.forms import SEATS
+from cardsolve.piquet._rules.pack import cards_in, mask_of
 
 HANDS, EFFORT, FRESH_DEALS = 300, 8, 30_000
 DEALS, FRESH_PLAYOUTS = 500, 1000

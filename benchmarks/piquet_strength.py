@@ -18,7 +18,7 @@ from cardsolve.piquet._open.open_hand import card_values
 from cardsolve.piquet._open.search import new_search_memory
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._play.match import partie_gain
-from cardsolve.piquet._rules.cards import mask_of
+from cardsolve.piquet._rules.pack import mask_of
 
 PLAY, EXCHANGE = ("play",), ("blanche", "exchange", "talon")
 DECLARATIONS = "point", "sequence", "set"

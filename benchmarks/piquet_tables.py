@@ -17,8 +17,8 @@ from cardsolve.piquet._advice.discard import discard_search
 from cardsolve.piquet._advice.options import standard_errors
 from cardsolve.piquet._advice.settings import Settings
 from cardsolve.piquet._open.tablebase import tablebase
-from cardsolve.piquet._rules.cards import HAND_SIZE, PACK, SEATS, Cards, cards_in, mask_of, without
-from cardsolve.piquet._rules.rules import ELDERS_SHARE
+from cardsolve.piquet._rules.forms import ELDERS_SHARE, HAND_SIZE, SEATS
+from cardsolve.piquet._rules.pack import PACK, Cards, cards_in, mask_of, without
 
 DEALS, SHORT_DEALS, EXAMPLES = 5000, 600, 300
 GREAT_DEALS = 60  # For each seat and each great holding.

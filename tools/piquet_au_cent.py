@@ -36,12 +36,13 @@ from cardsolve.piquet._open.stakes import (
     point_stakes,
 )
 from cardsolve.piquet._open.tablebase import Tablebase, tablebase
-from cardsolve.piquet._rules.cards import ELDER, Cards, cards_in
-from cardsolve.piquet._rules.count import Item
-from cardsolve.piquet._rules.counting_out import items_au_cent
+from cardsolve.piquet._rules.counts import Item, count
 from cardsolve.piquet._rules.declarations import CLASSES, Pick, everything
+from cardsolve.piquet._rules.forms import ELDER, TWO_HAND
+from cardsolve.piquet._rules.pack import Cards, cards_in
+from cardsolve.piquet._rules.two_hand import Rules
 
-Played = tuple[list[bool], list[Pick], Cards]  # A deal, as `items_au_cent` takes it.
+Played = tuple[list[bool], list[list[Pick]], Cards]  # A deal, as `count` takes it.
 
 _REPORT_EVERY = 1000
 
@@ -71,9 +72,8 @@ def self_play(blueprint: Blueprint, deals: int, seed: int) -> Iterator[Played]:
             progress.report("Playing", done / deals, f"{done:,} of {deals:,} deals")
         blanche = _play_a_deal(*game, workspace, new_rng(seed, done))
         picks = [
-            everything(kind, cards_in(cards))
+            [everything(kind, cards_in(cards)) for cards in both]
             for kind, both in zip(CLASSES, workspace.declarations[..., -1].T.tolist(), strict=True)
-            for cards in both
         ]
         played = tuple(cards_in(card)[0] for card in workspace.played.tolist())
         yield [points > 0 for points in blanche], picks, played
@@ -113,9 +113,10 @@ class Tally:
 def fit_chances(blueprint: Blueprint, deals: int, seed: int = 0) -> dict[bool, Floats]:
     """The chances, by whether small cards count. The same deals are counted both ways."""
     tallies = {True: Tally(), False: Tally()}
+    forms = {key: TWO_HAND.under(Rules(target=100, small_cards_count=key)) for key in tallies}
     for deal in self_play(blueprint, deals, seed):
         for small_cards_count, tally in tallies.items():
-            tally.add(items_au_cent(*deal, small_cards_count))
+            tally.add(count(forms[small_cards_count], *deal).items)
     return {key: tally.chances() for key, tally in tallies.items()}
 
 

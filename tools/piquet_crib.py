@@ -23,7 +23,7 @@ from cardsolve._core.files import write_text
 from cardsolve._core.workers import Workers
 from cardsolve._engine.arrays import Floats, Ints
 from cardsolve._engine.jit import kernel, small
-from cardsolve.piquet._advice.discard import Trial, every_discard
+from cardsolve.piquet._advice.discard import Trial, every_discard, legal_sizes
 from cardsolve.piquet._blueprint.blueprint import blueprint
 from cardsolve.piquet._blueprint.exchange import Discarder
 from cardsolve.piquet._crib.crib import SHIPPED, Crib, crib_text, most_to_keep
@@ -38,18 +38,9 @@ from cardsolve.piquet._crib.lines import (
 )
 from cardsolve.piquet._masks import size
 from cardsolve.piquet._open.stakes import point_stakes
-from cardsolve.piquet._rules.cards import (
-    BIT,
-    HAND_SIZE,
-    PACK,
-    RANKS,
-    SUITS,
-    Cards,
-    in_order,
-    mask_of,
-    without,
-)
-from cardsolve.piquet._rules.rules import ELDERS_SHARE, Rules, discard_sizes
+from cardsolve.piquet._rules.forms import ELDERS_SHARE, HAND_SIZE
+from cardsolve.piquet._rules.pack import BIT, PACK, RANKS, SUITS, Cards, in_order, mask_of, without
+from cardsolve.piquet._rules.two_hand import Rules
 
 # Hands with a great holding. They are too rare for a random sample to test a crib on them.
 
@@ -158,7 +149,7 @@ def valued_hands(elder_took: int, count: int, weight: float = 1.0) -> Valued:
     hands += [hand_with(each, rng) for each in [*GREAT_HOLDINGS] * (count // _RANDOM_TO_GREAT)]
     weights = weight * np.where(np.arange(len(hands)) < count, 1, _GREAT_WEIGHT)
 
-    sizes = discard_sizes(min(elder_took, 1), elder_took, Rules())
+    sizes = legal_sizes(elder_took, Rules())
     kept = WHOLE_HAND ^ every_discard(WHOLE_HAND, sizes)
     losses = np.full((len(hands), WHOLE_HAND + 1), np.nan, np.float32)
     with Workers(1) as workers:

@@ -24,7 +24,7 @@ from cardsolve.piquet._blueprint.exchange_table import (
     players_discard,
 )
 from cardsolve.piquet._crib.crib import seat_name
-from cardsolve.piquet._rules.cards import Cards, mask_of
+from cardsolve.piquet._rules.pack import Cards, mask_of
 
 _HANDS = 8_000_000  # So many that the rarest buckets have a choice.
 _EFFORT = 0.2

@@ -15,12 +15,7 @@ from numpy.typing import NDArray
 
 from cardsolve._engine.arrays import Ints
 from cardsolve._engine.jit import helper, small
-from cardsolve.piquet._rules.cards import (
-    HAND_SIZE,
-    cards_in,
-    mask_of,
-)
-from cardsolve.piquet._rules.count import BLANCHE_POINTS, BONUS_AT, REPIQUE_POINTS
+from cardsolve.piquet._rules.counts import BLANCHE_POINTS
 from cardsolve.piquet._rules.declarations import (
     CLASSES,
     NOTHING,
@@ -30,6 +25,8 @@ from cardsolve.piquet._rules.declarations import (
     points_for,
     strength,
 )
+from cardsolve.piquet._rules.forms import BONUS_AT, HAND_SIZE, REPIQUE_POINTS
+from cardsolve.piquet._rules.pack import cards_in, mask_of
 
 PACK_MASK = 0xFFFFFFFF
 SEVENS = 0x01010101
@@ -100,7 +97,7 @@ def legal(hand: int, led: int) -> int:
 
 @small
 def distinct(hand: int, others: int) -> int:
-    """A hand without its equivalent cards: the lowest of each run that `others` do not split."""
+    """Of each group of a hand's cards that no card of `others` comes between, the lowest."""
     gaps = ~(hand | others) & PACK_MASK & ~ACES
     # Adding carries each card's bit up through the gaps, to the next card in play.
     return hand & ~(((hand & ~ACES) << 1) + gaps)
@@ -297,11 +294,9 @@ def sets_in(cards: int) -> Declaration:
     fours = spades & hearts & diamonds & clubs & _SET_RANKS
     ranks = (spades & hearts & (diamonds | clubs)) | (diamonds & clubs & (spades | hearts))
     ranks &= _SET_RANKS
-    strength = (
-        4 * PER_CARD + bit_length(fours) - 1 if fours else 3 * PER_CARD + bit_length(ranks) - 1
-    )
+    best = 4 * PER_CARD + bit_length(fours) - 1 if fours else 3 * PER_CARD + bit_length(ranks) - 1
     points = _TRIO * size(ranks) + (_QUATORZE - _TRIO) * size(fours)
-    return Declaration(strength if ranks else 0, points, cards & (ranks * SEVENS))
+    return Declaration(best if ranks else 0, points, cards & (ranks * SEVENS))
 
 
 Declarations = tuple[Declaration, Declaration, Declaration]
@@ -316,19 +311,21 @@ def declarations_in(hand: int) -> Declarations:
 @small
 def declaration_in(kind: int, cards: int) -> Declaration:
     """All that some cards can declare in one class."""
-    return (
-        point_in(cards)
-        if kind == POINT_AT
-        else runs_in(cards)
-        if kind == SEQUENCE_AT
-        else sets_in(cards)
-    )
+    if kind == POINT_AT:
+        return point_in(cards)
+    return runs_in(cards) if kind == SEQUENCE_AT else sets_in(cards)
 
 
 @small
 def blanche_points(dealt: int) -> int:
     """What a hand as dealt scores for carte blanche, if that is announced."""
     return 0 if dealt & COURTS else BLANCHE_POINTS
+
+
+@small
+def _scored(own: Declaration, other: Declaration) -> int:
+    """What a declaration scores against the other seat's."""
+    return own.points * (own.strength > other.strength)
 
 
 @small
@@ -348,11 +345,7 @@ def count_declarations(
     count = blanche
     for kind in range(3):
         mine, his = elder[kind], younger[kind]
-        count = _add_class(
-            count,
-            mine.points * (mine.strength > his.strength),
-            his.points * (his.strength > mine.strength),
-        )
+        count = _add_class(count, _scored(mine, his), _scored(his, mine))
     return count
 
 
@@ -365,8 +358,7 @@ def count_declarations_au_cent(
     for kind in range(3):
         if first < needs[0] and second < needs[1]:
             mine, his = elder[kind], younger[kind]
-            first += mine.points * (mine.strength > his.strength)
-            second += his.points * (his.strength > mine.strength)
+            first, second = first + _scored(mine, his), second + _scored(his, mine)
     if first < needs[0] and second < needs[1]:
         return count_declarations(blanche, elder, younger)  # Any repique counts last.
     return first, second

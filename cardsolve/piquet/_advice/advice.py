@@ -33,9 +33,9 @@ from cardsolve.piquet._open.small_cards import EXACT_TRICKS
 from cardsolve.piquet._open.stakes import as_chance, unit_of
 from cardsolve.piquet._records.news import describe
 from cardsolve.piquet._records.record import read_view
-from cardsolve.piquet._rules.cards import SEATS
-from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY, Standing
-from cardsolve.piquet._rules.view import View, checked_turn
+from cardsolve.piquet._rules.forms import BLANCHE, EXCHANGE, PLAY, SEATS
+from cardsolve.piquet._rules.standing import Standing
+from cardsolve.piquet._rules.two_hand import View, checked_turn
 
 _SAMPLED = "sampled"
 _DRAWN = "Each value is a mean over random deals against the blueprint, with open-hand play."

@@ -3,25 +3,24 @@
 from dataclasses import replace
 
 from cardsolve._core.errors import InputError
-from cardsolve.piquet._rules.cards import ELDER, SEATS, YOUNGER
-from cardsolve.piquet._rules.count import Item
-from cardsolve.piquet._rules.counting_out import counted_out, items_au_cent
-from cardsolve.piquet._rules.declarations import GOOD, NOT_GOOD, Pick
-from cardsolve.piquet._rules.rules import checked_standing, form_name, standing_for
-from cardsolve.piquet._rules.view import View
+from cardsolve.piquet._rules.counts import Item, count, counted_out
+from cardsolve.piquet._rules.declarations import CLASSES, GOOD, NOT_GOOD, Pick
+from cardsolve.piquet._rules.forms import ELDER, SEATS, YOUNGER
+from cardsolve.piquet._rules.standing import checked_standing, standing_for
+from cardsolve.piquet._rules.two_hand import View, form_name
 
 
 def items_seen(view: View) -> list[Item]:
     """What a seat knows to have been counted. From the first lead on, that is everything."""
-    picks: list[Pick] = []
+    picks: list[list[Pick]] = [[] for _ in CLASSES]
     for kind, call in enumerate(view.calls):
         both = [shown[kind] if shown else () for shown in view.shown]
         if call.answer in ((GOOD,) if view.seat == ELDER else (NOT_GOOD, "")):
             both[view.seat] = view.picks[kind]
         elif not view.played and call.answer != GOOD:  # Elder may have shown one that ties.
             both[ELDER] = ()
-        picks += both
-    items = items_au_cent(view.blanche, picks, view.played, view.rules.small_cards_count)
+        picks[kind] = both
+    items = count(view._form, view.blanche, picks, view.played).items
     # Cards that are still to be shown may stop a repique.
     return [item for item in items if view.played or item.part != "bonus"]
 

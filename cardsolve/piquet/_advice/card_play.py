@@ -32,8 +32,8 @@ from cardsolve.piquet._blueprint.equity import stakes_under
 from cardsolve.piquet._hidden.resolving import solution_for
 from cardsolve.piquet._hidden.solution import LEAST_ERROR, Solution
 from cardsolve.piquet._open.stakes import point_at
-from cardsolve.piquet._rules.cards import BIT, Cards, cards_in, mask_of, rank_of
-from cardsolve.piquet._rules.view import View
+from cardsolve.piquet._rules.pack import BIT, Cards, cards_in, mask_of, rank_of
+from cardsolve.piquet._rules.two_hand import View
 
 EXACT, SEARCHED = "exact", "searched"
 

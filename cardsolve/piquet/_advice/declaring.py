@@ -49,7 +49,7 @@ from cardsolve.piquet._masks import (
 from cardsolve.piquet._open.position import payoff
 from cardsolve.piquet._open.stakes import Stakes
 from cardsolve.piquet._open.tablebase import Tablebase, tablebase
-from cardsolve.piquet._rules.cards import ELDER, SUITS, YOUNGER, cards_in, mask_of, of_suit
+from cardsolve.piquet._rules.actions import LEAVE, TURN_UP
 from cardsolve.piquet._rules.declarations import (
     CLASSES,
     POINT,
@@ -58,8 +58,9 @@ from cardsolve.piquet._rules.declarations import (
     legal_picks,
     pick_text,
 )
-from cardsolve.piquet._rules.rules import ELDERS_SHARE, LEAVE, TURN_UP
-from cardsolve.piquet._rules.view import View
+from cardsolve.piquet._rules.forms import ELDER, ELDERS_SHARE, YOUNGER
+from cardsolve.piquet._rules.pack import SUITS, cards_in, mask_of, of_suit
+from cardsolve.piquet._rules.two_hand import View
 
 _ROLLOUTS = 400  # For each action, at an effort of 1.
 _CLEAR = 2.5  # The standard errors by which an action must beat the usual one to displace it.

@@ -45,36 +45,29 @@ from cardsolve.piquet._open.search import new_search_memory
 from cardsolve.piquet._open.stakes import FOR_POINTS, Stakes, as_chance, point_stakes, unit_of
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._records.news import describe_discard
-from cardsolve.piquet._rules.cards import (
-    HAND_SIZE,
-    SEATS,
-    YOUNGER,
-    Cards,
-    cards_in,
-    check_apart,
-    mask_of,
-    read_cards,
-    read_hand,
-    read_seat,
-    without,
-)
-from cardsolve.piquet._rules.count import BLANCHE_POINTS
-from cardsolve.piquet._rules.rules import (
+from cardsolve.piquet._rules.actions import (
     ANNOUNCE,
-    ELDERS_SHARE,
-    Rules,
-    Standing,
     check_blanche,
-    checked_rules,
-    checked_standing,
     discard_sizes,
     discard_text,
     is_blanche,
     read_discard,
-    standing_for,
 )
+from cardsolve.piquet._rules.counts import BLANCHE_POINTS
+from cardsolve.piquet._rules.forms import (
+    ELDER,
+    ELDERS_SHARE,
+    HAND_SIZE,
+    SEATS,
+    TWO_HAND,
+    YOUNGER,
+    read_hand,
+    read_seat,
+)
+from cardsolve.piquet._rules.pack import Cards, cards_in, check_apart, mask_of, read_cards, without
 from cardsolve.piquet._rules.spelling import cards_spelt
-from cardsolve.piquet._rules.view import View
+from cardsolve.piquet._rules.standing import Standing, checked_standing, standing_for
+from cardsolve.piquet._rules.two_hand import Rules, View, checked_rules
 
 _NO_COURTS = 20  # The cards that are not kings, queens or jacks.
 
@@ -94,6 +87,11 @@ def _choices(size: int) -> Ints:
     """Shape (ways, size): the places in a hand of each way to choose so many cards."""
     ways = list(itertools.combinations(range(12), size))
     return np.array(ways, np.int64).reshape(len(ways), size)
+
+
+def legal_sizes(elder_took: int, rules: Rules) -> range:
+    """How many cards may be thrown at a turn to discard."""
+    return discard_sizes(TWO_HAND.under(rules), YOUNGER if elder_took else ELDER, elder_took)
 
 
 def every_discard(hand: int, sizes: range) -> Ints:
@@ -192,8 +190,7 @@ class DiscardSearch:
             )
         self._turn, self._settings, self._numbers = turn, settings, itertools.count(1)
         self._stakes = stakes_under(rules, standing, settings.blueprint)
-        sizes = discard_sizes(min(turn.elder_took, 1), turn.elder_took, rules)
-        legal = every_discard(turn.hand, sizes)
+        legal = every_discard(turn.hand, legal_sizes(turn.elder_took, rules))
         self.discards = self._halved(legal[(legal & mask_of(kept)) == 0], rounds)
         self.deals = max(2, math.ceil(_FIGURE_DEALS * settings.effort))
 
@@ -356,8 +353,8 @@ def advise_discard(
     """
     cards, own, rules = read_hand(hand), read_seat(seat), checked_rules(rules)
     took = read_turn(own, elder_took)
-    sizes = discard_sizes(own, took, rules)
-    ideas = dict.fromkeys(read_discard(each, own, cards, sizes) for each in _each_discard(compare))
+    sizes, name = legal_sizes(took, rules), SEATS[own]
+    ideas = dict.fromkeys(read_discard(each, name, cards, sizes) for each in _each_discard(compare))
     kept = _read_kept(keep, cards, sizes)
     at = standing_for(own, me, opponent, deals_left, rules.target)
     if at is not None and standing is not None:
@@ -393,7 +390,7 @@ def advise_discard(
         unit=unit_of(at),
         deals=search.deals,
         description=description,
-        seat=SEATS[own].lower(),
+        seat=name.lower(),
         comparisons=comparisons,
     )
     if at is None or counts is None:

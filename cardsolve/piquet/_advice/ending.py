@@ -32,19 +32,8 @@ from cardsolve.piquet._open.stakes import (
     point_stakes,
     settlements,
 )
-from cardsolve.piquet._rules.cards import (
-    BIT,
-    ELDER,
-    HAND_SIZE,
-    PACK,
-    SEATS,
-    YOUNGER,
-    Cards,
-    cards_in,
-    mask_of,
-    read_cards,
-    read_seat,
-)
+from cardsolve.piquet._rules.forms import ELDER, HAND_SIZE, SEATS, YOUNGER, read_seat
+from cardsolve.piquet._rules.pack import BIT, PACK, Cards, cards_in, mask_of, read_cards
 
 if TYPE_CHECKING:
     import pyarrow

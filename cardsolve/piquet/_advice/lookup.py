@@ -18,8 +18,9 @@ from cardsolve.piquet._blueprint.exchange_table import (
 )
 from cardsolve.piquet._crib.crib import crib, read_turn, seat_name
 from cardsolve.piquet._records.news import describe_discard
-from cardsolve.piquet._rules.cards import Cards, read_hand, read_seat
-from cardsolve.piquet._rules.rules import discard_text
+from cardsolve.piquet._rules.actions import discard_text
+from cardsolve.piquet._rules.forms import read_hand, read_seat
+from cardsolve.piquet._rules.pack import Cards
 
 _MEANINGS = {
     "point": "the length of its longest suit",

@@ -15,8 +15,8 @@ from cardsolve.piquet._advice.settings import Settings
 from cardsolve.piquet._blueprint.beliefs import habits_at, opposing_range, sampling_error
 from cardsolve.piquet._masks import mask_thrown
 from cardsolve.piquet._rules.declarations import CLASSES, pick_text
-from cardsolve.piquet._rules.rules import BLANCHE, EXCHANGE, PLAY
-from cardsolve.piquet._rules.view import View
+from cardsolve.piquet._rules.forms import BLANCHE, EXCHANGE, PLAY
+from cardsolve.piquet._rules.two_hand import View
 
 
 class Loss(NamedTuple):

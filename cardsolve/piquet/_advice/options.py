@@ -14,8 +14,9 @@ from cardsolve._core.public import public
 from cardsolve._engine.arrays import Floats
 from cardsolve.piquet._blueprint.equity import HOW_ESTIMATED
 from cardsolve.piquet._open.stakes import GAME_UNIT
-from cardsolve.piquet._rules.cards import Cards
-from cardsolve.piquet._rules.rules import EXCHANGE, PLAY, discard_text
+from cardsolve.piquet._rules.actions import discard_text
+from cardsolve.piquet._rules.forms import EXCHANGE, PLAY
+from cardsolve.piquet._rules.pack import Cards
 
 _CHOSEN_APART = (
     "The first is advised: it did best in a larger search, and another can show more here by luck."

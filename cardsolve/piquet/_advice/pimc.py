@@ -23,8 +23,9 @@ from cardsolve.piquet._open.search import SearchMemory, exact_value_after, new_s
 from cardsolve.piquet._open.small_cards import Ply, Stack, new_stack, value_after
 from cardsolve.piquet._open.stakes import FOR_POINTS, LAST_DEAL, Stakes
 from cardsolve.piquet._open.tablebase import Tablebase, tablebase
-from cardsolve.piquet._rules.cards import BIT, ELDER, HAND_SIZE, rank_of
-from cardsolve.piquet._rules.view import View
+from cardsolve.piquet._rules.forms import ELDER, HAND_SIZE
+from cardsolve.piquet._rules.pack import BIT, rank_of
+from cardsolve.piquet._rules.two_hand import View
 
 # At an effort of 1: the most hands to look up, to search for a pique, and to search at the first
 # trick of a last deal. That search is about half as long with each trick gone.

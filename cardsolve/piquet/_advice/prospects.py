@@ -26,9 +26,9 @@ from cardsolve.piquet._open.position import (
     count_at_the_end,
 )
 from cardsolve.piquet._open.stakes import point_at
-from cardsolve.piquet._rules.cards import ELDER, YOUNGER
-from cardsolve.piquet._rules.rules import Standing
-from cardsolve.piquet._rules.view import View
+from cardsolve.piquet._rules.forms import ELDER, YOUNGER
+from cardsolve.piquet._rules.standing import Standing
+from cardsolve.piquet._rules.two_hand import View
 
 _ROUNDING = 0.01  # Payments that differ by less are the same.
 _A_WIN = 200  # The least that winning a partie pays over losing it.

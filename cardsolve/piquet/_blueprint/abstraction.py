@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve.piquet._rules.rules import ELDERS_SHARE
+from cardsolve.piquet._rules.forms import ELDERS_SHARE
 
 # The exchange.
 

@@ -27,7 +27,7 @@ from cardsolve.piquet._blueprint.abstraction import (
     observations_in,
 )
 from cardsolve.piquet._blueprint.blueprint import Blueprint
-from cardsolve.piquet._blueprint.declarations import Pair, declarations_of
+from cardsolve.piquet._blueprint.declarations import STRENGTH, Pair, declarations_of
 from cardsolve.piquet._blueprint.equity import is_last_deal
 from cardsolve.piquet._blueprint.exchange import feature_sum
 from cardsolve.piquet._blueprint.likelihood import (
@@ -53,21 +53,22 @@ from cardsolve.piquet._masks import (
     size,
 )
 from cardsolve.piquet._open.position import OpenPosition, after_trick_won_by, before_first_lead
-from cardsolve.piquet._rules.cards import (
-    BIT,
+from cardsolve.piquet._rules.counts import BLANCHE_POINTS
+from cardsolve.piquet._rules.declarations import CLASSES, EQUAL, GOOD, NOT_GOOD, Call
+from cardsolve.piquet._rules.forms import (
+    BONUS_AT,
     ELDER,
-    PACK,
+    ELDERS_SHARE,
+    REPIQUE_POINTS,
     SEATS,
     TALON_SIZE,
+    TWO_HAND,
     YOUNGER,
-    Cards,
-    mask_of,
-    of_suit,
 )
-from cardsolve.piquet._rules.count import BLANCHE_POINTS, BONUS_AT, REPIQUE_POINTS, tricks_of
-from cardsolve.piquet._rules.declarations import CLASSES, EQUAL, GOOD, NOT_GOOD, Call
-from cardsolve.piquet._rules.rules import ELDERS_SHARE, Standing
-from cardsolve.piquet._rules.view import View
+from cardsolve.piquet._rules.pack import BIT, PACK, Cards, mask_of, of_suit
+from cardsolve.piquet._rules.standing import Standing
+from cardsolve.piquet._rules.tricks import finished_tricks
+from cardsolve.piquet._rules.two_hand import View
 
 _MOST_HANDS = 125_970  # Twelve cards from twenty.
 
@@ -123,8 +124,8 @@ def declarations_heard(view: View) -> Ints:
     for kind, pick in enumerate(view.picks):
         declarations[view.seat, kind] = declaration_of(kind, pick)
     for kind, call in enumerate(view.calls):
-        declarations[other, kind, 0] = _consistent_strength(
-            other, kind, call, declarations[view.seat, kind, 0]
+        declarations[other, kind, STRENGTH] = _consistent_strength(
+            other, kind, call, declarations[view.seat, kind, STRENGTH]
         )
     for kind, pick in enumerate(view.shown[other]):
         if pick:
@@ -137,7 +138,8 @@ def position_of(view: View, declarations: Ints) -> tuple[OpenPosition, int, int]
     both = declarations_of(declarations, ELDER), declarations_of(declarations, YOUNGER)
     first, second = map(int, count_declarations(blanche_of(view), *both))
     hands = (mask_of(view.hand), 0) if view.seat == ELDER else (0, mask_of(view.hand))
-    position, tricks = before_first_lead(*hands, (first, second)), tricks_of(view.played)
+    position = before_first_lead(*hands, (first, second))
+    tricks = finished_tricks(TWO_HAND, view.played)
     for trick in tricks:
         position = after_trick_won_by(position, trick.winner)
     gone = 2 * len(tricks)
@@ -151,9 +153,10 @@ def knowledge_of(view: View) -> Knowledge:
     known = mask_of([*view.seen[: view.took[YOUNGER]], *_shown_by(view, other), *view.played])
     known &= ~own
     lacking = 0
-    for trick in tricks_of(view.played):
-        if trick.leader == view.seat and trick.reply[1] != trick.led[1]:
-            lacking |= mask_of(of_suit(PACK, trick.led[1]))
+    for trick in finished_tricks(TWO_HAND, view.played):
+        suit_led, suit_played = (card[1] for card in trick.cards)
+        if trick.leader == view.seat and suit_played != suit_led:
+            lacking |= mask_of(of_suit(PACK, suit_led))
     free = unseen & ~known & ~lacking
     return Knowledge(
         other,
@@ -195,9 +198,8 @@ def _constraints(view: View, seat: int) -> tuple[Constraint, Constraint, Constra
     """What the calls so far say of a seat's picks."""
     declarations, constraints = declarations_heard(view), [NO_CONSTRAINT] * 3
     for kind in range(len(view.calls)):
-        constraints[kind] = Constraint(
-            *map(int, constraint_at(declarations, seat, kind, bool(view.shown[seat])))
-        )
+        found = constraint_at(declarations, seat, kind, bool(view.shown[seat]))
+        constraints[kind] = Constraint(*map(int, found))
     return constraints[0], constraints[1], constraints[2]
 
 
@@ -213,9 +215,6 @@ class RuleHints(NamedTuple):
     dealt: int = 0
     unshown: int = 0
     too_many: int = 0
-
-
-NO_HINTS = RuleHints()
 
 
 def rule_hints(view: View, seat: int) -> RuleHints:
@@ -374,10 +373,8 @@ def habits_at(standing: Standing | None, blueprint: Blueprint) -> Habits:
 
 def range_from_calls(view: View, habits: Habits) -> Range:
     """The opponent's range. His discard counts towards it only if the view has an exchange."""
-    other = 1 - view.seat
-    return consistent_range(
-        knowledge_of(view), view.blanche[other], habits, rule_hints(view, other)
-    )
+    other, knowledge = 1 - view.seat, knowledge_of(view)
+    return consistent_range(knowledge, view.blanche[other], habits, rule_hints(view, other))
 
 
 def opposing_range(view: View, habits: Habits) -> Range:
@@ -390,7 +387,7 @@ def opposing_range(view: View, habits: Habits) -> Range:
 
 
 def consistent_range(
-    knowledge: Knowledge, blanche: bool, habits: Habits, hints: RuleHints = NO_HINTS
+    knowledge: Knowledge, blanche: bool, habits: Habits, hints: RuleHints
 ) -> Range:
     """Every hand that fits what is known, and any carte blanche that its holder announced."""
     masks, weights = np.empty(_MOST_HANDS, np.int64), np.empty(_MOST_HANDS)

@@ -20,7 +20,8 @@ from cardsolve.piquet._blueprint.abstraction import (
     never_sinking,
 )
 from cardsolve.piquet._open.stakes import COUNTS
-from cardsolve.piquet._rules.rules import ELDERS_SHARE, Rules, options_of
+from cardsolve.piquet._rules.forms import ELDERS_SHARE, options_of
+from cardsolve.piquet._rules.two_hand import Rules
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -41,12 +41,15 @@ from cardsolve.piquet._masks import (
     sets_in,
     size,
 )
-from cardsolve.piquet._rules.cards import ELDER, YOUNGER
+from cardsolve.piquet._rules.forms import ELDER, YOUNGER
 
 _THREAT = 20
 _OBSERVATIONS = len(OBSERVATIONS)
 _BIG_POINT = 6  # A big sequence has a card fewer, and a big set two.
 
+STRENGTH, POINTS, CARDS = range(3)  # The last axis of the array of declarations.
+
+Pair = tuple[int, int]  # By seat.
 ByClass = tuple[int, int, int]
 
 
@@ -63,9 +66,7 @@ def sinking_bucket(hand: int, declarations: Declarations, opposing: int) -> int:
     point, runs, sets = declarations
     length = min(max(point.points - 4, 0), 2)
     run = min(max(runs.strength // PER_CARD - 2, 0), 3)
-    trio = 1 + (
-        sets.strength > sets_in(opposing).strength
-    )  # It is safe if he cannot have a better set.
+    trio = 1 + (sets.strength > sets_in(opposing).strength)  # Safe, if he can have no better set.
     best_set = 3 if sets.strength >= 4 * PER_CARD else trio if sets.strength else 0
     threat = point.points + runs.points + sets.points >= _THREAT
     aces = size(hand & ACES) >= 2
@@ -145,9 +146,6 @@ def option_declaration(kind: int, option: int, hand: int, full: Declaration) -> 
     return declaration_in(kind, cards)
 
 
-Pair = tuple[int, int]
-
-
 class World(NamedTuple):
     """One possible deal after the exchange, hidden cards and all. Each field has Elder first."""
 
@@ -161,9 +159,8 @@ class World(NamedTuple):
 @small
 def declaration_at(declarations: Ints, seat: int, kind: int) -> Declaration:
     """One seat's declaration in one class, from the array."""
-    return Declaration(
-        declarations[seat, kind, 0], declarations[seat, kind, 1], declarations[seat, kind, 2]
-    )
+    strength, points = declarations[seat, kind, STRENGTH], declarations[seat, kind, POINTS]
+    return Declaration(strength, points, declarations[seat, kind, CARDS])
 
 
 @small
@@ -179,9 +176,15 @@ def declarations_of(declarations: Ints, seat: int) -> Declarations:
 @small
 def put_declaration(declarations: Ints, seat: int, kind: int, declaration: Declaration) -> None:
     """Enter a declaration in the array."""
-    declarations[seat, kind, 0], declarations[seat, kind, 1], declarations[seat, kind, 2] = (
-        declaration
-    )
+    declarations[seat, kind, STRENGTH] = declaration.strength
+    declarations[seat, kind, POINTS] = declaration.points
+    declarations[seat, kind, CARDS] = declaration.cards
+
+
+@small
+def _strengths(declarations: Ints, seat: int) -> ByClass:
+    point, runs, sets = declarations_of(declarations, seat)
+    return point.strength, runs.strength, sets.strength
 
 
 class InfoSet(NamedTuple):
@@ -198,8 +201,7 @@ class InfoSet(NamedTuple):
 def info_set_at(declarations: Ints, seat: int, kind: int, hand: int, opposing: int) -> InfoSet:
     """A seat's information set, after the declarations so far. The other may hold `opposing`."""
     full = declarations_in(hand)
-    called = declarations[ELDER, 0, 0], declarations[ELDER, 1, 0], declarations[ELDER, 2, 0]
-    answered = declarations[YOUNGER, 0, 0], declarations[YOUNGER, 1, 0], declarations[YOUNGER, 2, 0]
+    called, answered = _strengths(declarations, ELDER), _strengths(declarations, YOUNGER)
     recall = recall_of(seat, called, answered, full)
     is_beaten = seat == YOUNGER and SAW_GOOD <= recall.observations[kind] <= SAW_BIG
     has_sunk = False
@@ -212,9 +214,8 @@ def info_set_at(declarations: Ints, seat: int, kind: int, hand: int, opposing: i
 @small
 def info_set_in(world: World, declarations: Ints, seat: int, kind: int) -> InfoSet:
     """`info_set_at`, in a whole deal."""
-    return info_set_at(
-        declarations, seat, kind, world.hands[seat], world.unseen[seat] | world.known[seat]
-    )
+    opposing = world.unseen[seat] | world.known[seat]
+    return info_set_at(declarations, seat, kind, world.hands[seat], opposing)
 
 
 @helper

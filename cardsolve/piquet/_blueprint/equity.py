@@ -29,8 +29,10 @@ from cardsolve.piquet._open.stakes import (
     point_stakes,
     settlements,
 )
-from cardsolve.piquet._rules.count import CARDS_POINTS, PIQUE_POINTS, RUBICON
-from cardsolve.piquet._rules.rules import TARGETS, Rules, Standing
+from cardsolve.piquet._rules.counts import CARDS_POINTS
+from cardsolve.piquet._rules.forms import PIQUE_POINTS
+from cardsolve.piquet._rules.standing import RUBICON, Standing
+from cardsolve.piquet._rules.two_hand import TARGETS, Rules
 
 _GRID = 512  # A lead of more than this, less the Rubicon, is never made up.
 MOST_LATER = 768  # Five deals' sums stay inside it, so that nothing wraps round in a transform.

@@ -69,9 +69,15 @@ from cardsolve.piquet._open.position import (
 from cardsolve.piquet._open.search import SearchMemory, exact_value
 from cardsolve.piquet._open.stakes import Stakes
 from cardsolve.piquet._open.tablebase import Tablebase, row_of
-from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, TALON_SIZE
-from cardsolve.piquet._rules.count import BLANCHE_POINTS, BONUS_AT, REPIQUE_POINTS
-from cardsolve.piquet._rules.rules import ELDERS_SHARE
+from cardsolve.piquet._rules.counts import BLANCHE_POINTS
+from cardsolve.piquet._rules.forms import (
+    BONUS_AT,
+    ELDER,
+    ELDERS_SHARE,
+    HAND_SIZE,
+    REPIQUE_POINTS,
+    TALON_SIZE,
+)
 
 _TEN = 3  # Its rank.
 

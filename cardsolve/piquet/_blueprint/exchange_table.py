@@ -38,17 +38,8 @@ from cardsolve.piquet._blueprint.exchange import (
 from cardsolve.piquet._crib.crib import cards_to_keep, crib, crib_text, follow
 from cardsolve.piquet._crib.lines import Line
 from cardsolve.piquet._masks import PACK_MASK, Rng, draw_cards, new_rng, size
-from cardsolve.piquet._rules.cards import (
-    HAND_SIZE,
-    PACK,
-    RANKS,
-    SUITS,
-    Cards,
-    cards_in,
-    mask_of,
-    without,
-)
-from cardsolve.piquet._rules.rules import ELDERS_SHARE
+from cardsolve.piquet._rules.forms import ELDERS_SHARE, HAND_SIZE
+from cardsolve.piquet._rules.pack import PACK, RANKS, SUITS, Cards, cards_in, mask_of, without
 
 BY_CRIB = "crib"  # The name of a plan that names no card.
 # What is left of a plan's name in a bucket that lacks a set or a run.

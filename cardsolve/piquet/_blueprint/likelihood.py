@@ -14,8 +14,9 @@ from cardsolve._engine.arrays import Floats, Ints
 from cardsolve._engine.jit import helper, kernel, small
 from cardsolve.piquet._blueprint.abstraction import ALL, LESS, NONE, Habits
 from cardsolve.piquet._blueprint.declarations import (
+    POINTS,
+    STRENGTH,
     combination,
-    declaration_at,
     option_declaration,
     recall_of,
     sinking_bucket,
@@ -34,8 +35,8 @@ from cardsolve.piquet._masks import (
     next_subset,
     size,
 )
-from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
 from cardsolve.piquet._rules.declarations import PIPS
+from cardsolve.piquet._rules.forms import ELDER, HAND_SIZE, YOUNGER
 
 STRAY_SINKING = 0.02
 _STRONGEST = 9 * PER_CARD - 1  # No strength is higher.
@@ -78,52 +79,36 @@ NO_CONSTRAINT = Constraint(0, _STRONGEST, -1, 0, 0)
 
 
 @small
-def _constraint_from(
-    opponent: int, kind: int, elder: Declaration, younger: Declaration, shown: bool
-) -> Constraint:
+def constraint_at(declarations: Ints, opponent: int, kind: int, shown: bool) -> Constraint:
     """What one class tells the other seat of the opponent's declaration, shown or only called."""
+    elder = declarations[ELDER, kind, STRENGTH]
+    younger = declarations[YOUNGER, kind, STRENGTH]
     own, his = (younger, elder) if opponent == ELDER else (elder, younger)
-    if shown and his.strength >= own.strength:
-        return Constraint(
-            his.strength,
-            his.strength,
-            his.points if his.strength > own.strength else -1,
-            elder.strength,
-            younger.strength,
-        )
+    if shown and his >= own:
+        points = declarations[opponent, kind, POINTS] if his > own else -1
+        return Constraint(his, his, points, elder, younger)
     # The call covers these strengths: a point's pips are not spoken unless the lengths tie.
-    low = high = elder.strength
+    low = high = elder
     floor, ceiling = 0, _STRONGEST
     if kind == POINT_AT:
-        length = elder.strength - elder.strength % PER_CARD
-        if length <= younger.strength < length + PER_CARD:
+        length = elder - elder % PER_CARD
+        if length <= younger < length + PER_CARD:
             floor, ceiling = length, length + PER_CARD - 1
         else:
             low, high = length, length + PER_CARD - 1
     if opponent != ELDER:
-        if not elder.strength:
+        if not elder:
             low, high = 0, _STRONGEST
-        elif younger.strength != elder.strength:
-            low, high = (
-                (floor, low - 1) if younger.strength < elder.strength else (high + 1, ceiling)
-            )
-    return Constraint(low, high, -1, elder.strength, younger.strength)
-
-
-@small
-def constraint_at(declarations: Ints, opponent: int, kind: int, shown: bool) -> Constraint:
-    """What one class of the array of declarations tells the other seat of `opponent`."""
-    elder = declaration_at(declarations, ELDER, kind)
-    younger = declaration_at(declarations, YOUNGER, kind)
-    return _constraint_from(opponent, kind, elder, younger, shown)
+        elif younger != elder:
+            low, high = (floor, low - 1) if younger < elder else (high + 1, ceiling)
+    return Constraint(low, high, -1, elder, younger)
 
 
 @small
 def fits(constraint: Constraint, declaration: Declaration) -> bool:
     """Whether a declaration meets a constraint."""
-    return constraint.least <= declaration.strength <= constraint.most and (
-        constraint.points < 0 or constraint.points == declaration.points
-    )
+    least, most, points, _, _ = constraint
+    return least <= declaration.strength <= most and (points < 0 or points == declaration.points)
 
 
 @helper
@@ -150,9 +135,8 @@ def likelihood_of(habits: Habits, knowledge: Knowledge, hand: int) -> float:
         if declarations[kind].strength < knowledge.constraints[kind].least:
             return 0.0
     # He has seen the unseen cards outside his hand, but for any that were left in the talon.
-    mixes = habits.expected[
-        seat, sinking_bucket(hand, declarations, PACK_MASK & ~knowledge.unseen & ~hand)
-    ]
+    bucket = sinking_bucket(hand, declarations, PACK_MASK & ~knowledge.unseen & ~hand)
+    mixes = habits.expected[seat, bucket]
     point, runs, sets = knowledge.constraints
     called = point.elder, runs.elder, sets.elder
     answered = point.younger, runs.younger, sets.younger
@@ -196,9 +180,9 @@ def list_hands(habits: Habits, knowledge: Knowledge, rng: Rng, hands: Ints, weig
     whole = count_hands(knowledge) <= len(hands)
     cards = first_subset(knowledge.free, lacking)
     for _ in range(min(count_hands(knowledge), len(hands))):
-        hands[count] = knowledge.known | (
-            cards if whole else draw_cards(knowledge.free, lacking, rng)
-        )
+        if not whole:
+            cards = draw_cards(knowledge.free, lacking, rng)
+        hands[count] = knowledge.known | cards
         weights[count] = likelihood_of(habits, knowledge, hands[count])
         count += weights[count] > 0
         cards = next_subset(cards, knowledge.free) if whole else 0

@@ -13,6 +13,7 @@ from cardsolve._engine.arrays import Floats, Ints
 from cardsolve._engine.jit import helper, kernel, small
 from cardsolve.piquet._blueprint.abstraction import Exchange, Habits
 from cardsolve.piquet._blueprint.declarations import (
+    STRENGTH,
     Pair,
     World,
     combination,
@@ -58,8 +59,7 @@ from cardsolve.piquet._open.position import (
 )
 from cardsolve.piquet._open.stakes import COUNTS, Stakes, point_stakes
 from cardsolve.piquet._open.tablebase import Tablebase, tablebase
-from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
-from cardsolve.piquet._rules.rules import ELDERS_SHARE
+from cardsolve.piquet._rules.forms import ELDER, ELDERS_SHARE, HAND_SIZE, YOUNGER
 
 _DETERMINISATIONS = 12  # For each card.
 _LISTED = 2048  # The most hands in a range.
@@ -91,7 +91,7 @@ def _knowledge(world: World, declarations: Ints, seat: int, played: int, lacking
     other, shown = 1 - seat, seat == YOUNGER or played != 0
     known = world.known[seat] | (played & ~world.hands[seat])
     for kind in range(3 * shown):
-        his, own = declaration_at(declarations, other, kind), declarations[seat, kind, 0]
+        his, own = declaration_at(declarations, other, kind), declarations[seat, kind, STRENGTH]
         if his.strength > own or (his.strength == own and kind == POINT_AT):
             known |= his.cards
         elif his.strength == own and own:
@@ -124,12 +124,8 @@ def _update_range(habits: Habits, knowledge: Knowledge, workspace: Workspace, rn
 @small
 def _supposed(declarations: Ints, kind: int, younger: int) -> Declaration:
     """What Elder supposes Younger to have declared with some hand, before it is shown."""
-    called, declaration = declarations[ELDER, kind, 0], declaration_at(declarations, YOUNGER, kind)
-    return (
-        declaration_in(kind, younger)
-        if declaration.strength > called or not called
-        else declaration
-    )
+    called, made = declarations[ELDER, kind, STRENGTH], declaration_at(declarations, YOUNGER, kind)
+    return declaration_in(kind, younger) if made.strength > called or not called else made
 
 
 @small
@@ -161,9 +157,8 @@ def determinised(
             at.younger_declared,
         )
     his = supposed_declarations(declarations, other)
-    return before_first_lead(
-        elder, younger, count_declarations(blanche, declarations_of(declarations, ELDER), his)
-    )
+    count = count_declarations(blanche, declarations_of(declarations, ELDER), his)
+    return before_first_lead(elder, younger, count)
 
 
 @helper
@@ -178,9 +173,8 @@ def _add_values(
 ) -> None:
     """Add each card's weighted value in one determinisation to the workspace's totals."""
     while cards:
-        workspace.totals[bottom_bit(cards)] += weight * estimate(
-            table, stakes, guess, led, lowest_card(cards)
-        )
+        value = estimate(table, stakes, guess, led, lowest_card(cards))
+        workspace.totals[bottom_bit(cards)] += weight * value
         cards &= cards - 1
 
 
@@ -243,9 +237,8 @@ def roll_out(
             reached += weight / step
             weight = weight if listed <= _DETERMINISATIONS else int(reached) - before
             if weight:
-                guess = determinised(
-                    at, seat, workspace.hands[seat, number], gone, world.blanche, declarations
-                )
+                other = workspace.hands[seat, number]
+                guess = determinised(at, seat, other, gone, world.blanche, declarations)
                 _add_values(table, stakes, guess, led, cards, sign * weight, workspace)
 
         workspace.played[ply] = card = _best_card(cards, workspace.totals)

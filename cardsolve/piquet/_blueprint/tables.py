@@ -28,8 +28,8 @@ from cardsolve.piquet._blueprint.exchange_table import (
     traits_of,
 )
 from cardsolve.piquet._crib.crib import seat_name
-from cardsolve.piquet._rules.cards import SEATS
 from cardsolve.piquet._rules.declarations import CLASSES
+from cardsolve.piquet._rules.forms import SEATS
 
 # Each part, and the game in a blueprint's `bounds` that it comes from.
 GAME_OF_PART = {

@@ -19,18 +19,17 @@ from cardsolve._core.notation import Text
 from cardsolve._core.once import remember
 from cardsolve._core.public import public
 from cardsolve.piquet._crib.lines import LAST_LINE, LINES, Line, laid_out
-from cardsolve.piquet._rules.cards import (
+from cardsolve.piquet._rules.actions import discard_text
+from cardsolve.piquet._rules.forms import (
     ELDER,
+    ELDERS_SHARE,
     HAND_SIZE,
     SEATS,
     TALON_SIZE,
-    Cards,
-    in_order,
     read_hand,
     read_seat,
-    without,
 )
-from cardsolve.piquet._rules.rules import ELDERS_SHARE, discard_text
+from cardsolve.piquet._rules.pack import Cards, in_order, without
 
 SHIPPED = Path(__file__).parents[1] / "data" / "crib.json"
 _MOST_BYTES = 100_000

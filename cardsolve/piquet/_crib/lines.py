@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from cardsolve.piquet._rules.cards import HAND_SIZE, RANKS, SUITS, Cards, in_order, of_suit, rank_of
-from cardsolve.piquet._rules.count import BONUS_AT
 from cardsolve.piquet._rules.declarations import POINT, SEQUENCE, SET, everything, points_for
+from cardsolve.piquet._rules.forms import BONUS_AT, HAND_SIZE
+from cardsolve.piquet._rules.pack import RANKS, SUITS, Cards, in_order, of_suit, rank_of
 
 Layout = list[Cards]  # A hand's suits from left to right, each from its top card down.
 Finder = Callable[[Layout], list[Cards]]  # Gives holdings, in the order in which they are tried.

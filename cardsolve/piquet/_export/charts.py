@@ -11,9 +11,8 @@ from cardsolve.piquet._blueprint.blueprint import Blueprint
 from cardsolve.piquet._blueprint.equity import stakes_at
 from cardsolve.piquet._blueprint.exchange_table import Row, bucket_shares, rows_for, traits_of
 from cardsolve.piquet._crib.crib import DIRECTIONS, crib
-from cardsolve.piquet._rules.cards import SEATS
-from cardsolve.piquet._rules.count import RUBICON
-from cardsolve.piquet._rules.rules import ELDERS_SHARE, Standing
+from cardsolve.piquet._rules.forms import ELDERS_SHARE, SEATS
+from cardsolve.piquet._rules.standing import RUBICON, Standing
 
 SEAT_COLOURS = dict(zip(SEATS, ("#1f4f8f", "#e89a2c"), strict=True))
 BINS = range(0, 160, 10)

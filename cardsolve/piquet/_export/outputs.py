@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from cardsolve._core.files import FilePath, check_writable, write_text
 from cardsolve._core.public import public
-from cardsolve.piquet._rules.rules import Rules, checked_rules
+from cardsolve.piquet._rules.two_hand import Rules, checked_rules
 
 if TYPE_CHECKING:
     from cardsolve.piquet._blueprint.blueprint import Blueprint

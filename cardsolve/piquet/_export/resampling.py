@@ -7,22 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from cardsolve._core.errors import CardsolveError
-from cardsolve.piquet._blueprint.beliefs import Range, opposing_range
+from cardsolve.piquet._blueprint.beliefs import Range, blanche_of, opposing_range
 from cardsolve.piquet._blueprint.blueprint import blueprint
-from cardsolve.piquet._rules.cards import (
-    ELDER,
-    HAND_SIZE,
-    PACK,
-    TALON_SIZE,
-    Cards,
-    cards_in,
-    in_order,
-    without,
-)
-from cardsolve.piquet._rules.deal import Deal
-from cardsolve.piquet._rules.declarations import CLASSES, Pick, call_of, legal_picks, shown_by
-from cardsolve.piquet._rules.rules import TALON, is_blanche
-from cardsolve.piquet._rules.view import View
+from cardsolve.piquet._rules import contest
+from cardsolve.piquet._rules.actions import is_blanche
+from cardsolve.piquet._rules.declarations import CLASSES, Pick, legal_picks
+from cardsolve.piquet._rules.forms import ELDER, HAND_SIZE, TALON, TALON_SIZE, TWO_HAND
+from cardsolve.piquet._rules.pack import PACK, Cards, cards_in, in_order, without
+from cardsolve.piquet._rules.two_hand import Deal, View, call_of
 
 _MOST_TRIES = 1000  # Nearly every believed hand has picks that fit.
 
@@ -38,7 +30,7 @@ def _shuffled(cards: Cards, rng: random.Random) -> Cards:
 
 def _as_dealt(view: View, cards: Cards, count: int) -> Cards:
     """The first so many of some cards that the opponent may have been dealt."""
-    if view.blanche[1 - view.seat : 2 - view.seat] == (True,):
+    if blanche_of(view)[1 - view.seat]:
         cards = tuple(card for card in cards if is_blanche((card,)))
         cards = tuple(card for card in cards if card in (view.blanche_cards or cards))
     return cards[:count]
@@ -47,7 +39,7 @@ def _as_dealt(view: View, cards: Cards, count: int) -> Cards:
 def _exchange(view: View, rng: random.Random) -> tuple[Cards, Cards, Cards]:
     """What the opponent kept of the hand that he was dealt, what he threw, and what he drew."""
     other = 1 - view.seat
-    took = sum(view.took[other : other + 1])
+    took = view.took[other] if other < len(view.took) else 0
     unseen = _shuffled(without(PACK, view.dealt, view.drawn, view.seen, view.turned_up), rng)
     if len(view.took) < 2:
         dealt = _as_dealt(view, unseen, HAND_SIZE)
@@ -77,7 +69,7 @@ def _picks(view: View, hand: Cards) -> tuple[Pick, ...]:
             both = both[:1] if call.answer is None else both
             shown = view.shown[other][at : at + 1]
             if call_of(kind, *both) == call and (
-                not shown or shown_by(other, kind, *both) in shown
+                not shown or contest.shown(TWO_HAND, kind, both)[other] in shown
             ):
                 break
         picks += both

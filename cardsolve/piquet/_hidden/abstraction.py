@@ -40,7 +40,7 @@ from cardsolve.piquet._masks import card_matrix, union
 from cardsolve.piquet._open.search import new_search_memory
 from cardsolve.piquet._open.stakes import LAST_DEAL, Stakes, point_at
 from cardsolve.piquet._open.tablebase import tablebase
-from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
+from cardsolve.piquet._rules.forms import ELDER, HAND_SIZE, YOUNGER
 
 _ROOM = 4_000_000  # The most payoffs, and sequences of a seat, in a whole game.
 

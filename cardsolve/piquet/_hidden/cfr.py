@@ -29,7 +29,7 @@ from cardsolve._engine.treeplex import (
 )
 from cardsolve._engine.updates import NEGATIVE, POSITIVE, WEIGHT
 from cardsolve.piquet._hidden.subgame import Subgame
-from cardsolve.piquet._rules.cards import ELDER, YOUNGER
+from cardsolve.piquet._rules.forms import ELDER, YOUNGER
 
 # The default card starts with this regret. It is then played alone until another gains more than
 # rounding does, so cards that are merely equal are not mixed in.

@@ -17,7 +17,7 @@ from cardsolve.piquet._open.position import OpenPosition, estimate, mover
 from cardsolve.piquet._open.search import SearchMemory, exact_value_after
 from cardsolve.piquet._open.stakes import LAST_DEAL, Stakes
 from cardsolve.piquet._open.tablebase import Tablebase
-from cardsolve.piquet._rules.cards import ELDER
+from cardsolve.piquet._rules.forms import ELDER
 
 TIE = 1e-9  # Mean losses that differ by less are equal.
 _DOUBT = 0.25  # A card that loses this many points more than the best is expected half as often.

@@ -30,7 +30,7 @@ from cardsolve.piquet._blueprint.beliefs import (
     rule_hints,
 )
 from cardsolve.piquet._blueprint.blueprint import Blueprint
-from cardsolve.piquet._blueprint.declarations import Pair, declarations_of
+from cardsolve.piquet._blueprint.declarations import STRENGTH, Pair, declarations_of
 from cardsolve.piquet._blueprint.equity import stakes_in_play, stakes_under
 from cardsolve.piquet._blueprint.likelihood import Knowledge
 from cardsolve.piquet._blueprint.rollouts import supposed_declarations
@@ -39,9 +39,10 @@ from cardsolve.piquet._hidden.ranges import PublicRange, PublicState, by_seat
 from cardsolve.piquet._hidden.solution import Solution
 from cardsolve.piquet._masks import count_declarations
 from cardsolve.piquet._open.position import OpenPosition, before_first_lead
-from cardsolve.piquet._rules.cards import BIT, ELDER, YOUNGER, Cards, mask_of
-from cardsolve.piquet._rules.rules import Rules, Standing
-from cardsolve.piquet._rules.view import View
+from cardsolve.piquet._rules.forms import ELDER, YOUNGER
+from cardsolve.piquet._rules.pack import BIT, Cards, mask_of
+from cardsolve.piquet._rules.standing import Standing
+from cardsolve.piquet._rules.two_hand import Rules, View
 
 
 class Opening(NamedTuple):
@@ -68,7 +69,9 @@ def _suppose_showing(declarations: Ints, blanche: Pair, hands: Ints, out: Ints) 
     for number in range(len(hands)):
         his, shown = supposed_declarations(declarations, hands[number]), 0
         for kind in range(3):
-            shown |= his[kind].cards if his[kind].strength > declarations[ELDER, kind, 0] else 0
+            shown |= (
+                his[kind].cards if his[kind].strength > declarations[ELDER, kind, STRENGTH] else 0
+            )
         first, second = count_declarations(blanche, declarations_of(declarations, ELDER), his)
         out[number, 0], out[number, 1], out[number, 2] = shown, first, second
 
@@ -108,9 +111,8 @@ def once_shown(led: PublicState, start: Opening, habits: Habits) -> PublicState:
     That may change both counts, so the opt-out values from before it are dropped.
     """
     declarations = np.reshape(start.declarations, (2, 3, 3))
-    first, second = count_declarations(
-        start.blanche, declarations_of(declarations, ELDER), declarations_of(declarations, YOUNGER)
-    )
+    called, answered = declarations_of(declarations, ELDER), declarations_of(declarations, YOUNGER)
+    first, second = count_declarations(start.blanche, called, answered)
     elder, younger = led.without_opt_outs().ranges[ELDER], _range(start, YOUNGER, habits)
     at, showing = before_first_lead(0, 0, (int(first), int(second))), np.zeros_like(younger.masks)
     return PublicState((at,), showing, led.led, (elder, younger))

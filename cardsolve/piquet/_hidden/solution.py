@@ -22,7 +22,8 @@ from cardsolve.piquet._hidden.pruning import plausibility
 from cardsolve.piquet._hidden.ranges import LEFT_OUT, NO_OPT_OUT, PublicRange, PublicState, by_seat
 from cardsolve.piquet._hidden.subgame import legal_cards
 from cardsolve.piquet._masks import card_matrix
-from cardsolve.piquet._rules.cards import SEATS, cards_in
+from cardsolve.piquet._rules.forms import SEATS
+from cardsolve.piquet._rules.pack import cards_in
 
 _ALGORITHM = updates.named("dcfr")
 _TIE_BREAK = 1e-30  # A weight that counts only where all others are 0.

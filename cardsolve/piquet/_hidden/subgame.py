@@ -27,7 +27,7 @@ from cardsolve.piquet._hidden.tree import PAYOFFS, WORK, enlarged, has_room, new
 from cardsolve.piquet._masks import bottom_bit, card_matrix, legal, size, union
 from cardsolve.piquet._open.position import OpenPosition, mover, trick_played
 from cardsolve.piquet._open.stakes import LAST_DEAL
-from cardsolve.piquet._rules.cards import ELDER, YOUNGER
+from cardsolve.piquet._rules.forms import ELDER, YOUNGER
 
 _FIRST_ROOM = 1 << 15
 _STRIDE = 2_000_000  # Open-hand values between chances for Ctrl-C.

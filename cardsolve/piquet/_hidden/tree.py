@@ -36,7 +36,7 @@ from cardsolve.piquet._hidden.touching import representatives_within
 from cardsolve.piquet._masks import bottom_bit, legal, lowest_card, scrambled, size
 from cardsolve.piquet._open.position import NOBODY, OpenPosition, after_trick, first_out
 from cardsolve.piquet._open.stakes import LAST_DEAL
-from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
+from cardsolve.piquet._rules.forms import ELDER, HAND_SIZE, YOUNGER
 
 INFO_SET = np.dtype([(name, np.uint32) for name in ("parent", "first", "default")])
 # An entry of the payoff matrix: a sequence of each seat's, and what Elder gains if both are played.

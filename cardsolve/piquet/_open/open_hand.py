@@ -22,15 +22,8 @@ from cardsolve.piquet._open.position import (
 from cardsolve.piquet._open.search import SearchMemory, exact_value_after, new_search_memory
 from cardsolve.piquet._open.stakes import Stakes, point_stakes
 from cardsolve.piquet._open.tablebase import Tablebase, look_up, tablebase
-from cardsolve.piquet._rules.cards import (
-    BIT,
-    ELDER,
-    HAND_SIZE,
-    cards_in,
-    check_apart,
-    mask_of,
-    read_cards,
-)
+from cardsolve.piquet._rules.forms import ELDER, HAND_SIZE
+from cardsolve.piquet._rules.pack import BIT, cards_in, check_apart, mask_of, read_cards
 
 UNIT = "the leader's points from here less the other's"
 

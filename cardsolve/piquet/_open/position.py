@@ -25,16 +25,14 @@ from cardsolve.piquet._masks import (
     suit_of,
 )
 from cardsolve.piquet._open.stakes import Stakes
-from cardsolve.piquet._open.tablebase import Tablebase, look_up
-from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
-from cardsolve.piquet._rules.count import BONUS_AT, PIQUE_POINTS, for_the_cards
+from cardsolve.piquet._open.tablebase import FOR_THE_CARDS, Tablebase, look_up
+from cardsolve.piquet._rules.forms import BONUS_AT, ELDER, HAND_SIZE, PIQUE_POINTS, YOUNGER
 
 NO_PIQUE, PIQUE_MADE = -1, 0
 OUTCOMES = 2 * (HAND_SIZE + 1)
 NOBODY = -1  # In place of a seat.
 MOST_IN_PLAY = HAND_SIZE + 1  # That one seat can count in leads and tricks.
 
-FOR_THE_CARDS = np.array([for_the_cards(tricks) for tricks in range(HAND_SIZE + 1)])
 _MIDDLE = 64  # More than Elder can lead or trail by, so that no index is negative.
 _OUTCOME_OF = np.zeros(2 * _MIDDLE, np.int64)  # By Elder's lead in play and cards.
 for _outcome in range(OUTCOMES):
@@ -157,9 +155,8 @@ def likely_count(table: Tablebase, position: OpenPosition) -> tuple[int, int]:
     at no cost in tricks to either side.
     """
     outcome = best_outcome(table, position)
-    one_more = (
-        position.lead_changes + outcome + 1
-    ) & 1  # If the last trick needs the lead to change.
+    # The lead must change once more, if the last trick goes to the seat that is not on lead.
+    one_more = (position.lead_changes + outcome + 1) & 1
     lead_changes = max(_USUAL_LEAD_CHANGES[outcome], position.lead_changes + one_more)
     pique = position.pique == PIQUE_MADE
     if position.pique > 0:
@@ -177,9 +174,8 @@ def count_at_the_end(at: OpenPosition) -> tuple[int, int]:
 @small
 def less_the_cards(count: tuple[int, int], outcome: int) -> tuple[int, int]:
     """A `final_count` before the cards or capot are added."""
-    return count[0] - FOR_THE_CARDS[outcome >> 1], count[1] - FOR_THE_CARDS[
-        HAND_SIZE - (outcome >> 1)
-    ]
+    won = outcome >> 1
+    return count[0] - FOR_THE_CARDS[won], count[1] - FOR_THE_CARDS[HAND_SIZE - won]
 
 
 @small
@@ -259,7 +255,7 @@ def likely_count_out(table: Tablebase, stakes: Stakes, position: OpenPosition) -
 
 @small
 def payoff(stakes: Stakes, count: tuple[int, int]) -> float:
-    """Elder's, for the two counts of a deal."""
+    """Elder's payoff for the two counts of a deal."""
     return float(stakes.payoffs[count[0] & 255, count[1] & 255])
 
 

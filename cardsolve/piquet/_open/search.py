@@ -31,7 +31,7 @@ from cardsolve.piquet._open.position import (
 )
 from cardsolve.piquet._open.stakes import COUNTS, Stakes
 from cardsolve.piquet._open.tablebase import Tablebase, row_of
-from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
+from cardsolve.piquet._rules.forms import ELDER, HAND_SIZE, YOUNGER
 
 _SLOT_BITS = 16
 _SCATTER = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio, for Fibonacci hashing.
@@ -109,9 +109,8 @@ def _set_limits(stakes: Stakes, memory: SearchMemory, position: OpenPosition) ->
         for outcome in range(OUTCOMES - 2, -1, -1):
             for lead_changes in range(HAND_SIZE + 2):
                 above = limits[pique, outcome + 1, lead_changes, 0]
-                limits[pique, outcome, lead_changes, 0] = min(
-                    above, limits[pique, outcome, lead_changes, 0]
-                )
+                own = limits[pique, outcome, lead_changes, 0]
+                limits[pique, outcome, lead_changes, 0] = min(above, own)
 
 
 @small
@@ -139,13 +138,9 @@ def _bounds(
         paid = payoff(stakes, final_count(at, outcome, at.lead_changes, made))
         return paid, paid
     sure, possible = int(made), int(at.pique >= PIQUE_MADE)
-    limits = memory.limits
-    least = min(
-        limits[sure, outcome, at.lead_changes, 0], limits[possible, outcome, at.lead_changes, 0]
-    )
-    most = max(
-        limits[sure, outcome, at.lead_changes, 1], limits[possible, outcome, at.lead_changes, 1]
-    )
+    limits, changes = memory.limits, at.lead_changes
+    least = min(limits[sure, outcome, changes, 0], limits[possible, outcome, changes, 0])
+    most = max(limits[sure, outcome, changes, 1], limits[possible, outcome, changes, 1])
     if least < most:
         key, slot = _key_and_slot(table, at)
         if memory.keys[slot] == key:

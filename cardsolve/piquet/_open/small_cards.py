@@ -12,7 +12,6 @@ from cardsolve._engine.arrays import Floats, Ints
 from cardsolve._engine.jit import helper, small
 from cardsolve.piquet._masks import SMALL_CARDS, distinct, highest_card, legal, size, suit_of
 from cardsolve.piquet._open.position import (
-    FOR_THE_CARDS,
     NO_PIQUE,
     OpenPosition,
     count_so_far,
@@ -21,9 +20,8 @@ from cardsolve.piquet._open.position import (
     pique_in,
 )
 from cardsolve.piquet._open.stakes import Stakes
-from cardsolve.piquet._open.tablebase import Tablebase
-from cardsolve.piquet._rules.cards import ELDER, HAND_SIZE, YOUNGER
-from cardsolve.piquet._rules.count import BONUS_AT, PIQUE_POINTS
+from cardsolve.piquet._open.tablebase import FOR_THE_CARDS, Tablebase
+from cardsolve.piquet._rules.forms import BONUS_AT, ELDER, HAND_SIZE, PIQUE_POINTS, YOUNGER
 
 EXACT_TRICKS, _TRICKS_AHEAD = 6, 3
 

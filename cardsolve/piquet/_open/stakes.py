@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._engine.arrays import Floats
-from cardsolve.piquet._rules.count import RUBICON, WINNERS_BONUS
-from cardsolve.piquet._rules.rules import Standing
+from cardsolve.piquet._rules.standing import RUBICON, WINNERS_BONUS, Standing
 
 COUNTS = 256  # More than anybody can count in a deal.
 FOR_POINTS, LAST_DEAL, EARLIER_DEAL = range(3)

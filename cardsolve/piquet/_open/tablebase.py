@@ -29,8 +29,11 @@ from cardsolve._core.workers import Workers
 from cardsolve._engine.arrays import Ints
 from cardsolve._engine.jit import helper, kernel, small
 from cardsolve.piquet._masks import TERNARY, distinct, legal, lowest_card, size, split, suit_of
-from cardsolve.piquet._rules.cards import HAND_SIZE
-from cardsolve.piquet._rules.count import for_the_cards
+from cardsolve.piquet._rules.counts import for_the_cards
+from cardsolve.piquet._rules.forms import HAND_SIZE
+
+# By a seat's tricks in a deal, what it scores for the cards or capot.
+FOR_THE_CARDS = np.array([for_the_cards((won, HAND_SIZE - won))[0] for won in range(HAND_SIZE + 1)])
 
 PATTERNS = 512
 _SIDE = HAND_SIZE + 1
@@ -177,8 +180,8 @@ def steps() -> list[tuple[int, range]]:
 def build(values: NDArray[np.int8], done: int = 0, threads: int | None = None) -> Iterator[int]:
     """Fill in `values` from step `done` on, and yield the number of steps done after each."""
     table, holdings = Tablebase(values, *layout()), pattern_cards()
-    for won in range(HAND_SIZE + 1):  # The winner of the last trick is left as the leader.
-        values[won] = 1 + for_the_cards(won) - for_the_cards(HAND_SIZE - won)
+    # With no cards left, the leader is the winner of the last trick.
+    values[: HAND_SIZE + 1] = 1 + FOR_THE_CARDS - FOR_THE_CARDS[::-1]
 
     def solve(cards: int, pattern: int) -> None:
         _solve_group(table, holdings, cards, pattern, np.empty(256, np.int8))

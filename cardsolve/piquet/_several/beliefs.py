@@ -9,15 +9,14 @@ import numpy as np
 
 from cardsolve._core.errors import InputError
 from cardsolve._engine.arrays import Floats, Ints
-from cardsolve.piquet._blueprint.likelihood import Constraint
 from cardsolve.piquet._masks import COURTS, PACK_MASK, PER_CARD, declaration_of, new_rng
-from cardsolve.piquet._rules.cards import BIT, PACK, mask_of, of_suit, without
-from cardsolve.piquet._rules.count import BLANCHE_POINTS
+from cardsolve.piquet._rules import contest
+from cardsolve.piquet._rules.counts import BLANCHE_POINTS
 from cardsolve.piquet._rules.declarations import CLASSES, GOOD, POINT, Call, Pick, combinations_in
-from cardsolve.piquet._several.rules import contest
-from cardsolve.piquet._several.rules.form import FORMS, Form
-from cardsolve.piquet._several.rules.tricks import tricks_of
-from cardsolve.piquet._several.rules.view import View
+from cardsolve.piquet._rules.forms import Form
+from cardsolve.piquet._rules.pack import BIT, PACK, mask_of, of_suit, without
+from cardsolve.piquet._rules.several import View
+from cardsolve.piquet._rules.tricks import tricks_of
 from cardsolve.piquet._several.sampling import (
     BOTTOM,
     LEAST,
@@ -27,6 +26,7 @@ from cardsolve.piquet._several.sampling import (
     THROWN,
     TOP,
     UNSAID,
+    Constraint,
     Heard,
     Knowledge,
     draw_deals,
@@ -81,15 +81,14 @@ def _bounds_from_calls(form: Form, kind: str, calls: Sequence[Call], seat: int) 
         return 0, 0
     if kind == POINT:
         return 0, to_beat.size * PER_CARD - 1
-    made_good = max(map(_strength, calls[:seat])) > _strength(
-        to_beat
-    )  # He would have called anything.
-    return 0, 0 if made_good else _strength(to_beat) - 1
+    if max(map(_strength, calls[:seat])) > _strength(to_beat):
+        return 0, 0  # His partner's call stands, so he would have called anything that he had.
+    return 0, _strength(to_beat) - 1
 
 
 def _constraint(view: View, seat: int, kind: str) -> Constraint:
     """What a view says of one seat's declaration in one class."""
-    form, at = FORMS[view.form], CLASSES.index(kind)
+    form, at = view._form, CLASSES.index(kind)
     calls, shown = view.calls[at], view.shown[at]
     if seat >= len(calls):
         return Constraint()
@@ -109,16 +108,15 @@ def _constraint(view: View, seat: int, kind: str) -> Constraint:
         else:
             most = min(most, max(strengths) - 1)
     weakest = _between(form, kind, least, most)[:1].tolist() if least else []
-    return (
-        Constraint(weakest[0][0], most, weakest[0][1])
-        if weakest
-        else Constraint(least, max(0, most))
-    )
+    if not weakest:
+        return Constraint(least, max(0, most))
+    strength, points, _ = weakest[0]
+    return Constraint(strength, most, points)
 
 
 def heard_in(view: View) -> Heard:
     """All that a seat knows of the declarations."""
-    form = FORMS[view.form]
+    form = view._form
     constraints = [
         [_constraint(view, seat, kind) for kind in CLASSES] for seat in range(form.seats)
     ]
@@ -228,7 +226,7 @@ def _cores(form: Form, constraints: Ints, known: int, unknown: int) -> Ints:
 
 def knowledge_in(view: View, heard: Heard) -> Knowledge:
     """Where the cards may lie, by what a seat has seen and heard."""
-    form = FORMS[view.form]
+    form = view._form
     sizes = _sizes(form, view)
     known, allowed = _known_and_allowed(form, view, sizes)
     unknown = PACK_MASK & ~int(np.bitwise_or.reduce(known))
@@ -287,7 +285,7 @@ def holding_chances(view: View, beliefs: Beliefs) -> dict[int, dict[str, float]]
     unseen = without(PACK, view.dealt, view.drawn, view.played)
     bits = np.array([BIT[card] for card in unseen], np.int64)
     chances = {}
-    for seat in range(FORMS[view.form].seats):
+    for seat in range(view._form.seats):
         if seat != view.seat:
             held = (beliefs.deals[:, seat, None] >> bits) & 1
             by_card = (held * beliefs.chances[:, None]).sum(axis=0).round(9)

@@ -13,10 +13,15 @@ import numpy as np
 from cardsolve._engine.arrays import Ints
 from cardsolve._engine.jit import helper, small
 from cardsolve.piquet._masks import distinct, holding, legal, scrambled, size, suit_of
-from cardsolve.piquet._rules.count import CAPOT_POINTS
-from cardsolve.piquet._rules.counting_out import TARGET
-from cardsolve.piquet._several.rules.count import BONUS_AT, PIQUE_POINTS, for_the_cards
-from cardsolve.piquet._several.rules.form import NORMAND, VOLEUR, Form
+from cardsolve.piquet._rules.counts import CAPOT_POINTS, for_the_cards
+from cardsolve.piquet._rules.forms import (
+    NORMAND,
+    SEVERAL_BONUS_AT,
+    SEVERAL_PIQUE,
+    TARGET,
+    VOLEUR,
+    Form,
+)
 
 COUNTED_OUT = 1 << 24  # Such a tally is this times one more than the winner's side.
 _OUT_OF_REACH = 255  # No side counts so much in one deal.
@@ -186,7 +191,7 @@ def moves(layout: Layout, at: Position) -> int:
 @small
 def _in_play(stakes: Stakes, points: int, more: int) -> int:
     """The tally after points of play. It is exactly 20 only if Elder's side alone has counted."""
-    return counted(stakes, points, more + PIQUE_POINTS * (points + more == BONUS_AT))
+    return counted(stakes, points, more + SEVERAL_PIQUE * (points + more == SEVERAL_BONUS_AT))
 
 
 @small
@@ -274,7 +279,7 @@ _SQUEEZED = _squeezing_table()
 def _points_matter(stakes: Stakes, at: Position) -> bool:
     """Whether a pique or the game may be in reach. If not, the points so far change no choice."""
     most_to_come = size(at.cards) + CAPOT_POINTS
-    matter = at.points < BONUS_AT
+    matter = at.points < SEVERAL_BONUS_AT
     for side in range(stakes.sides):
         matter |= share(at.points, side) + most_to_come >= share(stakes.needs, side)
     return matter

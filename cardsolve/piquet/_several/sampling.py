@@ -28,6 +28,7 @@ from cardsolve.piquet._masks import (
     size,
     uniform,
 )
+from cardsolve.piquet._rules.forms import SEVERAL_BONUS_AT, SEVERAL_REPIQUE
 from cardsolve.piquet._several.position import (
     DECLARED,
     MOST_SEATS,
@@ -37,7 +38,6 @@ from cardsolve.piquet._several.position import (
     share,
     side_of,
 )
-from cardsolve.piquet._several.rules.count import BONUS_AT, REPIQUE_POINTS
 
 # The columns of a `Constraint` on one seat's declaration in one class.
 LEAST, MOST, POINTS, IS_WHOLE = range(4)
@@ -82,9 +82,8 @@ def _declaration(heard: Heard, seat: int, kind: int, hand: int) -> tuple[int, in
     if kind == POINT_AT and strength % PER_CARD < heard.least_pips:
         strength = points = 0
     constraint = heard.constraints[seat, kind]
-    if constraint[LEAST] <= strength <= constraint[MOST] and (
-        points == constraint[POINTS] or not constraint[IS_WHOLE]
-    ):
+    in_bounds = constraint[LEAST] <= strength <= constraint[MOST]
+    if in_bounds and (points == constraint[POINTS] or not constraint[IS_WHOLE]):
         return strength, points, False
     return constraint[LEAST], constraint[POINTS], True
 
@@ -110,8 +109,9 @@ def _scored(stakes: Stakes, heard: Heard, kind: int, world: Ints) -> int:
 def _repique(stakes: Stakes, points: int) -> int:
     """The tally of a repique, if one side has enough for it and no other has counted."""
     for side in range(stakes.sides):
-        if share(points, side) >= BONUS_AT and points == share(points, side) * one_for(side):
-            return REPIQUE_POINTS * one_for(side)
+        own = share(points, side)
+        if own >= SEVERAL_BONUS_AT and points == own * one_for(side):
+            return SEVERAL_REPIQUE * one_for(side)
     return 0
 
 

@@ -9,6 +9,7 @@ Elder's side.
 from cardsolve._engine.arrays import Ints
 from cardsolve._engine.jit import helper, kernel, small
 from cardsolve.piquet._masks import highest_card, lowest_card, size, suit_of
+from cardsolve.piquet._rules.forms import SEVERAL_BONUS_AT, SEVERAL_PIQUE
 from cardsolve.piquet._several.position import (
     BEST,
     CONTEXT,
@@ -34,7 +35,6 @@ from cardsolve.piquet._several.position import (
     starting_position,
     worth,
 )
-from cardsolve.piquet._several.rules.count import BONUS_AT, PIQUE_POINTS
 
 _BEYOND = 1000  # More than any value.
 # Of an entry: bounds on what is still to be gained, and the suit of the last lead that was enough.
@@ -66,8 +66,8 @@ def _at_least(stakes: Stakes, at: Position, side: int, sure: int) -> int:
     other, rest = 1 - side, size(at.cards) // 4 - sure
     tricks = sure * one_for(side) + rest * one_for(other)
     points = at.points + tricks + points_for_cards(stakes, at.won + tricks)
-    if other == 0 and at.points < BONUS_AT <= at.points + rest:
-        points += PIQUE_POINTS
+    if other == 0 and at.points < SEVERAL_BONUS_AT <= at.points + rest:
+        points += SEVERAL_PIQUE
     # That leaves out the points for taking an opponent's lead. The sides count them by turns.
     if share(points, other) + rest >= share(stakes.needs, other):
         return worth(stakes, COUNTED_OUT * (other + 1), side)

@@ -45,8 +45,7 @@ from cardsolve.piquet._masks import (
 )
 from cardsolve.piquet._open.stakes import Stakes, point_stakes
 from cardsolve.piquet._open.tablebase import Tablebase, tablebase
-from cardsolve.piquet._rules.cards import HAND_SIZE, TALON_SIZE
-from cardsolve.piquet._rules.rules import ELDERS_SHARE
+from cardsolve.piquet._rules.forms import ELDERS_SHARE, HAND_SIZE, TALON_SIZE
 
 _TRIED, _DEALS = 12, 24  # For each hand.
 _SPREAD = 1.5  # Points: a discard is e times less likely to be tried for each so many it loses.

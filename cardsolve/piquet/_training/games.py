@@ -20,6 +20,7 @@ from cardsolve.piquet._blueprint.abstraction import (
     ALL,
     EXCHANGE_BUCKETS,
     HISTORIES,
+    OBSERVATIONS,
     OPTIONS,
     PLANS,
     SINKING_BUCKETS,
@@ -29,6 +30,7 @@ from cardsolve.piquet._blueprint.abstraction import (
     never_sinking,
 )
 from cardsolve.piquet._blueprint.declarations import (
+    CARDS,
     Pair,
     World,
     info_set_in,
@@ -51,8 +53,7 @@ from cardsolve.piquet._open.position import before_first_lead, likely_count, pay
 from cardsolve.piquet._open.search import SearchMemory, exact_value, new_search_memory
 from cardsolve.piquet._open.stakes import Stakes, point_stakes
 from cardsolve.piquet._open.tablebase import Tablebase, tablebase
-from cardsolve.piquet._rules.cards import ELDER, YOUNGER
-from cardsolve.piquet._rules.rules import ELDERS_SHARE
+from cardsolve.piquet._rules.forms import ELDER, ELDERS_SHARE, YOUNGER
 
 # The exchange.
 
@@ -96,11 +97,9 @@ def _play_plans(
                     values[deal, plan, reply] = values[deal, same_plan, same_reply]
                     continue
                 younger = (second ^ his) | from_talon(talon, took, size(his))
-                at = before_first_lead(
-                    elder,
-                    younger,
-                    count_declarations(blanche, declarations_in(elder), declarations_in(younger)),
-                )
+                called, answered = declarations_in(elder), declarations_in(younger)
+                count = count_declarations(blanche, called, answered)
+                at = before_first_lead(elder, younger, count)
                 values[deal, plan, reply] = (
                     exact_value(table, stakes, memory, at, 0)
                     if at.pique > 0
@@ -173,9 +172,9 @@ def _declare_by(world: World, strategies: Pair, declarations: Ints) -> Pair:
             sinks_in = (strategies[seat] - 1) // 2
             option = strategies[seat] - 2 * kind if kind == sinks_in else ALL
             declaration = option_declaration(kind, option, world.hands[seat], info_set.best)
-            put_declaration(
-                declarations, seat, kind, info_set.best if info_set.is_beaten else declaration
-            )
+            if info_set.is_beaten:
+                declaration = info_set.best
+            put_declaration(declarations, seat, kind, declaration)
             if not 0 <= sinks_in < kind:  # After a sinking he has no more choices.
                 row = 1 + (info_set.bucket * HISTORIES + info_set.history) * len(OPTIONS) + option
                 rows = (row, rows[YOUNGER]) if seat == ELDER else (rows[ELDER], row)
@@ -197,19 +196,15 @@ def _play_strategies(
 
     `picks` is working memory: by pair of strategies and class, the cards declared.
     """
+    made = workspace.declarations
     for deal in range(len(entries)):
         world = random_world(exchange, rng)
         state = rng[0]
         for both in range(_STRATEGIES * _STRATEGIES):
-            rows = _declare_by(
-                world, (both // _STRATEGIES, both % _STRATEGIES), workspace.declarations
-            )
+            rows = _declare_by(world, (both // _STRATEGIES, both % _STRATEGIES), made)
             entries[deal, both, 0], entries[deal, both, 1] = rows
             for kind in range(3):
-                picks[both, kind] = (
-                    workspace.declarations[ELDER, kind, 2]
-                    | workspace.declarations[YOUNGER, kind, 2]
-                )
+                picks[both, kind] = made[ELDER, kind, CARDS] | made[YOUNGER, kind, CARDS]
             same = 0  # The first pair of strategies that declares the same cards.
             while (
                 picks[same, 0] != picks[both, 0]
@@ -267,10 +262,12 @@ def sinking_game(sums: scipy.sparse.csr_array, deals: int, charged: bool = True)
     sets = np.arange(SINKING_BUCKETS * HISTORIES)
     histories = sets % HISTORIES
     starts = np.arange(1, _SEQUENCES + 1, len(OPTIONS), dtype=np.uint32)
-    above = sets - histories + (histories - 1) // 5
+    above = sets - histories + (histories - 1) // len(OBSERVATIONS)
     parents = np.where(histories, starts[np.maximum(above, 0)] + ALL, 0).astype(np.uint32)
     # Younger does not choose at history 0, so his first choices follow the empty sequence.
-    trees = Treeplex(parents, starts), Treeplex(parents * (histories > 5), starts)
+    youngers = parents.copy()
+    youngers[histories <= len(OBSERVATIONS)] = 0
+    trees = Treeplex(parents, starts), Treeplex(youngers, starts)
     return SequenceForm(trees, payoffs)
 
 

@@ -37,8 +37,7 @@ from cardsolve.piquet._blueprint.abstraction import (
 from cardsolve.piquet._blueprint.blueprint import Blueprint, Bounds
 from cardsolve.piquet._blueprint.rollouts import score_counts
 from cardsolve.piquet._open.tablebase import tablebase
-from cardsolve.piquet._rules.cards import SEATS
-from cardsolve.piquet._rules.rules import ELDERS_SHARE
+from cardsolve.piquet._rules.forms import ELDERS_SHARE, SEATS
 from cardsolve.piquet._training import fit, games
 
 SOLVER_VERSION = 1

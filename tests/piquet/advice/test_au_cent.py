@@ -13,8 +13,8 @@ from cardsolve.piquet._advice.pimc import Averaging
 from cardsolve.piquet._advice.settings import checked_settings
 from cardsolve.piquet._blueprint.beliefs import Range, opposing_range
 from cardsolve.piquet._blueprint.equity import game_chances
-from cardsolve.piquet._rules.cards import mask_of
-from cardsolve.piquet._rules.counting_out import counted_out, items_au_cent
+from cardsolve.piquet._rules.counts import counted_out
+from cardsolve.piquet._rules.pack import mask_of
 
 CENT = piquet.Rules(target=100)
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"

@@ -22,8 +22,8 @@ from cardsolve.piquet._blueprint.exchange_table import plan_discard
 from cardsolve.piquet._masks import new_rng
 from cardsolve.piquet._open.search import new_search_memory
 from cardsolve.piquet._open.tablebase import tablebase
-from cardsolve.piquet._rules.cards import PACK, cards_in, mask_of, without
-from cardsolve.piquet._rules.rules import Standing
+from cardsolve.piquet._rules.pack import PACK, cards_in, mask_of, without
+from cardsolve.piquet._rules.standing import Standing
 
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 BLANCHE = "AS TS 9S 8S 7S AH TH 9H 8H AD TD AC"

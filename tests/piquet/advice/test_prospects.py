@@ -7,7 +7,7 @@ from cardsolve import piquet
 from cardsolve.piquet._advice.prospects import possible_counts
 from cardsolve.piquet._blueprint.equity import Counts, chances_after
 from cardsolve.piquet._hidden.resolving import positions_against
-from cardsolve.piquet._rules.rules import Standing
+from cardsolve.piquet._rules.standing import Standing
 
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 

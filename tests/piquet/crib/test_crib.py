@@ -10,7 +10,7 @@ from piquet_crib import GREAT_HOLDINGS, hand_with
 
 from cardsolve import FileError, InputError, piquet
 from cardsolve.piquet._crib import crib as _crib
-from cardsolve.piquet._rules.cards import PACK
+from cardsolve.piquet._rules.pack import PACK
 
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 RANKS = "AKQJT987"

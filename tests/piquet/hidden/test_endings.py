@@ -16,8 +16,9 @@ from cardsolve.piquet._blueprint.equity import stakes_in_play, stakes_under
 from cardsolve.piquet._hidden import game as building
 from cardsolve.piquet._hidden.abstraction import EXACT, whole_game
 from cardsolve.piquet._hidden.solution import Solution
-from cardsolve.piquet._rules.cards import PACK, in_order, without
-from cardsolve.piquet._rules.count import tricks_of
+from cardsolve.piquet._rules.forms import TWO_HAND
+from cardsolve.piquet._rules.pack import PACK, in_order, without
+from cardsolve.piquet._rules.tricks import finished_tricks
 
 GUESS = {"AS 7H": 1, "AS 7D": 1}, {"8H 8D": 1}
 
@@ -53,7 +54,7 @@ class HiddenEnding:
 
     def solved(self, **how):
         deal, count = self.deal, self.deal.count
-        won = sum(trick.winner == 0 for trick in tricks_of(deal.played))
+        won = sum(trick.winner == 0 for trick in finished_tricks(TWO_HAND, deal.played))
         if deal.standing:
             how["totals"] = deal.standing.elder + count.elder, deal.standing.younger + count.younger
         if not count.younger:
@@ -169,7 +170,7 @@ def reference_game(number):
     rng, seat = random.Random(0), each["leader"] == "younger"
     while True:  # Any earlier tricks will do, if they leave the right lead and count of tricks.
         played = tuple(rng.sample(without(PACK, held), 16))
-        tricks = tricks_of(played)
+        tricks = finished_tricks(TWO_HAND, played)
         if tricks[-1].winner == seat and sum(t.winner == 0 for t in tricks) == each["elder_tricks"]:
             return HiddenEnding(replace(ending(0, 4), played=played), ranges)
 

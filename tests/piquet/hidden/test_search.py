@@ -16,7 +16,7 @@ from cardsolve.piquet._hidden.ranges import PublicRange, subsampled, unbucketed
 from cardsolve.piquet._hidden.solution import Solution
 from cardsolve.piquet._hidden.touching import representatives_of
 from cardsolve.piquet._play.match import play_deal
-from cardsolve.piquet._rules.cards import BIT, mask_of
+from cardsolve.piquet._rules.pack import BIT, mask_of
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 LITTLE = 0.001  # An effort.

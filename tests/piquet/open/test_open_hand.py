@@ -12,8 +12,9 @@ from cardsolve.piquet._blueprint.equity import stakes_at
 from cardsolve.piquet._open.open_hand import card_values
 from cardsolve.piquet._open.search import new_search_memory
 from cardsolve.piquet._open.tablebase import layout
-from cardsolve.piquet._rules.cards import PACK, mask_of
-from cardsolve.piquet._rules.count import tricks_of
+from cardsolve.piquet._rules.forms import TWO_HAND
+from cardsolve.piquet._rules.pack import PACK, mask_of
+from cardsolve.piquet._rules.tricks import finished_tricks
 
 # From an independent retrograde table: the leader, the other, the leader's tricks and the value.
 REFERENCE = [
@@ -53,7 +54,7 @@ def test_every_position_has_a_row():
 def from_the_table(deal):
     """Elder's payoff for the whole deal, by the public function."""
     seat, count = deal.seat, deal.count
-    won = sum(trick.winner == seat for trick in tricks_of(deal.played))
+    won = sum(trick.winner == seat for trick in finished_tricks(TWO_HAND, deal.played))
     counted = None if count.younger else count.elder
     value = piquet.open_hand_value(deal.hand(seat), deal.hand(1 - seat), won, counted=counted)
     return payoff(deal) + (-value if seat else value)

@@ -21,10 +21,10 @@ from several_oracle import (
 
 from cardsolve import InputError
 from cardsolve.piquet import several
-from cardsolve.piquet._rules.cards import mask_of, without
+from cardsolve.piquet._rules import contest
+from cardsolve.piquet._rules.forms import FORMS
+from cardsolve.piquet._rules.pack import mask_of, without
 from cardsolve.piquet._several.beliefs import _constraint, constraint_of, heard_in, knowledge_in
-from cardsolve.piquet._several.rules import contest
-from cardsolve.piquet._several.rules.form import FORMS
 
 forms, seeds = st.sampled_from([*FORMS]), st.integers(0, 10**6)
 

@@ -19,9 +19,9 @@ from several_oracle import (
 )
 
 from cardsolve.piquet import several
-from cardsolve.piquet._rules.cards import in_order
+from cardsolve.piquet._rules.forms import FORMS
+from cardsolve.piquet._rules.pack import in_order
 from cardsolve.piquet._several.play.rule_player import card_by_rule
-from cardsolve.piquet._several.rules.form import FORMS
 
 
 def check(deal):

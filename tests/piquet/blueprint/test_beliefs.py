@@ -14,10 +14,13 @@ from cardsolve.piquet._blueprint.abstraction import Habits, never_sinking
 from cardsolve.piquet._blueprint.beliefs import habits_at, opposing_range
 from cardsolve.piquet._blueprint.likelihood import STRAY_SINKING
 from cardsolve.piquet._masks import count_declarations, declaration_of, declarations_in
-from cardsolve.piquet._rules.cards import PACK, cards_in, in_order, mask_of, without
-from cardsolve.piquet._rules.count import count
-from cardsolve.piquet._rules.declarations import CLASSES, call_of, everything, legal_picks, shown_by
-from cardsolve.piquet._rules.rules import playable
+from cardsolve.piquet._rules import contest
+from cardsolve.piquet._rules.counts import count
+from cardsolve.piquet._rules.declarations import CLASSES, everything, legal_picks
+from cardsolve.piquet._rules.forms import TWO_HAND
+from cardsolve.piquet._rules.pack import PACK, cards_in, in_order, mask_of, without
+from cardsolve.piquet._rules.tricks import playable
+from cardsolve.piquet._rules.two_hand import call_of
 
 seeds = st.integers(0, 10**6)
 
@@ -38,7 +41,7 @@ def test_the_fast_scorer_equals_the_plain_one(seed, blanche):
     hands = [[PACK[at] for at in part] for part in (pack[:12], rng.sample(pack[12:], 12))]
     rng.shuffle(hands)
     picks = [everything(kind, hand) for kind in CLASSES for hand in hands]
-    plain = count(blanche, picks, ())
+    plain = piquet.Count(count(TWO_HAND, blanche, (picks[:2], picks[2:4], picks[4:]), ()).items)
     declarations, fast = scored((10 * blanche[0], 10 * blanche[1]), *map(mask_of, hands))
     assert fast == (plain.elder, plain.younger)
     assert [c[:2] for c in declarations] == [
@@ -58,16 +61,14 @@ def could_be(view, hand):
         pairs = [(pick, *own) if view.seat else (*own, pick) for pick in legal_picks(kind, hand)]
         pairs = [pair for pair in pairs if call_of(kind, *pair) == call]
         if view.shown[other]:
-            pairs = [
-                pair for pair in pairs if shown_by(other, kind, *pair) == view.shown[other][at]
-            ]
+            shown = view.shown[other][at]
+            pairs = [pair for pair in pairs if contest.shown(TWO_HAND, kind, pair)[other] == shown]
         if not pairs:
             return False
     for at, card in enumerate(view.played):
         before = view.played[:at]
-        if card not in view.dealt + view.drawn and card not in playable(
-            without(hand, before), before
-        ):
+        legal = playable(TWO_HAND, without(hand, before), before)
+        if card not in view.dealt + view.drawn and card not in legal:
             return False
     return True
 

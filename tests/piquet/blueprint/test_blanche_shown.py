@@ -8,7 +8,7 @@ from piquet_oracle import played_until
 
 from cardsolve import InputError, piquet
 from cardsolve.piquet._blueprint.beliefs import opposing_range
-from cardsolve.piquet._rules.cards import PACK, mask_of, without
+from cardsolve.piquet._rules.pack import PACK, mask_of, without
 
 SHOWN = piquet.Rules(blanche_shown=True)
 BLANCHE, OTHER = "AS TS 9S 8S 7S AH TH 9H 8H AD TD 9D", "KS QS KH QH 7H KD JD 8D AC KC 9C 7C"

@@ -13,8 +13,8 @@ from cardsolve.piquet._blueprint.equity import stakes_at
 from cardsolve.piquet._blueprint.rollouts import new_workspace, roll_out
 from cardsolve.piquet._masks import declaration_of, new_rng
 from cardsolve.piquet._open.tablebase import tablebase
-from cardsolve.piquet._rules.cards import PACK, cards_in, in_order, mask_of, without
 from cardsolve.piquet._rules.declarations import CLASSES
+from cardsolve.piquet._rules.pack import PACK, cards_in, in_order, mask_of, without
 
 
 def by_the_kernel(deal):

@@ -23,7 +23,7 @@ from cardsolve.piquet._blueprint.exchange_table import (
 from cardsolve.piquet._crib import crib as _crib
 from cardsolve.piquet._crib.crib import follow
 from cardsolve.piquet._crib.lines import FIRST_LINES, LAST_LINE, LINES
-from cardsolve.piquet._rules.cards import PACK, cards_in, mask_of
+from cardsolve.piquet._rules.pack import PACK, cards_in, mask_of
 from cardsolve.piquet._tables import __main__ as writer
 
 ROOT = Path(__file__).parents[3]

@@ -15,7 +15,7 @@ from cardsolve.piquet._advice.settings import checked_settings
 from cardsolve.piquet._blueprint.beliefs import knowledge_of, opposing_range, range_from_calls
 from cardsolve.piquet._blueprint.exchange import feature_sum
 from cardsolve.piquet._hidden import resolving
-from cardsolve.piquet._rules.cards import PACK, cards_in, mask_of, without
+from cardsolve.piquet._rules.pack import PACK, cards_in, mask_of, without
 
 RECORD = Path(__file__).parents[2] / "samples" / "piquet-without-exchange.txt"
 WINNERS = "AS KS QS JS TS 9S AH KH AD AC KC 8C"  # Eleven, and a loser.
