@@ -1,4 +1,4 @@
-"""Measure the common advice about Piquet. This prints the tables of docs/piquet-findings.md.
+"""Measure the common advice about Piquet. This prints the findings in docs/study-piquet.md.
 
 python examples/piquet_findings.py            in about ten minutes
 python examples/piquet_findings.py --quick    a few deals, to see that it runs

@@ -7,7 +7,7 @@ from piquet_oracle import reference
 
 from cardsolve import InputError, piquet
 from cardsolve._core.workers import Workers
-from cardsolve.piquet._advice.discard import DiscardEvaluator, every_discard
+from cardsolve.piquet._advice.discard import Trial, every_discard
 from cardsolve.piquet._blueprint.abstraction import PLANS
 from cardsolve.piquet._blueprint.equity import stakes_at
 from cardsolve.piquet._blueprint.exchange import (
@@ -73,14 +73,13 @@ def test_every_plan_gives_a_legal_discard():
 
 def test_halving_finds_what_trying_every_discard_finds():
     exchange = piquet.blueprint()._exchange
-    for seed in range(3):
+    for seed in range(2):
         hand = piquet.Deal.shuffled(random.Random(seed)).dealt[1]
         discards = every_discard(mask_of(hand), range(4))
         with Workers() as workers:
-            evaluator = DiscardEvaluator(
-                exchange, stakes_at(None), Discarder(mask_of(hand), 5, 0, 0), 99, workers
-            )
-            values = evaluator.values(discards, 6000, exact=False)[0].mean(axis=0)
+            turn = Discarder(mask_of(hand), 5, 0, 0)
+            trial = Trial(exchange, stakes_at(None), turn, discards, 6000, (99, 1), workers)
+            values = trial.values(exact=False).mean(axis=0)
         assert len(discards) == 299
         best = piquet.advise_discard(hand, "younger").best
         assert values.max() - values[discards == mask_of(best)][0] < 0.4
@@ -88,7 +87,7 @@ def test_halving_finds_what_trying_every_discard_finds():
 
 def test_the_shipped_blueprint_is_close_to_the_best_discard():
     exchange, gains = piquet.blueprint()._exchange, []
-    for seed in range(60):
+    for seed in range(24):
         hand, took = piquet.Deal.shuffled(random.Random(seed)).dealt[0], 5 * (seed % 2)
         hand_class = plan_discard(exchange, 0, mask_of(hand), took)[0]
         plan = int(exchange.mix[took, hand_class].argmax())

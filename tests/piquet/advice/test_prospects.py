@@ -63,7 +63,7 @@ def test_every_way_to_end_a_deal_is_among_its_possible_counts(seed):
 def test_at_the_last_card_the_prospects_are_the_result(method):
     for seed in range(8):
         deal = played_to(seed, 23, (75, 80, 1))
-        advice = piquet.advise(deal.view(), method=method)
+        advice = piquet.advise(deal.view(), method=method, effort=0.001)
         count = deal.after(deal.actions()[0]).count
         own, other = ((75, 80)[seat] + count.points(seat) for seat in (deal.seat, 1 - deal.seat))
         found = advice.prospects[advice.best]

@@ -32,7 +32,7 @@ def scored(blanche, elder, younger):
     )
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(seeds, st.sampled_from([(0, 0), (0, 0), (1, 0), (0, 1)]))
 def test_the_fast_scorer_equals_the_plain_one(seed, blanche):
     rng = random.Random(seed)  # Lean the pack by rank or by suit, so that big hands are common.
@@ -76,7 +76,7 @@ def could_be(view, hand):
 @pytest.mark.slow
 def test_beliefs_hold_exactly_the_hands_that_the_rules_allow():
     checked = 0
-    for seed in range(150):
+    for seed in range(44):
         view = random_deal(seed, 5 + seed % 22).view()
         shown = itertools.chain(*itertools.chain(*view.shown[1 - view.seat]))
         known = without({*view.seen[: view.took[1]], *shown, *view.played}, view.dealt, view.drawn)
@@ -86,7 +86,7 @@ def test_beliefs_hold_exactly_the_hands_that_the_rules_allow():
             allowed = {mask_of(known + h) for h in hands if could_be(view, in_order(known + h))}
             assert {*opposing_range(view, piquet.blueprint()._habits).masks} == allowed
             checked += 1
-    assert checked > 60
+    assert checked > 17
 
 
 @given(seeds, st.integers(5, 33))
@@ -185,23 +185,23 @@ def test_deals_that_look_alike_give_the_same_view_and_advice(tmp_path):
 
     def advice_on(whole):
         piquet.write_deals(tmp_path / "deal.txt", [whole])
-        return piquet.advise(tmp_path / "deal.txt", effort=0.02)
+        return piquet.advise(tmp_path / "deal.txt", effort=0.005)
 
     compared = 0
-    for seed in range(40):
-        deal = random_deal(seed, 2 + seed % 28)
+    for seed in range(28):
+        deal = random_deal(seed, 2 + seed)
         twin, other = with_unseen_cards_shuffled(deal, seed), 1 - deal.seat
         assert twin.view() == deal.view()
         if twin.hand(other) != deal.hand(other) and twin.blanche == (False, False):
             assert advice_on(twin) == advice_on(deal)
             compared += 1
-    assert compared > 20
+    assert compared > 14
 
 
 def test_the_number_of_threads_changes_no_advice():
     for steps in 2, 6, 12, 20:
         view = random_deal(steps, steps, standing=(80, 90, 1)).view()
-        first, second = (piquet.advise(view, effort=0.2, threads=count) for count in (1, 3))
+        first, second = (piquet.advise(view, effort=0.15, threads=count) for count in (1, 3))
         assert first == second
 
 

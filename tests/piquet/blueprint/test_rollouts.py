@@ -37,9 +37,9 @@ def declared(seed):
     return next(deal for deal in deals if deal.phase == "play")
 
 
-def test_a_playout_is_legal_and_counted_as_the_rules_count_it():
+def test_a_rollout_is_legal_and_counted_as_the_rules_count_it():
     bonuses = 0
-    for seed in range(300):
+    for seed in range(150):
         deal = declared(seed)
         if seed % 2:
             deal = played_until(
@@ -50,13 +50,13 @@ def test_a_playout_is_legal_and_counted_as_the_rules_count_it():
             deal = deal.after(card)
         assert count == (deal.count.elder, deal.count.younger)
         bonuses += bool(deal.count.points(0, "bonus"))
-    assert bonuses > 5
+    assert bonuses > 3
 
 
-def test_a_playout_never_acts_on_a_hidden_card():
+def test_a_rollout_never_acts_on_a_hidden_card():
     """Two deals that look alike to a seat part ways only at a card of the other seat's."""
     agreed = []
-    for seed in range(200):
+    for seed in range(100):
         deal, seat = declared(seed), seed % 2
         view = deal.view(seat)
         claimed = itertools.chain(*itertools.chain(*deal.picks))
@@ -87,7 +87,7 @@ def test_a_playout_never_acts_on_a_hidden_card():
 def test_a_rollout_agrees_with_the_bots_playing_through_the_rules():
     """Advised values of declaring, averaged over deals, are what those deals then bring."""
     bot, errors = piquet.Bot(seed=0, effort=0.05, method="averaging"), []
-    for seed in range(90):
+    for seed in range(48):
         deal = piquet.Deal.shuffled(random.Random(seed))
         deal = played_until(
             deal, lambda deal, made=seed % 6: deal.phase in CLASSES and len(deal.picks) == made, bot

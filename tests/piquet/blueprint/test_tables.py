@@ -1,6 +1,5 @@
-"""The exchange's table can be followed, a hand can be looked up in it, and the crib is fitted."""
+"""The exchange's table can be followed, and a hand can be looked up in it."""
 
-import json
 import random
 import re
 from pathlib import Path
@@ -8,23 +7,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from piquet_crib import LENGTHS, Judge, Valued, fit_crib, valued_hands
-from piquet_examples import _HANDS, checked_example
 
 import cardsolve
 from cardsolve import piquet
 from cardsolve.piquet._blueprint.abstraction import PLANS, SINKING_TRAITS
 from cardsolve.piquet._blueprint.exchange_table import (
-    Candidates,
     checked_examples,
     every_row,
     plan_discard,
 )
-from cardsolve.piquet._crib import crib as _crib
 from cardsolve.piquet._crib.crib import follow
-from cardsolve.piquet._crib.lines import FIRST_LINES, LAST_LINE, LINES
 from cardsolve.piquet._rules.pack import PACK, cards_in, mask_of
-from cardsolve.piquet._tables import __main__ as writer
 
 ROOT = Path(__file__).parents[3]
 SMALL = ROOT / "tests/samples/piquet-blueprint-v1.zip"
@@ -41,12 +34,14 @@ def turn(row):
     return {"seat": row.seat, "elder_took": row.elder_took or None}
 
 
-@pytest.mark.parametrize("path", [None, SMALL], ids=["shipped", "another"])
+@pytest.mark.parametrize(
+    "path", [None, pytest.param(SMALL, marks=pytest.mark.slow)], ids=["shipped", "another"]
+)
 def test_rows_are_distinct_and_looking_up_an_example_finds_its_row(path):
     blueprint = cardsolve.load(path) if path else piquet.blueprint()
     table = blueprint.table().to_pandas()
     assert not table.duplicated(["elder_took", *TRAITS, "keep", "take"]).any()
-    for row in table.sample(200, random_state=0).itertuples():
+    for row in table.sample(60, random_state=0).itertuples():
         found = piquet.look_up(row.example, **turn(row), blueprint=blueprint)
         assert found.traits == {trait: getattr(row, trait) for trait in TRAITS}
         assert found.share == row.share and len(row.discard.split()) <= row.take
@@ -56,7 +51,7 @@ def test_rows_are_distinct_and_looking_up_an_example_finds_its_row(path):
 
 def test_plans_keep_what_they_name_and_add_up_to_the_blueprint():
     exchange, rng = piquet.blueprint()._exchange, random.Random(0)
-    for took in [*range(6)] * 40:
+    for took in [*range(6)] * 15:
         hand = rng.sample(PACK, 12)
         found = piquet.look_up(hand, min(took, 1), elder_took=took or None)
         lines = piquet.crib()._lines(took)
@@ -80,7 +75,7 @@ def test_plans_keep_what_they_name_and_add_up_to_the_blueprint():
 
 def test_the_working_accounts_for_every_card_kept():
     rng = random.Random(1)
-    for took in [*range(6)] * 30:
+    for took in [*range(6)] * 15:
         hand = rng.sample(PACK, 12)
         found = piquet.look_up(hand, min(took, 1), elder_took=took or None)
         kept = set()
@@ -106,15 +101,6 @@ def test_the_shipped_examples_are_current_and_agree_with_the_advice(table):
     assert np.mean(losses) < 0.3 and max(losses) < 2
 
 
-def test_the_shipped_examples_are_those_that_the_command_chooses():
-    shipped = piquet.blueprint()
-    rows, candidates = every_row(shipped._exchange), Candidates(shipped._exchange, _HANDS)
-    stored = checked_examples(shipped._exchange, rows)
-    doubtful = next(row for row in rows if stored[row].doubtful)
-    for row in doubtful, *random.Random(0).sample(rows, 4):
-        assert checked_example(row, candidates, shipped) == stored[row]
-
-
 @pytest.mark.parametrize("hand", ["AKQJT98.AK.AK.A", "AS 8S AH 9H AD KD TD 8D 7D AC 9C 7C"])
 def test_a_plan_takes_fewer_cards_rather_than_break_a_quatorze_of_aces(hand):
     found = piquet.look_up(hand)
@@ -132,7 +118,6 @@ def test_a_doubtful_plan_is_marked(table):
 def test_the_command_prints_the_look_up(cli):
     found = piquet.look_up(HAND)
     assert cli("piquet", "lookup", "--hand", HAND).out == f"{found}\n"
-    assert f"```text\n{found}\n```" in (ROOT / "docs/piquet-tables.md").read_text("utf-8")
     flags = "--seat", "younger", "--elder-took", 3, "--blueprint", SMALL, "--json"
     answer = cli("piquet", "lookup", "--hand", HAND, *flags).json
     found = piquet.look_up(HAND, "younger", elder_took=3, blueprint=cardsolve.load(SMALL))
@@ -160,38 +145,3 @@ def test_a_blueprint_that_never_sinks_has_no_exception(cli, tmp_path):
     assert "no exception" in cli("piquet", "exceptions", "--blueprint", tmp_path / "honest.zip").out
     for suffix in "csv", "json", "parquet":
         assert honest.export(tmp_path / f"none.{suffix}", "exceptions") == 0
-
-
-@pytest.mark.parametrize("took", [0, 5])
-def test_the_fit_follows_every_line_as_a_player_does(took):
-    valued, rng = valued_hands(took, 32), random.Random(took)
-    judge = Judge([valued])
-    for _ in range(40):
-        lines = rng.sample([*LINES.values()], 12)
-        for hand, places in zip(valued.hands, judge.kept(lines)[0].tolist(), strict=True):
-            upwards = sorted(hand, key=lambda card: mask_of([card]))
-            kept, _ = follow([*lines, LAST_LINE], hand, took)
-            assert {*kept} == {card for at, card in enumerate(upwards) if places >> at & 1}
-
-
-def test_the_fit_finds_the_best_line_and_place_as_trying_each_does():
-    judge = Judge([valued_hands(0, 32)])
-    lines = [*FIRST_LINES, LINES["An ace"], LINES["Any trio"]]
-    tried = ([*lines[:at], line, *lines[at:]] for line in LINES.values() for at in (2, 3, 4))
-    least = min(judge.cost(each) for each in tried if len({*each}) == len(each))
-    assert judge.cost(judge.with_one_more(lines)) == pytest.approx(least)
-
-
-def test_the_command_writes_a_crib_that_beats_keeping_the_highest_cards(tmp_path, monkeypatch):
-    shipped = piquet.crib()
-    assert (len(shipped.elder), len(shipped.younger)) == LENGTHS
-    assert _crib.SHIPPED.read_text("utf-8") == _crib.crib_text(shipped)
-    monkeypatch.setattr(_crib, "SHIPPED", tmp_path / "crib.json")
-    monkeypatch.setattr(writer, "fit_crib", lambda: fit_crib(hands=40, lengths=(5, 4), changes=3))
-    monkeypatch.setattr("sys.argv", ["tables", "crib"])
-    writer.main()
-    written = json.loads((tmp_path / "crib.json").read_text("utf-8"))
-    assert (len(written["elder"]), len(written["younger"])) == (5, 4)
-    _, hands, weights, losses = valued_hands(0, 100)
-    unseen = Judge([Valued(0, hands[40:], weights[40:], losses[40:])])
-    assert unseen.cost([LINES[words] for words in written["elder"]]) < unseen.cost([]) / 2

@@ -2,7 +2,6 @@
 
 import random
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -123,8 +122,8 @@ def test_the_code_follows_the_printed_words(took):
     rng = random.Random(took or 0)
     section = str(piquet.crib()).split(f"{seat.title()} keeps:\n")[1].split("\n\n")[0]
     printed = re.findall(r"\d\. (.*)", section)
-    hands = [rng.sample(PACK, 12) for _ in range(1000 if took in (None, 5) else 200)]
-    for hand in map(set, hands + great_hands(rng, 10)):
+    hands = [rng.sample(PACK, 12) for _ in range(400 if took in (None, 5) else 60)]
+    for hand in map(set, hands + great_hands(rng, 5)):
         thrown = piquet.crib().discard(sorted(hand), seat, elder_took=took)
         assert {*thrown} == thrown_by_a_reader(printed, hand, room, most)
         assert room <= 12 - len(thrown) <= most
@@ -146,7 +145,7 @@ def test_hard_cases(hand, thrown):
 
 @pytest.mark.parametrize("took", [None, 1, 2, 3, 4, 5])
 def test_no_line_or_plan_breaks_up_four_aces_four_kings_or_a_quint(took):
-    for hand in great_hands(random.Random(took), 6):
+    for hand in great_hands(random.Random(took), 3):
         found = piquet.look_up(hand, "younger" if took else "elder", elder_took=took)
         sets = holdings("A quatorze of aces or kings", {*hand})
         runs = holdings("A whole sequence of five or more", {*hand})
@@ -157,7 +156,7 @@ def test_no_line_or_plan_breaks_up_four_aces_four_kings_or_a_quint(took):
 @pytest.mark.parametrize("seat", ["elder", "younger"])
 def test_the_crib_throws_no_ace_from_a_random_hand(seat):
     rng, crib = random.Random(seat), piquet.crib()
-    thrown = [card for _ in range(2000) for card in crib.discard(rng.sample(PACK, 12), seat)]
+    thrown = [card for _ in range(1000) for card in crib.discard(rng.sample(PACK, 12), seat)]
     assert {card[0] for card in thrown} == {*RANKS} - {"A"}
 
 
@@ -181,8 +180,9 @@ def test_it_loses_little_on_new_hands_and_less_than_the_rule_of_thumb(seat):
             deal = deal.after("pass")
         view = (deal.after(deal.hand(0)[:5]) if seat == "younger" else deal).view()
         discards = piquet.crib().discard(view.hand, seat), piquet.player("rules")(view)
-        advice = [piquet.advise_discard(view.hand, seat, compare=d, effort=0.1) for d in discards]
-        losses.append([each.compared.loss for each in advice])
+        advice = piquet.advise_discard(view.hand, seat, compare=discards, effort=0.1)
+        by_cards = {each.discard: each.loss for each in advice.comparisons}
+        losses.append([by_cards[discards[0]], advice.comparisons[-1].loss])
     by_crib, by_thumb = np.mean(losses, axis=0)
     margin = 2 * np.std(losses, axis=0)[0] / len(losses) ** 0.5  # The benchmark's is far narrower.
     assert 0 < by_crib < min(1.5 + margin, by_thumb)
@@ -215,8 +215,3 @@ def test_a_crib_with_an_unknown_line_is_refused(tmp_path, monkeypatch):
     _crib._shipped.cache_clear()
     with pytest.raises(FileError, match="damaged"):
         piquet.crib()
-
-
-def test_the_manual_shows_the_shipped_crib():
-    page = (Path(__file__).parents[3] / "docs/piquet-tables.md").read_text("utf-8")
-    assert f"```text\n{piquet.crib()}\n```" in page

@@ -1,4 +1,4 @@
-"""The opponent does not see a hand whose view leaves out its discards, or the talon."""
+"""The opponent does not see a hand whose view leaves out dead cards: discards, or the talon."""
 
 import itertools
 import math

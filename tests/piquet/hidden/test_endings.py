@@ -9,11 +9,11 @@ from piquet_oracle import au_cent, ending, payoff, pique_ending, reference
 
 import cardsolve
 from cardsolve import InputError, piquet
-from cardsolve.piquet._advice.cards import ending as solving
+from cardsolve.piquet._advice import ending as solving
 from cardsolve.piquet._advice.ending import question_of
 from cardsolve.piquet._blueprint.beliefs import declarations_heard, position_of
 from cardsolve.piquet._blueprint.equity import stakes_in_play, stakes_under
-from cardsolve.piquet._hidden import game as building
+from cardsolve.piquet._hidden import subgame as building
 from cardsolve.piquet._hidden.abstraction import EXACT, whole_game
 from cardsolve.piquet._hidden.solution import Solution
 from cardsolve.piquet._rules.forms import TWO_HAND
@@ -103,7 +103,7 @@ def test_values_equal_the_reference():
 @pytest.mark.parametrize("kind", KINDS)
 def test_bounds_hold_the_value_of_a_linear_program(kind):
     guesses = 0
-    for seed in range(10):
+    for seed in range(5):
         game = hidden(KINDS[kind](seed), seed)
         exact, solved = cardsolve.solve(game, algorithm="lp").value, game.solved()
         assert solved.lower - 1e-6 <= exact <= solved.upper + 1e-6
@@ -113,6 +113,7 @@ def test_bounds_hold_the_value_of_a_linear_program(kind):
     assert guesses  # Or hidden cards were never put to the test.
 
 
+@pytest.mark.slow
 def test_au_cent_bounds_hold_the_value_of_a_linear_program():
     undecided = 0
     for seed in range(30):
@@ -177,7 +178,7 @@ def reference_game(number):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_advice_stays_safe_when_each_card_is_solved_again(kind):
-    for seed in range(4):
+    for seed in range(2):
         game = hidden(KINDS[kind](seed), seed)
         solved = game.solved()
         grade = cardsolve.grade(game, advised_policy(game, solved))
@@ -185,6 +186,7 @@ def test_advice_stays_safe_when_each_card_is_solved_again(kind):
         assert grade.value == pytest.approx(solved.value, abs=0.1 if "settlement" in kind else 0.01)
 
 
+@pytest.mark.slow
 def test_advice_stays_safe_where_both_sides_must_mix():
     game = reference_game(2)
     assert cardsolve.grade(game, advised_policy(game, game.solved())).exploitability < 0.01

@@ -141,7 +141,7 @@ def test_the_bot_plays_either_of_two_hidden_touching_cards():
     assert 0.5 < higher / lower < 2
 
 
-def test_a_stand_in_touches_its_card_and_is_in_every_hand_that_has_it():
+def test_a_representative_touches_its_card_and_is_in_every_hand_that_has_it():
     hands = np.array([mask_of(hand.split()) for hand in ("AS KS JS 8H", "AS JS 9S 7H")])
     representatives = representatives_of(hands, mask_of(["QS"]))
     pairs = {"KS": "AS", "AS": "AS", "JS": "JS", "9S": "JS", "8H": "8H", "7H": "7H"}
@@ -152,9 +152,9 @@ def test_a_stand_in_touches_its_card_and_is_in_every_hand_that_has_it():
 
 def test_every_hand_that_the_rules_allow_stays_in_both_ranges():
     """These deals have any discards, sinking and cards, and often leave some of the talon."""
-    for seed in range(24):
+    for seed in range(12):
         standing = (None, (90, 95, 1), (10, 40, 3))[seed % 3]
-        deal = random_deal(seed, 11 + seed % 20, standing=standing)
+        deal = random_deal(seed, 11 + 7 * seed % 20, standing=standing)
         deal = played_until(deal, lambda deal: deal.phase == "play")
         view, led = deal.view(), deal.played[-1:] * (len(deal.played) % 2)
         state = state_of(view)
@@ -220,7 +220,7 @@ def test_advice_says_whether_it_is_exact_or_searched():
         piquet.Bot(method="average")
 
 
-def test_a_search_seldom_pays_to_mislead_and_its_values_hide_the_surcharge():
+def test_a_search_seldom_pays_to_mislead_and_its_values_hide_the_penalty():
     paid, spreads = [], []
     for seed in range(12):
         deal, bot = piquet.Deal.shuffled(random.Random(seed)), piquet.player("rules")
@@ -233,7 +233,7 @@ def test_a_search_seldom_pays_to_mislead_and_its_values_hide_the_surcharge():
         paid.append(max(averaged.values()) - sum(mix[card] * averaged[card] for card in mix))
         spreads.append([np.ptp(list(each.values())) for each in (values, averaged)])
     assert np.mean(paid) < 0.1
-    # A guess that is given up adds a little. The surcharge would treble them.
+    # A guess that is given up adds a little. The penalty would treble them.
     assert 0.85 < np.divide(*np.mean(spreads, axis=0)) < 1.4
 
 

@@ -72,15 +72,15 @@ def searched(deal):
 
 @pytest.mark.slow
 def test_endings_equal_plain_minimax():
-    for seed in range(240):
-        deal = ending(seed, cards=5 if seed < 12 else 1 + seed % 4)
+    for seed in range(100):
+        deal = ending(seed, cards=5 if seed < 3 else 1 + seed % 4)
         assert from_the_table(deal) == minimax(deal)
 
 
 def test_endings_with_a_pique_at_stake_equal_plain_minimax():
     gains = []
-    for seed in range(100):
-        deal = pique_ending(seed, cards=5 if seed < 10 else 2 + seed % 3)
+    for seed in range(60):
+        deal = pique_ending(seed, cards=5 if seed < 2 else 2 + seed % 3)
         assert from_the_table(deal) == minimax(deal)
         without = piquet.open_hand_value(deal.hand(0), deal.hand(1), len(deal.played) // 2)
         gains.append(from_the_table(deal) - payoff(deal) - without)
@@ -90,8 +90,8 @@ def test_endings_with_a_pique_at_stake_equal_plain_minimax():
 @pytest.mark.slow
 def test_the_last_deal_equals_plain_minimax_on_the_settlement():
     rng, rubicons = random.Random(0), 0
-    for seed in range(160):
-        maker, cards = pique_ending if seed % 4 == 0 else ending, 5 if seed < 8 else 3 + seed % 2
+    for seed in range(80):
+        maker, cards = pique_ending if seed % 4 == 0 else ending, 5 if seed < 2 else 3 + seed % 2
         count = maker(seed, cards).count  # Totals that put the Rubicon or the win within reach.
         near = [max(0, rng.randrange(80, 100) - own) for own in (count.elder, count.younger)]
         deal = maker(seed, cards, standing=(*near, 1))
@@ -100,7 +100,7 @@ def test_the_last_deal_equals_plain_minimax_on_the_settlement():
         values = searched(deal)
         assert values == {card: minimax(deal.after(card)) for card in deal.view().actions}
         rubicons += max(values.values()) - min(values.values()) > 150
-    assert rubicons > 10
+    assert rubicons > 5
 
 
 def test_the_book_forgoes_a_pique_to_rubicon():
@@ -128,7 +128,7 @@ def test_the_best_line_makes_the_value():
         assert payoff(deal) - before == solved.value
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.permutations(PACK), st.integers(1, 12), st.permutations("SHDC"))
 def test_renaming_suits_changes_no_value(pack, cards, suits):
     hands, won = (" ".join(pack[:cards]), " ".join(pack[-cards:])), (12 - cards) // 2

@@ -47,7 +47,8 @@ def test_an_interrupted_build_resumes(built, empty_cache):
     _tablebase._write(empty_cache / NAME, values, start)
 
     def interrupt(update):
-        raise KeyboardInterrupt
+        if update.job == "Piquet tablebase":  # And not the compiling, if that comes first.
+            raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt), progress.listening(interrupt):
         tablebase()

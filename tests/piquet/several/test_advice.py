@@ -120,7 +120,7 @@ def test_sinking_a_quatorze_loses_its_points():
 
 
 @pytest.mark.parametrize("name", FORMS)
-def test_every_clue_of_a_point_allows_the_true_one(name):
+def test_every_constraint_on_a_point_allows_the_true_one(name):
     """Whatever the order of the points, by length and by pips."""
     form, suits = FORMS[name], "SHDC"
     points = "", "KQJ", "AKQ", "KQJ7", "KQJ8", "KQJ9"

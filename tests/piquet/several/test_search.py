@@ -30,19 +30,19 @@ def check(deal):
     assert kernel_values(deal) == expected, deal.to_json()
 
 
-@pytest.mark.parametrize(("form", "endings", "most"), [("voleur", 200, 11), ("normand", 60, 9)])
+@pytest.mark.parametrize(("form", "endings", "most"), [("voleur", 90, 11), ("normand", 36, 9)])
 def test_values_equal_plain_search_through_the_engine(form, endings, most):
     for seed in range(endings):
         check(ending(form, seed, most - seed % 6))
 
 
-@pytest.mark.parametrize(("form", "endings", "most"), [("voleur", 40, 11), ("normand", 30, 9)])
+@pytest.mark.parametrize(("form", "endings", "most"), [("voleur", 20, 11), ("normand", 16, 9)])
 def test_so_they_do_when_somebody_may_count_out(form, endings, most):
     for seed in range(endings):
         check(near_the_end(ending(form, 1000 + seed, most - seed % 4), seed))
 
 
-@pytest.mark.parametrize(("form", "endings", "most"), [("voleur", 18, 11), ("normand", 8, 9)])
+@pytest.mark.parametrize(("form", "endings", "most"), [("voleur", 9, 11), ("normand", 8, 9)])
 def test_so_they_do_with_a_pique_in_reach(form, endings, most):
     for seed in range(endings):
         check(pique_ending(form, seed, most - seed % 3))

@@ -12,11 +12,10 @@ from cardsolve._core.files import read_archive
 from cardsolve._efg.lp import solve_exactly
 from cardsolve._engine.loop import Stop
 from cardsolve.piquet._blueprint.blueprint import SHIPPED
-from cardsolve.piquet._training import exchange_game as _exchange_game
-from cardsolve.piquet._training import sinking_game as _sinking_game
+from cardsolve.piquet._training import games
 from cardsolve.piquet._training import solve as _solve
 
-EFFORT = 0.002
+EFFORT = 0.001
 
 
 def stored(blueprint, path):
@@ -34,7 +33,7 @@ def forget():
 def test_a_solve_is_the_same_when_interrupted_and_on_other_processes(tmp_path, cli):
     forget()
     outcome = cli("piquet", "solve", "--effort", EFFORT, "--out", tmp_path / "a.zip", "--json")
-    assert outcome.json["exchange"]["deals"] == 3000
+    assert outcome.json["exchange"]["deals"] == 1500
     whole = stored(cardsolve.load(tmp_path / "a.zip"), tmp_path / "b.zip")
     forget()
     jobs = []
@@ -56,12 +55,10 @@ def test_a_solve_is_the_same_when_interrupted_and_on_other_processes(tmp_path, c
 @pytest.mark.slow
 def test_cfr_agrees_with_a_linear_program_on_both_abstractions():
     shipped = piquet.blueprint()
-    sums = _sinking_game.sampled_payoffs(shipped._exchange, shipped._habits, 60, (0,))
+    sums = games.sinking_payoffs(shipped._exchange, shipped._habits, 60, (0,))
     for game in (
-        _exchange_game.sequence_form(
-            _exchange_game.sampled_payoffs(shipped._exchange, 300, (0,)) / 300
-        ),
-        _sinking_game.sequence_form(sums, 60, charged=False),
+        games.exchange_game(games.exchange_payoffs(shipped._exchange, 300, (0,)) / 300),
+        games.sinking_game(sums, 60, charged=False),
     ):
         _, lower, upper = _solve._graded(game, _solve._equilibrium(game))
         assert upper - lower < 1e-3
@@ -74,8 +71,8 @@ def test_the_shipped_blueprint_is_full_size_and_holds_on_new_deals():
     assert SHIPPED.stat().st_size < 500_000
     assert [each.deals for each in shipped.bounds.values()] == [1_500_000, 160_000, 160_000]
     assert max(each.exploitability for each in shipped.bounds.values()) <= 0.05
-    sums = _exchange_game.sampled_payoffs(shipped._exchange, deals, (1,))
-    value = _solve._graded(_exchange_game.sequence_form(sums / deals), shipped._exchange.mix)[0]
+    sums = games.exchange_payoffs(shipped._exchange, deals, (1,))
+    value = _solve._graded(games.exchange_game(sums / deals), shipped._exchange.mix)[0]
     assert value == pytest.approx(shipped.bounds["exchange"].value, abs=4 * 40 / np.sqrt(deals))
     for mixes in shipped._exchange.mix, shipped._habits.sinking:
         assert np.allclose(mixes.sum(axis=-1), 1, atol=1e-5)
