@@ -13,9 +13,9 @@ from harness import Figures, in_parallel, interval, verdict
 
 from cardsolve import piquet
 from cardsolve.piquet._blueprint.beliefs import declarations_heard, position_of
-from cardsolve.piquet._blueprint.equity import stakes_at
 from cardsolve.piquet._open.open_hand import card_values
 from cardsolve.piquet._open.search import new_search_memory
+from cardsolve.piquet._open.stakes import point_stakes
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._play.match import partie_gain
 from cardsolve.piquet._rules.pack import mask_of
@@ -32,7 +32,7 @@ def _peeking(deal: piquet.Deal) -> str:
     hands = [mask_of(deal.hand(seat)) for seat in (0, 1)]
     hands[at.leader] |= led
     values = card_values(
-        stakes_at(None), new_search_memory(), at._replace(elder=hands[0], younger=hands[1]), led
+        point_stakes(), new_search_memory(), at._replace(elder=hands[0], younger=hands[1]), led
     )
     return (min if deal.seat else max)(reversed(values), key=values.__getitem__)
 

@@ -4,12 +4,12 @@ import functools
 import itertools
 import math
 import random
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from harness import Figures, in_parallel, interval, verdict
-from piquet_crib import GREAT_HOLDINGS, hand_with
 
 from cardsolve import piquet
 from cardsolve._core.workers import Workers
@@ -19,6 +19,9 @@ from cardsolve.piquet._advice.settings import Settings
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.forms import ELDERS_SHARE, HAND_SIZE, SEATS
 from cardsolve.piquet._rules.pack import PACK, Cards, cards_in, mask_of, without
+
+sys.path.append(str(Path(__file__).parents[1] / "tools"))
+from piquet_crib import GREAT_HOLDINGS, hand_with
 
 DEALS, SHORT_DEALS, EXAMPLES = 5000, 600, 300
 GREAT_DEALS = 60  # For each seat and each great holding.

@@ -221,3 +221,6 @@ def advise(
         if view.phase == PLAY and method == SEARCH and view.rules.small_cards_count:
             return _advice(view, _solve_cards(view, settings))
         return _advice(view, weigh(view, settings))
+
+
+from cardsolve.piquet._advice.discard import discard_search  # FORWARD

@@ -89,9 +89,8 @@ def _search(
         pair = determinised(at, mover(at, led), hands[row], gone, blanche, declarations)
         if stakes.kind == LAST_DEAL or pair.pique > 0:
             for column in range(len(cards)):
-                out[row, column] = exact_value_after(
-                    table, stakes, memory, pair, led, cards[column]
-                )
+                card = cards[column]
+                out[row, column] = exact_value_after(table, stakes, memory, pair, led, card)
 
 
 @kernel

@@ -18,7 +18,7 @@ from cardsolve._core.files import checking_contents, read_archive
 from cardsolve._core.once import remember
 from cardsolve._engine.arrays import Floats, Ints
 from cardsolve._engine.solution import check_format
-from cardsolve.piquet._blueprint.blueprint import Blueprint, checked_blueprint
+from cardsolve.piquet._blueprint.blueprint import Blueprint
 from cardsolve.piquet._open.position import MOST_IN_PLAY, NO_PIQUE, OpenPosition
 from cardsolve.piquet._open.stakes import (
     COUNTS,
@@ -68,7 +68,7 @@ def _partie_equity(deals: int, blueprint: Blueprint) -> Floats:
 
 
 @remember(8)
-def stakes_at(standing: Standing | None, blueprint: Blueprint | None = None) -> Stakes:
+def stakes_at(standing: Standing | None, blueprint: Blueprint) -> Stakes:
     """The stakes of a deal for points, or in a partie. Later deals go as in the blueprint."""
     if standing is None:
         return point_stakes()
@@ -79,7 +79,7 @@ def stakes_at(standing: Standing | None, blueprint: Blueprint | None = None) -> 
     # Past the Rubicon only the difference matters, and a huge lead is paid point for point.
     shift = max(0, min(elder, younger) - RUBICON)
     row, column = min(elder - shift, _GRID), min(younger - shift, _GRID)
-    equity = _partie_equity(deals_left - 1, checked_blueprint(blueprint))
+    equity = _partie_equity(deals_left - 1, blueprint)
     payoffs = equity[row : row + COUNTS, column : column + COUNTS]
     return Stakes((payoffs + (elder - row) - (younger - column)).astype(np.float32), EARLIER_DEAL)
 
@@ -178,7 +178,7 @@ HOW_ESTIMATED = (
 
 CHANCES_FORMAT, CHANCES_VERSION = "cardsolve piquet au cent chances", 1
 CHANCES_ARRAYS = {True: "usual", False: "without_small_cards"}  # By whether small cards count.
-CERTAIN = np.iinfo(np.uint16).max
+CERTAIN = np.iinfo(np.uint16).max  # How a chance of 1 is stored.
 
 
 @remember(2)
@@ -187,9 +187,8 @@ def game_chances(small_cards_count: bool) -> Floats:
     header, arrays = read_archive(SHIPPED_CHANCES)
     check_format(SHIPPED_CHANCES, header, CHANCES_FORMAT, CHANCES_VERSION)
     with checking_contents(SHIPPED_CHANCES):
-        chances = arrays[CHANCES_ARRAYS[small_cards_count]].reshape(
-            MOST_NEEDED + 1, MOST_NEEDED + 1
-        )
+        stored = arrays[CHANCES_ARRAYS[small_cards_count]]
+        chances = stored.reshape(MOST_NEEDED + 1, MOST_NEEDED + 1)
     return np.asarray(chances / CERTAIN)
 
 

@@ -112,12 +112,11 @@ def features_of(kept: int, thrown: int) -> tuple[int, ...]:
     )
     return (
         *(a, b, c, d, LONGEST_SUIT_FEATURES + (longest & SPLIT_MASK)),
-        *(
-            _rank_feature(kept, thrown, 0),
-            _rank_feature(kept, thrown, 1),
-            _rank_feature(kept, thrown, 2),
-        ),
-        *(_rank_feature(kept, thrown, 3), _rank_feature(kept, thrown, 4)),
+        _rank_feature(kept, thrown, 0),
+        _rank_feature(kept, thrown, 1),
+        _rank_feature(kept, thrown, 2),
+        _rank_feature(kept, thrown, 3),
+        _rank_feature(kept, thrown, 4),
         HONOUR_FEATURES + 5 * size(kept & ACES) + size(kept & KINGS),
     )
 
@@ -285,11 +284,8 @@ def _blanche(turn: Discarder) -> tuple[int, int]:
 
 @small
 def _first_lead(turn: Discarder, elder: int, younger: int) -> OpenPosition:
-    return before_first_lead(
-        elder,
-        younger,
-        count_declarations(_blanche(turn), declarations_in(elder), declarations_in(younger)),
-    )
+    count = count_declarations(_blanche(turn), declarations_in(elder), declarations_in(younger))
+    return before_first_lead(elder, younger, count)
 
 
 @helper
@@ -316,7 +312,7 @@ def estimate_draws(
     next_deal = next_discard = 0
     for deal in range(len(deals)):
         for at in range(len(discards)):
-            while (
+            while (  # Prefetch the rows of the next few positions.
                 next_deal < len(deals)
                 and (next_deal - deal) * len(discards) + next_discard < at + _AHEAD
             ):

@@ -55,6 +55,7 @@ from cardsolve.piquet._open.position import (
     estimate,
     first_out,
     mover,
+    with_hands,
     won_by,
 )
 from cardsolve.piquet._open.stakes import COUNTS, Stakes, point_stakes
@@ -146,16 +147,7 @@ def determinised(
     elder = at.elder if seat == ELDER else other & ~played
     younger = at.younger if seat == YOUNGER else other & ~played
     if played or seat == YOUNGER:
-        return OpenPosition(
-            elder,
-            younger,
-            at.leader,
-            at.won,
-            at.lead_changes,
-            at.pique,
-            at.elder_declared,
-            at.younger_declared,
-        )
+        return with_hands(at, elder, younger)
     his = supposed_declarations(declarations, other)
     count = count_declarations(blanche, declarations_of(declarations, ELDER), his)
     return before_first_lead(elder, younger, count)

@@ -78,7 +78,7 @@ def last_deal_payments(blueprint: Blueprint) -> list[list[float]]:
     """What Elder can expect to be paid, by both `TOTALS`, if the last deal is played for points."""
     chances = _count_chances(blueprint)
     return [
-        [float((chances * stakes_at(Standing(a, b, 1)).payoffs).sum()) for b in TOTALS]
+        [float((chances * stakes_at(Standing(a, b, 1), blueprint).payoffs).sum()) for b in TOTALS]
         for a in TOTALS
     ]
 

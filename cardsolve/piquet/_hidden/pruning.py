@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from cardsolve._engine.arrays import Floats
 from cardsolve._engine.jit import small
 from cardsolve.piquet._masks import bottom_bit, distinct, lowest_card, size, suit_of
-from cardsolve.piquet._open.position import OpenPosition, estimate, mover
+from cardsolve.piquet._open.position import OpenPosition, estimate, mover, with_hands
 from cardsolve.piquet._open.search import SearchMemory, exact_value_after
 from cardsolve.piquet._open.stakes import LAST_DEAL, Stakes
 from cardsolve.piquet._open.tablebase import Tablebase
@@ -86,18 +86,10 @@ def fill_open_values(
     searched = stakes.kind == LAST_DEAL or at.pique > 0
     elders, count = mover(at, led) == ELDER, len(others)
     for column in range(count):
-        pair = OpenPosition(
-            hand if elders else others[column],
-            others[column] if elders else hand,
-            at.leader,
-            at.won,
-            at.lead_changes,
-            at.pique,
-            at.elder_declared,
-            at.younger_declared,
-        )
+        other = others[column]
+        pair = with_hands(at, hand if elders else other, other if elders else hand)
         # Against this very hand, a card that touches the one below it has the same value.
-        rest, place, value, unlike = cards, column, 0.0, distinct(cards, others[column])
+        rest, place, value, unlike = cards, column, 0.0, distinct(cards, other)
         while rest:
             card = lowest_card(rest)
             if card & unlike and searched:
@@ -195,9 +187,8 @@ def nearly_best(
     """The default card and the next best, up to `most` cards, that lose at most `margin` more."""
     chosen, limit = hand.default, hand.means[bottom_bit(hand.default)] + margin
     while chosen != hand.cards and size(chosen) + 1 <= most:
-        card = default_card(
-            least_losing(hand.cards ^ chosen, hand.means), led, opposing, popularity
-        )
+        next_best = least_losing(hand.cards ^ chosen, hand.means)
+        card = default_card(next_best, led, opposing, popularity)
         if hand.means[bottom_bit(card)] > limit:
             break
         chosen |= card

@@ -34,7 +34,7 @@ from cardsolve.piquet._hidden.pruning import (
 )
 from cardsolve.piquet._hidden.touching import representatives_within
 from cardsolve.piquet._masks import bottom_bit, legal, lowest_card, scrambled, size
-from cardsolve.piquet._open.position import NOBODY, OpenPosition, after_trick, first_out
+from cardsolve.piquet._open.position import NOBODY, OpenPosition, after_trick, first_out, with_hands
 from cardsolve.piquet._open.stakes import LAST_DEAL
 from cardsolve.piquet._rules.forms import ELDER, HAND_SIZE, YOUNGER
 
@@ -202,9 +202,8 @@ def _seat_at(node: Any) -> int:
 @small
 def _is_counted_out(oracle: Oracle, path: Path, depth: int, declared: tuple[int, int]) -> bool:
     """Whether a game au cent has ended at a node."""
-    _, _, leader, won, changes, pique, first, second = _position(path.nodes[depth], declared)
     elder = path.hands[depth, ELDER, 0]  # Any of his hands tells how many tricks are gone.
-    at = OpenPosition(elder, 0, leader, won, changes, pique, first, second)
+    at = with_hands(_position(path.nodes[depth], declared), elder, 0)
     return first_out(oracle.stakes, at) != NOBODY
 
 

@@ -1,4 +1,4 @@
-"""Open-hand play, solved exactly: the tablebase, and a search for what it leaves out."""
+"""Open-hand play, solved exactly: the tablebase, and searches for what it leaves out."""
 
 from cardsolve._old_pickles import finder
 

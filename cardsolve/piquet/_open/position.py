@@ -72,6 +72,13 @@ def before_first_lead(elder: int, younger: int, declared: tuple[int, int]) -> Op
 
 
 @small
+def with_hands(at: OpenPosition, elder: int, younger: int) -> OpenPosition:
+    """The same score and leader, with other hands. Kernels have no `_replace`."""
+    _, _, leader, won, lead_changes, pique, first, second = at
+    return OpenPosition(elder, younger, leader, won, lead_changes, pique, first, second)
+
+
+@small
 def mover(position: OpenPosition, led: int) -> int:
     """The seat to play. `led` is 0 before the lead."""
     return position.leader ^ (led != 0)

@@ -24,7 +24,7 @@ from cardsolve.piquet._masks import declaration_made, mask_thrown
 from cardsolve.piquet._rules.actions import ANNOUNCE
 from cardsolve.piquet._rules.counts import BLANCHE_POINTS, totals_text
 from cardsolve.piquet._rules.declarations import CLASSES
-from cardsolve.piquet._rules.forms import BLANCHE, EXCHANGE, NORMAND, PLAY, VOLEUR
+from cardsolve.piquet._rules.forms import BLANCHE, EXCHANGE, FORMS, NORMAND, PLAY, VOLEUR
 from cardsolve.piquet._rules.pack import BIT, PACK, of_suit, rank_of, without
 from cardsolve.piquet._rules.several import View, checked_turn
 from cardsolve.piquet._rules.tricks import on_the_table
@@ -114,7 +114,7 @@ def budget_for(view: View) -> Budget:
 
 def _lowest_touching(view: View, card: str) -> str:
     """The lowest card in hand that plays the same as this one."""
-    table = on_the_table(view._form, view.played)
+    table = on_the_table(FORMS[view.form], view.played)
     gone = without(view.played + view.discards, table)
     for lower in without(of_suit(PACK, card[1]), gone):
         if rank_of(lower) < rank_of(card):
@@ -149,7 +149,7 @@ def _worlds(view: View, heard: Heard, deals: Ints, choice: Choice) -> Ints:
     worlds[:, view.seat] ^= choice.thrown
     for place in (TOP, BOTTOM)[: choice.thrown.bit_count()]:
         worlds[:, view.seat] |= deals[:, place]
-    declare(stakes_of(view._form, view.standing), _heard_after(view, heard, choice), worlds)
+    declare(stakes_of(FORMS[view.form], view.standing), _heard_after(view, heard, choice), worlds)
     return worlds
 
 
@@ -157,7 +157,7 @@ def values_in(
     view: View, heard: Heard, deals: Ints, choices: list[Choice], searched: int
 ) -> Floats:
     """The seat's lead at the end, by deal and choice."""
-    form = view._form
+    form = FORMS[view.form]
     by_choice = [_worlds(view, heard, deals, choice) for choice in choices]
     worlds = np.stack(by_choice, axis=1).reshape(-1, WORLD_COLUMNS)
     # Most sinkings change nothing in most deals, so a world is often the same as the one before.
@@ -177,7 +177,7 @@ def _in_order_of_preference(view: View) -> tuple[str, ...]:
     """Lead high and follow low, where it makes no difference. Other actions start with the most."""
     if view.phase != PLAY:
         return view.actions
-    is_lead = not on_the_table(view._form, view.played)
+    is_lead = not on_the_table(FORMS[view.form], view.played)
     return tuple(sorted(view.actions, key=rank_of, reverse=is_lead))
 
 
@@ -291,7 +291,7 @@ class Advice(two_hand.Advice):
 
 
 def _description(view: View) -> str:
-    form = view._form
+    form = FORMS[view.form]
     table = " ".join(on_the_table(form, view.played))
     tasks = {
         BLANCHE: "speak of carte blanche",
@@ -335,7 +335,7 @@ def _note(view: View, deals: int) -> str:
 
 
 def _advice(view: View, weighed: ActionValues) -> Advice:
-    form, values = view._form, weighed.values
+    form, values = FORMS[view.form], weighed.values
     options = options_from(weighed.actions, *weighed.mean_and_variance(values), values)
     best = max(range(len(options)), key=lambda at: options[at].value)
     loss_errors = STANDARD_ERRORS_AT_95 * weighed.stderr(values[:, [best]] - values)

@@ -13,7 +13,7 @@ from cardsolve.piquet._masks import COURTS, PACK_MASK, PER_CARD, declaration_of,
 from cardsolve.piquet._rules import contest
 from cardsolve.piquet._rules.counts import BLANCHE_POINTS
 from cardsolve.piquet._rules.declarations import CLASSES, GOOD, POINT, Call, Pick, combinations_in
-from cardsolve.piquet._rules.forms import Form
+from cardsolve.piquet._rules.forms import FORMS, Form
 from cardsolve.piquet._rules.pack import BIT, PACK, mask_of, of_suit, without
 from cardsolve.piquet._rules.several import View
 from cardsolve.piquet._rules.tricks import tricks_of
@@ -88,7 +88,7 @@ def _bounds_from_calls(form: Form, kind: str, calls: Sequence[Call], seat: int) 
 
 def _constraint(view: View, seat: int, kind: str) -> Constraint:
     """What a view says of one seat's declaration in one class."""
-    form, at = view._form, CLASSES.index(kind)
+    form, at = FORMS[view.form], CLASSES.index(kind)
     calls, shown = view.calls[at], view.shown[at]
     if seat >= len(calls):
         return Constraint()
@@ -116,7 +116,7 @@ def _constraint(view: View, seat: int, kind: str) -> Constraint:
 
 def heard_in(view: View) -> Heard:
     """All that a seat knows of the declarations."""
-    form = view._form
+    form = FORMS[view.form]
     constraints = [
         [_constraint(view, seat, kind) for kind in CLASSES] for seat in range(form.seats)
     ]
@@ -226,7 +226,7 @@ def _cores(form: Form, constraints: Ints, known: int, unknown: int) -> Ints:
 
 def knowledge_in(view: View, heard: Heard) -> Knowledge:
     """Where the cards may lie, by what a seat has seen and heard."""
-    form = view._form
+    form = FORMS[view.form]
     sizes = _sizes(form, view)
     known, allowed = _known_and_allowed(form, view, sizes)
     unknown = PACK_MASK & ~int(np.bitwise_or.reduce(known))
@@ -285,7 +285,7 @@ def holding_chances(view: View, beliefs: Beliefs) -> dict[int, dict[str, float]]
     unseen = without(PACK, view.dealt, view.drawn, view.played)
     bits = np.array([BIT[card] for card in unseen], np.int64)
     chances = {}
-    for seat in range(view._form.seats):
+    for seat in range(FORMS[view.form].seats):
         if seat != view.seat:
             held = (beliefs.deals[:, seat, None] >> bits) & 1
             by_card = (held * beliefs.chances[:, None]).sum(axis=0).round(9)

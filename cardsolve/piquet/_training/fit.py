@@ -66,6 +66,7 @@ def _try_discards(
     workspace: tuple[Ints, Floats, Ints, NDArray[np.float32]],
     rows: NDArray[np.int16],
 ) -> None:
+    """Fill in the `rows` that `trials` returns. One exchange in five takes a card fewer."""
     discards, marks, deals, values = workspace
     for row in range(len(rows)):
         hand = draw_cards(PACK_MASK, HAND_SIZE, rng)
@@ -102,6 +103,7 @@ def trials(exchange: Exchange, seat: int, hands: int, seeds: tuple[int, ...]) ->
 
 @kernel
 def _list_alternatives(exchange: Exchange, seat: int, rng: Rng, rows: NDArray[np.int16]) -> None:
+    """Fill in the `rows` that `kept_hands` returns."""
     row = 0
     while row < len(rows):
         world = random_world(exchange, rng)

@@ -21,6 +21,7 @@ from cardsolve.piquet._blueprint.exchange import (
 from cardsolve.piquet._blueprint.exchange_table import plan_discard
 from cardsolve.piquet._masks import new_rng
 from cardsolve.piquet._open.search import new_search_memory
+from cardsolve.piquet._open.stakes import point_stakes
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.pack import PACK, cards_in, mask_of, without
 from cardsolve.piquet._rules.standing import Standing
@@ -42,8 +43,8 @@ def test_the_value_of_a_draw_is_the_plain_count_and_open_hand_play(took):
     discards = np.array(random.Random(0).sample(list(every_discard(hand, sizes)), 12))
     deals = dealt(turn, sum(1 << size for size in sizes), 25)
     values = np.zeros((25, 12), np.float32)
-    estimate_draws(tablebase(), stakes_at(None), turn, discards, deals, values)
-    settle_piques(tablebase(), stakes_at(None), new_search_memory(), turn, discards, deals, values)
+    estimate_draws(tablebase(), point_stakes(), turn, discards, deals, values)
+    settle_piques(tablebase(), point_stakes(), new_search_memory(), turn, discards, deals, values)
     for (deal, at), value in np.ndenumerate(values):
         drawn, other = deals[deal, int(discards[at]).bit_count()]
         assert not (drawn | other) & hand
@@ -78,7 +79,7 @@ def test_halving_finds_what_trying_every_discard_finds():
         discards = every_discard(mask_of(hand), range(4))
         with Workers() as workers:
             turn = Discarder(mask_of(hand), 5, 0, 0)
-            trial = Trial(exchange, stakes_at(None), turn, discards, 6000, (99, 1), workers)
+            trial = Trial(exchange, point_stakes(), turn, discards, 6000, (99, 1), workers)
             values = trial.values(exact=False).mean(axis=0)
         assert len(discards) == 299
         best = piquet.advise_discard(hand, "younger").best
@@ -148,7 +149,7 @@ def test_the_outlook_is_the_mean_settlement_of_self_play_scores():
         paid = [
             piquet.settle(first + 9 + a, second + 4 + b) for a, b in zip(mine, his, strict=True)
         ]
-        found = stakes_at(Standing(first, second, 4)).payoffs[9, 4]
+        found = stakes_at(Standing(first, second, 4), piquet.blueprint()).payoffs[9, 4]
         assert abs(found - np.mean(paid)) < 4 * np.std(paid) / 200
 
 

@@ -9,9 +9,9 @@ from piquet_oracle import played_until, random_deal
 from cardsolve import piquet
 from cardsolve.piquet._blueprint.beliefs import blanche_of, knowledge_of
 from cardsolve.piquet._blueprint.declarations import World
-from cardsolve.piquet._blueprint.equity import stakes_at
 from cardsolve.piquet._blueprint.rollouts import new_workspace, roll_out
 from cardsolve.piquet._masks import declaration_of, new_rng
+from cardsolve.piquet._open.stakes import point_stakes
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._rules.declarations import CLASSES
 from cardsolve.piquet._rules.pack import PACK, cards_in, in_order, mask_of, without
@@ -28,7 +28,7 @@ def by_the_kernel(deal):
     for at, pick in enumerate(deal.picks):
         workspace.declarations[at % 2, at // 2] = declaration_of(at // 2, pick)
     habits = piquet.blueprint()._habits
-    count = roll_out(tablebase(), stakes_at(None), habits, world, workspace, new_rng(0))
+    count = roll_out(tablebase(), point_stakes(), habits, world, workspace, new_rng(0))
     return count, [cards_in(card)[0] for card in workspace.played]
 
 

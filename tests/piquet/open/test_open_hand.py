@@ -67,7 +67,7 @@ def searched(deal):
     hands = [mask_of(deal.hand(seat)) for seat in (0, 1)]
     hands[at.leader] |= led
     at = at._replace(elder=hands[0], younger=hands[1])
-    return card_values(stakes_at(deal.standing), new_search_memory(), at, led)
+    return card_values(stakes_at(deal.standing, piquet.blueprint()), new_search_memory(), at, led)
 
 
 @pytest.mark.slow
