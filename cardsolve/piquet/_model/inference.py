@@ -9,7 +9,6 @@ from cardsolve.piquet._blueprint.beliefs import knowledge_of as evidence_of  # F
 from cardsolve.piquet._blueprint.beliefs import opponents_knowledge as evidence_against  # FORWARD
 from cardsolve.piquet._blueprint.beliefs import seen_by_the_other  # FORWARD
 from cardsolve.piquet._blueprint.beliefs import RuleHints as Signs  # FORWARD
-from cardsolve.piquet._blueprint.beliefs import NO_HINTS as NO_SIGNS  # FORWARD
 from cardsolve.piquet._blueprint.beliefs import rule_hints as signs_of  # FORWARD
 from cardsolve.piquet._blueprint.beliefs import range_from_calls as fitting_the_calls  # FORWARD
 from cardsolve.piquet._blueprint.beliefs import opposing_range as believed  # FORWARD
