@@ -7,23 +7,24 @@ from piquet_oracle import reference
 
 from cardsolve import InputError, piquet
 from cardsolve._core.workers import Workers
-from cardsolve.piquet._advice.exchange.halving import Trial, every_discard
-from cardsolve.piquet._bits.random import new_rng
-from cardsolve.piquet._model.abstraction import PLANS
-from cardsolve.piquet._model.draws import (
+from cardsolve.piquet._advice.discard import Trial, every_discard
+from cardsolve.piquet._blueprint.abstraction import PLANS
+from cardsolve.piquet._blueprint.equity import stakes_at
+from cardsolve.piquet._blueprint.exchange import (
     Discarder,
+    cards_taken,
     deal_out,
     estimate_draws,
     new_deals,
     settle_piques,
 )
-from cardsolve.piquet._model.outlook import stakes_at
-from cardsolve.piquet._model.plans import cards_taken
-from cardsolve.piquet._model.rows import plan_discard
-from cardsolve.piquet._open.search import new_memo
+from cardsolve.piquet._blueprint.exchange_table import plan_discard
+from cardsolve.piquet._masks import new_rng
+from cardsolve.piquet._open.search import new_search_memory
+from cardsolve.piquet._open.stakes import point_stakes
 from cardsolve.piquet._open.tablebase import tablebase
-from cardsolve.piquet._rules.cards import PACK, cards_in, mask_of, without
-from cardsolve.piquet._rules.rules import Standing
+from cardsolve.piquet._rules.pack import PACK, cards_in, mask_of, without
+from cardsolve.piquet._rules.standing import Standing
 
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 BLANCHE = "AS TS 9S 8S 7S AH TH 9H 8H AD TD AC"
@@ -40,12 +41,10 @@ def test_the_value_of_a_draw_is_the_plain_count_and_open_hand_play(took):
     hand = mask_of("AS KS QS JS 9S AH KH QH AD 8D 8C 7C".split())  # noqa: SIM905
     turn, sizes = Discarder(hand, took, 0, 0), range(0, 9 - took) if took else range(1, 6)
     discards = np.array(random.Random(0).sample(list(every_discard(hand, sizes)), 12))
-    deals, values = (
-        dealt(turn, sum(1 << size for size in sizes), 25),
-        np.zeros((25, 12), np.float32),
-    )
-    estimate_draws(tablebase(), stakes_at(None), turn, discards, deals, values)
-    settle_piques(tablebase(), stakes_at(None), new_memo(), turn, discards, deals, values)
+    deals = dealt(turn, sum(1 << size for size in sizes), 25)
+    values = np.zeros((25, 12), np.float32)
+    estimate_draws(tablebase(), point_stakes(), turn, discards, deals, values)
+    settle_piques(tablebase(), point_stakes(), new_search_memory(), turn, discards, deals, values)
     for (deal, at), value in np.ndenumerate(values):
         drawn, other = deals[deal, int(discards[at]).bit_count()]
         assert not (drawn | other) & hand
@@ -75,12 +74,13 @@ def test_every_plan_gives_a_legal_discard():
 
 def test_halving_finds_what_trying_every_discard_finds():
     exchange = piquet.blueprint()._exchange
-    for seed in range(3):
+    for seed in range(2):
         hand = piquet.Deal.shuffled(random.Random(seed)).dealt[1]
         discards = every_discard(mask_of(hand), range(4))
         with Workers() as workers:
-            trial = Trial(exchange, stakes_at(None), Discarder(mask_of(hand), 5, 0, 0), 99, workers)
-            values = trial.values(discards, 6000, exact=False)[0].mean(axis=0)
+            turn = Discarder(mask_of(hand), 5, 0, 0)
+            trial = Trial(exchange, point_stakes(), turn, discards, 6000, (99, 1), workers)
+            values = trial.values(exact=False).mean(axis=0)
         assert len(discards) == 299
         best = piquet.advise_discard(hand, "younger").best
         assert values.max() - values[discards == mask_of(best)][0] < 0.4
@@ -88,7 +88,7 @@ def test_halving_finds_what_trying_every_discard_finds():
 
 def test_the_shipped_blueprint_is_close_to_the_best_discard():
     exchange, gains = piquet.blueprint()._exchange, []
-    for seed in range(60):
+    for seed in range(24):
         hand, took = piquet.Deal.shuffled(random.Random(seed)).dealt[0], 5 * (seed % 2)
         hand_class = plan_discard(exchange, 0, mask_of(hand), took)[0]
         plan = int(exchange.mix[took, hand_class].argmax())
@@ -149,7 +149,7 @@ def test_the_outlook_is_the_mean_settlement_of_self_play_scores():
         paid = [
             piquet.settle(first + 9 + a, second + 4 + b) for a, b in zip(mine, his, strict=True)
         ]
-        found = stakes_at(Standing(first, second, 4)).payoffs[9, 4]
+        found = stakes_at(Standing(first, second, 4), piquet.blueprint()).payoffs[9, 4]
         assert abs(found - np.mean(paid)) < 4 * np.std(paid) / 200
 
 

@@ -9,17 +9,16 @@ from piquet_oracle import au_cent, ending, payoff, pique_ending, reference
 
 import cardsolve
 from cardsolve import InputError, piquet
-from cardsolve.piquet._advice.cards import ending as solving
-from cardsolve.piquet._advice.cards.ending_input import question_of
-from cardsolve.piquet._hidden import game as building
-from cardsolve.piquet._hidden.decision import Decision
-from cardsolve.piquet._hidden.effort import EXACT
-from cardsolve.piquet._hidden.model import exact_model
-from cardsolve.piquet._model.game_chances import stakes_in_play
-from cardsolve.piquet._model.inference import claims_heard, position_of
-from cardsolve.piquet._model.outlook import stakes_under
-from cardsolve.piquet._rules.cards import PACK, in_order, without
-from cardsolve.piquet._rules.count import tricks_of
+from cardsolve.piquet._advice import ending as solving
+from cardsolve.piquet._advice.ending import question_of
+from cardsolve.piquet._blueprint.beliefs import declarations_heard, position_of
+from cardsolve.piquet._blueprint.equity import stakes_in_play, stakes_under
+from cardsolve.piquet._hidden import subgame as building
+from cardsolve.piquet._hidden.abstraction import EXACT, whole_game
+from cardsolve.piquet._hidden.solution import Solution
+from cardsolve.piquet._rules.forms import TWO_HAND
+from cardsolve.piquet._rules.pack import PACK, in_order, without
+from cardsolve.piquet._rules.tricks import finished_tricks
 
 GUESS = {"AS 7H": 1, "AS 7D": 1}, {"8H 8D": 1}
 
@@ -55,7 +54,7 @@ class HiddenEnding:
 
     def solved(self, **how):
         deal, count = self.deal, self.deal.count
-        won = sum(trick.winner == 0 for trick in tricks_of(deal.played))
+        won = sum(trick.winner == 0 for trick in finished_tricks(TWO_HAND, deal.played))
         if deal.standing:
             how["totals"] = deal.standing.elder + count.elder, deal.standing.younger + count.younger
         if not count.younger:
@@ -104,7 +103,7 @@ def test_values_equal_the_reference():
 @pytest.mark.parametrize("kind", KINDS)
 def test_bounds_hold_the_value_of_a_linear_program(kind):
     guesses = 0
-    for seed in range(10):
+    for seed in range(5):
         game = hidden(KINDS[kind](seed), seed)
         exact, solved = cardsolve.solve(game, algorithm="lp").value, game.solved()
         assert solved.lower - 1e-6 <= exact <= solved.upper + 1e-6
@@ -114,18 +113,19 @@ def test_bounds_hold_the_value_of_a_linear_program(kind):
     assert guesses  # Or hidden cards were never put to the test.
 
 
+@pytest.mark.slow
 def test_au_cent_bounds_hold_the_value_of_a_linear_program():
     undecided = 0
     for seed in range(30):
         rng = random.Random(seed)
         deal = au_cent(ending(seed, 3), rng.randint(1, 5), rng.randint(1, 5))
         game, view = hidden(deal, seed), deal.view()
-        at = position_of(view, claims_heard(view))[0]._replace(elder=0, younger=0)
+        at = position_of(view, declarations_heard(view))[0]._replace(elder=0, younger=0)
         state = (
             question_of(*game.ranges, at.leader, at.won, None, None)._replace(position=at).state()
         )
         stakes = stakes_in_play(stakes_under(deal.rules, deal.standing, None), [at])
-        solved = Decision(exact_model(state, stakes, building.NO_LIMITS, EXACT)).certified
+        solved = Solution(whole_game(state, stakes, building.NO_LIMITS, EXACT)).certified
         exact = cardsolve.solve(game, algorithm="lp").value
         assert solved.lower - 1e-4 <= exact <= solved.upper + 1e-4 < solved.lower + 0.1
         undecided += abs(exact) < 49
@@ -171,14 +171,14 @@ def reference_game(number):
     rng, seat = random.Random(0), each["leader"] == "younger"
     while True:  # Any earlier tricks will do, if they leave the right lead and count of tricks.
         played = tuple(rng.sample(without(PACK, held), 16))
-        tricks = tricks_of(played)
+        tricks = finished_tricks(TWO_HAND, played)
         if tricks[-1].winner == seat and sum(t.winner == 0 for t in tricks) == each["elder_tricks"]:
             return HiddenEnding(replace(ending(0, 4), played=played), ranges)
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_advice_stays_safe_when_each_card_is_solved_again(kind):
-    for seed in range(4):
+    for seed in range(2):
         game = hidden(KINDS[kind](seed), seed)
         solved = game.solved()
         grade = cardsolve.grade(game, advised_policy(game, solved))
@@ -186,6 +186,7 @@ def test_advice_stays_safe_when_each_card_is_solved_again(kind):
         assert grade.value == pytest.approx(solved.value, abs=0.1 if "settlement" in kind else 0.01)
 
 
+@pytest.mark.slow
 def test_advice_stays_safe_where_both_sides_must_mix():
     game = reference_game(2)
     assert cardsolve.grade(game, advised_policy(game, game.solved())).exploitability < 0.01

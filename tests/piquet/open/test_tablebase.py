@@ -7,8 +7,7 @@ import pytest
 
 from cardsolve._core import cache, progress
 from cardsolve.piquet._open import tablebase as _tablebase
-from cardsolve.piquet._open.retrograde import steps
-from cardsolve.piquet._open.tablebase import NAME, tablebase
+from cardsolve.piquet._open.tablebase import NAME, steps, tablebase
 
 VALUE = "from cardsolve import piquet; print(piquet.open_hand_value('QD', 'QC', 5))"
 
@@ -48,7 +47,8 @@ def test_an_interrupted_build_resumes(built, empty_cache):
     _tablebase._write(empty_cache / NAME, values, start)
 
     def interrupt(update):
-        raise KeyboardInterrupt
+        if update.job == "Piquet tablebase":  # And not the compiling, if that comes first.
+            raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt), progress.listening(interrupt):
         tablebase()
