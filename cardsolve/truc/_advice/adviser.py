@@ -1,52 +1,218 @@
-"""Answer a question about any legal position of one solved round."""
+"""Advice on any legal position of one solved round."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardsolve._core.chance import RandomSource, sample_from
 from cardsolve._core.checks import true_or_false
+from cardsolve._core.display import Block, Prose, Table, shown
 from cardsolve._core.errors import InputError
-from cardsolve.truc._advice import notes
-from cardsolve.truc._advice.advice import ON_PATH, Advice
-from cardsolve.truc._advice.against import Against, read_against
-from cardsolve.truc._advice.beliefs import SLIP
-from cardsolve.truc._advice.first_trick import Bounds, FirstTrick, Play
-from cardsolve.truc._advice.options import tolerance
-from cardsolve.truc._advice.slips import Line, Lines
-from cardsolve.truc._advice.strategy import Spot, Strategy
+from cardsolve._core.public import public
+from cardsolve.truc._advice.first_trick import Bounds, FirstTrick
+from cardsolve.truc._advice.resolving import ActiveStrategy, Resolver, tolerance
+from cardsolve.truc._advice.strategy import MEASURES, PAYOFF, PublicNode, Strategy
+from cardsolve.truc._advice.valuation import TREMBLE
 from cardsolve.truc._rules.hands import names, number_of, orderings_with
-from cardsolve.truc._rules.position import Position
-from cardsolve.truc._rules.rules import DEALER, Hand
-from cardsolve.truc._rules.sixes import respelt
+from cardsolve.truc._rules.notation import Against, Position, describe, read_against
+from cardsolve.truc._rules.rules import DEALER, SEATS, Hand, Play, Rules, Score, Situation, respelt
 from cardsolve.truc._solver.settings import Policy
+from cardsolve.truc._tree.dominance import with_restes
 from cardsolve.truc._tree.graph import NOBODY, winner_of
-from cardsolve.truc._tree.needless import with_restes
 from cardsolve.truc._tree.payoffs import Payoffs
+
+ON_PATH = 1e-9  # The reach above which a position is on the equilibrium path.
+
+# The notes that tell a reader what to know before trusting a piece of advice.
+_WHY_REFUSE = (
+    "Always refuse, even if agreeing shows more for this hand: a dealer who agrees with bad hands "
+    "gives away the good ones. Then play as if nothing had been said."
+)
+_SLIPPED = (
+    "The solution (almost) never plays as your opponent has, so this was solved again. It assumes "
+    "that he may hold anything, but most of all the hands that could gain by playing so."
+)
+_COARSE = (
+    "The solution is too coarse here, so this was solved again. It assumes that your opponent may "
+    "hold anything, but most of all the hands that could gain by playing so."
+)
+_ANY_HAND = "This assumes that your opponent plays so with any hand, and plays well from here on."
+_GIVEN_HANDS = (
+    "This assumes that your opponent plays so with just the hands that you gave, and plays well "
+    "from here on."
+)
+_OWN_SLIP = "The solution (almost) never plays your hand this way. This makes the best of it."
+_BLOCKED = (
+    "Your own cards rule out the hands that your opponent would play this way, so this assumes "
+    "that he holds one of those that come nearest to it."
+)
+_GUESS = (
+    "The solution (almost) never comes here, so values rest on a guess at the opponent's hand. "
+    "Where the mix passes over a higher value, it does so to stay unexploitable."
+)
 
 Mix = dict[str, float]
 
 
-class Basis(NamedTuple):
-    """What an answer rests on."""
+@public
+@shown
+@dataclass(frozen=True)
+class Advice:
+    """What to do in a position. `print` shows it as the command does.
 
-    line: Line
-    spot: Spot  # In the line's strategy.
+    Attributes:
+        probabilities: How often to take each legal action.
+        values: What the player to act expects after each action, if both then keep to the policy.
+        unit: The unit of the values: "win chance" or "points".
+        exploitability: That of the round's policy, in the same unit.
+        reach: The chance of the position, counting the deal and both players.
+        risk: With `against`: the most that an opponent can gain from this way of answering, over
+            all of one's hands, each time that he has the chance. He does so by choosing other hands
+            than were assumed. It is in the same unit, and is None without `against`.
+
+    Examples:
+        >>> import random
+        >>> from cardsolve import truc
+        >>> advice = truc.advise("7 A 9", "K", me=8, opponent=10)
+        >>> advice.best, round(advice.probabilities["reste"], 2), round(advice.values["reste"], 3)
+        ('reste', 0.82, 0.461)
+        >>> advice.sample(random.Random(1))
+        'A'
+    """
+
+    probabilities: dict[str, float]
+    values: dict[str, float]
+    unit: str
+    exploitability: float
+    reach: float
+    _position: "Position" = field(repr=False)
+    _score: Score | None = field(repr=False)
+    risk: float | None = None
+    _note: str = field(default="", repr=False, compare=False)
+    _on_path: bool = field(default=True, repr=False, compare=False)
+
+    @property
+    def best(self) -> str:
+        """The likeliest action. Always taking it is very exploitable: use `sample` to play."""
+        return max(
+            self.values, key=lambda action: (self.probabilities[action], self.values[action])
+        )
+
+    @property
+    def on_path(self) -> bool:
+        """Whether the solution comes here often enough for its own figures to hold."""
+        return self._on_path
+
+    @property
+    def seat(self) -> str:
+        """Who is to act: "non-dealer" or "dealer"."""
+        return SEATS[self._position.situation.seat]
+
+    @property
+    def description(self) -> str:
+        """The position in words."""
+        return describe(self._position, self._score)
+
+    @property
+    def note(self) -> str:
+        """What was assumed, or else what to know before trusting the values. Often nothing."""
+        return self._note
+
+    def sample(self, rng: "RandomSource") -> str:
+        """Choose an action to play, at random with the advised probabilities.
+
+        Args:
+            rng: A `random.Random` or a NumPy generator.
+
+        Returns:
+            The action.
+
+        Raises:
+            InputError: If `rng` is neither.
+        """
+        return sample_from(self.probabilities, rng)
+
+    def _table(self) -> Table:
+        heading, form = ("Points", "{:.3f}") if self._score is None else ("Win chance", "{:.2%}")
+        mix = self.probabilities.items()
+        rows = [
+            [action, f"{chance:.1%}", form.format(self.values[action])] for action, chance in mix
+        ]
+        return Table(["Action", "How often", heading], rows)
+
+    def _blocks(self) -> list[Block]:
+        by = "{:.4f} points" if self._score is None else "{:.4%} of a game"
+        bound = f"This round's policy is exploitable by {by.format(self.exploitability)}."
+        remarks = [Prose(self.note)] if self.note else []
+        if self.risk is not None:
+            gain = (
+                f"{self.risk:.3f} points" if self._score is None else f"{self.risk:.2%} of a game"
+            )
+            bound = (
+                "The risk: if he knows that you answer so, and chooses other hands, he gains up to "
+                f"{gain} each time that he has the chance."
+            )
+        return [Prose(self.description), self._table(), *remarks, Prose(bound)]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds plain tuples, and no private class."""
+        hand, history, situation, played = self._position
+        return vars(self) | {"_position": (hand, history, tuple(situation), played)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        hand, history, situation, played = state["_position"]
+        if "_note" not in state:  # An old pickle, in which these followed from the reach.
+            on_path, asked = state["reach"] > ON_PATH, history == ("propose",)
+            note = _WHY_REFUSE if asked else "" if on_path else _GUESS
+            state = state | {"risk": None, "_note": note, "_on_path": on_path}
+        vars(self).update(state, _position=Position(hand, history, Situation(*situation), played))
+
+
+class Question(NamedTuple):
+    """The checked arguments of `advise`."""
+
+    position: Position
+    resolve: bool
+    against: tuple[float, ...] | None  # By each hand that the opponent may hold.
+
+
+def checked_question(
+    position: Position, rules: Rules, resolve: bool, against: Against | None
+) -> Question:
+    """Check the options that a caller passed with a position."""
+    resolve = true_or_false("resolve", resolve)
+    if against is None:
+        return Question(position, resolve, None)
+    if not resolve:
+        raise InputError("against needs a subgame to be solved, so it cannot go with resolve=False")
+    return Question(position, resolve, read_against(against, position, rules))
+
+
+class Lookup(NamedTuple):
+    """Where the answer to a question is to be read."""
+
+    active: ActiveStrategy
+    node: PublicNode  # In that strategy.
     hand: int
     reach: float  # Under the stored policy.
-    checked: bool  # Whether the mix is made to agree with the values.
-    assumed: str  # What was assumed of the opponent, if that is not just the round's policy.
+    pruned: bool  # Whether inferior actions are dropped, so that the mix agrees with the values.
+    assumption: str  # What was assumed of the opponent, if that is not just the round's policy.
 
 
 class Adviser:
-    """Advice from one round's policy. `Strategy` explains the first arguments.
+    """Answers questions from one round's policy. It trusts its arguments to have been checked.
 
-    A policy that `exploits` a habit is always given as it stands.
+    Args:
+        weights: As for a `Strategy`.
+        first_trick: Its values, if they are stored.
+        exploits: Whether the policy exploits a habit. It is then always given as it stands.
 
     Attributes:
         stored: The policy as it stands.
-        lines: What each seat plays by, once subgames have been solved again.
-        near_equilibrium: Whether advice follows those lines.
+        resolver: What each seat plays by, once subgames have been solved again.
+        near_equilibrium: Whether advice follows the resolver.
     """
 
     def __init__(
@@ -61,92 +227,132 @@ class Adviser:
         self._first_trick = first_trick
         self.stored = Strategy(payoffs, weights, first_trick.nodes if first_trick else {})
         subgames = first_trick.subgames if first_trick else {}
-        self.lines = Lines(self.stored, bounds.exploitability, subgames)
+        self.resolver = Resolver(self.stored, bounds.exploitability, subgames)
         # A rough policy, or one that exploits a habit, is not meant to agree with its values.
         self.near_equilibrium = not exploits and bounds.exploitability <= tolerance(payoffs)
 
-    def basis(
-        self, position: Position, resolve: bool = True, against: Against | None = None
-    ) -> Basis:
-        """Find the strategy to answer from, and solve what that needs."""
-        resolve, seat = true_or_false("resolve", resolve), position.situation.seat
-        if against is not None and not resolve:
-            raise InputError(
-                "against needs a subgame to be solved, so it cannot go with resolve=False"
-            )
-        play, checked = self._play(position), resolve and self.near_equilibrium
-        line, assumed = Line(self.stored), ""
-        if against is not None:
-            weights = read_against(against, position, self.payoffs.rules)
-            if self.stored.spot(play).seat != NOBODY:
-                line, checked = self.lines.against(play, seat, weights), True
-                assumed = notes.ANY_HAND if len(set(weights)) == 1 else notes.GIVEN_HANDS
-        elif checked:
-            line = self.lines.at(play, seat)
-            if line.strategy is not self.stored:
-                assumed = notes.SLIPPED if line.slipped else notes.COARSE
-        hand = number_of(self.payoffs.rules.ranks, position.hand)
-        return Basis(
-            line, line.strategy.spot(play), hand, self._reach(play, seat, hand), checked, assumed
-        )
-
     def advise(
-        self, position: Position, resolve: bool = True, against: Against | None = None
+        self, position: Position, resolve: bool = True, against: tuple[float, ...] | None = None
     ) -> Advice:
         """Advice for the player to act."""
-        basis, situation = self.basis(position, resolve, against), position.situation
-        probabilities, values = self.choice(position, basis)
-        if situation.may_propose:  # It will be refused, and the round goes on as it would have.
+        lookup = self.look_up(position, resolve, against)
+        probabilities, values = self.mix_and_values(position, lookup)
+        if position.situation.may_propose:  # It will be refused, and the round goes on as before.
             values["propose"] = sum(probabilities[action] * values[action] for action in values)
             probabilities["propose"] = 0.0
 
-        reach, note = basis.reach, self.note(position, basis)
-        talked = position.history[:1] == ("propose",)
-        as_played = basis.spot.play == respelt(position.play, sixes=False)
+        note, proposed = self.note(position, lookup), position.has_proposal
+        # The policy never proposes a redeal, nor says raise for mon reste.
+        as_played = not proposed and lookup.node.play.count("raise") == position.play.count("raise")
         return Advice(
             probabilities,
             values,
             self.payoffs.unit,
             self.bounds.exploitability,
-            0.0 if talked or not as_played else reach,
+            lookup.reach if as_played else 0.0,
             position,
             self.payoffs.score,
-            risk=None if against is None else basis.line.gain,
+            risk=None if against is None else lookup.active.gain,
             _note=note,
-            _on_path=reach > ON_PATH and not note and not talked,
+            _on_path=lookup.reach > ON_PATH and not note and not proposed,
         )
 
+    def look_up(
+        self, position: Position, resolve: bool = True, against: tuple[float, ...] | None = None
+    ) -> Lookup:
+        """Find the strategy to answer from, and solve what that needs."""
+        play, seat = self._play(position), position.situation.seat
+        active, pruned, assumption = (
+            ActiveStrategy(self.stored),
+            resolve and self.near_equilibrium,
+            "",
+        )
+        if against is not None:
+            if self.stored.node(play).seat != NOBODY:
+                active, pruned = self.resolver.against(play, seat, against), True
+                assumption = _ANY_HAND if len(set(against)) == 1 else _GIVEN_HANDS
+        elif pruned:
+            active = self.resolver.active(play, seat)
+            if active.strategy is not self.stored:
+                assumption = _SLIPPED if active.slipped else _COARSE
+        hand = number_of(self.payoffs.rules.ranks, position.hand)
+        reach = self._reach(play, seat, hand)
+        return Lookup(active, active.strategy.node(play), hand, reach, pruned, assumption)
+
+    def mix_and_values(self, position: Position, lookup: Lookup) -> tuple[Mix, Mix]:
+        """The probability and the value of each action, but for proposing a redeal."""
+        situation, strategy, node = position.situation, lookup.active.strategy, lookup.node
+        if situation.offer == "propose":
+            agreed = self.payoffs.for_seat(DEALER, self.bounds.value)
+            refused = self.dealers_value(lookup.hand, PAYOFF)
+            return {"agree": 0.0, "refuse": 1.0}, {"agree": agreed, "refuse": refused}
+        if node.seat == NOBODY:  # The sixth card, with no bet to be had.
+            (card,) = position.hand
+            winner = winner_of(situation.after(card))
+            return {card: 1.0}, {card: self.payoffs.to(situation.seat, winner, situation.stake)}
+        _, actions, rows = strategy.index.information_set(node.state, position.hand)
+        if lookup.pruned:
+            weights, values, _ = self.resolver.pruned(strategy, node.play)
+        else:
+            weights, _, values = strategy.action_values(node.play)
+        by_action = dict(zip(actions, values[rows].tolist(), strict=True))
+        return as_mix(actions, weights[rows].tolist()), by_action
+
+    def mix(self, position: Position) -> Mix:
+        """The stored mix. It needs no values, unless the player himself has slipped."""
+        node, situation = self.stored.node(self._play(position)), position.situation
+        if node.seat != NOBODY and situation.offer != "propose":
+            hand, actions, rows = self.stored.index.information_set(node.state, position.hand)
+            weights = self.stored.weights_at(node)[rows].tolist()
+            if node.ranges[node.seat].item(0, hand) and any(weights):
+                mix = as_mix(actions, weights)
+                return mix | {"propose": 0.0} if situation.may_propose else mix
+        return self.advise(position, resolve=False).probabilities
+
+    def note(self, position: Position, lookup: Lookup) -> str:
+        """What was assumed, or else what to know before trusting the values."""
+        strategy, node = lookup.active.strategy, lookup.node
+        if position.situation.offer == "propose":
+            return _WHY_REFUSE
+        if node.seat == NOBODY:  # Both hands are known.
+            return ""
+        opposing_reach = strategy.opposing_reach(node.play, node.seat).item(lookup.hand)
+        if opposing_reach < strategy.blocked_below(node):
+            return _BLOCKED if lookup.pruned else _GUESS
+        return lookup.assumption or (_OWN_SLIP if lookup.reach <= ON_PATH else "")
+
     def opposing_range(
-        self, position: Position, seat: int, line: Line | None = None
+        self, position: Position, seat: int, strategy: Strategy | None = None
     ) -> dict[Hand, float]:
         """What the opponent of the `seat` with the position's hand may hold, the likeliest first.
 
-        This is Bayes' rule, from the cards seen and what he does with each hand in a `line`. By
-        default that is the line which the seat's advice follows.
+        This is Bayes' rule, from the cards seen and what he does with each hand under a `strategy`.
+        By default that is the one which the seat's advice follows.
         """
         play, rules = self._play(position), self.payoffs.rules
-        if line is None:
-            line = self.lines.at(play, seat) if self.near_equilibrium else Line(self.stored)
-        spot, hand = line.strategy.spot(play), number_of(rules.ranks, position.hand)
+        if strategy is None:
+            resolved = self.near_equilibrium
+            strategy = self.resolver.active(play, seat).strategy if resolved else self.stored
+        node, hand = strategy.node(play), number_of(rules.ranks, position.hand)
         with np.errstate(under="ignore"):
-            plan = line.strategy.plan(spot, 1 - seat, believed=True)
-            weights = (line.strategy.chances(spot, seat)[hand] * plan).tolist()
-        hands = names(rules.ranks, position.situation.held(1 - seat), rules.sixes)
-        ranked = sorted(zip(hands, weights, strict=True), key=lambda item: -item[1])
+            plan = strategy.believed_plan(node, 1 - seat)
+            weights = (strategy.chances(node, seat)[hand] * plan).tolist()
+        opposing = names(rules.ranks, position.situation.held(1 - seat), rules.sixes)
+        ranked = sorted(zip(opposing, weights, strict=True), key=lambda item: -item[1])
         total = sum(weights)
-        return {hand: weight / total for hand, weight in ranked if weight > 1e-12 * total}
+        return {cards: weight / total for cards, weight in ranked if weight > 1e-12 * total}
 
-    def dealers_outlook(self, hand: int, round_only: bool) -> float:
-        """His value before any play, or else his chance of taking the round."""
+    def dealers_value(self, hand: int, measure: int) -> float:
+        """What the dealer expects with a hand, before any play."""
         if self._first_trick:
-            return self._first_trick.outlook[round_only].item(hand)
-        return self.stored.dealers_outlook(round_only).item(hand)
+            return self._first_trick.dealers_values[measure].item(hand)
+        return self.stored.dealers_values(measure).item(hand)
 
     def first_trick(self) -> FirstTrick:
         """Work out all that ordinary questions about the first trick need, to be stored."""
-        outlook = [self.stored.dealers_outlook(round_only) for round_only in (False, True)]
+        dealers = [self.stored.dealers_values(measure) for measure in MEASURES]
         nodes = self.stored.first_trick(seats=(0, 1))
-        return FirstTrick(self.bounds, outlook, nodes, self.lines.ordinary_subgames())
+        return FirstTrick(self.bounds, dealers, nodes, self.resolver.ordinary_subgames())
 
     def _play(self, position: Position) -> Play:
         """The line to look up. Only a habit can tell a raise for the whole game from mon reste."""
@@ -154,52 +360,15 @@ class Adviser:
         return play if self._exploits else with_restes(self.payoffs, play)
 
     def _reach(self, play: Play, seat: int, hand: int) -> float:
-        spot = self.stored.spot(play)
-        dealt = orderings_with(self.payoffs.rules.ranks, spot.played[seat]).item(hand)
-        reach = spot.shares[seat].item(0, hand) * dealt * self.stored.masses(play, seat).item(hand)
-        return float(np.float32(reach)) if reach > SLIP else 0.0
+        """The chance of a position under the stored policy, as precisely as a table holds it."""
+        node = self.stored.node(play)
+        dealt = orderings_with(self.payoffs.rules.ranks, node.played[seat]).item(hand)
+        opposing = self.stored.opposing_reach(play, seat).item(hand)
+        reach = node.ranges[seat].item(0, hand) * dealt * opposing
+        return float(np.float32(reach)) if reach > TREMBLE else 0.0
 
-    def note(self, position: Position, basis: Basis) -> str:
-        """What was assumed, or else what to know before trusting the values."""
-        if position.situation.offer == "propose":
-            return notes.WHY_REFUSE
-        if basis.spot.seat == NOBODY:  # Both hands are known.
-            return ""
-        strategy, spot = basis.line.strategy, basis.spot
-        if strategy.masses(spot.play, spot.seat).item(basis.hand) < strategy.least_mass(spot):
-            return notes.BLOCKED if basis.checked else notes.GUESS
-        return basis.assumed or (notes.OWN_SLIP if basis.reach <= ON_PATH else "")
 
-    def mix(self, position: Position) -> Mix:
-        """The stored mix. It needs no values, unless the player himself has slipped."""
-        spot, situation = self.stored.spot(self._play(position)), position.situation
-        if spot.seat != NOBODY and situation.offer != "propose":
-            hand, actions, first = self.stored.index.choice(spot.state, position.hand)
-            weights = self.stored.stored(spot)[first : first + len(actions)].tolist()
-            if spot.shares[spot.seat].item(0, hand) and (total := sum(weights)):
-                mix = {
-                    action: weight / total for action, weight in zip(actions, weights, strict=True)
-                }
-                return mix | {"propose": 0.0} if situation.may_propose else mix
-        return self.advise(position, resolve=False).probabilities
-
-    def choice(self, position: Position, basis: Basis) -> tuple[Mix, Mix]:
-        """The probability and the value of each action, but for proposing a redeal."""
-        situation, strategy, spot = position.situation, basis.line.strategy, basis.spot
-        if situation.offer == "propose":
-            agreed = self.payoffs.for_seat(DEALER, self.bounds.value)
-            refused = self.dealers_outlook(basis.hand, round_only=False)
-            return {"agree": 0.0, "refuse": 1.0}, {"agree": agreed, "refuse": refused}
-        if spot.seat == NOBODY:  # The sixth card, with no bet to be had.
-            (card,) = position.hand
-            paid = self.payoffs.of(winner_of(situation.after(card)), situation.stake)
-            return {card: 1.0}, {card: self.payoffs.for_seat(situation.seat, paid)}
-        _, actions, first = strategy.index.choice(spot.state, position.hand)
-        if basis.checked:
-            by_row, worths, _ = self.lines.options(strategy, spot.play)
-        else:
-            by_row, _, worths = strategy.figures(spot.play)
-        rows = slice(first, first + len(actions))
-        weights, values = by_row[rows].tolist(), worths[rows].tolist()
-        mix = [weight / sum(weights) for weight in weights]
-        return dict(zip(actions, mix, strict=True)), dict(zip(actions, values, strict=True))
+def as_mix(actions: Sequence[str], weights: Sequence[int]) -> Mix:
+    """Probabilities in proportion to some weights."""
+    total = sum(weights)
+    return {action: weight / total for action, weight in zip(actions, weights, strict=True)}

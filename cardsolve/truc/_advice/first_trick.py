@@ -1,4 +1,4 @@
-"""A round's first trick with its values, which is enough to answer questions about it.
+"""A round's first trick with its values, stored so that questions about it need no solving.
 
 Finding those values takes the whole round, which has some 500 times as many rows. Beside the
 round's own strategy are those of the subgames that ordinary questions would have to solve again.
@@ -13,21 +13,13 @@ from numpy.typing import NDArray
 from cardsolve._core.files import Arrays
 from cardsolve._core.once import remember
 from cardsolve._engine.arrays import Floats
+from cardsolve.truc._advice.valuation import ActionValues
+from cardsolve.truc._rules.rules import Play
 from cardsolve.truc._solver.settings import Policy
 from cardsolve.truc._tree.graph import LEVELS, NOBODY, WORDS, Graph
 
-Play = tuple[str, ...]
-
-FORMAT, FORMAT_VERSION = "cardsolve Le Truc first tricks", 2
-ARRAYS = "numbers", "subgames", "valued", "weights", "changes", "sane", "values"
-
-
-class Figures(NamedTuple):
-    """By row at one node, as in `valuation.Valued`."""
-
-    advised: Policy
-    sane: NDArray[np.bool_]
-    values: NDArray[np.float32]
+FIRST_TRICKS_FORMAT, FIRST_TRICKS_VERSION = "cardsolve Le Truc first tricks", 2
+FIRST_TRICK_ARRAYS = "numbers", "subgames", "valued", "weights", "changes", "sane", "values"
 
 
 class Bounds(NamedTuple):
@@ -43,8 +35,8 @@ class Bounds(NamedTuple):
         return (self.upper - self.lower) / 2
 
 
-class Node(NamedTuple):
-    """A node of the first trick, and how much it has."""
+class FirstTrickNode(NamedTuple):
+    """A public node of the first trick, with its numbers of rows and of hands."""
 
     play: Play
     seat: int  # Who acts.
@@ -53,24 +45,21 @@ class Node(NamedTuple):
 
 
 @remember(32)
-def nodes_of(graph: Graph) -> list[Node]:
+def nodes_of(graph: Graph) -> list[FirstTrickNode]:
     """The nodes of the first trick at which somebody acts, depth first."""
     tables = graph.tables
 
-    def below(state: int, play: Play) -> Iterator[Node]:
+    def below(state: int, play: Play) -> Iterator[FirstTrickNode]:
         if tables.actor[state] != NOBODY and tables.level[state] < LEVELS - 1:
-            rows, hands = (
-                tables.row_count[tables.menu[state]],
-                tables.hand_count[tables.held[state]],
-            )
-            yield Node(play, int(tables.actor[state]), int(rows), hands.tolist())
+            hands = tables.hand_count[tables.held[state]].tolist()
+            yield FirstTrickNode(play, int(tables.actor[state]), graph.rows_at(state), hands)
             for edge, after in graph.moves[state].items():
                 yield from below(after, (*play, WORDS[edge]))
 
     return list(below(graph.root, ()))
 
 
-def nodes_from(graph: Graph, root: Play) -> list[Node]:
+def nodes_from(graph: Graph, root: Play) -> list[FirstTrickNode]:
     """Those of the `nodes_of` a graph that are in the subgame after some actions."""
     return [node for node in nodes_of(graph) if node.play[: len(root)] == root]
 
@@ -79,7 +68,7 @@ class StoredNode(NamedTuple):
     """One strategy at one node. It has values only where advice would use them."""
 
     weights: Policy
-    figures: Figures | None = None
+    action_values: ActionValues | None = None
     round_chances: NDArray[np.float32] | None = None
 
 
@@ -87,15 +76,15 @@ class StoredSubgame(NamedTuple):
     """A subgame that was solved again, for the seat that acts at its root."""
 
     nodes: dict[Play, StoredNode]
-    shares: list[Floats]  # By seat, how often each hand enters.
-    gain: float  # As in a `Line`.
+    ranges: list[Floats]  # By seat, at its root.
+    gain: float  # As in an `ActiveStrategy`.
 
 
 class FirstTrick(NamedTuple):
     """One round's first trick."""
 
     bounds: Bounds
-    outlook: list[NDArray[np.float32]]  # By the dealer's hand: his value, and his round chance.
+    dealers_values: list[NDArray[np.float32]]  # Before any play, by measure and the dealer's hand.
     nodes: dict[Play, StoredNode]
     subgames: dict[Play, StoredSubgame]
 
@@ -103,20 +92,20 @@ class FirstTrick(NamedTuple):
         """All of it, for a file. Each array runs over the round's nodes and then each subgame's."""
         subgames = self.subgames.values()
         nodes = [*self.nodes.values(), *(node for each in subgames for node in each.nodes.values())]
-        valued = [(node, node.figures) for node in nodes if node.figures]
-        values = [each for node, figures in valued for each in (figures.values, node.round_chances)]
-        numbers = [part for subgame in subgames for part in ([subgame.gain], *subgame.shares)]
+        valued = [(node, node.action_values) for node in nodes if node.action_values]
+        values = [each for node, rows in valued for each in (rows.values, node.round_chances)]
+        numbers = [part for subgame in subgames for part in ([subgame.gain], *subgame.ranges)]
         plays = [node.play for node in nodes_of(graph)]
         # Advice differs from the weights only after one's own slip, so the change is mostly 0.
-        changes = [figures.advised - node.weights for node, figures in valued]
+        changes = [rows.advised - node.weights for node, rows in valued]
         return {
             "numbers": np.concatenate([self.bounds, *numbers]),
             "subgames": np.array([plays.index(play) for play in self.subgames], np.uint16),
-            "valued": np.array([node.figures is not None for node in nodes], np.uint8),
+            "valued": np.array([node.action_values is not None for node in nodes], np.uint8),
             "weights": np.concatenate([node.weights for node in nodes]),
             "changes": np.concatenate(changes),
-            "sane": np.concatenate([figures.sane for _, figures in valued]).astype(np.uint8),
-            "values": _as_bytes(np.concatenate([*self.outlook, *values])),
+            "sane": np.concatenate([rows.undominated for _, rows in valued]).astype(np.uint8),
+            "values": _as_bytes(np.concatenate([*self.dealers_values, *values])),
         }
 
     @classmethod
@@ -128,31 +117,32 @@ class FirstTrick(NamedTuple):
             taken, unread[name] = unread[name][:count], unread[name][count:]
             return taken.reshape(count)
 
-        def take_node(node: Node) -> StoredNode:
+        def take_node(node: FirstTrickNode) -> StoredNode:
             weights = take("weights", node.rows)
             if not take("valued", 1).item():
                 return StoredNode(weights)
-            advised, sane = weights + take("changes", node.rows), take("sane", node.rows) > 0
-            figures = Figures(advised, sane, take("values", node.rows))
-            return StoredNode(weights, figures, take("values", node.hands[node.seat]))
+            advised = weights + take("changes", node.rows)
+            undominated = take("sane", node.rows) > 0
+            action_values = ActionValues(advised, undominated, take("values", node.rows))
+            return StoredNode(weights, action_values, take("values", node.hands[node.seat]))
 
-        def take_nodes(root: Node) -> dict[Play, StoredNode]:
+        def take_nodes(root: FirstTrickNode) -> dict[Play, StoredNode]:
             return {node.play: take_node(node) for node in nodes_from(graph, root.play)}
 
         every_node, bounds = nodes_of(graph), Bounds(*take("numbers", 3).tolist())
-        outlook = [take("values", every_node[0].hands[1]) for _ in range(2)]
+        dealers_values = [take("values", every_node[0].hands[1]) for _ in range(2)]
         nodes, subgames = take_nodes(every_node[0]), {}
         for number in take("subgames", len(arrays["subgames"])):
             root, gain = every_node[number], take("numbers", 1).item()
-            shares = [take("numbers", count) for count in root.hands]
-            subgames[root.play] = StoredSubgame(take_nodes(root), shares, gain)
+            ranges = [take("numbers", count) for count in root.hands]
+            subgames[root.play] = StoredSubgame(take_nodes(root), ranges, gain)
         if any(len(rest) for rest in unread.values()):
             raise ValueError("its first trick does not fit the rules")
-        return cls(bounds, outlook, nodes, subgames)
+        return cls(bounds, dealers_values, nodes, subgames)
 
 
 def _as_bytes(numbers: NDArray[Any]) -> NDArray[np.uint8]:
-    """Single floats, with their first bytes together, and so on. That packs better."""
+    """Single floats as four planes: all their first bytes, and so on. That compresses better."""
     return numbers.astype("<f4").view(np.uint8).reshape(-1, 4).T.copy()
 
 

@@ -1,4 +1,8 @@
-"""Both seats' strategies in a round or a subgame, read one public history at a time."""
+"""Both seats' strategies in a round or a subgame, read one public node at a time.
+
+Following a history from the root gives each seat's range at its node, by Bayes' rule. Nothing is
+unfolded but the subtrees whose values are asked for, so none of this needs Numba.
+"""
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
@@ -9,45 +13,54 @@ from numpy.typing import NDArray
 
 from cardsolve._core.once import remember, weakly
 from cardsolve._engine.arrays import Floats
-from cardsolve.truc._advice.beliefs import RARE, SLIP, usual_mass
-from cardsolve.truc._advice.first_trick import Figures, Play, StoredNode, nodes_from
-from cardsolve.truc._advice.valuation import Piece, Valued, value_piece
+from cardsolve.truc._advice.first_trick import StoredNode, nodes_from
+from cardsolve.truc._advice.valuation import (
+    RARE,
+    TREMBLE,
+    ActionValues,
+    SubtreeProfile,
+    Valuation,
+    usual_opposing_reach,
+    value_subtree,
+)
 from cardsolve.truc._rules.hands import RankNumbers, orderings, orderings_with, pair_chances
-from cardsolve.truc._rules.rules import DEALER, HAND_SIZE
+from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, Play
 from cardsolve.truc._solver.settings import Policy
-from cardsolve.truc._tree.graph import ACCEPT, EDGES, LAST
+from cardsolve.truc._tree.graph import ACCEPT, EDGES, LAST, index_of
 from cardsolve.truc._tree.payoffs import Payoffs
-from cardsolve.truc._tree.row_index import index_of
-from cardsolve.truc._tree.shape import Shape, unfold
+from cardsolve.truc._tree.public_tree import Subtree, unfold
 
-MOST_SPOTS = 30_000  # That are remembered.
-_SLIPS = np.array([[0.0], [SLIP]])
+MOST_NODES = 30_000  # That are remembered.
+_TREMBLES = np.array([[0.0], [TREMBLE]])
+
+# What a valuation measures: the seat's payoff, or its chance of taking the round.
+PAYOFF, ROUND_CHANCE = MEASURES = range(2)
 
 
-class Spot(NamedTuple):
-    """A public history, and what a strategy brings to it."""
+class PublicNode(NamedTuple):
+    """A public state: a history, and the ranges with which a strategy comes to it."""
 
     play: Play  # From the start of the round.
     state: int
     seat: int  # Who acts, or NOBODY.
     played: tuple[RankNumbers, RankNumbers]
-    # By seat, of shape (2, hands): how often the hand that it now holds plays this way. The second
-    # row allows for slips, and is what the other seat believes.
-    shares: tuple[Floats, Floats]
+    # By seat, of shape (2, hands): the reach of each hand that it may now hold. The second row
+    # allows for trembles, and is what the other seat believes.
+    ranges: tuple[Floats, Floats]
     starts: tuple[int, int]  # Where each seat's rows from here on start in the strategy's weights.
-    piece: Play  # The history at the root of its piece.
-    node: int  # Its number in that piece.
-
-
-def _as_root(spot: Spot, shares: Sequence[Floats]) -> Spot:
-    first, second = (share + _SLIPS for share in shares)
-    return spot._replace(shares=(first, second), starts=(0, 0), piece=spot.play, node=0)
+    subtree_root: Play  # The history at which its subtree starts.
+    number: int  # Among that subtree's nodes.
 
 
 class Strategy:
     """A policy from some root on, with the beliefs and values that go with it.
 
     All is worked out on first need, and remembered.
+
+    Args:
+        weights: It gives each seat's, in file order. It is called only for what is not `known`.
+        known: The nodes of the first trick, if they are stored.
+        root: By default, the start of the round.
     """
 
     def __init__(
@@ -55,206 +68,207 @@ class Strategy:
         payoffs: Payoffs,
         weights: Callable[[], Sequence[Policy]],
         known: Mapping[Play, StoredNode] | None = None,
-        root: Spot | None = None,
+        root: PublicNode | None = None,
     ) -> None:
-        """`weights` gives each seat's in the order of the file. It is called only for what
-        lies beyond the `known` nodes.
-        """
         self.payoffs, self.graph, self._known = payoffs, payoffs.graph, known or {}
         self.index, self.weights = index_of(payoffs.rules, payoffs.score), remember(1)(weights)
         if root is None:
-            every_hand = np.ones((2, self.graph.tables.hand_count[HAND_SIZE]))
-            root = Spot((), self.graph.root, 0, ((), ()), (every_hand, every_hand), (0, 0), (), 0)
+            ones = np.ones((2, self.graph.tables.hand_count[HAND_SIZE]))
+            root = PublicNode((), self.graph.root, 0, ((), ()), (ones, ones), (0, 0), (), 0)
         self.root = root
-        self.spot = functools.lru_cache(MOST_SPOTS)(weakly(self._spot))
-        self._mix = functools.lru_cache(MOST_SPOTS)(weakly(self._mix_at))
-        self.masses = functools.lru_cache(MOST_SPOTS)(weakly(self._masses))
-        self.figures = functools.lru_cache(MOST_SPOTS)(weakly(self._figures))
-        # The outer cache saves taking a lock, once a piece has been valued.
-        self.valued = functools.cache(remember(None)(weakly(self._value)))
-        self._shape = functools.cache(weakly(self._shape_at))
-        self._paid = remember(None)(weakly(self._payoff_by_cell))
+        self.node = functools.lru_cache(MOST_NODES)(weakly(self._node))
+        self._mix = functools.lru_cache(MOST_NODES)(weakly(self._mix_at))
+        self.opposing_reach = functools.lru_cache(MOST_NODES)(weakly(self._opposing_reach))
+        self.action_values = functools.lru_cache(MOST_NODES)(weakly(self._action_values))
+        # The outer cache saves taking a lock, once a subtree has been valued.
+        self.valuation = functools.cache(remember(None)(weakly(self._valuation)))
+        self._subtree = functools.cache(weakly(self._subtree_at))
+        self._paid = remember(None)(weakly(self._paid_by_outcome))
 
-    def continued(
+    def for_subgame(
         self,
-        spot: Spot,
+        node: PublicNode,
         weights: Callable[[], Sequence[Policy]],
-        shares: Sequence[Floats],
+        ranges: Sequence[Floats],
         known: Mapping[Play, StoredNode] | None = None,
     ) -> "Strategy":
-        """Another strategy, for the subgame at `spot`, which each seat enters with its `shares`."""
-        return Strategy(self.payoffs, weights, known, _as_root(spot, shares))
+        """Another strategy, for the subgame at `node`, which each seat enters with its range."""
+        first, second = (each + _TREMBLES for each in ranges)
+        root = node._replace(
+            ranges=(first, second), starts=(0, 0), subtree_root=node.play, number=0
+        )
+        return Strategy(self.payoffs, weights, known, root)
 
-    def stored(self, spot: Spot) -> Policy:
-        """The weights of the rows at a spot."""
-        if node := self._known.get(spot.play):
-            return node.weights
-        tables, start = self.graph.tables, spot.starts[spot.seat]
-        return self.weights()[spot.seat][start : start + tables.row_count[tables.menu[spot.state]]]
+    def weights_at(self, node: PublicNode) -> Policy:
+        """The weights of a node's rows."""
+        if known := self._known.get(node.play):
+            return known.weights
+        start = node.starts[node.seat]
+        return self.weights()[node.seat][start : start + self.graph.rows_at(node.state)]
 
-    def weights_from(self, spot: Spot) -> list[Policy]:
-        """Each seat's weights in the subgame at a spot."""
-        places = zip(self.weights(), spot.starts, self.index.below[spot.state], strict=True)
+    def weights_from(self, node: PublicNode) -> list[Policy]:
+        """Each seat's weights in the subgame at a node."""
+        places = zip(self.weights(), node.starts, self.index.below[node.state], strict=True)
         return [weights[start : start + count] for weights, start, count in places]
 
     def _mix_at(self, play: Play) -> Floats:
-        """The probability of each row at a spot, without slips and with them."""
-        spot = self.spot(play)
-        weights = self.stored(spot)
-        hand = self.graph.tables.row_hand[self.graph.tables.menu[spot.state], : len(weights)]
+        """The probability of each of a node's rows, without trembles and with them."""
+        node = self.node(play)
+        weights = self.weights_at(node)
+        hand = self.graph.tables.row_hand[self.graph.tables.menu[node.state], : len(weights)]
         totals = np.bincount(hand, weights)[hand]
         if not totals.all():  # No weight at all means an even mix.
-            weights = weights + (totals == 0)
+            weights = np.where(totals == 0, 1, weights)
             totals = np.bincount(hand, weights)[hand]
-        mix: Floats = weights / totals + _SLIPS
+        mix: Floats = weights / totals + _TREMBLES
         return mix
 
-    def _spot(self, play: Play) -> Spot:
-        """Where some legal actions lead, with no talk of a redeal. They must pass the root."""
+    def _node(self, play: Play) -> PublicNode:
+        """Where some legal actions lead. They must start with those that lead to the root."""
         if len(play) == len(self.root.play):
             return self.root
-        before, word, tables = self.spot(play[:-1]), play[-1], self.graph.tables
-        edge, seat, menu = EDGES[word], before.seat, tables.menu[before.state]
-        state, first, second = self.index.steps[before.state][word]
+        parent, word, tables = self.node(play[:-1]), play[-1], self.graph.tables
+        edge, seat, menu = EDGES[word], parent.seat, tables.menu[parent.state]
+        state, first, second = self.index.steps[parent.state][word]
+        # For each hand that the actor may now hold, the row by which he came to hold it.
         rows = tables.row_before[menu, edge, : tables.hand_count[tables.held[state, seat]]]
-        shares, played = list(before.shares), list(before.played)
+        ranges, played = list(parent.ranges), list(parent.played)
+        reach = ranges[seat].take(tables.row_hand[menu].take(rows), 1)
         with np.errstate(under="ignore"):
-            shares[seat] = shares[seat].take(tables.row_hand[menu].take(rows), 1) * self._mix(
-                before.play
-            ).take(rows, 1)
-        played[seat] += (edge,) * (edge < LAST)
-        same_piece = tables.level[state] == tables.level[before.state]
-        return Spot(
+            ranges[seat] = reach * self._mix(parent.play).take(rows, 1)
+        if edge < LAST:
+            played[seat] += (edge,)
+        same_subtree = tables.level[state] == tables.level[parent.state]
+        return PublicNode(
             play,
             state,
             tables.actor.item(state),
             (played[0], played[1]),
-            (shares[0], shares[1]),
-            (before.starts[0] + first, before.starts[1] + second),
-            before.piece if same_piece else play,
-            before.node + tables.skip.item(before.state, edge) if same_piece else 0,
+            (ranges[0], ranges[1]),
+            (parent.starts[0] + first, parent.starts[1] + second),
+            parent.subtree_root if same_subtree else play,
+            parent.number + tables.skip.item(parent.state, edge) if same_subtree else 0,
         )
 
-    def chances(self, spot: Spot, seat: int) -> Floats:
-        """By the seat's hand and the other's, the chance of all the cards in one order."""
-        rules, played = self.payoffs.rules, tuple(sorted(spot.played[0] + spot.played[1]))
-        return pair_chances(rules.ranks, rules.copies, played, HAND_SIZE - len(spot.played[seat]))
+    def chances(self, node: PublicNode, seat: int) -> Floats:
+        """By the seat's hand and the other's, the `draw_chances` of all six cards."""
+        rules, played = self.payoffs.rules, tuple(sorted(node.played[0] + node.played[1]))
+        return pair_chances(rules.ranks, rules.copies, played, HAND_SIZE - len(node.played[seat]))
 
-    def plan(self, spot: Spot, seat: int, believed: bool = False) -> Floats:
-        """By hand, how often the seat plays this way, times the orders it can be dealt in."""
-        plan: Floats = spot.shares[seat][int(believed)] * orderings_with(
-            self.graph.ranks, spot.played[seat]
-        )
+    def plan(self, node: PublicNode, seat: int) -> Floats:
+        """By hand, the seat's realisation plan: its reach times the hand's `orderings`."""
+        plan: Floats = node.ranges[seat][0] * orderings_with(self.graph.ranks, node.played[seat])
         return plan
 
-    def _masses(self, play: Play, seat: int) -> Floats:
-        """By the seat's hand, its mass at a spot."""
-        spot = self.spot(play)
+    def believed_plan(self, node: PublicNode, seat: int) -> Floats:
+        """The same with trembles, as the other seat believes it to be."""
+        plan: Floats = node.ranges[seat][1] * orderings_with(self.graph.ranks, node.played[seat])
+        return plan
+
+    def _opposing_reach(self, play: Play, seat: int) -> Floats:
+        """By the seat's hand, the opposing reach at a node."""
+        node = self.node(play)
         with np.errstate(under="ignore"):
-            met = self.chances(spot, seat) * self.plan(spot, 1 - seat, believed=True)
-        masses: Floats = met.sum(axis=1)
-        return masses
+            by_pair = self.chances(node, seat) * self.believed_plan(node, 1 - seat)
+        reach: Floats = by_pair.sum(axis=1)
+        return reach
 
-    def frequency(self, spot: Spot, seat: int) -> float:
+    def opponents_frequency(self, node: PublicNode, seat: int) -> float:
         """Roughly how often the opponent of `seat` plays this way, given the cards for it."""
-        ranks, held = self.graph.ranks, HAND_SIZE - len(spot.played[seat])
-        mean = float((self.masses(spot.play, seat) * orderings(ranks, held)).sum()) / ranks**held
-        return float(mean / usual_mass(ranks, len(spot.played[1 - seat])))
+        ranks, held = self.graph.ranks, HAND_SIZE - len(node.played[seat])
+        total = float((self.opposing_reach(node.play, seat) * orderings(ranks, held)).sum())
+        return float(total / ranks**held / usual_opposing_reach(ranks, len(node.played[1 - seat])))
 
-    def is_rare(self, spot: Spot, seat: int) -> bool:
-        """Whether the opponent of `seat` has slipped on the way to a spot."""
-        return self.frequency(spot, seat) < RARE
+    def opponent_has_slipped(self, node: PublicNode, seat: int) -> bool:
+        """Whether the opponent of `seat` has slipped on the way to a node."""
+        return self.opponents_frequency(node, seat) < RARE
 
-    def least_mass(self, spot: Spot) -> float:
-        """A hand with less mass is *blocked*: it rules out all that the opponent plays this way."""
-        return RARE * usual_mass(self.graph.ranks, len(spot.played[1 - spot.seat]))
+    def blocked_below(self, node: PublicNode) -> float:
+        """The opposing reach below which a hand is *blocked*.
 
-    def _figures(self, play: Play) -> Figures:
-        """The advised weights and the values of the rows at a spot."""
-        if (node := self._known.get(play)) and node.figures:
-            return node.figures
-        spot = self.spot(play)
-        valued, rows = self.valued(spot.piece, spot.seat, False), self._rows(spot)
-        return Figures(valued.advised[rows], valued.sane[rows], valued.value[rows])
+        Such a hand holds cards that rule out every hand that the opponent plays this way.
+        """
+        return RARE * usual_opposing_reach(self.graph.ranks, len(node.played[1 - node.seat]))
 
-    def round_chances(self, spot: Spot) -> NDArray[np.float32]:
+    def _action_values(self, play: Play) -> ActionValues:
+        """Those of a node's rows."""
+        if (known := self._known.get(play)) and known.action_values:
+            return known.action_values
+        return self._valued_rows(self.node(play), PAYOFF)
+
+    def round_chances(self, node: PublicNode) -> NDArray[np.float32]:
         """By hand, the chance of taking the round. Facing a bet, it is that after accepting."""
-        if (node := self._known.get(spot.play)) and node.round_chances is not None:
-            return node.round_chances
-        tables, valued, rows = (
-            self.graph.tables,
-            self.valued(spot.piece, spot.seat, True),
-            self._rows(spot),
-        )
-        menu, count = tables.menu[spot.state], rows.stop - rows.start
-        weights = valued.advised[rows].astype(np.float64)
-        if self.graph.situations[spot.state].offer:
-            weights = (tables.row_edge[menu, :count] == ACCEPT).astype(np.float64)
-        hand = tables.row_hand[menu, :count]
+        if (known := self._known.get(node.play)) and known.round_chances is not None:
+            return known.round_chances
+        tables, (advised, _, values) = self.graph.tables, self._valued_rows(node, ROUND_CHANCE)
+        rows = tables.menu[node.state], slice(len(values))
+        if self.graph.situations[node.state].offer:
+            weights = np.where(tables.row_edge[rows] == ACCEPT, 1.0, 0.0)
+        else:
+            weights = advised.astype(np.float64)
+        hand = tables.row_hand[rows]
         with np.errstate(all="ignore"):
-            chances = np.bincount(hand, weights * valued.value[rows]) / np.bincount(hand, weights)
+            chances = np.bincount(hand, weights * values) / np.bincount(hand, weights)
             return chances.astype(np.float32)
 
-    def dealers_outlook(self, round_only: bool) -> NDArray[np.float32]:
-        """By the dealer's hand before any play: his value, or else his chance of the round."""
-        valued = self.valued((), DEALER, round_only)
-        return valued.value[: valued.entry.shape[1]]
+    def dealers_values(self, measure: int) -> NDArray[np.float32]:
+        """By the dealer's hand, what he expects before any play."""
+        rows, entry = self.valuation((), DEALER, measure)
+        return rows.values[: entry.shape[1]]
 
-    def _shape_at(self, piece: Play) -> Shape:
-        state = self.spot(piece).state
+    def _valued_rows(self, node: PublicNode, measure: int) -> ActionValues:
+        start = self._subtree(node.subtree_root).first_row.item(node.number, node.seat)
+        valuation = self.valuation(node.subtree_root, node.seat, measure)
+        return valuation.rows.at(slice(start, start + self.graph.rows_at(node.state)))
+
+    def _subtree_at(self, play: Play) -> Subtree:
+        state = self.node(play).state
         return unfold(self.graph, state, self.graph.tables.level.item(state))
 
-    def _rows(self, spot: Spot) -> slice:
-        """Where the rows at a spot lie in its piece."""
-        start = self._shape(spot.piece).first_row.item(spot.node, spot.seat)
-        return slice(start, start + self.graph.tables.row_count[self.graph.tables.menu[spot.state]])
+    def _paid_by_outcome(self, seat: int, measure: int) -> Floats:
+        if measure == ROUND_CHANCE:
+            return np.where(self.graph.winner == seat, 1.0, 0.0)
+        return self.payoffs.by_outcome(seat)
 
-    def _payoff_by_cell(self, seat: int, round_only: bool) -> Floats:
-        return (
-            (self.graph.winner == seat).astype(np.float64)
-            if round_only
-            else self.payoffs.by_cell(seat)
-        )
-
-    def _piece_weights(self, root: Spot, seat: int) -> Policy:
-        """One seat's weights by its rows in a piece, which leave out all that follows an exit."""
-        shape, weights = self._shape(root.play), self.weights_from(root)[seat]
-        row, at = shape.sides[seat].entries, 0
+    def _weights_in_subtree(self, root: PublicNode, seat: int) -> Policy:
+        """One seat's weights by its rows in a subtree, which leave out all that follows an exit."""
+        subtree, weights = self._subtree(root.play), self.weights_from(root)[seat]
+        row, at = subtree.seats[seat].entries, 0
         parts = [np.zeros(row, np.uint16)]
-        for node in shape.exits:
-            count = shape.first_row.item(node, seat) - row
+        for node in subtree.exits:
+            count = subtree.first_row.item(node, seat) - row
             parts.append(weights[at : at + count])
-            row, at = row + count, at + count + self.index.below[shape.state[node]][seat]
+            row, at = row + count, at + count + self.index.below[subtree.state[node]][seat]
         return np.concatenate([*parts, weights[at:]])
 
-    def _value(self, play: Play, seat: int, round_only: bool) -> Valued:
-        """Value the piece at `play`: for the payoffs, or else for taking the round."""
-        root = self.spot(play)
-        later = []
-        for path, latest in self._shape(root.play).exits.values():
-            entry = self.valued(play + path, seat, round_only).entry
-            later.append((latest[seat, : entry.shape[1]].astype(np.int64), entry))
-        known = self.valued(play, seat, False) if round_only else None
+    def _valuation(self, play: Play, seat: int, measure: int) -> Valuation:
+        """Value the subtree that starts after some actions, and first all those below it."""
+        root, later = self.node(play), []
+        for path, last_row in self._subtree(play).exits.values():
+            entry = self.valuation(play + path, seat, measure).entry
+            later.append((last_row[seat, : entry.shape[1]].astype(np.int64), entry))
+        # Whatever is measured, the seat plays for its payoff.
+        settled = None if measure == PAYOFF else self.valuation(play, seat, PAYOFF).rows
         with np.errstate(all="ignore"):
-            piece = Piece(
+            profile = SubtreeProfile(
                 self.payoffs,
                 root.state,
-                tuple(sorted(root.played[0] + root.played[1])),
+                root.played[0] + root.played[1],
                 seat,
-                [self._piece_weights(root, each) for each in (0, 1)],
+                [self._weights_in_subtree(root, each) for each in (0, 1)],
                 self.plan(root, seat),
-                self.plan(root, 1 - seat, believed=True),
+                self.believed_plan(root, 1 - seat),
             )
-            return value_piece(piece, self._paid(seat, round_only), later, known)
+            return value_subtree(profile, self._paid(seat, measure), later, settled)
 
     def first_trick(self, seats: Sequence[int]) -> dict[Play, StoredNode]:
-        """Its nodes in the first trick, with values wherever these seats meet no slip."""
+        """Its nodes in the first trick, with values wherever one of `seats` faces no slip."""
         nodes = {}
         for play, seat, _, _ in nodes_from(self.graph, self.root.play):
-            spot = self.spot(play)
-            if seat in seats and not self.is_rare(spot, seat):
-                figures, chances = self.figures(play), self.round_chances(spot)
-                nodes[play] = StoredNode(self.stored(spot), figures, chances)
+            node = self.node(play)
+            if seat in seats and not self.opponent_has_slipped(node, seat):
+                values, chances = self.action_values(play), self.round_chances(node)
+                nodes[play] = StoredNode(self.weights_at(node), values, chances)
             else:
-                nodes[play] = StoredNode(self.stored(spot))
+                nodes[play] = StoredNode(self.weights_at(node))
         return nodes

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from cardsolve._core.errors import missing_extra
-from cardsolve.truc._export.charts import COLOURS, by_kind, first_trick, title, win_chances
-from cardsolve.truc._solution.solution import Solution
-from cardsolve.truc._study.summary import Spot, betting
+from cardsolve.truc._advice.explanation import RangeAdvice
+from cardsolve.truc._advice.solution import Solution
+from cardsolve.truc._export.report import COLOURS, by_kind, first_trick_advice, title, win_chances
+from cardsolve.truc._study.betting import betting
 
 try:
     from matplotlib.figure import Figure
@@ -19,11 +20,11 @@ _COLUMNS = 12
 _OUTLINE: dict[str, Any] = {"edgecolor": "#555555", "linewidth": 0.3}
 
 
-def _hand_grid(panel: Any, spot: Spot, hands: list[str], size: float) -> None:
+def _hand_grid(panel: Any, advice: RangeAdvice, hands: list[str], size: float) -> None:
     """A cell for each hand, coloured from left to right in proportion to its mix."""
-    shown = [(at, hand) for at, hand in enumerate(hands) if hand in spot.hands]
+    shown = [(at, hand) for at, hand in enumerate(hands) if hand in advice.hands]
     rows, columns = np.divmod([at for at, _ in shown], _COLUMNS)
-    shares = 0.94 * np.array([by_kind(hand, spot.hands[hand][1]) for _, hand in shown])
+    shares = 0.94 * np.array([by_kind(hand, advice.hands[hand][1]) for _, hand in shown])
     lefts = columns[:, None] + shares.cumsum(axis=1) - shares
     for share, left, colour in zip(shares.T, lefts.T, COLOURS.values(), strict=True):
         shown_at = rows[share > 0] + 0.22, share[share > 0], 0.42, left[share > 0]
@@ -70,16 +71,16 @@ def _bluffing(solution: Solution) -> Figure:
 
 def draw_all(solution: Solution) -> dict[str, Figure]:
     """Every chart, by name."""
-    (_, opening), *answers = first_trick(solution).items()
+    (_, opening), *answers = first_trick_advice(solution).items()
     hands = list(opening.hands)
     first = Figure((8, 4.6), layout="constrained")
     _hand_grid(first.subplots(), opening, hands, 8)
     second = Figure((11, 3.2 * ((len(answers) + 1) // 2)), layout="constrained")
-    for number, (lead, spot) in enumerate(answers, 1):
+    for number, (lead, advice) in enumerate(answers, 1):
         panel = second.add_subplot(
             (len(answers) + 1) // 2, 2, number, title=f"After a lead of {lead}"
         )
-        _hand_grid(panel, spot, hands, 6)
+        _hand_grid(panel, advice, hands, 6)
     chances = win_chances(solution)
     return ({"odds": _odds(chances)} if chances else {}) | {
         "opening": _with_legend(first, f"{title(solution)}: the non-dealer's first action"),

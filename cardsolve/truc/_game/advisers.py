@@ -1,24 +1,34 @@
-"""Advice from the solution of the whole game. A round is solved only if the question needs it."""
+"""`advise`, `explain` and `explore`: questions about a position in the whole game.
 
-import functools
+Each checks its arguments once, and hands a `Position` to the adviser for that score. A round is
+solved only if the question needs more than its stored first trick.
+"""
+
 from pathlib import Path
 
 from cardsolve._core import cache
 from cardsolve._core.checks import native
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import checking_contents, read_archive, write_archive
 from cardsolve._core.notation import Text
 from cardsolve._core.once import remember
 from cardsolve._core.public import public
-from cardsolve.truc._advice.advice import Advice
-from cardsolve.truc._advice.adviser import Adviser
-from cardsolve.truc._advice.against import Against
-from cardsolve.truc._advice.first_trick import FORMAT_VERSION, FirstTrick
-from cardsolve.truc._game.rounds import cache_path, payoffs_at, solution_at
-from cardsolve.truc._game.shipped import is_shipped, shipped_first_trick
-from cardsolve.truc._rules.position import Position, read_position
-from cardsolve.truc._rules.round import View, checked_turn, position_of
-from cardsolve.truc._rules.rules import Rules, Score, checked_points, checked_rules
+from cardsolve.truc._advice.adviser import Advice, Adviser, Question, checked_question
+from cardsolve.truc._advice.explanation import (
+    Explanation,
+    Exploration,
+    explanation_of,
+    exploration_of,
+)
+from cardsolve.truc._game.rounds import (
+    cached_first_trick,
+    payoffs_at,
+    round_solution,
+    shipped_first_trick,
+)
+from cardsolve.truc._game.values import is_shipped
+from cardsolve.truc._rules.notation import Against, read_position
+from cardsolve.truc._rules.round import View, checked_view, read_turn
+from cardsolve.truc._rules.rules import DEALER, Rules, Score, checked_points, checked_rules
 
 
 @public
@@ -60,26 +70,101 @@ def advise(
         >>> truc.advise("A K Q", "reste").best, truc.advise("A K Q", "reste", against="any").best
         ('concede', 'accept')
     """
-    adviser, position = adviser_and_position(hand, history, me, opponent, rules)
-    return adviser.advise(position, resolve, against)
+    adviser, question = _read(hand, history, me, opponent, rules, resolve, against)
+    return adviser.advise(*question)
 
 
-def adviser_and_position(
-    hand: Text | View, history: Text, me: int, opponent: int, rules: Rules | None
-) -> tuple[Adviser, Position]:
-    """The position that the arguments of `advise` give, and the adviser for its round."""
+@public
+def explain(
+    hand: Text | View,
+    history: Text = "",
+    *,
+    me: int = 0,
+    opponent: int = 0,
+    rules: Rules | None = None,
+    resolve: bool = True,
+    against: "Against | None" = None,
+) -> Explanation:
+    """Give the reasons behind the advice on a position.
+
+    Args:
+        hand: As for `advise`.
+        history: As for `advise`.
+        me: As for `advise`.
+        opponent: As for `advise`.
+        rules: The rule options.
+        resolve: As for `advise`.
+        against: As for `advise`.
+
+    Returns:
+        The opponent's likely hands, the chance of taking the round, and the hand's strength.
+
+    Raises:
+        InputError: If the position cannot arise.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> why = truc.explain("7 A 9", "K", me=8, opponent=10)
+        >>> round(why.round_chance, 2)
+        1.0
+        >>> truc.solution_at((10, 8)).explain("7 A 9", "K") == why
+        True
+    """
+    return explanation_of(*_read(hand, history, me, opponent, rules, resolve, against))
+
+
+def _read(
+    hand: Text | View,
+    history: Text,
+    me: int,
+    opponent: int,
+    rules: Rules | None,
+    resolve: bool,
+    against: Against | None,
+) -> tuple[Adviser, Question]:
+    """Check the arguments of `advise`, and find the adviser for their round."""
     if isinstance(hand, View):
-        view = checked_turn(hand)
+        view, position = read_turn(hand, history)
         if rules is not None or (native(me), native(opponent)) != (0, 0):
             raise InputError("a view holds its own score and rules, so give no others")
         if view.score is None:
             raise InputError("a round for points has no score; ask truc.solve_points().advise")
-        position = position_of(view, history)
-        return adviser_at(view.rules, view.score), position
-    rules = checked_rules(rules)
-    points = checked_points("me", me, rules), checked_points("opponent", opponent, rules)
-    position = read_position(hand, history, rules, points)
-    return adviser_at(rules, points[::-1] if position.situation.seat else points), position
+        rules, score = view.rules, view.score
+    else:
+        rules = checked_rules(rules)
+        points = checked_points("me", me, rules), checked_points("opponent", opponent, rules)
+        position = read_position(hand, history, rules, points)
+        score = points[::-1] if position.situation.seat == DEALER else points
+    question = checked_question(position, rules, resolve, against)
+    return adviser_at(rules, score), question
+
+
+@public
+def explore(view: View) -> Exploration:
+    """Look at the next turn for all hands at once, from the solution of the whole game.
+
+    Args:
+        view: That of either seat, such as `View.of` makes.
+
+    Returns:
+        What may come next, and what each hand would do.
+
+    Raises:
+        InputError: If the position cannot arise, or the round is over or is played for points.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> found = truc.explore(truc.View.of("7 A 9", "K", me=8, opponent=10))
+        >>> round(found.actions["reste"], 2), found.mixes["7 A 9"] == found.actions
+        (0.82, True)
+    """
+    rules, score, seat, hand, history, _ = checked_view(view)
+    if score is None:
+        raise InputError("a round for points is no part of a game; give a view with a score")
+    position = read_position(hand, history, rules, score, seat)
+    if position.situation.over:
+        raise InputError("the round is over, so there is no next turn to explore")
+    return exploration_of(adviser_at(rules, score), position, seat)
 
 
 def adviser_at(rules: Rules, score: Score) -> Adviser:
@@ -88,34 +173,16 @@ def adviser_at(rules: Rules, score: Score) -> Adviser:
 
 
 def mixes_at(rules: Rules, score: Score) -> Adviser:
-    """An adviser for a bot, which asks for no values, so none are worked out for it."""
-    return (
-        adviser_at(rules, score)
-        if is_shipped(rules, score)
-        else solution_at(score, rules=rules)._adviser
-    )
+    """An adviser for a bot that wants only mixes. It does not wait for a first trick's values."""
+    if is_shipped(rules, score):
+        return adviser_at(rules, score)
+    return round_solution(rules, score)._adviser
 
 
 @remember(3)
 def _adviser(rules: Rules, score: Score, folder: Path) -> Adviser:
     payoffs = payoffs_at(rules, score)
-    first_trick = shipped_first_trick(payoffs) or cached_first_trick(rules, score, folder)
+    first_trick = shipped_first_trick(payoffs) or cached_first_trick(payoffs, score, folder)
     return Adviser(
-        payoffs, first_trick.bounds, lambda: solution_at(score, rules=rules)._by_seat, first_trick
+        payoffs, first_trick.bounds, lambda: round_solution(rules, score)._by_seat, first_trick
     )
-
-
-def cached_first_trick(rules: Rules, score: Score, folder: Path) -> FirstTrick:
-    """The first trick of a round that is not shipped."""
-    path = cache_path(f"first-trick-{FORMAT_VERSION}", rules, score, folder)
-    graph = payoffs_at(rules, score).graph
-
-    def read(at: Path) -> FirstTrick:
-        with checking_contents(at):
-            return FirstTrick.of_arrays(graph, read_archive(at)[1])
-
-    if (first_trick := cache.fetch(path, read)) is None:
-        first_trick = solution_at(score, rules=rules)._adviser.first_trick()
-        arrays = first_trick.arrays(graph)
-        cache.keep(path, functools.partial(write_archive, header={}, arrays=arrays))
-    return first_trick

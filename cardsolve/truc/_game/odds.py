@@ -11,13 +11,11 @@ from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath, check_writable
 from cardsolve._core.public import public
-from cardsolve._core.workers import check_executor, thread_count
-from cardsolve.truc._game.scores import ScoreTable
-from cardsolve.truc._game.whole_game import every_score, table_with, tables_with
+from cardsolve.truc._game.values import ScoreTable, every_score, table_with, whole_tables
 from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_score
 from cardsolve.truc._rules.scoring import rubber_chance
 from cardsolve.truc._solver.settings import FINEST
-from cardsolve.truc._tree.payoffs import needs_at
+from cardsolve.truc._tree.payoffs import away_score
 
 _log = logging.getLogger("cardsolve")
 
@@ -62,7 +60,7 @@ class Odds:
 
     @classmethod
     def _of(cls, rules: Rules, table: ScoreTable) -> Self:
-        chances = {needs_at(n, rules): Chance(*table.entries[n][:3]) for n in every_score(rules)}
+        chances = {away_score(n, rules): Chance(*table.entries[n][:3]) for n in every_score(rules)}
         return cls(dict(sorted(chances.items())))
 
     @property
@@ -127,8 +125,8 @@ def win_chance(score: Score = (0, 0), *, rules: Rules | None = None) -> float:
         0.315
     """
     rules = checked_rules(rules)
-    needs = needs_at(checked_score(score, rules), rules)
-    return table_with(rules, [needs]).entries[needs].value
+    away = away_score(checked_score(score, rules), rules)
+    return table_with(rules, [away]).entries[away].value
 
 
 @public
@@ -192,9 +190,9 @@ def solve_all(
     rules = checked_rules(rules)
     if values is not None:
         check_writable(values)
-    table = whole_table(rules, threads, executor, exploitability)
+    table = _table_to_accuracy(rules, threads, executor, exploitability)
     if values is not None:
-        own = {needs: table.entries[needs] for needs in every_score(rules)}
+        own = {away: table.entries[away] for away in every_score(rules)}
         replace(table, entries=own).write(values)  # The cache may hold a longer game's too.
     return Odds._of(rules, table)
 
@@ -227,25 +225,7 @@ def sweep(
     return {rules: Odds._of(rules, table) for rules, table in tables.items()}
 
 
-def threads_each(threads: int | None, executor: Executor | None) -> int:
-    """The threads for each round. An executor's workers get one each, unless told otherwise."""
-    return 1 if executor and threads is None else thread_count(threads)
-
-
-def whole_tables(
-    options: Iterable[Rules],
-    threads: int | None,
-    executor: Executor | None,
-    shipped: bool,
-    accuracy: float | None = None,
-) -> dict[Rules, ScoreTable]:
-    """The value of every score, under each of several rules."""
-    check_executor(executor)
-    wanted = {rules: set(every_score(rules)) for rules in options}
-    return tables_with(wanted, threads_each(threads, executor), executor, shipped, accuracy)
-
-
-def whole_table(
+def _table_to_accuracy(
     rules: Rules, threads: int | None, executor: Executor | None, exploitability: float | None
 ) -> ScoreTable:
     """The value of every score, with the whole game's exploitability at most that, if given."""

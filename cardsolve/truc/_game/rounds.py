@@ -1,12 +1,20 @@
-"""One round of the game: solved, and cached."""
+"""One round of the game: solving it, caching its solution, and handing it to other solvers."""
 
+import functools
 import hashlib
 import logging
 from pathlib import Path
+from typing import Any
 
 from cardsolve._core import cache
 from cardsolve._core.checks import amount, true_or_false
-from cardsolve._core.files import FilePath, check_writable
+from cardsolve._core.files import (
+    FilePath,
+    check_writable,
+    checking_contents,
+    read_archive,
+    write_archive,
+)
 from cardsolve._core.haste import before
 from cardsolve._core.once import remember
 from cardsolve._core.public import public
@@ -15,16 +23,22 @@ from cardsolve._efg.protocol import Game
 from cardsolve._engine import updates
 from cardsolve._engine.history import Callback, checked_callback
 from cardsolve._engine.loop import Stop
-from cardsolve._engine.solution import read_solution
-from cardsolve.truc._game.scores import accuracy_for
-from cardsolve.truc._game.shipped import shipped_first_trick
-from cardsolve.truc._game.whole_game import table_with
-from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_score
-from cardsolve.truc._rules.sixes import with_eights
-from cardsolve.truc._solution.solution import Solution
+from cardsolve._engine.solution import check_format, read_solution
+from cardsolve.truc._advice.first_trick import (
+    FIRST_TRICK_ARRAYS,
+    FIRST_TRICKS_FORMAT,
+    FIRST_TRICKS_VERSION,
+    FirstTrick,
+)
+from cardsolve.truc._advice.solution import Solution
+from cardsolve.truc._game.values import DATA, accuracy_for, is_shipped, table_with
+from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_score, with_eights
 from cardsolve.truc._solver.settings import DEFAULT_ALGORITHM, FINEST, MOST_GAMMA, SOLVER_VERSION
-from cardsolve.truc._tree.as_game import RoundGame
-from cardsolve.truc._tree.payoffs import Payoffs, needs_at
+from cardsolve.truc._tree.as_game import RoundGame, registered_game
+from cardsolve.truc._tree.graph import Graph
+from cardsolve.truc._tree.payoffs import AwayScore, Payoffs, away_score
+
+FIRST_TRICKS = DATA / "first-tricks.zip"
 
 _log = logging.getLogger("cardsolve")
 
@@ -49,12 +63,16 @@ def solution_at(score: Score = (0, 0), *, rules: Rules | None = None) -> Solutio
         0.659
     """
     rules = checked_rules(rules)
-    solution = _cached_solution(with_eights(rules), checked_score(score, rules), cache.folder())
-    return solution._for_the_pack_of(rules)
+    return round_solution(rules, checked_score(score, rules))
+
+
+def round_solution(rules: Rules, score: Score) -> Solution:
+    """`solution_at`, for arguments that have been checked."""
+    return _cached_solution(with_eights(rules), score, cache.folder())._for_the_pack_of(rules)
 
 
 def cache_path(kind: str, rules: Rules, score: Score, folder: Path) -> Path:
-    """Where something of the whole game's solution for one round is cached."""
+    """Where a round's solution, or its first trick, is cached. The name covers its payoffs."""
     payoffs = payoffs_at(rules, score).with_eights
     key = hashlib.sha256(repr((payoffs, accuracy_for(rules))).encode()).hexdigest()
     return folder / f"truc-{SOLVER_VERSION}-{kind}-{score[0]}-{score[1]}-{key[:16]}.zip"
@@ -93,11 +111,47 @@ def _solved(payoffs: Payoffs, stop: Stop) -> Solution:
     return Solution(payoffs, *solve_round(payoffs, stop))
 
 
+def first_trick_member(away: AwayScore, array: str) -> str:
+    """The name of one of a round's arrays in the file of first tricks."""
+    return f"{away[0]}-{away[1]}/{array}"
+
+
+def shipped_first_trick(payoffs: Payoffs) -> FirstTrick | None:
+    """The first trick of a round of the whole game's solution, if it comes with the package."""
+    if payoffs.score is None or not is_shipped(payoffs.rules, payoffs.score):
+        return None
+    return _read_first_trick(payoffs.graph, away_score(payoffs.score, payoffs.rules))
+
+
+@remember(144)  # Every score's, which come to some 40 MB.
+def _read_first_trick(graph: Graph, away: AwayScore) -> FirstTrick:
+    members = {name: first_trick_member(away, name) for name in FIRST_TRICK_ARRAYS}
+    header, arrays = read_archive(FIRST_TRICKS, only=members.values())
+    check_format(FIRST_TRICKS, header, FIRST_TRICKS_FORMAT, FIRST_TRICKS_VERSION)
+    with checking_contents(FIRST_TRICKS):
+        return FirstTrick.of_arrays(graph, {name: arrays[each] for name, each in members.items()})
+
+
+def cached_first_trick(payoffs: Payoffs, score: Score, folder: Path) -> FirstTrick:
+    """The first trick of a round that is not shipped. It is worked out on first use."""
+    path = cache_path(f"first-trick-{FIRST_TRICKS_VERSION}", payoffs.rules, score, folder)
+
+    def read(at: Path) -> FirstTrick:
+        with checking_contents(at):
+            return FirstTrick.of_arrays(payoffs.graph, read_archive(at)[1])
+
+    if (first_trick := cache.fetch(path, read)) is None:
+        first_trick = round_solution(payoffs.rules, score)._adviser.first_trick()
+        arrays = first_trick.arrays(payoffs.graph)
+        cache.keep(path, functools.partial(write_archive, header={}, arrays=arrays))
+    return first_trick
+
+
 def payoffs_at(rules: Rules, score: Score | None, threads: int | None = None) -> Payoffs:
     """What a round is played for. Later scores are solved first, if need be."""
     if score is None:
         return Payoffs.for_points(rules)
-    return table_with(rules, [needs_at(score, rules)], threads).payoffs(rules, score)
+    return table_with(rules, [away_score(score, rules)], threads).payoffs(rules, score)
 
 
 @public
@@ -252,3 +306,29 @@ def as_game(
     return RoundGame(
         payoffs_at(rules, None if score is None else checked_score(score, rules)), redeal
     )
+
+
+@public
+def openspiel_game(
+    score: Score | None = (0, 0), *, rules: Rules | None = None, redeal: bool = False
+) -> Any:
+    """Make one round into an OpenSpiel game. This also registers the name `le_truc`.
+
+    Args:
+        score: As for `as_game`.
+        rules: The rule options.
+        redeal: As for `as_game`.
+
+    Returns:
+        A `pyspiel.Game`.
+
+    Raises:
+        CardsolveError: If OpenSpiel, the extra `openspiel`, is not installed.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> truc.openspiel_game((8, 10)).num_distinct_actions()
+        15
+    """
+    rules, redeal = checked_rules(rules), true_or_false("redeal", redeal)
+    return registered_game(None if score is None else checked_score(score, rules), rules, redeal)

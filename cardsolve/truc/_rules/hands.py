@@ -1,6 +1,10 @@
-"""Hands as numbers, and the chance of dealing them.
+"""Hands as numbers, the chance of dealing them, and their strength.
 
 A card is its place in `RANKS`. Hands of one size are numbered in dictionary order, high to low.
+
+The chance of a deal has three factors: the `orderings` of each hand, and the `draw_chances` of the
+six cards together. The solver keeps a hand's orderings in that player's own reach, so that the
+chance at a terminal depends only on which six cards are out.
 """
 
 import functools
@@ -11,10 +15,21 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, Hand, Rules
-from cardsolve.truc._rules.sixes import respelt
+from cardsolve.truc._rules.rules import (
+    HAND_SIZE,
+    PLACES,
+    RANKS,
+    Hand,
+    Rules,
+    Situation,
+    ranks_in,
+    respelt,
+)
 
 RankNumbers = tuple[int, ...]
+
+# A bet is for value if the hand's `strength` is above this, and is otherwise a bluff.
+VALUE_ABOVE = 0.5 + 1e-9
 
 
 @functools.cache
@@ -89,6 +104,15 @@ def draw_chances(ranks: int, copies: int) -> NDArray[np.float64]:
     return draws / math.perm(ranks * copies, 2 * HAND_SIZE)
 
 
+@functools.lru_cache(maxsize=4096)
+def draw_chances_with(ranks: int, copies: int, played: RankNumbers) -> NDArray[np.float64]:
+    """The `draw_chances` of the cards played, in any order, with each set of cards still held."""
+    gone = hands(ranks, len(played)).index(tuple(sorted(played)))
+    all_six = joined(ranks, 2 * HAND_SIZE - len(played), len(played))[:, gone]
+    chances: NDArray[np.float64] = draw_chances(ranks, copies)[all_six]
+    return chances
+
+
 @functools.lru_cache(maxsize=8)
 def deal_chances(rules: Rules) -> NDArray[np.float64]:
     """Shape (hands, hands): the chance of each deal."""
@@ -96,20 +120,66 @@ def deal_chances(rules: Rules) -> NDArray[np.float64]:
     return draws * np.outer(orderings(rules.ranks), orderings(rules.ranks))
 
 
-def deal_chance(rules: Rules, first: Hand, second: Hand) -> float:
-    """The chance of one deal."""
-    return deal_chances(rules).item(number_of(rules.ranks, first), number_of(rules.ranks, second))
-
-
 @functools.lru_cache(maxsize=4096)
 def pair_chances(ranks: int, copies: int, played: RankNumbers, held: int) -> NDArray[np.float64]:
     """By one seat's hand of `held` cards and the other's hand, the `draw_chances` of all six cards.
 
-    `played` are both seats' other cards, from high to low.
+    `played` are the cards that both seats have played.
     """
-    left = 2 * HAND_SIZE - len(played)
-    with_played = joined(ranks, left, len(played))[:, hands(ranks, len(played)).index(played)]
-    chances: NDArray[np.float64] = draw_chances(ranks, copies)[
-        with_played[joined(ranks, held, left - held)]
-    ]
+    both_hands = joined(ranks, held, 2 * HAND_SIZE - len(played) - held)
+    chances: NDArray[np.float64] = draw_chances_with(ranks, copies, played)[both_hands]
     return chances
+
+
+def possible_hands(rules: Rules, size: int, seen: Hand) -> NDArray[np.float64]:
+    """The chance of each hand of `size` cards, drawn from those not seen."""
+    left = [rules.copies - seen.count(rank) for rank in ranks_in(rules)]
+    ways = np.array([[math.comb(n, taken) for taken in range(size + 1)] for n in left], float)
+    weights: NDArray[np.float64] = ways[np.arange(rules.ranks), counts(rules.ranks, size)].prod(1)
+    return weights / math.comb(sum(left), size)
+
+
+def cards_only(situation: Situation) -> Situation:
+    """The situation with all that concerns bets taken out."""
+    return Situation(
+        ceiling=None,
+        alternate_raises=False,
+        may_propose=False,
+        tricks=situation.tricks,
+        leader=situation.leader,
+        lead=situation.lead and RANKS[PLACES[situation.lead]],
+        spoiler_leads=situation.spoiler_leads,
+        non_dealer_wins_ties=situation.non_dealer_wins_ties,
+    )
+
+
+def wins_face_up(
+    situation: Situation, ranks: int, seat: int, before_a_bluff: bool = False
+) -> NDArray[np.bool_]:
+    """By both hands, whether `seat` can force a win if the rest is played face up with no bets.
+
+    With `before_a_bluff`, he must win before his opponent has another turn at which to bet.
+    """
+    return _minimax(cards_only(situation), ranks, seat, before_a_bluff)
+
+
+@functools.cache
+def _minimax(cards: Situation, ranks: int, seat: int, before_a_bluff: bool) -> NDArray[np.bool_]:
+    shape = [len(hands(ranks, cards.held(each))) for each in (0, 1)]
+    mine = cards.due == seat
+    if cards.over or (before_a_bluff and not mine):
+        return np.full(shape, cards.winner == seat)
+    wins = np.full(shape, not mine)
+    by_hand = wins.swapaxes(0, cards.due)
+    for card, holders in enumerate(joined(ranks, 1, cards.held(cards.due) - 1)):
+        then = _minimax(cards.after(RANKS[card]), ranks, seat, before_a_bluff)
+        then = then.swapaxes(0, cards.due)
+        by_hand[holders] = (by_hand[holders] | then) if mine else (by_hand[holders] & then)
+    return wins
+
+
+def strength(rules: Rules, situation: Situation, seat: int, hand: Hand, played: Hand) -> float:
+    """The chance that `hand` wins face up against a hand drawn at random from the unseen cards."""
+    wins = wins_face_up(situation, rules.ranks, seat).swapaxes(0, seat)
+    opposing = possible_hands(rules, situation.held(1 - seat), hand + played)
+    return float(wins[number_of(rules.ranks, hand)] @ opposing)

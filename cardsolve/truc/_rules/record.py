@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from cardsolve._core.errors import InputError, suggestion
 from cardsolve._core.files import FilePath
 from cardsolve._core.notation import DASH, at_line, notice, record_lines, without_title
-from cardsolve.truc._rules.notation import form_name, read_score, words
-from cardsolve.truc._rules.position import read_history
+from cardsolve.truc._rules.notation import form_name, read_history, read_score, words
 from cardsolve.truc._rules.round import Round
 from cardsolve.truc._rules.rules import (
     HAND_SIZE,
@@ -20,12 +19,12 @@ from cardsolve.truc._rules.rules import (
     Hand,
     Rules,
     Score,
+    check_pack,
     checked_rules,
     checked_score,
     options_of,
     ranks_in,
 )
-from cardsolve.truc._rules.sixes import check_pack
 
 FORMAT_VERSION = 1
 _FORM = "score | non-dealer's hand | dealer's hand | history"
@@ -81,10 +80,8 @@ def heading(rules: Rules) -> str:
 def line_of(states: list[Round], own_seat: int) -> str:
     """The line for a round, from all its states. A star marks the user's hand."""
     dealt = [states[0], *(after for state, after in itertools.pairwise(states) if state.redeal_due)]
-    hands = [
-        "*" * (seat == own_seat) + " > ".join(" ".join(state.hands[seat]) for state in dealt)
-        for seat in (0, 1)
-    ]
+    hands = [" > ".join(" ".join(state.hands[seat]) for state in dealt) for seat in (0, 1)]
+    hands[own_seat] = f"*{hands[own_seat]}"
     score = "-".join(map(str, states[0].score or ()))
     return " | ".join([score, *hands, " ".join(states[-1].history)]) + "\n"
 
@@ -115,7 +112,7 @@ def _refuse_piquet(path: FilePath, texts: list[str]) -> None:
 
 
 def _recorded_rules(path: FilePath, lines: list[tuple[int, str]], asked: Rules | None) -> Rules:
-    """The rules after a record's lines of settings. A notice names whatever is overridden."""
+    """Apply a record's settings to the rules that were asked for, and warn of any overridden."""
     rules, usual, named = checked_rules(asked), vars(Rules()), set[str]()
     chosen = {
         name: value
@@ -168,7 +165,7 @@ def _nearest_setting(text: str) -> str:
 
 
 def _is_content(text: str) -> bool:
-    """Whether a line is something like a round or a setting, as a title or a header is not."""
+    """Whether a line looks like a round or a setting, and so cannot be skipped as a title."""
     if _LABEL.match(text) or _STARTS_WITH_A_SCORE.match(text) or _HAS_A_HAND.search(text):
         return True
     return bool(_settings_in(text) or _nearest_setting(text))
@@ -192,7 +189,7 @@ def _read_round(number: int, text: str, rules: Rules) -> RecordedRound:
         raise InputError(f"a round is written as {_FORM}, and a comment starts with #{near}")
     score = checked_score(read_score(fields[0]), rules)
     position = read_history(fields[3], rules, score)
-    count = 1 + ("agree" in position.history)
+    count = 2 if "agree" in position.history else 1  # Of deals.
     deals = []
     for field in fields[1:3]:
         hands = [words(re.sub("[*?]", " ", part), "hand") for part in field.split(">")]

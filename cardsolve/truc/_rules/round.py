@@ -12,8 +12,14 @@ from cardsolve._core.errors import InputError
 from cardsolve._core.notation import Text
 from cardsolve._core.public import public
 from cardsolve._formats import stored
-from cardsolve.truc._rules.notation import read_action, words
-from cardsolve.truc._rules.position import Position, read_hand, read_history, read_position
+from cardsolve.truc._rules.notation import (
+    Position,
+    read_action,
+    read_hand,
+    read_history,
+    read_position,
+    words,
+)
 from cardsolve.truc._rules.rules import (
     DEALER,
     HAND_SIZE,
@@ -24,6 +30,7 @@ from cardsolve.truc._rules.rules import (
     Rules,
     Score,
     Situation,
+    check_pack,
     checked_points,
     checked_rules,
     checked_score,
@@ -32,7 +39,6 @@ from cardsolve.truc._rules.rules import (
     legal_here,
     options_of,
 )
-from cardsolve.truc._rules.sixes import check_pack
 
 
 @public
@@ -197,11 +203,17 @@ def checked_turn(view: object) -> View:
     return view
 
 
-def position_of(view: View, history: Text = "") -> Position:
-    """The position in a view of the seat to act. A caller may have passed a `history` beside it."""
+def position_of(view: View) -> Position:
+    """The position in a view that `checked_turn` has passed."""
+    return read_position(view.hand, view.history, view.rules, view.score)
+
+
+def read_turn(view: View, history: Text) -> tuple[View, Position]:
+    """Check a view that was passed in place of a hand, and so must come with no `history`."""
+    view = checked_turn(view)
     if words(history, "history"):
         raise InputError("a view holds its own history, so give no other")
-    return read_position(view.hand, view.history, view.rules, view.score)
+    return view, position_of(view)
 
 
 @public
@@ -249,9 +261,7 @@ class Round:
         Raises:
             InputError: If the pack cannot deal those hands, or the game is over at that score.
         """
-        rules = checked_rules(rules)
-        score = None if score is None else checked_score(score, rules)
-        return cls(rules, score, ((), ()), (), Situation.opening(rules, score)).redeal(hands)
+        return cls._undealt(score, rules).redeal(hands)
 
     @classmethod
     def shuffled(
@@ -270,14 +280,14 @@ class Round:
         Raises:
             InputError: If the game is over at that score.
         """
-        return cls.of(shuffled_hands(checked_rng(rng), checked_rules(rules)), score, rules)
+        rng, start = checked_rng(rng), cls._undealt(score, rules)
+        return replace(start, hands=shuffled_hands(rng, start.rules))
 
     @classmethod
-    def deal(
-        cls, rng: random.Random, score: Score | None = (0, 0), rules: Rules | None = None
-    ) -> Self:
-        """The same as `shuffled`."""
-        return cls.shuffled(rng, score, rules)
+    def _undealt(cls, score: Score | None, rules: Rules | None) -> Self:
+        rules = checked_rules(rules)
+        score = None if score is None else checked_score(score, rules)
+        return cls(rules, score, ((), ()), (), Situation.opening(rules, score))
 
     @property
     def seat(self) -> int:
@@ -337,10 +347,6 @@ class Round:
         own = self.seat if seat is None else checked_seat(seat)
         actions = self.actions() if own == self.seat else ()
         return View(self.rules, self.score, own, self.hands[own], self.history, actions)
-
-    def play(self, action: str) -> Self:
-        """The same as `after`."""
-        return self.after(action)
 
     def after(self, action: str) -> Self:
         """Take the next player's action.

@@ -1,7 +1,12 @@
-"""The rules of a round of Le Truc, in plain Python. Every kernel is tested against them."""
+"""The rules of a round of Le Truc, in plain Python. Every kernel is tested against them.
+
+`Rules` holds the options, and `Situation` is the state machine of a round, without the hands.
+"""
 
 import functools
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 from cardsolve._core.checks import (
@@ -32,6 +37,7 @@ SWITCHES = "alternate_raises", *HOUSE_OPTIONS
 
 Hand = tuple[str, ...]
 Score = tuple[int, int]
+Play = tuple[str, ...]  # A history of cards and bets, without the proposal of a redeal.
 
 
 @public
@@ -145,12 +151,56 @@ def checked_seat(seat: object) -> int:
     seat = seat.strip().lower() if isinstance(seat, str) else native(seat)
     if not isinstance(seat, str | int | float) or seat not in (*SEATS, NON_DEALER, DEALER):
         raise InputError(f"seat must be {SEATS[0]!r} or {SEATS[1]!r}, not {quoted(seat)}")
-    return int(seat in (SEATS[DEALER], DEALER))
+    return DEALER if seat in (SEATS[DEALER], DEALER) else NON_DEALER
 
 
 def in_order(cards: Hand | list[str]) -> Hand:
     """The cards from high to low."""
     return tuple(sorted(cards, key=PLACES.__getitem__))
+
+
+# The pack with sixes in place of eights is the same game under other names. Rounds, views and
+# positions hold cards as their own pack names them. Trees, policies and habits know only the eight,
+# so cards are respelt on the way in and out.
+
+_AN_EIGHT = re.compile(r"\b(?:(a)n )?8(?=s?\b)")
+
+
+def with_eights(rules: Rules) -> Rules:
+    """The same game with the usual pack. One solution serves all rules that agree in this."""
+    return replace(rules, sixes=False) if rules.sixes else rules
+
+
+def same_game(first: Rules, second: Rules) -> bool:
+    """Whether two sets of rules differ in nothing but the names of the cards."""
+    return with_eights(first) == with_eights(second)
+
+
+def respelt(words: tuple[str, ...], sixes: bool) -> tuple[str, ...]:
+    """Turn each 8 into a 6 if the pack has `sixes`, and each 6 into an 8 if not."""
+    other, own = ("8", "6") if sixes else ("6", "8")
+    return tuple(own if word == other else word for word in words) if other in words else words
+
+
+def respelt_prose(text: str, sixes: bool) -> str:
+    """Turn each 8 of a sentence into a 6, if the pack has `sixes`. Every 8 must be a card."""
+    return _AN_EIGHT.sub(lambda match: "a 6" if match[1] else "6", text) if sixes else text
+
+
+def of_the_other_pack(word: object, rules: Rules) -> str | None:
+    """For a 6 in the pack with eights, or the reverse, the end of an error message. Else None."""
+    if str(word) != ("8" if rules.sixes else "6"):
+        return None
+    if rules.sixes:
+        return "is not in this pack, which has 6 in its place under the option sixes (--sixes)"
+    return "is not in this pack: one that has 6 in place of 8 needs the option sixes (--sixes)"
+
+
+def check_pack(words: Iterable[object], rules: Rules) -> None:
+    """Raise InputError for a card of the other pack."""
+    for word in words:
+        if reason := of_the_other_pack(word, rules):
+            raise InputError(f"{word!r} {reason}")
 
 
 def raised(stake: int, doubling: bool) -> int:
@@ -238,7 +288,8 @@ class Situation(NamedTuple):
 
     def held(self, seat: int) -> int:
         """How many cards a seat still holds."""
-        return HAND_SIZE - len(self.tricks) - (self.lead is not None and seat == self.leader)
+        before_this_trick = HAND_SIZE - len(self.tricks)
+        return before_this_trick - 1 if self.lead and seat == self.leader else before_this_trick
 
     def bets(self) -> tuple[str, ...]:
         """The bets open to the player who acts next."""
@@ -252,7 +303,8 @@ class Situation(NamedTuple):
             return ()
         if self.offer:
             return ("agree", "refuse") if self.offer == "propose" else ("accept", "concede")
-        return (*dict.fromkeys(cards), *self.bets(), *(("propose",) * self.may_propose))
+        actions = (*dict.fromkeys(cards), *self.bets())
+        return (*actions, "propose") if self.may_propose else actions
 
     def allows(self, action: str, cards: Hand) -> bool:
         """Whether `action` is legal, counting the two that `actions` does not list."""

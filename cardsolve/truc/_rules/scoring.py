@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import ClassVar, Self
 
 from cardsolve._core.checks import instance_of, items_of, native, whole_number
 from cardsolve._core.errors import InputError
@@ -15,7 +15,8 @@ GAMES_TO_WIN = 2
 
 
 def _credited(totals: Score, player: int, gain: int) -> Score:
-    return totals[0] + gain * (player == 0), totals[1] + gain * (player == 1)
+    first, second = totals
+    return (first + gain, second) if player == 0 else (first, second + gain)
 
 
 def _checked_totals(name: str, totals: object) -> Score:
@@ -24,9 +25,36 @@ def _checked_totals(name: str, totals: object) -> Score:
     return first, second
 
 
+class _StoredAsJson:
+    """The JSON of a dataclass whose fields are plain data, but for its `rules`."""
+
+    _stored_as: ClassVar[str]
+
+    def to_json(self) -> str:
+        """All of it as JSON text, which `from_json` reads in this and every later release."""
+        fields = vars(self)
+        return stored.to_json(self._stored_as, **fields | {"rules": options_of(fields["rules"])})
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        """Read what `to_json` wrote, in this or any earlier release.
+
+        Args:
+            text: The JSON, as text or already parsed.
+
+        Returns:
+            An object equal to the one that was stored.
+
+        Raises:
+            InputError: If it is of another kind, or breaks the rules.
+        """
+        with stored.from_json(cls._stored_as, text) as fields:
+            return stored.built(cls, fields, rules=Rules(**fields["rules"]))
+
+
 @public
 @dataclass(frozen=True)
-class Game:
+class Game(_StoredAsJson):
     """A game between players 0 and 1, who change seats after every round.
 
     Attributes:
@@ -49,6 +77,7 @@ class Game:
     rules: Rules = field(default_factory=Rules)
     points: Score = (0, 0)
     dealer: int = 1
+    _stored_as: ClassVar[str] = "truc.Game"
 
     def __post_init__(self) -> None:
         dealer = native(self.dealer)
@@ -129,30 +158,10 @@ class Game:
             points = _credited(points, self.player(played.winner), played.stake)
         return replace(self, points=points, dealer=1 - self.dealer)
 
-    def to_json(self) -> str:
-        """The game as JSON text, which `from_json` reads in this and every later release."""
-        return stored.to_json("truc.Game", **vars(self) | {"rules": options_of(self.rules)})
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        """Read what `to_json` wrote, in this or any earlier release.
-
-        Args:
-            text: The JSON, as text or already parsed.
-
-        Returns:
-            An object equal to the one that was stored.
-
-        Raises:
-            InputError: If it is of another kind, or breaks the rules.
-        """
-        with stored.from_json("truc.Game", text) as fields:
-            return stored.built(cls, fields, rules=Rules(**fields["rules"]))
-
 
 @public
 @dataclass(frozen=True)
-class Rubber:
+class Rubber(_StoredAsJson):
     """The best of three games. Player 1 deals first, and the first deal then alternates.
 
     Attributes:
@@ -171,6 +180,7 @@ class Rubber:
 
     rules: Rules = field(default_factory=Rules)
     games: Score = (0, 0)
+    _stored_as: ClassVar[str] = "truc.Rubber"
 
     def __post_init__(self) -> None:
         games = _checked_totals("games", self.games)
@@ -208,26 +218,6 @@ class Rubber:
         if played.winner is None:
             raise InputError("the game is not over, so it cannot be counted")
         return replace(self, games=_credited(self.games, played.winner, 1))
-
-    def to_json(self) -> str:
-        """The rubber as JSON text, which `from_json` reads in this and every later release."""
-        return stored.to_json("truc.Rubber", **vars(self) | {"rules": options_of(self.rules)})
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        """Read what `to_json` wrote, in this or any earlier release.
-
-        Args:
-            text: The JSON, as text or already parsed.
-
-        Returns:
-            An object equal to the one that was stored.
-
-        Raises:
-            InputError: If it is of another kind, or breaks the rules.
-        """
-        with stored.from_json("truc.Rubber", text) as fields:
-            return stored.built(cls, fields, rules=Rules(**fields["rules"]))
 
 
 def rubber_chance(as_non_dealer: float, as_dealer: float) -> float:

@@ -60,7 +60,9 @@ def _tie(leading: Situation) -> int:
 
 def price_count(leading: Situation) -> int:
     """How many prices the player on lead to the third trick will choose from."""
-    return 2 + (_tie(leading) == EQUAL) if leading.after(RANKS[0]).bets() else 1
+    if not leading.after(RANKS[0]).bets():
+        return 1
+    return 3 if _tie(leading) == EQUAL else 2
 
 
 def last_bet(payoffs: Payoffs, leading: Situation) -> NDArray[np.void]:
@@ -68,8 +70,7 @@ def last_bet(payoffs: Payoffs, leading: Situation) -> NDArray[np.void]:
     follower, following = 1 - leading.leader, leading.after(RANKS[0])
 
     def stakes(stake: int) -> _Stakes:
-        paid = (payoffs.of(winner, stake) for winner in (follower, leading.leader))
-        return _Stakes(*(payoffs.for_seat(follower, value) for value in paid))
+        return _Stakes(*(payoffs.to(follower, who, stake) for who in (follower, leading.leader)))
 
     win, lose = stakes(leading.stake)
     void, tie = payoffs.for_seat(follower, payoffs.void), _tie(leading)

@@ -1,17 +1,28 @@
-"""The kernel that runs passes over a forest, on any number of threads.
+"""The kernel that runs CFR's passes over a public tree, on any number of threads.
 
 A pass is one seat's half of an iteration, or its best response. It is cut into *jobs*: the other
-seat's strategy goes down the trunk by the general sweeps, the tuned walk does the leaves, and
-values come back up. Each thread takes a ticket for the next job, and waits until all that it
-depends on is done. Values are handed up in a fixed order, so the number of threads changes no bit.
+seat's plan goes down the trunk by the general sweeps, the tuned walk does the leaves, and values
+come back up. Each thread takes the next job, and waits until all that it depends on is done. Values
+are passed up in a fixed order, so the number of threads changes no bit.
+
+A pass also learns *gadgets*: choices that a hand makes outside the tree, between entering some part
+of it and opting out. One use is re-solving, in `resolve.py`. The other is for dominated bets.
+
+A dominated bet often ties with the best action, so plain CFR makes it freely. Striking it out
+afterwards unbalances the rest, and forbidding it leaves the opponent with no answer, which a best
+response finds. So the bet is put behind a gadget. The player himself chooses among his cards alone.
+In the gadget, the hands that would gain over those cards make the bet, and the opponent learns to
+answer until none would. Nothing after the bet counts towards an earlier decision. The tuned walk
+does this by itself, and `with_bet_gadgets` arranges it in the trunk.
 """
 
+import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Rows
+from cardsolve._engine.arrays import Rows, Treeplex
 from cardsolve._engine.jit import as_helper, kernel, small
 from cardsolve._engine.lanes import Cursor, count_up, cursor, zero
 from cardsolve._engine.tickets import NO_TICKET, wait_for
@@ -25,14 +36,18 @@ from cardsolve._engine.treeplex import (
     update,
 )
 from cardsolve.truc._solver.walk import Walk, walk_block
-from cardsolve.truc._tree.forest import FlatForest
-from cardsolve.truc._tree.sweep import collect, enter, hand_up, tree_of
+from cardsolve.truc._tree.dominance import DOMINATED, dominated_bets
+from cardsolve.truc._tree.graph import RESTE
+from cardsolve.truc._tree.payoffs import Payoffs
+from cardsolve.truc._tree.public_tree import FlatTree, PublicTree, end_to_end
+from cardsolve.truc._tree.sweeps import pass_down, pass_up, terminal_values, treeplex_of
 
-# Every position keeps at least this reach, which also holds numbers clear of the denormal range.
+# Every node keeps at least this reach, which also holds numbers clear of the denormal range.
 _LEAST_REACH = 1e-11
 
 _realise, _respond = as_helper(realise), as_helper(respond)
-_collect, _enter, _hand_up = as_helper(collect), as_helper(enter), as_helper(hand_up)
+_terminal_values = as_helper(terminal_values)
+_pass_down, _pass_up = as_helper(pass_down), as_helper(pass_up)
 
 PASS = np.dtype(
     [
@@ -47,12 +62,12 @@ PASS = np.dtype(
     align=True,
 )
 
-DOWN, COLLECT, WALK, HAND_UP, BACK_UP, GATES = range(6)
+DOWN, TERMINALS, WALK, PASS_UP, BACK_UP, GADGETS = range(6)
 JOB = np.dtype(
     [
         ("kind", np.int64),
         ("block", np.int64),
-        ("end", np.int64),  # HAND_UP does every block from `block` up to this.
+        ("end", np.int64),  # PASS_UP does every block from `block` up to this.
         ("after", np.int64),  # How many jobs of the same pass must be done first.
         ("node", np.int64),  # For WALK: where the leaf's nodes and rows start.
         ("row", np.int64),
@@ -60,15 +75,13 @@ JOB = np.dtype(
     align=True,
 )
 
-
-# A choice that one hand makes outside the tree: to enter some part of it, or to stay out. What
-# `resolve.py` and `ghosts.py` use it for, they explain. Rows are the trunk's.
-GATE = np.dtype(
+# One hand's choice in a gadget. Rows are the trunk's.
+GADGET = np.dtype(
     [
         ("seat", np.int64),
         ("value_row", np.int64),  # Where the value of entering is found.
-        ("staying_out", np.float32),  # The value of staying out,
-        ("first_card", np.int64),  # or else the rows of the cards that it would play.
+        ("opt_out", np.float32),  # The value of opting out, when re-solving.
+        ("first_card", np.int64),  # For a bet, opting out is playing a card: these are their rows.
         ("cards", np.int64),
         ("plan_row", np.int64),  # Where its plan goes: `most` if it enters, and else `least`.
         ("most", np.float32),
@@ -81,27 +94,75 @@ GATE = np.dtype(
 class Workspace(NamedTuple):
     """Everything that a pass reads and writes. Rows are the trunk's, then the reduced leaves'."""
 
-    forest: FlatForest
+    tree: FlatTree
     jobs: NDArray[Any]
-    counts: NDArray[np.int64]  # (2,) the tickets taken, and the jobs done
+    counts: NDArray[np.int64]  # (2,) the jobs taken, and the jobs done
     ranks: int
     trunk: int  # How many blocks it has.
-    payoffs: Rows  # (2, the trunk's meetings)
-    states: NDArray[Any]
+    payoffs: Rows  # (2, the trunk's terminals)
+    states: NDArray[Any]  # These three are from `reduced.py`.
     nodes: NDArray[Any]
-    packs: Rows  # By block.
-    regrets: Rows
-    weights: Rows
-    sums: Rows
-    ranges: Rows
+    packs: Rows
+    regrets: Rows  # The cumulative regrets.
+    weights: Rows  # The current strategy.
+    sums: Rows  # The cumulative strategy.
+    ranges: Rows  # The follower's, at the last bet.
     plan: Rows  # The trunk's.
     values: Rows  # The trunk's.
-    entry_values: Rows  # Beside `FlatForest.links`.
-    gates: NDArray[Any]  # Of GATE.
-    gate_regrets: Rows  # For each gate: of entering, and of staying out.
-    # The forest's `spans` while learning, which differ in their trees where there are ghosts.
-    going_down: NDArray[Any]
+    entry_values: Rows  # The leaves', in the order of `FlatTree.links`.
+    gadgets: NDArray[Any]
+    gadget_regrets: Rows  # For each gadget: of entering, and of opting out.
+    going_down: NDArray[Any]  # These two are as in `BetGadgets`.
     coming_up: NDArray[Any]
+
+
+class BetGadgets(NamedTuple):
+    """A tree whose trunk has each dominated bet behind a gadget.
+
+    It needs spare rows after the trunk's: one for values to be thrown away, and one for the plan of
+    each gadget.
+    """
+
+    tree: FlatTree  # With the changed treeplexes at the end of `parent` and `first`.
+    going_down: NDArray[Any]  # Spans in which such a bet follows from its gadget's plan.
+    coming_up: NDArray[Any]  # Spans in which its value, and that of the answer, is thrown away.
+    gadgets: NDArray[Any]
+
+
+def with_bet_gadgets(payoffs: Payoffs, tree: PublicTree) -> BetGadgets:
+    """Put each dominated bet in the trunk behind a gadget."""
+    dominated = dominated_bets(payoffs) == DOMINATED  # By state and edge.
+    answers_one = np.zeros(len(dominated), bool)  # By state.
+    answers_one[tree.graph.tables.child[dominated]] = True
+    going_down, coming_up = tree.flat.spans.copy(), tree.flat.spans.copy()
+    treeplexes, gadgets = [Treeplex(tree.flat.parent[:-1], tree.flat.first)], [np.zeros(0, GADGET)]
+    for block, seat in itertools.product(tree.trunk, (0, 1)):
+        _, sequences, rows = tree.parts[seat][block]
+        is_bet, real = dominated[sequences.state, sequences.edge], sequences.treeplex
+        bets = np.flatnonzero(is_bet)
+        if not len(bets) and not answers_one[sequences.state[sequences.entries :]].any():
+            continue
+        # Each such bet becomes an information set of its own, with a spare row for its parent.
+        first = np.union1d(real.first, bets)
+        real_set = np.searchsorted(real.first, first[:-1], "right") - 1
+        down, up, of_bets = real.parent[real_set], real.parent[real_set], is_bet[first[:-1]]
+        plan_rows = tree.trunk_rows + 1 + sum(map(len, gadgets)) + np.arange(len(bets))
+        down[of_bets] = plan_rows - rows.start
+        up[of_bets | answers_one[sequences.state[first[:-1]]]] = tree.trunk_rows - rows.start
+        for spans, parent in (going_down, down), (coming_up, up):
+            start = sum(len(each.first) for each in treeplexes)
+            spans["set"][block, seat], spans["set_end"][block, seat] = start, start + len(parent)
+            treeplexes.append(Treeplex(parent, first.astype(np.uint32)))
+
+        first_card = real.first[real_set[of_bets]]
+        raises = np.where(sequences.edge[bets] == RESTE, bets - 1, bets)  # They follow the cards.
+        gadgets.append(new := np.zeros(len(bets), GADGET))
+        new["seat"], new["most"], new["plan_row"] = seat, 1, plan_rows
+        new["value_row"], new["first_card"] = rows.start + bets, rows.start + first_card
+        new["cards"] = raises - first_card
+    parent, first = end_to_end(treeplexes)
+    flat = tree.flat._replace(parent=parent, first=first)
+    return BetGadgets(flat, going_down, coming_up, np.concatenate(gadgets, dtype=GADGET))
 
 
 @small
@@ -111,29 +172,29 @@ def _learner(space: Workspace, step: Any, row: int) -> Learner:
 
 
 @small
-def _learn_gates(space: Workspace, step: Any, worths: Cursor) -> None:
-    """Learn whether to enter each of the seat's gates, and set the plans for the next pass."""
-    regrets, values = cursor(space.gate_regrets), cursor(space.values)
+def _learn_gadgets(space: Workspace, step: Any, scratch: Cursor) -> None:
+    """Update the regrets in each of the seat's gadgets, and set its plan for the next pass."""
+    regrets, values = cursor(space.gadget_regrets), cursor(space.values)
     learner = Learner(regrets, regrets, step.positive, step.negative)
-    for number in range(len(space.gates)):
-        gate = space.gates[number]
-        if gate.cards:
-            cursor(space.sums)[gate.value_row] = 0.0  # A ghost is no part of the average.
-        if gate.seat != step.seat:
+    for number in range(len(space.gadgets)):
+        gadget = space.gadgets[number]
+        if gadget.cards:
+            cursor(space.sums)[gadget.value_row] = 0.0  # The average never makes a dominated bet.
+        if gadget.seat != step.seat:
             continue
-        worths[0], worths[1] = values[gate.value_row], zero(values) + gate.staying_out
-        if gate.cards:
-            weights = cursor(space.weights) + gate.first_card
-            worths[1] = expectation(weights, gate.cards, values + gate.first_card, 1)
-        update(learner, 2 * number, 2, worths, 1)
-        worths[0], worths[1] = gate.most, gate.least
-        cursor(space.plan)[gate.plan_row] = expectation(regrets + 2 * number, 2, worths, 1)
+        scratch[0], scratch[1] = values[gadget.value_row], zero(values) + gadget.opt_out
+        if gadget.cards:
+            weights = cursor(space.weights) + gadget.first_card
+            scratch[1] = expectation(weights, gadget.cards, values + gadget.first_card, 1)
+        update(learner, 2 * number, 2, scratch, 1)
+        scratch[0], scratch[1] = gadget.most, gadget.least
+        cursor(space.plan)[gadget.plan_row] = expectation(regrets + 2 * number, 2, scratch, 1)
 
 
 @kernel
 def take_jobs(space: Workspace, passes: NDArray[Any], work: Rows, ticket: int) -> int:
-    """Do jobs until none is left, as `tickets.share_out` asks."""
-    forest, taken, done = space.forest, cursor(space.counts), cursor(space.counts) + 1
+    """Do jobs until none is left. If it must wait too long, return the number of its next."""
+    tree, taken, done = space.tree, cursor(space.counts), cursor(space.counts) + 1
     while True:
         if ticket == NO_TICKET:
             ticket = count_up(taken)
@@ -144,24 +205,24 @@ def take_jobs(space: Workspace, passes: NDArray[Any], work: Rows, ticket: int) -
         if not wait_for(done, ticket - place + job.after):
             return ticket
 
-        own, other = forest.spans[job.block, step.seat], forest.spans[job.block, 1 - step.seat]
+        own, other = tree.spans[job.block, step.seat], tree.spans[job.block, 1 - step.seat]
         plan, values = space.plan[other.row :], space.values[own.row :]
         if job.kind == DOWN:
             if job.block > 0:
-                _enter(forest.links[other.link : other.link + other.entries], space.plan, plan)
+                _pass_down(tree.links[other.link : other.link + other.entries], space.plan, plan)
             weights = space.sums if step.responding else space.weights
             tremble = np.float64(step.tremble)
-            tree = tree_of(
-                forest, other if step.responding else space.going_down[job.block, 1 - step.seat]
+            treeplex = treeplex_of(
+                tree, other if step.responding else space.going_down[job.block, 1 - step.seat]
             )
-            _realise(tree, weights[other.row :], plan, tremble, _LEAST_REACH)
+            _realise(treeplex, weights[other.row :], plan, tremble, _LEAST_REACH)
             if not step.responding:
                 sums = cursor(space.sums) + other.row
                 accumulate(sums, cursor(plan), other.end - other.row, step.weight)
-        elif job.kind == COLLECT:
-            _collect(forest, job.block, step.seat, space.payoffs[step.seat], plan, values)
+        elif job.kind == TERMINALS:
+            _terminal_values(tree, job.block, step.seat, space.payoffs[step.seat], plan, values)
         elif job.kind == WALK:
-            _enter(forest.links[other.link : other.link + other.entries], space.plan, work)
+            _pass_down(tree.links[other.link : other.link + other.entries], space.plan, work)
             walk = Walk(
                 cursor(space.nodes) + job.node,
                 cursor(space.states),
@@ -178,19 +239,19 @@ def take_jobs(space: Workspace, passes: NDArray[Any], work: Rows, ticket: int) -
             )
             entry_values = cursor(space.entry_values) + own.link
             walk_block(walk, cursor(space.packs[job.block]), cursor(work), entry_values)
-        elif job.kind == HAND_UP:
+        elif job.kind == PASS_UP:
             for block in range(job.end - 1, job.block - 1, -1):
-                span = forest.spans[block, step.seat]
+                span = tree.spans[block, step.seat]
                 in_trunk = block < space.trunk
                 found = space.values[span.row :] if in_trunk else space.entry_values[span.link :]
-                _hand_up(forest.links[span.link : span.link + span.entries], found, space.values)
-        elif job.kind == GATES:
+                _pass_up(tree.links[span.link : span.link + span.entries], found, space.values)
+        elif job.kind == GADGETS:
             if not step.responding:
-                _learn_gates(space, step, cursor(work))
+                _learn_gadgets(space, step, cursor(work))
         elif step.responding:
-            _respond(tree_of(forest, own), values)
+            _respond(treeplex_of(tree, own), values)
         else:
-            tree = tree_of(forest, space.coming_up[job.block, step.seat])
-            learn(tree, _learner(space, step, own.row), cursor(values))
+            treeplex = treeplex_of(tree, space.coming_up[job.block, step.seat])
+            learn(treeplex, _learner(space, step, own.row), cursor(values))
         count_up(done)
         ticket = NO_TICKET

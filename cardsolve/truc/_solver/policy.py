@@ -1,34 +1,97 @@
-"""The policy that users get: made from CFR's average, certified, and put in order for a file.
+"""The policy that users get: CFR's average, cleared of dominated actions, rounded and certified.
 
-A policy is an array of 16-bit weights over a forest's rows.
+CFR stops learning at a node once the opponent stops going there, and may leave anything behind. So
+every action that `_tree/dominance.py` rules out is removed.
 """
 
+import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsolve._core.workers import Workers
 from cardsolve._engine.arrays import WIDTH, Rows, Treeplex
 from cardsolve._engine.jit import kernel
-from cardsolve._engine.lanes import cursor, if_positive
+from cardsolve._engine.lanes import cursor, if_positive, zero
 from cardsolve._engine.loop import Certified
 from cardsolve._engine.treeplex import highest, mixture, probability, rows_of
-from cardsolve.truc._solver.blunders import Blunders
+from cardsolve.truc._rules.rules import DEALER
 from cardsolve.truc._solver.settings import CERTAIN, Policy
-from cardsolve.truc._tree.forest import Forest
+from cardsolve.truc._tree.dominance import (
+    DOMINATED,
+    MAY_LOSE,
+    MAY_WIN,
+    SAME_AS_RESTE,
+    UNDOMINATED,
+    dominated_bets,
+    prospects_of_accepting,
+    rows_as_reste,
+    with_restes,
+)
+from cardsolve.truc._tree.graph import CONCEDE
 from cardsolve.truc._tree.payoffs import Payoffs
-from cardsolve.truc._tree.sweep import Plans, best_by_hand, value_by_hand
+from cardsolve.truc._tree.public_tree import FlatTree, PublicTree
+from cardsolve.truc._tree.sweeps import RealisationPlan, expected_values, guarantee
+
+ByBlock = Callable[[int], tuple[Rows, Rows]]  # It gives each seat's weights in a block.
 
 _ROUGH = 2  # In place of CERTAIN, where a mix is kept only roughly.
+_CONCESSION = -1  # Beside the verdicts of `dominated_bets`, this marks a row that concedes.
 
 
 @kernel
-def _round_off(tree: Treeplex, strategy: Rows, least: float, out: Policy) -> None:
+def _clear(
+    tree: FlatTree,
+    block: int,
+    seat: int,
+    verdicts: NDArray[np.int8],
+    prospects: NDArray[np.int8],
+    strategy: Rows,
+) -> None:
+    weights = cursor(strategy)
+    span = tree.spans[block, seat]
+    starts, chance = tree.starts[span.start :], cursor(tree.chance) + span.chance
+    for row in range(len(verdicts)):
+        if verdicts[row] == SAME_AS_RESTE:
+            weights[row + 1] += weights[row]
+            weights[row] = 0.0
+        elif verdicts[row] == DOMINATED:
+            weights[row] = 0.0
+        elif verdicts[row] == _CONCESSION:
+            may_lose = may_win = zero(chance)
+            for terminal in range(starts[row], starts[row + 1]):
+                possible = chance[tree.both_hands[terminal]]
+                may_lose += possible * (prospects[terminal] & MAY_LOSE)
+                may_win += possible * (prospects[terminal] & MAY_WIN)
+            accept, concede = weights[row - 1], weights[row]
+            weights[row - 1] = if_positive(may_win, if_positive(may_lose, accept, 1.0), 0.0)
+            weights[row] = if_positive(may_lose, if_positive(may_win, concede, 1.0), 0.0)
+
+
+class DominatedActions:
+    """The dominated actions in one tree."""
+
+    def __init__(self, payoffs: Payoffs, tree: PublicTree) -> None:
+        self._tree, self._prospects = tree, prospects_of_accepting(payoffs)[tree.outcomes]
+        self._verdicts = dominated_bets(payoffs).copy()
+        self._verdicts[:, CONCEDE] = _CONCESSION
+
+    def clear(self, block: int, seat: int, weights: Rows) -> None:
+        """Zero them among one seat's weights in a block."""
+        sequences = self._tree.parts[seat][block].sequences
+        verdicts = self._verdicts[sequences.state, sequences.edge]
+        verdicts[: sequences.entries] = UNDOMINATED
+        _clear(self._tree.flat, block, seat, verdicts, self._prospects, weights)
+
+
+@kernel
+def _round_off(treeplex: Treeplex, strategy: Rows, least: float, out: Policy) -> None:
     """Store each probability in 16 bits, dropping those below `least`."""
     weights, policy = cursor(strategy), cursor(out)
-    for at in range(len(tree.parent)):
-        first, count = rows_of(tree, at)
+    for at in range(len(treeplex.parent)):
+        first, count = rows_of(treeplex, at)
         mix = mixture(weights + first, count)
         for row in range(first, first + count):
             chance = probability(weights[row], mix)
@@ -39,92 +102,121 @@ def _round_off(tree: Treeplex, strategy: Rows, least: float, out: Policy) -> Non
 
 
 @kernel
-def _coarsen(tree: Treeplex, own_plan: Rows, out: Policy) -> None:
+def _coarsen(treeplex: Treeplex, own_plan: Rows, out: Policy) -> None:
     """Keep only a rough mix where the seat's own play never leads, so that files pack small."""
     plan, policy = cursor(own_plan), cursor(out)
-    for at in range(len(tree.parent)):
-        for row in range(tree.first[at], tree.first[at + 1]):
+    for at in range(len(treeplex.parent)):
+        for row in range(treeplex.first[at], treeplex.first[at + 1]):
             rough = policy[row] * (_ROUGH / CERTAIN) + 0.5
-            policy[row] = if_positive(plan[tree.parent[at]], policy[row], rough)
+            policy[row] = if_positive(plan[treeplex.parent[at]], policy[row], rough)
 
 
 def finish(
-    payoffs: Payoffs,
-    forest: Forest,
-    average: Callable[[int], tuple[Rows, Rows]],
-    least: float,
-    workers: Workers,
+    payoffs: Payoffs, tree: PublicTree, average: ByBlock, least: float, workers: Workers
 ) -> Policy:
-    """Clear a strategy of blunders and of probabilities below `least`, and round it.
+    """Clear a strategy of dominated actions and of probabilities below `least`, and round it.
 
-    `average(block)` gives each seat's weights in a block, which are then overwritten.
+    The arrays that `average` gives are overwritten.
     """
-    blunders = Blunders(payoffs, forest)
-    policy = np.zeros((forest.row_count, WIDTH), np.uint16)
+    dominated = DominatedActions(payoffs, tree)
+    policy = np.zeros((tree.row_count, WIDTH), np.uint16)
 
     def round_block(block: int) -> None:
-        shape, _, rows = forest.blocks[block]
         for seat, weights in enumerate(average(block)):
-            blunders.clear(block, seat, weights)
-            _round_off(shape.sides[seat].tree, weights, least, policy[rows[seat]])
+            part = tree.parts[seat][block]
+            dominated.clear(block, seat, weights)
+            _round_off(part.treeplex, weights, least, policy[part.rows])
 
     def finish_block(block: int) -> None:
-        if block in forest.leaves:
+        if block in tree.leaves:
             round_block(block)
-        shape, _, rows = forest.blocks[block]
-        for seat, side in enumerate(shape.sides):
-            _coarsen(side.tree, plans[seat].of(block), policy[rows[seat]])
+        for seat, plan in enumerate(plans):
+            part = tree.parts[seat][block]
+            _coarsen(part.treeplex, plan.of(block), policy[part.rows])
 
-    for block in forest.trunk:
+    for block in tree.trunk:
         round_block(block)
-    plans = [Plans(forest, seat, policy) for seat in (0, 1)]
-    workers.map(finish_block, range(len(forest.blocks)))
+    plans = [RealisationPlan(tree, seat, policy) for seat in (0, 1)]
+    workers.map(finish_block, range(len(tree.blocks)))
     return policy
 
 
-def rounded(forest: Forest, weights: Rows) -> Policy:
+def rounded(tree: PublicTree, weights: Rows) -> Policy:
     """Any weights in 16 bits, with nothing cleared."""
     policy = np.zeros(weights.shape, np.uint16)
-    for shape, _, rows in forest.blocks:
-        for side, own in zip(shape.sides, rows, strict=True):
-            _round_off(side.tree, weights[own].astype(np.float32), 0.0, policy[own])
+    for part in itertools.chain(*tree.parts):
+        _round_off(part.treeplex, weights[part.rows].astype(np.float32), 0.0, policy[part.rows])
     return policy
-
-
-def guarantee(payoffs: Payoffs, seat: int, policy: Rows, workers: Workers) -> float:
-    """The non-dealer's value when `seat` keeps to `policy` and the other best responds."""
-    other = 1 - seat
-    best = best_by_hand(Plans(payoffs.forest, seat, policy), payoffs.by_cell(other), workers)
-    return payoffs.for_seat(other, math.fsum(best))
 
 
 def certify(payoffs: Payoffs, policy: Policy, workers: Workers) -> Certified:
-    """Grade a policy against best responses that may take every legal action."""
+    """Find a policy's value, and its bounds against best responses that may take every action."""
     lower, upper = (guarantee(payoffs, seat, policy, workers) for seat in (0, 1))
-    value = math.fsum(
-        value_by_hand(Plans(payoffs.forest, 1, policy), policy, payoffs.by_cell(), workers)
-    )
+    dealer = RealisationPlan(payoffs.tree, DEALER, policy)
+    value = math.fsum(expected_values(payoffs, dealer, policy, workers))
     # In a round solved exactly, rounding could put the three out of order.
     lower, value, upper = sorted((lower, value, upper))
     return Certified(policy, value, lower, upper)
 
 
-def _in_file_order(forest: Forest, policy: Policy, seat: int) -> list[Policy]:
-    """Views of one seat's weights, in the order of the file format."""
-    blocks = [policy[block.rows[seat]] for block in forest.blocks]
-    return [blocks[run.block][run.start : run.stop, run.lane] for run in forest.runs[seat]]
+def merge_raises_into_restes(payoffs: Payoffs, average: ByBlock) -> ByBlock:
+    """Make the play after each reste the mean of itself and the play after an equivalent raise.
+
+    Where the two bets are the same, a policy always says reste, and goes on as CFR does after a
+    reste. That loses nothing while CFR treats the two lines alike, as it nearly always does. But
+    rounding can set them apart, so that a hand plays one card after the raise and another after the
+    reste, and only both together are sound. Adding their realisation plans mends that.
+    """
+    tree = payoffs.tree
+    weights = np.zeros((tree.row_count, WIDTH), np.float32)
+    for number, block in enumerate(tree.blocks):
+        weights[block.rows[0]], weights[block.rows[1]] = average(number)
+
+    merged = np.zeros(weights.shape)
+    for seat in (0, 1):
+        plans = RealisationPlan(tree, seat, weights)
+        for number, (subtree, branches, _) in enumerate(tree.blocks):
+            plan = plans.of(number)
+            to_rows = rows_as_reste(tree.graph, subtree, subtree.seats[seat].node)
+            for lane, branch in enumerate(branches):
+                to_block, to_lane = tree.lane_of[with_restes(payoffs, branch.history)]
+                total = merged[tree.blocks[to_block].rows[seat], to_lane]
+                total += np.bincount(to_rows, plan[:, lane], len(total))
+
+    with np.errstate(under="ignore"):
+        for _, sequences, rows in itertools.chain(*tree.parts):
+            reached = sequences.over_sets(np.add, merged[rows]) > 0
+            weights[rows] = np.where(reached, sequences.probabilities(merged[rows]), weights[rows])
+
+    def in_block(number: int) -> tuple[Rows, Rows]:
+        first, second = tree.blocks[number].rows
+        return weights[first], weights[second]
+
+    return in_block
 
 
-def to_file_order(forest: Forest, policy: Policy, seat: int) -> Policy:
-    """One seat's weights in the order of the file format, which knows nothing of blocks."""
-    return np.concatenate(_in_file_order(forest, policy, seat))
+# In a whole game's file, a probability has _FINE steps. After the first trick, it has only _COARSE
+# on a line that the hand takes less often than _LIKELY, and a line that it never takes is left out.
+_LIKELY, _FINE, _COARSE = 0.003, 255, 15
 
 
-def from_file_order(forest: Forest, by_seat: Sequence[Policy]) -> Policy:
-    """The reverse of `to_file_order`."""
-    policy = np.zeros((forest.row_count, WIDTH), np.uint16)
-    for seat, weights in enumerate(by_seat):
-        parts = np.split(weights, forest.run_starts[seat][1:-1])
-        for run, part in zip(_in_file_order(forest, policy, seat), parts, strict=True):
-            run[:] = part
-    return policy
+@kernel
+def _quantise(treeplex: Treeplex, own_plan: Rows, out: Policy) -> None:
+    plan, policy = cursor(own_plan), cursor(out)
+    for at in range(len(treeplex.parent)):
+        reach = plan[treeplex.parent[at]]
+        steps = if_positive(reach - _LIKELY, _FINE, if_positive(reach, _COARSE, 0.0))
+        for row in range(treeplex.first[at], treeplex.first[at + 1]):
+            policy[row] = policy[row] * steps / CERTAIN + 0.5
+
+
+def in_eight_bits(tree: PublicTree, weights: Rows) -> list[NDArray[np.uint8]]:
+    """Each seat's weights as a whole game's file holds them."""
+    policy = rounded(tree, weights)
+    for seat in (0, 1):
+        plans = RealisationPlan(tree, seat, policy)
+        for part in tree.parts[seat]:
+            own = policy[part.rows]
+            plan = np.ones(own.shape) if part.block in tree.trunk else plans.of(part.block)
+            _quantise(part.treeplex, plan, own)
+    return [each.astype(np.uint8) for each in tree.to_file_order(policy)]

@@ -1,4 +1,4 @@
-"""The smaller game that the tuned kernel solves in the leaves, and the way back to the real one.
+"""The reduced game that `walk.py` solves in the later tricks, and the way back to the real one.
 
 It has the same value as the real game, and a quarter of the rows:
 
@@ -20,21 +20,26 @@ from cardsolve._engine.arrays import WIDTH, Rows
 from cardsolve._engine.jit import helper, kernel
 from cardsolve._engine.lanes import Cursor, Lanes, cursor, if_positive, maximum, zero
 from cardsolve._engine.treeplex import mixture, probability
-from cardsolve.truc._solver.endings import DRAWN, PACK_ROWS
+from cardsolve.truc._rules.rules import HAND_SIZE, RANKS
 from cardsolve.truc._solver.last_bet import EQUAL, HIGHER, LAST_BET, LOWER, last_bet, price_count
-from cardsolve.truc._tree.forest import Block
+from cardsolve.truc._tree.dominance import DOMINATED, dominated_bets
 from cardsolve.truc._tree.graph import CONCEDE, LAST, NOBODY, RAISE, WORDS, Graph
-from cardsolve.truc._tree.needless import CANNOT_HELP, needless_bets
 from cardsolve.truc._tree.payoffs import Payoffs
-from cardsolve.truc._tree.shape import Shape
+from cardsolve.truc._tree.public_tree import Block, Subtree
 
+# A *pack* has a row for each rank with the number of its cards that are left, and then a row with
+# the chance of the cards already drawn.
+DRAWN = len(RANKS)
+PACK_ROWS = DRAWN + 1
+
+# What the walk needs to know of each state of the graph.
 STATE = np.dtype(
     [
         ("actor", np.int64),
         ("hands", np.int64, 2),  # By seat, how many hands it may hold.
         ("answers", np.int64),  # Whether he must answer a bet.
         ("options", np.int64),  # At a turn: passing, and each bet.
-        ("ghostly", np.int64),  # Whether those bets cannot help: see `ghosts.py`.
+        ("bets_dominated", np.int64),  # Whether those bets are: see `passes.py`.
         ("goes_on", np.int64, 2),  # The cards that do not end the round: from one, up to the other.
         ("prices", np.int64),  # At the third lead.
         ("rows", np.int64),  # For its bets or its answer.
@@ -48,13 +53,13 @@ STATE = np.dtype(
     ],
     align=True,
 )
-# Only the real game's nodes that have a choice in the smaller one, which keeps the table in cache.
+# Only the real game's nodes that have a choice in the reduced one, which keeps the table in cache.
 NODE = np.dtype(
     [
         ("state", np.int64),
         ("row", np.int64),
         ("card_row", np.int64),
-        ("real", np.int64),  # Its number in the shape.
+        ("real", np.int64),  # Its number in the subtree.
         ("child", np.int64, CONCEDE),  # By edge, where the round goes on.
     ],
     align=True,
@@ -70,10 +75,10 @@ def state_table(payoffs: Payoffs) -> NDArray[Any]:
     states["actor"] = tables.actor
     states["hands"] = tables.hand_count[tables.held]
     states["options"] = 1 + (tables.child[:, RAISE : RAISE + 2] >= 0).sum(axis=1)
-    states["ghostly"] = needless_bets(payoffs)[:, RAISE] == CANNOT_HELP
+    states["bets_dominated"] = dominated_bets(payoffs)[:, RAISE] == DOMINATED
     ends = tables.actor == NOBODY
     paid = np.zeros(len(states))
-    paid[ends] = payoffs.by_cell()[tables.cell[:-1][ends]] - payoffs.void
+    paid[ends] = payoffs.by_outcome()[tables.first_outcome[:-1][ends]] - payoffs.void
     states["paid"] = np.stack([paid[tables.child], -paid[tables.child]], axis=1)
     states["to_turn"] = tables.skip[:, :LAST]
     states["to_answer"] = tables.skip[tables.child[:, 0], RAISE : RAISE + 2]
@@ -90,18 +95,20 @@ def state_table(payoffs: Payoffs) -> NDArray[Any]:
         states["prices"][state] = price_count(leading)
         states["last"][state] = last_bet(payoffs, leading)
         states["last"]["paid"][state] -= payoffs.for_seat(1 - leading.leader, payoffs.void)
-    states["rows"] = hands * (2 * answers + states["options"] * (plays & (states["options"] > 1)))
-    states["card_rows"] = hands * plays * np.where(held == 1, states["prices"], 2)
-    states["card_rows"][states["prices"] == 1] = 0
+    may_bet = plays & (states["options"] > 1)
+    states["rows"] = hands * np.select([answers, may_bet], [2, states["options"]])
+    states["card_rows"] = hands * np.select(
+        [states["prices"] > 1, plays & (held > 1)], [states["prices"], 2]
+    )
     return states
 
 
-def node_table(graph: Graph, states: NDArray[Any], shape: Shape) -> tuple[NDArray[Any], int]:
-    """The NODEs of a leaf shape, and the number of their rows."""
-    in_smaller_game = (states["rows"] > 0) | (graph.tables.child[:, 0] >= 0)
-    kept = in_smaller_game[shape.state]
+def node_table(graph: Graph, states: NDArray[Any], subtree: Subtree) -> tuple[NDArray[Any], int]:
+    """The NODEs of a leaf's subtree, and the number of their rows."""
+    in_reduced_game = (states["rows"] > 0) | (graph.tables.child[:, 0] >= 0)
+    kept = in_reduced_game[subtree.state]
     real = np.flatnonzero(kept)
-    state = shape.state[real]
+    state = subtree.state[real]
     rows, card_rows = states["rows"][state], states["card_rows"][state]
     # Each seat's rows lie together, so that a pass reads memory in unbroken streams.
     by_seat = np.argsort(states["actor"][state], kind="stable")
@@ -115,18 +122,19 @@ def node_table(graph: Graph, states: NDArray[Any], shape: Shape) -> tuple[NDArra
 
 
 def pack_of(block: Block, ranks: int, copies: int) -> NDArray[np.float32]:
-    """By lane, the cards left of each rank, and then the factor that makes draws into chances."""
+    """Each lane's pack after the first trick. DRAWN is already divided by the number of deals."""
     pack = np.zeros((PACK_ROWS, WIDTH), np.float32)
-    for lane, piece in enumerate(block.pieces):
-        led, followed = piece.played
+    for lane, branch in enumerate(block.branches):
+        led, followed = branch.played
         pack[:ranks, lane] = copies
         np.subtract.at(pack[:, lane], [led, followed], 1)
-        pack[DRAWN, lane] = copies * (copies - (led == followed)) / math.perm(ranks * copies, 6)
+        ways = copies * (copies - 1) if led == followed else copies * copies
+        pack[DRAWN, lane] = ways / math.perm(ranks * copies, 2 * HAND_SIZE)
     return np.maximum(pack, 0)
 
 
 class Average(NamedTuple):
-    """One block's average strategy in the smaller game."""
+    """One block's average strategy in the reduced game."""
 
     nodes: NDArray[Any]
     states: NDArray[Any]
@@ -135,12 +143,12 @@ class Average(NamedTuple):
 
 
 @helper
-def _chance(sums: Cursor, first: int, count: int, action: int) -> Lanes:
+def _average_probability(sums: Cursor, first: int, count: int, action: int) -> Lanes:
     return probability(sums[first + action], mixture(sums + first, count))
 
 
 @helper
-def _share(part: Lanes, whole: Lanes) -> Lanes:
+def _clipped_ratio(part: Lanes, whole: Lanes) -> Lanes:
     """`part / whole`, held between 0 and 1."""
     return if_positive(
         whole - part, if_positive(part, part / whole, 0.0), if_positive(part, 1.0, 0.0)
@@ -148,21 +156,29 @@ def _share(part: Lanes, whole: Lanes) -> Lanes:
 
 
 @helper
-def _last_bet(
+def _expand_last_bet(
     average: Average, node: int, lead: int, first_row: Rows, own: Cursor, other: Cursor
 ) -> None:
-    """Both players' weights after the lead at `node`: `own` are the leader's."""
+    """Turn the leader's average price into both players' weights at the real game's last bet.
+
+    `own` are the leader's weights. The follower's come from his range, as `last_bet.py` derives.
+    """
     here = average.nodes[node]
     state = average.states[here.state]
     last, first = state.last, here.card_row + lead * state.prices
     price = zero(own)
     for option in range(state.prices):
-        price += _chance(cursor(average.sums), first, state.prices, option) * last.price[option]
+        price += (
+            _average_probability(cursor(average.sums), first, state.prices, option)
+            * last.price[option]
+        )
 
     following, options = here.real + state.to_turn[lead], 1 + last.bets
     for bet in range(last.bets):
         row = first_row[following + state.to_answer[bet], state.actor]
-        call = _share(price, zero(own) + last.gain[bet]) if last.gain[bet] else zero(own) + 1.0
+        call = (
+            _clipped_ratio(price, zero(own) + last.gain[bet]) if last.gain[bet] else zero(own) + 1.0
+        )
         own[row] = call
         own[row + 1] = 1.0 - call
 
@@ -174,9 +190,12 @@ def _last_bet(
         losers, voids = losers + voids, zero(own)
     # Each bluff or steal needs enough winning cards beside it to make a call break even.
     covers = winners * last.gain[last.steals_with]
-    steals, spent = _share(covers, voids * last.steal), _share(voids * last.steal, covers)
+    steals, spent = (
+        _clipped_ratio(covers, voids * last.steal),
+        _clipped_ratio(voids * last.steal, covers),
+    )
     covers = winners * (1.0 - spent) * last.gain[last.bluffs_with]
-    bluffs = _share(covers, losers * last.bluff[last.bluffs_with])
+    bluffs = _clipped_ratio(covers, losers * last.bluff[last.bluffs_with])
     bets = 1.0 if last.gain[last.steals_with] else 0.0
 
     for card in range(state.hands[0]):
@@ -196,7 +215,7 @@ def _last_bet(
 
 @kernel
 def expand(average: Average, ranks: int, first_row: Rows, weights: tuple[Rows, Rows]) -> None:
-    """Write both seats' weights over the block's rows in the real game."""
+    """Turn a block's average strategy into both seats' weights over its rows in the real game."""
     sums = cursor(average.sums)
     for node in range(len(average.nodes)):
         here = average.nodes[node]
@@ -211,18 +230,24 @@ def expand(average: Average, ranks: int, first_row: Rows, weights: tuple[Rows, R
         for high in range(ranks):
             for low in range(high, high + 1 if state.prices else ranks):
                 first = here.row + hand * options
-                may_bet = options > 1 and not state.ghostly
-                passes = _chance(sums, first, options, 0) if may_bet else zero(own) + 1.0
+                may_bet = options > 1 and not state.bets_dominated
+                passes = (
+                    _average_probability(sums, first, options, 0) if may_bet else zero(own) + 1.0
+                )
                 higher = zero(own) + 1.0
                 if high < low and state.goes_on[0] <= low < state.goes_on[1]:
-                    higher = _chance(sums, here.card_row + 2 * hand, 2, 0)
+                    higher = _average_probability(sums, here.card_row + 2 * hand, 2, 0)
                 own[row] = passes * higher
                 if high < low:
                     row += 1
                     own[row] = passes * (1.0 - higher)
                 for option in range(1, options):
-                    own[row + option] = _chance(sums, first, options, option) * int(may_bet)
+                    own[row + option] = _average_probability(sums, first, options, option) * int(
+                        may_bet
+                    )
                 row += options
                 hand += 1
             if state.prices > 1:
-                _last_bet(average, node, high, first_row, own, cursor(weights[1 - state.actor]))
+                _expand_last_bet(
+                    average, node, high, first_row, own, cursor(weights[1 - state.actor])
+                )

@@ -9,6 +9,6 @@ DEFAULT_ALGORITHM = "dcfr"
 FINEST = 1e-6  # Below this, single floats and 16-bit policies set the exploitability.
 MOST_GAMMA = 8  # Above this, the average strategy could overflow its single floats.
 
-Policy = NDArray[np.uint16]  # Weights over rows.
+Policy = NDArray[np.uint16]  # A strategy as it is stored: a weight for each row.
 CERTAIN = np.iinfo(np.uint16).max  # The weight of an information set's likeliest action.
 TIE = 1e-9  # Of actions whose values are this close, the first counts as the best.

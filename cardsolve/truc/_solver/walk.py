@@ -1,12 +1,18 @@
-"""The tuned kernel: one depth-first walk over the second and third tricks of a leaf block.
+"""The tuned kernel: vector-form CFR in one depth-first walk over the second and third tricks.
 
 The general sweeps store a plan and a value for each of a block's 60,000 rows. This walk keeps only
 the current line, in a work area that fits the first-level cache, and so reads each regret once a
 pass. It also has a quarter of the rows, as `reduced.py` explains.
 
-The opponent's *reach* goes down, one row for each hand he may hold, and the walking seat's
-counterfactual *values* come up. Each step may use the work area from `free` onwards. The depth is
-fixed, so each level is a function of its own, and none recurses.
+The opponent's reach goes down, one row for each hand that he may hold, and the traverser's
+counterfactual values come up. A hand is a *pair* of cards, in dictionary order, or a *single*. Each
+step may use the work area from `free` onwards. The depth is fixed, so each level is a function of
+its own, and none recurses.
+
+A terminal that pays the same whatever the hands is valued in time proportional to the number of
+hands, not its square (Johanson, Waugh, Bowling and Zinkevich 2011). The chance of both hands is a
+product over cards drawn without replacement, so the sum over opposing hands is one total, less what
+each of one's own cards removes from it.
 """
 
 from collections.abc import Callable
@@ -15,26 +21,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardsolve._engine.jit import helper, small
-from cardsolve._engine.lanes import Cursor, Lanes, any_positive, maximum, prefetch
+from cardsolve._engine.lanes import Cursor, Lanes, any_positive, maximum, prefetch, zero
 from cardsolve._engine.treeplex import Learner, highest, mixture, probability, update
 from cardsolve.truc._rules.rules import RANKS
-from cardsolve.truc._solver.endings import (
-    DRAWN,
-    PACK_ROWS,
-    draw,
-    pairs_meet_singles,
-    singles_meet,
-    singles_meet_pairs,
-    total_of_singles,
-)
 from cardsolve.truc._solver.last_bet import EQUAL, HIGHER, LOWER
+from cardsolve.truc._solver.reduced import DRAWN, PACK_ROWS
 from cardsolve.truc._tree.graph import ACCEPT, CONCEDE, LAST
 
 _SINGLES = len(RANKS)
 _PAIRS = _SINGLES * (_SINGLES + 1) // 2
 # With the type of the payoffs, so that no helper is compiled twice.
-_NOTHING: Any = np.float32(0)
-_WHOLE: Any = np.float32(1)
+_ZERO: Any = np.float32(0)
+_ONE: Any = np.float32(1)
 _AHEAD = 96  # How many rows ahead memory is fetched.
 WORK_ROWS = 1100  # Room for the deepest line: three turns and two cards, each with its own vectors.
 
@@ -45,19 +43,86 @@ class Walk(NamedTuple):
     nodes: Cursor  # Over `reduced.NODE`.
     states: Cursor  # Over `reduced.STATE`.
     learner: Learner
-    sums: Cursor
+    sums: Cursor  # The cumulative strategy.
     ranges: Cursor  # Written only when responding; see `_name_price`.
     ranks: int
-    seat: int
+    seat: int  # The traverser.
     responding: bool  # Take the best action, and learn nothing.
     weight: Any  # Of this iteration in the average.
     tremble: Any
-    floor: Any
+    floor: Any  # The least reach that any hand keeps.
     negligible: Any  # A line is skipped if the opponent reaches it no more than this, in any lane.
 
 
 @small
-def _split_one(walk: Walk, row: int, count: int, reach: Lanes, shares: Cursor, stride: int) -> None:
+def _draw(pack: Cursor, card: int, rest: Cursor) -> None:
+    """Make `rest` the pack without `card`."""
+    for rank in range(DRAWN):
+        rest[rank] = pack[rank]
+    rest[card] = maximum(pack[card] - 1.0, 0.0)
+    rest[DRAWN] = pack[DRAWN] * pack[card]
+
+
+@small
+def _total_of_singles(ranks: int, pack: Cursor, reach: Cursor) -> Lanes:
+    """The opposing reach, with each card counted as often as the pack has it."""
+    total = zero(pack)
+    for card in range(ranks):
+        total += reach[card] * pack[card]
+    return total
+
+
+@small
+def _single_against_singles(
+    ranks: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor
+) -> None:
+    """The value to each single of a payoff `paid`, against the reach of opposing singles."""
+    total, scale = _total_of_singles(ranks, pack, reach), pack[DRAWN] * paid
+    for card in range(ranks):
+        values[card] = scale * pack[card] * (total - reach[card])
+
+
+@helper
+def _pair_against_singles(
+    ranks: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor
+) -> None:
+    """The same to each pair, against opposing singles."""
+    total = _total_of_singles(ranks, pack, reach)
+    for high in range(ranks):
+        scale, others = pack[DRAWN] * pack[high] * paid, total - reach[high]
+        values[0] = scale * (pack[high] - 1.0) * (others - reach[high])
+        for low in range(high + 1, ranks):
+            values[low - high] = scale * pack[low] * (others - reach[low])
+        values += ranks - high
+
+
+@helper
+def _single_against_pairs(
+    ranks: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor
+) -> None:
+    """The same to each single, against opposing pairs."""
+    total, removed = zero(pack), values
+    for card in range(ranks):
+        removed[card] = 0.0
+    for high in range(ranks):
+        left = pack[high]
+        with_high = twice = reach[0] * left * (left - 1.0)
+        for low in range(high + 1, ranks):
+            weight = reach[low - high] * left * pack[low]
+            with_high += weight
+            removed[low] += weight
+        removed[high] += with_high + twice
+        total += with_high
+        reach += ranks - high
+    scale = pack[DRAWN] * paid
+    for card in range(ranks):
+        values[card] = scale * (pack[card] * total - removed[card])
+
+
+@small
+def _split_one_hand(
+    walk: Walk, row: int, count: int, reach: Lanes, child_reach: Cursor, stride: int
+) -> None:
     weights, sums = walk.learner.weights + row, walk.sums + row
     prefetch(weights + _AHEAD)
     prefetch(sums + _AHEAD)
@@ -66,39 +131,43 @@ def _split_one(walk: Walk, row: int, count: int, reach: Lanes, shares: Cursor, s
         prefetch(sums + _AHEAD + 2)
     mix, reach = mixture(weights, count), maximum(reach, walk.floor)
     for action in range(count):
-        share = reach * (probability(weights[action], mix) + walk.tremble)
-        shares[action * stride] = share
-        sums[action] += share * walk.weight
+        reached = reach * (probability(weights[action], mix) + walk.tremble)
+        child_reach[action * stride] = reached
+        sums[action] += reached * walk.weight
 
 
 @small
-def _choose_one(walk: Walk, row: int, count: int, worths: Cursor, stride: int) -> Lanes:
+def _decide_one_hand(walk: Walk, row: int, count: int, action_values: Cursor, stride: int) -> Lanes:
     if walk.responding:
-        return highest(count, worths, stride)
+        return highest(count, action_values, stride)
     prefetch(walk.learner.regrets + row + _AHEAD)
-    return update(walk.learner, row, count, worths, stride)
+    return update(walk.learner, row, count, action_values, stride)
 
 
 @helper
-def _split(walk: Walk, row: int, count: int, hands: int, reach: Cursor, shares: Cursor) -> None:
-    """The opponent decides: share each hand's reach among his actions, and average his strategy."""
+def _split_reach(
+    walk: Walk, row: int, count: int, hands: int, reach: Cursor, child_reach: Cursor
+) -> None:
+    """The opponent decides: split each hand's reach among his actions, and add to his sums."""
     if count == 2:  # A constant count unrolls the loops over actions.
         for hand in range(hands):
-            _split_one(walk, row + 2 * hand, 2, reach[hand], shares + hand, hands)
+            _split_one_hand(walk, row + 2 * hand, 2, reach[hand], child_reach + hand, hands)
     else:
         for hand in range(hands):
-            _split_one(walk, row + 3 * hand, 3, reach[hand], shares + hand, hands)
+            _split_one_hand(walk, row + 3 * hand, 3, reach[hand], child_reach + hand, hands)
 
 
 @helper
-def _choose(walk: Walk, row: int, count: int, hands: int, worths: Cursor, values: Cursor) -> None:
-    """The walking seat decides: learn from what its actions are worth, and value each hand."""
+def _decide(
+    walk: Walk, row: int, count: int, hands: int, action_values: Cursor, values: Cursor
+) -> None:
+    """The traverser decides: update each hand's regrets, and find its value."""
     if count == 2:
         for hand in range(hands):
-            values[hand] = _choose_one(walk, row + 2 * hand, 2, worths + hand, hands)
+            values[hand] = _decide_one_hand(walk, row + 2 * hand, 2, action_values + hand, hands)
     else:
         for hand in range(hands):
-            values[hand] = _choose_one(walk, row + 3 * hand, 3, worths + hand, hands)
+            values[hand] = _decide_one_hand(walk, row + 3 * hand, 3, action_values + hand, hands)
 
 
 @small
@@ -120,41 +189,44 @@ def _add(values: Cursor, more: Cursor, hands: int) -> None:
         values[hand] += more[hand]
 
 
+# The values of a concession at each of the three turns. They share one signature, for `_turn`.
+
+
 @small
-def _before_second_trick(
+def _fold_before_second_trick(
     ranks: int, _hands: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor, free: Cursor
 ) -> None:
     rest, singles = free, free + PACK_ROWS
     for high in range(ranks):
-        draw(pack, high, rest)
-        singles_meet_pairs(ranks, rest, reach, paid, singles)
+        _draw(pack, high, rest)
+        _single_against_pairs(ranks, rest, reach, paid, singles)
         for low in range(high, ranks):
             values[low - high] = singles[low]
         values += ranks - high
 
 
 @small
-def _in_second_trick(
+def _fold_in_second_trick(
     ranks: int, hands: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor, _free: Cursor
 ) -> None:
     if hands == ranks:
-        singles_meet_pairs(ranks, pack, reach, paid, values)
+        _single_against_pairs(ranks, pack, reach, paid, values)
     else:
-        pairs_meet_singles(ranks, pack, reach, paid, values)
+        _pair_against_singles(ranks, pack, reach, paid, values)
 
 
 @small
-def _before_third_trick(
+def _fold_before_third_trick(
     ranks: int, _hands: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor, _free: Cursor
 ) -> None:
-    singles_meet(ranks, pack, reach, paid, values)
+    _single_against_singles(ranks, pack, reach, paid, values)
 
 
 # A step takes the walk, a node, the pack, the reach, where the values go, and the free work area.
 Step = Callable[[Walk, int, Cursor, Cursor, Cursor, Cursor], None]
 
 
-def _turn(width: int, play: Step, ending: Callable[..., None]) -> Step:
+def _turn(width: int, play: Step, fold_values: Callable[..., None]) -> Step:
     """The step for a turn with up to `width` hands: pass or bet, answer, and `play` a card."""
 
     def turn(
@@ -165,14 +237,16 @@ def _turn(width: int, play: Step, ending: Callable[..., None]) -> Step:
         mine, count = state.actor == walk.seat, state.options
         hands, opposing = state.hands[walk.seat], state.hands[1 - walk.seat]
         if not any_positive(highest(opposing, reach, 1) - walk.negligible):
-            _fill(values, hands, _NOTHING)
+            _fill(values, hands, _ZERO)
             return
         # The bettor has a vector for each option, and the other player one for each answer.
         options, answers, free = free, free + 3 * width, free + 5 * width
         if count > 1 and not mine:
-            if state.ghostly:  # A ghost may bet with any hand, however seldom it really comes here.
-                _fill(answers, opposing, _WHOLE)
-            _split(walk, here.row, count, opposing, answers if state.ghostly else reach, options)
+            if state.bets_dominated:  # The gadget lets any hand bet, whatever its reach.
+                _fill(answers, opposing, _ONE)
+            _split_reach(
+                walk, here.row, count, opposing, answers if state.bets_dominated else reach, options
+            )
         elif count > 1:
             _fetch_regrets(walk, here.row, count * hands)
 
@@ -180,30 +254,30 @@ def _turn(width: int, play: Step, ending: Callable[..., None]) -> Step:
             line, worth, card_due = reach, values, node
             if count > 1 and mine:
                 worth = options + option * hands
-            elif option or (count > 1 and not state.ghostly):
+            elif option or (count > 1 and not state.bets_dominated):
                 line = options + option * opposing
             if option:
                 answer = walk.nodes[here.child[LAST + option]]
                 card_due, row = answer.child[ACCEPT], answer.row
                 paid = walk.states[answer.state].paid[walk.seat, CONCEDE]
                 if mine:
-                    _split(walk, row, 2, opposing, reach, answers)
+                    _split_reach(walk, row, 2, opposing, reach, answers)
                     line, conceded, forfeit = answers, answers + opposing, values
                 else:
                     worth, conceded, forfeit = answers, line, answers + hands
                     _fetch_regrets(walk, row, 2 * hands)
-                ending(walk.ranks, hands, pack, conceded, paid, forfeit, free)
+                fold_values(walk.ranks, hands, pack, conceded, paid, forfeit, free)
             play(walk, card_due, pack, line, worth, free)
             if option and mine:
                 _add(worth, forfeit, hands)
             elif option:
-                _choose(walk, row, 2, hands, answers, answers)
-                if not state.ghostly:
+                _decide(walk, row, 2, hands, answers, answers)
+                if not state.bets_dominated:
                     _add(values, answers, hands)
 
         if count > 1 and mine:
-            _choose(walk, here.row, count, hands, options, values)
-            if state.ghostly and not walk.responding:  # In fact he always passes.
+            _decide(walk, here.row, count, hands, options, values)
+            if state.bets_dominated and not walk.responding:  # Outside the gadget he passes.
                 for hand in range(hands):
                     values[hand] = options[hand]
 
@@ -214,29 +288,29 @@ def _turn(width: int, play: Step, ending: Callable[..., None]) -> Step:
 def _name_price(
     walk: Walk, node: int, pack: Cursor, reach: Cursor, values: Cursor, free: Cursor
 ) -> None:
-    """The walking seat leads to the third trick, and names its price for the last bet."""
+    """The traverser leads to the third trick, and names its price for the last bet."""
     ranks, row, state = walk.ranks, walk.nodes[node].card_row, walk.states[walk.nodes[node].state]
     count, paid = state.prices, state.last.paid
-    worths = values if count == 1 else free
+    action_values = values if count == 1 else free
     for price in range(count):
         if_higher, if_equal, if_lower = paid[price, HIGHER], paid[price, EQUAL], paid[price, LOWER]
         # Every card is first taken to be lower than the lead, and put right as the lead falls.
-        lost = total_of_singles(ranks, pack, reach) * if_lower
+        lost = _total_of_singles(ranks, pack, reach) * if_lower
         for lead in range(ranks):
             weight = reach[lead] * pack[lead]
             lost -= weight * if_lower
             ties = (reach[lead] - weight) * if_equal
-            worths[price * ranks + lead] = pack[DRAWN] * pack[lead] * (ties - lost)
+            action_values[price * ranks + lead] = pack[DRAWN] * pack[lead] * (ties - lost)
             lost += weight * if_higher
     if count == 1:
         return
-    _choose(walk, row, count, ranks, worths, values)
+    _decide(walk, row, count, ranks, action_values, values)
     if walk.responding:  # The follower's last bet will be made from these.
         for lead in range(ranks):
             ranges = walk.ranges + 2 * (row + lead * count)
-            ranges[HIGHER] = total_of_singles(lead, pack, reach)
+            ranges[HIGHER] = _total_of_singles(lead, pack, reach)
             ranges[EQUAL] = reach[lead] * (pack[lead] - 1.0)
-            ranges[LOWER] = total_of_singles(ranks - lead - 1, pack + lead + 1, reach + lead + 1)
+            ranges[LOWER] = _total_of_singles(ranks - lead - 1, pack + lead + 1, reach + lead + 1)
 
 
 @helper
@@ -247,11 +321,11 @@ def _take_price(
     ranks, row, state = walk.ranks, walk.nodes[node].card_row, walk.states[walk.nodes[node].state]
     count, paid = state.prices, state.last.paid
     if count > 1:
-        _split(walk, row, count, ranks, reach, free)
+        _split_reach(walk, row, count, ranks, reach, free)
         reach = free
     for price in range(count):
         if_higher, if_equal, if_lower = paid[price, HIGHER], paid[price, EQUAL], paid[price, LOWER]
-        won = total_of_singles(ranks, pack, reach) * if_higher
+        won = _total_of_singles(ranks, pack, reach) * if_higher
         for card in range(ranks):
             weight = reach[card] * pack[card]
             won -= weight * if_higher
@@ -282,7 +356,9 @@ def _split_cards(walk: Walk, node: int, reach: Cursor, by_card: Cursor, ended: C
         for low in range(high, ranks):
             first, second = high * _SINGLES + low, low * _SINGLES + high
             if high < low and start <= low < stop:
-                _split_one(walk, row + 2 * pair, 2, reach[pair], by_card + first, second - first)
+                _split_one_hand(
+                    walk, row + 2 * pair, 2, reach[pair], by_card + first, second - first
+                )
             else:
                 by_card[second] = 0.0
                 by_card[first] = reach[pair]
@@ -291,8 +367,8 @@ def _split_cards(walk: Walk, node: int, reach: Cursor, by_card: Cursor, ended: C
 
 
 @helper
-def _choose_cards(walk: Walk, node: int, by_card: Cursor, ended: Cursor, values: Cursor) -> None:
-    """The walking seat plays from a pair. `ended` is what a payoff of 1 is worth to each."""
+def _decide_cards(walk: Walk, node: int, by_card: Cursor, ended: Cursor, values: Cursor) -> None:
+    """The traverser plays from a pair. `ended` is what a payoff of 1 is worth to each."""
     ranks, row, state = walk.ranks, walk.nodes[node].card_row, walk.states[walk.nodes[node].state]
     start, stop = state.goes_on[0], state.goes_on[1]
     pair = 0
@@ -303,7 +379,9 @@ def _choose_cards(walk: Walk, node: int, by_card: Cursor, ended: Cursor, values:
             if not start <= high < stop:
                 by_card[first] = ended[pair] * paid
             if high < low and start <= low < stop:
-                values[pair] = _choose_one(walk, row + 2 * pair, 2, by_card + first, second - first)
+                values[pair] = _decide_one_hand(
+                    walk, row + 2 * pair, 2, by_card + first, second - first
+                )
             else:
                 values[pair] = by_card[first]
             pair += 1
@@ -326,28 +404,28 @@ def _card(then: Step) -> Step:
             _split_cards(walk, node, reach, by_card, spare)
         if can_end:
             ended = reach if mine else spare
-            _in_second_trick(walk.ranks, hands, pack, ended, _WHOLE, values, free)
+            _fold_in_second_trick(walk.ranks, hands, pack, ended, _ONE, values, free)
         elif not mine:
-            _fill(values, hands, _NOTHING)
+            _fill(values, hands, _ZERO)
 
         for played in range(start, stop):
-            draw(pack, played, rest)
+            _draw(pack, played, rest)
             own, after = by_card + played * _SINGLES, walk.nodes[node].child[played]
             then(walk, after, rest, reach if mine else own, own if mine else spare, free)
             if not mine:
                 _add(values, spare, hands)
         if mine:
-            _choose_cards(walk, node, by_card, values, values)
+            _decide_cards(walk, node, by_card, values, values)
 
     return helper(card)
 
 
-_third_turn = _turn(_SINGLES, _third_lead, _before_third_trick)
-_follower_turn = _turn(_PAIRS, _card(_third_turn), _in_second_trick)
-_leader_turn = _turn(_PAIRS, _card(_follower_turn), _before_second_trick)
+_third_turn = _turn(_SINGLES, _third_lead, _fold_before_third_trick)
+_follower_turn = _turn(_PAIRS, _card(_third_turn), _fold_in_second_trick)
+_leader_turn = _turn(_PAIRS, _card(_follower_turn), _fold_before_second_trick)
 
 
 @small
 def walk_block(walk: Walk, pack: Cursor, work: Cursor, values: Cursor) -> None:
-    """Find the walking seat's values, from the opponent's reach at the start of the work area."""
+    """Find the traverser's values, from the opponent's reach at the start of the work area."""
     _leader_turn(walk, 0, pack, work, values, work + _PAIRS)

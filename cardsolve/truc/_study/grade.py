@@ -1,5 +1,6 @@
-"""The exact exploitability of any policy, over the real game's tree with the redeal."""
+"""The exact exploitability of any policy, with the redeal in the game, and where it loses most."""
 
+import itertools
 import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,16 +13,23 @@ from cardsolve._core.display import Block, Prose, Table, facts, shown
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
-from cardsolve._engine.arrays import Rows
+from cardsolve._engine.arrays import WIDTH, Floats, Rows
+from cardsolve._engine.treeplex import follow
+from cardsolve.truc._advice.analysis import AnalysedPolicy, reach_of
+from cardsolve.truc._advice.solution import Solution, checked_solution
 from cardsolve.truc._game.rounds import solution_at, solve_points
-from cardsolve.truc._rules.hands import deal_chances, dealable, names
+from cardsolve.truc._rules.hands import deal_chances, dealable, hands, names
 from cardsolve.truc._rules.round import View
-from cardsolve.truc._rules.rules import HAND_SIZE, Rules, Situation
-from cardsolve.truc._solution.analysis import analyse
-from cardsolve.truc._solution.analyst import Analyst
-from cardsolve.truc._solution.solution import Solution, checked_solution
+from cardsolve.truc._rules.rules import (
+    DEALER,
+    HAND_SIZE,
+    NON_DEALER,
+    SEATS,
+    Rules,
+    Situation,
+    respelt,
+)
 from cardsolve.truc._solver.policy import rounded
-from cardsolve.truc._study.leaks import Leak, leaks_of
 from cardsolve.truc._study.policy_function import (
     FREE,
     Choices,
@@ -32,12 +40,46 @@ from cardsolve.truc._study.policy_function import (
     is_function,
     no_choices,
 )
+from cardsolve.truc._tree.graph import action_name
 from cardsolve.truc._tree.payoffs import Payoffs
-from cardsolve.truc._tree.shape import over_sets
-from cardsolve.truc._tree.sweep import Plans, best_by_hand, value_by_hand
+from cardsolve.truc._tree.public_tree import Part, PublicTree, paths
+from cardsolve.truc._tree.sweeps import (
+    RealisationPlan,
+    best_response_values,
+    expected_values,
+    paid_against,
+    sweep,
+    with_best_response,
+)
 
 if TYPE_CHECKING:
     from cardsolve.truc._study.policy_table import TableRows
+
+
+@public
+class Leak(NamedTuple):
+    """A position in which a policy gives something away.
+
+    Attributes:
+        seat: Who is to act.
+        hand: The cards that he holds.
+        history: What has been done.
+        better: The action that the policy most lacks there.
+        cost: What a best response gains from that position.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> row = {"hand": ["7 7 8"], "history": ["K"], "action": ["8"], "probability": [1]}
+        >>> leak = truc.grade(row, truc.solution_at((10, 8))).costliest[0]
+        >>> leak.seat, leak.hand, leak.history
+        ('dealer', '7 7 8', 'K')
+    """
+
+    seat: str
+    hand: str
+    history: str
+    better: str
+    cost: float
 
 
 @public
@@ -52,7 +94,7 @@ class Grade:
         upper: If he best responds himself.
         exploitability: Half the distance between those two.
         unit: "win chance" or "points".
-        costliest: Its worst positions, worst first, among those with no talk of a redeal.
+        costliest: Its worst positions, worst first, among those with no proposal of a redeal.
         share: How much of the play is the policy's own: its part of the decisions in a round. The
             solution makes the rest, and the other figures are for the two together.
 
@@ -95,14 +137,14 @@ class Grade:
         ]
 
 
-class _Strategy(NamedTuple):
-    """Weights with no proposal, after a refusal and after a redeal; and the talk, by hand."""
+class _Profile(NamedTuple):
+    """Both seats' strategies in the round with the redeal, which holds three copies of the tree."""
 
-    plain: Rows
-    refused: Rows
-    redealt: Rows
-    proposes: NDArray[np.float64]
-    agrees: NDArray[np.float64]
+    plain: Rows  # The weights if no redeal is proposed,
+    refused: Rows  # if one is refused,
+    redealt: Rows  # and if one is agreed.
+    proposes: Floats  # By the non-dealer's hand.
+    agrees: Floats  # By the dealer's.
     choices: Choices  # What the policy itself says of the plain round.
 
 
@@ -137,21 +179,19 @@ def grade(policy: Any, base: Solution | None = None, *, costliest: int = 10) -> 
 
     count = whole_number("costliest", costliest, 0)
     if is_function(policy):
-        analyst = checked_solution(base)._advised
-        strategy = _of_function(policy, analyst)
+        analysed = checked_solution(base)._advised
+        profile = _of_function(policy, analysed)
     else:
         rows = policy if isinstance(policy, TableRows) else TableRows.read(policy)
-        analyst = checked_solution(_round_of(rows) if base is None else base)._advised
-        strategy = _of_table(rows, analyst)
+        analysed = checked_solution(_round_of(rows) if base is None else base)._advised
+        profile = _of_table(rows, analysed)
     with Workers() as workers:
-        lower, value, upper = sorted(_figures(analyst.payoffs, strategy, workers))
-        leaks = [
-            leak
-            for seat in (0, 1)
-            for leak in (leaks_of(analyst, seat, strategy.plain, count, workers) if count else [])
-        ]
+        lower, value, upper = sorted(_bounds_and_value(analysed.payoffs, profile, workers))
+        leaks = []
+        for seat in (0, 1) if count else ():
+            leaks += _leaks(analysed, seat, profile.plain, count, workers)
     leaks.sort(key=lambda leak: -leak.cost)
-    unit, share = analyst.payoffs.unit, _own_share(analyst, strategy)
+    unit, share = analysed.payoffs.unit, _own_share(analysed.tree, profile)
     return Grade(value, lower, upper, (upper - lower) / 2, unit, leaks[:count], share)
 
 
@@ -163,97 +203,80 @@ def _round_of(rows: "TableRows") -> Solution:
     return solve_points(rules=rules) if score is None else solution_at(score, rules=rules)
 
 
-def _own_share(analyst: Analyst, strategy: _Strategy) -> float:
-    """Of the decisions with a choice when both seats keep to it, those that the policy makes."""
-    forest, own, left_free = analyst.forest, 0.0, 0.0
-    weights = rounded(forest, strategy.plain)
-    for seat in (0, 1):
-        analyses = analyse(analyst.payoffs, weights, seat)
-        for (shape, _, rows), analysis in zip(forest.blocks, analyses, strict=True):
-            side = shape.sides[seat]
-            firsts = side.tree.first[:-1][np.diff(side.tree.first) > 1]
-            given = over_sets(np.maximum, side, strategy.choices[rows[seat]] != FREE)[firsts]
-            reach = analysis.reach[firsts].astype(np.float64)
-            own, left_free = own + reach[given].sum(), left_free + reach[~given].sum()
-    return float(own / (own + left_free))
-
-
-def _of_function(function: PolicyFunction, analyst: Analyst) -> _Strategy:
-    rules, score, *_ = analyst.payoffs
-    every_hand, opening = names(rules.ranks, HAND_SIZE), Situation.opening(rules, score)
-    proposes, agrees = np.zeros((2, len(every_hand)))
-    openings = {}
+def _of_function(function: PolicyFunction, analysed: AnalysedPolicy) -> _Profile:
+    rules, score, *_ = analysed.payoffs
+    opening = Situation.opening(rules, score)
+    proposes, agrees = np.zeros((2, len(hands(rules.ranks, HAND_SIZE))))
+    openings = {}  # By hand, what the function does first if it does not propose.
     for hand, number in dealable(rules).items():
-        answer = ask(function, View(rules, score, 1, hand, ("propose",), ("agree", "refuse")))
+        answer = ask(function, View(rules, score, DEALER, hand, ("propose",), ("agree", "refuse")))
         agrees[number] = 0 if answer is None or answer[1] == FREE else abs(answer[0])
         actions = opening.actions(hand)
-        *mix, chance = ask(function, View(rules, score, 0, hand, (), actions)) or [FREE] * len(
-            actions
-        )
+        first = ask(function, View(rules, score, NON_DEALER, hand, (), actions))
+        *mix, chance = first or [FREE] * len(actions)
         proposes[number] = max(chance, 0) if any(mix) else 1
-        rest = {a: p / sum(mix) for a, p in zip(actions, mix, strict=False) if p}
+        rest = {action: p / sum(mix) for action, p in zip(actions, mix, strict=False) if p}
         openings[hand] = list(rest) if FREE in mix else rest or None
 
-    def after(talk: tuple[str, ...], seats: list[int]) -> Choices:
-        def asked(view: View) -> Any:
-            return function(view) if view.history else openings[view.hand]
+    def asked(view: View) -> Any:
+        return function(view) if view.history else openings[view.hand]
 
-        choices = no_choices(analyst)
+    def after(proposal: tuple[str, ...], seats: list[int]) -> Choices:
+        choices = no_choices(analysed)
         for seat in seats:
-            consult(asked, analyst, seat, talk, choices)
+            consult(asked, analysed, seat, proposal, choices)
         return choices
 
     # A seat is asked about a redeal only if its own play can lead to one.
-    proposer = [0] * bool(proposes.any())
-    choices = after((), [0, 1])
-    plain = filled(choices, analyst)
-    refused = filled(after(("propose", "refuse"), [*proposer, 1]), analyst)
-    seats = proposer + [1] * bool(agrees.any())
-    redealt = filled(after(("propose", "agree"), seats), analyst) if seats else plain
-    return _Strategy(plain, refused, redealt, proposes, agrees, choices)
+    proposer = [NON_DEALER] if proposes.any() else []
+    redealing = [*proposer, DEALER] if agrees.any() else proposer
+    choices = after((), [NON_DEALER, DEALER])
+    plain = filled(choices, analysed)
+    refused = filled(after(("propose", "refuse"), [*proposer, DEALER]), analysed)
+    redealt = filled(after(("propose", "agree"), redealing), analysed) if redealing else plain
+    return _Profile(plain, refused, redealt, proposes, agrees, choices)
 
 
-def _of_table(rows: "TableRows", analyst: Analyst) -> _Strategy:
+def _of_table(rows: "TableRows", analysed: AnalysedPolicy) -> _Profile:
     from cardsolve.truc._study.policy_table import EditedTable
 
-    table = EditedTable(rows, analyst)
+    table = EditedTable(rows, analysed)
 
     def spread(places: NDArray[np.int64], chances: NDArray[np.float64]) -> Choices:
-        choices = no_choices(analyst)
+        choices = no_choices(analysed)
         choices.reshape(-1)[places] = chances
         return choices
 
     def overlaid(under: Rows, choices: Choices) -> Rows:
         """A position that the table has is all its own: an action that it lacks is never taken."""
         weights = np.maximum(choices, 0)
-        for shape, _, by_seat in analyst.forest.blocks:
-            for side, own in zip(shape.sides, by_seat, strict=True):
-                given = over_sets(np.maximum, side, weights[own]) > 0
-                weights[own] = np.where(given, weights[own], under[own])
+        for _, sequences, own in itertools.chain(*analysed.tree.parts):
+            given = sequences.over_sets(np.maximum, weights[own]) > 0
+            weights[own] = np.where(given, weights[own], under[own])
         return weights
 
     # After an answered proposal, play is the same as without it unless the table says otherwise.
     choices = spread(*table.choices[0])
-    plain = overlaid(analyst.weights(), choices)
+    plain = overlaid(analysed.weights(), choices)
     refused, redealt = (
         overlaid(plain, spread(places, chances)) if len(places) else plain
         for places, chances in table.choices[1:]
     )
-    return _Strategy(plain, refused, redealt, table.proposes, table.agrees, choices)
+    return _Profile(plain, refused, redealt, table.proposes, table.agrees, choices)
 
 
-def _figures(payoffs: Payoffs, strategy: _Strategy, workers: Workers) -> list[float]:
+def _bounds_and_value(payoffs: Payoffs, profile: _Profile, workers: Workers) -> list[float]:
     """The non-dealer's value when the dealer best responds, when neither does, and when he does."""
-    plain, refused, redealt, proposes, agrees, _ = strategy
-    forest, deals = payoffs.forest, deal_chances(payoffs.rules)
+    plain, refused, redealt, proposes, agrees, _ = profile
+    tree, deals = payoffs.tree, deal_chances(payoffs.rules)
 
-    def best(seat: int, weights: Rows, share: Any = 1.0) -> NDArray[np.float64]:
-        opponent = Plans(forest, 1 - seat, weights, share=share)
-        return best_by_hand(opponent, payoffs.by_cell(seat), workers)
+    def best(seat: int, weights: Rows, opposing_range: Any = 1.0) -> Floats:
+        opponent = RealisationPlan(tree, 1 - seat, weights, root_range=opposing_range)
+        return best_response_values(payoffs, opponent, workers)
 
-    def expected(weights: Rows, share: Any = 1.0) -> NDArray[np.float64]:
-        opponent = Plans(forest, 1, weights, share=share)
-        return value_by_hand(opponent, weights, payoffs.by_cell(), workers)
+    def expected(weights: Rows, opposing_range: Any = 1.0) -> Floats:
+        dealer = RealisationPlan(tree, DEALER, weights, root_range=opposing_range)
+        return expected_values(payoffs, dealer, weights, workers)
 
     agreed, proposed = deals @ agrees, proposes @ deals  # By the other player's hand.
     proposing = best(0, refused, 1 - agrees) + agreed * best(0, redealt).sum()
@@ -262,3 +285,59 @@ def _figures(payoffs: Payoffs, strategy: _Strategy, workers: Workers) -> list[fl
     lower = payoffs.for_seat(1, math.fsum(best(1, plain, 1 - proposes) + answering))
     after_proposal = expected(refused, 1 - agrees) + agreed * expected(redealt).sum()
     return [lower, math.fsum((1 - proposes) * expected(plain) + proposes * after_proposal), upper]
+
+
+def _own_share(tree: PublicTree, profile: _Profile) -> float:
+    """Of the decisions with a choice when both seats keep to it, those that the policy makes."""
+    policy, own, left_free = rounded(tree, profile.plain), 0.0, 0.0
+    for seat in (0, 1):
+        for part, by_row in zip(tree.parts[seat], reach_of(tree, policy, seat), strict=True):
+            firsts = part.sequences.choices()
+            given = part.sequences.over_sets(np.maximum, profile.choices[part.rows] != FREE)[firsts]
+            reach = by_row[firsts].astype(np.float64)
+            own, left_free = own + reach[given].sum(), left_free + reach[~given].sum()
+    return float(own / (own + left_free))
+
+
+def _leaks(
+    analysed: AnalysedPolicy, seat: int, weights: Rows, count: int, workers: Workers
+) -> list[Leak]:
+    """Where the best response gains most from the policy's departures from the advice.
+
+    Each position is counted as often as the policy reaches it, and valued as if the advice were
+    followed from there on. So the costs of all positions add up to that whole gain.
+    """
+    payoffs, tree = analysed.payoffs, analysed.tree
+    own = RealisationPlan(tree, seat, weights)
+    found: list[tuple[float, int, int, int]] = []
+
+    def back_up(part: Part, values: Floats) -> None:
+        sequences, advised = part.sequences, analysed.analysis(seat)[part.block].weights
+        follow(part.treeplex, advised, values)
+        lacking = sequences.probabilities(advised) - sequences.probabilities(weights[part.rows])
+        own_reach = sequences.over_sets(np.add, own.of(part.block))
+        costs = own_reach * sequences.over_sets(np.add, lacking * values)
+        # Each position keeps its cost in one row: that of the action which it most lacks.
+        costs[lacking < sequences.over_sets(np.maximum, lacking)] = 0
+        costs[: sequences.entries] = 0
+        most = min(3 * count, costs.size - 1)
+        for at in np.argpartition(-costs.ravel(), most)[:most].tolist():
+            found.append((costs.item(at), part.block, *divmod(at, WIDTH)))
+
+    response = RealisationPlan(
+        tree, 1 - seat, with_best_response(payoffs, 1 - seat, weights, workers)
+    )
+    sweep(response, [paid_against(payoffs, response)], back_up, workers)
+    leaks: dict[tuple[str, str], Leak] = {}
+    for cost, block, row, lane in sorted(found, reverse=True):
+        if cost < 1e-14 or len(leaks) == count:
+            break
+        subtree, branches, _ = tree.blocks[block]
+        sequences, sixes = subtree.seats[seat], payoffs.rules.sixes
+        held = tree.graph.tables.held[sequences.state[row], seat]
+        hand = list(names(tree.ranks, held, sixes))[sequences.hand[row]]
+        history = branches[lane].history + paths(tree.graph, subtree.state)[sequences.node[row]]
+        where = " ".join(hand), " ".join(respelt(history, sixes))
+        better = action_name(sequences.edge.item(row), hand)
+        leaks.setdefault(where, Leak(SEATS[seat], *where, better, cost))
+    return list(leaks.values())

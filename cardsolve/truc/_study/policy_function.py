@@ -1,7 +1,7 @@
-"""A user's policy function, spread over the real game's rows.
+"""Turn a user's policy function into weights over a round's rows.
 
-The result is a *choice* for each row: FREE where the function has no say, 0 where it forbids the
-action, and otherwise the action's probability.
+The function is first read into a *choice* for each row: FREE where it has no say, 0 where it
+forbids the action, and otherwise the action's probability.
 """
 
 from collections.abc import Callable, Collection, Mapping
@@ -14,13 +14,12 @@ from cardsolve._core import progress
 from cardsolve._core.checks import check_probabilities, native, quoted
 from cardsolve._core.errors import InputError
 from cardsolve._engine.arrays import WIDTH
+from cardsolve.truc._advice.analysis import AnalysedPolicy
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.round import View
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Hand
-from cardsolve.truc._rules.sixes import of_the_other_pack, respelt
-from cardsolve.truc._solution.analyst import Analyst
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Hand, of_the_other_pack, respelt
 from cardsolve.truc._tree.graph import action_name
-from cardsolve.truc._tree.shape import Shape, over_sets, paths
+from cardsolve.truc._tree.public_tree import Subtree, paths
 
 FREE = -1.0
 
@@ -34,9 +33,9 @@ def is_function(policy: object) -> TypeGuard[PolicyFunction]:
     return callable(policy) and not isinstance(policy, type)
 
 
-def no_choices(analyst: Analyst) -> Choices:
+def no_choices(analysed: AnalysedPolicy) -> Choices:
     """FREE everywhere."""
-    return np.full((analyst.forest.row_count, WIDTH), FREE)
+    return np.full((analysed.tree.row_count, WIDTH), FREE)
 
 
 def ask(function: PolicyFunction, view: View) -> list[float] | None:
@@ -73,44 +72,48 @@ def ask(function: PolicyFunction, view: View) -> list[float] | None:
     return list(map(float, mix))
 
 
-def _sets(analyst: Analyst, shape: Shape, seat: int) -> list[tuple[Any, ...]]:
+def _sets(analysed: AnalysedPolicy, subtree: Subtree, seat: int) -> list[tuple[Any, ...]]:
     """For each information set: its parent row, first row, path, hand and actions."""
-    graph, side = analyst.forest.graph, shape.sides[seat]
-    sixes, held = analyst.payoffs.rules.sixes, graph.tables.held[shape.state, seat].tolist()
-    routes = [respelt(path, sixes) for path in paths(graph, shape.state)]
+    graph, sequences = analysed.tree.graph, subtree.seats[seat]
+    sixes, held = analysed.payoffs.rules.sixes, graph.tables.held[subtree.state, seat].tolist()
+    routes = [respelt(path, sixes) for path in paths(graph, subtree.state)]
     every_hand = [list(names(graph.ranks, size, sixes)) for size in range(HAND_SIZE + 1)]
-    firsts, edges, found = side.tree.first.tolist(), side.edge.tolist(), []
-    for parent, first, end in zip(side.tree.parent.tolist(), firsts, firsts[1:], strict=False):
-        node = side.node.item(first)
-        hand: Hand = every_hand[held[node]][side.hand.item(first)]
+    firsts, edges, found = sequences.treeplex.first.tolist(), sequences.edge.tolist(), []
+    for parent, first, end in zip(
+        sequences.treeplex.parent.tolist(), firsts, firsts[1:], strict=False
+    ):
+        node = sequences.node.item(first)
+        hand: Hand = every_hand[held[node]][sequences.hand.item(first)]
         actions = tuple(action_name(edge, hand) for edge in edges[first:end])
         found.append((parent, first, routes[node], hand, actions))
     return found
 
 
 def consult(
-    function: PolicyFunction, analyst: Analyst, seat: int, talk: tuple[str, ...], out: Choices
+    function: PolicyFunction,
+    analysed: AnalysedPolicy,
+    seat: int,
+    proposal: tuple[str, ...],
+    out: Choices,
 ) -> None:
-    """Ask about each possible position after `talk` that the function's own choices lead to.
+    """Ask about each possible position that the function's own choices lead to.
 
-    The opening offers no `propose` here: whoever needs that asks about it apart.
+    `proposal` is put before each history: nothing, or `propose` and its answer. The first position
+    is shown without `propose` among its actions, so a caller who needs that must ask apart.
     """
-    forest, (rules, score, *_) = analyst.forest, analyst.payoffs
-    flat, sets, shape = out.reshape(-1), [], None
-    dead = np.zeros(len(flat), bool)
-    for number, block in enumerate(forest.blocks):
-        if block.shape is not shape:
-            shape, sets = block.shape, _sets(analyst, block.shape, seat)
-        rows, impossible = block.rows[seat], np.isnan(analyst.analysis(seat)[number].value)
-        for lane, piece in enumerate(block.pieces):
+    tree, (rules, score, *_) = analysed.tree, analysed.payoffs
+    flat, sets, subtree = out.reshape(-1), [], None
+    unreached = np.zeros(len(flat), bool)
+    for number, block in enumerate(tree.blocks):
+        if block.subtree is not subtree:
+            subtree, sets = block.subtree, _sets(analysed, block.subtree, seat)
+        rows, impossible = block.rows[seat], np.isnan(analysed.analysis(seat)[number].value)
+        for lane, branch in enumerate(block.branches):
             own = slice(rows.start * WIDTH + lane, rows.stop * WIDTH, WIDTH)
-            choices, skip, prefix = (
-                flat[own].tolist(),
-                impossible[:, lane].tolist(),
-                talk + respelt(piece.history, rules.sixes),
-            )
+            choices, skip = flat[own].tolist(), impossible[:, lane].tolist()
+            prefix = proposal + respelt(branch.history, rules.sixes)
             if number:
-                skip[: len(piece.links[seat])] = dead[piece.links[seat]].tolist()
+                skip[: len(branch.links[seat])] = unreached[branch.links[seat]].tolist()
             for parent, first, path, hand, actions in sets:
                 end = first + len(actions)
                 if skip[parent] or skip[first]:
@@ -119,24 +122,23 @@ def consult(
                     mix = ask(function, View(rules, score, seat, hand, prefix + path, actions))
                     if mix is not None:
                         choices[first:end], skip[first:end] = mix, [not chance for chance in mix]
-            flat[own], dead[own] = choices, skip
-        progress.report(f"Asking the {SEATS[seat]}", block.rows[1].stop / forest.row_count, "")
+            flat[own], unreached[own] = choices, skip
+        progress.report(f"Asking the {SEATS[seat]}", block.rows[1].stop / tree.row_count, "")
 
 
-def filled(choices: Choices, analyst: Analyst) -> Choices:
+def filled(choices: Choices, analysed: AnalysedPolicy) -> Choices:
     """Weights that follow the choices, and the advice where those leave any freedom.
 
     Where all that is advised is forbidden, the allowed action of highest value is taken.
     """
     weights = np.empty_like(choices)
-    for number, (shape, _, rows) in enumerate(analyst.forest.blocks):
-        for seat, side in enumerate(shape.sides):
-            own, advice = choices[rows[seat]], analyst.analysis(seat)[number]
-            free = own == FREE
-            mix = np.where(free, advice.weights, own)
-            if (own == 0).any():
-                value = np.where(free, np.nan_to_num(advice.value), -np.inf)
-                best = free & (value == over_sets(np.maximum, side, value))
-                mix += best & (over_sets(np.add, side, mix) == 0)
-            weights[rows[seat]] = mix
+    for seat in (0, 1):
+        for (_, sequences, rows), analysis in analysed.parts(seat):
+            free = choices[rows] == FREE
+            mix = np.where(free, analysis.weights, choices[rows])
+            if (choices[rows] == 0).any():
+                value = np.where(free, np.nan_to_num(analysis.value), -np.inf)
+                best = free & (value == sequences.over_sets(np.maximum, value))
+                mix[best & (sequences.over_sets(np.add, mix) == 0)] = 1
+            weights[rows] = mix
     return weights

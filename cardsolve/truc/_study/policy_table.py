@@ -1,8 +1,9 @@
-"""An exported table, perhaps edited, spread over the real game's rows."""
+"""Read an exported table, perhaps edited, and find the row of the tree for each of its lines."""
 
 import json
 import logging
 import os
+import sys
 from typing import Any, NamedTuple, NoReturn, Self
 
 import numpy as np
@@ -13,24 +14,33 @@ from numpy.typing import NDArray
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath, checking_contents
 from cardsolve._engine.arrays import WIDTH
+from cardsolve._formats.numerals import number_in
 from cardsolve._formats.table_input import parquet_metadata, read_columns
+from cardsolve.truc._advice.analysis import AnalysedPolicy
 from cardsolve.truc._rules.hands import names, number_of
-from cardsolve.truc._rules.notation import read_score, round_name, words
-from cardsolve.truc._rules.position import read_history, read_position
+from cardsolve.truc._rules.notation import (
+    read_history,
+    read_position,
+    read_score,
+    round_name,
+    words,
+)
 from cardsolve.truc._rules.rules import (
     DEALER,
     HAND_SIZE,
     Rules,
     Score,
+    check_pack,
     checked_points,
     in_order,
+    of_the_other_pack,
     ranks_in,
+    same_game,
 )
-from cardsolve.truc._rules.sixes import check_pack, of_the_other_pack, same_game
-from cardsolve.truc._solution.analyst import Analyst
 from cardsolve.truc._tree.graph import EDGES, LAST, NOBODY, WORDS
 
-TALKS = (), ("propose", "refuse"), ("propose", "agree")
+# How a history may start, once any proposal of a redeal has been answered.
+PROPOSALS = (), ("propose", "refuse"), ("propose", "agree")
 _COLUMNS = "hand", "history", "action", "probability"
 _SCORE_COLUMNS = "me", "opponent"
 _TOLERANCE = 1e-3  # A spreadsheet may have rounded the probabilities.
@@ -50,10 +60,9 @@ def _by_value(column: Any, read: Any) -> NDArray[Any]:
 
 
 def _number(text: str) -> float:
-    try:
-        return float(text.rstrip("% \xa0").replace(",", ".")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        return np.nan
+    """The number in a cell, or else not a number."""
+    number = number_in(text)
+    return np.nan if number is None or abs(number) > sys.float_info.max else float(number)
 
 
 class TableRows(NamedTuple):
@@ -139,36 +148,38 @@ class EditedTable:
     """The rows of a table, checked against the round.
 
     Attributes:
-        choices: For each of TALKS, places in a flattened array over rows, and their probabilities.
+        choices: For each of PROPOSALS, places in a flattened strategy, and their probabilities.
         proposes, agrees: By hand, the chance of doing so.
     """
 
-    def __init__(self, rows: TableRows, analyst: Analyst) -> None:
-        self._analyst, self._rules, self._score = analyst, *analyst.payoffs[:2]
+    def __init__(self, rows: TableRows, analysed: AnalysedPolicy) -> None:
+        self._analysed, self._rules, self._score = analysed, *analysed.payoffs[:2]
         self._histories: dict[tuple[str, ...], int] = {}  # A number for each that is met.
         rows.check_round(self._rules, self._score)
         self._table, self._numbers = rows.cells.select(_COLUMNS), rows.numbers
-        tables, count = analyst.forest.graph.tables, len(names(self._rules.ranks, HAND_SIZE))
+        tables, count = analysed.tree.graph.tables, len(names(self._rules.ranks, HAND_SIZE))
 
         size, hand = _by_value(self._table["hand"], self._hand).T
-        seat, held, talk, state, start, place = _by_value(self._table["history"], self._history).T
+        seat, held, proposal, state, start, place = _by_value(
+            self._table["history"], self._history
+        ).T
         edge = _by_value(self._table["action"], self._action)
         chance = _by_value(self._table["probability"], _number)
-        asked = talk == len(TALKS)  # The dealer, after a proposal.
+        asked = proposal == len(PROPOSALS)  # The dealer, after a proposal.
         self._check((state < 0) | (size != held))
         if rows.has_points and self._score:
             self._check_points(rows, self._score, seat)
 
         sixth = (tables.child[state, LAST] >= 0) | (tables.actor[state] == NOBODY)
         edge = np.where(sixth & (edge == hand) & (edge < LAST), LAST, edge)
-        slots = np.pad(tables.slot, ((0, 0), (0, 0), (0, 4)), constant_values=-1)
-        slot = np.where(asked, -1, slots[tables.menu[state], hand, edge])
-        proposes = (edge == _PROPOSE) & (state == analyst.forest.graph.root) & (talk == 0)
+        row_of = np.pad(tables.row_of, ((0, 0), (0, 0), (0, 4)), constant_values=-1)
+        row_in_node = np.where(asked, -1, row_of[tables.menu[state], hand, edge])
+        proposes = (edge == _PROPOSE) & (state == analysed.tree.graph.root) & (proposal == 0)
         answers = asked & np.isin(edge, (_AGREE, _REFUSE))
-        self._check((slot < 0) & ~proposes & ~answers & ~(sixth & (edge == LAST)))
+        self._check((row_in_node < 0) & ~proposes & ~answers & ~(sixth & (edge == LAST)))
         self._check(~((chance >= 0) & (chance <= 1 + _TOLERANCE)), "is not a probability")
 
-        position = (place * (len(TALKS) + 1) + talk) * count + hand
+        position = (place * (len(PROPOSALS) + 1) + proposal) * count + hand
         _, which = np.unique(position, return_inverse=True)
         _, once = np.unique(which * (_UNKNOWN + 1) + edge, return_index=True)
         self._check(np.bincount(once, minlength=len(edge)) == 0, "repeats an earlier row's action")
@@ -180,8 +191,10 @@ class EditedTable:
         self.proposes[hand[proposes]] = chance[proposes]
         self.agrees[hand[edge == _AGREE]] = chance[edge == _AGREE]
         self.choices = [
-            ((start + slot * WIDTH)[kept], chance[kept])
-            for kept in ((slot >= 0) & (talk == number) for number in range(len(TALKS)))
+            ((start + row_in_node * WIDTH)[kept], chance[kept])
+            for kept in (
+                (row_in_node >= 0) & (proposal == number) for number in range(len(PROPOSALS))
+            )
         ]
 
     def _hand(self, text: str) -> tuple[int, int]:
@@ -197,7 +210,12 @@ class EditedTable:
         return _CODES.get(word, _UNKNOWN)
 
     def _history(self, text: str) -> tuple[int, ...]:
-        """The seat, its cards, the talk of a redeal, the state, the first row, and a number."""
+        """Read a history. The state is -1 if it is illegal, or ends the round.
+
+        Returns:
+            The seat to act; how many cards it holds; which of PROPOSALS starts the history; the
+            state; where the node's rows start in a flattened array; and a number for its play.
+        """
         try:
             position = read_history(text, self._rules, self._score)
         except InputError:
@@ -205,14 +223,14 @@ class EditedTable:
         if position.situation.over:
             return 0, 0, 0, -1, 0, 0
         said = position.history[: len(position.history) - len(position.play)]
-        place, start = self._analyst.index.place(position.play), 0
+        place, start = self._analysed.index.locate(position.play), 0
         if place.seat != NOBODY:
-            block, lane, row = self._analyst.forest.locate(place.seat, place.start)
-            start = (self._analyst.forest.blocks[block].rows[place.seat].start + row) * WIDTH + lane
-        talk = TALKS.index(said) if said in TALKS else len(TALKS)
+            block, lane, row = self._analysed.tree.locate(place.seat, place.start)
+            start = (self._analysed.tree.blocks[block].rows[place.seat].start + row) * WIDTH + lane
+        proposal = PROPOSALS.index(said) if said in PROPOSALS else len(PROPOSALS)
         number = self._histories.setdefault(position.play, len(self._histories))
         seat = position.situation.seat
-        return seat, position.situation.held(seat), talk, place.state, start, number
+        return seat, position.situation.held(seat), proposal, place.state, start, number
 
     def _check_points(self, rows: TableRows, score: Score, seat: NDArray[np.int64]) -> None:
         points = [_by_value(rows.cells[name], _number) for name in _SCORE_COLUMNS]

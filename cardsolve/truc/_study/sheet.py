@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from cardsolve._core.display import Prose, Table
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
+from cardsolve.truc._advice.solution import Solution, checked_solution
 from cardsolve.truc._rules.hands import dealable
 from cardsolve.truc._rules.notation import house_name
 from cardsolve.truc._rules.rules import SEATS, Situation, ranks_in
-from cardsolve.truc._solution.solution import Solution, checked_solution
 from cardsolve.truc._study.grade import grade
 
 _PARTS, _NEVER = 4, "-"
@@ -68,7 +68,8 @@ class CheatSheet:
 
     def _ranks_and_example(self) -> str:
         ranks = [name for seat, name in self.columns if seat == SEATS[1] and name[0] != "?"]
-        key = f"Cards rank {' '.join(ranks)}, from high to low{'; T is the ten' * ('T' in ranks)}."
+        ten = "; T is the ten" if "T" in ranks else ""
+        key = f"Cards rank {' '.join(ranks)}, from high to low{ten}."
         hand, (cell, *_) = max(self.cells.items(), key=lambda row: len({*row[1][0]}) == 2)
         doing = {"r": "raises", "m": "says mon reste"}
         deeds = [

@@ -1,4 +1,4 @@
-"""A round as a `cardsolve.Game`, on top of the plain rules engine."""
+"""A round as a `cardsolve.Game` on top of the plain rules, for general solvers and OpenSpiel."""
 
 import functools
 import itertools
@@ -46,7 +46,10 @@ class RoundGame:
         self._payoffs, self._redeal = payoffs, redeal
 
     def _has_more_nodes_than(self, most: int) -> bool:
-        """Whether it has even without the redeal. Rounds that stand alike are counted once."""
+        """Whether the tree has more than `most` nodes, even without the redeal.
+
+        Memoising the size of each subtree makes this quick, so a large game is refused at once.
+        """
 
         @functools.cache
         def nodes_from(situation: Situation, hands: tuple[Hand, Hand]) -> int:

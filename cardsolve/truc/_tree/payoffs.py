@@ -1,38 +1,37 @@
-"""What one round is played for."""
+"""What one round is played for: points, or the chance of winning the game from the next score."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cardsolve._engine.arrays import Floats
 from cardsolve._engine.solution import check_bounds
-from cardsolve.truc._rules.rules import Rules, Score, Situation, ladder
-from cardsolve.truc._rules.sixes import with_eights
+from cardsolve.truc._rules.rules import NON_DEALER, Rules, Score, Situation, ladder, with_eights
+from cardsolve.truc._tree.graph import Graph, graph_of
+from cardsolve.truc._tree.public_tree import PublicTree, whole_tree
 
-if TYPE_CHECKING:
-    from cardsolve.truc._tree.forest import Forest
-    from cardsolve.truc._tree.graph import Graph
-
-Needs = tuple[int, int]  # The points that each seat lacks, the non-dealer's first.
+# The points that each seat still needs, the non-dealer's first. As in backgammon, a score's value
+# depends only on how far *away* each player is, and so is the same whatever the target.
+AwayScore = tuple[int, int]
 
 WIN_CHANCE, POINTS = "win chance", "points"
 
 
-def needs_at(score: Score, rules: Rules) -> Needs:
-    """What each seat lacks at a score. It also turns needs back into a score."""
+def away_score(score: Score, rules: Rules) -> AwayScore:
+    """The points that each seat needs at a score. It is its own inverse."""
     return rules.target - score[0], rules.target - score[1]
 
 
-def _stakes(needs: Needs, doubling: bool) -> list[int]:
-    """What a round in a game can be won for. The last stake puts either player out."""
-    return [*(stake for stake in ladder(doubling) if stake < max(needs)), max(needs)]
+def _stakes(away: AwayScore, doubling: bool) -> list[int]:
+    """The stakes that a round in a game can reach. The last wins the game for either player."""
+    return [*(stake for stake in ladder(doubling) if stake < max(away)), max(away)]
 
 
-def successors(needs: Needs, doubling: bool) -> set[Needs]:
+def successors(away: AwayScore, doubling: bool) -> set[AwayScore]:
     """The rounds that can follow a won round, with the deal passed."""
-    first, second = needs
-    stakes = _stakes(needs, doubling)
+    first, second = away
+    stakes = _stakes(away, doubling)
     return {(second, first - s) for s in stakes if s < first} | {
         (second - s, first) for s in stakes if s < second
     }
@@ -54,10 +53,15 @@ class Payoffs(NamedTuple):
         return cls(rules, None, won, {stake: -points for stake, points in won.items()}, 0.0)
 
     @classmethod
-    def at(cls, rules: Rules, score: Score, later: Callable[[Needs], float], void: float) -> Self:
-        """A round in a game. `later` gives the next non-dealer's chance, who is now the dealer."""
-        first, second = needs = needs_at(score, rules)
-        stakes = _stakes(needs, rules.doubling)
+    def at(
+        cls, rules: Rules, score: Score, later: Callable[[AwayScore], float], void: float
+    ) -> Self:
+        """A round in a game. `later` gives the non-dealer's chance of the game in a later round.
+
+        The deal passes, so in the next round that is the chance of this round's dealer.
+        """
+        first, second = away = away_score(score, rules)
+        stakes = _stakes(away, rules.doubling)
         won = {s: 1 - later((second, first - s)) if s < first else 1.0 for s in stakes}
         lost = {s: 1 - later((second - s, first)) if s < second else 0.0 for s in stakes}
         return cls(rules, score, won, lost, void)
@@ -93,32 +97,35 @@ class Payoffs(NamedTuple):
         return hash((self.rules, self.score, self.void))
 
     @property
-    def graph(self) -> "Graph":
+    def graph(self) -> Graph:
         """The round's situations."""
-        from cardsolve.truc._tree.graph import graph_of
-
         return graph_of(self.rules.ranks, Situation.opening(self.rules, self.score))
 
     @property
-    def forest(self) -> "Forest":
+    def tree(self) -> PublicTree:
         """The round's information sets."""
-        from cardsolve.truc._tree.forest import forest_of
-
-        return forest_of(self.rules, self.score)
+        opening = Situation.opening(self.rules, self.score)
+        return whole_tree(self.rules.ranks, self.rules.copies, opening)
 
     def for_seat(self, seat: int, value: float) -> float:
-        """The non-dealer's `value`, as `seat` sees it."""
-        return (1 - value if self.score else -value) if seat else value
+        """Turn a value for the non-dealer into one for `seat`, or the reverse."""
+        if seat == NON_DEALER:
+            return value
+        return -value if self.score is None else 1 - value
 
     def of(self, winner: int, stake: int) -> float:
         """The non-dealer's payoff when a seat, or NOBODY, wins the round."""
         stake = min(stake, max(self.won))  # A raise may pass the stake that ends the game.
         return (self.won[stake], self.lost[stake], self.void)[winner]
 
-    def by_cell(self, seat: int = 0) -> NDArray[np.float64]:
-        """The payoff to `seat` in each cell of the round's endings."""
+    def to(self, seat: int, winner: int, stake: int) -> float:
+        """The payoff to `seat` when a seat, or NOBODY, wins the round."""
+        return self.for_seat(seat, self.of(winner, stake))
+
+    def by_outcome(self, seat: int = NON_DEALER) -> Floats:
+        """The payoff to `seat` at each of the graph's outcomes."""
         graph = self.graph
         table = np.zeros((3, max(self.won) + 1))
         for stake in self.won:
-            table[:, stake] = [self.for_seat(seat, self.of(winner, stake)) for winner in range(3)]
+            table[:, stake] = [self.to(seat, winner, stake) for winner in range(3)]
         return table[graph.winner, graph.stake]

@@ -1,6 +1,5 @@
-"""The language of habits, such as "concedes to any raise without a 7". It needs no Numba."""
-
-from cardsolve.truc._study.habits.reading import habit_texts, parse_habit
-from cardsolve.truc._study.habits.wording import restated
-
-__all__ = ["habit_texts", "parse_habit", "restated"]
+# ruff: noqa
+# fmt: off
+from cardsolve.truc._habits.parser import habit_texts  # FORWARD
+from cardsolve.truc._habits.parser import parse_habit  # FORWARD
+from cardsolve.truc._habits.habit import restated  # FORWARD

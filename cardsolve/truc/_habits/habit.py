@@ -1,24 +1,90 @@
-"""Write a habit out in words that `reading` turns back into the same habit."""
+"""A habit as data: how often a player takes an action, and on what conditions.
+
+This module also writes a habit out, in words that `parser.py` reads back as the same habit.
+"""
 
 from collections import Counter
-from typing import cast
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NamedTuple, cast
 
-from cardsolve.truc._rules.rules import RANKS
-from cardsolve.truc._rules.sixes import respelt_prose
-from cardsolve.truc._study.habits.frequency import frequency_name
-from cardsolve.truc._study.habits.habit import (
-    ALWAYS,
-    ANSWERS,
-    BETTER,
-    NEVER,
-    PAIR,
-    THREE_OF_A_KIND,
-    WORSE,
-    Condition,
-    Habit,
-    Holding,
-    ranks_from,
-)
+from cardsolve.truc._rules.rules import RANKS, SEATS, respelt_prose
+
+ALWAYS, NEVER = Fraction(1), Fraction(0)
+
+BETS = "bet", "raise", "reste", "bluff"
+ANSWERS = "accept", "concede"
+# These say which card to play, and leave it open whether to bet first. A rank names that card.
+PLAYS = "win", "spoil", "lose", "cheapest", "highest", "middle", "lowest", *RANKS
+
+BETTER, WORSE = "better", "worse"
+
+
+class Holding(NamedTuple):
+    """Some cards that a hand may hold together."""
+
+    cards: tuple[str, ...]
+    span: str = ""  # With BETTER or WORSE the cards are of one rank, and any beyond it will do.
+
+
+SOME_RANK = "?"
+PAIR, THREE_OF_A_KIND = Holding((SOME_RANK,) * 2), Holding((SOME_RANK,) * 3)
+
+# What a condition may ask about, with the answers that it may ask for. Habits are written out
+# in this order.
+FACTS: dict[str, tuple[str, ...]] = {
+    "facing": ("bet", "raise", "reste"),
+    "seat": SEATS,
+    "role": ("leader", "follower"),
+    "trick": ("1", "2", "3"),
+    "first trick": ("won", "lost", "spoilt"),
+    "stake": ("single", "raised"),
+    "lead": RANKS,
+    "reply": ("can win", "cannot win"),
+    "outlook": ("sure to win", "sure to lose"),
+    "strength": ("strong", "weak"),
+    "holds": (),  # Its answers are `Holding`s.
+}
+
+
+class Condition(NamedTuple):
+    """It is met if one of the `FACTS` has any of these answers, or if `negated`, none of them."""
+
+    fact: str
+    answers: tuple[str, ...] | tuple[Holding, ...]
+    negated: bool = False
+
+    def opposite(self) -> "Condition":
+        """The condition that is met just where this one is not."""
+        return self._replace(negated=not self.negated)
+
+
+class Habit(NamedTuple):
+    """Where all the conditions are met and he has the choice, he takes the action this often."""
+
+    chance: Fraction
+    verb: str
+    conditions: tuple[Condition, ...] = ()
+
+
+def in_standard_order(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
+    """Each condition once, as a habit holds them: in the order of `FACTS`, with exceptions last."""
+    order = list(FACTS)
+    distinct = dict.fromkeys(conditions)
+    return tuple(sorted(distinct, key=lambda each: (each.negated, order.index(each.fact))))
+
+
+def ranks_from(rank: str, span: str) -> tuple[str, ...]:
+    """A rank and all that are BETTER, or all that are WORSE."""
+    at = RANKS.index(rank)
+    return RANKS[: at + 1] if span == BETTER else RANKS[at:]
+
+
+class Unreadable(Exception):
+    """Why some words are no habit. `parse_habit` adds the text and the accepted forms."""
+
+
+NUMBER_NAMES = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
 
 # Each action as it is said of him, and as it is said to you.
 _ACTIONS = {
@@ -47,7 +113,7 @@ _CLAUSES = {
 }
 _SETTING = "seat", "role", "trick", "first trick", "stake"
 _EXCEPTING = "unless", "except"
-_LEADER = Condition("role", ("leader",))
+AS_LEADER = Condition("role", ("leader",))
 
 
 def restated(habit: Habit, sixes: bool = False) -> str:
@@ -55,17 +121,17 @@ def restated(habit: Habit, sixes: bool = False) -> str:
     action, clauses = _action_and_clauses(habit, to_you=False, sixes=sixes)
     if habit.chance in (ALWAYS, NEVER):
         return " ".join(["He", "always" if habit.chance else "never", action, *clauses])
-    how_often = frequency_name(habit.chance, as_percent=True)
+    how_often = _frequency_name(habit.chance, as_percent=True)
     if habit.verb not in ANSWERS:  # He can always give either answer.
         how_often += " that he can"
     return " ".join(["He", action, how_often, *clauses])
 
 
 def as_advice(habit: Habit, sixes: bool = False) -> str:
-    """A habit as an order to the reader: where he stands, what to do, and with which cards."""
+    """A habit as an instruction, such as "In trick 1, raise half the time with a 7."."""
     setting = [each for each in habit.conditions if each.fact in _SETTING and not each.negated]
-    if habit.verb not in _ACTIONS and _LEADER in setting:
-        setting.remove(_LEADER)  # The verb says so.
+    if habit.verb not in _ACTIONS and AS_LEADER in setting:
+        setting.remove(AS_LEADER)  # The verb says so.
     others = [each for each in habit.conditions if each not in setting]
     if habit.verb in ANSWERS and all(each.fact != "facing" for each in others):
         others.insert(0, Condition("facing", ("bet",)))
@@ -76,7 +142,7 @@ def as_advice(habit: Habit, sixes: bool = False) -> str:
     ):
         action = f"{'always' if habit.chance else 'never'} {action}"
     elif habit.chance != ALWAYS:
-        action = f"{action} {frequency_name(habit.chance, as_percent=False)}"
+        action = f"{action} {_frequency_name(habit.chance, as_percent=False)}"
     sentence = " ".join([action, *clauses])
     if setting:
         sentence = f"{' '.join(_clause(each, to_you=True) for each in setting)}, {sentence}"
@@ -86,11 +152,12 @@ def as_advice(habit: Habit, sixes: bool = False) -> str:
 def _action_and_clauses(habit: Habit, to_you: bool, sixes: bool) -> tuple[str, list[str]]:
     conditions = list(habit.conditions)
     if habit.verb in _ACTIONS:
-        action = _ACTIONS[habit.verb][to_you]
+        of_him, of_you = _ACTIONS[habit.verb]
+        action = of_you if to_you else of_him
     else:
-        leads = _LEADER in conditions
+        leads = AS_LEADER in conditions
         if leads:
-            conditions.remove(_LEADER)
+            conditions.remove(AS_LEADER)
         own = "your" if to_you else "his"
         card = _one(habit.verb) if habit.verb in RANKS else f"{own} {habit.verb} card"
         action = f"{'lead' if leads else 'play'}{'' if to_you else 's'} {card}"
@@ -164,3 +231,15 @@ def _ranks(ranks: tuple[str, ...]) -> str:
 
 def _one(card: str) -> str:
     return f"an {card}" if card in "8A" else f"a {card}"
+
+
+def _frequency_name(chance: Fraction, as_percent: bool) -> str:
+    """A frequency in words that give it exactly. Few people can count out a percentage."""
+    times, out_of = chance.numerator, chance.denominator
+    is_small = out_of < len(NUMBER_NAMES)
+    if 10**11 % out_of == 0 and (as_percent or not is_small):
+        return f"{float(100 * chance):.9f}".rstrip("0").rstrip(".") + "% of the time"
+    if chance == Fraction(1, 2):
+        return "half the time"
+    count, total = (NUMBER_NAMES[times], NUMBER_NAMES[out_of]) if is_small else (times, out_of)
+    return f"{count} times in {total}" if times > 1 else f"{count} time in {total}"

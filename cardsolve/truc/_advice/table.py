@@ -1,0 +1,205 @@
+"""A solved round as a table, with one row for each position and action."""
+
+import functools
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from cardsolve._core import progress
+from cardsolve._engine.arrays import Floats, Ints
+from cardsolve.truc._advice.adviser import as_mix
+from cardsolve.truc._advice.analysis import AnalysedPolicy, Analysis
+from cardsolve.truc._rules.hands import dealable, names
+from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, NON_DEALER, SEATS, options_of, respelt
+from cardsolve.truc._tree.dominance import rows_as_reste, with_restes
+from cardsolve.truc._tree.graph import LAST, RAISE, RESTE, WORDS, Graph
+from cardsolve.truc._tree.payoffs import Payoffs
+from cardsolve.truc._tree.public_tree import Subtree, paths
+
+# By default a table takes the first of these reaches that keeps so much of each trick.
+_REACHES, _ENOUGH = (1e-5, 1e-6, 3e-7, 1e-7, 3e-8, 1e-8, 1e-9, 1e-12), 0.99
+
+NOTATION = ("hand", "history")
+_COLUMNS = pa.schema(
+    {
+        "seat": pa.string(),
+        "hand": pa.string(),
+        "history": pa.string(),
+        "stake": pa.int32(),
+        "action": pa.string(),
+        "reach": pa.float32(),
+        "probability": pa.float64(),
+        "value": pa.float32(),
+        "guess": pa.bool_(),
+        "me": pa.int32(),
+        "opponent": pa.int32(),
+    }
+)
+
+
+class Coverage(NamedTuple):
+    """Which positions a table keeps, and how much of the play those are."""
+
+    min_reach: float
+    whole_first_trick: bool  # Whether it has that too, whatever its reach.
+    # The least share that is kept of any trick's decisions, and of any trick's bets.
+    share_of_play: float
+    share_of_bets: float
+
+
+def coverage_of(analysed: AnalysedPolicy, min_reach: float | None) -> Coverage:
+    """That of a table with the positions of at least `min_reach`. None is for the default."""
+    reaches = _REACHES if min_reach is None else (min_reach,)
+    shares = _shares_kept(analysed, reaches)
+    if min_reach is None:
+        shares[:, :, 0] = 1
+    for reach, (play, bets) in zip(reaches, shares.min(axis=2).tolist(), strict=True):
+        coverage = Coverage(reach, min_reach is None, play, bets)
+        if min(play, bets) >= _ENOUGH:
+            break
+    return coverage
+
+
+def _shares_kept(analysed: AnalysedPolicy, reaches: tuple[float, ...]) -> Floats:
+    """Of shape (reaches, 2, tricks): the share that each keeps of the play, and of the bets."""
+    floors = np.array([*reaches, 0], np.float32)
+    totals = np.zeros((len(floors), 2, HAND_SIZE))  # By the highest floor that a position reaches.
+    for seat in (0, 1):
+        for (_, sequences, _), analysis in analysed.parts(seat):
+            rows, lanes = np.nonzero(analysis.reach)
+            reach = analysis.reach[rows, lanes]
+            taken = reach * sequences.probabilities(analysis.weights)[rows, lanes]
+            floor = np.searchsorted(-floors, -reach)
+            trick = analysed.tree.graph.tricks[sequences.state[rows]]
+            bets = np.where(np.isin(sequences.edge[rows], (RAISE, RESTE)), taken, 0)
+            for kind, counted in enumerate((taken, bets)):
+                np.add.at(totals[:, kind], (floor, trick), counted)
+    kept = totals.cumsum(axis=0)
+    shares: Floats = np.divide(kept, kept[-1], out=np.ones_like(kept), where=kept[-1] > 0)
+    return shares[:-1]
+
+
+def schema(payoffs: Payoffs, coverage: Coverage) -> pa.Schema:
+    """The columns. Their metadata has the round, the unit of its values, and what is kept of it."""
+    score = "points" if payoffs.score is None else "{}-{}".format(*payoffs.score)
+    about = {"unit": payoffs.unit, "score": score, "rules": json.dumps(options_of(payoffs.rules))}
+    kept = {name: json.dumps(figure) for name, figure in coverage._asdict().items()}
+    return _COLUMNS.with_metadata(about | kept)
+
+
+def _score_columns(payoffs: Payoffs, seats: Ints) -> list[pa.Array]:
+    """`me` and `opponent`, from each row's seat. A round for points leaves them empty."""
+    points = pa.array(payoffs.score or (None, None), pa.int32())
+    return [points.take(seats), points.take(1 - seats)]
+
+
+class _Labels(NamedTuple):
+    """The rows of both seats in a subtree, in the order of their nodes."""
+
+    order: NDArray[np.int64]  # Into the two seats' rows, laid end to end.
+    node: NDArray[np.int32]
+    seat: NDArray[np.int64]
+    sets: NDArray[np.int64]  # Where each information set starts.
+    set_of: NDArray[np.int64]  # By row, its information set.
+    as_reste: NDArray[np.int64]  # See `rows_as_reste`.
+    columns: pa.RecordBatch  # The first five, with histories from the subtree's root.
+
+
+def _labels(graph: Graph, subtree: Subtree, sixes: bool) -> _Labels:
+    node, hand, edge = (
+        np.concatenate([getattr(sequences, name) for sequences in subtree.seats])
+        for name in ("node", "hand", "edge")
+    )
+    order = np.argsort(node, kind="stable")[np.count_nonzero(node < 0) :]
+    node, hand, edge = node[order], hand[order], edge[order]
+    state = subtree.state[node]
+    seat = graph.tables.actor[state]
+    sizes = range(HAND_SIZE + 1)
+    every_hand = [" ".join(cards) for size in sizes for cards in names(graph.ranks, size, sixes)]
+    smaller = np.cumsum(graph.tables.hand_count) - graph.tables.hand_count
+    columns = [
+        pa.array(SEATS).take(seat),
+        pa.array(every_hand).take(smaller[graph.tables.held[state, seat]] + hand),
+        pa.array([" ".join(respelt(path, sixes)) for path in paths(graph, subtree.state)]).take(
+            node
+        ),
+        pa.array([situation.stake for situation in graph.situations], pa.int32()).take(state),
+        pa.array(respelt(WORDS, sixes)).take(np.where(edge == LAST, hand, edge)),
+    ]
+    sets = np.flatnonzero((np.diff(node, prepend=-1) != 0) | (np.diff(hand, prepend=-1) != 0))
+    set_of = np.repeat(np.arange(len(sets)), np.diff(sets, append=len(node)))
+    batch = pa.record_batch(columns, _COLUMNS.names[: len(columns)])
+    return _Labels(order, node, seat, sets, set_of, rows_as_reste(graph, subtree, node), batch)
+
+
+def _opening_batch(
+    analysed: AnalysedPolicy, round_value: float, coverage: Coverage
+) -> pa.RecordBatch:
+    """The first position and the answer to a proposal, where a redeal is among the actions."""
+    payoffs, leading, dealing = analysed.payoffs, analysed.analysis(0)[0], analysed.analysis(1)[0]
+    root, entries = analysed.tree.graph.root, analysed.tree.parts[0][0].sequences.entries
+    leads, answers = [], []
+    for hand in dealable(payoffs.rules):
+        number, actions, rows = analysed.index.information_set(root, hand)
+        weights, values, reach = (each[entries:][rows, 0].tolist() for each in leading[:3])
+        mix, cards = as_mix(actions, weights), " ".join(hand)
+        values.append(sum(p * value for p, value in zip(mix.values(), values, strict=True)))
+        for (action, chance), value in zip((mix | {"propose": 0.0}).items(), values, strict=True):
+            leads.append((SEATS[NON_DEALER], cards, "", 1, action, reach[0], chance, value, False))
+        agreeing = "agree", 0.0, payoffs.for_seat(DEALER, round_value)
+        for action, chance, value in agreeing, ("refuse", 1.0, dealing.value.item(number, 0)):
+            answers.append((SEATS[DEALER], cards, "propose", 1, action, 0.0, chance, value, False))
+    seats = np.repeat([NON_DEALER, DEALER], [len(leads), len(answers)])
+    columns = dict(zip(_COLUMNS.names, zip(*leads, *answers, strict=True), strict=False))
+    batch = pa.record_batch(
+        [*columns.values(), *_score_columns(payoffs, seats)], schema=schema(payoffs, coverage)
+    )
+    return batch.filter(np.array(columns["reach"]) >= coverage.min_reach)
+
+
+def batches(
+    analysed: AnalysedPolicy, round_value: float, coverage: Coverage
+) -> Iterator[pa.RecordBatch]:
+    """Every possible position that is covered, earlier cards first."""
+    tree, columns = analysed.tree, schema(analysed.payoffs, coverage)
+    yield _opening_batch(analysed, round_value, coverage)
+    sixes = analysed.payoffs.rules.sixes
+    labels = _labels(tree.graph, tree.blocks[0].subtree, sixes)
+
+    @functools.lru_cache(2)
+    def analysis_of(block: int) -> Analysis:
+        """Of both seats' rows, in the order of the labels."""
+        seats = (analysed.analysis(seat)[block] for seat in (0, 1))
+        return Analysis(*(np.concatenate(both)[labels.order] for both in zip(*seats, strict=True)))
+
+    for number, block in enumerate(tree.blocks):
+        if number and block.subtree is not tree.blocks[number - 1].subtree:
+            labels = _labels(tree.graph, block.subtree, sixes)
+        if not len(labels.order):
+            continue
+        own = analysis_of(number)
+        kept = ~np.isnan(own.value)
+        if not (coverage.whole_first_trick and number in tree.trunk):
+            kept &= own.reach >= coverage.min_reach
+        if number == 0:
+            kept[labels.node == 0] = False
+        for lane, branch in enumerate(block.branches):
+            rows = np.flatnonzero(kept[:, lane])
+            found: list[Any] = labels.columns.take(rows).columns
+            before = " ".join(respelt(branch.history, sixes))
+            history = pc.binary_join_element_wise(before, found[2], " ")
+            found[2] = pc.ascii_trim_whitespace(history)
+            # After a raise that is a reste, all but the reach is as after the reste.
+            to_block, to_lane = tree.lane_of[with_restes(analysed.payoffs, branch.history)]
+            source, places = analysis_of(to_block), (labels.as_reste[rows], to_lane)
+            totals = np.add.reduceat(source.weights[:, to_lane], labels.sets, dtype=np.float64)
+            chances = source.weights[places] / totals[labels.set_of[places[0]]]
+            found += own.reach[rows, lane], chances, source.value[places], source.guess[places]
+            found += _score_columns(analysed.payoffs, labels.seat[rows])
+            yield pa.record_batch(found, schema=columns)
+        progress.report("Listing the positions", block.rows[1].stop / tree.row_count, "")
