@@ -1,4 +1,4 @@
-"""Advice on one position. Only solving a subgame again needs Numba."""
+"""A solved round, and its advice. Only re-solving, `analysis` and `table` need Numba."""
 
 from cardsolve._old_pickles import finder
 

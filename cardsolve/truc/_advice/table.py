@@ -174,8 +174,9 @@ def batches(
     @functools.lru_cache(2)
     def analysis_of(block: int) -> Analysis:
         """Of both seats' rows, in the order of the labels."""
-        seats = (analysed.analysis(seat)[block] for seat in (0, 1))
-        return Analysis(*(np.concatenate(both)[labels.order] for both in zip(*seats, strict=True)))
+        by_seat = (analysed.analysis(seat)[block] for seat in (0, 1))
+        fields = zip(*by_seat, strict=True)
+        return Analysis(*(np.concatenate(both)[labels.order] for both in fields))
 
     for number, block in enumerate(tree.blocks):
         if number and block.subtree is not tree.blocks[number - 1].subtree:
@@ -186,13 +187,13 @@ def batches(
         kept = ~np.isnan(own.value)
         if not (coverage.whole_first_trick and number in tree.trunk):
             kept &= own.reach >= coverage.min_reach
-        if number == 0:
+        if number == 0:  # The first position is in the opening batch.
             kept[labels.node == 0] = False
         for lane, branch in enumerate(block.branches):
             rows = np.flatnonzero(kept[:, lane])
             found: list[Any] = labels.columns.take(rows).columns
-            before = " ".join(respelt(branch.history, sixes))
-            history = pc.binary_join_element_wise(before, found[2], " ")
+            prefix = " ".join(respelt(branch.history, sixes))
+            history = pc.binary_join_element_wise(prefix, found[2], " ")
             found[2] = pc.ascii_trim_whitespace(history)
             # After a raise that is a reste, all but the reach is as after the reste.
             to_block, to_lane = tree.lane_of[with_restes(analysed.payoffs, branch.history)]

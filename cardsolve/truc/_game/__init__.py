@@ -1,1 +1,1 @@
-"""The whole game as a round at each score: solving it, caching it and storing it."""
+"""The whole game as a round at each score: its values, its cache, and questions about it."""

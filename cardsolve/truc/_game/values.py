@@ -21,7 +21,7 @@ from cardsolve._core.files import FilePath, parse_json, write_text
 from cardsolve._core.haste import before
 from cardsolve._core.jobs import Jobs
 from cardsolve._core.workers import check_executor, thread_count
-from cardsolve.truc._rules.rules import HOUSE_OPTIONS, Rules, Score
+from cardsolve.truc._rules.rules import HOUSE_OPTIONS, SWITCHES, Rules, Score, options_of
 from cardsolve.truc._solver.settings import SOLVER_VERSION
 from cardsolve.truc._tree.payoffs import AwayScore, Payoffs, away_score, successors
 
@@ -30,12 +30,13 @@ VALUES = DATA / "values.json"
 
 _FORMAT = "cardsolve Le Truc values"
 _FORMAT_VERSION = 1
+# How some switches are shortened in a table's name.
 _SHORT_NAMES = {
     "alternate_raises": "alternate",
-    "doubling": "doubling",
     "spoiler_leads": "spoiler",
     "non_dealer_wins_ties": "ties",
 }
+_IMMATERIAL = "target", "sixes"  # These options change no value.
 
 
 class ScoreValue(NamedTuple):
@@ -61,35 +62,24 @@ def accuracy_for(rules: Rules) -> float:
 
 @dataclass
 class ScoreTable:
-    """The values for one pack and set of options. They are by away score, so any target will do."""
+    """The values under some rules, by away score. They serve every target, and either pack."""
 
-    ranks: int
-    copies: int
-    alternate_raises: bool
+    rules: Rules
     accuracy: float
     entries: dict[AwayScore, ScoreValue] = field(default_factory=dict)
-    doubling: bool = False
-    spoiler_leads: bool = False
-    non_dealer_wins_ties: bool = False
 
     @classmethod
     def empty(cls, rules: Rules, accuracy: float | None = None) -> Self:
         """A table with nothing solved yet."""
-        return cls(
-            rules.ranks,
-            rules.copies,
-            rules.alternate_raises,
-            accuracy or accuracy_for(rules),
-            doubling=rules.doubling,
-            spoiler_leads=rules.spoiler_leads,
-            non_dealer_wins_ties=rules.non_dealer_wins_ties,
-        )
+        return cls(rules, accuracy or accuracy_for(rules))
 
     @property
     def name(self) -> str:
         """All that the entries depend on, as part of a file's name."""
-        options = "".join(f"-{word}" for name, word in _SHORT_NAMES.items() if getattr(self, name))
-        return f"{self.ranks}x{self.copies}{options}-{self.accuracy:g}"
+        rules = self.rules
+        on = [name for name in SWITCHES if getattr(rules, name) and name not in _IMMATERIAL]
+        switches = "".join(f"-{_SHORT_NAMES.get(name, name)}" for name in on)
+        return f"{rules.ranks}x{rules.copies}{switches}-{self.accuracy:g}"
 
     def payoffs(self, rules: Rules, score: Score, void: float | None = None) -> Payoffs:
         """The round at a score, paid from the values of later ones."""
@@ -104,11 +94,11 @@ class ScoreTable:
     def write(self, path: FilePath) -> None:
         """Write JSON, with one entry a line."""
         header = {"format": _FORMAT, "version": _FORMAT_VERSION, "checksum": self._checksum()}
-        header |= {
-            name: value
-            for name, value in vars(self).items()
-            if name != "entries" and (value or name not in HOUSE_OPTIONS)
+        options = {
+            name: on for name, on in options_of(self.rules).items() if name not in _IMMATERIAL
         }
+        header |= {name: value for name, value in options.items() if name not in HOUSE_OPTIONS}
+        header |= {"accuracy": self.accuracy} | options
         lines = (
             json.dumps({"needs": away} | entry._asdict())
             for away, entry in sorted(self.entries.items())
@@ -127,7 +117,8 @@ class ScoreTable:
             if not all(0 <= e.lower <= e.value <= e.upper <= 1 for e in entries.values()):
                 raise ValueError("a value lies outside its bounds")
             stored = fields.pop("checksum", None)  # It is optional.
-            table = cls(**fields, entries=entries)
+            accuracy = fields.pop("accuracy")
+            table = cls(Rules(**fields), accuracy, entries)
             if stored not in (None, table._checksum()):
                 raise ValueError("its checksum is wrong")
             return table
@@ -198,6 +189,7 @@ def tables_with(
     """
     starts = {rules: _starting_point(rules, shipped, accuracy) for rules in wanted}
     tables = dict(starts.values())
+    # The cache is read only for a table that lacks a score, and locked only if it still does.
     lacking = {p for rules, (p, table) in starts.items() if wanted[rules] - table.entries.keys()}
     tables |= {path: _with_cached(path, tables[path]) for path in lacking}
     unsolved = {p for rules, (p, _) in starts.items() if wanted[rules] - tables[p].entries.keys()}
@@ -237,7 +229,8 @@ def whole_tables(
 
 
 def _later_scores(table: ScoreTable, pair: AwayScore) -> set[AwayScore]:
-    return successors(pair, table.doubling) | successors(pair[::-1], table.doubling)
+    """The scores that a won round can lead to, from a score or its mirror image."""
+    return successors(pair, table.rules.doubling) | successors(pair[::-1], table.rules.doubling)
 
 
 def pairs_to_solve(table: ScoreTable, wanted: set[AwayScore]) -> list[AwayScore]:

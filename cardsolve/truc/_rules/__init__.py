@@ -1,4 +1,4 @@
-"""The rules in plain Python, and what users type: notation, positions and records."""
+"""The rules in plain Python, and what users type: positions and records."""
 
 from cardsolve._old_pickles import finder
 

@@ -139,17 +139,20 @@ def possible_hands(rules: Rules, size: int, seen: Hand) -> NDArray[np.float64]:
     return weights / math.comb(sum(left), size)
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def cards_only(situation: Situation) -> Situation:
-    """The situation with all that concerns bets taken out."""
-    return Situation(
+    """The situation with all that concerns bets taken out, and any six as an eight."""
+    return situation._replace(
         ceiling=None,
         alternate_raises=False,
         may_propose=False,
-        tricks=situation.tricks,
-        leader=situation.leader,
         lead=situation.lead and RANKS[PLACES[situation.lead]],
-        spoiler_leads=situation.spoiler_leads,
-        non_dealer_wins_ties=situation.non_dealer_wins_ties,
+        stake=1,
+        offer=None,
+        has_bet=False,
+        barred=None,
+        conceder=None,
+        doubling=False,
     )
 
 

@@ -30,10 +30,19 @@ HAND_SIZE = 3
 MOST_COPIES = 16
 HIGHEST_TARGET = 100
 
-# These options are named only where they are on. Files and cache names for the usual game are
+# The options of `Rules` that are on or off, each in a sentence. Flags, records and the names of
+# cached files all follow from this table.
+SWITCH_HELP = {
+    "alternate_raises": "Nobody may bet twice running.",
+    "doubling": "A raise doubles the stake.",
+    "spoiler_leads": "Whoever spoils a trick leads to the next.",
+    "non_dealer_wins_ties": "Three spoilt tricks go to the non-dealer.",
+    "sixes": "The pack has sixes in place of eights.",
+}
+SWITCHES = tuple(SWITCH_HELP)
+# All but the first are written only where they are on. Files and cache names for the usual game are
 # therefore the same in every release.
-HOUSE_OPTIONS = "doubling", "spoiler_leads", "non_dealer_wins_ties", "sixes"
-SWITCHES = "alternate_raises", *HOUSE_OPTIONS
+HOUSE_OPTIONS = SWITCHES[1:]
 
 Hand = tuple[str, ...]
 Score = tuple[int, int]
@@ -243,21 +252,15 @@ class Situation(NamedTuple):
     has_bet: bool = False  # The player whose card is due has used his bet for that card.
     barred: int | None = None  # The player who must wait for his opponent to bet.
     conceder: int | None = None
-    # As in `Rules`. They come last, since old pickles hold the fields above as a plain tuple.
+    # Switches of `Rules`. They come last, since old pickles hold the fields above as a plain tuple.
     doubling: bool = False
     spoiler_leads: bool = False
     non_dealer_wins_ties: bool = False
 
-    @classmethod
-    def opening(cls, rules: Rules, score: Score | None) -> Self:
+    @staticmethod
+    def opening(rules: Rules, score: Score | None) -> "Situation":
         """The start of a round at a score, or for points."""
-        return cls(
-            None if score is None else rules.target - min(score),
-            rules.alternate_raises,
-            doubling=rules.doubling,
-            spoiler_leads=rules.spoiler_leads,
-            non_dealer_wins_ties=rules.non_dealer_wins_ties,
-        )
+        return _opening(rules, None if score is None else rules.target - min(score))
 
     @property
     def due(self) -> int:
@@ -340,6 +343,12 @@ class Situation(NamedTuple):
             return self._replace(tricks=(*self.tricks, None), leader=leader, lead=None)
         winner = self.due if PLACES[card] < PLACES[self.lead] else self.leader
         return self._replace(tricks=(*self.tricks, winner), leader=winner, lead=None)
+
+
+@functools.lru_cache(maxsize=256)
+def _opening(rules: Rules, ceiling: int | None) -> Situation:
+    switches = {name: getattr(rules, name) for name in SWITCHES if name in Situation._fields}
+    return Situation(ceiling, **switches)
 
 
 def legal_here(situation: Situation, cards: Hand) -> str:

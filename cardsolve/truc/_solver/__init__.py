@@ -1,1 +1,1 @@
-"""The tuned CFR kernel for one round, and the certified policy that it ends in."""
+"""Vector-form CFR for one round or subgame, and the certified policy that it ends in."""

@@ -270,3 +270,6 @@ def rough_value(payoffs: Payoffs, threads: int | None) -> float:
         for step in rule.schedule(0, 40):
             engine.run(step[None])
         return sum(engine.bounds()) / 2
+
+
+Regrets = RoundCFR  # FORWARD

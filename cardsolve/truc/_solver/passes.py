@@ -62,7 +62,13 @@ PASS = np.dtype(
     align=True,
 )
 
-DOWN, TERMINALS, WALK, PASS_UP, BACK_UP, GADGETS = range(6)
+# The kinds of job, in the order of a pass.
+DOWN = 0  # Find the opponent's plan in a block of the trunk, and add it to his average.
+TERMINALS = 1  # Value the traverser's rows in such a block, from its terminals.
+WALK = 2  # Do all of a leaf.
+PASS_UP = 3  # Add the values of a level's entry rows to their parents.
+BACK_UP = 4  # Sweep a block of the trunk upwards, updating its regrets or best responding.
+GADGETS = 5  # Update the traverser's gadgets.
 JOB = np.dtype(
     [
         ("kind", np.int64),
@@ -193,7 +199,11 @@ def _learn_gadgets(space: Workspace, step: Any, scratch: Cursor) -> None:
 
 @kernel
 def take_jobs(space: Workspace, passes: NDArray[Any], work: Rows, ticket: int) -> int:
-    """Do jobs until none is left. If it must wait too long, return the number of its next."""
+    """Do jobs until none is left.
+
+    A `ticket` is a job's number, counted over all the passes. A thread that has waited too long for
+    another returns its ticket, so that it can rest and then be called with it again.
+    """
     tree, taken, done = space.tree, cursor(space.counts), cursor(space.counts) + 1
     while True:
         if ticket == NO_TICKET:

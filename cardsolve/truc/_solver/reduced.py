@@ -39,7 +39,7 @@ STATE = np.dtype(
         ("hands", np.int64, 2),  # By seat, how many hands it may hold.
         ("answers", np.int64),  # Whether he must answer a bet.
         ("options", np.int64),  # At a turn: passing, and each bet.
-        ("bets_dominated", np.int64),  # Whether those bets are: see `passes.py`.
+        ("bets_dominated", np.int64),  # If so, they are made in a gadget: see `passes.py`.
         ("goes_on", np.int64, 2),  # The cards that do not end the round: from one, up to the other.
         ("prices", np.int64),  # At the third lead.
         ("rows", np.int64),  # For its bets or its answer.
@@ -68,7 +68,7 @@ NODE = np.dtype(
 
 @remember(8)
 def state_table(payoffs: Payoffs) -> NDArray[Any]:
-    """A STATE for each of the graph's. Payoffs are measured from a void round's, to sum to zero."""
+    """A STATE for each state. Payoffs are measured from a void round's, so as to sum to zero."""
     graph = payoffs.graph
     tables = graph.tables
     states = np.zeros(len(graph.situations), STATE)
@@ -97,9 +97,8 @@ def state_table(payoffs: Payoffs) -> NDArray[Any]:
         states["last"]["paid"][state] -= payoffs.for_seat(1 - leading.leader, payoffs.void)
     may_bet = plays & (states["options"] > 1)
     states["rows"] = hands * np.select([answers, may_bet], [2, states["options"]])
-    states["card_rows"] = hands * np.select(
-        [states["prices"] > 1, plays & (held > 1)], [states["prices"], 2]
-    )
+    names_price, picks_card = states["prices"] > 1, plays & (held > 1)
+    states["card_rows"] = hands * np.select([names_price, picks_card], [states["prices"], 2])
     return states
 
 

@@ -1,1 +1,1 @@
-"""Questions about a solved round: why it plays so, how to exploit a habit, what a policy costs."""
+"""Studies of a whole solved round: exploiting a habit, grading a policy, and simplifying one."""

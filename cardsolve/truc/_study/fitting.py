@@ -189,8 +189,8 @@ class DefaultPlay(NamedTuple):
 
     def table(self, habits: Habits) -> Numbers:
         """The chance of each action under a list."""
-        limits = Constraints.of(self.before + habits + self.after, self.decisions)
-        return limits.mix(self.usual, self.values)
+        constraints = Constraints.of(self.before + habits + self.after, self.decisions)
+        return constraints.mix(self.usual, self.values)
 
 
 class _Cut(NamedTuple):

@@ -322,7 +322,7 @@ def _leaks(
         costs[: sequences.entries] = 0
         most = min(3 * count, costs.size - 1)
         for at in np.argpartition(-costs.ravel(), most)[:most].tolist():
-            found.append((costs.item(at), part.block, *divmod(at, WIDTH)))
+            found.append((costs.item(at), part.block, at // WIDTH, at % WIDTH))
 
     response = RealisationPlan(
         tree, 1 - seat, with_best_response(payoffs, 1 - seat, weights, workers)

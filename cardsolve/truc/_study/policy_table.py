@@ -170,6 +170,7 @@ class EditedTable:
         if rows.has_points and self._score:
             self._check_points(rows, self._score, seat)
 
+        # The sixth card has one edge whichever it is, and no row at all if no bet is to be had.
         sixth = (tables.child[state, LAST] >= 0) | (tables.actor[state] == NOBODY)
         edge = np.where(sixth & (edge == hand) & (edge < LAST), LAST, edge)
         row_of = np.pad(tables.row_of, ((0, 0), (0, 0), (0, 4)), constant_values=-1)
@@ -179,6 +180,7 @@ class EditedTable:
         self._check((row_in_node < 0) & ~proposes & ~answers & ~(sixth & (edge == LAST)))
         self._check(~((chance >= 0) & (chance <= 1 + _TOLERANCE)), "is not a probability")
 
+        # Number the positions, to find repeated actions and to sum each one's probabilities.
         position = (place * (len(PROPOSALS) + 1) + proposal) * count + hand
         _, which = np.unique(position, return_inverse=True)
         _, once = np.unique(which * (_UNKNOWN + 1) + edge, return_index=True)
@@ -198,6 +200,7 @@ class EditedTable:
         ]
 
     def _hand(self, text: str) -> tuple[int, int]:
+        """A hand's size and number. The size is -1 if it is no hand."""
         cards = words(text, "hand")
         if len(cards) > HAND_SIZE or not set(cards) <= set(ranks_in(self._rules)):
             return -1, 0
@@ -242,6 +245,7 @@ class EditedTable:
         self._check(differs & rows.rows_with_points(), reason)
 
     def _check(self, faulty: NDArray[np.bool_], reason: str | None = None) -> None:
+        """Refuse the first faulty row. With no `reason`, it is read again slowly to find one."""
         if faulty.any():
             self._refuse(int(faulty.argmax()), reason)
 

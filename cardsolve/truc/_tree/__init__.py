@@ -1,1 +1,1 @@
-"""A round's information sets in flat arrays, its payoffs, and general sweeps over them."""
+"""A round's public tree in sequence form, its payoffs, and exact sweeps over it."""
