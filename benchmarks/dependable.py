@@ -154,6 +154,7 @@ def interrupts(scratch: Path) -> Figures:
                 time.sleep(delay)
                 job.send_signal(signal.SIGINT)
                 wait = seconds(job.wait)
-            waits += [wait] * (job.returncode != 0)
+            if job.returncode != 0:  # Otherwise it had finished.
+                waits.append(wait)
         figures[name] = verdict(f"Seconds to stop {name}", max(waits, default=0), 1, at_most=True)
     return figures

@@ -17,11 +17,11 @@ def positions(
     """Positions from a bot's play, or else from random legal play, in which most are deep."""
     found = []
     while len(found) < count:
-        state = truc.Round.deal(rng, score)
+        state = truc.Round.shuffled(rng, score)
         while not state.over:
             found.append((" ".join(state.hands[state.seat]), " ".join(state.history)))
             choices = [action for action in state.actions() if action not in ("propose", "concede")]
-            state = state.play(bot(state.view()) if callable(bot) else rng.choice(choices))
+            state = state.after(bot(state.view()) if callable(bot) else rng.choice(choices))
     return found[:count]
 
 
@@ -45,9 +45,9 @@ def queries(_scratch: Path) -> Figures:
 
 def slips(_scratch: Path) -> Figures:
     """Random legal play: how long each subgame takes to solve again, and the worst shortfall."""
-    from cardsolve.truc._advice.slips import Lines
+    from cardsolve.truc._advice.resolving import Resolver
 
-    times, solve = [], Lines._solve
+    times, solve = [], Resolver._solve
 
     def timed(*arguments: object) -> object:
         found = []
@@ -55,7 +55,7 @@ def slips(_scratch: Path) -> Figures:
         return found[0]
 
     truc.solve_points(rules=truc.Rules(2, 4)).advise("7 7 8", "raise", against="any")  # Loads.
-    Lines._solve, shortfalls, gains, rng = timed, [], {}, random.Random(0)
+    Resolver._solve, shortfalls, gains, rng = timed, [], {}, random.Random(0)
     for score in SCORES:
         solution = truc.solution_at(score)
         for position in positions(3000 // len(SCORES), rng, score):
@@ -63,9 +63,9 @@ def slips(_scratch: Path) -> Figures:
             advised = [advice.values[a] for a, p in advice.probabilities.items() if p >= 0.01]
             shortfalls.append(max(advice.values.values()) - min(advised))
         for opening in "raise", "reste", *truc.Rules().pack[::4]:
-            basis = solution._adviser.basis(solution._position("7 8 A", opening))
-            gains[f"{opening} at {score}"] = basis.line.gain
-    Lines._solve = solve
+            adviser, question = solution._read("7 8 A", opening, resolve=True, against=None)
+            gains[f"{opening} at {score}"] = adviser.look_up(*question).active.gain
+    Resolver._solve = solve
     worst = max(gains, key=gains.__getitem__)
     print(f"{len(times)} subgames. Of opening slips, {worst} gains most: {gains[worst]:.4%}")
     return {
@@ -79,8 +79,8 @@ def slips(_scratch: Path) -> Figures:
 
 def advised_game(_scratch: Path) -> Figures:
     """The whole game's bounds for the advised policy, which is the one that tables hold."""
-    from cardsolve.truc._game.shipped import shipped_values
-    from cardsolve.truc._game.write_policy import certify_game
+    from cardsolve.truc._game.induction import certify_game
+    from cardsolve.truc._game.values import shipped_values
 
     ratios = []
 

@@ -11,7 +11,7 @@ from cardsolve import truc
 from cardsolve._core.workers import Workers, thread_count
 from cardsolve._engine import updates
 from cardsolve.truc._game.rounds import payoffs_at
-from cardsolve.truc._solver.cfr import Regrets
+from cardsolve.truc._solver.cfr import RoundCFR
 
 
 def one_round(scratch: Path) -> Figures:
@@ -52,7 +52,7 @@ def one_iteration(_scratch: Path) -> Figures:
     """One iteration at 0-0 on one thread, as a multiple of one pass over its arrays."""
     rule = updates.named("dcfr")
     with Workers(1) as workers:
-        engine = Regrets(payoffs_at(truc.Rules(), (0, 0)), rule, workers)
+        engine = RoundCFR(payoffs_at(truc.Rules(), (0, 0)), rule, workers)
         engine.run(rule.schedule(0, 50))
         step = rule.schedule(50, 1)
         iteration = statistics.median(seconds(lambda: engine.run(step)) for _ in range(100))

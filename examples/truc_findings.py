@@ -1,4 +1,4 @@
-"""Measure the common advice about Le Truc. This prints the tables of docs/truc-findings.md.
+"""Measure the common advice about Le Truc. This prints the findings in docs/study-truc.md.
 
 python examples/truc_findings.py            the real game, in about half an hour
 python examples/truc_findings.py --quick    a small pack, to see that it runs

@@ -13,6 +13,7 @@ from cardsolve import truc
 from cardsolve.truc import Round, Rules
 
 SMALL = Rules(ranks=4, copies=2, target=3)
+TINY = Rules(ranks=3, copies=3, target=3)  # For tests that visit every position.
 RANKS = "78AKQJT9"
 HOUSE_RULES = "doubling", "spoiler_leads", "non_dealer_wins_ties"
 EVERY_HOUSE_RULE = dict.fromkeys(HOUSE_RULES, True)
@@ -44,13 +45,19 @@ def payoff_rule(rules, score):
     if score is None:
         return lambda end: 0 if end.winner is None else end.stake * (1 - 2 * end.winner)
 
-    @functools.cache
     def chance_at(game):
         if game.winner is not None:
             return float(game.winner == 0)
         return 1 - truc.win_chance(game.score, rules=rules)
 
-    return lambda end: chance_at(truc.Game(rules, score).after(end))
+    known = {}
+
+    def payoff(end):
+        if (result := (end.winner, end.stake)) not in known:
+            known[result] = chance_at(truc.Game(rules, score).after(end))
+        return known[result]
+
+    return payoff
 
 
 def best_response(rules, score, seat, policy, payoff, redeal=True, sees_all=False):
@@ -72,12 +79,12 @@ def best_response(rules, score, seat, policy, payoff, redeal=True, sees_all=Fals
             return sum(weight for _, weight in worlds) * dealt(first.redeal)
         if first.seat == seat:
             actions = [action for action in first.actions() if redeal or action != "propose"]
-            return choose(value([(r.play(a), w) for r, w in worlds]) for a in actions)
+            return choose(value([(r.after(a), w) for r, w in worlds]) for a in actions)
         branches = defaultdict(list)
         for state, weight in worlds:
             for action, chance in policy(state.hands[state.seat], state.history).items():
                 if chance:
-                    branches[action].append((state.play(action), weight * chance))
+                    branches[action].append((state.after(action), weight * chance))
         return sum(map(value, branches.values()))
 
     return dealt(lambda hands: Round.of(hands, score, rules))
@@ -89,7 +96,7 @@ def linear_program_value(rules, score, redeal, exploiting=None):
     `exploiting` is the dealer's mix as a function of the round, and a floor. Then it is the most
     that the non-dealer earns against that dealer, while he keeps the floor against any other.
     """
-    payoff = functools.cache(payoff_rule(rules, score))
+    payoff = payoff_rule(rules, score)
     sequences = [{(): 0}, {(): 0}]
     choices = [defaultdict(dict), defaultdict(dict)]
     matrix, habitual = defaultdict(float), {0: 1.0}
@@ -97,7 +104,7 @@ def linear_program_value(rules, score, redeal, exploiting=None):
     @functools.cache
     def moves(state):
         return [
-            (action, state.play(action))
+            (action, state.after(action))
             for action in state.actions()
             if redeal or action != "propose"
         ]
@@ -164,22 +171,24 @@ def unfinished(state):
         yield state
         for action in state.actions():
             if action != "propose":
-                yield from unfinished(state.play(action))
+                yield from unfinished(state.after(action))
 
 
 def lookalikes(state):
     """The same position with each hand that the opponent of the player to act might hold."""
-    seat, history = state.seat, state.history[2 * (state.history[:1] == ("propose",)) :]
+    seat = state.seat
+    history = state.history[2:] if state.history[:1] == ("propose",) else state.history
     played = [[], []]
     situation = state._situation.opening(state.rules, state.score)
     for action in history:
-        played[situation.seat] += [action] * (action in state.rules.pack)
+        if action in state.rules.pack:
+            played[situation.seat].append(action)
         situation = situation.after(action)
     unseen = Counter(state.rules.pack) - Counter([*state.hands[seat], *played[0], *played[1]])
     for held in set(itertools.combinations(unseen.elements(), 3 - len(played[1 - seat]))):
         hands = (*state.hands[seat], *played[seat]), (*held, *played[1 - seat])
         other = Round.of(hands[::-1] if seat else hands, state.score, state.rules)
-        yield functools.reduce(Round.play, history, other)
+        yield functools.reduce(Round.after, history, other)
 
 
 def forces(state, seat, before_a_bluff=False):
@@ -189,7 +198,7 @@ def forces(state, seat, before_a_bluff=False):
     if before_a_bluff and state.seat != seat and "raise" in state.actions():
         return False
     lines = (
-        forces(state.play(card), seat, before_a_bluff) for card in set(state.hands[state.seat])
+        forces(state.after(card), seat, before_a_bluff) for card in set(state.hands[state.seat])
     )
     return any(lines) if state.seat == seat else all(lines)
 
@@ -198,12 +207,12 @@ def forces(state, seat, before_a_bluff=False):
 def positions(draw, rules, score):
     """A round in play, reached by random legal actions."""
     rng = draw(strategies.randoms(use_true_random=True))
-    line = [Round.deal(rng, score, rules)]
+    line = [Round.shuffled(rng, score, rules)]
     while True:
         actions = [action for action in line[-1].actions() if action != "concede"]
-        state = line[-1].play(rng.choice(actions))
+        state = line[-1].after(rng.choice(actions))
         if state.redeal_due:
-            state = state.redeal(Round.deal(rng, score, rules).hands)
+            state = state.redeal(Round.shuffled(rng, score, rules).hands)
         if state.over:
             return rng.choice(line)
         line.append(state)

@@ -376,8 +376,8 @@ class Round:
             hands = (kept, hands[DEALER]) if self.seat == NON_DEALER else (hands[NON_DEALER], kept)
         elif action == self._situation.offer:
             action = "accept"
-        history = (*self.history, action)
-        return replace(self, hands=hands, history=history, _situation=self._situation.after(action))
+        history, situation = (*self.history, action), self._situation.after(action)
+        return type(self)(self.rules, self.score, hands, history, situation)
 
     def redeal(self, hands: Sequence[Text]) -> Self:
         """Give both players new hands, when `redeal_due`.

@@ -5,10 +5,11 @@ from collections import Counter
 
 import pytest
 import truc_oracle as oracle
-from truc_oracle import SMALL
+from truc_oracle import SMALL, TINY
 
 from cardsolve import InputError, truc
 from cardsolve.truc import Round
+from cardsolve.truc._rules.notation import read_position
 
 
 def test_against_any_hand_one_accepts_more_and_takes_a_risk():
@@ -34,16 +35,18 @@ def test_the_range_is_the_weights_times_the_chance_of_the_deal(against):
 def test_the_risk_is_what_a_brute_force_best_response_gains():
     solution, payoff = truc.solution_at((0, 0), rules=SMALL), oracle.payoff_rule(SMALL, (0, 0))
 
+    adviser, question = solution._read("7 8 A", "reste", resolve=True, against="any")
+    active = adviser.look_up(*question).active
+
     @functools.cache
     def policy(hand, history):
         if history[:1] != ("reste",):
             return solution.advise(hand, history, resolve=False).probabilities
         # The whole strategy that was solved for the reste, as its later steps are not public.
-        position = solution._position(hand, history)
-        line = solution._adviser.basis(solution._position("7 8 A", "reste"), against="any").line
-        basis = solution._adviser.basis(position, resolve=False)
-        basis = basis._replace(line=line, spot=line.strategy.spot(history))
-        return solution._adviser.choice(position, basis)[0]
+        position = read_position(hand, history, SMALL, (0, 0))
+        lookup = adviser.look_up(position, resolve=False)
+        lookup = lookup._replace(active=active, node=active.strategy.node(history))
+        return adviser.mix_and_values(position, lookup)[0]
 
     gain = oracle.best_response(SMALL, (0, 0), 0, policy, payoff, redeal=False) - solution.upper
     assert solution.advise("7 8 A", "reste", against="any").risk == pytest.approx(gain, abs=1e-4)
@@ -87,9 +90,9 @@ def test_bad_hands_and_weights_are_refused(options, message):
 
 
 def test_the_reasons_for_an_answer_to_a_bet_agree_with_the_advice():
-    solution, bets = truc.solution_at((0, 1), rules=SMALL), 0
-    for state in oracle.unfinished(Round.of(("7 A K", "8 8 K"), (0, 1), SMALL)):
-        why, values = truc.explain(solution, state.view()), solution.advise(state.view()).values
+    solution, bets = truc.solution_at((0, 1), rules=TINY), 0
+    for state in oracle.unfinished(Round.of(("7 8 A", "8 8 A"), (0, 1), TINY)):
+        why, values = solution.explain(state.view()), solution.advise(state.view()).values
         for rank, chance in why.ranks.items():
             assert chance == pytest.approx(sum(p for h, p in why.opponent.items() if rank in h))
         assert (why.call_chance is None) == ("accept" not in values)
@@ -103,8 +106,8 @@ def test_the_reasons_for_an_answer_to_a_bet_agree_with_the_advice():
 
 def test_pot_odds_and_bluffs_are_those_of_the_cards():
     solution = truc.solve_points(rules=SMALL)
-    why = truc.explain(solution, "8 A K", "raise")
+    why = solution.explain("8 A K", "raise")
     assert why.break_even == 0.25  # One point is lost by conceding, and two are then at stake.
-    bluffs = [p for hand, p in why.opponent.items() if truc.explain(solution, hand).bet == "bluff"]
+    bluffs = [p for hand, p in why.opponent.items() if solution.explain(hand).bet == "bluff"]
     assert why.bluff_chance == pytest.approx(sum(bluffs))
     assert 0 < why.bluff_chance < 1

@@ -2,6 +2,8 @@
 
 import functools
 
+import numpy as np
+import pyarrow.compute
 import pytest
 import truc_oracle as oracle
 from truc_oracle import SMALL
@@ -10,19 +12,55 @@ from cardsolve import truc
 from cardsolve.truc import Round, Rules
 from cardsolve.truc._rules.rules import PLACES
 
+SLOW = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def late():
+    """A round of the real game that is quick to solve. Its analysis is shared."""
+    return truc.solution_at((10, 8))
+
+
+@pytest.fixture(scope="module")
+def love_all():
+    return truc.solution_at((0, 0))
+
+
+@pytest.fixture(scope="module")
+def lopsided():
+    """A round in which the non-dealer's bets are all dominated."""
+    return truc.solution_at((11, 6))
+
+
+@pytest.fixture
+def real(request):
+    return request.getfixturevalue(request.param)
+
+
+def rounds(*slow):
+    """Run a test on the `late` round, and on the named ones among the slow tests."""
+    others = [pytest.param(name, marks=SLOW) for name in slow]
+    return pytest.mark.parametrize("real", ["late", *others], indirect=True)
+
 
 def in_first_trick(history):
     return sum(word in PLACES for word in history) < 2 and "propose" not in history
 
 
-def first_trick_views(rules, score):
-    states = (s for h in oracle.deals(rules) for s in oracle.unfinished(Round.of(h, score, rules)))
-    return {state.view() for state in states if in_first_trick(state.history)}
+def first_trick_views(state):
+    if not state.over and in_first_trick(state.history):
+        yield state.view()
+        for action in state.actions():
+            yield from first_trick_views(state.after(action))
 
 
 @pytest.mark.parametrize(
     ("hand", "history", "me", "opponent"),
-    [("7 Q J", "reste", 9, 6), ("T T", "7 7 8", 9, 6), ("7 K J", "reste", 0, 0)],
+    [
+        ("7 Q J", "reste", 9, 6),
+        pytest.param("T T", "7 7 8", 9, 6, marks=SLOW),
+        ("7 K J", "reste", 0, 0),
+    ],
 )
 def test_no_action_is_advised_beside_a_better_one(hand, history, me, opponent):
     advice = truc.advise(hand, history, me=me, opponent=opponent)
@@ -30,8 +68,9 @@ def test_no_action_is_advised_beside_a_better_one(hand, history, me, opponent):
     assert max(advice.values.values()) - min(advised) <= 0.005
 
 
-def test_a_pair_of_eights_and_an_ace_accept_an_opening_reste_everywhere():
-    solution, advice = truc.solution_at((0, 0)), truc.advise("8 8 A", "reste")
+@SLOW
+def test_a_pair_of_eights_and_an_ace_accept_an_opening_reste_everywhere(love_all):
+    solution, advice = love_all, truc.advise("8 8 A", "reste")
     assert advice.probabilities["accept"] > 0.99
     assert advice.values["accept"] > advice.values["concede"]
 
@@ -45,22 +84,50 @@ def test_a_pair_of_eights_and_an_ace_accept_an_opening_reste_everywhere():
     assert truc.Bot().probabilities(view) == advice.probabilities
 
 
-@pytest.mark.parametrize("score", [(10, 8), (11, 6)])
-def test_the_default_table_has_the_advice_for_the_whole_first_trick(score):
-    solution = truc.solution_at(score)
-    advise = functools.cache(solution.advise)
-    rows = [row for row in solution.table().to_pylist() if in_first_trick(row["history"].split())]
+@rounds("lopsided")
+def test_the_default_table_has_the_advice_for_the_whole_first_trick(real):
+    advise, table = functools.cache(real.advise), real.table()
+    cards = pyarrow.compute.count_substring_regex(table["history"], "[78AKQJT9]").to_numpy()
+    rows = [row for row in table.filter(cards < 2).to_pylist() if "propose" not in row["history"]]
     for row in rows:
         advice = advise(row["hand"], row["history"])
         assert row["probability"] == advice.probabilities[row["action"]]
-        assert row["value"] == pytest.approx(advice.values[row["action"]], abs=1e-7)
+        assert abs(row["value"] - advice.values[row["action"]]) <= 1e-7
     assert sum(row["guess"] for row in rows) > 1000
 
 
-def test_the_sheet_is_the_advice_in_quarters_after_each_lead():
-    solution = truc.solution_at((10, 8))
+@rounds("love_all")
+def test_the_default_table_keeps_each_tricks_play_and_bets_and_fits_a_spreadsheet(real):
+    def by_trick(table):
+        trick = (
+            pyarrow.compute.count_substring_regex(table["history"], "[78AKQJT9]").to_numpy() // 2
+        )
+        taken = table["reach"].to_numpy() * table["probability"].to_numpy()
+        is_bet = pyarrow.compute.is_in(
+            table["action"], pyarrow.array(["raise", "reste"])
+        ).to_numpy()
+        return np.bincount(trick, taken), np.bincount(trick[is_bet], taken[is_bet])
+
+    table = real.table()
+    assert len(table) < 2**20
+    kept, everything = by_trick(table), by_trick(real.table(min_reach=1e-13))
+    names = b"share_of_play", b"share_of_bets"
+    for name, part, whole in zip(names, kept, everything, strict=True):
+        assert (part / whole).min() == pytest.approx(float(table.schema.metadata[name]), abs=1e-5)
+        assert (part / whole).min() >= 0.99
+
+
+def test_where_play_usually_goes_a_table_seldom_departs_from_advice_in_later_tricks(late):
+    rows, agreeing = late.table(min_reach=1e-4).to_pylist(), 0
+    for row in rows:
+        advice = late.advise(row["hand"], row["history"])
+        agreeing += abs(advice.probabilities[row["action"]] - row["probability"]) < 0.01
+    assert agreeing > 0.99 * len(rows)
+
+
+def test_the_sheet_is_the_advice_in_quarters_after_each_lead(late):
     words = {"r": "raise", "m": "reste", "y": "accept", "n": "concede"}
-    sheet, divided = truc.cheat_sheet(solution), 0
+    sheet, divided = truc.cheat_sheet(late), 0
     for hand, cells in sheet.cells.items():
         leads = [card for card in dict.fromkeys(cells[0]) if card in PLACES]
         for (seat, heading), cell in zip(sheet.columns, cells, strict=True):
@@ -73,7 +140,7 @@ def test_the_sheet_is_the_advice_in_quarters_after_each_lead():
             divided += "/" in cell
             for history, part in zip(histories, parts, strict=True):
                 actions = [words.get(letter, letter) for letter in part]
-                for action, chance in solution.advise(hand, history).probabilities.items():
+                for action, chance in late.advise(hand, history).probabilities.items():
                     assert abs(actions.count(action) / len(actions) - chance) < 0.25
     assert divided
 
@@ -82,19 +149,19 @@ def test_the_whole_games_file_has_the_advice_for_the_first_trick(tmp_path):
     rules = Rules(ranks=4, copies=2, target=2)
     whole = truc.write_policy(tmp_path / "game.zip", rules=rules)
     for score in (0, 0), (0, 1), (1, 0):
-        for view in first_trick_views(rules, score):
+        starts = (Round.of(hands, score, rules) for hands in oracle.deals(rules))
+        for view in {view for start in starts for view in first_trick_views(start)}:
             advice = truc.advise(view)
             assert whole.probabilities(view) == pytest.approx(advice.probabilities, abs=0.005)
 
 
-@pytest.mark.parametrize(("score", "rules"), [((8, 10), Rules()), ((0, 1), SMALL)])
+@pytest.mark.parametrize(("score", "rules"), [((10, 8), Rules()), ((0, 1), SMALL)])
 def test_solve_gives_the_round_that_advice_uses(score, rules):
     fresh, advised = truc.solve(score, rules=rules), truc.solution_at(score, rules=rules)
     assert (fresh.lower, fresh.upper) == (advised.lower, advised.upper)
     assert all((a == b).all() for a, b in zip(fresh._by_seat, advised._by_seat, strict=True))
 
 
-@pytest.mark.parametrize("score", [(10, 8), (11, 6), pytest.param((0, 0), marks=pytest.mark.slow)])
-def test_the_advised_policy_is_hardly_more_exploitable_than_the_stored_one(score):
-    solution = truc.solution_at(score)
-    assert solution._advised.exploitability() <= 1.15 * solution.exploitability
+@rounds("lopsided", "love_all")
+def test_the_advised_policy_is_hardly_more_exploitable_than_the_stored_one(real):
+    assert real._advised.exploitability() <= 1.15 * real.exploitability

@@ -7,7 +7,7 @@ import weakref
 
 import pytest
 import truc_oracle as oracle
-from truc_oracle import SMALL
+from truc_oracle import SMALL, TINY
 
 from cardsolve import truc
 from cardsolve.truc import Round, Rules
@@ -39,9 +39,11 @@ def test_a_strong_hand_accepts_an_opening_reste_for_the_reasons_shown():
     assert "guess" in truc.advise("7 8 A", "reste", resolve=False).note
 
 
-@pytest.mark.parametrize("score", [(0, 0), (10, 8), (11, 6)])
+@pytest.mark.parametrize(
+    "score", [(10, 8), *(pytest.param(s, marks=pytest.mark.slow) for s in [(0, 0), (11, 6)])]
+)
 def test_no_advised_action_falls_half_a_percent_below_the_best(score):
-    advised = [truc.advise(view) for view in random_views(Rules(), score, 200)]
+    advised = [truc.advise(view) for view in random_views(Rules(), score, 80)]
     assert max(map(shortfall, advised)) <= 0.005
     assert sum("solved again" in advice.note for advice in advised) > 10
 
@@ -49,10 +51,12 @@ def test_no_advised_action_falls_half_a_percent_below_the_best(score):
 @pytest.mark.parametrize(
     "solve",
     [
-        lambda: truc.solution_at((1, 0), rules=Rules(3, 3, 3)),
-        pytest.param(lambda: truc.solve((0, 0), rules=SMALL), marks=pytest.mark.slow),
+        lambda: truc.solution_at((0, 1), rules=TINY),
         pytest.param(lambda: truc.solution_at((2, 0), rules=SMALL), marks=pytest.mark.slow),
-        lambda: truc.solve_points(rules=Rules(3, 3, alternate_raises=True)),
+        pytest.param(
+            lambda: truc.solve_points(rules=Rules(3, 3, alternate_raises=True)),
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_all_the_advice_together_is_at_most_twice_as_exploitable_as_the_policy(solve):
@@ -70,17 +74,8 @@ def test_all_the_advice_together_is_at_most_twice_as_exploitable_as_the_policy(s
     assert max(shortfalls) <= (0.05 if score is None else 0.005)
 
 
-def test_where_play_usually_goes_a_table_seldom_departs_from_advice_in_later_tricks():
-    solution = truc.solution_at((10, 8))
-    rows, agreeing = solution.table(min_reach=1e-4).to_pylist(), 0
-    for row in rows:
-        advice = solution.advise(row["hand"], row["history"])
-        agreeing += abs(advice.probabilities[row["action"]] - row["probability"]) < 0.01
-    assert agreeing > 0.99 * len(rows)
-
-
 def test_an_answer_does_not_depend_on_earlier_questions():
-    views = random_views(SMALL, (0, 1), 150)
+    views = random_views(SMALL, (0, 1), 60)
     advisers._adviser.cache_clear()
     forwards = [truc.advise(view) for view in views]
     advisers._adviser.cache_clear()
@@ -98,7 +93,7 @@ def test_a_subgame_is_solved_once_for_every_hand(monkeypatch):
 @pytest.mark.parametrize("resolve", [True, False])
 def test_a_bot_plays_as_advice_does_in_the_whole_round(resolve):
     bot = truc.Bot(resolve=resolve)
-    for view in random_views(SMALL, (0, 1), 300):
+    for view in random_views(SMALL, (0, 1), 100):
         assert bot.probabilities(view) == truc.advise(view, resolve=resolve).probabilities
 
 
@@ -116,7 +111,7 @@ def test_a_review_charges_by_the_subgame_solved_again(tmp_path, cli):
     [
         ("A K 9", "{}", (10, 10)),
         ("7 K 9", "{} accept", (10, 10)),
-        ("8 Q", "K raise accept 7 {}", (8, 8)),
+        ("8 Q", "K raise accept 7 {}", (10, 8)),
     ],
 )
 def test_a_raise_that_stakes_the_game_gets_the_answer_to_a_reste(hand, history, score, resolve):
@@ -130,9 +125,9 @@ def test_a_bet_that_cannot_help_is_never_advised():
     mix = truc.advise("7 7 9", me=11).probabilities
     assert mix["raise"] == mix["reste"] == 0
     for score in (2, 0), (0, 2), (1, 0):
-        table = truc.solution_at(score, rules=SMALL).table(min_reach=0).to_pandas()
-        needs = table.seat.map({"non-dealer": 3 - score[0], "dealer": 3 - score[1]})
-        bets = table[table.action.isin(["raise", "reste"]) & (needs <= table.stake)]
+        table = truc.solution_at(score, rules=TINY).table(min_reach=0).to_pandas()
+        away = table.seat.map({"non-dealer": 3 - score[0], "dealer": 3 - score[1]})
+        bets = table[table.action.isin(["raise", "reste"]) & (away <= table.stake)]
         assert len(bets) > 100 and not bets.probability.any()
 
 

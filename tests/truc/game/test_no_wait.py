@@ -8,35 +8,35 @@ import pytest
 from cardsolve import InputError, truc
 from cardsolve._core.files import array_layouts
 from cardsolve.truc import Rules
-from cardsolve.truc._game import shipped
 from cardsolve.truc._game.advisers import adviser_at
-from cardsolve.truc._game.rounds import payoffs_at
+from cardsolve.truc._game.rounds import FIRST_TRICKS, payoffs_at, shipped_first_trick
+from cardsolve.truc._game.values import shipped_values
 
 NO_NUMBA = "import sys; sys.modules['numba'] = None; from cardsolve._cli import main; main()"
 
 
-@pytest.mark.parametrize("score", [(10, 8), (11, 6), pytest.param((0, 0), marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "score", [(11, 10), *(pytest.param(s, marks=pytest.mark.slow) for s in [(10, 8), (0, 0)])]
+)
 def test_the_shipped_first_trick_is_that_of_a_fresh_solve(score):
     payoffs = payoffs_at(Rules(), score)
     fresh = truc.solve(score)._adviser.first_trick().arrays(payoffs.graph)
-    stored = shipped.shipped_first_trick(payoffs).arrays(payoffs.graph)
+    stored = shipped_first_trick(payoffs).arrays(payoffs.graph)
     assert fresh.keys() == stored.keys()
     for name, array in fresh.items():
         assert np.array_equal(array, stored[name]), name
 
 
 def test_every_score_is_shipped_in_under_fifteen_megabytes():
-    assert shipped.FIRST_TRICKS.stat().st_size < 15_000_000
-    rounds = {name.split("/")[0] for name in array_layouts(shipped.FIRST_TRICKS)}
-    assert rounds == {"{}-{}".format(*needs) for needs in shipped.shipped_values().entries}
+    assert FIRST_TRICKS.stat().st_size < 15_000_000
+    rounds = {name.split("/")[0] for name in array_layouts(FIRST_TRICKS)}
+    assert rounds == {"{}-{}".format(*away) for away in shipped_values().entries}
 
 
 @pytest.mark.slow
 def test_each_shipped_first_trick_is_of_the_certified_round():
-    for (first, second), entry in sorted(
-        shipped.shipped_values().entries.items(), key=lambda e: max(e[0])
-    ):
-        bounds = shipped.shipped_first_trick(payoffs_at(Rules(), (12 - first, 12 - second))).bounds
+    for (first, second), entry in sorted(shipped_values().entries.items(), key=lambda e: max(e[0])):
+        bounds = shipped_first_trick(payoffs_at(Rules(), (12 - first, 12 - second))).bounds
         assert bounds.exploitability == pytest.approx(entry.exploitability, abs=1e-12)
         assert bounds.value == pytest.approx(entry.value, abs=1e-6)
 
@@ -59,11 +59,11 @@ def test_the_first_trick_needs_no_numba_and_no_cache(python, empty_cache, questi
 
 def test_no_first_trick_without_a_late_slip_needs_a_solve(monkeypatch):
     monkeypatch.setattr("cardsolve.truc._solver.resolve.solve_subgame", None)
-    monkeypatch.setattr("cardsolve.truc._game.advisers.solution_at", None)
+    monkeypatch.setattr("cardsolve.truc._game.advisers.round_solution", None)
     for score in sorted(itertools.product(range(12), repeat=2), key=min):
         adviser = adviser_at(Rules(), score)
-        kept = shipped.shipped_first_trick(adviser.payoffs).subgames
-        assert adviser.lines.ordinary_subgames().keys() == kept.keys()
+        kept = shipped_first_trick(adviser.payoffs).subgames
+        assert adviser.resolver.ordinary_subgames().keys() == kept.keys()
 
 
 @pytest.mark.parametrize(

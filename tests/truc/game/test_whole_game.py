@@ -6,10 +6,9 @@ from truc_oracle import SMALL
 
 from cardsolve import truc
 from cardsolve.truc import Game, Rules
-from cardsolve.truc._game import shipped
-from cardsolve.truc._game import whole_game as _whole_game
-from cardsolve.truc._game.scores import ScoreTable
-from cardsolve.truc._tree.payoffs import needs_at
+from cardsolve.truc._game import values
+from cardsolve.truc._game.values import ScoreTable
+from cardsolve.truc._tree.payoffs import away_score
 
 SMALL_PACK = {
     (2, 2): 0.428571,
@@ -42,7 +41,7 @@ def test_win_chances_match_the_reference(rules, reference, tolerance):
 
 
 def test_the_shipped_values_solve_the_game_to_a_tenth_of_a_percent():
-    odds, table = truc.odds(), ScoreTable.read(shipped.VALUES)
+    odds, table = truc.odds(), ScoreTable.read(values.VALUES)
     assert len(odds.scores) == len(table.entries) == 144
     assert 0 < odds.exploitability <= 1e-3
     assert all(entry.exploitability <= 5e-5 for entry in table.entries.values())
@@ -54,17 +53,17 @@ def test_the_shipped_values_solve_the_game_to_a_tenth_of_a_percent():
 
 
 def test_late_scores_solved_again_equal_the_shipped_values(tmp_path):
-    again = truc.solve_all(rules=Rules(target=3), values=tmp_path / "values.json")
+    again = truc.solve_all(rules=Rules(target=2), values=tmp_path / "values.json")
     shipped = truc.odds().scores
     for (mine, theirs), chance in again.scores.items():
-        assert chance == pytest.approx(shipped[mine + 9, theirs + 9], abs=1e-9)
-    assert len(ScoreTable.read(tmp_path / "values.json").entries) == 9
+        assert chance == pytest.approx(shipped[mine + 10, theirs + 10], abs=1e-9)
+    assert len(ScoreTable.read(tmp_path / "values.json").entries) == 4
 
 
 @pytest.mark.parametrize("score", [(10, 8), (0, 0)])
 def test_first_use_finds_the_very_strategy_that_was_certified(score):
     solution = truc.solution_at(score)
-    entry = ScoreTable.read(shipped.VALUES).entries[needs_at(score, Rules())]
+    entry = ScoreTable.read(values.VALUES).entries[away_score(score, Rules())]
     assert solution.iterations == entry.iterations
     assert solution.exploitability == pytest.approx(entry.exploitability, abs=1e-12)
 
@@ -94,7 +93,7 @@ def test_the_game_bounds_equal_a_brute_force_best_response_over_the_whole_game()
 
 
 def test_an_interrupted_run_resumes_and_warns_first(empty_cache, monkeypatch, caplog):
-    rules, solve_pair, solved = Rules(2, 4, target=3), _whole_game.solve_pair, []
+    rules, solve_pair, solved = Rules(2, 4, target=3), values.solve_pair, []
 
     def interrupted_once(rules, table, pair, threads):
         assert "may take" in caplog.text
@@ -103,7 +102,7 @@ def test_an_interrupted_run_resumes_and_warns_first(empty_cache, monkeypatch, ca
             raise KeyboardInterrupt
         return solve_pair(rules, table, pair, threads)
 
-    monkeypatch.setattr(_whole_game, "solve_pair", interrupted_once)
+    monkeypatch.setattr(values, "solve_pair", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
         truc.solve_all(rules=rules)
     resumed = truc.solve_all(rules=rules)

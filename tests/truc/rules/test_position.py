@@ -7,8 +7,7 @@ from truc_oracle import positions
 
 from cardsolve import InputError, truc
 from cardsolve.truc import Rules
-from cardsolve.truc._rules.notation import read_score
-from cardsolve.truc._rules.position import describe, read_position
+from cardsolve.truc._rules.notation import describe, read_position, read_score
 
 
 def read(hand, history=""):
@@ -58,6 +57,13 @@ def test_an_impossible_position_is_refused_before_any_solving(
 ):
     with pytest.raises(InputError, match=message):
         truc.advise(hand, history, **options)
+    assert not empty_cache.exists()
+
+
+def test_a_question_is_checked_before_any_solving(empty_cache):
+    for ask in truc.advise, truc.explain:
+        with pytest.raises(InputError, match="resolve must be"):
+            ask("7 8 A", rules=Rules(3, 3, 2), resolve="no")
     assert not empty_cache.exists()
 
 

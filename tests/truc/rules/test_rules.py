@@ -12,7 +12,7 @@ from cardsolve.truc._rules.scoring import rubber_chance
 
 def played(first, second, history, score=(0, 0), rules=None):
     start = Round.of((tuple(first), tuple(second)), score, rules)
-    return functools.reduce(Round.play, history.split(), start)
+    return functools.reduce(Round.after, history.split(), start)
 
 
 @pytest.mark.parametrize(
@@ -44,10 +44,10 @@ def test_six_raises_reach_twelve():
     state, stakes = played("789", "AKQ", "", score=None), []
     for card in "7A9KQ8":
         assert "reste" not in state.actions()
-        state = state.play("raise").play("accept")
+        state = state.after("raise").after("accept")
         assert "raise" not in state.actions()
         stakes.append(state.stake)
-        state = state.play(card)
+        state = state.after(card)
     assert stakes == [2, 4, 6, 8, 10, 12]
 
 
@@ -61,7 +61,7 @@ def test_reste_plays_for_the_game_and_ends_the_betting():
     state = played("789", "AKQ", "reste reste 7", score=(2, 9))
     assert state.history == ("reste", "accept", "7")
     assert state.actions() == ("A", "K", "Q")
-    end = state.play("A").play("8").play("K")
+    end = state.after("A").after("8").after("K")
     assert Game(points=(2, 9)).after(end).winner == 0
 
 
@@ -123,7 +123,7 @@ def test_cards_are_conserved_and_a_round_in_play_has_a_move(state):
     cards_played = [action for action in state.history if len(action) == 1]
     assert len(cards_played) + len(state.hands[0]) + len(state.hands[1]) == 6
     assert state.actions()
-    assert all(state.play(action).stake >= state.stake for action in state.actions())
+    assert all(state.after(action).stake >= state.stake for action in state.actions())
 
 
 @given(strategies.integers(0, 2**32), strategies.booleans())
@@ -138,7 +138,7 @@ def test_random_rubbers_end_with_two_games_won(seed, alternate):
             while not state.over:
                 if state.redeal_due:
                     state = state.redeal(game.deal(rng).hands)
-                state = state.play(rng.choice(state.actions()))
+                state = state.after(rng.choice(state.actions()))
             game = game.after(state)
         assert game.points[game.winner] >= 12 > game.points[1 - game.winner]
         rubber = rubber.after(game)

@@ -9,8 +9,7 @@ from truc_oracle import EVERY_HOUSE_RULE, HOUSE_RULES, MIXES, with_options
 from cardsolve import truc
 from cardsolve.truc import Rules
 from cardsolve.truc._game.rounds import cache_path
-from cardsolve.truc._game.scores import ScoreTable
-from cardsolve.truc._game.shipped import is_shipped
+from cardsolve.truc._game.values import ScoreTable, is_shipped
 from cardsolve.truc._solver.last_bet import last_bet, price_count
 from cardsolve.truc._tree.graph import winner_of
 from cardsolve.truc._tree.payoffs import Payoffs
@@ -33,10 +32,12 @@ def test_a_round_for_points_matches_the_reference(mix, reference):
     ("mix", "pack", "score"),
     [
         # A third raise stakes this game only if it doubles.
-        (("doubling",), (2, 4, 7), (0, 5)),
+        pytest.param(("doubling",), (2, 4, 7), (0, 5), marks=pytest.mark.slow),
         (("spoiler_leads",), (3, 2, 3), (0, 1)),
         (("non_dealer_wins_ties",), (3, 2, 3), (1, 0)),
-        (("doubling", "non_dealer_wins_ties"), (2, 4, 4), (0, 0)),
+        pytest.param(
+            ("doubling", "non_dealer_wins_ties"), (2, 4, 4), (0, 0), marks=pytest.mark.slow
+        ),
         (("alternate_raises", "spoiler_leads"), (2, 4, 4), (0, 2)),
         (MIXES[-1], (2, 4, 5), (1, 0)),
     ],
@@ -59,7 +60,7 @@ def solved_last_bet(payoffs, leading, weights):
         end = following
         for action in actions:
             end = end.after(action)
-        return payoffs.for_seat(seat, payoffs.of(winner_of(end), end.stake))
+        return payoffs.to(seat, winner_of(end), end.stake)
 
     # The leader chooses how often to call each bet, and so holds down what each card can earn.
     rows, limits = [], []
@@ -77,7 +78,7 @@ def solved_last_bet(payoffs, leading, weights):
 def test_the_last_bets_closed_form_matches_a_linear_program(mix):
     rules, rng, checked = with_options(mix, 2, 3), np.random.default_rng(len(mix)), 0
     rounds = [
-        Payoffs.at(rules, score, lambda needs: needs[1] / sum(needs), void)
+        Payoffs.at(rules, score, lambda away: away[1] / sum(away), void)
         for score, void in (((0, 0), 1 / 2), ((9, 2), 10 / 13))
     ]
     for payoffs in Payoffs.for_points(rules), *rounds:
@@ -92,10 +93,10 @@ def test_the_last_bets_closed_form_matches_a_linear_program(mix):
     assert checked > 20
 
 
-def test_a_raise_and_a_reste_that_drift_apart_are_pooled(monkeypatch):
+def test_a_raise_and_a_reste_that_drift_apart_are_merged(monkeypatch):
     rules = Rules(3, 3, 4, spoiler_leads=True, non_dealer_wins_ties=True)
     assert truc.solve((3, 1), rules=rules, exploitability=2e-6).converged
-    monkeypatch.setattr("cardsolve.truc._solver.cfr.pooled", lambda _, average: average)
+    monkeypatch.setattr("cardsolve.truc._solver.cfr.merge_raises_into_restes", lambda _, same: same)
     assert truc.solve((3, 1), rules=rules, exploitability=2e-6).exploitability > 1e-3
 
 

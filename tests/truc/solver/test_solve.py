@@ -9,7 +9,7 @@ from truc_oracle import SMALL
 from cardsolve import FileError, InputError, truc
 from cardsolve._core import progress
 from cardsolve.truc import Rules
-from cardsolve.truc._solver.cfr import Regrets
+from cardsolve.truc._solver.cfr import RoundCFR
 
 
 def test_small_pack_for_points_matches_the_reference():
@@ -19,6 +19,7 @@ def test_small_pack_for_points_matches_the_reference():
     assert solution.unit == "points"
 
 
+@pytest.mark.slow
 def test_full_pack_for_points_matches_the_reference():
     solution = truc.solve_points()
     assert solution.converged
@@ -26,17 +27,17 @@ def test_full_pack_for_points_matches_the_reference():
     assert solution.value == pytest.approx(-0.2674, abs=4e-4)
 
 
-@pytest.mark.parametrize("alternate", [False, True])
 @pytest.mark.parametrize(
-    ("pack", "score", "redeal"),
+    ("pack", "score", "redeal", "alternate"),
     [
-        ((2, 4), None, True),
-        pytest.param((2, 5), (0, 0), True, marks=pytest.mark.slow),
-        pytest.param((2, 5), (3, 0), True, marks=pytest.mark.slow),
-        pytest.param((3, 2), (2, 3), True, marks=pytest.mark.slow),
+        ((2, 4), None, True, True),
+        pytest.param((2, 4), None, True, False, marks=pytest.mark.slow),
+        pytest.param((2, 5), (0, 0), True, True, marks=pytest.mark.slow),
+        pytest.param((2, 5), (3, 0), True, False, marks=pytest.mark.slow),
+        pytest.param((3, 2), (2, 3), True, False, marks=pytest.mark.slow),
         # The redeal would make these programs some hundred times larger.
-        pytest.param((3, 3), (0, 1), False, marks=pytest.mark.slow),
-        pytest.param((3, 3), None, False, marks=pytest.mark.slow),
+        pytest.param((3, 3), (0, 1), False, False, marks=pytest.mark.slow),
+        pytest.param((3, 3), None, False, True, marks=pytest.mark.slow),
     ],
 )
 def test_values_match_a_linear_program_with_every_bet(pack, score, redeal, alternate):
@@ -100,7 +101,7 @@ def test_a_checkpoint_resumes_exactly(algorithm, tmp_path):
 @pytest.mark.parametrize("named", [True, False])
 @pytest.mark.parametrize("batch", [1, 2])
 def test_ctrl_c_in_an_iteration_loses_nothing(tmp_path, monkeypatch, empty_cache, named, batch):
-    run, starts = Regrets.run, []
+    run, starts = RoundCFR.run, []
 
     def interrupted(engine, schedule):
         starts.extend(schedule[:1, 0])
@@ -109,7 +110,7 @@ def test_ctrl_c_in_an_iteration_loses_nothing(tmp_path, monkeypatch, empty_cache
         run(engine, schedule)
 
     straight = truc.solve_points(rules=SMALL)
-    monkeypatch.setattr(Regrets, "run", interrupted)
+    monkeypatch.setattr(RoundCFR, "run", interrupted)
     options = {"rules": SMALL, "checkpoint": tmp_path / "running" if named else None}
     with pytest.raises(KeyboardInterrupt):
         truc.solve_points(**options)

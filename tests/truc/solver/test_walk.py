@@ -1,13 +1,14 @@
 """The tuned kernel, against the general sweeps over the real game's tree."""
 
+import numpy as np
 import pytest
 
 from cardsolve._core.workers import Workers
 from cardsolve._engine import updates
 from cardsolve.truc import Rules
-from cardsolve.truc._game import rounds as _api
-from cardsolve.truc._solver.cfr import Regrets
-from cardsolve.truc._solver.policy import guarantee
+from cardsolve.truc._game.rounds import payoffs_at
+from cardsolve.truc._solver.cfr import RoundCFR
+from cardsolve.truc._tree.sweeps import guarantee
 
 
 @pytest.mark.parametrize(
@@ -27,15 +28,15 @@ from cardsolve.truc._solver.policy import guarantee
     ],
 )
 @pytest.mark.parametrize("iterations", [3, 40])
-def test_the_smaller_games_guarantees_hold_in_the_real_one(rules, score, iterations):
-    payoffs, rule = _api.payoffs_at(rules, score), updates.named("dcfr")
+def test_the_reduced_games_guarantees_hold_in_the_real_one(rules, score, iterations):
+    payoffs, rule = payoffs_at(rules, score), updates.named("dcfr")
     with Workers() as workers:
-        engine = Regrets(payoffs, rule, workers)
+        engine = RoundCFR(payoffs, rule, workers)
         engine.run(rule.schedule(0, iterations))
         lower, upper = engine.bounds()
-        weights = engine._game.sums[:1].repeat(payoffs.forest.row_count, axis=0)
-        for number, block in enumerate(payoffs.forest.blocks):
-            for rows, own in zip(block.rows, engine._average(number), strict=True):
+        weights = np.zeros((payoffs.tree.row_count, 8), np.float32)
+        for number, block in enumerate(payoffs.tree.blocks):
+            for rows, own in zip(block.rows, engine.average(number), strict=True):
                 weights[rows] = own
         real = [guarantee(payoffs, seat, weights, workers) for seat in (0, 1)]
     # A mean price defends at least as well as a mix of prices, so real bounds can only be tighter.

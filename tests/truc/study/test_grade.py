@@ -19,7 +19,10 @@ def base():
     return truc.solution_at((0, 1), rules=SMALL)
 
 
-@pytest.mark.parametrize(("rules", "score"), [(Rules(2, 4), None), (Rules(2, 5, 3), (0, 1))])
+@pytest.mark.parametrize(
+    ("rules", "score"),
+    [pytest.param(Rules(2, 4), None, marks=pytest.mark.slow), (Rules(2, 5, 3), (0, 1))],
+)
 def test_a_random_function_with_redeals_grades_as_brute_force_says(rules, score):
     @functools.cache
     def function(view):
@@ -29,7 +32,7 @@ def test_a_random_function_with_redeals_grades_as_brute_force_says(rules, score)
 
     @functools.cache
     def policy(hand, history):
-        situation = Round.deal(random.Random(0), score, rules)._situation
+        situation = Round.shuffled(random.Random(0), score, rules)._situation
         situation = functools.reduce(type(situation).after, history, situation)
         return function(
             truc.View(rules, score, situation.seat, hand, history, situation.actions(hand))
@@ -56,12 +59,12 @@ def test_a_full_table_read_back_has_the_reported_exploitability(base, suffix, tm
 
 @pytest.mark.parametrize("suffix", ["csv", "parquet", "json"])
 def test_a_table_is_graded_at_its_own_score(suffix, tmp_path, cli):
-    solution, path = truc.solution_at((8, 10)), tmp_path / f"policy.{suffix}"
+    solution, path = truc.solution_at((10, 11)), tmp_path / f"policy.{suffix}"
     solution.export(path, min_reach=1e-3)
     graded = cli("truc", "grade", path, "--json").json
-    assert graded["score"] == [8, 10] and graded["exploitability"] < 6e-5
+    assert graded["score"] == [10, 11] and graded["exploitability"] < 6e-5
     assert truc.grade(path).exploitability == graded["exploitability"]
-    assert "of the round at 8-10, not at 10-8" in cli("truc", "grade", path, "--score", "10-8").err
+    assert "round at 10-11, not at 11-10" in cli("truc", "grade", path, "--score", "11-10").err
 
 
 def test_empty_points_are_those_of_a_round_for_points(base, tmp_path, cli):

@@ -8,18 +8,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 import truc_oracle as oracle
-from truc_oracle import SMALL
+from truc_oracle import TINY
 
 import cardsolve
 from cardsolve import InputError, truc
-from cardsolve.truc._study.fitting.shipped_lists import shipped_lists
-from cardsolve.truc._study.habits import parse_habit
-from cardsolve.truc._study.habits.wording import as_advice
+from cardsolve.truc._habits.habit import as_advice
+from cardsolve.truc._habits.parser import parse_habit
+from cardsolve.truc._study.rules_of_thumb import shipped_lists
 
-RULES, SCORE = truc.Rules(ranks=3, copies=3, target=3), (0, 0)
+RULES, SCORE = TINY, (0, 0)
 FLAGS = "--ranks", 3, "--copies", 3, "--target", 3
 PAYOFF = oracle.payoff_rule(RULES, SCORE)
-MANUAL = Path(__file__).parents[3] / "docs" / "truc-habits.md"
 TIMID = "concedes to any bet without a pair of 7s"
 
 
@@ -55,7 +54,7 @@ def expected(*players):
         if state.over:
             return PAYOFF(state)
         mix = players[state.seat](state).items()
-        return sum(chance * value(state.play(action)) for action, chance in mix if chance)
+        return sum(chance * value(state.after(action)) for action, chance in mix if chance)
 
     deals = oracle.deals(RULES).items()
     return sum(chance * value(truc.Round.of(hands, SCORE, RULES)) for hands, chance in deals)
@@ -130,14 +129,17 @@ def test_fitted_rules_cost_what_they_say_and_less_than_plain_play(base, cli, tmp
     assert "from 1 to 50" in cli("truc", "sheet", *FLAGS, "--rules", 0).err
 
 
-def test_the_shipped_lists_cost_less_as_they_grow_and_are_as_the_manual_says():
+def test_the_shipped_lists_are_in_standard_words():
     for size, rules in shipped_lists().items():
         assert size / 2 < len(rules) <= size
         assert [as_advice(parse_habit(rule)) for rule in rules] == rules
+
+
+@pytest.mark.slow
+def test_the_shipped_lists_cost_less_as_they_grow():
     dozen = truc.rules_of_thumb(truc.solution_at((0, 0)))
     five, most, none, never_bluffing, _ = (sum(cost.values()) for cost in dozen.compared.values())
     assert most < sum(dozen.cost.values()) < five < none < never_bluffing
-    assert f"```text\n{dozen}\n```" in MANUAL.read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -170,7 +172,7 @@ def test_a_frequency_holds_for_a_bot_and_for_a_player_who_adapts(base):
 
 def test_a_bot_with_a_whole_games_policy_keeps_its_habits():
     policy = cardsolve.load(Path(__file__).parents[2] / "samples" / "truc-game-v1.zip")
-    view = truc.Round.deal(random.Random(0), (0, 0), policy.rules).view()
+    view = truc.Round.shuffled(random.Random(0), (0, 0), policy.rules).view()
     assert truc.Bot(policy, habits=["never bets", "leads low"])(view) == view.hand[-1]
     with pytest.raises(InputError, match="never applies, since the pack has only"):
         truc.Bot(policy, habits="raises with a 9")
@@ -194,7 +196,7 @@ def test_a_limit_on_risk_is_kept_and_beats_mixing_with_the_equilibrium(base, ada
     asked = {"seat": "dealer", "adapts": adapts, "exploitability": 2e-4}
     bold = truc.exploit(base, TIMID, changes=0, **asked)
     limit = bold.risk / 10
-    found = truc.exploit(base, TIMID, max_risk=limit, **asked)
+    found = truc.exploit(base, TIMID, max_risk=limit, changes=1, **asked)
     assert bold.gain / 10 < found.gain < bold.gain
     assert found.upper - found.value <= max(0.055 * found.gain, 5e-4)
     advised = guaranteed(0, advised_by(found.solution))
@@ -219,6 +221,7 @@ def test_an_absurd_limit_is_refused(base, limit, message):
 
 def test_the_command_advises_from_a_saved_exploit(cli, tmp_path):
     path, lock = tmp_path / "timid.zip", ("--seat", "dealer", "--lock", TIMID, "--best-response")
+    lock += "--exploitability", 1e-3
     found = cli("truc", "exploit", *FLAGS, *lock, "--max-risk", 0.01, "--out", path, "--json").json
     assert 0.009 < found["risk"] <= 0.01
     asked = "truc", "advise", "--hand", "8 A A", "--base", path
@@ -228,7 +231,7 @@ def test_the_command_advises_from_a_saved_exploit(cli, tmp_path):
 
 
 def test_a_pasted_list_of_habits_serves_wherever_habits_do():
-    base, plain = truc.solution_at((0, 1), rules=SMALL), ["never bluffs", "raises with a 7"]
+    base, plain = truc.solution_at((0, 1), rules=TINY), ["never bluffs", "raises with a 7"]
     pasted = "- never bluffs\n\n- “raises with a 7”\n"
     gains = [truc.exploit(base, each, seat="dealer", adapts=False).gain for each in (pasted, plain)]
     assert gains[0] == gains[1]

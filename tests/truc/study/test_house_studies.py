@@ -10,9 +10,9 @@ from truc_oracle import EVERY_HOUSE_RULE
 import cardsolve
 from cardsolve import InputError, truc
 from cardsolve.truc import Round, Rules
-from cardsolve.truc._rules.position import read_history
+from cardsolve.truc._habits.parser import for_the_pack
+from cardsolve.truc._rules.notation import read_history
 from cardsolve.truc._study import rules_of_thumb
-from cardsolve.truc._study.habits.reading import for_the_pack
 
 RULES, SCORE = Rules(3, 3, 3, **EVERY_HOUSE_RULE), (0, 0)
 PAYOFF = oracle.payoff_rule(RULES, SCORE)
@@ -53,7 +53,7 @@ def test_saved_advice_is_as_good_as_certified(base, resolve, tmp_path):
 
 def test_advice_knows_who_takes_three_spoilt_tricks(base):
     history = "7 7 8 8 A raise"
-    advice, why = base.advise("7 8 A", history), truc.explain(base, "7 8 A", history)
+    advice, why = base.advise("7 8 A", history), base.explain("7 8 A", history)
     assert advice.seat == "non-dealer"
     assert "If it is spoilt too, the round is yours." in advice.description
     assert why.call_chance == pytest.approx(why.opponent.get("A", 0), abs=1e-6)
@@ -77,7 +77,7 @@ def test_an_exploit_earns_what_brute_force_finds(base):
 
 def test_the_shipped_lists_serve_sixes_but_no_house_rule(monkeypatch):
     def dozen(rules):
-        real = SimpleNamespace(rules=rules, score=(0, 0), _analyst=None)
+        real = SimpleNamespace(rules=rules, score=(0, 0), _analysed=None)
         return [for_the_pack(text, rules) for text in rules_of_thumb._fitted(real, 12)[0]]
 
     usual = dozen(Rules())

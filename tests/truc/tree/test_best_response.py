@@ -1,4 +1,4 @@
-"""The sweeps over the forest, against recursion through the plain rules engine."""
+"""The sweeps over the public tree, against recursion through the plain rules engine."""
 
 import itertools
 
@@ -8,10 +8,10 @@ import truc_oracle as oracle
 
 from cardsolve._core.workers import Workers
 from cardsolve.truc import Rules
-from cardsolve.truc._game.whole_game import table_with
+from cardsolve.truc._game.values import table_with
 from cardsolve.truc._rules.rules import Situation
-from cardsolve.truc._solver.policy import from_file_order, guarantee
-from cardsolve.truc._tree.payoffs import Payoffs
+from cardsolve.truc._tree.payoffs import Payoffs, away_score
+from cardsolve.truc._tree.sweeps import guarantee
 
 
 def decisions(rules, situation, history=()):
@@ -35,35 +35,35 @@ def random_policy(payoffs, seed):
         weights = (rng.random(len(actions)) ** 3 * 60000 + 1).astype(int).tolist()
         by_seat[seat].extend(weights)
         mixes[hand, history] = {a: w / sum(weights) for a, w in zip(actions, weights, strict=True)}
-    array = from_file_order(payoffs.forest, [np.array(w, np.uint16) for w in by_seat])
+    array = payoffs.tree.from_file_order([np.array(w, np.uint16) for w in by_seat])
     return lambda hand, history: mixes.get((hand, history)) or {hand[0]: 1}, array
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("rules", "score"),
+    ("rules", "score", "seat"),
     [
-        (oracle.SMALL, (0, 0)),
-        (oracle.SMALL, (2, 0)),
-        (Rules(3, 4), None),
-        (Rules(4, 2, alternate_raises=True), None),
-        (Rules(6, 1, target=2), (0, 1)),
+        (oracle.TINY, (0, 0), 0),
+        (oracle.TINY, (0, 0), 1),
+        (oracle.SMALL, (2, 0), 0),
+        (Rules(3, 4), None, 1),
+        (Rules(4, 2, alternate_raises=True), None, 0),
+        (Rules(6, 1, target=2), (0, 1), 1),
     ],
 )
-@pytest.mark.parametrize("seat", [0, 1])
 def test_the_best_response_equals_brute_force_and_sees_no_hidden_card(rules, score, seat):
     if score is None:
         payoffs = Payoffs.for_points(rules)
     else:
-        needs = rules.target - score[0], rules.target - score[1]
-        table = table_with(rules, [needs])
-        payoffs = table.payoffs(rules, score, void=1 - table.entries[needs[::-1]].value)
+        away = away_score(score, rules)
+        table = table_with(rules, [away])
+        payoffs = table.payoffs(rules, score, void=1 - table.entries[away[::-1]].value)
     function, array = random_policy(payoffs, seed=seat)
     with Workers() as workers:
         ours = guarantee(payoffs, 1 - seat, array, workers)
 
     game = rules, score, seat, function, oracle.payoff_rule(rules, score)
     assert ours == pytest.approx(oracle.best_response(*game, redeal=False), abs=1e-12)
-    if rules == oracle.SMALL and score == (0, 0):
+    if rules == oracle.TINY:
         cheating = oracle.best_response(*game, redeal=False, sees_all=True)
         assert (cheating - ours) * (1 - 2 * seat) > 1e-3

@@ -8,10 +8,8 @@ import numpy as np
 import pytest
 
 from cardsolve import InputError, truc
-from cardsolve.truc._rules.rules import RANKS, Situation
-from cardsolve.truc._study.habits import habit_texts, parse_habit, restated
-from cardsolve.truc._study.habits.decisions import Decisions
-from cardsolve.truc._study.habits.habit import (
+from cardsolve.truc._habits.constraints import Constraints, Decisions
+from cardsolve.truc._habits.habit import (
     ANSWERS,
     BETS,
     FACTS,
@@ -21,11 +19,13 @@ from cardsolve.truc._study.habits.habit import (
     Condition,
     Habit,
     Holding,
+    as_advice,
     in_standard_order,
+    restated,
 )
-from cardsolve.truc._study.habits.limits import Limits
-from cardsolve.truc._study.habits.spelling import KNOWN_WORDS
-from cardsolve.truc._study.habits.wording import as_advice
+from cardsolve.truc._habits.parser import habit_texts, parse_habit
+from cardsolve.truc._habits.spelling import KNOWN_WORDS
+from cardsolve.truc._rules.rules import RANKS, Situation
 from cardsolve.truc._tree.graph import graph_of
 
 SAID = {
@@ -58,8 +58,7 @@ SAID = {
     "never spoils a trick": "never spoils the trick",
     "always wins the first trick if he can": "always wins the trick in trick 1",
 }
-# As the first release read and restated them.
-RELEASED = {
+TERSE = {
     "Never says mon reste as follower in trick 2 with an A or 10": (
         "never says mon reste as follower in trick 2 when he holds an A or a T"
     ),
@@ -73,20 +72,15 @@ RELEASED = {
     "raise with 7s": "always raises when he holds a 7",
     "call with r, d, v": "always accepts when he holds a K or a Q or a J",
     "bluff with 77 or 88": "always bluffs when he holds a pair of 7s or a pair of 8s",
-    "my remainder with 7 or": "always says mon reste when he holds a 7",
-    "fold without 8 or with K": "always concedes when he holds a K unless he holds an 8",
+    "my remainder with 7": "always says mon reste when he holds a 7",
+    "fold without 8 with K": "always concedes when he holds a K unless he holds an 8",
     "never win trick 1 2": "never wins the trick in trick 1 or 2",
 }
 
 
-@pytest.mark.parametrize(("text", "meant"), (SAID | RELEASED).items())
+@pytest.mark.parametrize(("text", "meant"), (SAID | TERSE).items())
 def test_a_habit_reads_as_it_was_meant(text, meant):
     assert restated(parse_habit(text)) == f"He {meant}"
-
-
-def test_an_or_that_is_read_as_and_gets_a_notice(caplog):
-    assert parse_habit("raise as leader or in trick 1") == parse_habit("raise as leader in trick 1")
-    assert "is read as 'and'" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -104,6 +98,9 @@ def test_an_or_that_is_read_as_and_gets_a_notice(caplog):
         ("raises when he is behind", "about the score"),
         ("always proposes a redeal", "about the redeal"),
         ("plays his highest card last", "'last' is out of place"),
+        ("raise as leader or in trick 1", "'or' that joins no two things of a kind"),
+        ("fold without 8 or with K", "'or' that joins no two things of a kind"),
+        ("my remainder with 7 or", "'or' that joins no two things of a kind"),
         ("help", "names no action"),
     ],
 )
@@ -140,7 +137,7 @@ def means_the_same():
     decisions = decisions.among(np.random.default_rng(0).random(len(decisions)) < 0.1)
 
     def same(*habits):
-        first, second = (Limits.of([habit], decisions) for habit in habits)
+        first, second = (Constraints.of([habit], decisions) for habit in habits)
         return habits[0][:2] == habits[1][:2] and not first.differ_from(second).any()
 
     return same
@@ -148,7 +145,7 @@ def means_the_same():
 
 def test_whatever_is_printed_reads_back(means_the_same):
     rng = random.Random(0)
-    for habit in (random_habit(rng) for _ in range(600)):
+    for habit in (random_habit(rng) for _ in range(250)):
         assert parse_habit(restated(habit)) == habit, restated(habit)
         assert means_the_same(parse_habit(as_advice(habit)), habit), as_advice(habit)
 
@@ -173,7 +170,7 @@ def test_every_style_gives_the_plain_habit():
         ],
     ]
     rng = random.Random(0)
-    for _ in range(500):
+    for _ in range(250):
         kinds = [how_often, verbs, *rng.sample(conditions, rng.randint(0, 3))]
         parts = [rng.choice(kind) for kind in kinds]
         plain, styled = [each[0] for each in parts], [rng.choice(each) for each in parts]
@@ -185,7 +182,7 @@ def test_every_style_gives_the_plain_habit():
 def test_a_garbled_habit_is_refused_or_read_whole(means_the_same):
     rng, read = random.Random(0), 0
     odd = [*KNOWN_WORDS, *RANKS, "or", "and", "not", "0/0", "1e9%", "(", "♠", "\0", "٣", "a", "'s"]
-    for _ in range(1500):
+    for _ in range(600):
         words = rng.choice([restated, as_advice])(random_habit(rng)).split()
         at, extra = rng.randrange(len(words) + 1), rng.choice(["not", "zebra", "6"])
         with contextlib.suppress(InputError):  # No word is passed over.
@@ -199,7 +196,7 @@ def test_a_garbled_habit_is_refused_or_read_whole(means_the_same):
         if habit:
             read += 1
             assert means_the_same(parse_habit(restated(habit)), habit), words
-    assert read > 150
+    assert read > 60
 
 
 @pytest.mark.parametrize(

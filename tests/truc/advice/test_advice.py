@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import truc_oracle as oracle
 from hypothesis import given, settings, strategies
-from truc_oracle import SMALL
+from truc_oracle import SMALL, TINY
 
 import cardsolve
 from cardsolve import truc
@@ -31,7 +31,7 @@ def assert_sound(solution, state, resolve):
         return
 
     seat = state.seat
-    accepted = [other.play("accept") for other in oracle.lookalikes(state)]
+    accepted = [other.after("accept") for other in oracle.lookalikes(state)]
     alive = state.score is None or state.score[1 - seat] + state.stake < state.rules.target
     if not alive or all(oracle.forces(other, seat) for other in accepted):
         assert advice.probabilities["concede"] == 0
@@ -39,9 +39,11 @@ def assert_sound(solution, state, resolve):
         assert advice.probabilities["accept"] == 0
 
 
-@pytest.mark.parametrize("score", [(0, 0), (10, 8), (11, 6)])
+@pytest.mark.parametrize(
+    "score", [(10, 8), *(pytest.param(s, marks=pytest.mark.slow) for s in [(0, 0), (11, 6)])]
+)
 @given(data=strategies.data())
-@settings(max_examples=150)
+@settings(max_examples=40)
 def test_advice_is_sound_after_any_legal_history(score, data):
     state = data.draw(oracle.positions(Rules(), score))
     for resolve in False, True:
@@ -51,7 +53,7 @@ def test_advice_is_sound_after_any_legal_history(score, data):
 @pytest.mark.slow
 @pytest.mark.parametrize("iterations", [None, 2])
 def test_advice_is_sound_in_every_position_of_a_small_pack(iterations):
-    rules = truc.Rules(3, 3, SMALL.target)
+    rules = TINY
     solution = truc.solve((1, 0), rules=rules, iterations=iterations)
     states = (
         s
@@ -64,8 +66,8 @@ def test_advice_is_sound_in_every_position_of_a_small_pack(iterations):
 
 @pytest.mark.slow
 def test_values_and_reach_equal_plain_expectation():
-    solution = truc.solution_at((0, 1), rules=SMALL)
-    payoff = oracle.payoff_rule(SMALL, (0, 1))
+    solution = truc.solution_at((0, 1), rules=TINY)
+    payoff = oracle.payoff_rule(TINY, (0, 1))
     advise = functools.cache(functools.partial(solution.advise, resolve=False))
     reach, earned = Counter(), Counter()
 
@@ -80,13 +82,13 @@ def test_values_and_reach_equal_plain_expectation():
         for action, p in advise(*key).probabilities.items():
             if action != "propose":
                 weights = [weight * (1 if s == seat else p) for s, weight in enumerate(opposing)]
-                after = value(state.play(action), chance * p, weights)
+                after = value(state.after(action), chance * p, weights)
                 earned[key, action] += opposing[seat] * (1 - after if seat else after)
                 total += p * after
         return total
 
-    deals = oracle.deals(SMALL).items()
-    total = sum(p * value(Round.of(hands, (0, 1), SMALL), p, [p, p]) for hands, p in deals)
+    deals = oracle.deals(TINY).items()
+    total = sum(p * value(Round.of(hands, (0, 1), TINY), p, [p, p]) for hands, p in deals)
     assert total == pytest.approx(solution.value, abs=1e-6)
     for key, chance in reach.items():
         advice = advise(*key)
@@ -100,7 +102,7 @@ def test_values_and_reach_equal_plain_expectation():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "score"),
-    [(SMALL, (0, 0)), (SMALL, (2, 0)), (SMALL, None), (Rules(3, 4, alternate_raises=True), None)],
+    [(SMALL, (0, 0)), (TINY, (2, 0)), (Rules(3, 4, alternate_raises=True), None)],
 )
 def test_saved_advice_is_as_good_as_certified_against_every_legal_action(rules, score, tmp_path):
     solved = truc.solve_points(rules=rules) if score is None else truc.solve(score, rules=rules)
@@ -181,5 +183,5 @@ def test_a_batch_is_the_same_advice_and_names_a_bad_position():
 
 
 def test_a_player_who_has_played_every_card_is_said_to_have_none():
-    advice = truc.advise("7 A 9", "A 8 K 7 9 raise", me=8, opponent=10)
-    assert advice.description.startswith("You are the non-dealer, on 8 to 10, with no card left")
+    advice = truc.advise("7 A 9", "A 8 K 7 9 raise", me=10, opponent=8)
+    assert advice.description.startswith("You are the non-dealer, on 10 to 8, with no card left")

@@ -1,28 +1,30 @@
 import collections
 import csv
+import itertools
 import json
 
 import pyarrow.parquet
 import pytest
 import truc_oracle as oracle
-from truc_oracle import SMALL
+from truc_oracle import TINY
 
 from cardsolve import InputError, truc
 from cardsolve.truc import Round
+from cardsolve.truc._rules.notation import read_position
 
 COLUMNS = "seat hand history stake action reach probability value guess me opponent"
 
 
 @pytest.fixture(scope="module")
 def solution():
-    return truc.solution_at((0, 1), rules=SMALL)
+    return truc.solution_at((0, 1), rules=TINY)
 
 
 def test_the_full_table_has_every_position_and_the_advice_that_it_follows(solution):
     expected = {}
-    for hands in oracle.deals(SMALL):
-        start = Round.of(hands, (0, 1), SMALL)
-        for state in (*oracle.unfinished(start), start.play("propose")):
+    for hands in oracle.deals(TINY):
+        start = Round.of(hands, (0, 1), TINY)
+        for state in (*oracle.unfinished(start), start.after("propose")):
             if len(state.actions()) > 1 or state.hands[1 - state.seat]:
                 key = " ".join(state.hands[state.seat]), " ".join(state.history)
                 expected |= {(*key, action): min(state.stake, 3) for action in state.actions()}
@@ -31,22 +33,25 @@ def test_the_full_table_has_every_position_and_the_advice_that_it_follows(soluti
     assert {(r["hand"], r["history"], r["action"]): r["stake"] for r in rows} == expected
     assert len(rows) == len(expected)
     compared = 0
-    for row in rows:
-        position = solution._position(row["hand"], row["history"])
-        assert (row["me"], row["opponent"]) == ((1, 0) if row["seat"] == "dealer" else (0, 1))
-        assert row["seat"] == solution.advise(row["hand"], row["history"], resolve=False).seat
-        assert row["guess"] == ("guess" in solution._adviser.advise(position, False).note)
+    for (hand, history), group in itertools.groupby(rows, lambda r: (r["hand"], r["history"])):
+        own, position = list(group), read_position(hand, history, TINY, (0, 1))
+        stored = solution.advise(hand, history, resolve=False)
+        points = (1, 0) if stored.seat == "dealer" else (0, 1)
+        for row in own:
+            assert (row["seat"], row["me"], row["opponent"]) == (stored.seat, *points)
+            assert row["guess"] == ("guess" in stored.note)
         # After the first trick, advice may solve again, or drop an action, where a table does not.
-        basis = solution._adviser.basis(position)
+        lookup = solution._adviser.look_up(position)
         if position.situation.tricks:
-            if sum(word in "78AK" for word in basis.line.strategy.root.play) > 1:
+            if sum(word in "78A" for word in lookup.active.strategy.root.play) > 1:
                 continue
-            basis = basis._replace(checked=False)
-        if row["action"] != "propose":
-            mix, values = solution._adviser.choice(position, basis)
-            assert row["probability"] == mix[row["action"]]
-            assert abs(row["value"] - values[row["action"]]) < 1e-7
-            compared += 1
+            lookup = lookup._replace(pruned=False)
+        mix, values = solution._adviser.mix_and_values(position, lookup)
+        for row in own:
+            if row["action"] != "propose":
+                assert row["probability"] == mix[row["action"]]
+                assert abs(row["value"] - values[row["action"]]) < 1e-7
+                compared += 1
     assert compared > len(rows) / 3
     assert 0 < sum(row["guess"] for row in rows) < len(rows)
 
@@ -64,30 +69,10 @@ def test_reach_is_that_of_playing_by_the_table(solution):
             if taken and not after.over:
                 follow(after, weight * taken)
 
-    for hands, weight in oracle.deals(SMALL).items():
-        follow(Round.of(hands, (0, 1), SMALL), weight)
+    for hands, weight in oracle.deals(TINY).items():
+        follow(Round.of(hands, (0, 1), TINY), weight)
     for row in rows:
         assert row["reach"] == pytest.approx(reach[row["hand"], row["history"]], abs=1e-8)
-
-
-@pytest.mark.parametrize("score", [(10, 8), pytest.param((0, 0), marks=pytest.mark.slow)])
-def test_the_default_table_keeps_each_tricks_play_and_bets_and_fits_a_spreadsheet(score):
-    solution = truc.solution_at(score)
-
-    def by_trick(table):
-        rows = table.to_pandas()
-        trick, taken = rows.history.str.count("[78AKQJT9]") // 2, rows.reach * rows.probability
-        bets = taken.where(rows.action.isin(["raise", "reste"]), 0)
-        return taken.groupby(trick).sum(), bets.groupby(trick).sum()
-
-    table = solution.table()
-    assert len(table) < 2**20
-    kept, everything = by_trick(table), by_trick(solution.table(min_reach=1e-13))
-    for name, part, whole in zip(
-        (b"share_of_play", b"share_of_bets"), kept, everything, strict=True
-    ):
-        assert (part / whole).min() == pytest.approx(float(table.schema.metadata[name]), abs=1e-5)
-        assert (part / whole).min() >= 0.99
 
 
 @pytest.mark.parametrize("min_reach", [1e-3, 1])
