@@ -1,23 +1,29 @@
-"""Le Truc's charts as matplotlib figures."""
+"""The report's charts as matplotlib figures."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from cardsolve._core.errors import missing_extra
+from cardsolve._core.public import public
 from cardsolve.truc._advice.explanation import RangeAdvice
-from cardsolve.truc._advice.solution import Solution
+from cardsolve.truc._advice.solution import Solution, checked_solution
 from cardsolve.truc._export.report import COLOURS, by_kind, first_trick_advice, title, win_chances
 from cardsolve.truc._study.betting import betting
 
-try:
+if TYPE_CHECKING:
     from matplotlib.figure import Figure
-    from matplotlib.patches import Patch
-except ImportError as error:
-    raise missing_extra("matplotlib", "plot") from error
 
 _COLUMNS = 12
 _OUTLINE: dict[str, Any] = {"edgecolor": "#555555", "linewidth": 0.3}
+
+
+def _figure(size: tuple[float, float]) -> "Figure":
+    try:
+        from matplotlib.figure import Figure
+    except ImportError as error:
+        raise missing_extra("matplotlib", "plot") from error
+    return Figure(size, layout="constrained")
 
 
 def _hand_grid(panel: Any, advice: RangeAdvice, hands: list[str], size: float) -> None:
@@ -35,15 +41,17 @@ def _hand_grid(panel: Any, advice: RangeAdvice, hands: list[str], size: float) -
     panel.set_axis_off()
 
 
-def _with_legend(figure: Figure, heading: str) -> Figure:
+def _with_legend(figure: "Figure", heading: str) -> "Figure":
+    from matplotlib.patches import Patch
+
     kinds = [Patch(facecolor=COLOURS[kind], label=kind, **_OUTLINE) for kind in [*COLOURS][:5]]
     figure.legend(handles=kinds, loc="outside lower center", ncols=5, frameon=False)
     figure.suptitle(heading)
     return figure
 
 
-def _odds(chances: dict[str, list[list[float]]]) -> Figure:
-    figure = Figure((12, 6), layout="constrained")
+def _odds(chances: dict[str, list[list[float]]]) -> "Figure":
+    figure = _figure((12, 6))
     for panel, (seat, table) in zip(figure.subplots(1, 2), chances.items(), strict=True):
         span = range(len(table))
         panel.imshow(table, cmap="RdBu", vmin=-0.4, vmax=1.4)
@@ -54,8 +62,8 @@ def _odds(chances: dict[str, list[list[float]]]) -> Figure:
     return figure
 
 
-def _bluffing(solution: Solution) -> Figure:
-    figure = Figure((7, 3.5), layout="constrained")
+def _bluffing(solution: Solution) -> "Figure":
+    figure = _figure((7, 3.5))
     panel, rows = figure.subplots(), betting(solution)
     labels = [f"{row.seat}, trick {row.trick}" for row in rows]
     bluffs, bets = np.array(
@@ -69,13 +77,30 @@ def _bluffing(solution: Solution) -> Figure:
     return figure
 
 
-def draw_all(solution: Solution) -> dict[str, Figure]:
-    """Every chart, by name."""
+@public
+def figures(solution: Solution) -> dict[str, Any]:
+    """Draw the report's charts with matplotlib.
+
+    Args:
+        solution: A solved round.
+
+    Returns:
+        Figures by name. A round for points has no "odds".
+
+    Raises:
+        CardsolveError: If matplotlib, the extra `plot`, is not installed.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> list(truc.figures(truc.solve_points(rules=truc.Rules(ranks=4, copies=2))))
+        ['opening', 'answers', 'bluffing']
+    """
+    solution = checked_solution(solution)
+    first = _figure((8, 4.6))
     (_, opening), *answers = first_trick_advice(solution).items()
     hands = list(opening.hands)
-    first = Figure((8, 4.6), layout="constrained")
     _hand_grid(first.subplots(), opening, hands, 8)
-    second = Figure((11, 3.2 * ((len(answers) + 1) // 2)), layout="constrained")
+    second = _figure((11, 3.2 * ((len(answers) + 1) // 2)))
     for number, (lead, advice) in enumerate(answers, 1):
         panel = second.add_subplot(
             (len(answers) + 1) // 2, 2, number, title=f"After a lead of {lead}"

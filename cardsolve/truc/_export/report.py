@@ -1,7 +1,6 @@
-"""A solved round as an HTML page or as figures, and what both of those show."""
+"""A solved round as an HTML page. `figures.py` draws the same charts with matplotlib."""
 
 import heapq
-from typing import Any
 
 from cardsolve._core.files import FilePath, check_writable, write_text
 from cardsolve._core.public import public
@@ -52,29 +51,6 @@ def report(solution: Solution, path: FilePath) -> None:
 
     check_writable(path)
     write_text(path, _report_page(checked_solution(solution)))
-
-
-@public
-def figures(solution: Solution) -> dict[str, Any]:
-    """Draw the report's charts with matplotlib.
-
-    Args:
-        solution: A solved round.
-
-    Returns:
-        Figures by name. A round for points has no "odds".
-
-    Raises:
-        CardsolveError: If matplotlib, the extra `plot`, is not installed.
-
-    Examples:
-        >>> from cardsolve import truc
-        >>> list(truc.figures(truc.solve_points(rules=truc.Rules(ranks=4, copies=2))))
-        ['opening', 'answers', 'bluffing']
-    """
-    from cardsolve.truc._export.figures import draw_all
-
-    return draw_all(checked_solution(solution))
 
 
 def by_kind(hand: str, mix: dict[str, float]) -> list[float]:

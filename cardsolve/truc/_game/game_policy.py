@@ -28,7 +28,8 @@ from cardsolve._engine.loop import Stop
 from cardsolve._engine.solution import check_bounds, check_format
 from cardsolve.truc._advice.adviser import Mix, as_mix
 from cardsolve.truc._advice.solution import Solution
-from cardsolve.truc._game.values import ScoreTable, mirrored_pairs, threads_each, whole_tables
+from cardsolve.truc._game.values import ScoreTable, mirrored_pairs
+from cardsolve.truc._game.whole_game import threads_each, whole_tables
 from cardsolve.truc._rules.hands import VALUE_ABOVE
 from cardsolve.truc._rules.notation import Position, round_name
 from cardsolve.truc._rules.round import View, checked_view, position_of

@@ -11,7 +11,8 @@ from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.errors import InputError
 from cardsolve._core.files import FilePath, check_writable
 from cardsolve._core.public import public
-from cardsolve.truc._game.values import ScoreTable, every_score, table_with, whole_tables
+from cardsolve.truc._game.values import ScoreTable, every_score
+from cardsolve.truc._game.whole_game import table_with, whole_tables
 from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_score
 from cardsolve.truc._rules.scoring import rubber_chance
 from cardsolve.truc._solver.settings import FINEST

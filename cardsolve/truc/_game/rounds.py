@@ -31,7 +31,8 @@ from cardsolve.truc._advice.first_trick import (
     FirstTrick,
 )
 from cardsolve.truc._advice.solution import Solution
-from cardsolve.truc._game.values import DATA, accuracy_for, is_shipped, table_with
+from cardsolve.truc._game.values import DATA, accuracy_for, is_shipped
+from cardsolve.truc._game.whole_game import table_with
 from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_score, with_eights
 from cardsolve.truc._solver.settings import DEFAULT_ALGORITHM, FINEST, MOST_GAMMA, SOLVER_VERSION
 from cardsolve.truc._tree.as_game import RoundGame, registered_game

@@ -227,7 +227,13 @@ Step = Callable[[Walk, int, Cursor, Cursor, Cursor, Cursor], None]
 
 
 def _turn(width: int, play: Step, fold_values: Callable[..., None]) -> Step:
-    """The step for a turn with up to `width` hands: pass or bet, answer, and `play` a card."""
+    """The step for a turn: the player passes or bets, any bet is answered, and he plays a card.
+
+    Args:
+        width: The most hands that either seat may hold.
+        play: The step for the card, which follows a pass or an accepted bet.
+        fold_values: What values a bet that is conceded.
+    """
 
     def turn(
         walk: Walk, node: int, pack: Cursor, reach: Cursor, values: Cursor, free: Cursor
@@ -256,7 +262,7 @@ def _turn(width: int, play: Step, fold_values: Callable[..., None]) -> Step:
                 worth = options + option * hands
             elif option or (count > 1 and not state.bets_dominated):
                 line = options + option * opposing
-            if option:
+            if option:  # Option 0 is to pass, and the rest are bets.
                 answer = walk.nodes[here.child[LAST + option]]
                 card_due, row = answer.child[ACCEPT], answer.row
                 paid = walk.states[answer.state].paid[walk.seat, CONCEDE]

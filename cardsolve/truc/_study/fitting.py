@@ -164,7 +164,7 @@ class SeatEvaluator:
 class Evaluation(NamedTuple):
     """The exact evaluation of a list. It is not `allowed` if it breaks a limit on risk."""
 
-    terms: Sequence[Earnings]
+    terms: Sequence[Earnings]  # One for each seat or opponent that counts.
     allowed: bool = True
 
     @property
@@ -194,6 +194,8 @@ class DefaultPlay(NamedTuple):
 
 
 class _Cut(NamedTuple):
+    """A linear estimate of what any table of probabilities earns, exact at one list."""
+
     gradient: Numbers  # (terms, actions, decisions)
     intercepts: Numbers  # (terms,)
 
@@ -208,7 +210,12 @@ class _Edit(NamedTuple):
 
 
 class _Topic:
-    """The decisions that habits on one topic can change."""
+    """The decisions that habits on one topic can change.
+
+    Attributes:
+        conditions: Those that hold at some of these decisions, but not at all.
+        met: By condition and decision, 1 where it holds.
+    """
 
     def __init__(self, whole: DefaultPlay, chosen: Mask, answers: bool) -> None:
         self.chosen, self._answers, self._default = chosen, answers, whole.among(chosen)
@@ -224,7 +231,7 @@ class _Topic:
         return self._table(tuple(h for h in habits if (h.verb in ANSWERS) == self._answers))
 
     def may_join(self, chosen: frozenset[int]) -> Iterator[int]:
-        """The conditions that may be added to some: one of each kind."""
+        """The conditions that may be added to those `chosen`. A habit has one of each kind."""
         kinds = {(self.conditions[at].fact, self.conditions[at].negated) for at in chosen}
         facts = {fact for fact, _ in kinds} - {"holds"}
         for at, each in enumerate(self.conditions):
@@ -284,9 +291,8 @@ class Search:
         evaluation = self._evaluate(habits)
         gradient = np.array([term.gradient[:, self._own] for term in evaluation.terms])
         values = np.array([term.value for term in evaluation.terms])
-        self._cuts.append(
-            _Cut(gradient, values - (gradient * self._table(habits)).sum(axis=(1, 2)))
-        )
+        intercepts = values - (gradient * self._table(habits)).sum(axis=(1, 2))
+        self._cuts.append(_Cut(gradient, intercepts))
         self._tried.add(habits)
         return evaluation
 
@@ -329,6 +335,7 @@ class Search:
         return _Edit((), verb, habits) if rng.random() < 0.5 else _Edit(habits, verb, ())
 
     def _try(self, edits: list[_Edit], forecast: "_Forecast", least: float) -> None:
+        """Evaluate the untried list with the best forecast, of those that the edits give."""
         found = [each for edit in edits for each in self._candidates(edit, forecast)]
         for kept in (edit.before + edit.after for edit in edits):  # Perhaps no new habit is needed.
             saved = self.price * (_complexity(self.habits) - _complexity(kept))
@@ -341,10 +348,8 @@ class Search:
     def try_list(self, habits: Habits, least: float) -> None:
         """Evaluate a list, and go on from it if it earns `least` more than the present one."""
         evaluation = self._evaluated(habits)
-        if (
-            evaluation.allowed
-            and evaluation.value - self.price * _complexity(habits) > self.merit + least
-        ):
+        merit = evaluation.value - self.price * _complexity(habits)
+        if evaluation.allowed and merit > self.merit + least:
             self.habits, self.evaluation, self._own_cut = habits, evaluation, self._cuts[-1]
 
     def _candidates(self, edit: _Edit, forecast: "_Forecast") -> Iterator[tuple[float, Habits]]:
@@ -390,17 +395,17 @@ class Search:
 class _Forecast:
     """What the cuts predict that a table of probabilities gains over the `present` one.
 
-    `values` are the exact terms of the present one.
+    `values` are the present table's exact earnings, against each opponent.
+
     `caution` marks a change down by how much the cuts differ about it, decision by decision.
     """
 
     def __init__(self, cuts: list[_Cut], present: Numbers, values: Numbers, caution: float) -> None:
         self._gradients = np.array([cut.gradient for cut in cuts], np.float32)
         self._present, self._caution = present, caution
-        forecast = np.array([cut.intercepts for cut in cuts]) + np.tensordot(
-            self._gradients, present
-        )
-        self._slack = np.maximum(forecast - values, 0)  # No opponent is worse than the worst.
+        intercepts = np.array([cut.intercepts for cut in cuts])
+        forecast = intercepts + np.tensordot(self._gradients, present)
+        self._slack = np.maximum(forecast - values, 0)  # No cut lies below the exact value.
 
     def _by_cut(self, table: Numbers) -> Numbers:
         return np.asarray(

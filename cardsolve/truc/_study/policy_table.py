@@ -61,7 +61,10 @@ def _by_value(column: Any, read: Any) -> NDArray[Any]:
 
 def _number(text: str) -> float:
     """The number in a cell, or else not a number."""
-    number = number_in(text)
+    try:  # A table can have millions of plain numbers, and this is far quicker than `number_in`.
+        return float(text.replace(",", "."))
+    except ValueError:
+        number = number_in(text)
     return np.nan if number is None or abs(number) > sys.float_info.max else float(number)
 
 

@@ -40,7 +40,7 @@ def assert_sound(solution, state, resolve):
 
 
 @pytest.mark.parametrize(
-    "score", [(10, 8), *(pytest.param(s, marks=pytest.mark.slow) for s in [(0, 0), (11, 6)])]
+    "score", [(10, 9), *(pytest.param(s, marks=pytest.mark.slow) for s in [(0, 0), (11, 6)])]
 )
 @given(data=strategies.data())
 @settings(max_examples=40)

@@ -40,7 +40,7 @@ def test_a_strong_hand_accepts_an_opening_reste_for_the_reasons_shown():
 
 
 @pytest.mark.parametrize(
-    "score", [(10, 8), *(pytest.param(s, marks=pytest.mark.slow) for s in [(0, 0), (11, 6)])]
+    "score", [(10, 9), *(pytest.param(s, marks=pytest.mark.slow) for s in [(0, 0), (11, 6)])]
 )
 def test_no_advised_action_falls_half_a_percent_below_the_best(score):
     advised = [truc.advise(view) for view in random_views(Rules(), score, 80)]

@@ -6,7 +6,7 @@ from truc_oracle import SMALL
 
 from cardsolve import truc
 from cardsolve.truc import Game, Rules
-from cardsolve.truc._game import values
+from cardsolve.truc._game import values, whole_game
 from cardsolve.truc._game.values import ScoreTable
 from cardsolve.truc._tree.payoffs import away_score
 
@@ -93,7 +93,7 @@ def test_the_game_bounds_equal_a_brute_force_best_response_over_the_whole_game()
 
 
 def test_an_interrupted_run_resumes_and_warns_first(empty_cache, monkeypatch, caplog):
-    rules, solve_pair, solved = Rules(2, 4, target=3), values.solve_pair, []
+    rules, solve_pair, solved = Rules(2, 4, target=3), whole_game.solve_pair, []
 
     def interrupted_once(rules, table, pair, threads):
         assert "may take" in caplog.text
@@ -102,7 +102,7 @@ def test_an_interrupted_run_resumes_and_warns_first(empty_cache, monkeypatch, ca
             raise KeyboardInterrupt
         return solve_pair(rules, table, pair, threads)
 
-    monkeypatch.setattr(values, "solve_pair", interrupted_once)
+    monkeypatch.setattr(whole_game, "solve_pair", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
         truc.solve_all(rules=rules)
     resumed = truc.solve_all(rules=rules)
