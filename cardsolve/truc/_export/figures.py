@@ -1,29 +1,36 @@
-"""Le Truc's charts as matplotlib figures."""
+"""The report's charts as matplotlib figures."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from cardsolve._core.errors import missing_extra
-from cardsolve.truc._export.charts import COLOURS, by_kind, first_trick, title, win_chances
-from cardsolve.truc._solution.solution import Solution
-from cardsolve.truc._study.summary import Spot, betting
+from cardsolve._core.public import public
+from cardsolve.truc._advice.explanation import RangeAdvice
+from cardsolve.truc._advice.solution import Solution, checked_solution
+from cardsolve.truc._export.report import COLOURS, by_kind, first_trick_advice, title, win_chances
+from cardsolve.truc._study.betting import betting
 
-try:
+if TYPE_CHECKING:
     from matplotlib.figure import Figure
-    from matplotlib.patches import Patch
-except ImportError as error:
-    raise missing_extra("matplotlib", "plot") from error
 
 _COLUMNS = 12
 _OUTLINE: dict[str, Any] = {"edgecolor": "#555555", "linewidth": 0.3}
 
 
-def _hand_grid(panel: Any, spot: Spot, hands: list[str], size: float) -> None:
+def _figure(size: tuple[float, float]) -> "Figure":
+    try:
+        from matplotlib.figure import Figure
+    except ImportError as error:
+        raise missing_extra("matplotlib", "plot") from error
+    return Figure(size, layout="constrained")
+
+
+def _hand_grid(panel: Any, advice: RangeAdvice, hands: list[str], size: float) -> None:
     """A cell for each hand, coloured from left to right in proportion to its mix."""
-    shown = [(at, hand) for at, hand in enumerate(hands) if hand in spot.hands]
+    shown = [(at, hand) for at, hand in enumerate(hands) if hand in advice.hands]
     rows, columns = np.divmod([at for at, _ in shown], _COLUMNS)
-    shares = 0.94 * np.array([by_kind(hand, spot.hands[hand][1]) for _, hand in shown])
+    shares = 0.94 * np.array([by_kind(hand, advice.hands[hand][1]) for _, hand in shown])
     lefts = columns[:, None] + shares.cumsum(axis=1) - shares
     for share, left, colour in zip(shares.T, lefts.T, COLOURS.values(), strict=True):
         shown_at = rows[share > 0] + 0.22, share[share > 0], 0.42, left[share > 0]
@@ -34,15 +41,17 @@ def _hand_grid(panel: Any, spot: Spot, hands: list[str], size: float) -> None:
     panel.set_axis_off()
 
 
-def _with_legend(figure: Figure, heading: str) -> Figure:
+def _with_legend(figure: "Figure", heading: str) -> "Figure":
+    from matplotlib.patches import Patch
+
     kinds = [Patch(facecolor=COLOURS[kind], label=kind, **_OUTLINE) for kind in [*COLOURS][:5]]
     figure.legend(handles=kinds, loc="outside lower center", ncols=5, frameon=False)
     figure.suptitle(heading)
     return figure
 
 
-def _odds(chances: dict[str, list[list[float]]]) -> Figure:
-    figure = Figure((12, 6), layout="constrained")
+def _odds(chances: dict[str, list[list[float]]]) -> "Figure":
+    figure = _figure((12, 6))
     for panel, (seat, table) in zip(figure.subplots(1, 2), chances.items(), strict=True):
         span = range(len(table))
         panel.imshow(table, cmap="RdBu", vmin=-0.4, vmax=1.4)
@@ -53,8 +62,8 @@ def _odds(chances: dict[str, list[list[float]]]) -> Figure:
     return figure
 
 
-def _bluffing(solution: Solution) -> Figure:
-    figure = Figure((7, 3.5), layout="constrained")
+def _bluffing(solution: Solution) -> "Figure":
+    figure = _figure((7, 3.5))
     panel, rows = figure.subplots(), betting(solution)
     labels = [f"{row.seat}, trick {row.trick}" for row in rows]
     bluffs, bets = np.array(
@@ -68,18 +77,35 @@ def _bluffing(solution: Solution) -> Figure:
     return figure
 
 
-def draw_all(solution: Solution) -> dict[str, Figure]:
-    """Every chart, by name."""
-    (_, opening), *answers = first_trick(solution).items()
+@public
+def figures(solution: Solution) -> dict[str, Any]:
+    """Draw the report's charts with matplotlib.
+
+    Args:
+        solution: A solved round.
+
+    Returns:
+        Figures by name. A round for points has no "odds".
+
+    Raises:
+        CardsolveError: If matplotlib, the extra `plot`, is not installed.
+
+    Examples:
+        >>> from cardsolve import truc
+        >>> list(truc.figures(truc.solve_points(rules=truc.Rules(ranks=4, copies=2))))
+        ['opening', 'answers', 'bluffing']
+    """
+    solution = checked_solution(solution)
+    first = _figure((8, 4.6))
+    (_, opening), *answers = first_trick_advice(solution).items()
     hands = list(opening.hands)
-    first = Figure((8, 4.6), layout="constrained")
     _hand_grid(first.subplots(), opening, hands, 8)
-    second = Figure((11, 3.2 * ((len(answers) + 1) // 2)), layout="constrained")
-    for number, (lead, spot) in enumerate(answers, 1):
+    second = _figure((11, 3.2 * ((len(answers) + 1) // 2)))
+    for number, (lead, advice) in enumerate(answers, 1):
         panel = second.add_subplot(
             (len(answers) + 1) // 2, 2, number, title=f"After a lead of {lead}"
         )
-        _hand_grid(panel, spot, hands, 6)
+        _hand_grid(panel, advice, hands, 6)
     chances = win_chances(solution)
     return ({"odds": _odds(chances)} if chances else {}) | {
         "opening": _with_legend(first, f"{title(solution)}: the non-dealer's first action"),

@@ -1,4 +1,8 @@
-"""Find the values of scores: shipped with the package, cached, or solved now in the right order."""
+"""Find the values of scores: shipped with the package, cached, or solved now in the right order.
+
+A round is paid from the values of the scores that can follow it, so scores are solved from the end
+of the game backwards. `induction.py` has each step.
+"""
 
 import functools
 import logging
@@ -12,15 +16,21 @@ from typing import NamedTuple
 from cardsolve._core import cache, progress
 from cardsolve._core.haste import before
 from cardsolve._core.jobs import Jobs
-from cardsolve._core.workers import thread_count
-from cardsolve.truc._game.scores import ScoreTable, ScoreValue
-from cardsolve.truc._game.shipped import shipped_values
+from cardsolve._core.workers import check_executor, thread_count
+from cardsolve.truc._game.values import (
+    ScoreTable,
+    ScoreValue,
+    every_score,
+    later_scores,
+    pairs_to_solve,
+    shipped_values,
+)
 from cardsolve.truc._rules.rules import Rules
 from cardsolve.truc._solver.settings import SOLVER_VERSION
-from cardsolve.truc._tree.payoffs import Needs, successors
+from cardsolve.truc._tree.payoffs import AwayScore
 
 _log = logging.getLogger("cardsolve")
-_known: dict[Path, ScoreTable] = {}
+_tables_by_path: dict[Path, ScoreTable] = {}
 
 
 class _Task(NamedTuple):
@@ -28,13 +38,7 @@ class _Task(NamedTuple):
 
     path: Path
     rules: Rules
-    pair: Needs
-
-
-def every_score(rules: Rules) -> list[Needs]:
-    """The needs at every score of a game."""
-    span = range(1, rules.target + 1)
-    return [(first, second) for first in span for second in span]
+    pair: AwayScore
 
 
 def _starting_point(rules: Rules, shipped: bool, accuracy: float | None) -> tuple[Path, ScoreTable]:
@@ -42,8 +46,9 @@ def _starting_point(rules: Rules, shipped: bool, accuracy: float | None) -> tupl
     table = ScoreTable.empty(rules, accuracy)
     # A table that grows from the shipped one is kept apart from one that is solved from nothing.
     extends = shipped and table.name == shipped_values().name
-    path = cache.folder() / f"truc-{SOLVER_VERSION}-{table.name}-values{'-more' * extends}.json"
-    return path, _known.get(path, shipped_values() if extends else table)
+    kind = "values-more" if extends else "values"
+    path = cache.folder() / f"truc-{SOLVER_VERSION}-{table.name}-{kind}.json"
+    return path, _tables_by_path.get(path, shipped_values() if extends else table)
 
 
 def _with_cached(path: Path, table: ScoreTable) -> ScoreTable:
@@ -51,13 +56,13 @@ def _with_cached(path: Path, table: ScoreTable) -> ScoreTable:
     return replace(table, entries=table.entries | stored.entries) if stored else table
 
 
-def table_with(rules: Rules, wanted: Iterable[Needs], threads: int | None = None) -> ScoreTable:
+def table_with(rules: Rules, wanted: Iterable[AwayScore], threads: int | None = None) -> ScoreTable:
     """A table that holds the wanted scores."""
     return tables_with({rules: set(wanted)}, threads)[rules]
 
 
 def tables_with(
-    wanted: Mapping[Rules, set[Needs]],
+    wanted: Mapping[Rules, set[AwayScore]],
     threads: int | None = None,
     executor: Executor | None = None,
     shipped: bool = True,
@@ -69,6 +74,7 @@ def tables_with(
     """
     starts = {rules: _starting_point(rules, shipped, accuracy) for rules in wanted}
     tables = dict(starts.values())
+    # The cache is read only for a table that lacks a score, and locked only if it still does.
     lacking = {p for rules, (p, table) in starts.items() if wanted[rules] - table.entries.keys()}
     tables |= {path: _with_cached(path, tables[path]) for path in lacking}
     unsolved = {p for rules, (p, _) in starts.items() if wanted[rules] - tables[p].entries.keys()}
@@ -85,26 +91,26 @@ def tables_with(
         }
         if tasks:
             _solve(list(tasks.values()), tables, threads, executor)
-    _known.update({path: tables[path] for path in lacking})
+    _tables_by_path.update({path: tables[path] for path in lacking})
     return {rules: tables[path] for rules, (path, _) in starts.items()}
 
 
-def _later(table: ScoreTable, pair: Needs) -> set[Needs]:
-    return successors(pair, table.doubling) | successors(pair[::-1], table.doubling)
+def threads_each(threads: int | None, executor: Executor | None) -> int:
+    """The threads for each round. An executor's workers get one each, unless told otherwise."""
+    return 1 if executor and threads is None else thread_count(threads)
 
 
-def pairs_to_solve(table: ScoreTable, wanted: set[Needs]) -> list[Needs]:
-    """The missing scores and all that they lead to, one of each mirrored pair, latest first."""
-    pairs: set[Needs] = set()
-    waiting = list(wanted)
-    while waiting:
-        needs = waiting.pop()
-        pair = min(needs), max(needs)
-        if needs not in table.entries and pair not in pairs:
-            pairs.add(pair)
-            waiting += _later(table, pair)
-    # Scores with the same greater need share a forest, so they go together.
-    return sorted(pairs, key=lambda pair: pair[::-1])
+def whole_tables(
+    options: Iterable[Rules],
+    threads: int | None,
+    executor: Executor | None,
+    shipped: bool,
+    accuracy: float | None = None,
+) -> dict[Rules, ScoreTable]:
+    """The value of every score, under each of several rules."""
+    check_executor(executor)
+    wanted = {rules: set(every_score(rules)) for rules in options}
+    return tables_with(wanted, threads_each(threads, executor), executor, shipped, accuracy)
 
 
 def _cost(task: _Task, accuracy: float) -> float:
@@ -122,8 +128,8 @@ def _duration(seconds: float) -> str:
 
 
 def solve_pair(
-    rules: Rules, table: ScoreTable, pair: Needs, threads: int | None
-) -> dict[Needs, ScoreValue]:
+    rules: Rules, table: ScoreTable, pair: AwayScore, threads: int | None
+) -> dict[AwayScore, ScoreValue]:
     """One job. The solver is imported here, so that looking up a value needs no Numba."""
     from cardsolve.truc._game.induction import solve_with_mirror
 
@@ -138,19 +144,20 @@ def _solve(
 ) -> None:
     costs = {task: _cost(task, tables[task.path].accuracy) for task in tasks}
     count, total = sum(len(set(task.pair)) for task in tasks), sum(costs.values())
-    wait_for = _duration(total / thread_count(threads) ** 0.7) + " on one worker" * bool(cluster)
     _log.warning(
-        "These rules need the values of %d more score%s. Solving may take %s; "
-        "progress is kept in %s.",
-        *(count, "s" * (count > 1), wait_for, cache.folder()),
+        "These rules need the values of %s. Solving may take %s%s; progress is kept in %s.",
+        "1 more score" if count == 1 else f"{count} more scores",
+        _duration(total / thread_count(threads) ** 0.7),
+        " on one worker" if cluster else "",
+        cache.folder(),
     )
     changed: set[Path] = set()
 
-    def call(task: _Task) -> Callable[[], dict[Needs, ScoreValue]]:
+    def call(task: _Task) -> Callable[[], dict[AwayScore, ScoreValue]]:
         so_far = replace(tables[task.path], entries=dict(tables[task.path].entries))
         return functools.partial(solve_pair, task.rules, so_far, task.pair, threads)
 
-    def take(task: _Task, entries: dict[Needs, ScoreValue]) -> None:
+    def take(task: _Task, entries: dict[AwayScore, ScoreValue]) -> None:
         tables[task.path].entries.update(entries)
         changed.add(task.path)
 
@@ -160,7 +167,7 @@ def _solve(
         changed.clear()
 
     def ready(task: _Task) -> bool:
-        return _later(tables[task.path], task.pair) <= tables[task.path].entries.keys()
+        return later_scores(tables[task.path], task.pair) <= tables[task.path].entries.keys()
 
     progress.report("Solving the scores", 0.0, f"0 of {len(tasks)} jobs")
     Jobs("Solving the scores", tasks, call, take, save, ready, costs.__getitem__).run(cluster)

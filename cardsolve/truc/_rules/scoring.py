@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Self, TypeVar
 
 from cardsolve._core.checks import instance_of, items_of, native, whole_number
 from cardsolve._core.errors import InputError
@@ -11,17 +11,29 @@ from cardsolve._formats import stored
 from cardsolve.truc._rules.round import Round
 from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_seat, options_of
 
+Tally = TypeVar("Tally", bound="Game | Rubber")
+
 GAMES_TO_WIN = 2
 
 
 def _credited(totals: Score, player: int, gain: int) -> Score:
-    return totals[0] + gain * (player == 0), totals[1] + gain * (player == 1)
+    first, second = totals
+    return (first + gain, second) if player == 0 else (first, second + gain)
 
 
 def _checked_totals(name: str, totals: object) -> Score:
     both = items_of(totals, f"{name} must be two numbers, player 0's first", 2)
     first, second = (whole_number(f"each player's {name}", total, 0) for total in both)
     return first, second
+
+
+def _to_json(kind: str, tally: "Game | Rubber") -> str:
+    return stored.to_json(kind, **vars(tally) | {"rules": options_of(tally.rules)})
+
+
+def _from_json(kind: str, cls: type[Tally], text: str) -> Tally:
+    with stored.from_json(kind, text) as fields:
+        return stored.built(cls, fields, rules=Rules(**fields["rules"]))
 
 
 @public
@@ -131,7 +143,7 @@ class Game:
 
     def to_json(self) -> str:
         """The game as JSON text, which `from_json` reads in this and every later release."""
-        return stored.to_json("truc.Game", **vars(self) | {"rules": options_of(self.rules)})
+        return _to_json("truc.Game", self)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
@@ -146,8 +158,7 @@ class Game:
         Raises:
             InputError: If it is of another kind, or breaks the rules.
         """
-        with stored.from_json("truc.Game", text) as fields:
-            return stored.built(cls, fields, rules=Rules(**fields["rules"]))
+        return _from_json("truc.Game", cls, text)
 
 
 @public
@@ -211,7 +222,7 @@ class Rubber:
 
     def to_json(self) -> str:
         """The rubber as JSON text, which `from_json` reads in this and every later release."""
-        return stored.to_json("truc.Rubber", **vars(self) | {"rules": options_of(self.rules)})
+        return _to_json("truc.Rubber", self)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
@@ -226,8 +237,7 @@ class Rubber:
         Raises:
             InputError: If it is of another kind, or breaks the rules.
         """
-        with stored.from_json("truc.Rubber", text) as fields:
-            return stored.built(cls, fields, rules=Rules(**fields["rules"]))
+        return _from_json("truc.Rubber", cls, text)
 
 
 def rubber_chance(as_non_dealer: float, as_dealer: float) -> float:
