@@ -26,8 +26,8 @@ from cardsolve._core.workers import Workers, thread_count
 from cardsolve._interop.gambit import write_efg
 from cardsolve._interop.openspiel.reading import OpenSpielGame
 from cardsolve.truc._solver import cfr as _cfr
-from cardsolve.truc._tree import forest as _forest
 from cardsolve.truc._tree.payoffs import Payoffs
+from cardsolve.truc._tree.public_tree import whole_tree
 
 TARGET = 1e-4
 SMALL_PACK = truc.Rules(ranks=5, copies=4)
@@ -199,11 +199,11 @@ def small_pack(scratch: Path) -> Figures:
     print(title)
     write_efg(PythonGame(truc.as_game(None, rules=SMALL_PACK)), scratch / "truc.efg")
     truc.solve_points(rules=SMALL_PACK, exploitability=0.1)
-    _forest._shared_forest.cache_clear()
-    build = seconds(lambda: payoffs.forest)
+    whole_tree.cache_clear()
+    build = seconds(lambda: payoffs.tree)
     with Workers(1) as workers:
         game = f"efg_game(filename={scratch / 'truc.efg'})"
-        engine = functools.partial(_cfr.Regrets, payoffs, DCFR, workers)
+        engine = functools.partial(_cfr.RoundCFR, payoffs, DCFR, workers)
         ours = {"build": build, "curve": curve(engine())}
         sides = compare(
             game, ours, lambda to: build + time_to(engine, to), Limits(solving=20), scratch

@@ -12,7 +12,7 @@ from cardsolve import piquet, truc
 from cardsolve._play.levels import LEVELS
 from cardsolve._play.protocol import play_deal
 from cardsolve.piquet._open.tablebase import tablebase
-from cardsolve.piquet._rules.count import RUBICON
+from cardsolve.piquet._rules.standing import RUBICON
 
 WEAKER = LEVELS[:-1]
 

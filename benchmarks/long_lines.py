@@ -15,17 +15,16 @@ from pathlib import Path
 from harness import HERE, Figures, verdict
 
 from cardsolve import CardsolveError, piquet, truc
-from cardsolve._efg.size import MAX_NODES
-from cardsolve._formats.table_input import read_columns
-from cardsolve._interop.games import opened
-from cardsolve._sitting.setup import stored_setup
+from cardsolve._cfr.general.size import MAX_NODES
+from cardsolve._formats.tables import read_columns
+from cardsolve._interop.games import open_game
+from cardsolve._play.saved_games import stored_setup
 from cardsolve.piquet._records.record import read_record as read_piquet_record
-from cardsolve.piquet._rules.cards import read_hand
+from cardsolve.piquet._rules.forms import read_hand
 from cardsolve.piquet._rules.speech import read_said
-from cardsolve.truc._advice.against import read_against
-from cardsolve.truc._rules.position import read_history
+from cardsolve.truc._habits.parser import parse_habits
+from cardsolve.truc._rules.notation import read_against, read_history
 from cardsolve.truc._rules.record import read_record
-from cardsolve.truc._study.habits.reading import parse_habits
 
 LENGTH, SLOWEST, MOST_RATIO = 10_000, 3, 15
 FILLERS = " ", "\t", "\n", "-", ",", "|", "7", "a", "a ", "AS ", '\\"', "\u0301\u0316"
@@ -33,7 +32,7 @@ RULES = truc.Rules()
 
 
 def _open_game(path: Path) -> None:
-    with opened(path, MAX_NODES):
+    with open_game(path, MAX_NODES):
         pass
 
 

@@ -11,10 +11,10 @@ import numpy as np
 from harness import Figures, in_parallel, interval
 
 from cardsolve import piquet
+from cardsolve._play.protocol import play_deal
 from cardsolve.piquet._blueprint.equity import game_chances
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._play.bots import for_points
-from cardsolve.piquet._play.match import play_deal
 
 RULES = piquet.Rules(target=100)
 PAIRS = 400

@@ -8,6 +8,7 @@ import numpy as np
 from harness import Figures, in_parallel, interval, verdict
 
 from cardsolve import piquet
+from cardsolve._play.protocol import play_deal
 from cardsolve.piquet._advice.card_play import play_of
 from cardsolve.piquet._hidden import resolving
 from cardsolve.piquet._hidden.abstraction import EXACT, Effort, sampled_game, whole_game
@@ -16,7 +17,6 @@ from cardsolve.piquet._hidden.subgame import Limits, TooLargeError
 from cardsolve.piquet._open.stakes import point_stakes
 from cardsolve.piquet._open.tablebase import tablebase
 from cardsolve.piquet._play.bots import Player
-from cardsolve.piquet._play.match import play_deal
 from cardsolve.piquet._rules.pack import PACK, SUITS, mask_of, of_suit, without
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from cardsolve import piquet
-from cardsolve._engine.arrays import Floats, Ints
+from cardsolve._cfr.arrays import Floats, Ints
 from cardsolve.piquet._blueprint.beliefs import Range
 from cardsolve.piquet._hidden import resolving
 from cardsolve.piquet._hidden.abstraction import Effort

@@ -11,14 +11,14 @@ import numba
 import numpy as np
 from harness import Figures, in_parallel, interval, seconds, verdict
 
+from cardsolve._play.protocol import play_deal
 from cardsolve.piquet import several
 from cardsolve.piquet._masks import distinct, highest_card, legal, suit_of
 from cardsolve.piquet._rules.counts import lead_of
 from cardsolve.piquet._rules.pack import mask_of
-from cardsolve.piquet._several.adviser import Choice, values_in
-from cardsolve.piquet._several.beliefs import heard_in
-from cardsolve.piquet._several.play.match import play_deal
-from cardsolve.piquet._several.sampling import PLACES
+from cardsolve.piquet.several._advice import Choice, values_in
+from cardsolve.piquet.several._beliefs import heard_in
+from cardsolve.piquet.several._sampling import PLACES
 
 FORMS = "normand", "voleur"
 VALUED, COMPARED, ADVISED, SHUFFLES, SELF_PLAYED = 1000, 50, 40, 500, 1500

@@ -17,7 +17,7 @@ from cardsolve.piquet._open.open_hand import card_values
 from cardsolve.piquet._open.search import new_search_memory
 from cardsolve.piquet._open.stakes import point_stakes
 from cardsolve.piquet._open.tablebase import tablebase
-from cardsolve.piquet._play.match import partie_gain
+from cardsolve.piquet._play.match import partie_payoffs
 from cardsolve.piquet._rules.pack import mask_of
 
 PLAY, EXCHANGE = ("play",), ("blanche", "exchange", "talon")
@@ -88,7 +88,7 @@ def _partie_pair(seed: int) -> float:
     bot = piquet.Bot(seed=seed, method="averaging")
     players = bot, lambda view: bot(replace(view, standing=None))
     first, second = (
-        partie_gain(order, random.Random(seed), piquet.Rules())
+        partie_payoffs(order, random.Random(seed), piquet.Rules())[0]
         for order in (players, players[::-1])
     )
     return (first - second) / 2

@@ -8,8 +8,8 @@ import numpy as np
 from harness import Figures, in_new_process, seconds, verdict
 
 from cardsolve import truc
+from cardsolve._cfr import updates
 from cardsolve._core.workers import Workers, thread_count
-from cardsolve._engine import updates
 from cardsolve.truc._game.rounds import payoffs_at
 from cardsolve.truc._solver.cfr import RoundCFR
 

@@ -7,9 +7,9 @@ from cardsolve._cfr.solution import read_solution
 from cardsolve._core.filesystem import FilePath
 from cardsolve._core.public import public
 from cardsolve._formats.archive import read_archive
-from cardsolve.piquet._model import blueprint
+from cardsolve.piquet._blueprint import blueprint
+from cardsolve.truc._advice.solution import Solution
 from cardsolve.truc._game import game_policy
-from cardsolve.truc._solution.solution import Solution
 
 
 @public

@@ -113,7 +113,7 @@ def truc_calls():
     Path("record.txt").write_text("0-0 | 7 7 8 | ? | 7 concede")
 
     def every_player(**fields):
-        players = truc.Bot(), truc.Bot(whole), *map(truc.simple_player, ["random", "never-bluff"])
+        players = truc.Bot(), truc.Bot(whole), *map(truc.player, ["random", "never-bluff"])
         return [player(truc.View(**fields)) for player in players]
 
     return {
@@ -126,12 +126,11 @@ def truc_calls():
         "Bot.__call__": (truc.Bot(), {"view": view}),
         "Bot.probabilities": (truc.Bot().probabilities, {"view": view}),
         "Game": (lambda **f: truc.Game(**f).deal(rng), rules | {"points": (0, 1), "dealer": 0}),
-        "Game.after": (truc.Game(TOY).after, {"played": start.play("concede")}),
+        "Game.after": (truc.Game(TOY).after, {"played": start.after("concede")}),
         "Game.deal": (truc.Game(TOY).deal, {"rng": rng}),
         "Game.player": (truc.Game(TOY).player, {"seat": 0}),
         "GamePolicy": (truc.GamePolicy, {"path": "whole.zip"}),
         "GamePolicy.probabilities": (whole.probabilities, {"view": view}),
-        "Round.deal": (truc.Round.deal, {"rng": rng} | score | rules),
         "Round.of": (truc.Round.of, {"hands": hands} | score | rules),
         "Round.after": (start.after, {"action": "7"}),
         "Round.hand": (start.hand, {"seat": 0}),
@@ -139,8 +138,7 @@ def truc_calls():
         "Round.view": (start.view, {"seat": 0}),
         **stored_calls(start, view, truc.Game(), truc.Rubber()),
         "player": (truc.player, {"name": "bot", "policy": solution, "seed": 0, "resolve": True}),
-        "Round.play": (start.play, {"action": "7"}),
-        "Round.redeal": (start.play("propose").play("agree").redeal, {"hands": hands}),
+        "Round.redeal": (start.after("propose").after("agree").redeal, {"hands": hands}),
         "Rubber": (lambda **f: truc.Rubber(**f).next_game(), rules | {"games": (0, 1)}),
         "Rubber.after": (truc.Rubber(TOY).after, {"played": truc.Game(TOY, (2, 0))}),
         "Rules": (truc.Rules, vars(TOY)),
@@ -163,9 +161,9 @@ def truc_calls():
         "cheat_sheet": (truc.cheat_sheet, {"solution": solution}),
         "explain": (
             truc.explain,
-            {"solution": None} | position | {"me": 0, "opponent": 0} | rules | resolving,
+            position | {"me": 0, "opponent": 0} | rules | resolving,
         ),
-        "explain with a solution": (truc.explain, {"solution": solution} | position),
+        "Solution.explain": (solution.explain, position | resolving),
         "exploit": (
             truc.exploit,
             {"base": solution, "lock": "never bets", "seat": "dealer"}
@@ -175,14 +173,13 @@ def truc_calls():
         "grade": (truc.grade, {"policy": lambda _: None, "base": solution, "costliest": 1}),
         "match": (
             truc.match,
-            {"first": "random", "second": "solution", "games": 4, "pairs": None, "seed": 0} | rules,
+            {"first": "random", "second": "bot", "pairs": 2, "seed": 0} | rules,
         ),
         "odds": (truc.odds, rules),
         "openspiel_game": (truc.openspiel_game, score | rules | {"redeal": False}),
         "report": (truc.report, {"solution": solution, "path": "a.html"}),
         "review": (truc.review, {"path": "record.txt", "resolve": True} | rules),
         "rules_of_thumb": (truc.rules_of_thumb, {"solution": solution, "rules": "never bluffs"}),
-        "simple_player": (truc.simple_player, {"name": "random", "seed": 0}),
         "solution_at": (truc.solution_at, score | rules),
         "solve": (truc.solve, score | solving),
         "solve_all": (truc.solve_all, rules | spread | {"values": None, "exploitability": 0.1}),
@@ -225,11 +222,8 @@ def piquet_calls():
         "Deal.after": (deal.after, {"action": deal.view().actions[0]}),
         "Advice.sample": (piquet.advise(deal.view()).sample, {"rng": rng}),
         "Bot.probabilities": (piquet.Bot().probabilities, {"view": deal.view()}),
-        "Deal.deal": (piquet.Deal.deal, {"rng": rng} | rules | standing),
-        "Deal.play": (deal.play, {"action": deal.actions()[0]}),
         "DiscardAdvice.sample": (piquet.advise_discard(HAND, effort=0.001).sample, {"rng": rng}),
         **stored_calls(deal, deal.view(), piquet.Partie(), sheet),
-        "simple_player": (piquet.simple_player, {"name": "rules", "seed": 0}),
         "Deal.hand": (deal.hand, {"seat": 0}),
         "Deal.of": (
             piquet.Deal.of,
@@ -244,6 +238,7 @@ def piquet_calls():
             rules | {"totals": (1, 2), "deals": 1, "finished": ()},
         ),
         "Partie.after": (piquet.Partie().after, {"played": random_deal(0)}),
+        "Partie.player": (piquet.Partie().player, {"seat": 0}),
         "Partie.deal": (piquet.Partie().deal, {"rng": rng}),
         "Rules": (piquet.Rules, vars(piquet.Rules(True, True, 100, False))),
         "Sheet": (lambda **f: piquet.Sheet(**f).rows, fields_of(sheet)),
@@ -335,6 +330,7 @@ def several_calls():
         ),
         "Game.after": (game.after, {"played": several_deal("normand", 0)}),
         "Game.deal": (game.deal, {"rng": rng}),
+        "Game.player": (game.player, {"seat": 0}),
         **stored_calls(deal, deal.view(), game),
         "Rules": (several.Rules, {"blanche_shown": True}),
         "View": (every_player, fields_of(deal.view())),

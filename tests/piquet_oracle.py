@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cardsolve import piquet
-from cardsolve.piquet._model.game_chances import game_chances
+from cardsolve.piquet._blueprint.equity import game_chances
 from cardsolve.piquet._play.rule_player import by_rule
 from cardsolve.piquet._rules.declarations import CLASSES
 from cardsolve.piquet._rules.forms import TWO_HAND

@@ -7,12 +7,12 @@ import numpy as np
 from piquet_oracle import after, after_each_card, renamed
 
 from cardsolve.piquet import several
+from cardsolve.piquet._play.rule_player import by_rule
 from cardsolve.piquet._rules.counts import lead_of
 from cardsolve.piquet._rules.forms import FORMS
 from cardsolve.piquet._rules.pack import PACK, mask_of, without
-from cardsolve.piquet._several.advice.clues import said_in
-from cardsolve.piquet._several.advice.weighing import _choice, values_in
-from cardsolve.piquet._several.play.rule_player import by_rule
+from cardsolve.piquet.several._advice import _choice, values_in
+from cardsolve.piquet.several._beliefs import heard_in
 
 FOSTER = "A.A.AQ.AQJT", "KQJT..JT98.", ".KQJ.K7.K98", "987.T987..7"
 
@@ -126,5 +126,5 @@ def kernel_values(deal, searched=10):
     row[0, : len(deal.dealt)] = [mask_of(kept(deal, seat)) for seat in range(len(deal.dealt))]
     row[0, 7 - len(deal.talon) :] = [mask_of([card]) for card in deal.talon]
     choices = [_choice(view, action) for action in view.actions]
-    values = values_in(view, said_in(view), row, choices, searched)
+    values = values_in(view, heard_in(view), row, choices, searched)
     return dict(zip(view.actions, values[0].tolist(), strict=True))

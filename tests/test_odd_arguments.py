@@ -8,8 +8,7 @@ import traceback
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from odd_calls import (
     HAND,
     TOY,
@@ -27,7 +26,7 @@ from public_names import methods_of
 import cardsolve
 from cardsolve import CardsolveError, InputError, piquet, truc
 from cardsolve._core import progress
-from cardsolve.piquet._rules.view import checked_view
+from cardsolve.piquet._rules.two_hand import checked_view
 
 CALLS = {cardsolve: general_calls, truc: truc_calls, piquet: piquet_calls}
 CALLS[piquet.several] = several_calls
@@ -122,10 +121,10 @@ def test_numpy_numbers_and_lists_work_as_pythons_do(tmp_path):
             cardsolve.load(tmp_path / "coin.zip").policy(),
             (tmp_path / "coin.efg").read_text(),
             [bot(view) for _ in range(9)],
-            truc.simple_player("random", number(5))(view),
-            state.play(row(state.hands[0])[0]),
+            truc.player("random", seed=number(5))(view),
+            state.after(row(state.hands[0])[0]),
             solved.advise_many(row([("7 7 8", "")])),
-            truc.match("random", "random", games=number(20), seed=number(1), rules=TOY),
+            truc.match("random", "random", pairs=number(10), seed=number(1), rules=TOY),
             piquet.Partie(totals=row([10, 20]), deals=number(1)),
             piquet.advise(piquet.View(**seen), seed=number(1)),
             piquet.Bot(seed=number(1))(piquet.View(**seen)),
@@ -141,7 +140,7 @@ def test_numpy_numbers_and_lists_work_as_pythons_do(tmp_path):
 
 
 def test_a_numpy_generator_can_deal():
-    for deal in truc.Round.deal, piquet.Deal.shuffled:
+    for deal in truc.Round.shuffled, piquet.Deal.shuffled:
         first, again, other = (deal(np.random.default_rng(seed)) for seed in (1, 1, 2))
         assert first == again != other
 
@@ -154,9 +153,9 @@ def test_chance_takes_openspiels_list_of_pairs():
 
 
 def test_a_match_takes_the_names_of_players():
-    level = truc.match("random", "random", games=200)
+    level = truc.match("random", "random", pairs=100)
     assert level.lower < 0.5 < level.upper
-    assert truc.match("solution", "random", games=400, rules=truc.Rules(4, 2, 3)).lower > 0.5
+    assert truc.match("bot", "random", pairs=200, rules=truc.Rules(4, 2, 3)).lower > 0.5
     assert piquet.match("rules", "random", pairs=10).lower > 0
 
 

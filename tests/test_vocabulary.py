@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 import truc_oracle
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from piquet_oracle import ending, random_deal
 from truc_oracle import SMALL
 
@@ -29,7 +28,6 @@ POSITION = "--hand", "7 A 9", "--history", "K", "--me", 8, "--opponent", 10
 )
 def test_one_program_plays_either_game(game, kind, options):
     rng, state = random.Random(1), kind.shuffled(random.Random(1), **options)
-    assert kind.deal(random.Random(1), **options) == state
     while not state.over:
         view = state.view()
         assert (view.hand, view.actions) == (state.hand(state.seat), state.actions())
@@ -42,9 +40,7 @@ def test_one_program_plays_either_game(game, kind, options):
         assert advice.probabilities[advice.best] == max(advice.probabilities.values())
         assert advice.seat in advice.description.lower()
         assert sum(game.Bot(seed=0).probabilities(view).values()) == pytest.approx(1)
-        assert game.player("random", seed=1)(view) == game.simple_player("random", 1)(view)
         action = advice.sample(rng)
-        assert state.play(action) == state.after(action)
         state = state.after(action)
         assert state.history[-1] == action
     found = game.match("random", "random", pairs=5)
@@ -66,17 +62,10 @@ def test_a_round_takes_the_notation_that_the_manual_teaches():
 
 
 def test_explain_takes_what_advise_takes():
-    old = truc.explain(truc.solution_at((10, 8)), "7 A 9", "K")
-    score, view = (
-        {"me": 8, "opponent": 10},
-        truc.Round.of(("KQJ", "7A9"), (10, 8)).after("K").view(),
-    )
-    assert truc.explain("7 A 9", "K", **score) == truc.explain(view) == old
-    assert truc.explain(hand="7 A 9", history="K", **score) == old
-    assert truc.explain("7 A 9", history="K", **score) == old
-    assert truc.explain(solution=truc.solution_at((10, 8)), hand="7 A 9", history="K") == old
-    with pytest.raises(InputError, match="holds its own score"):
-        truc.explain(truc.solution_at((10, 8)), "7 A 9", "K", me=3)
+    why, score = truc.solution_at((10, 8)).explain("7 A 9", "K"), {"me": 8, "opponent": 10}
+    view = truc.Round.of(("KQJ", "7A9"), (10, 8)).after("K").view()
+    assert truc.explain("7 A 9", "K", **score) == truc.explain(view) == why
+    assert truc.explain(hand="7 A 9", history="K", **score) == why
 
 
 def test_a_score_can_be_given_as_me_and_opponent(cli, tmp_path):

@@ -11,11 +11,12 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._cfr.jit import kernel
 from cardsolve._cli.output import progress_bars
 from cardsolve._core import progress
-from cardsolve._core.files import FilePath, write_archive
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.jit import kernel
+from cardsolve._core.filesystem import FilePath
+from cardsolve._formats.archive import write_archive
 from cardsolve.piquet._blueprint.abstraction import Exchange, Habits
 from cardsolve.piquet._blueprint.blueprint import Blueprint, blueprint
 from cardsolve.piquet._blueprint.declarations import Pair, declare

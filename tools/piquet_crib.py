@@ -17,12 +17,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._cfr.jit import inlined, kernel
 from cardsolve._cli.output import progress_bars
 from cardsolve._core import progress
-from cardsolve._core.files import write_text
+from cardsolve._core.filesystem import write_text
 from cardsolve._core.workers import Workers
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.jit import kernel, small
 from cardsolve.piquet._advice.discard import Trial, every_discard, legal_sizes
 from cardsolve.piquet._blueprint.blueprint import blueprint
 from cardsolve.piquet._blueprint.exchange import Discarder
@@ -210,13 +210,13 @@ def _sample_of(valued: Valued) -> _Sample:
     return _Sample(_holdings_in(valued.hands), lines, costs)
 
 
-@small
+@inlined
 def _applies(sample: _Sample, hand: int, line: int) -> bool:
     finder, condition = sample.lines[line, 0], sample.lines[line, 1]
     return bool(sample.holdings[hand, finder, 0] and sample.holdings[hand, condition, 0])
 
 
-@small
+@inlined
 def _after_line(sample: _Sample, hand: int, line: int, kept: int) -> int:
     """The places that a hand keeps once it has followed one more line."""
     if _applies(sample, hand, line):
@@ -228,7 +228,7 @@ def _after_line(sample: _Sample, hand: int, line: int, kept: int) -> int:
     return kept
 
 
-@small
+@inlined
 def _after_lines(sample: _Sample, hand: int, lines: Ints, kept: int) -> int:
     for line in lines:
         kept = _after_line(sample, hand, line, kept)

@@ -10,7 +10,8 @@ import numpy as np
 
 from cardsolve._cli.output import progress_bars
 from cardsolve._core import progress
-from cardsolve._core.files import FilePath, write_archive
+from cardsolve._core.filesystem import FilePath
+from cardsolve._formats.archive import write_archive
 from cardsolve.piquet._advice.discard import advise_discard
 from cardsolve.piquet._blueprint.abstraction import Exchange
 from cardsolve.piquet._blueprint.blueprint import Blueprint, blueprint

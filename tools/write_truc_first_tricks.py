@@ -11,7 +11,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from cardsolve._core import cache
-from cardsolve._core.files import write_archive
+from cardsolve._formats.archive import write_archive
 from cardsolve.truc._advice.first_trick import FIRST_TRICKS_FORMAT, FIRST_TRICKS_VERSION
 from cardsolve.truc._game.rounds import FIRST_TRICKS, fetch_or_solve, first_trick_member
 from cardsolve.truc._game.values import every_score

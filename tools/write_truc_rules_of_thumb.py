@@ -6,7 +6,7 @@ python tools/write_truc_rules_of_thumb.py
 import json
 
 from cardsolve import truc
-from cardsolve._core.files import write_text
+from cardsolve._core.filesystem import write_text
 from cardsolve.truc._study.rules_of_thumb import (
     SHIPPED_LISTS,
     SHIPPED_SCORE,

@@ -8,7 +8,7 @@ from cardsolve._answers import Actions, Chances, Stored, answer, copied, fields_
 
 if TYPE_CHECKING:
     from cardsolve import piquet
-    from cardsolve._core.files import FilePath
+    from cardsolve._core.filesystem import FilePath
     from cardsolve.piquet import several
     from cardsolve.piquet._records.record import Record, Recorded
 
@@ -285,7 +285,7 @@ def of_several_score(record: "Record") -> dict[str, Any]:
 
 def of_open_hand(solved: "piquet.OpenHand") -> dict[str, Any]:
     """A position's exact values, with their unit."""
-    from cardsolve.piquet._open.values import UNIT
+    from cardsolve.piquet._open.open_hand import UNIT
 
     return fields_of(solved) | {"unit": UNIT}
 

@@ -3,11 +3,10 @@
 from typing import Any
 
 from cardsolve import piquet, truc
-from cardsolve._answers import piquet as piquet_answers
-from cardsolve._answers import truc as truc_answers
+from cardsolve._answers import piquet as piquet_answers, truc as truc_answers
 from cardsolve.piquet._play.table import PiquetTable
-from cardsolve.piquet._records.commentary import commentary_for, own_totals
-from cardsolve.piquet._records.position import heard
+from cardsolve.piquet._records.commentary import commentary_for
+from cardsolve.piquet._records.position import heard, own_totals
 from cardsolve.piquet._rules.forms import EXCHANGE, PLAY
 from cardsolve.piquet._rules.tricks import finished_tricks, on_the_table
 from cardsolve.truc._play.table import TrucTable

@@ -8,7 +8,7 @@ from cardsolve._answers import Actions, Chances, Stored, answer, copied, fields_
 
 if TYPE_CHECKING:
     from cardsolve import truc
-    from cardsolve._core.files import FilePath
+    from cardsolve._core.filesystem import FilePath
 
 _SEATS = "non-dealer", "dealer"
 

@@ -22,7 +22,7 @@ from cardsolve._cli.guards import Command, Group, Program
 from cardsolve._cli.options import with_flat_options
 from cardsolve._cli.output import notices
 from cardsolve._cli.truc_options import truc_rules
-from cardsolve._core.cap import keep_under_the_cap
+from cardsolve._core.memory import respect_ulimit
 
 # A group's commands by name, under each heading of its help. None is Typer's own heading.
 _Commands = dict[str | None, dict[str, Callable[..., None]]]
@@ -160,6 +160,6 @@ def main(arguments: list[str] | None = None) -> None:
         startup.stop_as_for_ctrl_c()
         startup.collect_seldom()
         startup.tolerate_any_encoding()
-        keep_under_the_cap()
+        respect_ulimit()
     with notices():
         app(arguments, prog_name="cardsolve")

@@ -13,8 +13,7 @@ from typer import Argument, Option
 import cardsolve
 from cardsolve._cli import options
 from cardsolve._cli.output import check_plot, finish_solve, print_json, progress_bars
-from cardsolve._core import cache as store
-from cardsolve._core import progress
+from cardsolve._core import cache as store, progress
 from cardsolve._core.display import printable
 from cardsolve._core.errors import FileError, InputError, missing_extra
 
@@ -91,7 +90,7 @@ def solve(
     """Solve a two-player zero-sum game, from a file or from OpenSpiel."""
     check_plot(plot)
     if export is not None:
-        from cardsolve._formats.export import check_table_path
+        from cardsolve._formats.tables import check_table_path
 
         check_table_path(export)
     with progress_bars():
@@ -185,7 +184,7 @@ def _scores_to_solve(texts: list[str] | None, rules: "truc.Rules") -> list[tuple
 
 
 def _bytes_of_rounds(scores: list[tuple[int, int]], rules: "truc.Rules") -> int:
-    from cardsolve.truc._tree.row_index import index_of
+    from cardsolve.truc._tree.graph import index_of
 
     rows = sum(sum(index_of(rules, score).sizes) for score in scores)
     return round(_ROUND_BYTES * len(scores) + _ROW_BYTES * rows)

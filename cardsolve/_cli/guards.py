@@ -12,7 +12,7 @@ from cardsolve._answers import Error
 from cardsolve._cli.output import print_json
 from cardsolve._core.display import printable
 from cardsolve._core.errors import CardsolveError, InputError
-from cardsolve._core.memory import naming_shortages
+from cardsolve._core.memory import explaining_resource_errors
 
 # The parameters that name a file to read, and a file to write, in any command.
 _READ = "name", "file", "table", "base", "policy", "blueprint", "function", "resume"
@@ -42,7 +42,7 @@ def _check_files(given: dict[str, Any]) -> None:
     files = _files(given)
     if not any(file.written for file in files):
         return
-    from cardsolve._core.files import check_writable, same_file
+    from cardsolve._core.filesystem import check_writable, same_file
 
     for file in files:
         if file.written:
@@ -109,7 +109,7 @@ class Program(Group):
 
     def invoke(self, ctx: Any) -> Any:
         try:
-            with naming_shortages():
+            with explaining_resource_errors():
                 return super().invoke(ctx)
         except BrokenPipeError:  # The reader, such as `head`, has stopped. Typer ends quietly.
             raise

@@ -99,7 +99,7 @@ def discard(
 
 def _partie_arguments(score: str | None, standing: Standing, target: int | None) -> dict[str, Any]:
     """The arguments that tell `advise_discard` the totals, however the flags gave them."""
-    from cardsolve._core.notation import parse_score
+    from cardsolve._formats.notation import parse_score
 
     me, opponent, deals_left = standing
     if me is not None or opponent is not None:
@@ -286,13 +286,13 @@ def lookup(
 
 def exceptions(blueprint: BlueprintFile = None, as_json: options.Json = False) -> None:
     """List the cases in which the blueprint does not declare everything."""
-    from cardsolve.piquet._tables.exceptions import in_words
+    from cardsolve.piquet._blueprint.tables import exceptions_text
 
     rows = load_blueprint(blueprint).table("exceptions").to_pylist()
     if as_json:
         print_json({"exceptions": rows})
     else:
-        print(in_words(rows))
+        print(exceptions_text(rows))
 
 
 # The blueprint
@@ -324,7 +324,7 @@ def table(
     as_json: options.Json = False,
 ) -> None:
     """Export the blueprint, with one row for each bucket of hands and action."""
-    from cardsolve.piquet._model.table import GAME_OF_PART
+    from cardsolve.piquet._blueprint.tables import GAME_OF_PART
 
     solved = load_blueprint(blueprint)
     rows = solved.export(out, part)

@@ -36,7 +36,7 @@ TOTALS_TWICE = "give the totals as either --score, or --me and --opponent"
 
 def load_blueprint(path: Path | None) -> "piquet.Blueprint":
     """The blueprint in a file, or else the shipped one."""
-    from cardsolve.piquet._model.blueprint import blueprint, read_blueprint
+    from cardsolve.piquet._blueprint.blueprint import blueprint, read_blueprint
 
     return blueprint() if path is None else read_blueprint(path)
 
@@ -92,7 +92,7 @@ class Totals(NamedTuple):
 
     def standing(self, form_name: str, seat: int) -> tuple[int, ...] | None:
         """Each side's total, Elder's first, if the flags give them. `seat` is the user's."""
-        from cardsolve._core.notation import plain
+        from cardsolve._formats.notation import plain
         from cardsolve.piquet._records.subjects import read_totals
         from cardsolve.piquet._rules.forms import FORMS, checked_totals
 

@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 import cardsolve
-from cardsolve._answers import piquet as piquet_answers
-from cardsolve._answers import truc as truc_answers
+from cardsolve._answers import piquet as piquet_answers, truc as truc_answers
 from cardsolve._cli import options
 from cardsolve._cli.output import print_json, progress_bars, show, working
 from cardsolve._cli.piquet_options import (
@@ -122,8 +121,7 @@ def _truc_start(
     from cardsolve._cli.terminal import dealt_from
     from cardsolve.truc._play.table import Start
     from cardsolve.truc._rules.notation import words
-    from cardsolve.truc._rules.rules import HAND_SIZE, checked_points
-    from cardsolve.truc._rules.sixes import check_pack
+    from cardsolve.truc._rules.rules import HAND_SIZE, check_pack, checked_points
 
     def read(text: str) -> Sequence[str]:
         check_pack(cards := words(text, "hand"), rules)
@@ -139,7 +137,7 @@ def _truc_start(
 
 
 def _whole_policy(path: Path | None, rules: "truc.Rules") -> "truc.GamePolicy | None":
-    from cardsolve.truc._rules.sixes import same_game
+    from cardsolve.truc._rules.rules import same_game
 
     whole = None if path is None else cardsolve.truc.GamePolicy(path)
     if whole and not same_game(whole.rules, rules):
@@ -379,7 +377,7 @@ def several_review(
     """List each decision in a record, with the best action and what it lost."""
     record = load_record(form, file, blanche_shown)
     with working():
-        from cardsolve.piquet._play.several import review_of
+        from cardsolve.piquet.several._play import review_of
 
         found = review_of(record, player, **search._asdict())
     show(found, as_json, piquet_answers.of_review)

@@ -15,8 +15,8 @@ from cardsolve._cli.options import given
 from cardsolve._cli.output import progress_bars
 from cardsolve._core.display import Prose, printable
 from cardsolve._core.errors import FileError, InputError
-from cardsolve._core.files import why_unwritable
-from cardsolve._core.notation import record_text
+from cardsolve._core.filesystem import why_unwritable
+from cardsolve._formats.notation import record_text
 from cardsolve._play.saved_games import SavedGame, Setup, new_record, stored_setup
 from cardsolve._play.table import Prompt, Table
 

@@ -80,8 +80,8 @@ def exploit(
     as_json: options.Json = False,
 ) -> None:
     """Find the best play against an opponent with known habits."""
+    from cardsolve.truc._habits.parser import habit_texts, parse_habit
     from cardsolve.truc._rules.rules import DEALER, checked_seat
-    from cardsolve.truc._study.habits import habit_texts, parse_habit
 
     locked = checked_seat(seat)
     check_one_score(which.score, me, opponent)
@@ -164,8 +164,8 @@ def sheet(
     as_json: options.Json = False,
 ) -> None:
     """Show a page for the first trick, or a few rules for the round, and what that costs."""
-    from cardsolve._core.files import write_text
-    from cardsolve.truc._export.page import sheet_page
+    from cardsolve._core.filesystem import write_text
+    from cardsolve.truc._export.report import sheet_page
 
     if size is not None and habit:
         raise InputError("give either --rules, for a fitted list, or your own with --habit")

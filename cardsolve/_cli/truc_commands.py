@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 import cardsolve
-from cardsolve._answers import fields_of
-from cardsolve._answers import truc as answers
+from cardsolve._answers import fields_of, truc as answers
 from cardsolve._cli import options
 from cardsolve._cli.output import (
     check_plot,
@@ -80,8 +79,7 @@ def advise(
 
 def _me_and_opponent(text: str, history: str, rules: "truc.Rules") -> tuple[int, int]:
     """The points of the player to act and of his opponent. `text` has the non-dealer's first."""
-    from cardsolve.truc._rules.notation import read_score
-    from cardsolve.truc._rules.position import read_history
+    from cardsolve.truc._rules.notation import read_history, read_score
     from cardsolve.truc._rules.rules import checked_score
 
     score = checked_score(read_score(text), rules)
@@ -192,7 +190,7 @@ def table(
     as_json: options.Json = False,
 ) -> None:
     """Export a round's policy, with one row for each position and action."""
-    from cardsolve._formats.export import check_table_path
+    from cardsolve._formats.tables import check_table_path
 
     if min_reach is not None:
         if every:
@@ -201,7 +199,7 @@ def table(
     check_table_path(out)
     with progress_bars():
         solution = which.solution(rules)
-        kept = solution._selection(0.0 if every else min_reach)
+        kept = solution._coverage(0.0 if every else min_reach)
         with which.keeping(solution):
             rows = solution._export(out, kept)
         exploitability = solution._advised.exploitability()

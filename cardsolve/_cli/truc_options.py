@@ -10,7 +10,7 @@ from typer import Option
 import cardsolve
 from cardsolve._cli.output import keeping
 from cardsolve._core.errors import InputError
-from cardsolve._sitting.house_rules import SWITCH_HELP
+from cardsolve.truc._rules.rules import SWITCH_HELP
 
 if TYPE_CHECKING:
     from cardsolve import truc
@@ -79,8 +79,8 @@ class WhichRound(NamedTuple):
 
     def solution(self, rules: "truc.Rules", base: Path | None = None) -> "truc.Solution":
         """This round's solution, or else the one that is saved in the file `base`."""
-        from cardsolve.truc._rules.sixes import same_game
-        from cardsolve.truc._solution.solution import checked_solution
+        from cardsolve.truc._advice.solution import checked_solution
+        from cardsolve.truc._rules.rules import same_game
 
         if base is None:
             return solved(self.chosen_score(), rules)

@@ -184,6 +184,3 @@ def exclusive(path: Path) -> Iterator[bool]:
         except OSError:
             pass  # Nothing can be written here, so there is nothing to guard.
         yield waited
-
-
-workshop = scratch_folder  # FORWARD

@@ -136,6 +136,3 @@ def explaining_resource_errors() -> Iterator[None]:
                 "raise its limits (ulimit -v, ulimit -u)"
             ) from error
         raise
-
-
-from cardsolve._core.memory import explaining_resource_errors as naming_shortages  # FORWARD

@@ -88,6 +88,3 @@ def open_game(game: Any, max_nodes: int) -> Iterator[GameTree]:
             yield tree
     else:
         raise _not_a_game(game)
-
-
-from cardsolve._interop.games import open_game as opened  # FORWARD

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from cardsolve._core import cache
 from cardsolve._core.checks import instance_of, items_of, true_or_false, whole_number
 from cardsolve._core.errors import FileError, InputError
-from cardsolve._core.files import checked_path, write_text
-from cardsolve._core.notation import record_text
+from cardsolve._core.filesystem import checked_path, write_text
+from cardsolve._formats.notation import record_text
 
 _MARK = "# play: "
 

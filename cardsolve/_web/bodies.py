@@ -15,9 +15,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from cardsolve import piquet, truc
-from cardsolve._answers import Actions, Move, Stored
-from cardsolve._answers import piquet as piquet_answers
-from cardsolve._answers import truc as truc_answers
+from cardsolve._answers import Actions, Move, Stored, piquet as piquet_answers, truc as truc_answers
 from cardsolve._core.errors import InputError
 from cardsolve._web import limits
 from cardsolve._web.dispatch import QueueName

@@ -23,8 +23,7 @@ from cachetools import LRUCache
 from fastapi import Request, Response
 
 from cardsolve._core.background import Worker, WorkerStopped
-from cardsolve._core.haste import Work, WouldWait, barring
-from cardsolve._core.progress import Update
+from cardsolve._core.progress import SlowWork, Update, WouldBlock, non_blocking
 from cardsolve._web import limits
 from cardsolve._web.responses import Reply, Task, failure, run_task
 
@@ -125,9 +124,9 @@ class Dispatcher:
         run = asyncio.get_running_loop().run_in_executor
         try:
             return await run(self._threads, _run_without, ("loading", "solving"), task)
-        except WouldWait as wait:
+        except WouldBlock as wait:
             if wait.work == "loading":
-                with suppress(WouldWait):
+                with suppress(WouldBlock):
                     return await run(self._loader, _run_without, ("solving",), task)
         return None
 
@@ -149,8 +148,8 @@ class Dispatcher:
             self._progress.pop(ticket, None)
 
 
-def _run_without(work: tuple[Work, ...], task: Task) -> Reply:
-    with barring(*work):
+def _run_without(work: tuple[SlowWork, ...], task: Task) -> Reply:
+    with non_blocking(*work):
         return run_task(task)
 
 

@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from cardsolve._answers import Error, to_json
 from cardsolve._core.errors import CardsolveError, InputError
-from cardsolve._core.haste import WouldWait
+from cardsolve._core.progress import WouldBlock
 
 # It returns what is to be sent as JSON. It must pickle, since a worker process may run it.
 Task = Callable[[], object]
@@ -72,7 +72,7 @@ def run_task(task: Task) -> Reply:
     try:
         body = to_json(task(), allow_nan=False).encode()
         return Reply(200, body, tuple(dict.fromkeys(notices)))
-    except WouldWait:
+    except WouldBlock:
         raise
     except Refusal as refusal:
         return refusal.reply

@@ -13,8 +13,8 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Ints
-from cardsolve._engine.jit import helper, small
+from cardsolve._cfr.arrays import Ints
+from cardsolve._cfr.jit import helper, inlined
 from cardsolve.piquet._rules.counts import BLANCHE_POINTS
 from cardsolve.piquet._rules.declarations import (
     CLASSES,
@@ -56,46 +56,46 @@ bit_length = _bit_counter(
 )
 
 
-@small
+@inlined
 def lowest_card(cards: int) -> int:
     """The lowest bit of a mask, or 0."""
     return cards & -cards
 
 
-@small
+@inlined
 def highest_card(cards: int) -> int:
     """The highest bit of a mask, or 0."""
     return (1 << bit_length(cards)) >> 1
 
 
-@small
+@inlined
 def holding(cards: int, suit: int) -> int:
     """The byte of one suit."""
     return (cards >> (8 * suit)) & 255
 
 
-@small
+@inlined
 def split(first: int, second: int, suit: int) -> int:
     """How two disjoint sets of cards share a suit, as a number in base 3 with a digit a rank."""
     number: int = TERNARY[holding(first, suit)] + 2 * TERNARY[holding(second, suit)]
     return number & SPLIT_MASK  # The mask tells LLVM that an index is not negative.
 
 
-@small
+@inlined
 def suit_of(card: int) -> int:
     """The mask of a card's whole suit."""
     seven = bottom_bit(card) & 0b11000  # Rounded down to a multiple of eight.
     return 0xFF << seven
 
 
-@small
+@inlined
 def legal(hand: int, led: int) -> int:
     """The cards that may be played. `led` is 0 for the leader."""
     following = hand & suit_of(led) if led else 0
     return following if following else hand
 
 
-@small
+@inlined
 def distinct(hand: int, others: int) -> int:
     """Of each group of a hand's cards that no card of `others` comes between, the lowest."""
     gaps = ~(hand | others) & PACK_MASK & ~ACES
@@ -103,7 +103,7 @@ def distinct(hand: int, others: int) -> int:
     return hand & ~(((hand & ~ACES) << 1) + gaps)
 
 
-@small
+@inlined
 def first_subset(cards: int, count: int) -> int:
     """The lowest `count` cards."""
     rest = cards
@@ -112,7 +112,7 @@ def first_subset(cards: int, count: int) -> int:
     return cards ^ rest
 
 
-@small
+@inlined
 def next_subset(subset: int, cards: int) -> int:
     """The next subset of `cards` of the same size, or -1 after the last.
 
@@ -152,7 +152,7 @@ def new_rng(*seeds: int) -> Rng:
     return np.asarray(sequence.generate_state(1, np.uint64), np.uint64)
 
 
-@small
+@inlined
 def scrambled(number: np.uint64) -> np.uint64:
     """A hash of a number: the output function of SplitMix64 (Steele, Lea and Flood 2014)."""
     mixed = (number ^ (number >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -160,7 +160,7 @@ def scrambled(number: np.uint64) -> np.uint64:
     return mixed ^ (mixed >> np.uint64(31))
 
 
-@small
+@inlined
 def uniform(rng: Rng) -> float:
     """A number from 0 up to 1, by SplitMix64."""
     rng[0] += np.uint64(0x9E3779B97F4A7C15)
@@ -202,7 +202,7 @@ def shuffled_talon(cards: int, rng: Rng) -> int:
     return talon
 
 
-@small
+@inlined
 def from_talon(talon: int, start: int, count: int) -> int:
     """The mask of the `count` cards of a `shuffled_talon` that follow the first `start`."""
     cards = 0
@@ -264,7 +264,7 @@ _IN_SUIT = np.array(
 )
 
 
-@small
+@inlined
 def point_in(cards: int) -> Declaration:
     """The best point."""
     best = 0  # A strength, and in two more bits the suit, counted down so the first wins a tie.
@@ -274,7 +274,7 @@ def point_in(cards: int) -> Declaration:
     return Declaration(strength, strength // PER_CARD, cards & (0xFF << (8 * best_suit)))
 
 
-@small
+@inlined
 def runs_in(cards: int) -> Declaration:
     """Every sequence."""
     strength = points = shown = 0
@@ -286,7 +286,7 @@ def runs_in(cards: int) -> Declaration:
     return Declaration(strength, points, shown)
 
 
-@small
+@inlined
 def sets_in(cards: int) -> Declaration:
     """Every set."""
     spades, hearts, diamonds, clubs = cards, cards >> 8, cards >> 16, cards >> 24
@@ -302,13 +302,13 @@ def sets_in(cards: int) -> Declaration:
 Declarations = tuple[Declaration, Declaration, Declaration]
 
 
-@small
+@inlined
 def declarations_in(hand: int) -> Declarations:
     """A hand's point, sequences and sets, with nothing sunk."""
     return point_in(hand), runs_in(hand), sets_in(hand)
 
 
-@small
+@inlined
 def declaration_in(kind: int, cards: int) -> Declaration:
     """All that some cards can declare in one class."""
     if kind == POINT_AT:
@@ -316,19 +316,19 @@ def declaration_in(kind: int, cards: int) -> Declaration:
     return runs_in(cards) if kind == SEQUENCE_AT else sets_in(cards)
 
 
-@small
+@inlined
 def blanche_points(dealt: int) -> int:
     """What a hand as dealt scores for carte blanche, if that is announced."""
     return 0 if dealt & COURTS else BLANCHE_POINTS
 
 
-@small
+@inlined
 def _scored(own: Declaration, other: Declaration) -> int:
     """What a declaration scores against the other seat's."""
     return own.points * (own.strength > other.strength)
 
 
-@small
+@inlined
 def _add_class(count: tuple[int, int], elder: int, younger: int) -> tuple[int, int]:
     """Both counts after one more class, in which at most one seat scores, with any repique."""
     first, second = count[0] + elder, count[1] + younger
@@ -337,7 +337,7 @@ def _add_class(count: tuple[int, int], elder: int, younger: int) -> tuple[int, i
     return first, second
 
 
-@small
+@inlined
 def count_declarations(
     blanche: tuple[int, int], elder: Declarations, younger: Declarations
 ) -> tuple[int, int]:
@@ -349,7 +349,7 @@ def count_declarations(
     return count
 
 
-@small
+@inlined
 def count_declarations_au_cent(
     needs: tuple[int, int], blanche: tuple[int, int], elder: Declarations, younger: Declarations
 ) -> tuple[int, int]:

@@ -5,7 +5,7 @@ Its deals, advice, bots and records are in `cardsolve.piquet.several`, as the fo
 
 from collections.abc import Iterable
 
-from cardsolve._core.notation import Text
+from cardsolve._formats.notation import Text
 from cardsolve.piquet._rules import several
 from cardsolve.piquet._rules.forms import VOLEUR
 from cardsolve.piquet._rules.several import Count

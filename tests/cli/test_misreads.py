@@ -9,8 +9,9 @@ from truc_oracle import SMALL
 
 import cardsolve
 from cardsolve import InputError, piquet, truc
+from cardsolve.truc._habits.habit import restated
+from cardsolve.truc._habits.parser import parse_habit
 from cardsolve.truc._rules.record import read_record
-from cardsolve.truc._study.habits import parse_habit, restated
 
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 ROUND = "8-8 | *7A9 | ? | 9 K raise concede"

@@ -6,8 +6,7 @@ import cardsolve
 from cardsolve import FileError, truc
 from cardsolve._core import cache
 from cardsolve.truc._game.rounds import _cached_solution
-from cardsolve.truc._game.scores import ScoreTable
-from cardsolve.truc._game.shipped import VALUES
+from cardsolve.truc._game.values import VALUES, ScoreTable
 
 
 def entry(number, size=400_000):

@@ -8,13 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import psutil
 import pytest
+from cardsolve.truc._solution import solution as _solution
 from piquet_oracle import ending
 
 import cardsolve
 from cardsolve import piquet, truc
 from cardsolve._core import memory
 from cardsolve.truc._game import rounds
-from cardsolve.truc._solution import solution as _solution
 
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
 USE_BOTH_GAMES = f"""
@@ -123,7 +123,7 @@ def test_a_host_that_traps_every_floating_point_error_is_served():
     with np.errstate(all="raise"):
         solution = truc.solve((0, 1), rules=truc.Rules(4, 2, 3))
         assert truc.grade(solution.table(), solution).exploitability < 1e-3
-        assert truc.explain(solution, "7 8 A", "reste").opponent
+        assert solution.explain("7 8 A", "reste").opponent
         assert truc.exploit(solution, "never bluffs", seat=0, exploitability=1e-2).gain > -1e-2
         assert truc.betting(solution)
         assert piquet.advise(ending(1, 8, standing=(5, 9, 4)).view()).options

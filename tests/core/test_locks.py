@@ -8,7 +8,7 @@ import pytest
 
 from cardsolve._core import cache
 from cardsolve._core.filesystem import file_lock, replacing, write_text
-from cardsolve._web.study.kept_game import lock_of
+from cardsolve._web.study.games import lock_of
 
 fcntl = pytest.importorskip("fcntl")
 

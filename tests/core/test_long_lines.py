@@ -6,12 +6,11 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import cardsolve
 from cardsolve import piquet
-from cardsolve._core.notation import normalized
+from cardsolve._formats.notation import normalized
 from cardsolve._interop.matrices import read_matrix
 from cardsolve._play.saved_games import stored_setup
 

@@ -13,10 +13,10 @@ import pytest
 
 import cardsolve
 from cardsolve import piquet, truc
-from cardsolve._cli.saved_game import new_record
 from cardsolve._core import cache
 from cardsolve._core.filesystem import replacing, write_text
 from cardsolve._formats.archive import read_archive
+from cardsolve._play.saved_games import new_record
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs POSIX links, modes and signals")
 

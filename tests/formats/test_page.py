@@ -12,8 +12,7 @@ import pytest
 
 from cardsolve import piquet, truc
 from cardsolve._formats.templating import COMPONENTS
-from cardsolve.truc._export.charts import COLOURS
-from cardsolve.truc._export.page import sheet_page
+from cardsolve.truc._export.report import COLOURS, sheet_page
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import pytest
 from piquet_au_cent import Tally, fit_chances
 from piquet_oracle import random_deal
 
-from cardsolve._core.files import read_archive
+from cardsolve._formats.archive import read_archive
 from cardsolve.piquet._blueprint.equity import (
     CERTAIN,
     CHANCES_ARRAYS,

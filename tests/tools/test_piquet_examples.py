@@ -8,7 +8,7 @@ import pytest
 from piquet_examples import _HANDS, checked_example
 
 from cardsolve import piquet
-from cardsolve._core.files import read_archive
+from cardsolve._formats.archive import read_archive
 from cardsolve.piquet._blueprint.exchange_table import (
     SHIPPED_EXAMPLES,
     Candidates,

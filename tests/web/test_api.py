@@ -11,8 +11,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from cardsolve import piquet, truc
-from cardsolve._answers import piquet as piquet_answers
-from cardsolve._answers import truc as truc_answers
+from cardsolve._answers import piquet as piquet_answers, truc as truc_answers
 from cardsolve._web import bodies
 from cardsolve._web.routes import router
 

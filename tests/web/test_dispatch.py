@@ -13,7 +13,7 @@ import pytest
 from serving import JSON, Server
 
 from cardsolve import truc
-from cardsolve._core.haste import WouldWait, barring
+from cardsolve._core.progress import WouldBlock, non_blocking
 from cardsolve._web import limits
 from cardsolve._web.dispatch import WorkerQueue
 
@@ -40,19 +40,19 @@ def has_ended(process):
 
 def test_solving_and_loading_can_be_barred(empty_cache):
     rules = truc.Rules(2, 3, 2)
-    with barring("solving"):
+    with non_blocking("solving"):
         assert truc.advise("7 A 9", "K").best
         for question in (
             partial(truc.advise, "A 9", "7 K", me=5, opponent=3),
             partial(truc.advise, "7 A 9", "K", against="any"),
             partial(truc.odds, rules=rules),
         ):
-            with pytest.raises(WouldWait):
+            with pytest.raises(WouldBlock):
                 question()
     solved = truc.advise("7 7 8", rules=rules)
-    with barring("solving"):
+    with non_blocking("solving"):
         assert truc.advise("7 7 8", rules=rules) == solved
-    with barring("loading"), pytest.raises(WouldWait, match="loading"):
+    with non_blocking("loading"), pytest.raises(WouldBlock, match="loading"):
         truc.solution_at((1, 1), rules=rules)
 
 

@@ -12,8 +12,8 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from cardsolve._cfr.general.game import Chance, Decision, End, Turn
 from cardsolve._core.errors import InputError
-from cardsolve._efg.protocol import Chance, Decision, End, Turn
 from cardsolve._interop.openspiel.library import pyspiel
 
 _TYPE, _PRIVATE, _PLAYER = pyspiel.GameType, pyspiel.PrivateInfoType, pyspiel.PlayerId
@@ -164,6 +164,10 @@ class State(pyspiel.State):  # type: ignore[misc]
         super().__init__(game)
         self.now: Any = game.root()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The game goes first, since loading that registers it in a new process."""
+        return _deserialised, (self.get_game(), self.serialize())
+
     def current_player(self) -> Any:
         turn = self.now.turn
         if isinstance(turn, Decision):
@@ -208,6 +212,10 @@ class State(pyspiel.State):  # type: ignore[misc]
 
     def __str__(self) -> str:
         return str(self.now)
+
+
+def _deserialised(game: Game, text: str) -> Any:
+    return game.deserialize_state(text)
 
 
 class Observer:

@@ -5,8 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from cardsolve import truc
-from cardsolve._answers import scenes
-from cardsolve._answers import truc as answers
+from cardsolve._answers import scenes, truc as answers
 from cardsolve._web.bodies import TrucPosition, Words
 from cardsolve._web.dispatch import respond
 

@@ -21,9 +21,8 @@ from pydantic import Field
 from cardsolve import piquet, truc
 from cardsolve._answers import scenes
 from cardsolve._core.errors import FileError, InputError
-from cardsolve._core.files import write_text
-from cardsolve._core.locks import file_lock
-from cardsolve._core.notation import record_text
+from cardsolve._core.filesystem import file_lock, write_text
+from cardsolve._formats.notation import record_text
 from cardsolve._play.saved_games import SavedGame, Setup, stored_setup
 from cardsolve._play.table import State, Table
 from cardsolve._web import limits

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-from cardsolve._core.files import FilePath
+from cardsolve._core.filesystem import FilePath
 from cardsolve._core.public import public
 from cardsolve.piquet._advice.au_cent import view_at
 from cardsolve.piquet._advice.card_play import solved_play
@@ -31,7 +31,7 @@ from cardsolve.piquet._blueprint.equity import HOW_ESTIMATED
 from cardsolve.piquet._blueprint.likelihood import STRAY_SINKING
 from cardsolve.piquet._open.small_cards import EXACT_TRICKS
 from cardsolve.piquet._open.stakes import as_chance, unit_of
-from cardsolve.piquet._records.news import describe
+from cardsolve.piquet._records.position import describe
 from cardsolve.piquet._records.record import read_view
 from cardsolve.piquet._rules.forms import BLANCHE, EXCHANGE, PLAY, SEATS
 from cardsolve.piquet._rules.standing import Standing
@@ -221,6 +221,3 @@ def advise(
         if view.phase == PLAY and method == SEARCH and view.rules.small_cards_count:
             return _advice(view, _solve_cards(view, settings))
         return _advice(view, weigh(view, settings))
-
-
-from cardsolve.piquet._advice.discard import discard_search  # FORWARD

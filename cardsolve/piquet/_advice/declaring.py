@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.jit import helper, kernel
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._cfr.jit import helper, kernel
 from cardsolve.piquet._advice.options import Option, by_value, sampled_option, standard_errors
 from cardsolve.piquet._advice.settings import Settings
 from cardsolve.piquet._blueprint.abstraction import ALL, LESS, NONE, Habits

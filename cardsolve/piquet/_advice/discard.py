@@ -13,12 +13,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from cardsolve._cfr.arrays import Floats, Ints
 from cardsolve._core.checks import items_of, true_or_false
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import Text
 from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
-from cardsolve._engine.arrays import Floats, Ints
+from cardsolve._formats.notation import Text
 from cardsolve.piquet._advice.options import (
     Discard,
     DiscardAdvice,
@@ -44,7 +44,7 @@ from cardsolve.piquet._masks import COURTS, new_rng
 from cardsolve.piquet._open.search import new_search_memory
 from cardsolve.piquet._open.stakes import FOR_POINTS, Stakes, as_chance, point_stakes, unit_of
 from cardsolve.piquet._open.tablebase import tablebase
-from cardsolve.piquet._records.news import describe_discard
+from cardsolve.piquet._records.position import describe_discard
 from cardsolve.piquet._rules.actions import (
     ANNOUNCE,
     check_blanche,

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from cardsolve._cfr.arrays import Floats
 from cardsolve._core.checks import amount, items_of, positive, whole_number
 from cardsolve._core.display import Block, facts, shown
 from cardsolve._core.errors import InputError
 from cardsolve._core.memory import check_memory
-from cardsolve._core.notation import Text
 from cardsolve._core.public import public
-from cardsolve._engine.arrays import Floats
+from cardsolve._formats.notation import Text
 from cardsolve.piquet._advice.card_play import play_of
 from cardsolve.piquet._advice.options import Advice
 from cardsolve.piquet._blueprint.beliefs import Range, holding_chances

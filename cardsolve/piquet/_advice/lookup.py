@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardsolve._core.display import Block, Lines, Prose, Table, facts, shown
-from cardsolve._core.notation import Text
 from cardsolve._core.public import public
+from cardsolve._formats.notation import Text
 from cardsolve.piquet._blueprint.blueprint import Blueprint, checked_blueprint
 from cardsolve.piquet._blueprint.exchange_table import (
     blueprints_discard,
@@ -17,7 +17,7 @@ from cardsolve.piquet._blueprint.exchange_table import (
     traits_of,
 )
 from cardsolve.piquet._crib.crib import crib, read_turn, seat_name
-from cardsolve.piquet._records.news import describe_discard
+from cardsolve.piquet._records.position import describe_discard
 from cardsolve.piquet._rules.actions import discard_text
 from cardsolve.piquet._rules.forms import read_hand, read_seat
 from cardsolve.piquet._rules.pack import Cards

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._engine.arrays import Floats
+from cardsolve._cfr.arrays import Floats
 from cardsolve.piquet._advice.card_play import solved_play
 from cardsolve.piquet._advice.declaring import Rollouts, picks_to_try
 from cardsolve.piquet._advice.discard import blanche_trials, discard_search, thrown_text

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsolve._cfr.arrays import Floats
 from cardsolve._core.chance import STANDARD_ERRORS_AT_95, RandomSource, sample_from
 from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.public import public
-from cardsolve._engine.arrays import Floats
 from cardsolve.piquet._blueprint.equity import HOW_ESTIMATED
 from cardsolve.piquet._open.stakes import GAME_UNIT
 from cardsolve.piquet._rules.actions import discard_text

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.jit import kernel
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._cfr.jit import kernel
 from cardsolve.piquet._advice.au_cent import points_in_play
 from cardsolve.piquet._advice.options import Option, options_from, weighted_mean
 from cardsolve.piquet._advice.settings import Settings

@@ -12,7 +12,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from cardsolve._engine.arrays import Floats, Ints
+from cardsolve._cfr.arrays import Floats, Ints
 from cardsolve.piquet._advice.options import PARTIE_CHANCES, Prospects
 from cardsolve.piquet._advice.pimc import Averaging, ByHand
 from cardsolve.piquet._advice.settings import Settings

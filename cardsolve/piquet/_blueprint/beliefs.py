@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._cfr.jit import kernel
 from cardsolve._core.errors import InputError
-from cardsolve._core.once import remember
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.jit import kernel
+from cardsolve._core.memo import memoise
 from cardsolve.piquet._blueprint.abstraction import (
     ALL,
     HISTORIES,
@@ -348,7 +348,7 @@ _LAST_DEAL_SINKING = np.array(
 SINKING_AGAIN = 0.13  # The mean of those two, once it has sunk an earlier class.
 
 
-@remember(4)
+@memoise(4)
 def _wary_habits(blueprint: Blueprint) -> Habits:
     """The blueprint's habits, with every sinking expected at least as often as in a last deal."""
     habits = blueprint._habits

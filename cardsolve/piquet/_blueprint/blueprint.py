@@ -7,10 +7,17 @@ import numpy as np
 
 from cardsolve._core.checks import instance_of, whole_number
 from cardsolve._core.display import Block, Prose, Table, shown
-from cardsolve._core.files import Arrays, FilePath, checking_contents, read_archive, write_archive
-from cardsolve._core.once import remember
+from cardsolve._core.filesystem import FilePath
+from cardsolve._core.memo import memoise
 from cardsolve._core.public import public
-from cardsolve._engine.solution import check_bounds, check_format
+from cardsolve._formats.archive import (
+    Arrays,
+    check_bounds,
+    check_format,
+    checking_contents,
+    read_archive,
+    write_archive,
+)
 from cardsolve.piquet._blueprint.abstraction import (
     EXCHANGE_BUCKETS,
     FEATURES,
@@ -169,7 +176,7 @@ class Blueprint:
             InputError: If the path has another ending, or there is no such part.
             FileError: If the file cannot be written.
         """
-        from cardsolve._formats.export import check_table_path, write_table
+        from cardsolve._formats.tables import check_table_path, write_table
         from cardsolve.piquet._blueprint.tables import NOTATION
 
         check_table_path(path)
@@ -206,7 +213,7 @@ def read_blueprint(path: FilePath) -> Blueprint:
     return Blueprint(exchange, Habits(*map(arrays.pop, Habits._fields)), arrays, bounds)
 
 
-@remember(1)
+@memoise(1)
 def _shipped() -> Blueprint:
     return read_blueprint(SHIPPED)
 

@@ -9,8 +9,8 @@ fields of a `Declaration`.
 
 from typing import NamedTuple
 
-from cardsolve._engine.arrays import Ints
-from cardsolve._engine.jit import helper, small
+from cardsolve._cfr.arrays import Ints
+from cardsolve._cfr.jit import helper, inlined
 from cardsolve.piquet._blueprint.abstraction import (
     ALL,
     LESS,
@@ -60,7 +60,7 @@ class Recall(NamedTuple):
     histories: ByClass  # The number of his history when he chooses in each class.
 
 
-@small
+@inlined
 def sinking_bucket(hand: int, declarations: Declarations, opposing: int) -> int:
     """A hand's place in `SINKING_BUCKET_NAMES`. The other may hold the cards `opposing`."""
     point, runs, sets = declarations
@@ -73,7 +73,7 @@ def sinking_bucket(hand: int, declarations: Declarations, opposing: int) -> int:
     return (((length * 4 + run) * 4 + best_set) * 2 + threat) * 2 + aces
 
 
-@small
+@inlined
 def _observation(
     seat: int, kind: int, called: ByClass, answered: ByClass, full: Declarations
 ) -> int:
@@ -92,7 +92,7 @@ def _observation(
     return SAW_BIG if seat == YOUNGER and elder // PER_CARD >= _BIG_POINT - kind else SAW_GOOD
 
 
-@small
+@inlined
 def recall_of(seat: int, called: ByClass, answered: ByClass, full: Declarations) -> Recall:
     """What a seat remembers, from both seats' strengths and all that it could declare.
 
@@ -156,14 +156,14 @@ class World(NamedTuple):
     blanche: Pair  # Points.
 
 
-@small
+@inlined
 def declaration_at(declarations: Ints, seat: int, kind: int) -> Declaration:
     """One seat's declaration in one class, from the array."""
     strength, points = declarations[seat, kind, STRENGTH], declarations[seat, kind, POINTS]
     return Declaration(strength, points, declarations[seat, kind, CARDS])
 
 
-@small
+@inlined
 def declarations_of(declarations: Ints, seat: int) -> Declarations:
     """All of one seat's declarations, from the array."""
     return (
@@ -173,7 +173,7 @@ def declarations_of(declarations: Ints, seat: int) -> Declarations:
     )
 
 
-@small
+@inlined
 def put_declaration(declarations: Ints, seat: int, kind: int, declaration: Declaration) -> None:
     """Enter a declaration in the array."""
     declarations[seat, kind, STRENGTH] = declaration.strength
@@ -181,7 +181,7 @@ def put_declaration(declarations: Ints, seat: int, kind: int, declaration: Decla
     declarations[seat, kind, CARDS] = declaration.cards
 
 
-@small
+@inlined
 def _strengths(declarations: Ints, seat: int) -> ByClass:
     point, runs, sets = declarations_of(declarations, seat)
     return point.strength, runs.strength, sets.strength
@@ -211,7 +211,7 @@ def info_set_at(declarations: Ints, seat: int, kind: int, hand: int, opposing: i
     return InfoSet(bucket, recall.histories[kind], full[kind], is_beaten, has_sunk)
 
 
-@small
+@inlined
 def info_set_in(world: World, declarations: Ints, seat: int, kind: int) -> InfoSet:
     """`info_set_at`, in a whole deal."""
     opposing = world.unseen[seat] | world.known[seat]

@@ -14,10 +14,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._core.files import checking_contents, read_archive
-from cardsolve._core.once import remember
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.solution import check_format
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._core.memo import memoise
+from cardsolve._formats.archive import check_format, checking_contents, read_archive
 from cardsolve.piquet._blueprint.blueprint import Blueprint
 from cardsolve.piquet._open.position import MOST_IN_PLAY, NO_PIQUE, OpenPosition
 from cardsolve.piquet._open.stakes import (
@@ -57,7 +56,7 @@ def later_totals(
     return as_younger ** ((deals + 1) // 2) * as_elder ** (deals // 2)
 
 
-@remember(8)
+@memoise(8)
 def _partie_equity(deals: int, blueprint: Blueprint) -> Floats:
     """The expected payment to the player who was just Elder, by both totals, with `deals` to go."""
     span = _GRID + COUNTS
@@ -67,7 +66,7 @@ def _partie_equity(deals: int, blueprint: Blueprint) -> Floats:
     return np.fft.irfft2(payments * future.conj(), shape)[:span, :span].copy()
 
 
-@remember(8)
+@memoise(8)
 def stakes_at(standing: Standing | None, blueprint: Blueprint) -> Stakes:
     """The stakes of a deal for points, or in a partie. Later deals go as in the blueprint."""
     if standing is None:
@@ -142,7 +141,7 @@ class _Future(NamedTuple):
         return np.asarray((self.at_least[needed, later] * (others_total < RUBICON)).sum(axis=1))
 
 
-@remember(8)
+@memoise(8)
 def _futures(deals: int, blueprint: Blueprint) -> tuple[_Future, _Future]:
     """The futures of the players who were just Elder and Younger, with so many deals to go."""
     shape = MOST_LATER, MOST_LATER
@@ -181,7 +180,7 @@ CHANCES_ARRAYS = {True: "usual", False: "without_small_cards"}  # By whether sma
 CERTAIN = np.iinfo(np.uint16).max  # How a chance of 1 is stored.
 
 
-@remember(2)
+@memoise(2)
 def game_chances(small_cards_count: bool) -> Floats:
     """By the points that Elder and Younger lack before a deal, Elder's chance of the game."""
     header, arrays = read_archive(SHIPPED_CHANCES)
@@ -192,7 +191,7 @@ def game_chances(small_cards_count: bool) -> Floats:
     return np.asarray(chances / CERTAIN)
 
 
-@remember(8)
+@memoise(8)
 def game_stakes(elder_needs: int, younger_needs: int, small_cards_count: bool) -> Stakes:
     """The stakes of a deal au cent. Kernels never ask for counts by which both are out."""
     chances = np.zeros((COUNTS, COUNTS))

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Ints
-from cardsolve._engine.jit import helper, kernel, small
-from cardsolve._engine.lanes import cursor, prefetch
+from cardsolve._cfr.arrays import Ints
+from cardsolve._cfr.jit import helper, inlined, kernel
+from cardsolve._cfr.simd import pointer, prefetch
 from cardsolve.piquet._blueprint.abstraction import (
     EXCHANGE_BUCKETS,
     HONOUR_FEATURES,
@@ -94,13 +94,13 @@ def exchange_bucket(hand: int) -> int:
     return (((length * 3 + run) * 3 + best_set) * 2 + aces) * 4 + spare
 
 
-@small
+@inlined
 def _rank_feature(kept: int, thrown: int, rank: int) -> int:
     cards = SEVENS << (_TEN + rank)
     return RANK_FEATURES + 25 * rank + 5 * size(kept & cards) + size(thrown & cards)
 
 
-@small
+@inlined
 def features_of(kept: int, thrown: int) -> tuple[int, ...]:
     """The numbers of the features that a discard has, as `abstraction.py` lists them."""
     a, b = split(kept, thrown, 0), split(kept, thrown, 1)
@@ -121,14 +121,14 @@ def features_of(kept: int, thrown: int) -> tuple[int, ...]:
     )
 
 
-@small
+@inlined
 def _by_length(cards: int, suit: int) -> int:
     """A number that sorts suits by length and then by height. Its low bits are left for a split."""
     held = holding(cards, suit)
     return ((size(held) << 8) | held) << SPLIT_BITS
 
 
-@small
+@inlined
 def feature_sum(weights: NDArray[np.float32], hand: int, thrown: int) -> float:
     """A linear model's rating of a discard: the sum of the weights of its features."""
     total = 0.0
@@ -159,7 +159,7 @@ def kept_by(keep: int, hand: int) -> int:
     return (point * (keep != KEEP_SETS)) | (sets_in(hand).cards * (keep != KEEP_POINT))
 
 
-@small
+@inlined
 def cards_taken(plan: int, elder_took: int) -> int:
     """How many cards a plan takes. `elder_took` is 0 for Elder himself."""
     return max(0, (TALON_SIZE - elder_took if elder_took else ELDERS_SHARE) - PLANS[plan, 1])
@@ -268,7 +268,7 @@ def deal_out(exchange: Exchange, turn: Discarder, counts: int, rng: Rng, deals: 
                 deals[deal, count, 1] = (other ^ thrown) | his
 
 
-@small
+@inlined
 def _hands(turn: Discarder, thrown: int, deals: Ints, deal: int) -> tuple[int, int]:
     """Elder's final hand and Younger's in one of the deals, after a discard."""
     count = size(thrown)
@@ -276,13 +276,13 @@ def _hands(turn: Discarder, thrown: int, deals: Ints, deal: int) -> tuple[int, i
     return (other, own) if turn.elder_took else (own, other)
 
 
-@small
+@inlined
 def _blanche(turn: Discarder) -> tuple[int, int]:
     own, other = turn.own_blanche, turn.other_blanche
     return (other, own) if turn.elder_took else (own, other)
 
 
-@small
+@inlined
 def _first_lead(turn: Discarder, elder: int, younger: int) -> OpenPosition:
     count = count_declarations(_blanche(turn), declarations_in(elder), declarations_in(younger))
     return before_first_lead(elder, younger, count)
@@ -317,7 +317,7 @@ def estimate_draws(
                 and (next_deal - deal) * len(discards) + next_discard < at + _AHEAD
             ):
                 elder, younger = _hands(turn, discards[next_discard], deals, next_deal)
-                prefetch(cursor(table.values) + row_of(table, elder, younger))
+                prefetch(pointer(table.values) + row_of(table, elder, younger))
                 next_discard += 1
                 if next_discard == len(discards):
                     next_deal, next_discard = next_deal + 1, 0

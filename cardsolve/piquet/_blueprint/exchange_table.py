@@ -16,10 +16,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._core.files import checking_contents, read_archive
-from cardsolve._core.once import remember
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.jit import kernel
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._cfr.jit import kernel
+from cardsolve._core.memo import memoise
+from cardsolve._formats.archive import checking_contents, read_archive
 from cardsolve.piquet._blueprint.abstraction import (
     EXCHANGE_BUCKET_NAMES,
     EXCHANGE_BUCKETS,
@@ -94,7 +94,7 @@ def random_hands(count: int) -> tuple[Ints, Ints]:
     return hands, buckets
 
 
-@remember(1)
+@memoise(1)
 def bucket_shares() -> Floats:
     """Of dealt hands, the share in each bucket."""
     return np.bincount(random_hands(SAMPLED_HANDS)[1], minlength=EXCHANGE_BUCKETS) / SAMPLED_HANDS

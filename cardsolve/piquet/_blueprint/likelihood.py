@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.jit import helper, kernel, small
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._cfr.jit import helper, inlined, kernel
 from cardsolve.piquet._blueprint.abstraction import ALL, LESS, NONE, Habits
 from cardsolve.piquet._blueprint.declarations import (
     POINTS,
@@ -78,7 +78,7 @@ class Knowledge(NamedTuple):
 NO_CONSTRAINT = Constraint(0, _STRONGEST, -1, 0, 0)
 
 
-@small
+@inlined
 def constraint_at(declarations: Ints, opponent: int, kind: int, shown: bool) -> Constraint:
     """What one class tells the other seat of the opponent's declaration, shown or only called."""
     elder = declarations[ELDER, kind, STRENGTH]
@@ -104,7 +104,7 @@ def constraint_at(declarations: Ints, opponent: int, kind: int, shown: bool) -> 
     return Constraint(low, high, -1, elder, younger)
 
 
-@small
+@inlined
 def fits(constraint: Constraint, declaration: Declaration) -> bool:
     """Whether a declaration meets a constraint."""
     least, most, points, _, _ = constraint

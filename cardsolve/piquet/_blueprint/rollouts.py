@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.jit import helper, kernel, small
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._cfr.jit import helper, inlined, kernel
 from cardsolve.piquet._blueprint.abstraction import Exchange, Habits
 from cardsolve.piquet._blueprint.declarations import (
     STRENGTH,
@@ -122,14 +122,14 @@ def _update_range(habits: Habits, knowledge: Knowledge, workspace: Workspace, rn
     return count
 
 
-@small
+@inlined
 def _supposed(declarations: Ints, kind: int, younger: int) -> Declaration:
     """What Elder supposes Younger to have declared with some hand, before it is shown."""
     called, made = declarations[ELDER, kind, STRENGTH], declaration_at(declarations, YOUNGER, kind)
     return declaration_in(kind, younger) if made.strength > called or not called else made
 
 
-@small
+@inlined
 def supposed_declarations(declarations: Ints, younger: int) -> Declarations:
     """`_supposed`, for every class."""
     return (
@@ -170,7 +170,7 @@ def _add_values(
         cards &= cards - 1
 
 
-@small
+@inlined
 def _best_card(cards: int, totals: Floats) -> int:
     best = lowest_card(cards)
     while cards:
@@ -179,7 +179,7 @@ def _best_card(cards: int, totals: Floats) -> int:
     return best
 
 
-@small
+@inlined
 def _less_small_cards(at: OpenPosition, leader: int, led: int, reply: int) -> OpenPosition:
     """The position after a trick, with what its small cards counted taken off the declarations."""
     elder, younger, winner, won, lead_changes, pique, first, second = at
@@ -190,7 +190,7 @@ def _less_small_cards(at: OpenPosition, leader: int, led: int, reply: int) -> Op
     return OpenPosition(elder, younger, winner, won, lead_changes, pique, first, second)
 
 
-@small
+@inlined
 def _result(stakes: Stakes, at: OpenPosition) -> Pair:
     """Both counts, once the cards are played or somebody has counted out."""
     winner = first_out(stakes, at)

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cardsolve._cfr.arrays import Ints
 from cardsolve._core.checks import one_of
 from cardsolve._core.display import Block, Prose, Table
-from cardsolve._engine.arrays import Ints
 from cardsolve.piquet._blueprint.abstraction import (
     OBSERVATIONS,
     OPTIONS,

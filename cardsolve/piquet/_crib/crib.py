@@ -14,10 +14,11 @@ from typing import NamedTuple
 from cardsolve._core.checks import whole_number
 from cardsolve._core.display import Block, Lines, Prose, shown
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import checking_contents, parse_json, read_start
-from cardsolve._core.notation import Text
-from cardsolve._core.once import remember
+from cardsolve._core.filesystem import read_start
+from cardsolve._core.memo import memoise
 from cardsolve._core.public import public
+from cardsolve._formats.archive import checking_contents, parse_json
+from cardsolve._formats.notation import Text
 from cardsolve.piquet._crib.lines import LAST_LINE, LINES, Line, laid_out
 from cardsolve.piquet._rules.actions import discard_text
 from cardsolve.piquet._rules.forms import (
@@ -184,7 +185,7 @@ def crib_text(fitted: Crib) -> str:
     return json.dumps(vars(fitted), indent=1) + "\n"
 
 
-@remember(1)
+@memoise(1)
 def _shipped() -> Crib:
     text = read_start(SHIPPED, _MOST_BYTES)
     with checking_contents(SHIPPED):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._engine.arrays import Floats
+from cardsolve._cfr.arrays import Floats
 from cardsolve._formats.templating import render
 from cardsolve.piquet._blueprint.abstraction import EXCHANGE_TRAITS
 from cardsolve.piquet._blueprint.blueprint import Blueprint

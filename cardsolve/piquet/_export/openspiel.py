@@ -10,10 +10,11 @@ import random
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
+from cardsolve._cfr.general.game import Chance, Decision, End, Turn
 from cardsolve._core.errors import InputError
-from cardsolve._efg.protocol import Chance, Decision, End, Turn
 from cardsolve._interop.openspiel import hosting
 from cardsolve._interop.openspiel.library import pyspiel
+from cardsolve._old_pickles import finder
 from cardsolve.piquet._rules.actions import ANNOUNCE, LEAVE, PASS, TURN_UP
 from cardsolve.piquet._rules.counts import lead_of
 from cardsolve.piquet._rules.deals import AnyDeal, steps_of
@@ -187,5 +188,5 @@ def _register(form: Form) -> None:
 for _form in ALL_FORMS.values():
     _register(_form)
 
-from cardsolve._interop.openspiel.hosting import State as PiquetState  # FORWARD  # noqa: E402, F401
-from cardsolve.piquet._export.openspiel import DealNode as _Frozen  # FORWARD  # noqa: E402, F401
+
+__getattr__ = finder(__name__)  # Old pickles name classes that were here.

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from cardsolve._core.files import FilePath, check_writable, write_text
+from cardsolve._core.filesystem import FilePath, check_writable, write_text
 from cardsolve._core.public import public
 from cardsolve.piquet._rules.two_hand import Rules, checked_rules
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.loop import Stop
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._cfr.loop import Stop
 from cardsolve.piquet._hidden.pruning import EVERY_CARD, Breadth, Oracle
 from cardsolve.piquet._hidden.ranges import (
     Buckets,

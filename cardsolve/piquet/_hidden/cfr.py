@@ -11,23 +11,23 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Floats, Ints, Treeplex
-from cardsolve._engine.gadget import Gadget, total_weight
-from cardsolve._engine.jit import as_helper, kernel
-from cardsolve._engine.lanes import cursor
-from cardsolve._engine.loop import Certified
-from cardsolve._engine.treeplex import (
+from cardsolve._cfr.arrays import Floats, Ints, Treeplex
+from cardsolve._cfr.gadget import Gadget, total_weight
+from cardsolve._cfr.jit import as_helper, kernel
+from cardsolve._cfr.loop import Certified
+from cardsolve._cfr.simd import pointer
+from cardsolve._cfr.treeplex import (
     Learner,
-    accumulate,
-    follow,
-    learn,
-    mixture,
+    add_to_average,
     probability,
-    realise,
-    respond,
-    update,
+    regret_matching,
+    sweep_best_response,
+    sweep_plan,
+    sweep_regrets,
+    sweep_values,
+    update_regrets,
 )
-from cardsolve._engine.updates import NEGATIVE, POSITIVE, WEIGHT
+from cardsolve._cfr.updates import NEGATIVE, POSITIVE, WEIGHT
 from cardsolve.piquet._hidden.subgame import Subgame
 from cardsolve.piquet._rules.forms import ELDER, YOUNGER
 
@@ -57,7 +57,7 @@ def _fill_values(payoffs: NDArray[Any], seat: int, opposing_plan: Floats, values
         values[sequences[seat]] += sign * payoffs[at]["gain"] * opposing_plan[sequences[1 - seat]]
 
 
-_fill_values_within, _realise_within = as_helper(_fill_values), as_helper(realise)
+_fill_values_within, _realise_within = as_helper(_fill_values), as_helper(sweep_plan)
 
 
 @kernel
@@ -79,15 +79,19 @@ def _iterate(
         positive, negative = schedule[step, POSITIVE], schedule[step, NEGATIVE]
         for seat in mover, 1 - mover:
             own = sides[seat]
-            accumulate(cursor(own.sums), cursor(own.plan), len(own.plan), schedule[step, WEIGHT])
+            add_to_average(
+                pointer(own.sums), pointer(own.plan), len(own.plan), schedule[step, WEIGHT]
+            )
             _fill_values_within(payoffs, seat, sides[1 - seat].plan, own.values)
-            regrets = cursor(own.regrets)
-            learn(own.tree, Learner(regrets, regrets, positive, negative), cursor(own.values))
+            regrets = pointer(own.regrets)
+            sweep_regrets(
+                own.tree, Learner(regrets, regrets, positive, negative), pointer(own.values)
+            )
             for hand in range(0 if seat == mover else len(gadget.least)):
-                pair = cursor(gadget_regrets) + 2 * hand
+                pair = pointer(gadget_regrets) + 2 * hand
                 choices[_OUT], choices[_IN] = gadget.opt_out[hand], own.values[hand]
-                update(Learner(pair, pair, positive, negative), 0, 2, cursor(choices), 1)
-                entering = probability(pair[_IN], mixture(pair, 2))
+                update_regrets(Learner(pair, pair, positive, negative), 0, 2, pointer(choices), 1)
+                entering = probability(pair[_IN], regret_matching(pair, 2))
                 own.plan[hand] = gadget.least[hand] + gadget.extra[hand] * entering
             _realise_within(own.tree, own.regrets, own.plan, 0.0, 0.0)
 
@@ -127,7 +131,7 @@ class SubgameCFR:
         """The realisation plan of a strategy, for a seat whose hands have these weights."""
         plan = np.empty(len(strategy))
         plan[: len(hands)] = hands
-        realise(self.game.trees[seat], strategy, plan, 0.0, 0.0)
+        sweep_plan(self.game.trees[seat], strategy, plan, 0.0, 0.0)
         return plan
 
     def values(self, seat: int, opposing_plan: Floats, span: slice, best: bool) -> Floats:
@@ -138,9 +142,9 @@ class SubgameCFR:
         side, values = self._sides[seat], np.empty(len(self.average(seat)))
         _fill_values(self.game.payoffs[span], seat, opposing_plan, values)
         if best:
-            respond(side.tree, values)
+            sweep_best_response(side.tree, values)
         else:
-            follow(side.tree, side.sums, values)
+            sweep_values(side.tree, side.sums, values)
         return values
 
     def best_strategy(self, seat: int, values: Floats, forced: int | Ints) -> Floats:

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Floats
-from cardsolve._engine.jit import small
+from cardsolve._cfr.arrays import Floats
+from cardsolve._cfr.jit import inlined
 from cardsolve.piquet._masks import bottom_bit, distinct, lowest_card, size, suit_of
 from cardsolve.piquet._open.position import OpenPosition, estimate, mover, with_hands
 from cardsolve.piquet._open.search import SearchMemory, exact_value_after
@@ -71,7 +71,7 @@ class CardLosses(NamedTuple):
 EVERY_CARD = Breadth(np.inf, np.inf, 0.0, 1.0)
 
 
-@small
+@inlined
 def fill_open_values(
     oracle: Oracle,
     at: OpenPosition,
@@ -100,13 +100,13 @@ def fill_open_values(
             rest, place = rest ^ card, place + count
 
 
-@small
+@inlined
 def place_of(card: int, cards: int) -> int:
     """How many of some cards come before this one."""
     return size(cards & (card - 1))
 
 
-@small
+@inlined
 def to_losses(values: NDArray[np.float32], cards: int, reach: Floats, means: Floats) -> int:
     """Turn one hand's open-hand `values` into losses, in place.
 
@@ -131,7 +131,7 @@ def to_losses(values: NDArray[np.float32], cards: int, reach: Floats, means: Flo
     return dominant
 
 
-@small
+@inlined
 def least_losing(cards: int, means: Floats) -> int:
     """Those of some cards whose mean loss is least."""
     least, best = np.inf, 0
@@ -144,7 +144,7 @@ def least_losing(cards: int, means: Floats) -> int:
     return best
 
 
-@small
+@inlined
 def default_card(cards: int, led: int, opposing: int, popularity: Floats) -> int:
     """Choose the default among cards of equal mean loss.
 
@@ -163,7 +163,7 @@ def default_card(cards: int, led: int, opposing: int, popularity: Floats) -> int
     return best
 
 
-@small
+@inlined
 def plausibility(worse: Any, point: float, at_stake: float = 0.0) -> Any:
     """A rough guess at how often a card is played, relative to the best, if it loses `worse` more.
 
@@ -172,7 +172,7 @@ def plausibility(worse: Any, point: float, at_stake: float = 0.0) -> Any:
     return 1 / (1 + worse / (_DOUBT * point + at_stake))
 
 
-@small
+@inlined
 def plausibility_of(card: int, hand: CardLosses) -> float:
     """The `plausibility` of one card relative to the default."""
     least = hand.means[bottom_bit(hand.default)]
@@ -180,7 +180,7 @@ def plausibility_of(card: int, hand: CardLosses) -> float:
     return share
 
 
-@small
+@inlined
 def nearly_best(
     hand: CardLosses, most: float, margin: float, led: int, opposing: int, popularity: Floats
 ) -> int:
@@ -195,7 +195,7 @@ def nearly_best(
     return chosen
 
 
-@small
+@inlined
 def _gain_from(card: int, chosen: int, hand: CardLosses) -> float:
     """What one more card gains, against the hands where all that are `chosen` guess wrong."""
     count, gain = len(hand.reach), 0.0
@@ -211,7 +211,7 @@ def _gain_from(card: int, chosen: int, hand: CardLosses) -> float:
     return gain
 
 
-@small
+@inlined
 def with_other_guesses(chosen: int, hand: CardLosses, least_gain: float) -> int:
     """Add the cards that would be right if the chosen ones were wrong, while they gain enough."""
     while True:

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Floats, Ints
+from cardsolve._cfr.arrays import Floats, Ints
 from cardsolve.piquet._blueprint.beliefs import Range
 from cardsolve.piquet._hidden.subgame import Root, legal_cards, position_after
 from cardsolve.piquet._open.position import OpenPosition

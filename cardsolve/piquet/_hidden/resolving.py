@@ -14,9 +14,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from cardsolve._core.once import remember
-from cardsolve._engine.arrays import Ints
-from cardsolve._engine.jit import kernel
+from cardsolve._cfr.arrays import Ints
+from cardsolve._cfr.jit import kernel
+from cardsolve._core.memo import memoise
 from cardsolve.piquet._blueprint.abstraction import Habits
 from cardsolve.piquet._blueprint.beliefs import (
     RuleHints,
@@ -128,7 +128,7 @@ class Start(Protocol):
         """Solve one state."""
 
 
-@remember(256)
+@memoise(256)
 def state_after(start: Start, played: Cards) -> PublicState:
     """The state once some cards have been played."""
     if not played:
@@ -136,7 +136,7 @@ def state_after(start: Start, played: Cards) -> PublicState:
     return solution_after(start, played[:-1]).after(BIT[played[-1]])
 
 
-@remember(8)  # A solution holds its whole subgame, so few are kept.
+@memoise(8)  # A solution holds its whole subgame, so few are kept.
 def solution_after(start: Start, played: Cards) -> Solution:
     """The solution of the state that follows some cards."""
     return start.solve(state_after(start, played))

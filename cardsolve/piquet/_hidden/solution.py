@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsolve._cfr import updates
+from cardsolve._cfr.arrays import Floats
+from cardsolve._cfr.gadget import Gadget
+from cardsolve._cfr.loop import Certified, Stop, converge, converge_quietly
 from cardsolve._core.errors import InputError
-from cardsolve._engine import updates
-from cardsolve._engine.arrays import Floats
-from cardsolve._engine.gadget import Gadget
-from cardsolve._engine.loop import Certified, Stop, converge, converge_quietly
 from cardsolve.piquet._blueprint.beliefs import Range, sampling_error
 from cardsolve.piquet._hidden.abstraction import Abstraction
 from cardsolve.piquet._hidden.cfr import SubgameCFR

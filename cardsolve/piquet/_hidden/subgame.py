@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Floats, Ints, Treeplex
-from cardsolve._engine.jit import kernel
+from cardsolve._cfr.arrays import Floats, Ints, Treeplex
+from cardsolve._cfr.jit import kernel
 from cardsolve.piquet._blueprint.beliefs import Range
 from cardsolve.piquet._hidden import tree
 from cardsolve.piquet._hidden.pruning import (

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.jit import as_helper, kernel, small
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._cfr.jit import as_helper, inlined, kernel
 from cardsolve.piquet._masks import (
     bottom_bit,
     card_matrix,
@@ -22,7 +22,7 @@ from cardsolve.piquet._masks import (
 _SURE = 1e-12  # Stands for no chance at all that a hand lacks a card.
 
 
-@small
+@inlined
 def _run_of(card: int, others: int) -> int:
     """The ranks around a card, as far as the nearest of `others` on each side."""
     suit = suit_of(card)

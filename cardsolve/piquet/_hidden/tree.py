@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.jit import kernel, small
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._cfr.jit import inlined, kernel
 from cardsolve.piquet._hidden.pruning import (
     Breadth,
     CardLosses,
@@ -75,7 +75,7 @@ def enlarged(buffer: GameBuffer, room: int) -> GameBuffer:
     return larger
 
 
-@small
+@inlined
 def has_room(buffer: GameBuffer, seat: int, hands: int, pairs: int) -> bool:
     """Whether all that one node may write will fit, with so many hands of the mover's."""
     sequences = buffer.sets[seat, buffer.sizes[seat]]["first"] + HAND_SIZE * hands
@@ -83,7 +83,7 @@ def has_room(buffer: GameBuffer, seat: int, hands: int, pairs: int) -> bool:
     return bool(sequences < buffer.shares.shape[1] and payoffs < len(buffer.payoffs))
 
 
-@small
+@inlined
 def _write_info_set(
     buffer: GameBuffer, seat: int, parent: int, chosen: int, hand: CardLosses
 ) -> int:
@@ -102,7 +102,7 @@ def _write_info_set(
     return int(first)
 
 
-@small
+@inlined
 def _write_payoffs(
     buffer: GameBuffer, seat: int, sequence: int, sequences: Ints, card: int, hand: CardLosses
 ) -> None:
@@ -187,19 +187,19 @@ def set_range(path: Path, seat: int, hands: Ints, sequences: Ints, reach: Floats
     path.reach[0, seat, :count] = reach
 
 
-@small
+@inlined
 def _position(node: Any, declared: tuple[int, int]) -> OpenPosition:
     """A node's position, with both hands left empty."""
     leader, won, changes, pique = node["leader"], node["won"], node["lead_changes"], node["pique"]
     return OpenPosition(0, 0, leader, won, changes, pique, declared[0], declared[1])
 
 
-@small
+@inlined
 def _seat_at(node: Any) -> int:
     return int(node["leader"] ^ (node["led"] != 0))
 
 
-@small
+@inlined
 def _is_counted_out(oracle: Oracle, path: Path, depth: int, declared: tuple[int, int]) -> bool:
     """Whether a game au cent has ended at a node."""
     elder = path.hands[depth, ELDER, 0]  # Any of his hands tells how many tricks are gone.
@@ -207,7 +207,7 @@ def _is_counted_out(oracle: Oracle, path: Path, depth: int, declared: tuple[int,
     return first_out(oracle.stakes, at) != NOBODY
 
 
-@small
+@inlined
 def _key_of(path: Path, depth: int, declared: tuple[int, int]) -> np.uint64:
     """A hash of a node's position and hands, whatever the order of the cards that led to it."""
     node = path.nodes[depth]
@@ -221,12 +221,12 @@ def _key_of(path: Path, depth: int, declared: tuple[int, int]) -> np.uint64:
     return hashed
 
 
-@small
+@inlined
 def _slot(scratch: Scratch, key: np.uint64) -> np.uint64:
     return key & np.uint64(len(scratch.settled) - 1)
 
 
-@small
+@inlined
 def _find_losses(oracle: Oracle, path: Path, depth: int, at: OpenPosition, scratch: Scratch) -> int:
     """Find what each card of each hand loses. Return every card that the opponent may hold."""
     node = path.nodes[depth]
@@ -256,7 +256,7 @@ def _find_losses(oracle: Oracle, path: Path, depth: int, at: OpenPosition, scrat
     return opposing
 
 
-@small
+@inlined
 def _choose(
     breadth: Breadth, path: Path, depth: int, opposing: int, scratch: Scratch, buffer: GameBuffer
 ) -> None:
@@ -298,7 +298,7 @@ def _choose(
     node["lines"] /= widest
 
 
-@small
+@inlined
 def _descend(path: Path, depth: int, buffer: GameBuffer, counting_changes: bool) -> None:
     """Set out the child of a node, for the lowest card that is waiting."""
     node, child = path.nodes[depth], path.nodes[depth + 1]
@@ -327,7 +327,7 @@ def _descend(path: Path, depth: int, buffer: GameBuffer, counting_changes: bool)
         child["hands"][side] = kept
 
 
-@small
+@inlined
 def _close(path: Path, depth: int, scratch: Scratch, buffer: GameBuffer) -> int:
     """Return a bit for each seat that need never lose below a node. If both, erase its subtree."""
     node = path.nodes[depth]

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cardsolve._cfr.arrays import Floats
+from cardsolve._cfr.jit import kernel
 from cardsolve._core.checks import whole_number
 from cardsolve._core.display import Block, Prose, Table, shown
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import Text
 from cardsolve._core.public import public
-from cardsolve._engine.arrays import Floats
-from cardsolve._engine.jit import kernel
+from cardsolve._formats.notation import Text
 from cardsolve.piquet._masks import bottom_bit, legal, lowest_card
 from cardsolve.piquet._open.position import (
     NO_PIQUE,

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._engine.jit import helper, kernel, small
+from cardsolve._cfr.jit import helper, inlined, kernel
 from cardsolve.piquet._masks import (
     SMALL_CARDS,
     distinct,
@@ -57,34 +57,34 @@ class OpenPosition(NamedTuple):
     younger_declared: int
 
 
-@small
+@inlined
 def pique_in(elder_count: int, younger_count: int) -> int:
     """The tricks in a row that Elder needs for a pique, if he is to lead on these counts."""
     tricks = BONUS_AT - 1 - elder_count
     return tricks if younger_count == 0 and 0 <= tricks <= HAND_SIZE else NO_PIQUE
 
 
-@small
+@inlined
 def before_first_lead(elder: int, younger: int, declared: tuple[int, int]) -> OpenPosition:
     """The position at the start of the play, from both hands and their counts in declarations."""
     first, second = declared
     return OpenPosition(elder, younger, ELDER, 0, 0, pique_in(first, second), first, second)
 
 
-@small
+@inlined
 def with_hands(at: OpenPosition, elder: int, younger: int) -> OpenPosition:
     """The same score and leader, with other hands. Kernels have no `_replace`."""
     _, _, leader, won, lead_changes, pique, first, second = at
     return OpenPosition(elder, younger, leader, won, lead_changes, pique, first, second)
 
 
-@small
+@inlined
 def mover(position: OpenPosition, led: int) -> int:
     """The seat to play. `led` is 0 before the lead."""
     return position.leader ^ (led != 0)
 
 
-@small
+@inlined
 def moves(position: OpenPosition, led: int) -> int:
     """The legal cards, with only the lowest of any that are equivalent."""
     if mover(position, led) == ELDER:
@@ -92,7 +92,7 @@ def moves(position: OpenPosition, led: int) -> int:
     return legal(distinct(position.younger, position.elder), led)
 
 
-@small
+@inlined
 def after_trick(position: OpenPosition, led: int, reply: int) -> OpenPosition:
     """The position once a trick is played."""
     lead_changed = int(reply > led and (reply & suit_of(led)) != 0)
@@ -111,7 +111,7 @@ def after_trick(position: OpenPosition, led: int, reply: int) -> OpenPosition:
     )
 
 
-@small
+@inlined
 def best_outcome(table: Tablebase, position: OpenPosition) -> int:
     """The outcome if both play for the difference in points, with no thought of a pique."""
     elder, younger, lost = position.elder, position.younger, HAND_SIZE - position.won
@@ -127,7 +127,7 @@ def best_outcome(table: Tablebase, position: OpenPosition) -> int:
     return _OUTCOME_OF[np.uint64(_MIDDLE + so_far + (ahead if leads else -ahead))]  # type: ignore[no-any-return]
 
 
-@small
+@inlined
 def final_count(
     position: OpenPosition, outcome: int, lead_changes: int, pique: bool
 ) -> tuple[int, int]:
@@ -140,7 +140,7 @@ def final_count(
     return elder, position.younger_declared + lost + to_younger + FOR_THE_CARDS[lost]
 
 
-@small
+@inlined
 def quick_tricks(leader: int, other: int) -> int:
     """The most tricks that the leader can be sure to win in a row.
 
@@ -154,7 +154,7 @@ def quick_tricks(leader: int, other: int) -> int:
     return tricks
 
 
-@small
+@inlined
 def likely_count(table: Tablebase, position: OpenPosition) -> tuple[int, int]:
     """Both counts at the end, from one look in the table.
 
@@ -171,21 +171,21 @@ def likely_count(table: Tablebase, position: OpenPosition) -> tuple[int, int]:
     return final_count(position, outcome, lead_changes, pique)
 
 
-@small
+@inlined
 def count_at_the_end(at: OpenPosition) -> tuple[int, int]:
     """Both counts of a position in which every trick has been played."""
     outcome = 2 * at.won + (at.leader == ELDER)
     return final_count(at, outcome, at.lead_changes, at.pique == PIQUE_MADE)
 
 
-@small
+@inlined
 def less_the_cards(count: tuple[int, int], outcome: int) -> tuple[int, int]:
     """A `final_count` before the cards or capot are added."""
     won = outcome >> 1
     return count[0] - FOR_THE_CARDS[won], count[1] - FOR_THE_CARDS[HAND_SIZE - won]
 
 
-@small
+@inlined
 def count_so_far(position: OpenPosition) -> tuple[int, int]:
     """Both counts so far, including the point that the leader is about to have for his lead."""
     won, lead_changes = position.won, position.lead_changes
@@ -195,7 +195,7 @@ def count_so_far(position: OpenPosition) -> tuple[int, int]:
     return elder, position.younger_declared + lost + ((lead_changes + 1) >> 1)
 
 
-@small
+@inlined
 def first_out(stakes: Stakes, position: OpenPosition) -> int:
     """Au cent, the seat that has just counted out, or NOBODY. Nobody may have done so earlier."""
     if not stakes.needs[ELDER]:
@@ -208,7 +208,7 @@ def first_out(stakes: Stakes, position: OpenPosition) -> int:
     return YOUNGER if younger >= stakes.needs[YOUNGER] else NOBODY
 
 
-@small
+@inlined
 def won_by(stakes: Stakes, seat: int, count: tuple[int, int]) -> tuple[int, int]:
     """The counts nearest to these at which one seat has reached the target, and the other not."""
     elder, younger = stakes.needs
@@ -217,7 +217,7 @@ def won_by(stakes: Stakes, seat: int, count: tuple[int, int]) -> tuple[int, int]
     return min(count[0], elder - 1), max(count[1], younger)
 
 
-@small
+@inlined
 def _likely_first(position: OpenPosition, short: tuple[int, int], to_come: tuple[int, int]) -> int:
     """Guess who counts out first, when each has at least as many points `to_come` as he lacks."""
     hands, leader = (position.elder, position.younger), position.leader
@@ -229,7 +229,7 @@ def _likely_first(position: OpenPosition, short: tuple[int, int], to_come: tuple
     return ELDER if short[0] * to_come[1] <= short[1] * to_come[0] else YOUNGER
 
 
-@small
+@inlined
 def _likely_small(points: int, hand: int) -> int:
     """Estimate how many of some points in play a hand would make with its small cards."""
     cards = max(size(hand), 1)
@@ -260,7 +260,7 @@ def likely_count_out(table: Tablebase, stakes: Stakes, position: OpenPosition) -
     return won_by(stakes, winner, count)
 
 
-@small
+@inlined
 def payoff(stakes: Stakes, count: tuple[int, int]) -> float:
     """Elder's payoff for the two counts of a deal."""
     return float(stakes.payoffs[count[0] & 255, count[1] & 255])
@@ -275,7 +275,7 @@ def _estimate_au_cent(
     return likely_count_out(table, stakes, before if is_won else after)
 
 
-@small
+@inlined
 def estimate(
     table: Tablebase, stakes: Stakes, position: OpenPosition, led: int, card: int
 ) -> float:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.jit import helper, small
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._cfr.jit import helper, inlined
 from cardsolve.piquet._masks import highest_card, lowest_card, suit_of
 from cardsolve.piquet._open.position import (
     NOBODY,
@@ -72,12 +72,12 @@ def new_search_memory() -> SearchMemory:
     )
 
 
-@small
+@inlined
 def _paid_if_won_by(stakes: Stakes, seat: int) -> float:
     return payoff(stakes, won_by(stakes, seat, (0, 0)))
 
 
-@small
+@inlined
 def _paid_between(stakes: Stakes, count: tuple[int, int], outcome: int) -> tuple[float, float]:
     """The least and the most that a final count pays. Au cent, either may have been out first."""
     elder, younger = less_the_cards(count, outcome)
@@ -113,7 +113,7 @@ def _set_limits(stakes: Stakes, memory: SearchMemory, position: OpenPosition) ->
                 limits[pique, outcome, lead_changes, 0] = min(above, own)
 
 
-@small
+@inlined
 def _key_and_slot(table: Tablebase, position: OpenPosition) -> tuple[int, int]:
     """A position's key, and its slot in the transposition table."""
     elder, younger, leader, won, lead_changes, pique, first, second = position
@@ -125,7 +125,7 @@ def _key_and_slot(table: Tablebase, position: OpenPosition) -> tuple[int, int]:
     return key, np.int64(slot)  # type: ignore[return-value]
 
 
-@small
+@inlined
 def _bounds(
     table: Tablebase, stakes: Stakes, memory: SearchMemory, at: OpenPosition
 ) -> tuple[float, float]:
@@ -148,7 +148,7 @@ def _bounds(
     return float(least), float(most)
 
 
-@small
+@inlined
 def _store(
     table: Tablebase, memory: SearchMemory, at: OpenPosition, bound: float, lower: bool
 ) -> None:
@@ -159,7 +159,7 @@ def _store(
     memory.bounds[slot, 0 if lower else 1] = bound
 
 
-@small
+@inlined
 def _card_to_try(cards: int, led: int) -> int:
     """The card to try first: a high lead, a cheap winner, or else a low card."""
     if not led:

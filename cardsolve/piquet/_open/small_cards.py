@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.jit import helper, small
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._cfr.jit import helper, inlined
 from cardsolve.piquet._masks import SMALL_CARDS, distinct, highest_card, legal, size, suit_of
 from cardsolve.piquet._open.position import (
     NO_PIQUE,
@@ -53,19 +53,19 @@ def new_stack() -> Stack:
     return Stack(np.zeros((2 * HAND_SIZE, _MOVES + 1), np.int64), np.zeros((2 * HAND_SIZE, 2)))
 
 
-@small
+@inlined
 def _mover(at: Ply) -> int:
     return at.leader ^ (at.led != 0)
 
 
-@small
+@inlined
 def _moves(at: Ply) -> int:
     """The legal cards, with only the lowest of any that take the same tricks and count alike."""
     hand, other = (at.elder, at.younger) if _mover(at) == ELDER else (at.younger, at.elder)
     return legal(distinct(hand & SMALL_CARDS, other) | distinct(hand & ~SMALL_CARDS, other), at.led)
 
 
-@small
+@inlined
 def _after(at: Ply, card: int) -> Ply:
     elder, younger, scorer, won, led, first, second = at
     points = int(not card & SMALL_CARDS)
@@ -82,7 +82,7 @@ def _after(at: Ply, card: int) -> Ply:
     return Ply(elder, younger, scorer, won, 0 if led else card, first, second)
 
 
-@small
+@inlined
 def _is_out(stakes: Stakes, at: Ply) -> bool:
     return at.elder_count >= stakes.needs[ELDER] or at.younger_count >= stakes.needs[YOUNGER]
 

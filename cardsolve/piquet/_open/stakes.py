@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Floats
+from cardsolve._cfr.arrays import Floats
 from cardsolve.piquet._rules.standing import RUBICON, WINNERS_BONUS, Standing
 
 COUNTS = 256  # More than anybody can count in a deal.

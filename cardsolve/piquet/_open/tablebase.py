@@ -21,13 +21,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._cfr.arrays import Ints
+from cardsolve._cfr.jit import helper, inlined, kernel
 from cardsolve._core import cache, progress
 from cardsolve._core.errors import FileError
-from cardsolve._core.files import replacing
-from cardsolve._core.once import lock_for
+from cardsolve._core.filesystem import replacing
+from cardsolve._core.memo import lock_for
 from cardsolve._core.workers import Workers
-from cardsolve._engine.arrays import Ints
-from cardsolve._engine.jit import helper, kernel, small
 from cardsolve.piquet._masks import TERNARY, distinct, legal, lowest_card, size, split, suit_of
 from cardsolve.piquet._rules.counts import for_the_cards
 from cardsolve.piquet._rules.forms import HAND_SIZE
@@ -86,12 +86,12 @@ def layout() -> tuple[NDArray[np.int32], NDArray[np.int32], Ints]:
     return suits, offsets.ravel(), np.concatenate([[0], np.cumsum(entries)]).astype(np.int64)
 
 
-@small
+@inlined
 def _greater_first(first: int, second: int) -> tuple[int, int]:
     return max(first, second), min(first, second)
 
 
-@small
+@inlined
 def row_of(table: Tablebase, leader: int, other: int) -> int:
     """Where the row of a position starts."""
     suits = table.suits
@@ -109,7 +109,7 @@ def row_of(table: Tablebase, leader: int, other: int) -> int:
     return table.starts[cards] + number * (_SIDE - cards)  # type: ignore[no-any-return]
 
 
-@small
+@inlined
 def look_up(table: Tablebase, leader: int, other: int, won: int) -> int:
     """The leader's points from here less the other's, when he has won `won` tricks."""
     return table.values[np.uint64(row_of(table, leader, other) + won)]  # type: ignore[no-any-return]

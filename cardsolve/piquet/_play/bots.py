@@ -21,10 +21,10 @@ from cardsolve._play.levels import (
     level_of,
     quantal_response,
 )
-from cardsolve.piquet._advice.advice import discard_search, weigh
-from cardsolve.piquet._advice.cards.solved_play import solved_mix
-from cardsolve.piquet._advice.declarations.picks import picks_to_try, table_mix
-from cardsolve.piquet._advice.exchange.discard import thrown_text
+from cardsolve.piquet._advice.advice import weigh
+from cardsolve.piquet._advice.card_play import solved_mix
+from cardsolve.piquet._advice.declaring import picks_to_try, table_mix
+from cardsolve.piquet._advice.discard import discard_search, thrown_text
 from cardsolve.piquet._advice.options import mix_of
 from cardsolve.piquet._advice.settings import (
     AVERAGING,
@@ -33,9 +33,9 @@ from cardsolve.piquet._advice.settings import (
     checked_effort,
     checked_method,
 )
-from cardsolve.piquet._hidden.effort import point_at
-from cardsolve.piquet._model.blueprint import Blueprint, chosen
-from cardsolve.piquet._model.outlook import is_last_deal, stakes_under
+from cardsolve.piquet._blueprint.blueprint import Blueprint, checked_blueprint
+from cardsolve.piquet._blueprint.equity import is_last_deal, stakes_under
+from cardsolve.piquet._open.stakes import point_at
 from cardsolve.piquet._play.rule_player import by_rule
 from cardsolve.piquet._rules.declarations import CLASSES, pick_text
 from cardsolve.piquet._rules.forms import BLANCHE, EXCHANGE, PLAY
@@ -151,7 +151,7 @@ class Bot(BaseBot):
         level: str = EXPERT,
     ) -> None:
         super().__init__(level, effort, seed)
-        self._blueprint, self._method = chosen(blueprint), checked_method(method)
+        self._blueprint, self._method = checked_blueprint(blueprint), checked_method(method)
 
     def _mix(self, view: View) -> dict[str, float]:
         if self._level != EXPERT:

@@ -100,10 +100,6 @@ def partie_payoffs(players: Sequence[Player], rng: random.Random, rules: Rules) 
     return partie.payment, -partie.payment
 
 
-def partie_gain(players: Sequence[Player], rng: random.Random, rules: Rules) -> float:  # FORWARD
-    return partie_payoffs(players, rng, rules)[0]
-
-
 # By whether it is au cent, and whether parties are played: what one leg is, and its unit.
 _MEASURES = {
     (False, False): (_one_deal, POINTS_A_DEAL),

@@ -8,12 +8,12 @@ from cardsolve._core import progress
 from cardsolve._core.checks import one_of
 from cardsolve._core.display import Block, Prose, Table, shown
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import FilePath
+from cardsolve._core.filesystem import FilePath
 from cardsolve._core.public import public
 from cardsolve._play.reviews import Verdicts, total_loss
 from cardsolve.piquet._advice.losses import Loss, loss_of
 from cardsolve.piquet._advice.settings import checked_settings
-from cardsolve.piquet._model.blueprint import Blueprint
+from cardsolve.piquet._blueprint.blueprint import Blueprint
 from cardsolve.piquet._records.record import LETTERS, Record, read_record
 from cardsolve.piquet._rules.declarations import CLASSES, NOTHING, everything, pick_text
 from cardsolve.piquet._rules.forms import BLANCHE, EXCHANGE, PLAY, TALON

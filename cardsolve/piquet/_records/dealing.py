@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import notice
+from cardsolve._formats.notation import notice
 from cardsolve.piquet._records.entries import (
     BLANCHE_SHOWN,
     CARTE_BLANCHE,

@@ -7,8 +7,8 @@ However a line is worded, it comes to entries with one of the names below. "He t
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from cardsolve._core.files import FilePath
-from cardsolve._core.notation import at_line, notice
+from cardsolve._core.filesystem import FilePath
+from cardsolve._formats.notation import at_line, notice
 from cardsolve.piquet._rules.forms import Form
 
 NumberedLines = list[tuple[int, str]]

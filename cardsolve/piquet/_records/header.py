@@ -7,8 +7,8 @@ from dataclasses import replace
 from cardsolve._core.checks import quoted
 from cardsolve._core.display import is_printable
 from cardsolve._core.errors import InputError, suggestion
-from cardsolve._core.files import FilePath
-from cardsolve._core.notation import at_line, notice, record_lines
+from cardsolve._core.filesystem import FilePath
+from cardsolve._formats.notation import at_line, notice, record_lines
 from cardsolve.piquet._records.entries import BLANCHE_SHOWN, PLAYERS, VERSION, NumberedLines
 from cardsolve.piquet._rules.forms import FORMS, BaseRules, Form
 from cardsolve.piquet._rules.rotation import A_ECRIRE, CHOUETTE

@@ -9,7 +9,7 @@ import re
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError, suggestion
-from cardsolve._core.notation import DASH
+from cardsolve._formats.notation import DASH
 from cardsolve.piquet._records.dialogue import is_speech
 from cardsolve.piquet._records.entries import (
     BLANCHE_SHOWN,

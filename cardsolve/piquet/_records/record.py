@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 
 from cardsolve._core.checks import whole_number
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import FilePath, write_text
+from cardsolve._core.filesystem import FilePath, write_text
 from cardsolve._core.public import public
 from cardsolve.piquet._records.entries import COUNT, COUNTED, DEAL, RESULT, SCORE, SO_FAR, Section
 from cardsolve.piquet._records.replay import Replay

@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import notice
+from cardsolve._formats.notation import notice
 from cardsolve.piquet._records.commentary import counted_aloud
 from cardsolve.piquet._records.dealing import (
     EXCHANGE_LINES,

@@ -7,9 +7,9 @@ import re
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError, suggestion
-from cardsolve._core.files import FilePath
-from cardsolve._core.notation import at_line, without_title
+from cardsolve._core.filesystem import FilePath
 from cardsolve._core.public import public
+from cardsolve._formats.notation import at_line, without_title
 from cardsolve.piquet._records.header import RUBICON, check_game, check_version, split_game
 from cardsolve.piquet._records.score_sheets import PLAYERS, RULED, bare, names_in, row_in
 from cardsolve.piquet._records.sheet_grids import lines_without_grid

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from cardsolve._core.checks import quoted
 from cardsolve._core.display import is_printable
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import FilePath
-from cardsolve._core.notation import DASH, at_line, name_title, notice
+from cardsolve._core.filesystem import FilePath
+from cardsolve._formats.notation import DASH, at_line, name_title, notice
 from cardsolve.piquet._records.entries import NumberedLines
 from cardsolve.piquet._records.parsing import (
     SHEET_FORMS,

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import FilePath
-from cardsolve._core.notation import at_line, name_title, notice, record_lines, without_title
+from cardsolve._core.filesystem import FilePath
+from cardsolve._formats.notation import at_line, name_title, notice, record_lines, without_title
 from cardsolve.piquet._records.dialogue import TableDialogue, TwoHandDialogue
 from cardsolve.piquet._records.entries import (
     COUNT,

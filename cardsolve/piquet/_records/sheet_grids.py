@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import FilePath
-from cardsolve._core.notation import DASH, at_line, lines_of, plain, record_text
+from cardsolve._core.filesystem import FilePath
 from cardsolve._formats import grid
-from cardsolve._formats.grid import Row
-from cardsolve._formats.numerals import is_number, number_in
+from cardsolve._formats.grid import Row, is_number, number_in
+from cardsolve._formats.notation import DASH, at_line, lines_of, plain, record_text
 from cardsolve.piquet._records.entries import NumberedLines
 from cardsolve.piquet._records.score_sheets import (
     MOST_LINES_ABOVE,

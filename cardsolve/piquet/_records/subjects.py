@@ -9,7 +9,7 @@ import re
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import DASH
+from cardsolve._formats.notation import DASH
 from cardsolve.piquet._rules.forms import ALL_FORMS, Form, read_seat
 
 AUTHOR = "i", "me", "my", "you", "your"

@@ -7,7 +7,7 @@ import itertools
 from typing import Any
 
 from cardsolve._core.errors import InputError, suggestion
-from cardsolve._core.notation import Text, plain
+from cardsolve._formats.notation import Text, plain
 from cardsolve.piquet._rules import contest
 from cardsolve.piquet._rules.declarations import CLASSES, NOTHING, Call, Pick, pick_text, read_pick
 from cardsolve.piquet._rules.forms import BLANCHE, EXCHANGE, TALON, Form

@@ -11,8 +11,8 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 from cardsolve._core.chance import checked_rng
 from cardsolve._core.checks import items_of
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import Text
 from cardsolve._core.public import public
+from cardsolve._formats.notation import Text
 from cardsolve.piquet._rules import contest
 from cardsolve.piquet._rules.actions import Move, action_text, court_cards, discard_sizes
 from cardsolve.piquet._rules.counts import BaseCount, CountedOut, count

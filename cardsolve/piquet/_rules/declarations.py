@@ -192,23 +192,3 @@ def combination_name(kind: str, combination: Cards) -> str:
     size, height = strength(kind, (combination,))
     name = call_name(kind, size, None if kind == POINT else height)
     return name if kind == SET else f"{name} in {SUIT_NAMES[combination[0][1]]}"
-
-
-# For the two-hand callers that have not moved to `contest`.
-
-
-def winner_of(kind, elder, younger):  # FORWARD
-    called, held = strength(kind, elder), strength(kind, younger)
-    return None if called == held else 0 if called > held else 1
-
-
-def call_of(kind, elder, younger=None):  # FORWARD
-    from cardsolve.piquet._rules import two_hand
-
-    return two_hand.call_of(kind, elder, younger)
-
-
-def shown_by(seat, kind, elder, younger):  # FORWARD
-    from cardsolve.piquet._rules import contest, forms
-
-    return contest.shown(forms.TWO_HAND, kind, (elder, younger))[seat]

@@ -19,8 +19,8 @@ from cardsolve._core.checks import (
     whole_number,
 )
 from cardsolve._core.errors import InputError, suggestion
-from cardsolve._core.notation import Text
 from cardsolve._core.public import public
+from cardsolve._formats.notation import Text
 from cardsolve.piquet._rules.declarations import CLASSES, POINT, SEQUENCE, SET
 from cardsolve.piquet._rules.pack import PACK, Cards, check_apart, in_order, read_cards
 

@@ -7,7 +7,7 @@ a byte for each suit and the seven in the byte's lowest bit.
 from collections.abc import Iterable
 
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import Text, plain
+from cardsolve._formats.notation import Text, plain
 from cardsolve.piquet._rules import spelling
 
 Cards = tuple[str, ...]

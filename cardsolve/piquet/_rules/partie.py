@@ -145,9 +145,6 @@ class Partie(BaseGame[Deal]):
     def _title(form: Form) -> str:
         return form_name(form)
 
-    def _counted(self, *points):  # FORWARD
-        return super()._counted(points[0] if len(points) == 1 else points)
-
     def _after_deal(self, totals: tuple[int, ...]) -> Self:
         """Au cent, a deal that wins a game is followed by a new one."""
         if self.rules.target and max(totals) >= self.rules.target:

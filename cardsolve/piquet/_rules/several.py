@@ -13,8 +13,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from cardsolve._core.checks import whole_number
-from cardsolve._core.notation import Text
 from cardsolve._core.public import public
+from cardsolve._formats.notation import Text
 from cardsolve.piquet._rules import two_hand
 from cardsolve.piquet._rules.counts import BaseCount, Item
 from cardsolve.piquet._rules.deals import AnyDeal, BaseDeal, ByClass, count_all_declared

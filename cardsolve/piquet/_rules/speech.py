@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import DASH, SUIT_SYMBOLS
+from cardsolve._formats.notation import DASH, SUIT_SYMBOLS
 from cardsolve.piquet._rules.declarations import (
     ANSWERS,
     CLASSES,

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import DASH, SUIT_SYMBOLS, normalized
+from cardsolve._formats.notation import DASH, SUIT_SYMBOLS, normalized
 
 RANKS = "789TJQKA"  # Low to high.
 SUITS = "SHDC"

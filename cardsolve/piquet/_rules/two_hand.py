@@ -12,8 +12,8 @@ from typing import Any, Self
 
 from cardsolve._core.checks import items_of, native, quoted, true_or_false, whole_number
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import Text
 from cardsolve._core.public import public
+from cardsolve._formats.notation import Text
 from cardsolve.piquet._rules.contest import calls_of
 from cardsolve.piquet._rules.counts import PARTS, BaseCount, Item
 from cardsolve.piquet._rules.deals import BaseDeal, ByClass, count_all_declared

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from cardsolve._core.checks import items_of, native, one_of, quoted, true_or_false, whole_number
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import Text, plain
 from cardsolve._core.public import public
+from cardsolve._formats.notation import Text, plain
 from cardsolve.piquet._rules import contest
 from cardsolve.piquet._rules.actions import (
     Move,

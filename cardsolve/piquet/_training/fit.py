@@ -16,8 +16,8 @@ import scipy.sparse.linalg
 import scipy.special
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Floats, Ints
-from cardsolve._engine.jit import kernel
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._cfr.jit import kernel
 from cardsolve.piquet._blueprint.abstraction import (
     ACTIVE_FEATURES,
     FEATURES,

@@ -13,9 +13,9 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
-from cardsolve._efg.form import SequenceForm
-from cardsolve._engine.arrays import Ints, Treeplex
-from cardsolve._engine.jit import helper, kernel
+from cardsolve._cfr.arrays import Ints, Treeplex
+from cardsolve._cfr.general.sequence_form import SequenceForm
+from cardsolve._cfr.jit import helper, kernel
 from cardsolve.piquet._blueprint.abstraction import (
     ALL,
     EXCHANGE_BUCKETS,

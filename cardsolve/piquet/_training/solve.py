@@ -13,19 +13,18 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.sparse
 
+from cardsolve._cfr import updates
+from cardsolve._cfr.arrays import Floats
+from cardsolve._cfr.general.cfr import SequenceFormCFR
+from cardsolve._cfr.general.evaluation import bounds
+from cardsolve._cfr.general.sequence_form import SequenceForm, by_player
+from cardsolve._cfr.loop import Stop, converge
 from cardsolve._core import cache
 from cardsolve._core.checks import positive, whole_number
-from cardsolve._core.files import checking_contents, read_archive, write_archive
-from cardsolve._core.jobs import Jobs
 from cardsolve._core.memory import check_memory
 from cardsolve._core.public import public
-from cardsolve._core.workers import check_executor, thread_count
-from cardsolve._efg.cfr import Regrets
-from cardsolve._efg.form import SequenceForm, by_player
-from cardsolve._efg.grading import bounds
-from cardsolve._engine import updates
-from cardsolve._engine.arrays import Floats
-from cardsolve._engine.loop import Stop, converge
+from cardsolve._core.workers import Jobs, check_executor, thread_count
+from cardsolve._formats.archive import checking_contents, read_archive, write_archive
 from cardsolve.piquet._blueprint.abstraction import (
     EXCHANGE_BUCKETS,
     FEATURES,
@@ -127,7 +126,9 @@ class Stages:
 
 def _equilibrium(game: SequenceForm) -> Floats:
     rule = updates.named("dcfr")
-    return converge(Regrets(game, rule), rule, Stop(_ACCURACY), "CFR", time.perf_counter())[0]
+    return converge(SequenceFormCFR(game, rule), rule, Stop(_ACCURACY), "CFR", time.perf_counter())[
+        0
+    ]
 
 
 def _graded(game: SequenceForm, policy: Any) -> tuple[float, float, float]:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._cfr.arrays import WIDTH, BySequence, Floats, Treeplex
+from cardsolve._cfr.jit import kernel
+from cardsolve._cfr.simd import if_positive, maximum, pointer, zero
+from cardsolve._cfr.treeplex import infoset_value, sequences_at
 from cardsolve._core import progress
-from cardsolve._core.once import remember, weakly
+from cardsolve._core.memo import memoise, weak_method
 from cardsolve._core.workers import Workers
-from cardsolve._engine.arrays import WIDTH, Floats, Rows, Treeplex
-from cardsolve._engine.jit import kernel
-from cardsolve._engine.lanes import cursor, if_positive, maximum, zero
-from cardsolve._engine.treeplex import expectation, rows_of
 from cardsolve.truc._advice.adviser import Adviser
 from cardsolve.truc._advice.first_trick import nodes_of
 from cardsolve.truc._advice.strategy import PAYOFF
@@ -37,11 +37,13 @@ class Analysis(NamedTuple):
 
 
 @kernel
-def _back_up_reach(treeplex: Treeplex, own_plan: Rows, opposing_reach: Rows, out: Rows) -> None:
+def _back_up_reach(
+    treeplex: Treeplex, own_plan: BySequence, opposing_reach: BySequence, out: BySequence
+) -> None:
     """Back up the opposing reach, and multiply it by the seat's own for each row's position."""
-    plan, opposing, reach = cursor(own_plan), cursor(opposing_reach), cursor(out)
+    plan, opposing, reach = pointer(own_plan), pointer(opposing_reach), pointer(out)
     for at in range(len(treeplex.parent) - 1, -1, -1):
-        (first, count), parent = rows_of(treeplex, at), treeplex.parent[at]
+        (first, count), parent = sequences_at(treeplex, at), treeplex.parent[at]
         both = plan[parent] * opposing[first]
         for row in range(first, first + count):
             reach[row] = if_positive(both - TREMBLE, both, 0.0)
@@ -52,18 +54,18 @@ def _back_up_reach(treeplex: Treeplex, own_plan: Rows, opposing_reach: Rows, out
 def _back_up_values(
     treeplex: Treeplex,
     stored: Policy,
-    own_plan: Rows,
-    undominated: Rows,
-    counterfactual: Rows,
-    opposing_reach: Rows,
+    own_plan: BySequence,
+    undominated: BySequence,
+    counterfactual: BySequence,
+    opposing_reach: BySequence,
     out: Analysis,
 ) -> None:
     """Back up the values of the advised actions. The opposing reach must be backed up already."""
-    policy, plan, allowed = cursor(stored), cursor(own_plan), cursor(undominated)
-    values, opposing = cursor(counterfactual), cursor(opposing_reach)
-    advised, value = cursor(out.weights), cursor(out.value)
+    policy, plan, allowed = pointer(stored), pointer(own_plan), pointer(undominated)
+    values, opposing = pointer(counterfactual), pointer(opposing_reach)
+    advised, value = pointer(out.weights), pointer(out.value)
     for at in range(len(treeplex.parent) - 1, -1, -1):
-        (first, count), parent = rows_of(treeplex, at), treeplex.parent[at]
+        (first, count), parent = sequences_at(treeplex, at), treeplex.parent[at]
         weight, reached = opposing[first], plan[parent]
         best = zero(values) - np.inf
         for row in range(first, first + count):
@@ -75,7 +77,7 @@ def _back_up_values(
             unchosen -= chosen
             advised[row] = if_positive(reached, policy[row], chosen)
             value[row] = values[row] / weight
-        values[parent] += expectation(advised + first, count, values + first, 1)
+        values[parent] += infoset_value(advised + first, count, values + first, 1)
     for row in range(treeplex.first[0]):
         value[row] = values[row] / opposing[row]
 
@@ -129,7 +131,7 @@ class AnalysedPolicy:
     def __init__(self, payoffs: Payoffs, policy: Policy) -> None:
         self.payoffs, self.tree, self._policy = payoffs, payoffs.tree, policy
         self.index = index_of(payoffs.rules, payoffs.score)
-        self._by_seat = remember(1)(weakly(self._analyse))
+        self._by_seat = memoise(1)(weak_method(self._analyse))
 
     def analysis(self, seat: int) -> list[Analysis]:
         """By block, the analysis of the seat's rows."""

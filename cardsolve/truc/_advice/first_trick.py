@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._core.files import Arrays
-from cardsolve._core.once import remember
-from cardsolve._engine.arrays import Floats
+from cardsolve._cfr.arrays import Floats
+from cardsolve._core.memo import memoise
+from cardsolve._formats.archive import Arrays
 from cardsolve.truc._advice.valuation import ActionValues
 from cardsolve.truc._rules.rules import Play
 from cardsolve.truc._solver.settings import Policy
@@ -44,7 +44,7 @@ class FirstTrickNode(NamedTuple):
     hands: list[int]  # By seat.
 
 
-@remember(32)
+@memoise(32)
 def nodes_of(graph: Graph) -> list[FirstTrickNode]:
     """The nodes of the first trick at which somebody acts, depth first."""
     tables = graph.tables

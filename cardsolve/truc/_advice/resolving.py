@@ -16,10 +16,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._core.haste import before
-from cardsolve._core.once import remember, weakly
-from cardsolve._engine.arrays import Floats
-from cardsolve._engine.gadget import Gadget
+from cardsolve._cfr.arrays import Floats
+from cardsolve._cfr.gadget import Gadget
+from cardsolve._core.memo import memoise, weak_method
+from cardsolve._core.progress import about_to_block
 from cardsolve.truc._advice.first_trick import StoredSubgame, nodes_of
 from cardsolve.truc._advice.strategy import MOST_NODES, PublicNode, Strategy
 from cardsolve.truc._rules.hands import orderings_with
@@ -158,11 +158,11 @@ class Resolver:
         self, stored: Strategy, exploitability: float, known: Mapping[Play, StoredSubgame]
     ) -> None:
         self._stored, self._most_gain, self._known = stored, max(exploitability, 1e-6), known
-        self.pruned = functools.lru_cache(MOST_NODES // 2)(weakly(self._prune))
-        self.active = functools.lru_cache(MOST_NODES)(weakly(self._active))
-        self._solved = remember(_MOST_SUBGAMES)(weakly(self._solve))
-        self._best_values = remember(_MOST_SUBGAMES)(weakly(self._find_best_values))
-        self.against = remember(32)(weakly(self._against))
+        self.pruned = functools.lru_cache(MOST_NODES // 2)(weak_method(self._prune))
+        self.active = functools.lru_cache(MOST_NODES)(weak_method(self._active))
+        self._solved = memoise(_MOST_SUBGAMES)(weak_method(self._solve))
+        self._best_values = memoise(_MOST_SUBGAMES)(weak_method(self._find_best_values))
+        self.against = memoise(32)(weak_method(self._against))
 
     def _prune(self, strategy: Strategy, play: Play) -> PrunedMix:
         of_range = min(_NEGLIGIBLE, self._most_gain / (2 * tolerance(strategy.payoffs)))
@@ -197,7 +197,7 @@ class Resolver:
         blocked = strategy.opposing_reach(play, seat)[possible] < strategy.blocked_below(node)
         if strategy.opponents_frequency(node, seat) < _USUAL or blocked.mean() < _MANY_BLOCKED:
             return False
-        before("solving")
+        about_to_block("solving")
         from cardsolve.truc._solver.resolve import opponents_best_values
 
         baseline = self._baseline(play, seat)
@@ -272,7 +272,7 @@ class Resolver:
 
     def _solve(self, play: Play, seat: int) -> ActiveStrategy:
         """Solve a subgame until it is safe, and its mixes agree with their values."""
-        before("solving")
+        about_to_block("solving")
         from cardsolve.truc._solver.resolve import solve_subgame
 
         baseline = self._baseline(play, seat)
@@ -294,7 +294,7 @@ class Resolver:
 
     def _against(self, play: Play, seat: int, weights: tuple[float, ...]) -> ActiveStrategy:
         """Solve a subgame against a given range, with no choice for the opponent to opt out."""
-        before("solving")
+        about_to_block("solving")
         from cardsolve.truc._solver.resolve import solve_subgame
 
         baseline = self._baseline(play, seat)

@@ -5,13 +5,14 @@ import functools
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from cardsolve._cfr import solution
 from cardsolve._core.checks import amount, instance_of, items_of, true_or_false
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import Arrays, FilePath, Header
-from cardsolve._core.notation import Text
-from cardsolve._core.once import lock_for
+from cardsolve._core.filesystem import FilePath
+from cardsolve._core.memo import lock_for
 from cardsolve._core.public import public
-from cardsolve._engine import solution
+from cardsolve._formats.archive import Arrays, Header
+from cardsolve._formats.notation import Text
 from cardsolve.truc._advice.adviser import Advice, Adviser, Question, checked_question
 from cardsolve.truc._advice.explanation import Explanation, explanation_of
 from cardsolve.truc._advice.first_trick import Bounds, FirstTrick
@@ -257,7 +258,7 @@ class Solution(solution.Solution):
             InputError: If the path has another ending.
             FileError: If the file cannot be written.
         """
-        from cardsolve._formats.export import check_table_path
+        from cardsolve._formats.tables import check_table_path
 
         check_table_path(path)
         return self._export(path, self._coverage(min_reach))
@@ -268,10 +269,8 @@ class Solution(solution.Solution):
         checked = None if min_reach is None else amount("min_reach", min_reach, 1)
         return coverage_of(self._advised, checked)
 
-    _selection = _coverage  # FORWARD
-
     def _export(self, path: FilePath, coverage: "Coverage") -> int:
-        from cardsolve._formats.export import write_table
+        from cardsolve._formats.tables import write_table
         from cardsolve.truc._advice.table import NOTATION, batches, schema
 
         rows = batches(self._advised, self.value, coverage)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._core.once import remember, weakly
-from cardsolve._engine.arrays import Floats
+from cardsolve._cfr.arrays import Floats
+from cardsolve._core.memo import memoise, weak_method
 from cardsolve.truc._advice.first_trick import StoredNode, nodes_from
 from cardsolve.truc._advice.valuation import (
     RARE,
@@ -71,19 +71,19 @@ class Strategy:
         root: PublicNode | None = None,
     ) -> None:
         self.payoffs, self.graph, self._known = payoffs, payoffs.graph, known or {}
-        self.index, self.weights = index_of(payoffs.rules, payoffs.score), remember(1)(weights)
+        self.index, self.weights = index_of(payoffs.rules, payoffs.score), memoise(1)(weights)
         if root is None:
             ones = np.ones((2, self.graph.tables.hand_count[HAND_SIZE]))
             root = PublicNode((), self.graph.root, 0, ((), ()), (ones, ones), (0, 0), (), 0)
         self.root = root
-        self.node = functools.lru_cache(MOST_NODES)(weakly(self._node))
-        self._mix = functools.lru_cache(MOST_NODES)(weakly(self._mix_at))
-        self.opposing_reach = functools.lru_cache(MOST_NODES)(weakly(self._opposing_reach))
-        self.action_values = functools.lru_cache(MOST_NODES)(weakly(self._action_values))
+        self.node = functools.lru_cache(MOST_NODES)(weak_method(self._node))
+        self._mix = functools.lru_cache(MOST_NODES)(weak_method(self._mix_at))
+        self.opposing_reach = functools.lru_cache(MOST_NODES)(weak_method(self._opposing_reach))
+        self.action_values = functools.lru_cache(MOST_NODES)(weak_method(self._action_values))
         # The outer cache saves taking a lock, once a subtree has been valued.
-        self.valuation = functools.cache(remember(None)(weakly(self._valuation)))
-        self._subtree = functools.cache(weakly(self._subtree_at))
-        self._paid = remember(None)(weakly(self._paid_by_outcome))
+        self.valuation = functools.cache(memoise(None)(weak_method(self._valuation)))
+        self._subtree = functools.cache(weak_method(self._subtree_at))
+        self._paid = memoise(None)(weak_method(self._paid_by_outcome))
 
     def for_subgame(
         self,

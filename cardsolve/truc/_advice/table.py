@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from cardsolve._cfr.arrays import Floats, Ints
 from cardsolve._core import progress
-from cardsolve._engine.arrays import Floats, Ints
 from cardsolve.truc._advice.adviser import as_mix
 from cardsolve.truc._advice.analysis import AnalysedPolicy, Analysis
 from cardsolve.truc._rules.hands import dealable, names

@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._core.once import remember
-from cardsolve._engine.arrays import Floats, Ints
+from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._core.memo import memoise
 from cardsolve.truc._rules.hands import RankNumbers, draw_chances_with
 from cardsolve.truc._rules.rules import HAND_SIZE
 from cardsolve.truc._solver.settings import CERTAIN, TIE, Policy
@@ -56,7 +56,7 @@ class _Layout(NamedTuple):
     concessions: Ints  # The terminals at which the seat concedes.
 
 
-@remember(64)
+@memoise(64)
 def _layout(graph: Graph, state: int, seat: int) -> _Layout:
     sequences = unfold(graph, state, int(graph.tables.level[state])).seats[seat]
     parent, first = (each.astype(np.int64) for each in sequences.treeplex)

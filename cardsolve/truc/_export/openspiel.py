@@ -7,17 +7,25 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from cardsolve._cfr.general.game import Chance, End, Game
 from cardsolve._core.errors import InputError
-from cardsolve._efg.protocol import Chance, End, Game
 from cardsolve._interop.openspiel import hosting
 from cardsolve._interop.openspiel.library import pyspiel
-from cardsolve._interop.openspiel.solved import Policy
+from cardsolve._interop.openspiel.policies import Policy
+from cardsolve._old_pickles import finder
+from cardsolve.truc._advice.solution import Solution
 from cardsolve.truc._game.rounds import as_game
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.notation import SPOKEN
-from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, Hand, Rules, checked_score, ladder
-from cardsolve.truc._rules.sixes import respelt
-from cardsolve.truc._solution.solution import Solution
+from cardsolve.truc._rules.rules import (
+    HAND_SIZE,
+    RANKS,
+    Hand,
+    Rules,
+    checked_score,
+    ladder,
+    respelt,
+)
 from cardsolve.truc._tree.as_game import RoundPolicy, RoundState, draws
 
 _ACTIONS = (*SPOKEN, *RANKS)
@@ -140,5 +148,5 @@ def _registered(settings: dict[str, Any]) -> Any:
 
 LeTruc.register()
 
-from cardsolve._interop.openspiel.hosting import State as LeTrucState  # FORWARD  # noqa: E402, F401
-from cardsolve.truc._export.openspiel import RoundNode as _Frozen  # FORWARD  # noqa: E402, F401
+
+__getattr__ = finder(__name__)  # Old pickles name classes that were here.

@@ -2,7 +2,7 @@
 
 import heapq
 
-from cardsolve._core.files import FilePath, check_writable, write_text
+from cardsolve._core.filesystem import FilePath, check_writable, write_text
 from cardsolve._core.public import public
 from cardsolve._formats.templating import render
 from cardsolve.truc._advice.explanation import RangeAdvice, range_advice

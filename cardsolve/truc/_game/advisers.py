@@ -9,9 +9,9 @@ from pathlib import Path
 from cardsolve._core import cache
 from cardsolve._core.checks import native
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import Text
-from cardsolve._core.once import remember
+from cardsolve._core.memo import memoise
 from cardsolve._core.public import public
+from cardsolve._formats.notation import Text
 from cardsolve.truc._advice.adviser import Advice, Adviser, Question, checked_question
 from cardsolve.truc._advice.explanation import (
     Explanation,
@@ -179,7 +179,7 @@ def mixes_at(rules: Rules, score: Score) -> Adviser:
     return round_solution(rules, score)._adviser
 
 
-@remember(3)
+@memoise(3)
 def _adviser(rules: Rules, score: Score, folder: Path) -> Adviser:
     payoffs = payoffs_at(rules, score)
     first_trick = shipped_first_trick(payoffs) or cached_first_trick(payoffs, score, folder)

@@ -9,23 +9,22 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._cfr.loop import Stop
 from cardsolve._core import cache, progress
 from cardsolve._core.errors import FileError, InputError
-from cardsolve._core.files import (
+from cardsolve._core.filesystem import FilePath, check_writable, checked_path
+from cardsolve._core.memo import memoise
+from cardsolve._core.public import public
+from cardsolve._core.workers import Jobs
+from cardsolve._formats.archive import (
     Arrays,
-    FilePath,
     array_layouts,
-    check_writable,
-    checked_path,
+    check_bounds,
+    check_format,
     checking_contents,
     read_archive,
     write_archive,
 )
-from cardsolve._core.jobs import Jobs
-from cardsolve._core.once import remember
-from cardsolve._core.public import public
-from cardsolve._engine.loop import Stop
-from cardsolve._engine.solution import check_bounds, check_format
 from cardsolve.truc._advice.adviser import Mix, as_mix
 from cardsolve.truc._advice.solution import Solution
 from cardsolve.truc._game.values import ScoreTable, mirrored_pairs
@@ -150,7 +149,7 @@ class GamePolicy:
         return never | {fallback(position, rules, score): 1.0}
 
 
-@remember(8)
+@memoise(8)
 def _weights(policy: GamePolicy, name: str) -> NDArray[np.uint8]:
     arrays = read_archive(policy._path, only=[name])[1]
     return arrays.get(name, np.zeros((0, 0), np.uint8))
@@ -212,7 +211,7 @@ def _write(
             yield from ((_member(away_score(away, rules), s), arrays[SEATS[s]]) for s in (0, 1))
             progress.report("Writing the file", done / len(files), "")
 
-    with cache.workshop(place) as folder:
+    with cache.scratch_folder(place) as folder:
         files = {away: folder / "{}-{}.zip".format(*away) for away in rounds}
         missing = [away for away, file in files.items() if not cache.fetch(file, read_archive)]
         Jobs(

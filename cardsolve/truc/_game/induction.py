@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from cardsolve._cfr.loop import Stop
 from cardsolve._core import progress
 from cardsolve._core.workers import Workers
-from cardsolve._engine.loop import Stop
 from cardsolve.truc._game.values import ScoreTable, ScoreValue, mirrored_pairs
 from cardsolve.truc._rules.hands import deal_chances
 from cardsolve.truc._rules.rules import Rules, Score

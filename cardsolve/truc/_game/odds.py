@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 from cardsolve._core.checks import amount, items_of
 from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import FilePath, check_writable
+from cardsolve._core.filesystem import FilePath, check_writable
 from cardsolve._core.public import public
 from cardsolve.truc._game.values import ScoreTable, every_score
 from cardsolve.truc._game.whole_game import table_with, whole_tables

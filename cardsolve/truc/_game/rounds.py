@@ -6,24 +6,18 @@ import logging
 from pathlib import Path
 from typing import Any
 
+from cardsolve._cfr import updates
+from cardsolve._cfr.general.game import Game
+from cardsolve._cfr.loop import Callback, Stop, checked_callback
+from cardsolve._cfr.solution import read_solution
 from cardsolve._core import cache
 from cardsolve._core.checks import amount, true_or_false
-from cardsolve._core.files import (
-    FilePath,
-    check_writable,
-    checking_contents,
-    read_archive,
-    write_archive,
-)
-from cardsolve._core.haste import before
-from cardsolve._core.once import remember
+from cardsolve._core.filesystem import FilePath, check_writable
+from cardsolve._core.memo import memoise
+from cardsolve._core.progress import about_to_block
 from cardsolve._core.public import public
 from cardsolve._core.workers import thread_count
-from cardsolve._efg.protocol import Game
-from cardsolve._engine import updates
-from cardsolve._engine.history import Callback, checked_callback
-from cardsolve._engine.loop import Stop
-from cardsolve._engine.solution import check_format, read_solution
+from cardsolve._formats.archive import check_format, checking_contents, read_archive, write_archive
 from cardsolve.truc._advice.first_trick import (
     FIRST_TRICK_ARRAYS,
     FIRST_TRICKS_FORMAT,
@@ -79,7 +73,7 @@ def cache_path(kind: str, rules: Rules, score: Score, folder: Path) -> Path:
     return folder / f"truc-{SOLVER_VERSION}-{kind}-{score[0]}-{score[1]}-{key[:16]}.zip"
 
 
-@remember(3)
+@memoise(3)
 def _cached_solution(rules: Rules, score: Score, folder: Path) -> Solution:
     solution = fetch_or_solve(rules, score, folder)
     solution._first_trick = shipped_first_trick(solution._payoffs)
@@ -93,10 +87,10 @@ def fetch_or_solve(rules: Rules, score: Score, folder: Path) -> Solution:
     def stored() -> Solution | None:
         return cache.fetch(path, lambda at: read_solution(at, {"truc": Solution._restore}))
 
-    before("loading")
+    about_to_block("loading")
     if solution := stored():
         return solution
-    before("solving")
+    about_to_block("solving")
     with cache.exclusive(path) as waited:
         if waited and (solution := stored()):
             return solution
@@ -124,7 +118,7 @@ def shipped_first_trick(payoffs: Payoffs) -> FirstTrick | None:
     return _read_first_trick(payoffs.graph, away_score(payoffs.score, payoffs.rules))
 
 
-@remember(144)  # Every score's, which come to some 40 MB.
+@memoise(144)  # Every score's, which come to some 40 MB.
 def _read_first_trick(graph: Graph, away: AwayScore) -> FirstTrick:
     members = {name: first_trick_member(away, name) for name in FIRST_TRICK_ARRAYS}
     header, arrays = read_archive(FIRST_TRICKS, only=members.values())

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from cardsolve._core.errors import FileError
-from cardsolve._core.files import FilePath, parse_json, write_text
+from cardsolve._core.filesystem import FilePath, write_text
+from cardsolve._formats.archive import parse_json
 from cardsolve.truc._rules.rules import HOUSE_OPTIONS, SWITCHES, Rules, Score, options_of
 from cardsolve.truc._tree.payoffs import AwayScore, Payoffs, away_score, successors
 

@@ -14,9 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cardsolve._core import cache, progress
-from cardsolve._core.haste import before
-from cardsolve._core.jobs import Jobs
-from cardsolve._core.workers import check_executor, thread_count
+from cardsolve._core.progress import about_to_block
+from cardsolve._core.workers import Jobs, check_executor, thread_count
 from cardsolve.truc._game.values import (
     ScoreTable,
     ScoreValue,
@@ -80,7 +79,7 @@ def tables_with(
     unsolved = {p for rules, (p, _) in starts.items() if wanted[rules] - tables[p].entries.keys()}
     with ExitStack() as locks:
         for path in sorted(unsolved):
-            before("solving")
+            about_to_block("solving")
             locks.enter_context(cache.exclusive(path))
             tables[path] = _with_cached(path, tables[path])  # Another process may have added to it.
         # Rules that differ only in the target or in sixes share a table, and may share a task.

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from cardsolve._core.checks import items_of, quoted
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import DASH, plain
+from cardsolve._formats.notation import DASH, plain
 from cardsolve.truc._habits.habit import (
     ALWAYS,
     ANSWERS,

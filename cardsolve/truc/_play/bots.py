@@ -20,16 +20,15 @@ from cardsolve._play.levels import (
     level_of,
     quantal_response,
 )
-from cardsolve.truc._advice.advice import Advice
-from cardsolve.truc._advice.adviser import Adviser
+from cardsolve.truc._advice.adviser import Advice, Adviser
+from cardsolve.truc._advice.solution import Solution
 from cardsolve.truc._game.advisers import adviser_at, mixes_at
 from cardsolve.truc._game.game_policy import GamePolicy, fallback
+from cardsolve.truc._habits.constraints import check_habits, mix_with_habits
+from cardsolve.truc._habits.parser import habit_texts, parse_habit
+from cardsolve.truc._rules.hands import VALUE_ABOVE, strength
 from cardsolve.truc._rules.round import View, checked_turn, position_of
 from cardsolve.truc._rules.rules import Rules, Score
-from cardsolve.truc._solution.solution import Solution
-from cardsolve.truc._study.habit_mix import check_habits, habitual_mix
-from cardsolve.truc._study.habits import habit_texts, parse_habit
-from cardsolve.truc._tree.face_up import VALUE_ABOVE, strength
 
 Player = Callable[[View], str]
 
@@ -127,7 +126,7 @@ class Bot:
             return mix
         has_values = not isinstance(self._policy, GamePolicy)
         values = (lambda: self._advice(view).values) if has_values else None
-        return habitual_mix(self._habits, view, mix, values)
+        return mix_with_habits(self._habits, position_of(view), view.rules, mix, values)
 
     def _advice(self, view: View) -> Advice:
         return self._adviser(view, adviser_at).advise(position_of(view), self._resolve)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from cardsolve._core.checks import true_or_false
 from cardsolve._core.display import Block, Prose, Table, shown
-from cardsolve._core.files import FilePath
+from cardsolve._core.filesystem import FilePath
 from cardsolve._core.public import public
 from cardsolve._play.reviews import Verdicts, total_loss
 from cardsolve.truc._game.advisers import adviser_at
-from cardsolve.truc._rules.position import read_position
+from cardsolve.truc._rules.notation import read_position
 from cardsolve.truc._rules.record import RecordedRound, read_record
 from cardsolve.truc._rules.rules import (
     HAND_SIZE,
@@ -20,7 +20,7 @@ from cardsolve.truc._rules.rules import (
     Situation,
     checked_rules,
 )
-from cardsolve.truc._tree.needless import raise_is_reste
+from cardsolve.truc._tree.dominance import raise_is_reste
 
 _REDEAL, _TRICKS = "redeal", ("first trick", "second trick", "third trick")
 _SOLVED_AGAIN = (

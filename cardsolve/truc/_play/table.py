@@ -9,19 +9,25 @@ from typing import NamedTuple, Self
 from cardsolve._core.chance import seeded
 from cardsolve._core.display import Prose
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import at_line
+from cardsolve._formats.notation import at_line
 from cardsolve._play.saved_games import Setup
 from cardsolve._play.table import Prompt, State, Table
 from cardsolve.truc._game.advisers import advise
 from cardsolve.truc._game.game_policy import GamePolicy
 from cardsolve.truc._play.bots import opponent
-from cardsolve.truc._rules.notation import words
-from cardsolve.truc._rules.position import describe
+from cardsolve.truc._rules.notation import describe, words
 from cardsolve.truc._rules.record import RecordedRound, heading, line_of, read_record
 from cardsolve.truc._rules.round import Round, position_of, shuffled_hands
-from cardsolve.truc._rules.rules import HAND_SIZE, PLACES, SWITCH_HELP, Rules, Score
+from cardsolve.truc._rules.rules import (
+    HAND_SIZE,
+    PLACES,
+    SWITCH_HELP,
+    Rules,
+    Score,
+    check_pack,
+    respelt_prose,
+)
 from cardsolve.truc._rules.scoring import Game, Rubber
-from cardsolve.truc._rules.sixes import check_pack, respelt_prose
 
 Hands = Sequence[Sequence[str]]  # The non-dealer's and the dealer's.
 

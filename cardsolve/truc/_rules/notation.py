@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from cardsolve._core.checks import amount, native, quoted
 from cardsolve._core.errors import InputError, suggestion
-from cardsolve._core.notation import SUIT_SYMBOLS, Text, parse_score, plain
+from cardsolve._formats.notation import SUIT_SYMBOLS, Text, parse_score, plain
 from cardsolve.truc._rules.hands import names, possible_hands, strength
 from cardsolve.truc._rules.rules import (
     HAND_SIZE,

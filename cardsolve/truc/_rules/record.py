@@ -7,8 +7,8 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from cardsolve._core.errors import InputError, suggestion
-from cardsolve._core.files import FilePath
-from cardsolve._core.notation import DASH, at_line, notice, record_lines, without_title
+from cardsolve._core.filesystem import FilePath
+from cardsolve._formats.notation import DASH, at_line, notice, record_lines, without_title
 from cardsolve.truc._rules.notation import form_name, read_history, read_score, words
 from cardsolve.truc._rules.round import Round
 from cardsolve.truc._rules.rules import (

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, Self
 from cardsolve._core.chance import checked_rng
 from cardsolve._core.checks import items_of, quoted
 from cardsolve._core.errors import InputError
-from cardsolve._core.notation import Text
 from cardsolve._core.public import public
 from cardsolve._formats import stored
+from cardsolve._formats.notation import Text
 from cardsolve.truc._rules.notation import (
     Position,
     read_action,

@@ -8,17 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._core.files import FilePath
+from cardsolve._cfr import updates
+from cardsolve._cfr.arrays import WIDTH, BySequence, Floats
+from cardsolve._cfr.loop import Callback, Certified, Stop, converge
+from cardsolve._cfr.simd import aligned_zeros
+from cardsolve._cfr.solution import Result
+from cardsolve._cfr.updates import ITERATION, NEGATIVE, POSITIVE, WEIGHT, Algorithm
+from cardsolve._cfr.work_queue import NO_JOB, run_queue
+from cardsolve._core.filesystem import FilePath
 from cardsolve._core.memory import check_memory
 from cardsolve._core.workers import Workers
-from cardsolve._engine import updates
-from cardsolve._engine.arrays import WIDTH, Floats, Rows
-from cardsolve._engine.history import Callback
-from cardsolve._engine.lanes import zero_rows
-from cardsolve._engine.loop import Certified, Stop, converge
-from cardsolve._engine.solution import Result
-from cardsolve._engine.tickets import NO_TICKET, share_out
-from cardsolve._engine.updates import ITERATION, NEGATIVE, POSITIVE, WEIGHT, Algorithm
 from cardsolve.truc._rules.notation import round_name
 from cardsolve.truc._solver.passes import (
     BACK_UP,
@@ -136,7 +135,7 @@ class RoundCFR:
         for number in tree.leaves:
             packs[number] = pack_of(tree.blocks[number], tree.ranks, tree.copies)
         paid = (payoffs.by_outcome() - payoffs.void)[tree.outcomes[: tree.trunk_terminals]]
-        regrets, bets = zero_rows(rows), with_bet_gadgets(payoffs, tree)
+        regrets, bets = aligned_zeros(rows), with_bet_gadgets(payoffs, tree)
         trunk_rows = tree.trunk_rows + 1 + len(bets.gadgets)
         every_gadget = np.concatenate([*gadgets, bets.gadgets], dtype=GADGET)
         self._space = Workspace(
@@ -150,33 +149,33 @@ class RoundCFR:
             nodes=nodes,
             packs=packs,
             regrets=regrets,
-            weights=zero_rows(rows) if algorithm.predictive else regrets,
-            sums=zero_rows(rows),
-            ranges=zero_rows(2 * rows),
-            plan=zero_rows(trunk_rows),
-            values=zero_rows(trunk_rows),
-            entry_values=zero_rows(len(tree.flat.links)),
+            weights=aligned_zeros(rows) if algorithm.predictive else regrets,
+            sums=aligned_zeros(rows),
+            ranges=aligned_zeros(2 * rows),
+            plan=aligned_zeros(trunk_rows),
+            values=aligned_zeros(trunk_rows),
+            entry_values=aligned_zeros(len(tree.flat.links)),
             gadgets=every_gadget,
-            gadget_regrets=zero_rows(2 * len(every_gadget)),
+            gadget_regrets=aligned_zeros(2 * len(every_gadget)),
             going_down=bets.going_down,
             coming_up=bets.coming_up,
         )
         for seat, at_root in enumerate(tree.orderings):
             self._entry_rows(self._space.plan, seat)[:] = at_root
         threads = min(workers.count, 1 + rows // _WORTH_A_THREAD)
-        self._work_areas = [zero_rows(WORK_ROWS) for _ in range(threads)]
+        self._work_areas = [aligned_zeros(WORK_ROWS) for _ in range(threads)]
         # This compiles the kernel on the calling thread, where Ctrl-C can reach it.
-        take_jobs(self._space, np.zeros(0, PASS), self._work_areas[0], NO_TICKET)
+        take_jobs(self._space, np.zeros(0, PASS), self._work_areas[0], NO_JOB)
 
-    def _entry_rows(self, rows: Rows, seat: int) -> Rows:
+    def _entry_rows(self, rows: BySequence, seat: int) -> BySequence:
         """A view of one seat's entry rows at the root, by hand."""
         return rows[self._tree.blocks[0].rows[seat]][: len(self._tree.orderings[seat]), 0]
 
     def _do(self, passes: NDArray[Any]) -> None:
-        def take(work: Rows, ticket: int) -> int:
+        def take(work: BySequence, ticket: int) -> int:
             return take_jobs(self._space, passes, work, ticket)
 
-        share_out(self._workers, self._space.counts, take, self._work_areas)
+        run_queue(self._workers, self._space.counts, take, self._work_areas)
 
     def run(self, schedule: Floats) -> None:
         """Do one iteration for each row of discounts."""
@@ -220,19 +219,22 @@ class RoundCFR:
             return min(found, merged, key=lambda each: each.exploitability)
         return found
 
-    def average(self, block: int) -> tuple[Rows, Rows]:
+    def average(self, block: int) -> tuple[BySequence, BySequence]:
         """By seat, the average strategy over a block's rows in the real game."""
         space, (subtree, _, rows) = self._space, self._tree.blocks[block]
         if block in self._tree.trunk:
             return space.sums[rows[0]].copy(), space.sums[rows[1]].copy()
         node, row, count, _ = self._leaves[block]
         nodes = space.nodes[node : node + count]
-        weights = zero_rows(subtree.seats[0].row_count), zero_rows(subtree.seats[1].row_count)
+        weights = (
+            aligned_zeros(subtree.seats[0].row_count),
+            aligned_zeros(subtree.seats[1].row_count),
+        )
         average = Average(nodes, space.states, space.sums[row:], space.ranges[2 * row :])
         expand(average, space.ranks, subtree.first_row, weights)
         return weights
 
-    def memory(self) -> dict[str, Rows]:
+    def memory(self) -> dict[str, BySequence]:
         """The arrays that carry over between iterations, by their names in a checkpoint."""
         space = self._space
         kept = {"regrets": space.regrets, "sums": space.sums}
@@ -270,6 +272,3 @@ def rough_value(payoffs: Payoffs, threads: int | None) -> float:
         for step in rule.schedule(0, 40):
             engine.run(step[None])
         return sum(engine.bounds()) / 2
-
-
-Regrets = RoundCFR  # FORWARD

@@ -22,19 +22,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import Rows, Treeplex
-from cardsolve._engine.jit import as_helper, kernel, small
-from cardsolve._engine.lanes import Cursor, count_up, cursor, zero
-from cardsolve._engine.tickets import NO_TICKET, wait_for
-from cardsolve._engine.treeplex import (
+from cardsolve._cfr.arrays import BySequence, Treeplex
+from cardsolve._cfr.jit import as_helper, inlined, kernel
+from cardsolve._cfr.simd import Pointer, atomic_increment, pointer, zero
+from cardsolve._cfr.treeplex import (
     Learner,
-    accumulate,
-    expectation,
-    learn,
-    realise,
-    respond,
-    update,
+    add_to_average,
+    infoset_value,
+    sweep_best_response,
+    sweep_plan,
+    sweep_regrets,
+    update_regrets,
 )
+from cardsolve._cfr.work_queue import NO_JOB, spin_until
 from cardsolve.truc._solver.walk import Walk, walk_block
 from cardsolve.truc._tree.dominance import DOMINATED, dominated_bets
 from cardsolve.truc._tree.graph import RESTE
@@ -45,7 +45,7 @@ from cardsolve.truc._tree.sweeps import pass_down, pass_up, terminal_values, tre
 # Every node keeps at least this reach, which also holds numbers clear of the denormal range.
 _LEAST_REACH = 1e-11
 
-_realise, _respond = as_helper(realise), as_helper(respond)
+_realise, _respond = as_helper(sweep_plan), as_helper(sweep_best_response)
 _terminal_values = as_helper(terminal_values)
 _pass_down, _pass_up = as_helper(pass_down), as_helper(pass_up)
 
@@ -105,19 +105,19 @@ class Workspace(NamedTuple):
     counts: NDArray[np.int64]  # (2,) the jobs taken, and the jobs done
     ranks: int
     trunk: int  # How many blocks it has.
-    payoffs: Rows  # (2, the trunk's terminals)
+    payoffs: BySequence  # (2, the trunk's terminals)
     states: NDArray[Any]  # These three are from `reduced.py`.
     nodes: NDArray[Any]
-    packs: Rows
-    regrets: Rows  # The cumulative regrets.
-    weights: Rows  # The current strategy.
-    sums: Rows  # The cumulative strategy.
-    ranges: Rows  # The follower's, at the last bet.
-    plan: Rows  # The trunk's.
-    values: Rows  # The trunk's.
-    entry_values: Rows  # The leaves', in the order of `FlatTree.links`.
+    packs: BySequence
+    regrets: BySequence  # The cumulative regrets.
+    weights: BySequence  # The current strategy.
+    sums: BySequence  # The cumulative strategy.
+    ranges: BySequence  # The follower's, at the last bet.
+    plan: BySequence  # The trunk's.
+    values: BySequence  # The trunk's.
+    entry_values: BySequence  # The leaves', in the order of `FlatTree.links`.
     gadgets: NDArray[Any]
-    gadget_regrets: Rows  # For each gadget: of entering, and of opting out.
+    gadget_regrets: BySequence  # For each gadget: of entering, and of opting out.
     going_down: NDArray[Any]  # These two are as in `BetGadgets`.
     coming_up: NDArray[Any]
 
@@ -171,48 +171,48 @@ def with_bet_gadgets(payoffs: Payoffs, tree: PublicTree) -> BetGadgets:
     return BetGadgets(flat, going_down, coming_up, np.concatenate(gadgets, dtype=GADGET))
 
 
-@small
+@inlined
 def _learner(space: Workspace, step: Any, row: int) -> Learner:
-    weights = cursor(space.sums if step.responding else space.weights)
-    return Learner(cursor(space.regrets) + row, weights + row, step.positive, step.negative)
+    weights = pointer(space.sums if step.responding else space.weights)
+    return Learner(pointer(space.regrets) + row, weights + row, step.positive, step.negative)
 
 
-@small
-def _learn_gadgets(space: Workspace, step: Any, scratch: Cursor) -> None:
+@inlined
+def _learn_gadgets(space: Workspace, step: Any, scratch: Pointer) -> None:
     """Update the regrets in each of the seat's gadgets, and set its plan for the next pass."""
-    regrets, values = cursor(space.gadget_regrets), cursor(space.values)
+    regrets, values = pointer(space.gadget_regrets), pointer(space.values)
     learner = Learner(regrets, regrets, step.positive, step.negative)
     for number in range(len(space.gadgets)):
         gadget = space.gadgets[number]
         if gadget.cards:
-            cursor(space.sums)[gadget.value_row] = 0.0  # The average never makes a dominated bet.
+            pointer(space.sums)[gadget.value_row] = 0.0  # The average never makes a dominated bet.
         if gadget.seat != step.seat:
             continue
         scratch[0], scratch[1] = values[gadget.value_row], zero(values) + gadget.opt_out
         if gadget.cards:
-            weights = cursor(space.weights) + gadget.first_card
-            scratch[1] = expectation(weights, gadget.cards, values + gadget.first_card, 1)
-        update(learner, 2 * number, 2, scratch, 1)
+            weights = pointer(space.weights) + gadget.first_card
+            scratch[1] = infoset_value(weights, gadget.cards, values + gadget.first_card, 1)
+        update_regrets(learner, 2 * number, 2, scratch, 1)
         scratch[0], scratch[1] = gadget.most, gadget.least
-        cursor(space.plan)[gadget.plan_row] = expectation(regrets + 2 * number, 2, scratch, 1)
+        pointer(space.plan)[gadget.plan_row] = infoset_value(regrets + 2 * number, 2, scratch, 1)
 
 
 @kernel
-def take_jobs(space: Workspace, passes: NDArray[Any], work: Rows, ticket: int) -> int:
+def take_jobs(space: Workspace, passes: NDArray[Any], work: BySequence, ticket: int) -> int:
     """Do jobs until none is left.
 
     A `ticket` is a job's number, counted over all the passes. A thread that has waited too long for
     another returns its ticket, so that it can rest and then be called with it again.
     """
-    tree, taken, done = space.tree, cursor(space.counts), cursor(space.counts) + 1
+    tree, taken, done = space.tree, pointer(space.counts), pointer(space.counts) + 1
     while True:
-        if ticket == NO_TICKET:
-            ticket = count_up(taken)
+        if ticket == NO_JOB:
+            ticket = atomic_increment(taken)
         number, place = ticket // len(space.jobs), ticket % len(space.jobs)
         if number >= len(passes):
-            return NO_TICKET
+            return NO_JOB
         step, job = passes[number], space.jobs[place]
-        if not wait_for(done, ticket - place + job.after):
+        if not spin_until(done, ticket - place + job.after):
             return ticket
 
         own, other = tree.spans[job.block, step.seat], tree.spans[job.block, 1 - step.seat]
@@ -227,18 +227,18 @@ def take_jobs(space: Workspace, passes: NDArray[Any], work: Rows, ticket: int) -
             )
             _realise(treeplex, weights[other.row :], plan, tremble, _LEAST_REACH)
             if not step.responding:
-                sums = cursor(space.sums) + other.row
-                accumulate(sums, cursor(plan), other.end - other.row, step.weight)
+                sums = pointer(space.sums) + other.row
+                add_to_average(sums, pointer(plan), other.end - other.row, step.weight)
         elif job.kind == TERMINALS:
             _terminal_values(tree, job.block, step.seat, space.payoffs[step.seat], plan, values)
         elif job.kind == WALK:
             _pass_down(tree.links[other.link : other.link + other.entries], space.plan, work)
             walk = Walk(
-                cursor(space.nodes) + job.node,
-                cursor(space.states),
+                pointer(space.nodes) + job.node,
+                pointer(space.states),
                 _learner(space, step, job.row),
-                cursor(space.sums) + job.row,
-                cursor(space.ranges) + 2 * job.row,
+                pointer(space.sums) + job.row,
+                pointer(space.ranges) + 2 * job.row,
                 space.ranks,
                 step.seat,
                 step.responding,
@@ -247,8 +247,8 @@ def take_jobs(space: Workspace, passes: NDArray[Any], work: Rows, ticket: int) -
                 np.float32(_LEAST_REACH),
                 step.negligible,
             )
-            entry_values = cursor(space.entry_values) + own.link
-            walk_block(walk, cursor(space.packs[job.block]), cursor(work), entry_values)
+            entry_values = pointer(space.entry_values) + own.link
+            walk_block(walk, pointer(space.packs[job.block]), pointer(work), entry_values)
         elif job.kind == PASS_UP:
             for block in range(job.end - 1, job.block - 1, -1):
                 span = tree.spans[block, step.seat]
@@ -257,11 +257,11 @@ def take_jobs(space: Workspace, passes: NDArray[Any], work: Rows, ticket: int) -
                 _pass_up(tree.links[span.link : span.link + span.entries], found, space.values)
         elif job.kind == GADGETS:
             if not step.responding:
-                _learn_gadgets(space, step, cursor(work))
+                _learn_gadgets(space, step, pointer(work))
         elif step.responding:
             _respond(treeplex_of(tree, own), values)
         else:
             treeplex = treeplex_of(tree, space.coming_up[job.block, step.seat])
-            learn(treeplex, _learner(space, step, own.row), cursor(values))
-        count_up(done)
-        ticket = NO_TICKET
+            sweep_regrets(treeplex, _learner(space, step, own.row), pointer(values))
+        atomic_increment(done)
+        ticket = NO_JOB

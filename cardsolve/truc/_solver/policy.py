@@ -11,12 +11,12 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._cfr.arrays import WIDTH, BySequence, Treeplex
+from cardsolve._cfr.jit import kernel
+from cardsolve._cfr.loop import Certified
+from cardsolve._cfr.simd import if_positive, pointer, zero
+from cardsolve._cfr.treeplex import infoset_best_value, probability, regret_matching, sequences_at
 from cardsolve._core.workers import Workers
-from cardsolve._engine.arrays import WIDTH, Rows, Treeplex
-from cardsolve._engine.jit import kernel
-from cardsolve._engine.lanes import cursor, if_positive, zero
-from cardsolve._engine.loop import Certified
-from cardsolve._engine.treeplex import highest, mixture, probability, rows_of
 from cardsolve.truc._rules.rules import DEALER
 from cardsolve.truc._solver.settings import CERTAIN, Policy
 from cardsolve.truc._tree.dominance import (
@@ -35,7 +35,7 @@ from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.public_tree import FlatTree, PublicTree
 from cardsolve.truc._tree.sweeps import RealisationPlan, expected_values, guarantee
 
-ByBlock = Callable[[int], tuple[Rows, Rows]]  # It gives each seat's weights in a block.
+ByBlock = Callable[[int], tuple[BySequence, BySequence]]  # It gives each seat's weights in a block.
 
 _ROUGH = 2  # In place of CERTAIN, where a mix is kept only roughly.
 _CONCESSION = -1  # Beside the verdicts of `dominated_bets`, this marks a row that concedes.
@@ -48,11 +48,11 @@ def _clear(
     seat: int,
     verdicts: NDArray[np.int8],
     prospects: NDArray[np.int8],
-    strategy: Rows,
+    strategy: BySequence,
 ) -> None:
-    weights = cursor(strategy)
+    weights = pointer(strategy)
     span = tree.spans[block, seat]
-    starts, chance = tree.starts[span.start :], cursor(tree.chance) + span.chance
+    starts, chance = tree.starts[span.start :], pointer(tree.chance) + span.chance
     for row in range(len(verdicts)):
         if verdicts[row] == SAME_AS_RESTE:
             weights[row + 1] += weights[row]
@@ -78,7 +78,7 @@ class DominatedActions:
         self._verdicts = dominated_bets(payoffs).copy()
         self._verdicts[:, CONCEDE] = _CONCESSION
 
-    def clear(self, block: int, seat: int, weights: Rows) -> None:
+    def clear(self, block: int, seat: int, weights: BySequence) -> None:
         """Zero them among one seat's weights in a block."""
         sequences = self._tree.parts[seat][block].sequences
         verdicts = self._verdicts[sequences.state, sequences.edge]
@@ -87,24 +87,24 @@ class DominatedActions:
 
 
 @kernel
-def _round_off(treeplex: Treeplex, strategy: Rows, least: float, out: Policy) -> None:
+def _round_off(treeplex: Treeplex, strategy: BySequence, least: float, out: Policy) -> None:
     """Store each probability in 16 bits, dropping those below `least`."""
-    weights, policy = cursor(strategy), cursor(out)
+    weights, policy = pointer(strategy), pointer(out)
     for at in range(len(treeplex.parent)):
-        first, count = rows_of(treeplex, at)
-        mix = mixture(weights + first, count)
+        first, count = sequences_at(treeplex, at)
+        mix = regret_matching(weights + first, count)
         for row in range(first, first + count):
             chance = probability(weights[row], mix)
             weights[row] = if_positive(chance - least, chance, 0.0)
-        scale = CERTAIN / highest(count, weights + first, 1)
+        scale = CERTAIN / infoset_best_value(count, weights + first, 1)
         for row in range(first, first + count):
             policy[row] = weights[row] * scale + 0.5
 
 
 @kernel
-def _coarsen(treeplex: Treeplex, own_plan: Rows, out: Policy) -> None:
+def _coarsen(treeplex: Treeplex, own_plan: BySequence, out: Policy) -> None:
     """Keep only a rough mix where the seat's own play never leads, so that files pack small."""
-    plan, policy = cursor(own_plan), cursor(out)
+    plan, policy = pointer(own_plan), pointer(out)
     for at in range(len(treeplex.parent)):
         for row in range(treeplex.first[at], treeplex.first[at + 1]):
             rough = policy[row] * (_ROUGH / CERTAIN) + 0.5
@@ -141,7 +141,7 @@ def finish(
     return policy
 
 
-def rounded(tree: PublicTree, weights: Rows) -> Policy:
+def rounded(tree: PublicTree, weights: BySequence) -> Policy:
     """Any weights in 16 bits, with nothing cleared."""
     policy = np.zeros(weights.shape, np.uint16)
     for part in itertools.chain(*tree.parts):
@@ -188,7 +188,7 @@ def merge_raises_into_restes(payoffs: Payoffs, average: ByBlock) -> ByBlock:
             reached = sequences.over_sets(np.add, merged[rows]) > 0
             weights[rows] = np.where(reached, sequences.probabilities(merged[rows]), weights[rows])
 
-    def in_block(number: int) -> tuple[Rows, Rows]:
+    def in_block(number: int) -> tuple[BySequence, BySequence]:
         first, second = tree.blocks[number].rows
         return weights[first], weights[second]
 
@@ -201,8 +201,8 @@ _LIKELY, _FINE, _COARSE = 0.003, 255, 15
 
 
 @kernel
-def _quantise(treeplex: Treeplex, own_plan: Rows, out: Policy) -> None:
-    plan, policy = cursor(own_plan), cursor(out)
+def _quantise(treeplex: Treeplex, own_plan: BySequence, out: Policy) -> None:
+    plan, policy = pointer(own_plan), pointer(out)
     for at in range(len(treeplex.parent)):
         reach = plan[treeplex.parent[at]]
         steps = if_positive(reach - _LIKELY, _FINE, if_positive(reach, _COARSE, 0.0))
@@ -210,7 +210,7 @@ def _quantise(treeplex: Treeplex, own_plan: Rows, out: Policy) -> None:
             policy[row] = policy[row] * steps / CERTAIN + 0.5
 
 
-def in_eight_bits(tree: PublicTree, weights: Rows) -> list[NDArray[np.uint8]]:
+def in_eight_bits(tree: PublicTree, weights: BySequence) -> list[NDArray[np.uint8]]:
     """Each seat's weights as a whole game's file holds them."""
     policy = rounded(tree, weights)
     for seat in (0, 1):

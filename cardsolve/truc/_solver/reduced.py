@@ -15,11 +15,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._core.once import remember
-from cardsolve._engine.arrays import WIDTH, Rows
-from cardsolve._engine.jit import helper, kernel
-from cardsolve._engine.lanes import Cursor, Lanes, cursor, if_positive, maximum, zero
-from cardsolve._engine.treeplex import mixture, probability
+from cardsolve._cfr.arrays import WIDTH, BySequence
+from cardsolve._cfr.jit import helper, kernel
+from cardsolve._cfr.simd import Pointer, Vector, if_positive, maximum, pointer, zero
+from cardsolve._cfr.treeplex import probability, regret_matching
+from cardsolve._core.memo import memoise
 from cardsolve.truc._rules.rules import HAND_SIZE, RANKS
 from cardsolve.truc._solver.last_bet import EQUAL, HIGHER, LAST_BET, LOWER, last_bet, price_count
 from cardsolve.truc._tree.dominance import DOMINATED, dominated_bets
@@ -66,7 +66,7 @@ NODE = np.dtype(
 )
 
 
-@remember(8)
+@memoise(8)
 def state_table(payoffs: Payoffs) -> NDArray[Any]:
     """A STATE for each state. Payoffs are measured from a void round's, so as to sum to zero."""
     graph = payoffs.graph
@@ -137,17 +137,17 @@ class Average(NamedTuple):
 
     nodes: NDArray[Any]
     states: NDArray[Any]
-    sums: Rows
-    ranges: Rows
+    sums: BySequence
+    ranges: BySequence
 
 
 @helper
-def _average_probability(sums: Cursor, first: int, count: int, action: int) -> Lanes:
-    return probability(sums[first + action], mixture(sums + first, count))
+def _average_probability(sums: Pointer, first: int, count: int, action: int) -> Vector:
+    return probability(sums[first + action], regret_matching(sums + first, count))
 
 
 @helper
-def _clipped_ratio(part: Lanes, whole: Lanes) -> Lanes:
+def _clipped_ratio(part: Vector, whole: Vector) -> Vector:
     """`part / whole`, held between 0 and 1."""
     return if_positive(
         whole - part, if_positive(part, part / whole, 0.0), if_positive(part, 1.0, 0.0)
@@ -156,7 +156,7 @@ def _clipped_ratio(part: Lanes, whole: Lanes) -> Lanes:
 
 @helper
 def _expand_last_bet(
-    average: Average, node: int, lead: int, first_row: Rows, own: Cursor, other: Cursor
+    average: Average, node: int, lead: int, first_row: BySequence, own: Pointer, other: Pointer
 ) -> None:
     """Turn the leader's average price into both players' weights at the real game's last bet.
 
@@ -168,7 +168,7 @@ def _expand_last_bet(
     price = zero(own)
     for option in range(state.prices):
         price += (
-            _average_probability(cursor(average.sums), first, state.prices, option)
+            _average_probability(pointer(average.sums), first, state.prices, option)
             * last.price[option]
         )
 
@@ -181,7 +181,7 @@ def _expand_last_bet(
         own[row] = call
         own[row + 1] = 1.0 - call
 
-    ranges = cursor(average.ranges) + 2 * first
+    ranges = pointer(average.ranges) + 2 * first
     winners, voids, losers = ranges[HIGHER], ranges[EQUAL], ranges[LOWER]
     if last.tie == HIGHER:
         winners, voids = winners + voids, zero(own)
@@ -213,13 +213,15 @@ def _expand_last_bet(
 
 
 @kernel
-def expand(average: Average, ranks: int, first_row: Rows, weights: tuple[Rows, Rows]) -> None:
+def expand(
+    average: Average, ranks: int, first_row: BySequence, weights: tuple[BySequence, BySequence]
+) -> None:
     """Turn a block's average strategy into both seats' weights over its rows in the real game."""
-    sums = cursor(average.sums)
+    sums = pointer(average.sums)
     for node in range(len(average.nodes)):
         here = average.nodes[node]
         state = average.states[here.state]
-        own, row = cursor(weights[state.actor]), first_row[here.real, state.actor]
+        own, row = pointer(weights[state.actor]), first_row[here.real, state.actor]
         if state.answers:
             for at in range(state.rows):
                 own[row + at] = sums[here.row + at]
@@ -248,5 +250,5 @@ def expand(average: Average, ranks: int, first_row: Rows, weights: tuple[Rows, R
                 hand += 1
             if state.prices > 1:
                 _expand_last_bet(
-                    average, node, high, first_row, own, cursor(weights[1 - state.actor])
+                    average, node, high, first_row, own, pointer(weights[1 - state.actor])
                 )

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsolve._cfr import updates
+from cardsolve._cfr.arrays import Floats
+from cardsolve._cfr.gadget import Gadget, total_weight
+from cardsolve._cfr.loop import Certified, Stop, converge_quietly
+from cardsolve._cfr.treeplex import sweep_best_response
 from cardsolve._core.workers import Workers
-from cardsolve._engine import updates
-from cardsolve._engine.arrays import Floats
-from cardsolve._engine.gadget import Gadget, total_weight
-from cardsolve._engine.loop import Certified, Stop, converge_quietly
-from cardsolve._engine.treeplex import respond
 from cardsolve.truc._solver.cfr import RoundCFR
 from cardsolve.truc._solver.passes import GADGET
 from cardsolve.truc._solver.policy import finish
@@ -58,7 +58,7 @@ def opponents_best_values(game: Subgame, weights: Sequence[Policy]) -> Floats:
     found = []
 
     def back_up(part: Part, values: Floats) -> None:
-        respond(part.treeplex, values)
+        sweep_best_response(part.treeplex, values)
         if part.block == 0:
             found.append(values[:, 0].copy())
 

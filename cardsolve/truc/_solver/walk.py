@@ -20,9 +20,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardsolve._engine.jit import helper, small
-from cardsolve._engine.lanes import Cursor, Lanes, any_positive, maximum, prefetch, zero
-from cardsolve._engine.treeplex import Learner, highest, mixture, probability, update
+from cardsolve._cfr.jit import helper, inlined
+from cardsolve._cfr.simd import Pointer, Vector, any_positive, maximum, prefetch, zero
+from cardsolve._cfr.treeplex import (
+    Learner,
+    infoset_best_value,
+    probability,
+    regret_matching,
+    update_regrets,
+)
 from cardsolve.truc._rules.rules import RANKS
 from cardsolve.truc._solver.last_bet import EQUAL, HIGHER, LOWER
 from cardsolve.truc._solver.reduced import DRAWN, PACK_ROWS
@@ -40,11 +46,11 @@ WORK_ROWS = 1100  # Room for the deepest line: three turns and two cards, each w
 class Walk(NamedTuple):
     """One seat's pass over one block."""
 
-    nodes: Cursor  # Over `reduced.NODE`.
-    states: Cursor  # Over `reduced.STATE`.
+    nodes: Pointer  # Over `reduced.NODE`.
+    states: Pointer  # Over `reduced.STATE`.
     learner: Learner
-    sums: Cursor  # The cumulative strategy.
-    ranges: Cursor  # Written only when responding; see `_name_price`.
+    sums: Pointer  # The cumulative strategy.
+    ranges: Pointer  # Written only when responding; see `_name_price`.
     ranks: int
     seat: int  # The traverser.
     responding: bool  # Take the best action, and learn nothing.
@@ -54,8 +60,8 @@ class Walk(NamedTuple):
     negligible: Any  # A line is skipped if the opponent reaches it no more than this, in any lane.
 
 
-@small
-def _draw(pack: Cursor, card: int, rest: Cursor) -> None:
+@inlined
+def _draw(pack: Pointer, card: int, rest: Pointer) -> None:
     """Make `rest` the pack without `card`."""
     for rank in range(DRAWN):
         rest[rank] = pack[rank]
@@ -63,8 +69,8 @@ def _draw(pack: Cursor, card: int, rest: Cursor) -> None:
     rest[DRAWN] = pack[DRAWN] * pack[card]
 
 
-@small
-def _total_of_singles(ranks: int, pack: Cursor, reach: Cursor) -> Lanes:
+@inlined
+def _total_of_singles(ranks: int, pack: Pointer, reach: Pointer) -> Vector:
     """The opposing reach, with each card counted as often as the pack has it."""
     total = zero(pack)
     for card in range(ranks):
@@ -72,9 +78,9 @@ def _total_of_singles(ranks: int, pack: Cursor, reach: Cursor) -> Lanes:
     return total
 
 
-@small
+@inlined
 def _single_against_singles(
-    ranks: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor
+    ranks: int, pack: Pointer, reach: Pointer, paid: float, values: Pointer
 ) -> None:
     """The value to each single of a payoff `paid`, against the reach of opposing singles."""
     total, scale = _total_of_singles(ranks, pack, reach), pack[DRAWN] * paid
@@ -84,7 +90,7 @@ def _single_against_singles(
 
 @helper
 def _pair_against_singles(
-    ranks: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor
+    ranks: int, pack: Pointer, reach: Pointer, paid: float, values: Pointer
 ) -> None:
     """The same to each pair, against opposing singles."""
     total = _total_of_singles(ranks, pack, reach)
@@ -98,7 +104,7 @@ def _pair_against_singles(
 
 @helper
 def _single_against_pairs(
-    ranks: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor
+    ranks: int, pack: Pointer, reach: Pointer, paid: float, values: Pointer
 ) -> None:
     """The same to each single, against opposing pairs."""
     total, removed = zero(pack), values
@@ -119,9 +125,9 @@ def _single_against_pairs(
         values[card] = scale * (pack[card] * total - removed[card])
 
 
-@small
+@inlined
 def _split_one_hand(
-    walk: Walk, row: int, count: int, reach: Lanes, child_reach: Cursor, stride: int
+    walk: Walk, row: int, count: int, reach: Vector, child_reach: Pointer, stride: int
 ) -> None:
     weights, sums = walk.learner.weights + row, walk.sums + row
     prefetch(weights + _AHEAD)
@@ -129,24 +135,26 @@ def _split_one_hand(
     if count > 2:  # A cache line holds two rows.
         prefetch(weights + _AHEAD + 2)
         prefetch(sums + _AHEAD + 2)
-    mix, reach = mixture(weights, count), maximum(reach, walk.floor)
+    mix, reach = regret_matching(weights, count), maximum(reach, walk.floor)
     for action in range(count):
         reached = reach * (probability(weights[action], mix) + walk.tremble)
         child_reach[action * stride] = reached
         sums[action] += reached * walk.weight
 
 
-@small
-def _decide_one_hand(walk: Walk, row: int, count: int, action_values: Cursor, stride: int) -> Lanes:
+@inlined
+def _decide_one_hand(
+    walk: Walk, row: int, count: int, action_values: Pointer, stride: int
+) -> Vector:
     if walk.responding:
-        return highest(count, action_values, stride)
+        return infoset_best_value(count, action_values, stride)
     prefetch(walk.learner.regrets + row + _AHEAD)
-    return update(walk.learner, row, count, action_values, stride)
+    return update_regrets(walk.learner, row, count, action_values, stride)
 
 
 @helper
 def _split_reach(
-    walk: Walk, row: int, count: int, hands: int, reach: Cursor, child_reach: Cursor
+    walk: Walk, row: int, count: int, hands: int, reach: Pointer, child_reach: Pointer
 ) -> None:
     """The opponent decides: split each hand's reach among his actions, and add to his sums."""
     if count == 2:  # A constant count unrolls the loops over actions.
@@ -159,7 +167,7 @@ def _split_reach(
 
 @helper
 def _decide(
-    walk: Walk, row: int, count: int, hands: int, action_values: Cursor, values: Cursor
+    walk: Walk, row: int, count: int, hands: int, action_values: Pointer, values: Pointer
 ) -> None:
     """The traverser decides: update each hand's regrets, and find its value."""
     if count == 2:
@@ -170,21 +178,21 @@ def _decide(
             values[hand] = _decide_one_hand(walk, row + 3 * hand, 3, action_values + hand, hands)
 
 
-@small
+@inlined
 def _fetch_regrets(walk: Walk, first: int, rows: int) -> None:
     """Ask, on the way down, for the regrets that will be updated on the way up."""
     for row in range(first, first + rows, 2):
         prefetch(walk.learner.regrets + row)
 
 
-@small
-def _fill(values: Cursor, hands: int, value: float) -> None:
+@inlined
+def _fill(values: Pointer, hands: int, value: float) -> None:
     for hand in range(hands):
         values[hand] = value
 
 
-@small
-def _add(values: Cursor, more: Cursor, hands: int) -> None:
+@inlined
+def _add(values: Pointer, more: Pointer, hands: int) -> None:
     for hand in range(hands):
         values[hand] += more[hand]
 
@@ -192,9 +200,15 @@ def _add(values: Cursor, more: Cursor, hands: int) -> None:
 # The values of a concession at each of the three turns. They share one signature, for `_turn`.
 
 
-@small
+@inlined
 def _fold_before_second_trick(
-    ranks: int, _hands: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor, free: Cursor
+    ranks: int,
+    _hands: int,
+    pack: Pointer,
+    reach: Pointer,
+    paid: float,
+    values: Pointer,
+    free: Pointer,
 ) -> None:
     rest, singles = free, free + PACK_ROWS
     for high in range(ranks):
@@ -205,9 +219,15 @@ def _fold_before_second_trick(
         values += ranks - high
 
 
-@small
+@inlined
 def _fold_in_second_trick(
-    ranks: int, hands: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor, _free: Cursor
+    ranks: int,
+    hands: int,
+    pack: Pointer,
+    reach: Pointer,
+    paid: float,
+    values: Pointer,
+    _free: Pointer,
 ) -> None:
     if hands == ranks:
         _single_against_pairs(ranks, pack, reach, paid, values)
@@ -215,15 +235,21 @@ def _fold_in_second_trick(
         _pair_against_singles(ranks, pack, reach, paid, values)
 
 
-@small
+@inlined
 def _fold_before_third_trick(
-    ranks: int, _hands: int, pack: Cursor, reach: Cursor, paid: float, values: Cursor, _free: Cursor
+    ranks: int,
+    _hands: int,
+    pack: Pointer,
+    reach: Pointer,
+    paid: float,
+    values: Pointer,
+    _free: Pointer,
 ) -> None:
     _single_against_singles(ranks, pack, reach, paid, values)
 
 
 # A step takes the walk, a node, the pack, the reach, where the values go, and the free work area.
-Step = Callable[[Walk, int, Cursor, Cursor, Cursor, Cursor], None]
+Step = Callable[[Walk, int, Pointer, Pointer, Pointer, Pointer], None]
 
 
 def _turn(width: int, play: Step, fold_values: Callable[..., None]) -> Step:
@@ -236,13 +262,13 @@ def _turn(width: int, play: Step, fold_values: Callable[..., None]) -> Step:
     """
 
     def turn(
-        walk: Walk, node: int, pack: Cursor, reach: Cursor, values: Cursor, free: Cursor
+        walk: Walk, node: int, pack: Pointer, reach: Pointer, values: Pointer, free: Pointer
     ) -> None:
         here = walk.nodes[node]
         state = walk.states[here.state]
         mine, count = state.actor == walk.seat, state.options
         hands, opposing = state.hands[walk.seat], state.hands[1 - walk.seat]
-        if not any_positive(highest(opposing, reach, 1) - walk.negligible):
+        if not any_positive(infoset_best_value(opposing, reach, 1) - walk.negligible):
             _fill(values, hands, _ZERO)
             return
         # The bettor has a vector for each option, and the other player one for each answer.
@@ -292,7 +318,7 @@ def _turn(width: int, play: Step, fold_values: Callable[..., None]) -> Step:
 
 @helper
 def _name_price(
-    walk: Walk, node: int, pack: Cursor, reach: Cursor, values: Cursor, free: Cursor
+    walk: Walk, node: int, pack: Pointer, reach: Pointer, values: Pointer, free: Pointer
 ) -> None:
     """The traverser leads to the third trick, and names its price for the last bet."""
     ranks, row, state = walk.ranks, walk.nodes[node].card_row, walk.states[walk.nodes[node].state]
@@ -321,7 +347,7 @@ def _name_price(
 
 @helper
 def _take_price(
-    walk: Walk, node: int, pack: Cursor, reach: Cursor, values: Cursor, free: Cursor
+    walk: Walk, node: int, pack: Pointer, reach: Pointer, values: Pointer, free: Pointer
 ) -> None:
     """The opponent leads to the third trick, and names his price for the last bet."""
     ranks, row, state = walk.ranks, walk.nodes[node].card_row, walk.states[walk.nodes[node].state]
@@ -341,9 +367,9 @@ def _take_price(
         reach += ranks
 
 
-@small
+@inlined
 def _third_lead(
-    walk: Walk, node: int, pack: Cursor, reach: Cursor, values: Cursor, free: Cursor
+    walk: Walk, node: int, pack: Pointer, reach: Pointer, values: Pointer, free: Pointer
 ) -> None:
     if walk.states[walk.nodes[node].state].actor == walk.seat:
         _name_price(walk, node, pack, reach, values, free)
@@ -352,7 +378,7 @@ def _third_lead(
 
 
 @helper
-def _split_cards(walk: Walk, node: int, reach: Cursor, by_card: Cursor, ended: Cursor) -> None:
+def _split_cards(walk: Walk, node: int, reach: Pointer, by_card: Pointer, ended: Pointer) -> None:
     """The opponent plays from a pair. `ended` gets reach times payoff where the round ends."""
     ranks, row, state = walk.ranks, walk.nodes[node].card_row, walk.states[walk.nodes[node].state]
     start, stop = state.goes_on[0], state.goes_on[1]
@@ -373,7 +399,7 @@ def _split_cards(walk: Walk, node: int, reach: Cursor, by_card: Cursor, ended: C
 
 
 @helper
-def _decide_cards(walk: Walk, node: int, by_card: Cursor, ended: Cursor, values: Cursor) -> None:
+def _decide_cards(walk: Walk, node: int, by_card: Pointer, ended: Pointer, values: Pointer) -> None:
     """The traverser plays from a pair. `ended` is what a payoff of 1 is worth to each."""
     ranks, row, state = walk.ranks, walk.nodes[node].card_row, walk.states[walk.nodes[node].state]
     start, stop = state.goes_on[0], state.goes_on[1]
@@ -397,7 +423,7 @@ def _card(then: Step) -> Step:
     """The step for a card played to the second trick, and `then` the next turn."""
 
     def card(
-        walk: Walk, node: int, pack: Cursor, reach: Cursor, values: Cursor, free: Cursor
+        walk: Walk, node: int, pack: Pointer, reach: Pointer, values: Pointer, free: Pointer
     ) -> None:
         state = walk.states[walk.nodes[node].state]
         mine, hands = state.actor == walk.seat, state.hands[walk.seat]
@@ -431,7 +457,7 @@ _follower_turn = _turn(_PAIRS, _card(_third_turn), _fold_in_second_trick)
 _leader_turn = _turn(_PAIRS, _card(_follower_turn), _fold_before_second_trick)
 
 
-@small
-def walk_block(walk: Walk, pack: Cursor, work: Cursor, values: Cursor) -> None:
+@inlined
+def walk_block(walk: Walk, pack: Pointer, work: Pointer, values: Pointer) -> None:
     """Find the traverser's values, from the opponent's reach at the start of the work area."""
     _leader_turn(walk, 0, pack, work, values, work + _PAIRS)

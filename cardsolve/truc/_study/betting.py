@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._cfr.arrays import WIDTH
 from cardsolve._core.public import public
-from cardsolve._engine.arrays import WIDTH
 from cardsolve.truc._advice.solution import Solution, checked_solution
 from cardsolve.truc._rules.hands import VALUE_ABOVE, orderings, wins_face_up
 from cardsolve.truc._rules.rules import HAND_SIZE, SEATS

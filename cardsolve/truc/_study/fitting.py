@@ -16,11 +16,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsolve._cfr.arrays import WIDTH, BySequence, Floats, Treeplex
+from cardsolve._cfr.jit import kernel
+from cardsolve._cfr.simd import pointer
+from cardsolve._cfr.treeplex import sequences_at, sweep_values
 from cardsolve._core.workers import Workers
-from cardsolve._engine.arrays import WIDTH, Floats, Rows, Treeplex
-from cardsolve._engine.jit import kernel
-from cardsolve._engine.lanes import cursor
-from cardsolve._engine.treeplex import follow, rows_of
 from cardsolve.truc._advice.analysis import AnalysedPolicy
 from cardsolve.truc._habits.constraints import Constraints, Decisions, Mask, Numbers
 from cardsolve.truc._habits.habit import (
@@ -114,11 +114,11 @@ class Earnings(NamedTuple):
 
 
 @kernel
-def _weigh_by_own_reach(treeplex: Treeplex, own_plan: Rows, earned: Rows) -> None:
+def _weigh_by_own_reach(treeplex: Treeplex, own_plan: BySequence, earned: BySequence) -> None:
     """Multiply each action's value by the chance that the seat's own play gives it the choice."""
-    plan, values = cursor(own_plan), cursor(earned)
+    plan, values = pointer(own_plan), pointer(earned)
     for at in range(len(treeplex.parent)):
-        first, count = rows_of(treeplex, at)
+        first, count = sequences_at(treeplex, at)
         for row in range(first, first + count):
             values[row] *= plan[treeplex.parent[at]]
 
@@ -153,7 +153,7 @@ class SeatEvaluator:
         own, by_block = self.plan(), [np.empty(0)] * len(self._tree.blocks)
 
         def back_up(part: Part, values: Floats) -> None:
-            follow(part.treeplex, self.weights[part.rows], values)
+            sweep_values(part.treeplex, self.weights[part.rows], values)
             _weigh_by_own_reach(part.treeplex, own.of(part.block), values)
             by_block[part.block] = values @ np.ones(WIDTH)
 

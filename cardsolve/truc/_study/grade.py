@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._cfr.arrays import WIDTH, BySequence, Floats
+from cardsolve._cfr.treeplex import sweep_values
 from cardsolve._core.checks import whole_number
 from cardsolve._core.display import Block, Prose, Table, facts, shown
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
-from cardsolve._engine.arrays import WIDTH, Floats, Rows
-from cardsolve._engine.treeplex import follow
 from cardsolve.truc._advice.analysis import AnalysedPolicy, reach_of
 from cardsolve.truc._advice.solution import Solution, checked_solution
 from cardsolve.truc._game.rounds import solution_at, solve_points
@@ -140,9 +140,9 @@ class Grade:
 class _Profile(NamedTuple):
     """Both seats' strategies in the round with the redeal, which holds three copies of the tree."""
 
-    plain: Rows  # The weights if no redeal is proposed,
-    refused: Rows  # if one is refused,
-    redealt: Rows  # and if one is agreed.
+    plain: BySequence  # The weights if no redeal is proposed,
+    refused: BySequence  # if one is refused,
+    redealt: BySequence  # and if one is agreed.
     proposes: Floats  # By the non-dealer's hand.
     agrees: Floats  # By the dealer's.
     choices: Choices  # What the policy itself says of the plain round.
@@ -247,7 +247,7 @@ def _of_table(rows: "TableRows", analysed: AnalysedPolicy) -> _Profile:
         choices.reshape(-1)[places] = chances
         return choices
 
-    def overlaid(under: Rows, choices: Choices) -> Rows:
+    def overlaid(under: BySequence, choices: Choices) -> BySequence:
         """A position that the table has is all its own: an action that it lacks is never taken."""
         weights = np.maximum(choices, 0)
         for _, sequences, own in itertools.chain(*analysed.tree.parts):
@@ -270,11 +270,11 @@ def _bounds_and_value(payoffs: Payoffs, profile: _Profile, workers: Workers) -> 
     plain, refused, redealt, proposes, agrees, _ = profile
     tree, deals = payoffs.tree, deal_chances(payoffs.rules)
 
-    def best(seat: int, weights: Rows, opposing_range: Any = 1.0) -> Floats:
+    def best(seat: int, weights: BySequence, opposing_range: Any = 1.0) -> Floats:
         opponent = RealisationPlan(tree, 1 - seat, weights, root_range=opposing_range)
         return best_response_values(payoffs, opponent, workers)
 
-    def expected(weights: Rows, opposing_range: Any = 1.0) -> Floats:
+    def expected(weights: BySequence, opposing_range: Any = 1.0) -> Floats:
         dealer = RealisationPlan(tree, DEALER, weights, root_range=opposing_range)
         return expected_values(payoffs, dealer, weights, workers)
 
@@ -300,7 +300,7 @@ def _own_share(tree: PublicTree, profile: _Profile) -> float:
 
 
 def _leaks(
-    analysed: AnalysedPolicy, seat: int, weights: Rows, count: int, workers: Workers
+    analysed: AnalysedPolicy, seat: int, weights: BySequence, count: int, workers: Workers
 ) -> list[Leak]:
     """Where the best response gains most from the policy's departures from the advice.
 
@@ -313,7 +313,7 @@ def _leaks(
 
     def back_up(part: Part, values: Floats) -> None:
         sequences, advised = part.sequences, analysed.analysis(seat)[part.block].weights
-        follow(part.treeplex, advised, values)
+        sweep_values(part.treeplex, advised, values)
         lacking = sequences.probabilities(advised) - sequences.probabilities(weights[part.rows])
         own_reach = sequences.over_sets(np.add, own.of(part.block))
         costs = own_reach * sequences.over_sets(np.add, lacking * values)

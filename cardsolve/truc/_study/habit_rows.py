@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._engine.arrays import WIDTH, Ints, Rows
+from cardsolve._cfr.arrays import WIDTH, BySequence, Ints
 from cardsolve.truc._advice.analysis import AnalysedPolicy
 from cardsolve.truc._habits.constraints import (
     ACTION_INDEX,
@@ -45,7 +45,7 @@ class ConstrainedSets(NamedTuple):
         """Shape (actions, sets, 8), from an array over the part's rows."""
         return np.asarray(by_row[self.rows] * (self.rows >= 0).astype(np.float32)[:, :, None])
 
-    def write(self, by_action: NDArray[Any], out: Rows) -> None:
+    def write(self, by_action: NDArray[Any], out: BySequence) -> None:
         """The reverse of `by_action`, into an array over the whole tree's rows."""
         out[self.part.rows][self.rows[self.rows >= 0]] = by_action[self.rows >= 0]
 
@@ -103,12 +103,14 @@ class HabitRows:
             np.add.at(found, sets.places[entries:], figures[entries:])
         return found.reshape(ACTIONS, -1)
 
-    def write_table(self, table: Numbers, out: Rows) -> None:
+    def write_table(self, table: Numbers, out: BySequence) -> None:
         """Write the seat's rows from a table, taking every hand as strong."""
         for part, sets in self._parts:
             out[part.rows] = table.take(sets.places)[:, None]
 
-    def write_strategy(self, constraints: Constraints, usual: AnalysedPolicy, out: Rows) -> None:
+    def write_strategy(
+        self, constraints: Constraints, usual: AnalysedPolicy, out: BySequence
+    ) -> None:
         """Write the weights of a seat that keeps to the constraints, and otherwise to `usual`."""
         if constraints.leave_no_choice() and not self._depend_on_strength(constraints):
             legal = self.decisions.legal.astype(np.float32)

@@ -19,15 +19,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardsolve._cfr import updates
+from cardsolve._cfr.arrays import WIDTH, BySequence, Floats, Treeplex
+from cardsolve._cfr.jit import kernel
+from cardsolve._cfr.loop import Certified, Stop, converge
+from cardsolve._cfr.simd import aligned_zeros, pointer
+from cardsolve._cfr.treeplex import add_to_average
+from cardsolve._cfr.updates import WEIGHT
 from cardsolve._core.memory import check_memory
 from cardsolve._core.workers import Workers
-from cardsolve._engine import updates
-from cardsolve._engine.arrays import WIDTH, Floats, Rows, Treeplex
-from cardsolve._engine.jit import kernel
-from cardsolve._engine.lanes import cursor, zero_rows
-from cardsolve._engine.loop import Certified, Stop, converge
-from cardsolve._engine.treeplex import accumulate
-from cardsolve._engine.updates import WEIGHT
 from cardsolve.truc._solver.policy import rounded
 from cardsolve.truc._solver.settings import FINEST, Policy
 from cardsolve.truc._study.locks import Lock, learn_within, mix_within, respond_within
@@ -53,11 +53,11 @@ _MIXING_TREMBLE = 1e-12  # It keeps a mixture's play sound where neither strateg
 
 
 @kernel
-def _add_to_sums(sums: Rows, plan: Rows, weight: float) -> None:
-    accumulate(cursor(sums), cursor(plan), len(sums), weight)
+def _add_to_sums(sums: BySequence, plan: BySequence, weight: float) -> None:
+    add_to_average(pointer(sums), pointer(plan), len(sums), weight)
 
 
-def _scratch() -> Rows:
+def _scratch() -> BySequence:
     """Room for a figure for each action of an information set."""
     return np.empty((len(WORDS), WIDTH))
 
@@ -66,7 +66,7 @@ class _AveragedPlan(RealisationPlan):
     """A plan that adds each block to the cumulative strategy, as a sweep asks for it."""
 
     def __init__(
-        self, tree: PublicTree, seat: int, weights: Rows, sums: Rows, weight: float
+        self, tree: PublicTree, seat: int, weights: BySequence, sums: BySequence, weight: float
     ) -> None:
         super().__init__(tree, seat, weights, _TREMBLE)
         self._sums, self._weight = sums, weight
@@ -84,15 +84,15 @@ class LockedPlayer:
         self.payoffs, self.seat, self.lock, self.workers = payoffs, seat, lock, workers
         self._tree = payoffs.tree
         self._paid = payoffs.by_outcome(seat)[self._tree.outcomes]
-        self.memory: dict[str, Rows] = {}
+        self.memory: dict[str, BySequence] = {}
 
     def _locked(self, part: Part) -> tuple[Treeplex, Any, Lock]:
         """The first arguments of each kernel in `locks.py`."""
         return part.treeplex, part.sequences.edge, self.lock.at(part.rows)
 
-    def best_response(self, opponent: RealisationPlan) -> tuple[float, Rows]:
+    def best_response(self, opponent: RealisationPlan) -> tuple[float, BySequence]:
         """The most that he can earn, and the weights that earn it."""
-        weights = zero_rows(self._tree.row_count)
+        weights = aligned_zeros(self._tree.row_count)
 
         def back_up(part: Part, values: Floats) -> None:
             respond_within(*self._locked(part), values, weights[part.rows], _scratch())
@@ -102,7 +102,7 @@ class LockedPlayer:
     def reset(self) -> None:
         """Start CFR afresh, from the most even strategy that the lock allows."""
         arrays = "regrets", "weights", "sums"
-        self.memory = {name: zero_rows(self._tree.row_count) for name in arrays}
+        self.memory = {name: aligned_zeros(self._tree.row_count) for name in arrays}
         regrets, weights = self.memory["regrets"], self.memory["weights"]
         for part in self._tree.parts[self.seat]:
             mix_within(*self._locked(part), regrets[part.rows], weights[part.rows])
@@ -122,9 +122,9 @@ class LockedPlayer:
         weights, sums = self.memory["weights"], self.memory["sums"]
         return _AveragedPlan(self._tree, self.seat, weights, sums, step[WEIGHT])
 
-    def average(self) -> Rows:
+    def average(self) -> BySequence:
         """His average strategy, without the trembles that the lock forbids."""
-        weights = zero_rows(self._tree.row_count)
+        weights = aligned_zeros(self._tree.row_count)
         for _, _, rows in self._tree.parts[self.seat]:
             fixed, pool, forced = self.lock.at(rows)
             allowed = (fixed > 0) | (pool != 0) | (forced > 0)
@@ -136,12 +136,12 @@ class LockedPlayer:
 class FixedPlayer(LockedPlayer):
     """A seat that keeps to one strategy, whatever it meets."""
 
-    def __init__(self, payoffs: Payoffs, seat: int, weights: Rows, workers: Workers) -> None:
-        self._weights, nothing = own_rows(payoffs.tree, weights, seat), zero_rows(len(weights))
+    def __init__(self, payoffs: Payoffs, seat: int, weights: BySequence, workers: Workers) -> None:
+        self._weights, nothing = own_rows(payoffs.tree, weights, seat), aligned_zeros(len(weights))
         super().__init__(payoffs, seat, Lock(self._weights, nothing, nothing), workers)
         self._plan = RealisationPlan(self._tree, seat, self._weights)
 
-    def best_response(self, opponent: RealisationPlan) -> tuple[float, Rows]:
+    def best_response(self, opponent: RealisationPlan) -> tuple[float, BySequence]:
         earned = expected_values(self.payoffs, opponent, self._weights, self.workers)
         return math.fsum(earned), self._weights
 
@@ -154,11 +154,11 @@ class FixedPlayer(LockedPlayer):
     def current_plan(self, step: Floats) -> RealisationPlan:
         return self._plan
 
-    def average(self) -> Rows:
+    def average(self) -> BySequence:
         return self._weights
 
 
-def own_rows(tree: PublicTree, weights: Rows, seat: int) -> Rows:
+def own_rows(tree: PublicTree, weights: BySequence, seat: int) -> BySequence:
     """A copy of both seats' weights, with 0 in the other seat's rows."""
     own = weights.copy()
     for part in tree.parts[1 - seat]:
@@ -199,7 +199,9 @@ class LockedCFR:
                 opponent.learn(latest, step)
             last.learn(exploiter.current_plan(step), step)
 
-    def _graded(self, own: Rows, opposing: list[Rows]) -> tuple[float, float, RealisationPlan]:
+    def _graded(
+        self, own: BySequence, opposing: list[BySequence]
+    ) -> tuple[float, float, RealisationPlan]:
         """The non-dealer's bounds on these strategies, and the opponents' plan."""
         payoffs, seat = self._payoffs, self._exploiter.seat
         plans, parts, conceded = RealisationPlan(self._tree, seat, own), [], 0.0
@@ -226,7 +228,7 @@ class LockedCFR:
         value = self._payoffs.for_seat(seat, math.fsum(earned))
         return Certified(policy, value, min(lower, value), max(upper, value))
 
-    def memory(self) -> dict[str, Rows]:
+    def memory(self) -> dict[str, BySequence]:
         """The arrays that carry over between iterations."""
         return {
             f"{name} {number}": array
@@ -335,7 +337,7 @@ class Frontier:
                 break
         return safe
 
-    def _mixed_weights(self, safe: FrontierPoint, bold: FrontierPoint, share: float) -> Rows:
+    def _mixed_weights(self, safe: FrontierPoint, bold: FrontierPoint, share: float) -> BySequence:
         """The weights of a player who takes up `bold` with that chance before the deal."""
         tree, seat = self._tree, self._seat
         plans = MixedPlan(
@@ -344,7 +346,7 @@ class Frontier:
                 for chance, point in ((1 - share, safe), (share, bold))
             ]
         )
-        weights = zero_rows(tree.row_count)
+        weights = aligned_zeros(tree.row_count)
         for block, sequences, rows in tree.parts[seat]:
             weights[rows] = sequences.probabilities(plans.of(block))
         return np.asarray(weights)

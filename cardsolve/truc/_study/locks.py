@@ -13,12 +13,12 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from cardsolve._cfr.arrays import WIDTH, BySequence, Floats, Treeplex
+from cardsolve._cfr.jit import inlined, kernel
+from cardsolve._cfr.simd import Pointer, Vector, aligned_zeros, if_positive, maximum, pointer, zero
+from cardsolve._cfr.treeplex import sequences_at
+from cardsolve._cfr.updates import NEGATIVE, POSITIVE
 from cardsolve._core.errors import InputError
-from cardsolve._engine.arrays import WIDTH, Floats, Rows, Treeplex
-from cardsolve._engine.jit import kernel, small
-from cardsolve._engine.lanes import Cursor, Lanes, cursor, if_positive, maximum, zero, zero_rows
-from cardsolve._engine.treeplex import rows_of
-from cardsolve._engine.updates import NEGATIVE, POSITIVE
 from cardsolve.truc._advice.analysis import AnalysedPolicy
 from cardsolve.truc._habits.constraints import Constraints, Numbers
 from cardsolve.truc._habits.habit import restated
@@ -47,9 +47,11 @@ _LEAST_REGRET = 1e-30  # It keeps a discounted regret out of the slow denormal r
 class Lock(NamedTuple):
     """What is open to a locked player, in three arrays over rows."""
 
-    fixed: Rows  # The action's probability, if that is fixed.
-    pool: Rows  # The chance of the row's pool, negated for the second pool. 0 if it is in none.
-    forced: Rows  # The part of the cards' chance that this card must get.
+    fixed: BySequence  # The action's probability, if that is fixed.
+    pool: (
+        BySequence  # The chance of the row's pool, negated for the second pool. 0 if it is in none.
+    )
+    forced: BySequence  # The part of the cards' chance that this card must get.
 
     @classmethod
     def free(cls, rows: int) -> Self:
@@ -62,10 +64,12 @@ class Lock(NamedTuple):
         return Lock(self.fixed[rows], self.pool[rows], self.forced[rows])
 
 
-@small
-def _locked_mix(lock: Lock, edges: Any, first: int, end: int, weights: Cursor, out: Cursor) -> None:
+@inlined
+def _locked_mix(
+    lock: Lock, edges: Any, first: int, end: int, weights: Pointer, out: Pointer
+) -> None:
     """The probabilities at one information set, with each pool spread by its positive `weights`."""
-    fixed, pool, forced = cursor(lock.fixed), cursor(lock.pool), cursor(lock.forced)
+    fixed, pool, forced = pointer(lock.fixed), pointer(lock.pool), pointer(lock.forced)
     in_first, in_second = zero(pool), zero(pool)
     for row in range(first, end):
         in_first += if_positive(pool[row], maximum(weights[row], _TINY), 0.0)
@@ -82,12 +86,12 @@ def _locked_mix(lock: Lock, edges: Any, first: int, end: int, weights: Cursor, o
             out[row] = maximum(unforced, 0.0) * out[row] + playing * forced[row]
 
 
-@small
+@inlined
 def _value_of_choosing(
-    lock: Lock, edges: Any, first: int, end: int, values: Cursor, out: Cursor
+    lock: Lock, edges: Any, first: int, end: int, values: Pointer, out: Pointer
 ) -> None:
     """The value of choosing each action. Part of a card's probability goes to forced ones."""
-    forced = cursor(lock.forced)
+    forced = pointer(lock.forced)
     imposed, unforced = zero(values), zero(values) + 1.0
     for row in range(first, end):
         imposed += forced[row] * values[row]
@@ -99,8 +103,8 @@ def _value_of_choosing(
             out[row - first] = values[row]
 
 
-@small
-def _expected(chances: Cursor, first: int, end: int, values: Cursor) -> Lanes:
+@inlined
+def _expected(chances: Pointer, first: int, end: int, values: Pointer) -> Vector:
     total = zero(values)
     for row in range(first, end):
         total += chances[row] * values[row]
@@ -108,11 +112,13 @@ def _expected(chances: Cursor, first: int, end: int, values: Cursor) -> Lanes:
 
 
 @kernel
-def mix_within(treeplex: Treeplex, edges: Any, lock: Lock, weights: Rows, out: Rows) -> None:
+def mix_within(
+    treeplex: Treeplex, edges: Any, lock: Lock, weights: BySequence, out: BySequence
+) -> None:
     """Find the probabilities that follow `weights` as far as the lock lets them."""
     for at in range(len(treeplex.parent)):
-        first, count = rows_of(treeplex, at)
-        _locked_mix(lock, edges, first, first + count, cursor(weights), cursor(out))
+        first, count = sequences_at(treeplex, at)
+        _locked_mix(lock, edges, first, first + count, pointer(weights), pointer(out))
 
 
 @kernel
@@ -120,16 +126,16 @@ def learn_within(
     treeplex: Treeplex,
     edges: Any,
     lock: Lock,
-    memory: tuple[Rows, Rows],
-    earned: Rows,
+    memory: tuple[BySequence, BySequence],
+    earned: BySequence,
     step: Floats,
-    scratch: Rows,
+    scratch: BySequence,
 ) -> None:
     """Sweep values upwards, with a CFR update of each pool. `memory` is regrets and chances."""
-    regrets, chances = cursor(memory[0]), cursor(memory[1])
-    values, choosing, pool = cursor(earned), cursor(scratch), cursor(lock.pool)
+    regrets, chances = pointer(memory[0]), pointer(memory[1])
+    values, choosing, pool = pointer(earned), pointer(scratch), pointer(lock.pool)
     for at in range(len(treeplex.parent) - 1, -1, -1):
-        first, count = rows_of(treeplex, at)
+        first, count = sequences_at(treeplex, at)
         end = first + count
         if count == 1:
             values[treeplex.parent[at]] += values[first]
@@ -156,17 +162,22 @@ def learn_within(
 
 @kernel
 def respond_within(
-    treeplex: Treeplex, edges: Any, lock: Lock, earned: Rows, out: Rows, scratch: Rows
+    treeplex: Treeplex,
+    edges: Any,
+    lock: Lock,
+    earned: BySequence,
+    out: BySequence,
+    scratch: BySequence,
 ) -> None:
     """Sweep values upwards for a player who takes the best of each pool. `out` is his chances."""
     values, choosing, pool, chances = (
-        cursor(earned),
-        cursor(scratch),
-        cursor(lock.pool),
-        cursor(out),
+        pointer(earned),
+        pointer(scratch),
+        pointer(lock.pool),
+        pointer(out),
     )
     for at in range(len(treeplex.parent) - 1, -1, -1):
-        first, count = rows_of(treeplex, at)
+        first, count = sequences_at(treeplex, at)
         end = first + count
         if count == 1:
             values[treeplex.parent[at]] += values[first]
@@ -190,7 +201,7 @@ class LockedSeat(ABC):
         self._usual, self._seat, self._tree = usual, seat, usual.tree
 
     @abstractmethod
-    def weights(self) -> Rows:
+    def weights(self) -> BySequence:
         """His strategy if he otherwise keeps to the equilibrium."""
 
     @abstractmethod
@@ -229,7 +240,7 @@ class _LockedByFunction(LockedSeat):
         self._choices = no_choices(usual)
         consult(function, usual, seat, (), self._choices)
 
-    def weights(self) -> Rows:
+    def weights(self) -> BySequence:
         return filled(self._choices, self._usual).astype(np.float32)
 
     def lock(self) -> Lock:
@@ -261,8 +272,8 @@ class _LockedByHabits(LockedSeat):
                 raise InputError(f"the rule {text!r} forbids nothing that this seat could do here")
             self._stages.append((restated(habit, rules.sixes), self._constraints))
 
-    def weights(self) -> Rows:
-        weights = zero_rows(self._tree.row_count)
+    def weights(self) -> BySequence:
+        weights = aligned_zeros(self._tree.row_count)
         self._rows.write_strategy(self._constraints, self._usual, weights)
         return weights
 

@@ -10,10 +10,10 @@ from typing import Any, TypeGuard
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._cfr.arrays import WIDTH
 from cardsolve._core import progress
 from cardsolve._core.checks import check_probabilities, native, quoted
 from cardsolve._core.errors import InputError
-from cardsolve._engine.arrays import WIDTH
 from cardsolve.truc._advice.analysis import AnalysedPolicy
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.round import View

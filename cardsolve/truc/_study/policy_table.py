@@ -11,11 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from cardsolve._cfr.arrays import WIDTH
 from cardsolve._core.errors import InputError
-from cardsolve._core.files import FilePath, checking_contents
-from cardsolve._engine.arrays import WIDTH
-from cardsolve._formats.numerals import number_in
-from cardsolve._formats.table_input import parquet_metadata, read_columns
+from cardsolve._core.filesystem import FilePath
+from cardsolve._formats.archive import checking_contents
+from cardsolve._formats.grid import number_in
+from cardsolve._formats.tables import parquet_metadata, read_columns
 from cardsolve.truc._advice.analysis import AnalysedPolicy
 from cardsolve.truc._rules.hands import names, number_of
 from cardsolve.truc._rules.notation import (

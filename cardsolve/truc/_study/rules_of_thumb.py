@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from cardsolve._cfr.simd import aligned_zeros
 from cardsolve._core import progress
 from cardsolve._core.checks import native, whole_number
 from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
-from cardsolve._engine.lanes import zero_rows
 from cardsolve.truc._advice.analysis import AnalysedPolicy
 from cardsolve.truc._advice.solution import Solution, checked_solution
 from cardsolve.truc._game.values import DATA
@@ -241,7 +241,7 @@ def _fitted(solution: Solution, size: int) -> list[list[str]]:
 def _costs(solution: Solution, players: Sequence[Sequence[str]]) -> list[dict[str, float]]:
     """For each list of habits and each seat, the round's value less what the habits guarantee."""
     analysed, payoffs = solution._analysed, solution._payoffs
-    weights, found = zero_rows(analysed.tree.row_count), [dict[str, float]() for _ in players]
+    weights, found = aligned_zeros(analysed.tree.row_count), [dict[str, float]() for _ in players]
     with Workers() as workers, np.errstate(under="ignore"):
         for seat, name in enumerate(SEATS):
             rows, value = HabitRows(analysed.tree, seat), payoffs.for_seat(seat, solution.value)

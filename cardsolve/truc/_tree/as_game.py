@@ -7,7 +7,7 @@ from collections import Counter
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from cardsolve._efg.protocol import Chance, Decision, End, Turn
+from cardsolve._cfr.general.game import Chance, Decision, End, Turn
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.round import Round
 from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Hand, Rules, Score, Situation, options_of

@@ -18,8 +18,8 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._core.once import remember
-from cardsolve._engine.arrays import Ints
+from cardsolve._cfr.arrays import Ints
+from cardsolve._core.memo import memoise
 from cardsolve.truc._rules.hands import cards_only, wins_face_up
 from cardsolve.truc._rules.rules import Play, Situation, ladder
 from cardsolve.truc._tree.graph import RAISE, RESTE, WORDS, Graph
@@ -37,7 +37,7 @@ def raise_is_reste(situation: Situation) -> bool:
     return situation.ceiling is not None and situation.offered >= situation.ceiling
 
 
-@remember(144)  # A few kB for each score, since a server is asked about all in turn.
+@memoise(144)  # A few kB for each score, since a server is asked about all in turn.
 def dominated_bets(payoffs: Payoffs) -> NDArray[np.int8]:
     """By state and edge: UNDOMINATED, or for a bet perhaps DOMINATED or SAME_AS_RESTE."""
     graph = payoffs.graph
@@ -54,7 +54,7 @@ def dominated_bets(payoffs: Payoffs) -> NDArray[np.int8]:
     return verdicts
 
 
-@remember(8)
+@memoise(8)
 def prospects_of_accepting(payoffs: Payoffs) -> NDArray[np.int8]:
     """For each outcome that is a concession, MAY_LOSE and MAY_WIN had the bet been accepted.
 

@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._core.once import remember
-from cardsolve._engine.arrays import Ints
+from cardsolve._cfr.arrays import Ints
+from cardsolve._core.memo import memoise
 from cardsolve.truc._rules.hands import cards_only, hands, joined, number_of
 from cardsolve.truc._rules.rules import (
     HAND_SIZE,
@@ -290,8 +290,8 @@ class RowIndex:
 
 
 # Scores that allow the same bets have the same opening situation, and share these.
-graph_of = remember(32)(Graph)
-_shared_index = remember(32)(RowIndex)
+graph_of = memoise(32)(Graph)
+_shared_index = memoise(32)(RowIndex)
 
 
 def index_of(rules: Rules, score: Score | None) -> RowIndex:

@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from cardsolve._engine.arrays import Floats
-from cardsolve._engine.solution import check_bounds
+from cardsolve._cfr.arrays import Floats
+from cardsolve._formats.archive import check_bounds
 from cardsolve.truc._rules.rules import NON_DEALER, Rules, Score, Situation, ladder, with_eights
 from cardsolve.truc._tree.graph import Graph, graph_of
 from cardsolve.truc._tree.public_tree import PublicTree, whole_tree

@@ -19,8 +19,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._core.once import remember
-from cardsolve._engine.arrays import WIDTH, Floats, Ints, Treeplex
+from cardsolve._cfr.arrays import WIDTH, Floats, Ints, Treeplex
+from cardsolve._core.memo import memoise
 from cardsolve.truc._rules.hands import RankNumbers, draw_chances_with, joined, orderings_with
 from cardsolve.truc._rules.rules import Play, Situation
 from cardsolve.truc._tree.graph import EDGES, LEVELS, WORDS, Graph, Tables, graph_of
@@ -106,7 +106,7 @@ def breadth_first(graph: Graph, root: int, level: int) -> tuple[NDArray[np.int32
     return state, by_depth
 
 
-@remember(64)
+@memoise(64)
 def unfold(graph: Graph, root: int, level: int) -> Subtree:
     """The nodes of one level from the state `root` on. A root on a later level is just an exit."""
     tables = graph.tables
@@ -443,7 +443,7 @@ def end_to_end(treeplexes: Sequence[Treeplex]) -> tuple[NDArray[np.uint32], NDAr
     return parent, np.concatenate([each.first for each in treeplexes])
 
 
-@remember(3)
+@memoise(3)
 def whole_tree(ranks: int, copies: int, opening: Situation) -> PublicTree:
     """The tree of a whole round. Scores that allow the same bets share one."""
     graph = graph_of(ranks, opening)

@@ -11,23 +11,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsolve._cfr.arrays import WIDTH, BySequence, Floats, Treeplex
+from cardsolve._cfr.jit import inlined, kernel
+from cardsolve._cfr.simd import if_positive, maximum, pointer, zero
+from cardsolve._cfr.treeplex import (
+    infoset_best_value,
+    infoset_value,
+    sequences_at,
+    sweep_best_response,
+    sweep_plan,
+    sweep_values,
+)
 from cardsolve._core.workers import Workers
-from cardsolve._engine.arrays import WIDTH, Floats, Rows, Treeplex
-from cardsolve._engine.jit import kernel, small
-from cardsolve._engine.lanes import cursor, if_positive, maximum, zero
-from cardsolve._engine.treeplex import expectation, follow, highest, realise, respond, rows_of
 from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.public_tree import FlatTree, Part, PublicTree
 
 
-@small
+@inlined
 def treeplex_of(tree: FlatTree, span: Any) -> Treeplex:
     """One seat's information sets in one block."""
     return Treeplex(tree.parent[span.set : span.set_end], tree.first[span.set : span.set_end + 1])
 
 
 @kernel
-def pass_down(links: NDArray[np.uint32], trunk: Rows, plan: Rows) -> None:
+def pass_down(links: NDArray[np.uint32], trunk: BySequence, plan: BySequence) -> None:
     """Copy the plan of a block's entry rows from their parents in the trunk."""
     for hand in range(len(links)):
         for lane in range(WIDTH):
@@ -36,7 +43,7 @@ def pass_down(links: NDArray[np.uint32], trunk: Rows, plan: Rows) -> None:
 
 
 @kernel
-def pass_up(links: NDArray[np.uint32], values: Rows, trunk: Rows) -> None:
+def pass_up(links: NDArray[np.uint32], values: BySequence, trunk: BySequence) -> None:
     """Add the values of a block's entry rows to their parents in the trunk."""
     # Blocks come last to first, and so do lanes: lines that mirror each other then round alike.
     for hand in range(len(links)):
@@ -47,12 +54,17 @@ def pass_up(links: NDArray[np.uint32], values: Rows, trunk: Rows) -> None:
 
 @kernel
 def terminal_values(
-    tree: FlatTree, block: int, seat: int, payoffs: Rows, opposing: Rows, out: Rows
+    tree: FlatTree,
+    block: int,
+    seat: int,
+    payoffs: BySequence,
+    opposing: BySequence,
+    out: BySequence,
 ) -> None:
     """Multiply a block's payoff matrix by the `opposing` plan. `payoffs` is by terminal."""
     span = tree.spans[block, seat]
-    starts, chance = tree.starts[span.start :], cursor(tree.chance) + span.chance
-    plan, values = cursor(opposing), cursor(out)
+    starts, chance = tree.starts[span.start :], pointer(tree.chance) + span.chance
+    plan, values = pointer(opposing), pointer(out)
     for row in range(span.end - span.row):
         value = zero(values)
         for terminal in range(starts[row], starts[row + 1]):
@@ -73,7 +85,12 @@ class RealisationPlan:
     """
 
     def __init__(
-        self, tree: PublicTree, seat: int, weights: Rows, tremble: float = 0, root_range: Any = 1.0
+        self,
+        tree: PublicTree,
+        seat: int,
+        weights: BySequence,
+        tremble: float = 0,
+        root_range: Any = 1.0,
     ) -> None:
         self.tree, self.seat = tree, seat
         self._weights, self._tremble = weights, float(tremble)
@@ -95,7 +112,7 @@ class RealisationPlan:
             plan[: part.sequences.entries] = self._at_root[:, None]
         else:
             pass_down(self.tree.links(block, self.seat), self._trunk, plan)
-        realise(part.treeplex, self._weights[part.rows], plan, self._tremble, 0.0)
+        sweep_plan(part.treeplex, self._weights[part.rows], plan, self._tremble, 0.0)
         return plan
 
 
@@ -169,36 +186,36 @@ def best_response_values(payoffs: Payoffs, opponent: RealisationPlan, workers: W
     """
 
     def back_up(part: Part, values: Floats) -> None:
-        respond(part.treeplex, values)
+        sweep_best_response(part.treeplex, values)
 
     return sweep(opponent, [paid_against(payoffs, opponent)], back_up, workers).ravel()
 
 
 def expected_values(
-    payoffs: Payoffs, opponent: RealisationPlan, weights: Rows, workers: Workers
+    payoffs: Payoffs, opponent: RealisationPlan, weights: BySequence, workers: Workers
 ) -> Floats:
     """What each hand earns against a plan, by keeping to `weights`."""
 
     def back_up(part: Part, values: Floats) -> None:
-        follow(part.treeplex, weights[part.rows], values)
+        sweep_values(part.treeplex, weights[part.rows], values)
 
     return sweep(opponent, [paid_against(payoffs, opponent)], back_up, workers).ravel()
 
 
-def guarantee(payoffs: Payoffs, seat: int, weights: Rows, workers: Workers) -> float:
+def guarantee(payoffs: Payoffs, seat: int, weights: BySequence, workers: Workers) -> float:
     """The non-dealer's value when `seat` keeps to `weights` and the other best responds."""
     best = best_response_values(payoffs, RealisationPlan(payoffs.tree, seat, weights), workers)
     return payoffs.for_seat(1 - seat, math.fsum(best))
 
 
 @kernel
-def _improve(treeplex: Treeplex, strategy: Rows, earned: Rows) -> None:
+def _improve(treeplex: Treeplex, strategy: BySequence, earned: BySequence) -> None:
     """Back up the values of a best response, and switch to its action wherever that gains."""
-    weights, values = cursor(strategy), cursor(earned)
+    weights, values = pointer(strategy), pointer(earned)
     for at in range(len(treeplex.parent) - 1, -1, -1):
-        first, count = rows_of(treeplex, at)
-        best = highest(count, values + first, 1)
-        gain = best - expectation(weights + first, count, values + first, 1)
+        first, count = sequences_at(treeplex, at)
+        best = infoset_best_value(count, values + first, 1)
+        gain = best - infoset_value(weights + first, count, values + first, 1)
         gain -= 1e-12 * maximum(best, 0.0 - best)
         unchosen = zero(values) + 1.0
         for row in range(first, first + count):
@@ -209,7 +226,7 @@ def _improve(treeplex: Treeplex, strategy: Rows, earned: Rows) -> None:
 
 
 def make_best_response(
-    opponent: RealisationPlan, paid: Floats, weights: Rows, workers: Workers
+    opponent: RealisationPlan, paid: Floats, weights: BySequence, workers: Workers
 ) -> float:
     """Change the other seat's `weights` into a best response, and return what that earns.
 
@@ -222,7 +239,9 @@ def make_best_response(
     return math.fsum(sweep(opponent, [paid], back_up, workers)[0])
 
 
-def with_best_response(payoffs: Payoffs, seat: int, weights: Rows, workers: Workers) -> Rows:
+def with_best_response(
+    payoffs: Payoffs, seat: int, weights: BySequence, workers: Workers
+) -> BySequence:
     """A copy of both seats' `weights`, in which `seat` best responds to the other."""
     opponent, changed = RealisationPlan(payoffs.tree, 1 - seat, weights), weights.astype(np.float64)
     make_best_response(opponent, paid_against(payoffs, opponent), changed, workers)

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from piquet_oracle import ending, minimax, pique_ending, played_until, random_deal, renamed
 
 from cardsolve import InputError, piquet
-from cardsolve._engine.jit import kernel
+from cardsolve._cfr.jit import kernel
 from cardsolve.piquet._blueprint.abstraction import Habits, never_sinking
 from cardsolve.piquet._blueprint.beliefs import habits_at, opposing_range
 from cardsolve.piquet._blueprint.likelihood import STRAY_SINKING

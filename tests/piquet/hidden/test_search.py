@@ -9,13 +9,13 @@ import pytest
 from piquet_oracle import ending, payoff, played_until, random_deal, reference, renamed
 
 from cardsolve import InputError, piquet
+from cardsolve._play.protocol import play_deal
 from cardsolve.piquet._blueprint.beliefs import Range, habits_at, opposing_range
 from cardsolve.piquet._hidden import resolving
 from cardsolve.piquet._hidden.abstraction import Effort, sampled_game
 from cardsolve.piquet._hidden.ranges import PublicRange, subsampled, unbucketed
 from cardsolve.piquet._hidden.solution import Solution
 from cardsolve.piquet._hidden.touching import representatives_of
-from cardsolve.piquet._play.match import play_deal
 from cardsolve.piquet._rules.pack import BIT, mask_of
 
 SAMPLES = Path(__file__).parents[2] / "samples"

@@ -2,8 +2,7 @@ import random
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from piquet_oracle import ending, minimax, payoff, pique_ending, reference, renamed
 
 from cardsolve import InputError, piquet

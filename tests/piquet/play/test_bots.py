@@ -7,8 +7,8 @@ import pytest
 from piquet_oracle import played_until, random_deal
 
 from cardsolve import piquet
-from cardsolve.piquet._advice.declarations import rollouts
-from cardsolve.piquet._advice.declarations.picks import table_mix
+from cardsolve.piquet._advice import declaring
+from cardsolve.piquet._advice.declaring import table_mix
 
 LEVELS = "beginner", "casual", "strong"
 
@@ -74,7 +74,7 @@ def test_the_bot_does_not_follow_the_table_in_sinking_a_repique(method, tmp_path
 def test_a_pick_that_is_clearly_beaten_leaves_the_tables_mix(monkeypatch):
     view = piquet.read_view(Path(__file__).parents[3] / "examples" / "piquet-sinking.txt")
     everything = view.actions[0]
-    monkeypatch.setattr(rollouts, "table_mix", lambda *_: {"nothing": 0.7, everything: 0.3})
+    monkeypatch.setattr(declaring, "table_mix", lambda *_: {"nothing": 0.7, everything: 0.3})
     advice = piquet.advise(view)
     assert advice.values["nothing"] > advice.values[everything] + 3
     assert {pick: chance for pick, chance in advice.probabilities.items() if chance} == {

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import pytest
 import several_oracle
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from piquet_oracle import played_until, random_deal
 
 from cardsolve import InputError, piquet

@@ -6,8 +6,7 @@ import random
 from collections import Counter
 
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 from piquet_oracle import renamed
 from several_oracle import (
     FOSTER,
@@ -24,7 +23,7 @@ from cardsolve.piquet import several
 from cardsolve.piquet._rules import contest
 from cardsolve.piquet._rules.forms import FORMS
 from cardsolve.piquet._rules.pack import mask_of, without
-from cardsolve.piquet._several.beliefs import _constraint, constraint_of, heard_in, knowledge_in
+from cardsolve.piquet.several._beliefs import _constraint, constraint_of, heard_in, knowledge_in
 
 forms, seeds = st.sampled_from([*FORMS]), st.integers(0, 10**6)
 

@@ -3,8 +3,7 @@
 import random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from several_oracle import (
     FOSTER,
     best_play,
@@ -19,9 +18,9 @@ from several_oracle import (
 )
 
 from cardsolve.piquet import several
+from cardsolve.piquet._play.rule_player import card_by_rule
 from cardsolve.piquet._rules.forms import FORMS
 from cardsolve.piquet._rules.pack import in_order
-from cardsolve.piquet._several.play.rule_player import card_by_rule
 
 
 def check(deal):

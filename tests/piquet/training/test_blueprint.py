@@ -7,13 +7,12 @@ import pytest
 
 import cardsolve
 from cardsolve import piquet
+from cardsolve._cfr.general.lp import solve_exactly
+from cardsolve._cfr.loop import Stop
 from cardsolve._core import cache, progress
-from cardsolve._core.files import read_archive
-from cardsolve._efg.lp import solve_exactly
-from cardsolve._engine.loop import Stop
+from cardsolve._formats.archive import read_archive
 from cardsolve.piquet._blueprint.blueprint import SHIPPED
-from cardsolve.piquet._training import games
-from cardsolve.piquet._training import solve as _solve
+from cardsolve.piquet._training import games, solve as _solve
 
 EFFORT = 0.001
 

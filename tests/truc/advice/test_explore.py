@@ -5,8 +5,7 @@ from collections import Counter
 
 import pytest
 import truc_oracle as oracle
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from cardsolve import InputError, truc
 

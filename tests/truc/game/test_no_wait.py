@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cardsolve import InputError, truc
-from cardsolve._core.files import array_layouts
+from cardsolve._formats.archive import array_layouts
 from cardsolve.truc import Rules
 from cardsolve.truc._game.advisers import adviser_at
 from cardsolve.truc._game.rounds import FIRST_TRICKS, payoffs_at, shipped_first_trick

@@ -14,7 +14,7 @@ from cardsolve._play.protocol import play_deal
 from cardsolve.truc import Game, Round, Rules, View
 from cardsolve.truc._game.game_policy import fallback
 from cardsolve.truc._play.match import redealt_if_due
-from cardsolve.truc._rules.position import read_position
+from cardsolve.truc._rules.notation import read_position
 
 LEVELS = "beginner", "casual", "strong", "expert"
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from cardsolve._cfr import updates
 from cardsolve._core.workers import Workers
-from cardsolve._engine import updates
 from cardsolve.truc import Rules
 from cardsolve.truc._game.rounds import payoffs_at
 from cardsolve.truc._solver.cfr import RoundCFR

@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve._play.saved_games import new_record  # FORWARD

@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve._core.workers import Jobs  # FORWARD

@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve._cfr.general.size import MAX_NODES  # FORWARD

@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve._cfr.general.reader import PythonGame as OwnGame  # FORWARD

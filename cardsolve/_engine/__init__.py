@@ -1,4 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve._cfr import solution  # FORWARD
-from cardsolve._cfr import updates  # FORWARD

@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve._core.display import distinct  # FORWARD

@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve._play.saved_games import stored_setup  # FORWARD

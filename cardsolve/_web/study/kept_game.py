@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve._web.study.games import lock_of  # FORWARD

@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve.piquet._advice import declaring as rollouts  # FORWARD

@@ -1,4 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve.piquet._advice.options import Discard  # FORWARD
-from cardsolve.piquet._advice.options import DiscardAdvice  # FORWARD

@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve.piquet._blueprint import blueprint  # FORWARD

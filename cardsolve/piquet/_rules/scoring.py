@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve.piquet._rules.two_hand import score_deal  # FORWARD

@@ -1,1 +1,0 @@
-"""The beliefs and the searches of Piquet Normand and Voleur."""

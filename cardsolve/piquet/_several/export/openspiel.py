@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve.piquet._play.several import openspiel_game  # FORWARD

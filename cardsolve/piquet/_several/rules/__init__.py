@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve.piquet._rules import contest  # FORWARD

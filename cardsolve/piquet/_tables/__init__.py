@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-# FORWARD

@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve.truc._game.values import VALUES  # FORWARD

@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve.truc._habits.parser import parse_habits  # FORWARD

@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve.truc._study.grade import Leak  # FORWARD

@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve.truc._tree.dominance import raise_is_reste  # FORWARD

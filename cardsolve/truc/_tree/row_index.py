@@ -1,3 +1,0 @@
-# ruff: noqa
-# fmt: off
-from cardsolve.truc._tree.graph import index_of  # FORWARD
