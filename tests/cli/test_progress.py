@@ -13,7 +13,7 @@ FIRST_RUN = """
 import threading
 from cardsolve._cli.output import notices, progress_bars
 from cardsolve._core import progress
-from cardsolve._engine.jit import helper, kernel
+from cardsolve._cfr.jit import helper, kernel
 
 @helper
 def one():
