@@ -15,6 +15,7 @@ plugins:
         python:
           options:
             docstring_options: {returns_multiple_items: false, returns_named_value: false}
+            extensions: [tools/reference_names.py]
             filters: ["!^_"]
             inherited_members: true
             show_bases: false
