@@ -30,7 +30,8 @@ def install(extras: str) -> None:
     print("Installing cardsolve in .venv. Later runs skip this.", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
+    pip += ["--no-compile", "--editable", f".{extras}"]
+    if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
         sys.exit("The install failed; pip's message is above.")
     stamp.write_text(wanted)
 
@@ -44,6 +45,8 @@ def main(arguments: list[str]) -> int:
     else:
         extras = "[web]" if arguments[:1] == ["serve"] else ""
         command, folder = ["-P", "-m", "cardsolve", *arguments], Path.cwd()
+    # Byte-compiling every package would be most of the install, so Python does it on first import.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     install(extras)
     os.chdir(folder)
     if os.name == "posix":  # The command takes this process's place, and so gets its signals.
