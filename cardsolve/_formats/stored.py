@@ -5,14 +5,13 @@ Each is one object, with its `format` and `version` beside its own fields.
 
 import dataclasses
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, ClassVar, Self
 
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
-
-State = TypeVar("State")
+from cardsolve._core.public import public
 
 VERSION = 1
 
@@ -45,8 +44,47 @@ def from_json(kind: str, text: object) -> Iterator[dict[str, Any]]:
         raise InputError(f"the stored {kind} cannot be right: {error}") from None
 
 
-def built(kind: type[State], fields: dict[str, Any], **parsed: Any) -> State:
-    """Make a dataclass from its stored fields. Those in `parsed` replace their JSON forms."""
-    dataclass: Any = kind
-    stored = {field.name: fields[field.name] for field in dataclasses.fields(dataclass)}
-    return kind(**stored | parsed)
+@public  # It is not exported, but `help` names it as a base class.
+class Storable:
+    """A dataclass that is stored as JSON. By default that has a member for each field."""
+
+    _NAME: ClassVar[str]  # The public one, such as "piquet.View", which the JSON carries.
+    _RULES: ClassVar[type[Any]]  # The class of its `rules`, if it has any.
+    _options_of: ClassVar[Callable[[Any], dict[str, Any]]]  # Those rules as members of the JSON.
+    _OPTIONAL: ClassVar[tuple[str, ...]] = ()  # Fields that are empty if the JSON lacks them.
+
+    def to_json(self) -> str:
+        """The object as JSON text, which `from_json` reads in this and every later release."""
+        return to_json(self._NAME, **self._stored())
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        """Read what `to_json` wrote, in this or any earlier release.
+
+        Args:
+            text: The JSON, as text or already parsed.
+
+        Returns:
+            An object equal to the one that was stored.
+
+        Raises:
+            InputError: If it is of another kind, or breaks the rules.
+        """
+        with from_json(cls._NAME, text) as members:
+            if hasattr(cls, "_RULES"):
+                members["rules"] = cls._RULES(**members["rules"])
+            return cls._restored(dict.fromkeys(cls._OPTIONAL, ()) | members)
+
+    def _stored(self) -> dict[str, Any]:
+        """The members of the JSON object."""
+        return {
+            name: type(self)._options_of(value) if name == "rules" else value
+            for name, value in vars(self).items()
+            if name not in self._OPTIONAL or value
+        }
+
+    @classmethod
+    def _restored(cls, members: dict[str, Any]) -> Self:
+        """The inverse of `_stored`, but that the rules have been parsed already."""
+        names = (field.name for field in dataclasses.fields(cls))  # type: ignore[arg-type]
+        return cls(**{name: members[name] for name in names})

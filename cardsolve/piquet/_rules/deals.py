@@ -13,6 +13,7 @@ from cardsolve._core.checks import items_of
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 from cardsolve._formats.notation import Text
+from cardsolve._formats.stored import Storable
 from cardsolve.piquet._rules import contest
 from cardsolve.piquet._rules.actions import Move, action_text, court_cards, discard_sizes
 from cardsolve.piquet._rules.counts import BaseCount, CountedOut, count
@@ -39,7 +40,6 @@ from cardsolve.piquet._rules.pack import (
     read_talon,
     without,
 )
-from cardsolve.piquet._rules.storage import Storable
 from cardsolve.piquet._rules.tricks import check_playable, next_to_play
 from cardsolve.piquet._rules.views import BaseView, read_move, steps_taken, turn_after
 

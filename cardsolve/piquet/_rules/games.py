@@ -12,9 +12,9 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 from cardsolve._core.checks import instance_of
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
+from cardsolve._formats.stored import Storable
 from cardsolve.piquet._rules.deals import AnyDeal
-from cardsolve.piquet._rules.forms import ELDER, BaseRules, Form, read_seat
-from cardsolve.piquet._rules.storage import Storable
+from cardsolve.piquet._rules.forms import ELDER, BaseRules, Form, options_of, read_seat
 
 ItsDeal = TypeVar("ItsDeal", bound=AnyDeal)
 
@@ -26,6 +26,7 @@ class BaseGame(Storable, ABC, Generic[ItsDeal]):
     __dataclass_fields__: ClassVar[dict[str, Field[Any]]]  # Every subclass is a dataclass.
     _DEAL: type[ItsDeal]
     _NOUN: ClassVar[str]  # What messages call it.
+    _options_of = options_of
 
     rules: BaseRules
     totals: tuple[int, ...]

@@ -9,8 +9,8 @@ from cardsolve._core.checks import items_of, one_of, quoted, whole_number
 from cardsolve._core.display import Block, Prose, Table, is_printable, shown
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
+from cardsolve._formats.stored import Storable
 from cardsolve.piquet._rules.standing import MOST_TOTAL, settle
-from cardsolve.piquet._rules.storage import Storable
 
 CHOUETTE, A_ECRIRE = "chouette", "à écrire"
 

@@ -15,6 +15,7 @@ from cardsolve._core.checks import items_of, native, one_of, quoted, true_or_fal
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 from cardsolve._formats.notation import Text, plain
+from cardsolve._formats.stored import Storable
 from cardsolve.piquet._rules import contest
 from cardsolve.piquet._rules.actions import (
     Move,
@@ -48,12 +49,12 @@ from cardsolve.piquet._rules.forms import (
     BaseRules,
     Form,
     Turn,
+    options_of,
     read_seat,
 )
 from cardsolve.piquet._rules.pack import BIT, PACK, RANKS, Cards, in_order, without
 from cardsolve.piquet._rules.speech import ANSWER, classes_called, in_figures
 from cardsolve.piquet._rules.spelling import cards_spelt
-from cardsolve.piquet._rules.storage import Storable
 from cardsolve.piquet._rules.tricks import next_to_play, playable, played_by
 
 Checked = TypeVar("Checked")
@@ -104,6 +105,8 @@ class BaseView(Storable, ABC):
     played: Cards
     rules: BaseRules
     standing: tuple[Any, ...] | None
+
+    _options_of = options_of
 
     if TYPE_CHECKING:  # Each public class has one of these as a field, and derives the other.
 

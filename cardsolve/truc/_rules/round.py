@@ -218,7 +218,7 @@ def read_turn(view: View, history: Text) -> tuple[View, Position]:
 
 @public
 @dataclass(frozen=True)
-class Round:
+class Round(stored.Storable):
     """One round, with both hands. Seat 0 is the non-dealer and seat 1 the dealer.
 
     Start one with `of` or `shuffled`. A round never changes: `after` returns the next state.
@@ -243,6 +243,8 @@ class Round:
     hands: tuple[Hand, Hand]
     history: tuple[str, ...]
     _situation: "Situation" = field(repr=False)
+
+    _NAME, _RULES = "truc.Round", Rules
 
     @classmethod
     def of(
@@ -403,43 +405,30 @@ class Round:
                 raise InputError(f"the deal holds {count} of {card!r}, but the pack has {copies}")
         return replace(self, hands=(in_order(first), in_order(second)))
 
-    def to_json(self) -> str:
-        """The round as JSON text, which `from_json` reads in this and every later release."""
+    def _stored(self) -> dict[str, Any]:
+        """The hands as dealt and the history, so that reading them checks every action."""
         played = read_history(self.history, self.rules, self.score).played
         dealt = [in_order(self.hands[seat] + played[seat]) for seat in (NON_DEALER, DEALER)]
-        return stored.to_json(
-            "truc.Round",
-            rules=options_of(self.rules),
-            score=self.score,
-            dealt=None if self.redeal_due else dealt,
-            history=self.history,
-        )
+        return {
+            "rules": options_of(self.rules),
+            "score": self.score,
+            "dealt": None if self.redeal_due else dealt,
+            "history": self.history,
+        }
 
     @classmethod
-    def from_json(cls, text: str) -> Self:
-        """Read what `to_json` wrote, in this or any earlier release.
-
-        Args:
-            text: The JSON, as text or already parsed.
-
-        Returns:
-            An object equal to the one that was stored.
-
-        Raises:
-            InputError: If it is of another kind, or breaks the rules.
-        """
-        with stored.from_json("truc.Round", text) as fields:
-            rules, dealt = Rules(**fields["rules"]), fields["dealt"]
-            history = words(fields["history"], "history")
-            if dealt is None and history != ("propose", "agree"):
-                raise InputError("it has no hands, though no redeal is due")
-            # The hands before a redeal are not kept, and any will do to get past it.
-            state = cls.of(dealt or (rules.pack[:3], rules.pack[3:6]), fields["score"], rules)
-            for action in history:
-                state = state.after(action)
-                if state.redeal_due and dealt:
-                    state = state.redeal(dealt)
-            return state
+    def _restored(cls, members: dict[str, Any]) -> Self:
+        rules, dealt = members["rules"], members["dealt"]
+        history = words(members["history"], "history")
+        if dealt is None and history != ("propose", "agree"):
+            raise InputError("it has no hands, though no redeal is due")
+        # The hands before a redeal are not kept, and any will do to get past it.
+        state = cls.of(dealt or (rules.pack[:3], rules.pack[3:6]), members["score"], rules)
+        for action in history:
+            state = state.after(action)
+            if state.redeal_due and dealt:
+                state = state.redeal(dealt)
+        return state
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds plain tuples, and no private class."""

@@ -2,16 +2,14 @@
 
 import random
 from dataclasses import dataclass, field, replace
-from typing import Self, TypeVar
+from typing import Self
 
 from cardsolve._core.checks import instance_of, items_of, native, whole_number
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
-from cardsolve._formats import stored
+from cardsolve._formats.stored import Storable
 from cardsolve.truc._rules.round import Round
 from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_seat, options_of
-
-Tally = TypeVar("Tally", bound="Game | Rubber")
 
 GAMES_TO_WIN = 2
 
@@ -27,18 +25,9 @@ def _checked_totals(name: str, totals: object) -> Score:
     return first, second
 
 
-def _to_json(kind: str, tally: "Game | Rubber") -> str:
-    return stored.to_json(kind, **vars(tally) | {"rules": options_of(tally.rules)})
-
-
-def _from_json(kind: str, cls: type[Tally], text: str) -> Tally:
-    with stored.from_json(kind, text) as fields:
-        return stored.built(cls, fields, rules=Rules(**fields["rules"]))
-
-
 @public
 @dataclass(frozen=True)
-class Game:
+class Game(Storable):
     """A game between players 0 and 1, who change seats after every round.
 
     Attributes:
@@ -61,6 +50,8 @@ class Game:
     rules: Rules = field(default_factory=Rules)
     points: Score = (0, 0)
     dealer: int = 1
+
+    _NAME, _RULES, _options_of = "truc.Game", Rules, options_of
 
     def __post_init__(self) -> None:
         dealer = native(self.dealer)
@@ -141,29 +132,10 @@ class Game:
             points = _credited(points, self.player(played.winner), played.stake)
         return replace(self, points=points, dealer=1 - self.dealer)
 
-    def to_json(self) -> str:
-        """The game as JSON text, which `from_json` reads in this and every later release."""
-        return _to_json("truc.Game", self)
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        """Read what `to_json` wrote, in this or any earlier release.
-
-        Args:
-            text: The JSON, as text or already parsed.
-
-        Returns:
-            An object equal to the one that was stored.
-
-        Raises:
-            InputError: If it is of another kind, or breaks the rules.
-        """
-        return _from_json("truc.Game", cls, text)
-
 
 @public
 @dataclass(frozen=True)
-class Rubber:
+class Rubber(Storable):
     """The best of three games. Player 1 deals first, and the first deal then alternates.
 
     Attributes:
@@ -182,6 +154,8 @@ class Rubber:
 
     rules: Rules = field(default_factory=Rules)
     games: Score = (0, 0)
+
+    _NAME, _RULES, _options_of = "truc.Rubber", Rules, options_of
 
     def __post_init__(self) -> None:
         games = _checked_totals("games", self.games)
@@ -219,25 +193,6 @@ class Rubber:
         if played.winner is None:
             raise InputError("the game is not over, so it cannot be counted")
         return replace(self, games=_credited(self.games, played.winner, 1))
-
-    def to_json(self) -> str:
-        """The rubber as JSON text, which `from_json` reads in this and every later release."""
-        return _to_json("truc.Rubber", self)
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        """Read what `to_json` wrote, in this or any earlier release.
-
-        Args:
-            text: The JSON, as text or already parsed.
-
-        Returns:
-            An object equal to the one that was stored.
-
-        Raises:
-            InputError: If it is of another kind, or breaks the rules.
-        """
-        return _from_json("truc.Rubber", cls, text)
 
 
 def rubber_chance(as_non_dealer: float, as_dealer: float) -> float:
