@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import cardsolve
 from cardsolve._answers import Actions, Chances, Stored, answer, copied, fields_of
+from cardsolve.piquet._rules.forms import TWO_HAND, Form
 
 if TYPE_CHECKING:
     from cardsolve import piquet
     from cardsolve._core.filesystem import FilePath
-    from cardsolve.piquet import several
     from cardsolve.piquet._records.record import Record, Recorded
 
 BLUEPRINT_UNIT = "points a deal"
@@ -68,8 +68,8 @@ class PiquetOption:
 
 
 @answer
-class _Advice:
-    """The fields of advice in any form of Piquet."""
+class PiquetAdvice:
+    """See `piquet.Advice`."""
 
     best: str
     phase: str
@@ -83,17 +83,11 @@ class _Advice:
     method: str
     exploitability: float | None
     prospects: _Prospects
-
-
-@answer
-class PiquetAdvice(_Advice):
-    """See `piquet.Advice`."""
-
     probabilities: Chances
 
 
 @answer
-class SeveralAdvice(_Advice):
+class SeveralAdvice(PiquetAdvice):
     """See `piquet.several.Advice`."""
 
     form: str
@@ -103,18 +97,10 @@ class SeveralAdvice(_Advice):
     errors: dict[str, float]
 
 
-def _options(advice: "piquet.Advice") -> list[PiquetOption]:
-    return [copied(PiquetOption, option) for option in advice.options]
-
-
 def of_advice(advice: "piquet.Advice") -> PiquetAdvice:
-    """Advice on any step of the game for two."""
-    return copied(PiquetAdvice, advice, options=_options(advice))
-
-
-def of_several_advice(advice: "several.Advice") -> SeveralAdvice:
-    """Advice on any step of a game for three or four."""
-    return copied(SeveralAdvice, advice, options=_options(advice))
+    """Advice on any step, in any form."""
+    kind = SeveralAdvice if hasattr(advice, "form") else PiquetAdvice
+    return copied(kind, advice, options=[copied(PiquetOption, each) for each in advice.options])
 
 
 @answer
@@ -228,15 +214,17 @@ class Sheet:
     next: list[str] | None
 
 
-def read_for_score(path: "FilePath") -> "Record | piquet.Sheet":
-    """A record for two, or else the sheet of a chouette or of a game à écrire."""
+def read_for_score(
+    path: "FilePath", form: Form = TWO_HAND, blanche_shown: bool = False
+) -> "Record | piquet.Sheet":
+    """A record of a form; or for two, the sheet of a chouette or of a game à écrire."""
     from cardsolve.piquet._records.header import game_named
     from cardsolve.piquet._records.record import read_record
     from cardsolve.piquet._rules.rotation import A_ECRIRE, CHOUETTE
 
-    if game_named(path) in (CHOUETTE, A_ECRIRE):
+    if form is TWO_HAND and game_named(path) in (CHOUETTE, A_ECRIRE):
         return cardsolve.piquet.read_sheet(path)
-    return read_record(path)
+    return read_record(path, (form,), blanche_shown)
 
 
 def _items(deal: "Recorded") -> list[Item]:

@@ -4,7 +4,9 @@ A command is a plain function, whose parameters are its options and whose docstr
 Each imports the library only when it runs, so that help is quick.
 """
 
-from collections.abc import Callable
+import functools
+import inspect
+from collections.abc import Callable, Collection
 from typing import Annotated
 
 import typer
@@ -21,8 +23,10 @@ from cardsolve._cli import (
 from cardsolve._cli.guards import Command, Group, Program
 from cardsolve._cli.options import with_flat_options
 from cardsolve._cli.output import notices
+from cardsolve._cli.piquet_options import FOR_TWO_ONLY
 from cardsolve._cli.truc_options import truc_rules
 from cardsolve._core.memory import respect_ulimit
+from cardsolve.piquet._rules.forms import FORMS, TWO_HAND, Form
 
 # A group's commands by name, under each heading of its help. None is Typer's own heading.
 _Commands = dict[str | None, dict[str, Callable[..., None]]]
@@ -78,38 +82,49 @@ _PIQUET: _Commands = {
         "match": play_commands.piquet_match,
     },
 }
-_PIQUET_FOR_SEVERAL: _Commands = {
-    None: {"advise": piquet_commands.several_advise, "score": piquet_commands.several_score},
-    "Play": {
-        "play": play_commands.several_play,
-        "review": play_commands.several_review,
-        "match": play_commands.several_match,
-    },
-}
-_FORMS = {
-    "normand": "Piquet Normand, for three players.",
-    "voleur": "Piquet Voleur, for two partnerships.",
-}
 
 
 def _add_commands(
-    group: typer.Typer, commands: _Commands, **suppliers: Callable[..., object]
+    group: typer.Typer,
+    commands: _Commands,
+    left_out: Collection[str] = (),
+    **suppliers: Callable[..., object],
 ) -> None:
     """Each of the `suppliers` gives the argument of its name, to any command that has one."""
     for heading, functions in commands.items():
         for name, function in functions.items():
             add = group.command(name, cls=Command, rich_help_panel=heading)
-            add(with_flat_options(function, suppliers))
+            add(_without(with_flat_options(function, suppliers), left_out))
 
 
-def _group(about: str, commands: _Commands, **suppliers: Callable[..., object]) -> typer.Typer:
-    group = typer.Typer(cls=Group, help=about, no_args_is_help=True)
-    _add_commands(group, commands, **suppliers)
+def _without(command: Callable[..., None], left_out: Collection[str]) -> Callable[..., None]:
+    """A command that does not offer some of its options, which then keep their defaults."""
+    options = inspect.signature(command).parameters.values()
+    defaults = {option.name: option.default for option in options if option.name in left_out}
+
+    @functools.wraps(command)
+    def run(**values: object) -> None:
+        command(**defaults, **values)
+
+    offered = [option for option in options if option.name not in defaults]
+    run.__signature__ = inspect.Signature(offered)  # type: ignore[attr-defined]
+    return run
+
+
+def _group(about: str) -> typer.Typer:
+    return typer.Typer(cls=Group, help=about, no_args_is_help=True)
+
+
+def _group_for_several(form: Form) -> typer.Typer:
+    """Those of Piquet's commands that take a form."""
+    commands = {
+        heading: {name: each for name, each in functions.items() if "form" in each.__annotations__}
+        for heading, functions in _PIQUET.items()
+    }
+    partners = " in partnerships" if form.has_partners else ""
+    group = _group(f"{form.title}, for {form.seats} players{partners}.")
+    _add_commands(group, commands, FOR_TWO_ONLY, form=lambda: form)
     return group
-
-
-def _piquet_group(about: str, commands: _Commands, form: str) -> typer.Typer:
-    return _group(about, commands, form=lambda: form)
 
 
 def _print_version(asked: bool) -> None:
@@ -128,11 +143,12 @@ def _program_options(
 
 
 def _program() -> typer.Typer:
-    truc = _group("Le Truc: advice, solutions, analysis and play.", _TRUC, rules=truc_rules)
-    piquet = _piquet_group("Piquet: advice, counts, solutions and play.", _PIQUET, "piquet")
-    for form, about in _FORMS.items():
-        group = _piquet_group(about, _PIQUET_FOR_SEVERAL, form)
-        piquet.add_typer(group, name=form, rich_help_panel="For three and four")
+    truc = _group("Le Truc: advice, solutions, analysis and play.")
+    _add_commands(truc, _TRUC, rules=truc_rules)
+    piquet = _group("Piquet: advice, counts, solutions and play.")
+    _add_commands(piquet, _PIQUET, form=lambda: TWO_HAND)
+    for name, form in FORMS.items():
+        piquet.add_typer(_group_for_several(form), name=name, rich_help_panel="For three and four")
 
     program = typer.Typer(
         cls=Program,

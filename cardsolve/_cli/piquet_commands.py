@@ -22,19 +22,20 @@ from cardsolve._cli.piquet_options import (
     TOTALS_TWICE,
     BlancheShown,
     BlueprintFile,
+    DealsLeft,
     MustDiscard,
     NoSmallCards,
     RecordFile,
     RuleFlags,
-    SeveralRecordFile,
-    Standing,
     Target,
     Totals,
+    library_for,
     load_blueprint,
     load_record,
 )
 from cardsolve._core.display import printable
 from cardsolve._core.errors import InputError
+from cardsolve.piquet._rules.forms import TWO_HAND, Form, checked_totals
 
 if TYPE_CHECKING:
     from cardsolve.piquet import several
@@ -68,7 +69,9 @@ def discard(
     score: Annotated[
         str | None, Option(help="In a partie or au cent, the totals, Elder's first.")
     ] = None,
-    standing: Standing,
+    me: options.Me = None,
+    opponent: options.Opponent = None,
+    deals_left: DealsLeft = None,
     target: Target = None,
     no_small_cards: NoSmallCards = False,
     must_discard: MustDiscard = False,
@@ -79,7 +82,7 @@ def discard(
     """Weigh every discard from a hand, and list the best few."""
     from cardsolve.piquet._rules.pack import read_cards
 
-    partie = _partie_arguments(score, standing, target)
+    partie = _partie_arguments(score, me, opponent, deals_left, target)
     with working():
         advice = cardsolve.piquet.advise_discard(
             hand,
@@ -89,7 +92,7 @@ def discard(
             keep=[card for cards in keep or () for card in read_cards(cards, "cards to keep")],
             opponent_blanche=opponent_blanche,
             opponent_shows=opponent_shows,
-            rules=RuleFlags(target, no_small_cards, must_discard=must_discard).rules(),
+            rules=RuleFlags(target, no_small_cards, younger_must_discard=must_discard).rules(),
             blueprint=load_blueprint(blueprint),
             **search._asdict(),
             **partie,
@@ -97,11 +100,16 @@ def discard(
     show(advice, as_json, answers.of_discard)
 
 
-def _partie_arguments(score: str | None, standing: Standing, target: int | None) -> dict[str, Any]:
+def _partie_arguments(
+    score: str | None,
+    me: int | None,
+    opponent: int | None,
+    deals_left: int | None,
+    target: int | None,
+) -> dict[str, Any]:
     """The arguments that tell `advise_discard` the totals, however the flags gave them."""
     from cardsolve._formats.notation import parse_score
 
-    me, opponent, deals_left = standing
     if me is not None or opponent is not None:
         if score is not None:
             raise InputError(TOTALS_TWICE)
@@ -109,14 +117,16 @@ def _partie_arguments(score: str | None, standing: Standing, target: int | None)
         return {"standing": (*parse_score(score, "Elder's total"), deals_left)}
     elif target is None and (score is not None or deals_left is not None):
         raise InputError("a partie needs both --score and --deals-left; au cent, give --target")
-    return standing._asdict()
+    return {"me": me, "opponent": opponent, "deals_left": deals_left}
 
 
 def advise(
     *,
+    form: Form,
     file: RecordFile,
-    standing: Standing,
+    totals: Totals,
     target: Target = None,
+    blanche_shown: BlancheShown = False,
     blueprint: BlueprintFile = None,
     search: options.Search,
     method: Annotated[
@@ -125,37 +135,17 @@ def advise(
     as_json: options.Json = False,
 ) -> None:
     """Advise the next step in a record of a deal in progress."""
-    view = cardsolve.piquet.read_view(file)
+    view: Any = load_record(form, file, blanche_shown).last_view()
+    standing, arguments = totals.by_side(form, view.seat), search._asdict()
+    if form is TWO_HAND:  # Its advice takes the totals beside the view.
+        arguments.update(deals_left=totals.deals_left, target=target, method=method)
+        if standing:
+            arguments.update(me=standing[view.seat], opponent=standing[1 - view.seat])
+    elif standing:
+        view = _at_standing(view, checked_totals(form, standing))
     with working():
-        advice = cardsolve.piquet.advise(
-            view,
-            target=target,
-            blueprint=load_blueprint(blueprint),
-            method=method,
-            **standing._asdict(),
-            **search._asdict(),
-        )
+        advice = library_for(form, blueprint).advise(view, **arguments)
     show(advice, as_json, answers.of_advice)
-
-
-def several_advise(
-    *,
-    form: str,
-    file: SeveralRecordFile,
-    totals: Totals,
-    blanche_shown: BlancheShown = False,
-    search: options.Search,
-    as_json: options.Json = False,
-) -> None:
-    """Advise the next step in a record of a deal in progress."""
-    from cardsolve.piquet._rules.several import checked_turn
-
-    view = checked_turn(load_record(form, file, blanche_shown).last_view())
-    if standing := totals.standing(form, view.seat):
-        view = _at_standing(view, standing)
-    with working():
-        advice = cardsolve.piquet.several.advise(view, **search._asdict())
-    show(advice, as_json, answers.of_several_advice)
 
 
 def _at_standing(view: "several.View", standing: tuple[int, ...]) -> "several.View":
@@ -192,37 +182,22 @@ def open_hand(
 # Counts
 
 
-def score(file: RecordFile, as_json: options.Json = False) -> None:
-    """Count a deal line by line, settle a partie, or keep a chouette's sheet or one à écrire."""
-    record = answers.read_for_score(file)
-    if as_json:
-        print_json(answers.of_score(record))
-    elif isinstance(record, cardsolve.piquet.Sheet):
-        print(record)
-    else:
-        _print_counts(record)
-
-
-def several_score(
-    form: str,
-    file: SeveralRecordFile,
-    blanche_shown: BlancheShown = False,
-    as_json: options.Json = False,
+def score(
+    form: Form, file: RecordFile, blanche_shown: BlancheShown = False, as_json: options.Json = False
 ) -> None:
-    """Count a deal line by line, or the deals of a game with its totals."""
-    record = load_record(form, file, blanche_shown)
-    if as_json:
-        print_json(answers.of_several_score(record))
+    """Count a deal line by line, or total a game; for two, also a chouette or a game à écrire."""
+    record = answers.read_for_score(file, form, blanche_shown)
+    if isinstance(record, cardsolve.piquet.Sheet):
+        show(record, as_json, answers.of_score)
+    elif as_json:
+        print_json(
+            answers.of_score(record) if form is TWO_HAND else answers.of_several_score(record)
+        )
     else:
-        _print_counts(record)
-
-
-def _print_counts(record: "Record") -> None:
-    """Each deal's count, and then how the game stands, in any form."""
-    for deal in record.deals:
-        print(*_deal_lines(record, deal), sep="\n")
-    if record.game:
-        print(_game_line(record, record.game))
+        for deal in record.deals:
+            print(*_deal_lines(record, deal), sep="\n")
+        if record.game:
+            print(_game_line(record, record.game))
 
 
 def _deal_lines(record: "Record", deal: "Recorded") -> Iterator[str]:

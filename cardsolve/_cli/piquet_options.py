@@ -1,20 +1,28 @@
 """The options that Piquet's commands share: records, blueprints, rules and the state of a game."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
 import cardsolve
 from cardsolve._cli import options
 from cardsolve._core.errors import InputError
+from cardsolve.piquet._rules.forms import TWO_HAND, Form
 
 if TYPE_CHECKING:
     from cardsolve import piquet
     from cardsolve.piquet._records.record import Record
 
-RecordFile = Annotated[Path, Argument(help="A record, typed or saved by piquet play.")]
-SeveralRecordFile = Annotated[Path, Argument(help="A record, typed or saved by play.")]
+# The parameters that only the game for two has. The other forms' commands leave them out.
+FOR_TWO_ONLY = (
+    "blueprint", "method", "parties", "deals_left",
+    "target", "no_small_cards", "younger_must_discard",
+)  # fmt: skip
+
+RecordFile = Annotated[Path, Argument(help="A record, typed or saved by play.")]
 BlueprintFile = Annotated[
     Path | None,
     Option("--blueprint", help="One from piquet solve --out.", show_default="the shipped one"),
@@ -41,71 +49,103 @@ def load_blueprint(path: Path | None) -> "piquet.Blueprint":
     return blueprint() if path is None else read_blueprint(path)
 
 
-def load_record(form_name: str, path: Path, blanche_shown: bool = False) -> "Record":
+def load_record(form: Form, path: Path, blanche_shown: bool) -> "Record":
     """A record, which must be of the form whose command was given."""
     from cardsolve.piquet._records.record import read_record
-    from cardsolve.piquet._rules.forms import ALL_FORMS
 
-    return read_record(path, (ALL_FORMS[form_name],), blanche_shown)
+    return read_record(path, (form,), blanche_shown)
 
 
 class RuleFlags(NamedTuple):
-    """The rule options of the game for two."""
+    """The rule options. Each is named as the field of `Rules` that it sets, or as its opposite."""
 
     target: Target = None
     no_small_cards: NoSmallCards = False
     blanche_shown: BlancheShown = False
-    must_discard: MustDiscard = False
+    younger_must_discard: MustDiscard = False
 
-    def rules(self) -> "piquet.Rules":
+    def rules(self, form: Form = TWO_HAND) -> Any:
+        """The `Rules` of a form."""
+        from cardsolve.piquet._rules.several import classes_of
+
         if self.no_small_cards and self.target is None:
             raise InputError("--no-small-cards is an option of au cent, so give a --target too")
-        return cardsolve.piquet.Rules(
-            younger_must_discard=self.must_discard,
-            blanche_shown=self.blanche_shown,
-            target=self.target,
-            small_cards_count=not self.no_small_cards,
-        )
+        return classes_of(form).rules(**self._options())
 
+    def check_played_by(self, played: Form, path: Path) -> None:
+        """Refuse an option that a resumed record is not played by."""
+        from cardsolve.piquet._rules.two_hand import Rules, form_name
 
-class Standing(NamedTuple):
-    """How a partie for two stands before a deal, from the user's side."""
+        if self.target not in (None, played.target):
+            wanted = form_name(Rules(target=self.target))
+            raise InputError(f"{path} is a record of {form_name(played)}, not of {wanted}")
+        for name, value in self._options().items():
+            if getattr(played, name) != value:
+                flag = "no_small_cards" if name == "small_cards_count" else name
+                raise InputError(f"{path} is played without --{flag.replace('_', '-')}")
 
-    me: options.Me = None
-    opponent: options.Opponent = None
-    deals_left: DealsLeft = None
+    def _options(self) -> dict[str, Any]:
+        """The fields of `Rules` that the flags set."""
+        given = {name: value for name, value in self._asdict().items() if value is not False}
+        if given.pop("no_small_cards", False):
+            given["small_cards_count"] = False
+        return options.given(**given)
 
 
 class Totals(NamedTuple):
-    """How a game for three or four stands before a deal: by seat, or from the user's side."""
+    """How a game stands before a deal: by seat, or from the user's side."""
 
     score: Annotated[
-        str | None, Option(help="The totals before the deal, Elder's first: 40-95-12, or 40-95.")
+        str | None, Option(help="Each side's total before the deal, Elder's first, as in 40-95.")
     ] = None
     me: options.Me = None
     opponents: Annotated[
         list[int] | None,
-        Option(
-            "--opponent", help="With --me, the other side's points. Normand takes two, left first."
-        ),
+        Option("--opponent", help="With --me, the points of each other side, from your left."),
     ] = None
+    deals_left: DealsLeft = None
 
-    def standing(self, form_name: str, seat: int) -> tuple[int, ...] | None:
+    def by_side(self, form: Form, seat: int) -> tuple[int, ...] | None:
         """Each side's total, Elder's first, if the flags give them. `seat` is the user's."""
         from cardsolve._formats.notation import plain
         from cardsolve.piquet._records.subjects import read_totals
-        from cardsolve.piquet._rules.forms import FORMS, checked_totals
 
-        form = FORMS[form_name]
         if self.me is None and not self.opponents:
             if self.score is None:
                 return None
-            typed = plain(self.score, "score", "40-95")
-            return checked_totals(form, read_totals(form, typed, seat))
+            return read_totals(form, plain(self.score, "score", "40-95"), seat)
         if self.score is not None:
             raise InputError(TOTALS_TWICE)
-        totals, sides = [self.me, *(self.opponents or ())], len(form.side_names)
-        if self.me is None or len(totals) != sides:
-            how = "once" if sides == 2 else "twice: for the player on your left, then the other"
+        opponents, sides = self.opponents or [], len(form.side_names)
+        if self.me is None or len(opponents) != sides - 1:
+            how = "once" if sides == 2 else "for each other player, from your left"
             raise InputError(f"{form.title} takes --me, and --opponent {how}")
-        return checked_totals(form, [totals[(side - seat) % sides] for side in range(sides)])
+        totals = [self.me, *opponents]
+        return tuple(totals[(side - seat) % sides] for side in range(sides))
+
+
+class Library(NamedTuple):
+    """The functions that rest on a form's search, which is all that differs between the forms."""
+
+    player: Callable[..., Any]
+    advise: Callable[..., Any]
+    review: Callable[..., Any]  # It takes a record that has been read.
+    match: Callable[..., Any]  # It takes the number of shuffles as `shuffles_are`.
+    shuffles_are: str
+
+
+def library_for(form: Form, blueprint: Path | None) -> Library:
+    """Those of a form. For two players they use the blueprint in a file, or the shipped one."""
+    if form is not TWO_HAND:
+        from cardsolve.piquet.several import _advice, _play
+
+        match = partial(_play.match, form.name)
+        return Library(_play.player, _advice.advise, _play.review_of, match, "deals")
+    from cardsolve.piquet._play.review import review_of
+
+    solved, two_hand = load_blueprint(blueprint), cardsolve.piquet
+    player, advise, review = (
+        partial(function, blueprint=solved)
+        for function in (two_hand.player, two_hand.advise, review_of)
+    )
+    return Library(player, advise, review, two_hand.match, "pairs")

@@ -4,8 +4,7 @@ Each function declares its options and passes them on. `play` makes its game's `
 and `terminal` does the rest.
 """
 
-import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -21,21 +20,19 @@ from cardsolve._cli.piquet_options import (
     BlueprintFile,
     RecordFile,
     RuleFlags,
-    SeveralRecordFile,
-    Standing,
     Totals,
-    load_blueprint,
+    library_for,
     load_record,
 )
 from cardsolve._cli.truc_options import Resolve, if_given
 from cardsolve._core.checks import whole_number
 from cardsolve._core.errors import InputError
+from cardsolve.piquet._rules.forms import ELDER, Form, read_seat
 
 if TYPE_CHECKING:
-    from cardsolve import piquet, truc
+    from cardsolve import truc
     from cardsolve._play.saved_games import Setup
     from cardsolve.piquet._play.table import Start as PiquetStart
-    from cardsolve.piquet._rules.forms import Form
     from cardsolve.piquet._rules.games import BaseGame
     from cardsolve.truc._play.table import Start as TrucStart
 
@@ -48,8 +45,7 @@ _TRUC_PLAYERS = (
     f'{_LEVELS}, random, never-bluff, always-raise, or a habit such as "never calls mon reste". '
     "Repeat it for more habits."
 )
-_PIQUET_PLAYERS = f"{_LEVELS}, averaging, points, honest, rules or random."
-_SEVERAL_PLAYERS = f"{_LEVELS}, rules or random."
+_PIQUET_PLAYERS = f"{_LEVELS}, rules or random; for two, also averaging, points or honest."
 
 
 def _record_option(stem: str) -> Any:
@@ -185,92 +181,38 @@ def truc_match(
         print(found._sentence("The solution"))
 
 
-# Piquet. The forms differ in their options, so each command is declared for two and for several.
+# Piquet, in any form
 
 
 def piquet_play(
     *,
-    form: str,
+    form: Form,
     hints: options.Hints = False,
     seed: options.AnySeed = None,
-    record: Annotated[Path | None, _record_option("piquet")] = None,
+    record: Annotated[Path | None, _record_option("FORM")] = None,
     flags: RuleFlags,
     blueprint: BlueprintFile = None,
     resume: Resume = None,
     against: Annotated[str | None, Option(help=_PIQUET_PLAYERS, show_default="expert")] = None,
-    seat: Annotated[str | None, _seat_option("deal", "elder or younger")] = None,
-    standing: Standing,
-    deal: Annotated[str | None, _deal_option("your hand | his | the talon")] = None,
-) -> None:
-    """Play a partie against the bot. The record is saved after every step."""
-    from cardsolve._cli import terminal
-    from cardsolve.piquet._play.table import PiquetTable
-
-    terminal.check_fresh(resume, **standing._asdict(), deal=deal)
-    setup, start = _piquet_setup(form, flags, resume, seed, against, seat, blueprint)
-    start = start or _piquet_start(_partie_at(flags.rules(), setup.seat, standing), setup, deal)
-    solved = load_blueprint(terminal.opponents_file("--blueprint", blueprint, setup.blueprint))
-    player = functools.partial(cardsolve.piquet.player, blueprint=solved)
-    advise = functools.partial(cardsolve.piquet.advise, blueprint=solved)
-    table = PiquetTable(setup, start, player, advise)
-    terminal.play(table, "piquet", resume, record, hints, review_player=table.letter)
-
-
-def several_play(
-    *,
-    form: str,
-    hints: options.Hints = False,
-    seed: options.AnySeed = None,
-    record: Annotated[Path | None, _record_option("FORM")] = None,
-    blanche_shown: BlancheShown = False,
-    resume: Resume = None,
-    against: Annotated[
-        str | None, Option(help=f"Each other seat: {_SEVERAL_PLAYERS}", show_default="expert")
-    ] = None,
-    seat: Annotated[
-        str | None, _seat_option("deal", "elder, dealer, and middle or else second or third")
-    ] = None,
+    seat: Annotated[str | None, _seat_option("deal", "elder, or another seat by name")] = None,
     totals: Totals,
     deal: Annotated[
         str | None, _deal_option("your hand | each hand to your left | any talon")
     ] = None,
 ) -> None:
-    """Play a game to 100 against bots. The record is saved after every step."""
+    """Play against a bot in each other seat. The record is saved after every step."""
     from cardsolve._cli import terminal
-    from cardsolve.piquet._play.table import PiquetTable
+    from cardsolve.piquet._play.table import PiquetTable, Start
 
-    several, (score, me, opponents) = cardsolve.piquet.several, totals
-    terminal.check_fresh(resume, score=score, me=me, opponent=opponents or None, deal=deal)
-    flags = RuleFlags(blanche_shown=blanche_shown)
-    setup, start = _piquet_setup(form, flags, resume, seed, against, seat)
-    if start is None:
-        standing = totals.standing(form, setup.seat) or ()
-        start = _piquet_start(
-            several.Game(form, several.Rules(blanche_shown), standing), setup, deal
-        )
-    table = PiquetTable(setup, start, several.player, several.advise)
-    terminal.play(table, f"piquet {form}", resume, record, hints, review_player=table.letter)
-
-
-def _piquet_setup(
-    form_name: str,
-    flags: RuleFlags,
-    resume: Path | None,
-    seed: int | None,
-    against: str | None,
-    seat: str | None,
-    blueprint: Path | None = None,
-) -> "tuple[Setup, PiquetStart | None]":
-    """The setup that some flags give, and the start of any record that is resumed."""
-    from cardsolve._cli.terminal import setup_for
-    from cardsolve.piquet._play.table import Start
-    from cardsolve.piquet._rules.forms import ALL_FORMS, read_seat
-
-    form, start = ALL_FORMS[form_name], None
+    score, me, opponents, deals_left = totals
+    terminal.check_fresh(
+        resume, score=score, me=me, opponent=opponents or None, deals_left=deals_left, deal=deal
+    )
+    start = None
     if resume:
         start = Start.recorded(resume, form)
-        _check_rule_flags(flags, start.form, resume)
-    setup = setup_for(
+        flags.check_played_by(start.form, resume)
+    setup = terminal.setup_for(
         resume,
         form.seats,
         seed=seed,
@@ -278,42 +220,25 @@ def _piquet_setup(
         seat=None if seat is None else read_seat(seat, form),
         blueprint=blueprint,
     )
-    return setup, start
+    start = start or _piquet_start(_piquet_game(form, flags, totals, setup.seat), setup, deal)
+    library = library_for(form, terminal.opponents_file("--blueprint", blueprint, setup.blueprint))
+    table = PiquetTable(setup, start, library.player, library.advise)
+    terminal.play(table, form.title.lower(), resume, record, hints, review_player=table.letter)
 
 
-def _check_rule_flags(flags: RuleFlags, played: "Form", path: Path) -> None:
-    """Refuse a rule option that a resumed record is not played by."""
-    from cardsolve.piquet._rules.two_hand import Rules, form_name
-
-    if flags.target not in (None, played.target):
-        wanted = form_name(Rules(target=flags.target))
-        raise InputError(f"{path} is a record of {form_name(played)}, not of {wanted}")
-    for flag, is_given, is_played in (
-        ("--younger-must-discard", flags.must_discard, played.younger_must_discard),
-        ("--blanche-shown", flags.blanche_shown, played.blanche_shown),
-        ("--no-small-cards", flags.no_small_cards, not played.small_cards_count),
-    ):
-        if is_given and not is_played:
-            raise InputError(f"{path} is played without {flag}")
-
-
-def _partie_at(rules: "piquet.Rules", seat: int, given: Standing) -> "piquet.Partie":
-    """The partie in which the user has a seat in the next deal, and some totals."""
+def _piquet_game(form: Form, flags: RuleFlags, given: Totals, seat: int) -> "BaseGame[Any]":
+    """The game that the flags give, in which the user has a seat in the next deal."""
+    from cardsolve.piquet._records.record import game_at
     from cardsolve.piquet._rules.standing import DEALS, standing_for
 
-    me, opponent, deals_left = given
-    if me is None and opponent is None:
-        me = opponent = 0
-        deals_left = DEALS if deals_left is None and not rules.target else deals_left
-    standing = standing_for(seat, me, opponent, deals_left, rules.target)
-    assert standing is not None
-    if standing.deals_left is None:
-        return cardsolve.piquet.Partie(rules, standing[:2])
-    done = DEALS - standing.deals_left
-    if not done and (me or opponent):
-        raise InputError(f"with all {DEALS} deals left, both totals are 0")
-    totals = (standing.younger, standing.elder) if done % 2 else standing[:2]
-    return cardsolve.piquet.Partie(rules, totals, done)
+    rules, totals = flags.rules(form), given.by_side(form, seat) or (0,) * len(form.side_names)
+    target, done = form.under(rules).target, 0
+    if given.deals_left is not None or (any(totals) and not target):
+        standing_for(ELDER, totals[0], totals[1], given.deals_left, target)  # It checks them.
+        done = DEALS - (given.deals_left or DEALS)
+        if not done and any(totals):
+            raise InputError(f"with all {DEALS} deals left, both totals are 0")
+    return game_at(form, rules, totals, done)
 
 
 def _piquet_start(game: "BaseGame[Any]", setup: "Setup", deal: str | None) -> "PiquetStart":
@@ -326,7 +251,7 @@ def _piquet_start(game: "BaseGame[Any]", setup: "Setup", deal: str | None) -> "P
         return Start(game)
     form = game._form
     seats = [(setup.seat + left) % form.seats for left in range(form.seats)]
-    others = ["his hand"] if form.seats == 2 else [f"{form.seat_names[at]}'s" for at in seats[1:]]
+    others = [f"{form.seat_names[seat]}'s" for seat in seats[1:]]
     parts = dict.fromkeys(["your hand", *others], form.hand_size)
     if form.talon_size:
         parts["the talon"] = form.talon_size
@@ -340,29 +265,8 @@ def _piquet_start(game: "BaseGame[Any]", setup: "Setup", deal: str | None) -> "P
 
 def piquet_review(
     *,
+    form: Form,
     file: RecordFile,
-    player: Annotated[
-        str | None,
-        Option(
-            help="elder or younger; A or B, of whom A is Elder first; or a name in the record.",
-            show_default="both",
-        ),
-    ] = None,
-    blueprint: BlueprintFile = None,
-    search: options.Search,
-    as_json: options.Json = False,
-) -> None:
-    """List each decision in a record, with the best action and what it lost."""
-    with working():
-        solved = load_blueprint(blueprint)
-        found = cardsolve.piquet.review(file, player=player, blueprint=solved, **search._asdict())
-    show(found, as_json, piquet_answers.of_review)
-
-
-def several_review(
-    *,
-    form: str,
-    file: SeveralRecordFile,
     player: Annotated[
         str | None,
         Option(
@@ -371,23 +275,31 @@ def several_review(
         ),
     ] = None,
     blanche_shown: BlancheShown = False,
+    blueprint: BlueprintFile = None,
     search: options.Search,
     as_json: options.Json = False,
 ) -> None:
     """List each decision in a record, with the best action and what it lost."""
     record = load_record(form, file, blanche_shown)
     with working():
-        from cardsolve.piquet.several._play import review_of
-
-        found = review_of(record, player, **search._asdict())
+        found = library_for(form, blueprint).review(record, player, **search._asdict())
     show(found, as_json, piquet_answers.of_review)
 
 
 def piquet_match(
     *,
+    form: Form,
     against: Annotated[str, Option(help=_PIQUET_PLAYERS)] = "rules",
     player: Annotated[str, Option(help=f"Who is measured: {_PIQUET_PLAYERS}")] = "bot",
-    pairs: Annotated[int, Option(help="How many shuffles; each is played from both sides.")] = 500,
+    shuffles: Annotated[
+        int | None,
+        Option(
+            "--pairs",
+            "--deals",
+            help="How many shuffles; each is played from every side.",
+            show_default="500 for two, else 200",
+        ),
+    ] = None,
     parties: Annotated[
         bool, Option("--parties", help="Play parties, not single deals or games.")
     ] = False,
@@ -396,42 +308,14 @@ def piquet_match(
     search: options.MatchSearch,
     as_json: options.Json = False,
 ) -> None:
-    """Measure one player against another over mirrored deals."""
-    named = functools.partial(cardsolve.piquet.player, blueprint=load_blueprint(blueprint))
-    match = functools.partial(
-        cardsolve.piquet.match, pairs=pairs, parties=parties, rules=flags.rules()
-    )
-    _show_match(match, named, player, against, search, as_json)
-
-
-def several_match(
-    *,
-    form: str,
-    against: Annotated[str, Option(help=_SEVERAL_PLAYERS)] = "rules",
-    player: Annotated[str, Option(help=f"Who is measured: {_SEVERAL_PLAYERS}")] = "bot",
-    deals: Annotated[int, Option(help="How many shuffles; each is played from every side.")] = 200,
-    blanche_shown: BlancheShown = False,
-    search: options.MatchSearch,
-    as_json: options.Json = False,
-) -> None:
-    """Measure one player against another, over deals that are played from every seat."""
-    several = cardsolve.piquet.several
-    match = functools.partial(several.match, form, deals=deals, rules=several.Rules(blanche_shown))
-    _show_match(match, several.player, player, against, search, as_json)
-
-
-def _show_match(
-    match: Callable[..., Any],
-    named: Callable[..., Any],
-    player: str,
-    against: str,
-    search: options.MatchSearch,
-    as_json: bool,
-) -> None:
-    """Play a `match` of Piquet between two `named` players, and print its result."""
-    players = [named(name, seed=search.seed, effort=search.effort) for name in (player, against)]
+    """Measure one player against another, over deals that are played from every side."""
+    library, (effort, seed, threads) = library_for(form, blueprint), search
+    players = [library.player(name, seed=seed, effort=effort) for name in (player, against)]
+    length = options.given(**{library.shuffles_are: shuffles}, parties=parties or None)
     with progress_bars():
-        found = match(*players, seed=search.seed, threads=search.threads)
+        found = library.match(
+            *players, seed=seed, threads=threads, rules=flags.rules(form), **length
+        )
     if as_json:
         print_json(found._asdict())
     else:

@@ -189,8 +189,19 @@ def review(
         >>> verdict.phase, verdict.best, verdict.loss > 10
         ('exchange', '9H 7H JD 8D 7C', True)
     """
+    return review_of(read_record(path), player, effort, seed, threads, blueprint)
+
+
+def review_of(
+    record: Record,
+    player: str | None,
+    effort: float,
+    seed: int,
+    threads: int | None,
+    blueprint: Blueprint | None,
+) -> Review:
+    """`review`, for a record that has been read."""
     with checked_settings(blueprint, effort, seed, threads) as settings:
-        record = read_record(path)
         verdicts = judged(record, player, lambda view, action: loss_of(view, action, settings))
     return Review(verdicts, record.game is not None, au_cent=bool(record.form.target))
 

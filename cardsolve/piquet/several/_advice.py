@@ -9,6 +9,7 @@ import numpy as np
 from cardsolve._cfr.arrays import Floats, Ints
 from cardsolve._core.chance import STANDARD_ERRORS_AT_95
 from cardsolve._core.display import Block, Prose, Table, shown
+from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
 from cardsolve.piquet._advice import options as two_hand
@@ -102,6 +103,11 @@ def budget_for(view: View) -> Budget:
     """The work for a view. It depends on nothing else, so that no advice depends on the clock."""
     if view.form == VOLEUR.name:
         return Budget(200 if len(view.hand) > 6 else 600, 25, VOLEUR.hand_size)
+    if view.form != NORMAND.name:
+        raise InputError(
+            f"{view._form.title} has no search, so it has no advice, bot or review; the players "
+            "'rules' and 'random' need none"
+        )
     if view.phase == PLAY:
         return Budget(1600, 200, 4)
     return Budget(3000, 250, 0)
