@@ -409,6 +409,14 @@ class RecordedExchange:
             return entry.text.lower() not in _FORGOTTEN if entry else seat not in self._draws
         return span.seat == seat
 
+    def _check_unseen_discards(self, talon: Sequence[str]) -> None:
+        """Cards that are listed as another seat's discards must not be known to lie elsewhere."""
+        for seat in self._form.exchangers:
+            if not self.hands[seat] and (thrown := self._listed(DISCARDS, seat)):
+                with self._section.at(self._section.find(DISCARDS, seat)):
+                    _check_in_no_hand(self._section, thrown, self.hands)
+                    check_apart(thrown, tuple(talon), "in the talon")
+
     def talon(self, dealt: Sequence[Cards], seat: int | None) -> Cards:
         """The talon from the top, in a record of one `seat`, or of all if that is None."""
         section, talon = self._section, [UNKNOWN] * self._form.talon_size
@@ -420,6 +428,7 @@ class RecordedExchange:
                 is_known = section.find(TALON) and {*cards} == {talon[at] for at in span.places}
                 if not (span.name == DRAWS and is_known):
                     _place(talon, cards, span.places.start)
+        self._check_unseen_discards(talon)
         for span in self._spans():
             if self._is_needed(span, seat) and any(talon[at] == UNKNOWN for at in span.places):
                 label = section.label(span.name, span.seat)

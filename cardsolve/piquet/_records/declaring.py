@@ -210,14 +210,13 @@ class Declared:
         best = everything(form, kind, hand)
         if said is None or _names_cards(said) or self._extended(said, [best]):
             return best
+        if form.seats > 2 and not _is_plain_good(said):
+            return best  # Among more than two he calls what he keeps, so a bare answer is refused.
         sinks = f"{self._name(seat)} holds {pick_text(best[:1])}, so by this answer he sinks it"
         self._section.doubt(self._speakers[seat].entry, sinks)
         if _is_plain_good(said):
             return ()
-        (size, height), *others = {
-            max(strength(kind, pick) for at, pick in enumerate(contest) if form.opposed(seat, at))
-            for contest in self._contests
-        }
+        (size, height), *others = {strength(kind, contest[ELDER]) for contest in self._contests}
         return own_pick(kind, said, hand, Call(size, None if others else height, None))
 
     def _from_the_unseen(self, seat: int, said: Said | None, call: Call | None) -> list[Pick]:

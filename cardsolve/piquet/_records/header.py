@@ -131,8 +131,7 @@ class Settings:
             else:
                 earlier, self.rules = self.rules, self._with_option(name, text)
                 if first != number and earlier != self.rules:
-                    doubt = f"this overrides the earlier {name!r}, in every deal"
-                    notice(self._path, number, doubt)
+                    raise InputError(f"line {first} says otherwise, and {name!r} is for every deal")
 
     def _with_option(self, name: str, text: str) -> BaseRules:
         value: object = _YES_OR_NO.get(text.lower())
