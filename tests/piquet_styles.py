@@ -78,8 +78,6 @@ def transcript(played, seat):
         lines = [header.partition("\n\ndeal")[0], heading + lines[0], *commentary.opening(first)]
     for before, after in itertools.pairwise(played):
         lines += commentary.news(before, after)
-    if form.seats == 2 and (thrown := played[-1].view(seat).discards):
-        lines.append(f"I threw {' '.join(thrown)}")  # He is not told what he has just typed.
     # For two, the last lines tell what the seat could not know, and are no part of its record.
     endings = "You threw", "Nobody drew", "The deal is over: you count"
     lines = [line for line in lines if not line.startswith(endings) and not line.endswith(" out.")]

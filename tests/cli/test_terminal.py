@@ -37,7 +37,7 @@ def play(cli, monkeypatch, capsys, tmp_path):
             word = dict(at).get(len(prompts))
             if word := word() if callable(word) else word:
                 return word
-            if " cards (or" in prompt or "two cards" in prompt:
+            if " cards (or" in prompt:
                 return re.findall(r"holding (\w\w)", "".join(shown))[-1]
             return re.match(r"Choose (\w+)", prompt)[1]
 
@@ -57,7 +57,7 @@ def test_a_game_that_is_stopped_at_every_turn_equals_one_that_is_not(play, game)
     assert (
         "--resume parts.txt" in play(game, *NEW[game], "--record", "parts.txt", at={1: "quit"}).out
     )
-    for _ in range(min(turns - 1, 20)):  # That is well into the second deal.
+    for _ in range(min(turns - 1, 14)):  # That is into the second deal of Normand and Voleur.
         assert play(game, "--resume", "parts.txt", at={2: "quit"}).status == 0
     assert play(game, "--resume", "parts.txt").status == 0
     assert turns > 5 and Path("parts.txt").read_text() == Path("whole.txt").read_text()

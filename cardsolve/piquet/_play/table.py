@@ -15,7 +15,7 @@ from cardsolve.piquet._records.writing import text_of
 from cardsolve.piquet._rules.contest import call_to_beat
 from cardsolve.piquet._rules.deals import AnyDeal
 from cardsolve.piquet._rules.declarations import CLASSES
-from cardsolve.piquet._rules.forms import BLANCHE, EXCHANGE, NORMAND, PLAY, TALON, TWO_HAND, Form
+from cardsolve.piquet._rules.forms import BLANCHE, EXCHANGE, PLAY, TALON, TWO_HAND, Form
 from cardsolve.piquet._rules.games import BaseGame
 from cardsolve.piquet._rules.speech import CALL_EXAMPLES
 from cardsolve.piquet._rules.views import BaseView
@@ -24,16 +24,9 @@ PiquetState = State[AnyDeal, BaseGame[Any] | None]
 
 _HELP = {
     BLANCHE: "You hold no king, queen or jack. Type announce to count 10 for it, or pass.",
-    EXCHANGE: "Type the cards to throw, such as 7S 8D 9C or S 87 D 9. You draw as many.",
+    EXCHANGE: "Type the cards to throw, such as 7S 8D or S 87, or nothing. You draw as many.",
     TALON: "You left cards in the talon. If you turn them up, both of you see them.",
     PLAY: "Type one card, such as AS, 10H or knave of clubs. You must follow suit if you can.",
-}
-# The choices and the help, for any form whose exchange is small enough to spell out.
-_SMALL_EXCHANGES = {
-    NORMAND.name: (
-        "one or two cards, or nothing",
-        "Type one or two cards to throw, such as 7S 8D, or else the word nothing.",
-    )
 }
 
 
@@ -149,7 +142,7 @@ def _how_to_act(view: BaseView) -> tuple[str, str]:
     form, phase = view._form, view.phase
     if phase == EXCHANGE:
         sizes = view._discard_sizes
-        return _SMALL_EXCHANGES.get(form.name, (f"{sizes[0]} to {sizes[-1]} cards", _HELP[phase]))
+        return f"{sizes[0]} to {sizes[-1]} cards", _HELP[phase]
     if phase not in CLASSES:
         return ", ".join(view.actions), _HELP[phase]
     how = (

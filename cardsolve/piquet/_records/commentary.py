@@ -7,7 +7,7 @@ these sentences too, so a transcript can be made into a record.
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from typing import Any, ClassVar
+from typing import Any
 
 from cardsolve._core.display import Prose
 from cardsolve.piquet._records.position import (
@@ -30,6 +30,9 @@ from cardsolve.piquet._rules.several import classes_of
 from cardsolve.piquet._rules.tricks import tricks_of
 from cardsolve.piquet._rules.views import BaseView
 
+# What is said for an item of the count, by its reason's first word.
+_REASONS = {"leads": "the lead", "wins": "the trick", "last": "the last trick"}
+
 
 def counted_aloud(view: BaseView) -> BaseCount:
     """The count that a seat of more than two has heard. Combinations wait until they are shown."""
@@ -46,8 +49,6 @@ def _does(name: str, verb: str) -> str:
 
 class Commentary(ABC):
     """Speaks to the player in one seat. A `game` is a `Partie` or a `Game`, as the form has."""
-
-    _REASONS: ClassVar[dict[str, str]]  # What is said for an item, by its reason's first word.
 
     def __init__(self, form: Form, seat: int) -> None:
         self._form, self._seat = form, seat
@@ -87,6 +88,24 @@ class Commentary(ABC):
     def _does(self, seat: int, verb: str) -> str:
         return _does(self._name(seat), verb)
 
+    def _before_a_card(self, was: BaseView, now: BaseView) -> Iterator[str]:
+        """An action in any phase but the play."""
+        seat = was.turn
+        if was.phase == BLANCHE and now.blanche[-1]:
+            ending = f": {by_suit(shown)}" if (shown := now._blanche_cards[-1]) else "."
+            yield f"{self._does(seat, 'announce')} carte blanche{ending}"
+        elif was.phase == EXCHANGE and now.discards != was.discards:
+            yield f"You throw {' '.join(now.discards)}."
+            yield f"You draw {' '.join(now.drawn)}."
+            if now.seen:
+                yield f"You also see {' '.join(now.seen)}."
+        elif was.phase == EXCHANGE:
+            yield f"{self._does(seat, 'take')} {now._took[-1]}."
+        elif was.phase == TALON and now.turned_up:
+            yield f"{self._does(seat, 'turn')} up {' '.join(now.turned_up)}."
+        elif was.phase in CLASSES:
+            yield from self._call(was, now)
+
     def _call(self, was: BaseView, now: BaseView) -> Iterator[str]:
         """A call or an answer, after any pips that it makes an earlier seat tell."""
         kind, place, seat = was.phase, CLASSES.index(was.phase), was.turn
@@ -98,7 +117,8 @@ class Commentary(ABC):
                 yield f"The lengths tie. {self._does(other, 'say')} making {call.height}."
         called, says = call_name(kind, size, height), f"{self._does(seat, 'say')} {answer}"
         if not answer:
-            yield f"{self._does(seat, 'call')} {called}."
+            if seat == ELDER or self._form.seats > 2:  # Younger only answers.
+                yield f"{self._does(seat, 'call')} {called}."
         elif not size:
             yield f"{says}."
         elif kind == POINT and answer == GOOD:
@@ -122,7 +142,7 @@ class Commentary(ABC):
         counts = f"{_does(self._side(item.seat), 'count')} {item.points}"
         if item.part == "bonus" or item.reason == "capot":
             return f"{item.reason.title()}! {counts} more, making {total}."
-        reason = self._REASONS.get(item.reason.split()[0], item.reason)
+        reason = _REASONS.get(item.reason.split()[0], item.reason)
         return f"{counts} for {reason}, making {total}."
 
     @staticmethod
@@ -135,8 +155,6 @@ class Commentary(ABC):
 
 class _TwoHandCommentary(Commentary):
     """The other player is "the bot", and Younger counts only after Elder's first lead."""
-
-    _REASONS: ClassVar = {"wins": "the trick"}
 
     def _name(self, seat: int) -> str:
         return YOU if seat == self._seat else THE_BOT
@@ -177,7 +195,10 @@ class _TwoHandCommentary(Commentary):
         if len(now.played) <= 1 and not after.over:
             new.sort(key=lambda item: item.seat)
 
-        yield from self._action(was, now, is_counted=any(item.part == "play" for item in new))
+        if was.phase == PLAY:
+            yield from self._card(now, was.turn, any(item.part == "play" for item in new))
+        else:
+            yield from self._before_a_card(was, now)
         shows = self._shows(was, now, [1 - self._seat])
         for item in new:
             if item.seat != self._seat and not (was.phase == PLAY and item.seat == ELDER):
@@ -189,34 +210,15 @@ class _TwoHandCommentary(Commentary):
         if after.over:
             yield from self._end(after)
 
-    def _action(self, was: BaseView, now: BaseView, is_counted: bool) -> Iterator[str]:
-        """The action itself. A lead that counts is told with its count instead."""
-        seat = was.turn
-        if was.phase == BLANCHE and now.blanche[-1]:
-            yield f"{self._does(seat, 'announce')} carte blanche."
-            if shown := now._blanche_cards[-1]:
-                yield f"{self._does(seat, 'show')} {' '.join(shown)}."
-        elif was.phase == EXCHANGE:
-            yield f"{self._does(seat, 'take')} {now._took[-1]}."
-            if now.drawn != was.drawn:
-                yield f"You draw {' '.join(now.drawn)}."
-            if now.seen != was.seen:
-                yield f"You also see {' '.join(now.seen)}."
-        elif was.phase == TALON and now.turned_up:
-            yield f"{self._does(seat, 'turn')} up {' '.join(now.turned_up)}."
-        elif was.phase in CLASSES:
-            if seat == ELDER or now._calls_by_class[CLASSES.index(was.phase)][seat].answer:
-                yield from self._call(was, now)
-        elif was.phase == PLAY and len(was.played) % 2:
-            won, trick = (
-                tricks_by_side(self._form, now.played),
-                tricks_of(self._form, now.played)[-1],
-            )
+    def _card(self, now: BaseView, seat: int, is_counted: bool) -> Iterator[str]:
+        """A lead that counts is told with its count instead."""
+        trick, won = tricks_of(self._form, now.played)[-1], tricks_by_side(self._form, now.played)
+        if seat != trick.leader:
             yield (
                 f"{self._does(seat, 'play')} {now.played[-1]}. {self._does(trick.winner, 'win')} "
                 f"the trick, and you have {won[self._seat]} to his {won[1 - self._seat]}."
             )
-        elif was.phase == PLAY and not is_counted:
+        elif not is_counted:
             yield f"{self._does(seat, 'lead')} {now.played[-1]}, which counts nothing."
 
     def _count(self, item: Item, total: int) -> str:
@@ -256,8 +258,6 @@ class _TwoHandCommentary(Commentary):
 class _TableCommentary(Commentary):
     """The others go by their seats, and all that scores is shown and counted at one time."""
 
-    _REASONS: ClassVar = {"leads": "the lead", "wins": "the trick", "last": "the last trick"}
-
     def _totals(self, by_side: Iterable[int]) -> str:
         return ", ".join(f"{self._side(side)} {total}" for side, total in enumerate(by_side))
 
@@ -285,29 +285,15 @@ class _TableCommentary(Commentary):
     def news(self, before: AnyDeal, after: AnyDeal) -> Iterator[str]:
         was, now = before.view(self._seat), after.view(self._seat)
         new = [*counted_aloud(now).items[len(counted_aloud(was).items) :]]
-        if was.phase == BLANCHE and now.blanche[-1]:
-            ending = f": {by_suit(shown)}" if (shown := now._blanche_cards[-1]) else "."
-            yield f"{self._does(was.turn, 'announce')} carte blanche{ending}"
-        elif was.phase == EXCHANGE:
-            yield from self._exchange(now, was.turn)
-        elif was.phase in CLASSES:
-            yield from self._call(was, now)
-        elif was.phase == PLAY:
+        if was.phase == PLAY:
             is_counted_lead = new and new[0].reason == f"leads {now.played[-1]}"
             yield from self._card(now, was.turn, new.pop(0) if is_counted_lead else None)
+        else:
+            yield from self._before_a_card(was, now)
         yield from self._shows(was, now, range(self._form.seats))
         yield from (self._count(item, item.total) for item in new)
         if after.over:
             yield f"The deal is over: {self._totals(counted_aloud(now).totals)}."
-
-    def _exchange(self, now: BaseView, seat: int) -> Iterator[str]:
-        if seat == self._seat and now.discards:
-            yield f"You throw {' '.join(now.discards)}."
-            yield f"You draw {' '.join(now.drawn)}."
-        else:
-            took = now._took[-1]
-            cards = {0: "no cards", 1: "one card", 2: "two cards"}.get(took, f"{took} cards")
-            yield f"{self._does(seat, 'take')} {cards}."
 
     def _card(self, now: BaseView, seat: int, counted: Item | None) -> Iterator[str]:
         trick = tricks_of(self._form, now.played)[-1]

@@ -82,8 +82,7 @@ class Record(NamedTuple):
         """The deals, if the record gives every hand of each."""
         replays = [each.replay for each in self.deals if each.replay and each.replay.seat is None]
         if len(replays) < len(self.deals):
-            hands = "both hands" if self.form.seats == 2 else "every hand"
-            raise InputError(f"{self.path} does not give {hands} of every deal")
+            raise InputError(f"{self.path} does not give every hand of every deal")
         for replay in replays:
             replay.tell_of_stand_ins()
         return [replay.deal for replay in replays]
@@ -154,10 +153,9 @@ def _given_count(section: Section, game: Game) -> tuple[int, ...]:
             raise InputError(f"no deal gives a count of {dashed(points)}")
         totals = map(sum, zip(game._totals_by_side, points, strict=True))
         if target and sum(total >= target for total in totals) > 1:
-            who = "both players" if section.form.seats == 2 else "two sides"
             raise InputError(
-                f"this takes {who} to {target}, and the first to count out wins; give only what "
-                "was counted until then"
+                f"this takes two sides to {target}, and the first to count out wins; give only "
+                "what was counted until then"
             )
     return points
 

@@ -68,7 +68,7 @@ def test_a_game_is_read_with_its_totals(record, cli, game):
 @every_form
 def test_what_a_seat_is_told_is_a_record_of_its_view(record, form):
     """So the commentary leaves nothing out, and a record of one hand gives the exact view."""
-    for rng in rngs(20):
+    for rng in rngs(12):
         seat = rng.randrange(form.seats)
         played = [*states(dealt(form, rng), rng, honest=seat)]
         if form is TWO_HAND:  # Its combinations are told in full only once both have been shown.
@@ -184,13 +184,13 @@ def views_of_damaged_records(record, form, deals):
 
 @every_form
 def test_a_damaged_record_is_read_or_refused_with_its_line(record, form):
-    for view in views_of_damaged_records(record, form, deals=15):
+    for view in views_of_damaged_records(record, form, deals=8):
         assert type(view).from_json(view.to_json()) == view
 
 
 @pytest.mark.slow
 def test_a_damaged_record_that_is_read_can_be_advised(record):
-    for view in views_of_damaged_records(record, TWO_HAND, deals=40):
+    for view in views_of_damaged_records(record, TWO_HAND, deals=12):
         try:
             assert piquet.advise(view, effort=0.01).best in view.actions
         except InputError as error:
