@@ -34,7 +34,7 @@ _MOST_POINTS = 250.0  # No side counts as many in one deal.
 _DONE = "done"
 _ACTIONS = (ANNOUNCE, PASS, TURN_UP, LEAVE, "+", _DONE, *PACK)
 _SPELT = EXCHANGE, *CLASSES  # The phases whose actions are spelt out.
-_PARAMETERS = "younger_must_discard", "blanche_shown"  # The rule options that suit a single deal.
+_AU_CENT = "target", "small_cards_count"  # The rule options that do not suit a single deal.
 # The parts of a view that differ from seat to seat, and the words that a seat has spelt so far.
 _PRIVATE = "seat", "to_act", "hand", "dealt", "discards", "drawn", "seen", "picks", "spelt"
 
@@ -178,7 +178,7 @@ def _register(form: Form) -> None:
         "form": form,
         "name": _name_of(form),
         "title": f"{form.title}, one deal",
-        "defaults": {name: usual[name] for name in _PARAMETERS if name in usual},
+        "defaults": {name: value for name, value in usual.items() if name not in _AU_CENT},
         "players": form.seats,
     }
     game: Any = type(form.name.title(), (Piquet,), attributes)

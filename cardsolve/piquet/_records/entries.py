@@ -4,19 +4,21 @@ However a line is worded, it comes to entries with one of the names below. "He t
 "younger takes: 3" are both `Entry(number, YOUNGER, TAKES, ...)`.
 """
 
+import functools
 from contextlib import AbstractContextManager
+from dataclasses import Field, fields
 from typing import NamedTuple
 
 from cardsolve._core.filesystem import FilePath
 from cardsolve._formats.notation import at_line, notice
 from cardsolve.piquet._rules.forms import Form
+from cardsolve.piquet._rules.several import classes_of
 
 NumberedLines = list[tuple[int, str]]
 
 # For the whole record.
 VERSION, PLAYERS = "version", "players"
-MUST_DISCARD, BLANCHE_SHOWN = "younger must discard", "blanche shown"
-SETTINGS = VERSION, PLAYERS, MUST_DISCARD, BLANCHE_SHOWN
+BLANCHE_SHOWN, SMALL_CARDS = "blanche shown", "small cards count"
 
 # For a deal. The phases TALON, EXCHANGE and PLAY are names too, and so are the three classes.
 DEAL, SCORE, COUNT = "deal", "score", "count"
@@ -31,6 +33,21 @@ SAYS = "says"  # A call or an answer that does not name its class.
 LENGTHS_TIE = "the lengths tie"
 
 NO = "no", "none", "nobody", ""  # Values that say so.
+
+
+def switches_of(form: Form) -> dict[str, Field[bool]]:
+    """The yes-or-no fields of a form's `Rules`, by the names of their lines.
+
+    `SMALL_CARDS` is not among them, as it is read and written with the target.
+    """
+    named = {each.name.replace("_", " "): each for each in fields(classes_of(form).rules)}
+    return {name: each for name, each in named.items() if each.type is bool and name != SMALL_CARDS}
+
+
+@functools.cache
+def settings_of(form: Form) -> tuple[str, ...]:
+    """The names of the lines that are for a whole record."""
+    return VERSION, PLAYERS, *switches_of(form)
 
 
 class Clause(NamedTuple):

@@ -14,7 +14,7 @@ from cardsolve.piquet._rules.forms import FORMS, BaseRules, Form
 from cardsolve.piquet._rules.rotation import A_ECRIRE, CHOUETTE
 
 FORMAT_VERSION = 1
-GAME, TARGET, SMALL_CARDS = "game", "target", "small cards count"
+GAME, TARGET = "game", "target"
 
 # What the line `game:` may say. The first two are the two-hand form, without and with a target.
 RUBICON, AU_CENT = "rubicon", "au cent"

@@ -20,19 +20,19 @@ from cardsolve.piquet._records.entries import (
     DRAWS,
     HOLDS,
     IS,
-    MUST_DISCARD,
     NO,
     PLAYERS,
     RESULT,
     SCORE,
     SEES,
-    SETTINGS,
     SO_FAR,
     TAKES,
     TURNED_UP,
     VERSION,
     Clause,
     NumberedLines,
+    settings_of,
+    switches_of,
 )
 from cardsolve.piquet._records.sentences import is_blank, read_sentences, starts_with_a_call
 from cardsolve.piquet._records.subjects import (
@@ -100,13 +100,13 @@ _EDGE_MARKS = re.compile(r"^\W+ | \b\W+$", _FLAGS)
 @functools.cache
 def _names(form: Form) -> dict[str, tuple[str, str]]:
     """What may stand before a colon, each with the subject and the name of its clause."""
-    plain = VERSION, BLANCHE_SHOWN, DEAL, SCORE, COUNT, TALON, EXCHANGE, CARTE_BLANCHE, TURNED_UP
-    names = {name: ("", name) for name in (*plain, PLAY)}
+    plain = VERSION, DEAL, SCORE, COUNT, TALON, EXCHANGE, CARTE_BLANCHE, TURNED_UP, PLAY
+    names = {name: ("", name) for name in (*plain, *switches_of(form))}
     for seat in map(str.lower, form.seat_names):
         names[seat] = seat, HOLDS
         names |= {f"{seat} {name}": (seat, name) for name in (DISCARDS, TAKES, DRAWS, *CLASSES)}
     if form.seats == 2:
-        return names | {MUST_DISCARD: ("", MUST_DISCARD), f"elder {SEES}": ("elder", SEES)}
+        return names | {f"elder {SEES}": ("elder", SEES)}
     # In a two-hand record these belong to the score sheet.
     return names | {PLAYERS: ("", PLAYERS), "totals": ("", SCORE), "scores": ("", SCORE)}
 
@@ -300,7 +300,7 @@ def is_setting(text: str) -> bool:
     name, value = _split(text := text[:_LONGEST_HAND])
     if value is None:
         name, _ = _without_a_colon(TWO_HAND, text) or ("", "")
-    return name in SETTINGS and name in _names(TWO_HAND)
+    return name in settings_of(TWO_HAND) and name in _names(TWO_HAND)
 
 
 def _opens_a_deal(clause: Clause) -> bool:

@@ -18,12 +18,12 @@ from cardsolve.piquet._records.entries import (
     RESULT,
     SAYS,
     SCORE,
-    SETTINGS,
     SO_FAR,
     Clause,
     Entry,
     NumberedLines,
     Section,
+    settings_of,
 )
 from cardsolve.piquet._records.header import AU_CENT, RUBICON, Settings, check_game, split_game
 from cardsolve.piquet._records.parsing import is_content, is_heading, read_line, with_hands_joined
@@ -209,7 +209,7 @@ def read_sections(path: FilePath, forms: Sequence[Form], blanche_shown: bool) ->
         form, settings, lines = _open_one_of(path, forms, blanche_shown)
     deals: list[_NumberedClauses] = [[]]
     for number, clause in _clauses(path, form, lines):
-        if clause.name in SETTINGS:
+        if clause.name in settings_of(form):
             settings.take(number, clause.name, clause.text)
         elif not (clause.name in (DEAL, SCORE) and _says_it_again(clause, deals[-1])):
             if clause.name == DEAL and any(each.name not in (SCORE, IS) for _, each in deals[-1]):

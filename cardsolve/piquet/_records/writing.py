@@ -13,12 +13,13 @@ from cardsolve.piquet._records.entries import (
     CARTE_BLANCHE,
     DEAL,
     DISCARDS,
-    MUST_DISCARD,
     SCORE,
+    SMALL_CARDS,
     TURNED_UP,
     VERSION,
+    switches_of,
 )
-from cardsolve.piquet._records.header import AU_CENT, FORMAT_VERSION, GAME, SMALL_CARDS, TARGET
+from cardsolve.piquet._records.header import AU_CENT, FORMAT_VERSION, GAME, TARGET
 from cardsolve.piquet._rules.actions import is_blanche
 from cardsolve.piquet._rules.deals import AnyDeal, steps_of
 from cardsolve.piquet._rules.forms import BLANCHE, EXCHANGE, PLAY, TALON, Form
@@ -47,10 +48,10 @@ def _header(form: Form) -> Iterator[str]:
         yield from (f"{GAME}: {AU_CENT}", f"{TARGET}: {form.target}")
     if not form.small_cards_count:
         yield f"{SMALL_CARDS}: no"
-    if form.younger_must_discard:
-        yield f"{MUST_DISCARD}: yes"
-    if form.blanche_shown:
-        yield f"{BLANCHE_SHOWN}: yes" if form.seats == 2 else f"{CARTE_BLANCHE} shown: yes"
+    for name, switch in switches_of(form).items():
+        if (value := getattr(form, switch.name)) != switch.default:
+            is_spelt_out = name == BLANCHE_SHOWN and form.seats > 2
+            yield f"{f'carte {name}' if is_spelt_out else name}: {_yes_or_no(value)}"
 
 
 def _blanche_lines(deal: AnyDeal, seat: int, is_last_turn: bool) -> Iterator[str]:

@@ -132,6 +132,12 @@ def test_a_game_passes_the_deal_and_ends_at_its_target(form):
         game.deal(rng)
 
 
+def test_a_new_form_has_plain_players_but_no_advice():
+    assert several.match("nines", "rules", "random", deals=10).lower > 0
+    with pytest.raises(InputError, match="Piquet Nines has no search"):
+        several.advise(several.Deal.shuffled("nines", random.Random(1)).view())
+
+
 def test_two_of_three_players_share_a_talon():
     hands = "AKQJT9.A.A.A", "87.KQJ.KQ.KQ", ".T987.JT9.JT"
     deal = after(several.Deal.of("nines", hands, "9C 8C 7C 8D 7D"), "pass", "pass", "pass")
