@@ -79,7 +79,7 @@ def test_a_partie_au_cent_is_played_resumed_scored_and_reviewed(play, cli):
 
 def test_the_bot_shows_its_carte_blanche(play):
     out = play("--blanche-shown", "--against", "rules", "--deal", f"|{BLANCHE}", turns=0).out
-    assert f"The bot shows {BLANCHE}." in out
+    assert f"The bot announces carte blanche: {BLANCHE} " in " ".join(out.split())
     assert piquet.read_view("piquet-1.txt").blanche_cards == tuple(BLANCHE.split())
 
 

@@ -57,7 +57,7 @@ def test_a_game_that_is_stopped_at_every_turn_equals_one_that_is_not(play, game)
     assert (
         "--resume parts.txt" in play(game, *NEW[game], "--record", "parts.txt", at={1: "quit"}).out
     )
-    for _ in range(min(turns - 1, 14)):  # That is into the second deal of Normand and Voleur.
+    for _ in range(min(turns - 1, 20)):  # That is well into the second deal.
         assert play(game, "--resume", "parts.txt", at={2: "quit"}).status == 0
     assert play(game, "--resume", "parts.txt").status == 0
     assert turns > 5 and Path("parts.txt").read_text() == Path("whole.txt").read_text()
@@ -232,7 +232,7 @@ def test_truc_starts_from_a_chosen_seat_score_and_deal(play):
         ("piquet", ["--deal", "AS | KS | QS | JS"], "", "has 4 parts"),
         ("piquet", ["--me", 5], "", "opponent"),
         ("piquet", ["--against", "nobody"], "", "beginner"),
-        ("piquet", [], "elder: AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C", "both hands"),
+        ("piquet", [], "elder: AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C", "every hand"),
         ("normand", ["--deal", "| | | S 87"], "", "grouped by suit"),
         ("voleur", ["--deal", "AS | | | | KS"], "", "your hand | Second's | Third's | Dealer's"),
     ],

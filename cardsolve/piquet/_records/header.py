@@ -130,8 +130,11 @@ class Settings:
                 self.players = self._read_players(text)
             else:
                 earlier, self.rules = self.rules, self._with_option(name, text)
-                if first != number and earlier != self.rules:
+                if first == number or earlier == self.rules:
+                    return
+                if self._form.seats > 2:  # For two, such records have always been read.
                     raise InputError(f"line {first} says otherwise, and {name!r} is for every deal")
+                notice(self._path, number, f"this overrides the earlier {name!r}, in every deal")
 
     def _with_option(self, name: str, text: str) -> BaseRules:
         value: object = _YES_OR_NO.get(text.lower())

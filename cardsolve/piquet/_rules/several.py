@@ -244,7 +244,7 @@ class View(BaseView):
         )
 
 
-checked_view, checked_turn = View._checked, View._checked_turn
+checked_turn = View._checked_turn
 
 
 @public

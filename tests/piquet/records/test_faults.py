@@ -69,7 +69,6 @@ def test_the_count_is_said_line_by_line(record, cli):
         (WHOLE, "9S 9D", "9S AS", "line 5: AS is not in Younger's hand"),
         (SEAT, "takes: 3", "discards: JS 9S AS", "line 5: AS is already in Elder's hand"),
         (SEAT, "takes: 3", "discards: JS 9S AH", "line 5: AH is already in the talon"),
-        (SEAT, "elder:", "blanche shown: no\nblanche shown: yes\nelder:", "line 2: line 1 says"),
         (WHOLE, "QS TS\n", "QS JS\n", "line 6: JS is not held, and nobody may claim what he"),
         (WHOLE, "QS TS\n", "QS AH\n", "line 6: AH is no part of a point: a point is cards of one"),
         (WHOLE, "point: AS KS QS", "sequence: AS KS", "line 6: AS KS is no part of a sequence"),
@@ -170,3 +169,12 @@ def test_a_carte_blanche_that_no_deal_has_is_refused(record, lines, message):
     rest = "younger takes: 0", *answers, "play: AH KH"
     with pytest.raises(InputError, match=message):
         piquet.read_view(record("elder: AT987.AT987.AT.", *lines, *rest))
+
+
+def test_among_three_nothing_doubtful_is_guessed(record):
+    start = "game: normand", "middle: AKQJT9.A.A.A8"
+    with pytest.raises(InputError, match="line 4: line 3 says otherwise"):
+        several.read_view(record(*start, "blanche shown: no", "blanche shown: yes"))
+    calls = "dealer takes: 0", "elder point: 5, making 47", "middle point: equal"
+    with pytest.raises(InputError, match="line 5: 'equal' cannot be Middle's answer"):
+        several.read_view(record(*start, *calls))

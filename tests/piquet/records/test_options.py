@@ -83,7 +83,7 @@ def test_a_misspelt_form_is_pointed_out(record, caplog):
         (["game: au cent", "target: 120", HAND], "line 2: au cent is played to 100, 101 or 150"),
         (["game: au cent", "small cards count: maybe", HAND], "yes or no"),
         (["game: au cent", "score: 100-3", HAND], "line 2: in a game to 100, a total"),
-        (["game: au cent", "score: 90-90", "count: 12-14"], "line 3: this takes both players"),
+        (["game: au cent", "score: 90-90", "count: 12-14"], "line 3: this takes two sides"),
         ([*SHOWN, "carte blanche: younger"], "line 3: it is shown, so give its cards"),
         (
             [SHOWN[1], f"carte blanche: younger {BLANCHE}"],
