@@ -37,7 +37,7 @@ def play(cli, monkeypatch, capsys, tmp_path):
             word = dict(at).get(len(prompts))
             if word := word() if callable(word) else word:
                 return word
-            if " cards (or" in prompt or "two cards" in prompt:
+            if " cards (or" in prompt:
                 return re.findall(r"holding (\w\w)", "".join(shown))[-1]
             return re.match(r"Choose (\w+)", prompt)[1]
 
@@ -232,7 +232,7 @@ def test_truc_starts_from_a_chosen_seat_score_and_deal(play):
         ("piquet", ["--deal", "AS | KS | QS | JS"], "", "has 4 parts"),
         ("piquet", ["--me", 5], "", "opponent"),
         ("piquet", ["--against", "nobody"], "", "beginner"),
-        ("piquet", [], "elder: AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C", "both hands"),
+        ("piquet", [], "elder: AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C", "every hand"),
         ("normand", ["--deal", "| | | S 87"], "", "grouped by suit"),
         ("voleur", ["--deal", "AS | | | | KS"], "", "your hand | Second's | Third's | Dealer's"),
     ],

@@ -14,7 +14,7 @@ from cardsolve.piquet._rules.forms import FORMS, BaseRules, Form
 from cardsolve.piquet._rules.rotation import A_ECRIRE, CHOUETTE
 
 FORMAT_VERSION = 1
-GAME, TARGET, SMALL_CARDS = "game", "target", "small cards count"
+GAME, TARGET = "game", "target"
 
 # What the line `game:` may say. The first two are the two-hand form, without and with a target.
 RUBICON, AU_CENT = "rubicon", "au cent"
@@ -130,9 +130,11 @@ class Settings:
                 self.players = self._read_players(text)
             else:
                 earlier, self.rules = self.rules, self._with_option(name, text)
-                if first != number and earlier != self.rules:
-                    doubt = f"this overrides the earlier {name!r}, in every deal"
-                    notice(self._path, number, doubt)
+                if first == number or earlier == self.rules:
+                    return
+                if self._form.seats > 2:  # For two, such records have always been read.
+                    raise InputError(f"line {first} says otherwise, and {name!r} is for every deal")
+                notice(self._path, number, f"this overrides the earlier {name!r}, in every deal")
 
     def _with_option(self, name: str, text: str) -> BaseRules:
         value: object = _YES_OR_NO.get(text.lower())
