@@ -1,7 +1,7 @@
 """CFR on a `Subgame` behind the re-solving gadget, with exact best responses.
 
 The *mover* plays the first card, and his range is known. His opponent's hands come through the
-gadget of `_engine/gadget.py`, where each may opt out for the most that it could get when the mover
+gadget of `_cfr/gadget.py`, where each may opt out for the most that it could get when the mover
 last played.
 """
 

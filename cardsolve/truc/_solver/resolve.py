@@ -1,4 +1,4 @@
-"""Solve one subgame again, behind the gadget that `_engine/gadget.py` explains.
+"""Solve one subgame again, behind the gadget that `_cfr/gadget.py` explains.
 
 Values here are counterfactual, and are measured from a void round's payoff.
 """
