@@ -28,6 +28,13 @@ class Reply(NamedTuple):
         return self.status, message
 
 
+def against_the_rule_player(game):
+    """Give the file of a beginner's game of Piquet an opponent who does not search."""
+    text = game.read_text("utf-8")
+    assert '["beginner"]' in text
+    game.write_text(text.replace('["beginner"]', '["rules"]'), "utf-8")
+
+
 class Server:
     def __init__(self, games, *flags, port=0, program=("-m", "cardsolve"), **options):
         self.games = games

@@ -1,5 +1,6 @@
 """Slow, plain answers about Le Truc that use the rules engine and none of the kernels."""
 
+import dataclasses
 import functools
 import itertools
 from collections import Counter, defaultdict
@@ -11,6 +12,7 @@ from hypothesis import strategies
 
 from cardsolve import truc
 from cardsolve.truc import Round, Rules
+from cardsolve.truc._rules.rules import Situation
 
 SMALL = Rules(ranks=4, copies=2, target=3)
 TINY = Rules(ranks=3, copies=3, target=3)  # For tests that visit every position.
@@ -60,34 +62,57 @@ def payoff_rule(rules, score):
     return payoff
 
 
+# Recursion meets the same few situations again and again.
+_after, _actions = functools.cache(Situation.after), functools.cache(Situation.actions)
+
+
+@functools.cache
+def _without(hand, action):
+    """What is left of a hand after an action, which may be a card."""
+    if action not in hand:
+        return hand
+    return hand[: hand.index(action)] + hand[hand.index(action) + 1 :]
+
+
 def best_response(rules, score, seat, policy, payoff, redeal=True, sees_all=False):
     """The non-dealer's value when `seat` best responds to `policy(cards, history)`."""
-    choose = min if seat else max
+    choose, policy = min if seat else max, functools.cache(policy)
 
-    def dealt(start):
-        groups = defaultdict(list)
+    @functools.cache
+    def paid(now):
+        """The payoff if the round is over, and otherwise None."""
+        return payoff(Round(rules, score, ((), ()), (), now)) if now.over else None
+
+    def dealt(now, history):
+        groups = defaultdict(dict)
         for hands, chance in deals(rules).items():
-            groups[hands if sees_all else hands[seat]].append((start(hands), chance))
-        return sum(map(value, groups.values()))
+            groups[hands[seat], hands if sees_all else None][hands[1 - seat]] = chance
+        return sum(value(now, history, own, others) for (own, _), others in groups.items())
 
-    def value(worlds):
-        """`worlds` are the rounds that `seat` cannot tell apart, with their weights."""
-        first = worlds[0][0]
-        if first.over:
-            return sum(payoff(end) * weight for end, weight in worlds)
-        if first.redeal_due:
-            return sum(weight for _, weight in worlds) * dealt(first.redeal)
-        if first.seat == seat:
-            actions = [action for action in first.actions() if redeal or action != "propose"]
-            return choose(value([(r.after(a), w) for r, w in worlds]) for a in actions)
-        branches = defaultdict(list)
-        for state, weight in worlds:
-            for action, chance in policy(state.hands[state.seat], state.history).items():
+    def value(now, history, own, others):
+        """`others` are the opponent's hands that `seat` cannot tell apart, with their weights."""
+        if paid(now) is not None:
+            return paid(now) * sum(others.values())
+        if now.seat == seat:
+            actions = [action for action in _actions(now, own) if redeal or action != "propose"]
+            return choose(taking(a, now, history, _without(own, a), others) for a in actions)
+        branches = defaultdict(dict)
+        for hand, weight in others.items():
+            for action, chance in policy(hand, history).items():
                 if chance:
-                    branches[action].append((state.after(action), weight * chance))
-        return sum(map(value, branches.values()))
+                    assert action in _actions(now, hand)
+                    branches[action][_without(hand, action)] = weight * chance
+        return sum(taking(action, now, history, own, left) for action, left in branches.items())
 
-    return dealt(lambda hands: Round.of(hands, score, rules))
+    redealt = functools.cache(dealt)
+
+    def taking(action, now, history, own, others):
+        now, history = _after(now, action), (*history, action)
+        if action == "agree":
+            return sum(others.values()) * redealt(now, history)
+        return value(now, history, own, others)
+
+    return dealt(Situation.opening(rules, score), ())
 
 
 def linear_program_value(rules, score, redeal, exploiting=None):
@@ -186,21 +211,27 @@ def lookalikes(state):
         situation = situation.after(action)
     unseen = Counter(state.rules.pack) - Counter([*state.hands[seat], *played[0], *played[1]])
     for held in set(itertools.combinations(unseen.elements(), 3 - len(played[1 - seat]))):
-        hands = (*state.hands[seat], *played[seat]), (*held, *played[1 - seat])
-        other = Round.of(hands[::-1] if seat else hands, state.score, state.rules)
-        yield functools.reduce(Round.after, history, other)
+        hands = state.hands[seat], held
+        yield dataclasses.replace(state, hands=hands[::-1] if seat else hands)
 
 
 def forces(state, seat, before_a_bluff=False):
     """Whether `seat` wins by cards alone, with both hands face up."""
-    if state.over:
-        return state.winner == seat
-    if before_a_bluff and state.seat != seat and "raise" in state.actions():
+    return _forces(state._situation, state.hands, seat, before_a_bluff)
+
+
+@functools.lru_cache(100_000)
+def _forces(now, hands, seat, before_a_bluff):
+    if now.over:
+        return now.winner == seat
+    if before_a_bluff and now.seat != seat and "raise" in now.bets():
         return False
-    lines = (
-        forces(state.after(card), seat, before_a_bluff) for card in set(state.hands[state.seat])
-    )
-    return any(lines) if state.seat == seat else all(lines)
+    lines = []
+    for card in set(hands[now.seat]):
+        left = list(hands)
+        left[now.seat] = _without(hands[now.seat], card)
+        lines.append(_forces(_after(now, card), tuple(left), seat, before_a_bluff))
+    return any(lines) if now.seat == seat else all(lines)
 
 
 @strategies.composite

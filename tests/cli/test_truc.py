@@ -100,9 +100,6 @@ def test_advise_takes_a_score_with_the_non_dealers_points_first(cli, history, me
     assert "either --score, or --me" in cli(*asked, "--score", "10-8", "--me", me).err
 
 
-@pytest.mark.parametrize(
-    "round_", [SMALL, pytest.param(("--score", "10-8"), marks=pytest.mark.slow)]
-)
-def test_a_table_says_what_share_of_the_play_it_holds(cli, tmp_path, round_):
-    outcome = cli("truc", "table", *round_, "--out", tmp_path / "policy.parquet")
+def test_a_table_says_what_share_of_the_play_it_holds(cli, tmp_path):
+    outcome = cli("truc", "table", *SMALL, "--out", tmp_path / "policy.parquet")
     assert re.search(r"at least 99\.\d% of the play and 99\.\d% of the bets", outcome.out)

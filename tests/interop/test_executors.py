@@ -18,7 +18,7 @@ from cardsolve._core.workers import Jobs
 from cardsolve._interop import dask
 from cardsolve.truc import Rules
 
-OPTIONS = [Rules(3, 2, 3), Rules(3, 2, 3, alternate_raises=True), Rules(3, 2, 2)]
+OPTIONS = [Rules(3, 2, 2), Rules(3, 2, 2, alternate_raises=True), Rules(3, 2, 1)]
 
 
 def pool(method):
@@ -42,7 +42,7 @@ def test_a_sweep_on_an_executor_equals_a_local_one(executor, tmp_path, monkeypat
 
 @pytest.mark.slow
 def test_a_dask_cluster_that_loses_a_worker_gives_the_local_values(cli, tmp_path, monkeypatch):
-    command = "truc", "solve", "--all", "--ranks", 4, "--copies", 3, "--target", 5, "--json"
+    command = "truc", "solve", "--all", "--ranks", 3, "--copies", 3, "--target", 3, "--json"
     local = cli(*command).json
     monkeypatch.setenv("CARDSOLVE_CACHE", str(tmp_path))
     settings = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}

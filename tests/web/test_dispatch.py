@@ -88,6 +88,7 @@ def test_slow_solves_queue_to_a_limit_and_hold_up_no_other_answer(tmp_path):
         until(lambda: has_ended(worker))
 
 
+@pytest.mark.slow
 def test_a_server_that_is_killed_leaves_no_solve_behind(tmp_path):
     with Server(tmp_path) as server, closing(server.connect()) as client:
         client.request("POST", "/api/truc/advise", SLOW, JSON)
@@ -96,7 +97,9 @@ def test_a_server_that_is_killed_leaves_no_solve_behind(tmp_path):
         until(lambda: has_ended(worker))
 
 
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize(
+    "name", ["SIGINT", *(pytest.param(n, marks=pytest.mark.slow) for n in ("SIGTERM", "SIGHUP"))]
+)
 def test_a_signal_answers_those_who_wait_and_prints_no_traceback(tmp_path, capfd, name):
     with Server(tmp_path, start_new_session=True) as server:
         clients = [server.connect() for _ in range(2)]

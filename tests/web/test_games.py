@@ -8,7 +8,7 @@ import re
 from collections import Counter
 
 import pytest
-from serving import Server
+from serving import Server, against_the_rule_player
 
 from cardsolve import piquet, truc
 from cardsolve._web.responses import run_task
@@ -20,6 +20,8 @@ class Game:
         self.name = server.post("/study/games", {"level": "beginner"} | setup).json["name"]
         self.server, self.route = server, f"/study/games/{self.name}"
         self.path = server.games / f"{self.name}.txt"
+        if setup["kind"] != "truc":
+            against_the_rule_player(self.path)
         self.step("play-on")
 
     def step(self, path, **body):
@@ -57,6 +59,7 @@ def test_what_le_truc_shows_does_not_depend_on_the_bots_hand(server):
         assert server.get(game.route).json == game.seen
 
 
+@pytest.mark.slow
 def test_a_restart_loses_nothing_and_the_terminal_can_go_on(tmp_path, cli, monkeypatch):
     with Server(tmp_path) as server:
         game = Game(server, kind="truc", seed=2)
@@ -101,6 +104,7 @@ def test_a_carte_blanche_may_be_announced_or_kept_quiet(server, seat, seed, acti
     assert piquet.read_deals(game.path)[0].blanche[seat] == (action == "announce")
 
 
+@pytest.mark.slow
 def test_the_drill_draws_positions_as_often_as_they_arise(monkeypatch):
     def kind(view):
         return view.seat, len(view.board.tricks), bool(view.board.offer)

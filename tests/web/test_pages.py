@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from serving import against_the_rule_player
 
 from cardsolve import piquet, truc
 
@@ -57,6 +58,7 @@ def follow(page, action):
     page.locator(f"#table [data-action='{action}']").first.click()
 
 
+@pytest.mark.slow
 def test_the_explorer_follows_a_line_and_its_address_holds_it(page):
     page.goto("/")
     look(page, "home")
@@ -107,6 +109,7 @@ def test_the_explorer_works_by_keyboard_and_keeps_the_focus(page):
     expect(page.locator("#table")).to_contain_text("The stake is 2 points")
 
 
+@pytest.mark.slow
 def test_a_wait_shows_its_progress_and_an_error_is_text_beside_its_field(page):
     page.goto("/truc?doubling=true&non_dealer_wins_ties=true")
     expect(page.locator("#turn-status progress[value]")).to_be_visible()
@@ -128,6 +131,7 @@ def test_a_wait_shows_its_progress_and_an_error_is_text_beside_its_field(page):
     assert page.locator("main img, #record-answer i").count() == 0
 
 
+@pytest.mark.slow
 def test_piquet_gives_discards_a_price_and_answers_on_a_record(page):
     page.goto("/piquet")
     for card in HAND.split():
@@ -185,6 +189,7 @@ def review_and_download(page, name):
     return download.value.path()
 
 
+@pytest.mark.slow
 def test_a_whole_game_of_le_truc(page):
     start(page, "truc", 7)
     press(page, "Hint")
@@ -211,8 +216,12 @@ def take_a_turn_of_piquet(table):
 
 
 @pytest.mark.slow
-def test_a_whole_partie_of_piquet(page):
+def test_a_whole_partie_of_piquet(page, server):
+    earlier = set(server.games.glob("*.txt"))
     start(page, "partie", 3, "beginner")
+    next(turns(page))
+    (game,) = set(server.games.glob("*.txt")) - earlier
+    against_the_rule_player(game)
     for table in turns(page):
         take_a_turn_of_piquet(table)
     with page.expect_download() as download:
@@ -223,6 +232,7 @@ def test_a_whole_partie_of_piquet(page):
     expect(page.locator("#news")).to_contain_text(f"by {abs(partie.payment)}")
 
 
+@pytest.mark.slow
 def test_a_whole_deal_of_piquet(page):
     start(page, "deal", 7)
     for number, table in enumerate(turns(page)):
@@ -238,7 +248,9 @@ def test_a_whole_deal_of_piquet(page):
     look(page, "play-lobby")
 
 
-@pytest.mark.parametrize("kind", ["truc", "discards", "cards"])
+@pytest.mark.parametrize(
+    "kind", ["truc", *(pytest.param(k, marks=pytest.mark.slow) for k in ("discards", "cards"))]
+)
 def test_the_drill_prices_each_answer_and_keeps_a_total(page, kind):
     page.goto(f"/drill?seed=1&kind={kind}")
     costs = []

@@ -8,7 +8,6 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from small_games import COLUMNS, PENNIES, Written, chance_of, kuhn, payoff_from, random_game
-from truc_oracle import SMALL
 
 import cardsolve
 from cardsolve import Chance, Decision, End, InputError, truc
@@ -117,7 +116,7 @@ def test_a_solution_of_le_truc_is_graded_in_its_own_game():
     graded = cardsolve.grade(truc.as_game(None, rules=rules), solution)
     assert graded[:3] == pytest.approx(solution._result[:3], abs=1e-9)
     with pytest.raises(InputError):
-        cardsolve.grade(truc.as_game(None, rules=SMALL), solution)
+        cardsolve.grade(truc.as_game(None, rules=truc.Rules(3, 2)), solution)
 
 
 def test_an_exported_table_holds_any_text(tmp_path):

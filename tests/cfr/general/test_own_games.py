@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 from small_games import COLUMNS, PENNIES, Written
-from truc_oracle import SMALL
+from truc_oracle import TINY
 
 import cardsolve
 from cardsolve import Chance, Decision, End, InputError, truc
@@ -30,9 +30,7 @@ def test_a_player_need_not_move(turns, value, algorithm):
     assert solution.value == pytest.approx(value, abs=2e-4)
 
 
-@pytest.mark.parametrize(
-    "rules", [truc.Rules(3, 2, 3), pytest.param(SMALL, marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("rules", [truc.Rules(3, 2, 3), pytest.param(TINY, marks=pytest.mark.slow)])
 def test_the_general_kernel_agrees_with_le_trucs_own(rules):
     exact = cardsolve.solve(truc.as_game((1, 0), rules=rules), algorithm="lp")
     own = truc.solution_at((1, 0), rules=rules)

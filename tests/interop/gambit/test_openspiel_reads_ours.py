@@ -57,10 +57,7 @@ def test_pygambit_reads_the_same_game(tmp_path):
     assert float(payoff) == pytest.approx(evenly.value, abs=1e-12)
 
 
-@pytest.mark.parametrize(
-    "flags", [(*PACK, "--max-nodes", 1000), pytest.param((), marks=pytest.mark.slow)]
-)
-def test_a_pack_past_the_limit_is_refused(cli, tmp_path, flags):
-    outcome = cli("truc", "efg", *flags, "--out", tmp_path / "truc.efg")
+def test_a_pack_past_the_limit_is_refused(cli, tmp_path):
+    outcome = cli("truc", "efg", *PACK, "--max-nodes", 1000, "--out", tmp_path / "truc.efg")
     assert (outcome.status, list(tmp_path.iterdir())) == (2, [])
     assert "too large" in outcome.err

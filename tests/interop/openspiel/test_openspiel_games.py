@@ -60,9 +60,9 @@ def test_values_match_the_reference(name, sets, value, uniform):
     [
         lambda: cardsolve.solve("leduc_poker", iterations=50),
         lambda: cardsolve.solve("matrix_brps"),
-        lambda: truc.solve((1, 2), rules=Rules(3, 2, 4), iterations=50),
-        lambda: truc.solve_points(rules=Rules(2, 5, alternate_raises=True), iterations=50),
-        lambda: truc.solve_points(rules=Rules(2, 4, **EVERY_HOUSE_RULE, sixes=True), iterations=50),
+        lambda: truc.solve((1, 2), rules=Rules(3, 2, 3), iterations=50),
+        lambda: truc.solve_points(rules=Rules(2, 4, alternate_raises=True), iterations=50),
+        lambda: truc.solve_points(rules=Rules(2, 3, **EVERY_HOUSE_RULE, sixes=True), iterations=50),
     ],
 )
 def test_openspiels_own_tools_agree_with_a_saved_solution(solve, tmp_path):
@@ -141,7 +141,7 @@ def test_strings_and_tensors_hold_the_same_and_hide_the_other_hand():
         ("goofspiel(num_cards=-1)", "num_cards cannot be negative"),
         ("turn_based_simultaneous_game(game=goofspiel(num_cards=-5))", "cannot be negative"),
         ("le_truc(ranks=9)", "ranks must be"),
-        ("le_truc", "too large"),
+        pytest.param("le_truc", "too large", marks=pytest.mark.slow),
         (42, "a game must be"),
     ],
 )

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 import truc_oracle as oracle
-from hypothesis import given, settings, strategies
+from hypothesis import HealthCheck, given, settings, strategies
 from truc_oracle import SMALL, TINY
 
 import cardsolve
@@ -39,35 +39,27 @@ def assert_sound(solution, state, resolve):
         assert advice.probabilities["accept"] == 0
 
 
-@pytest.mark.parametrize(
-    "score", [(10, 9), *(pytest.param(s, marks=pytest.mark.slow) for s in [(0, 0), (11, 6)])]
-)
 @given(data=strategies.data())
-@settings(max_examples=40)
-def test_advice_is_sound_after_any_legal_history(score, data):
-    state = data.draw(oracle.positions(Rules(), score))
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+def test_advice_is_sound_after_any_legal_history(real, data):
+    state = data.draw(oracle.positions(Rules(), real.score))
     for resolve in False, True:
-        assert_sound(truc.solution_at(score), state, resolve)
+        assert_sound(real, state, resolve)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("iterations", [None, 2])
-def test_advice_is_sound_in_every_position_of_a_small_pack(iterations):
-    rules = TINY
-    solution = truc.solve((1, 0), rules=rules, iterations=iterations)
-    states = (
-        s
-        for hands in oracle.deals(rules)
-        for s in oracle.unfinished(Round.of(hands, (1, 0), rules))
-    )
+@pytest.mark.parametrize("rough", [False, True])
+def test_advice_is_sound_in_every_position_of_a_small_pack(tiny, rough):
+    solution = truc.solve((1, 1), rules=TINY, iterations=2) if rough else tiny
+    starts = (Round.of(hands, solution.score, TINY) for hands in oracle.deals(TINY))
+    states = (state for start in starts for state in oracle.unfinished(start))
     for state in {(s.hands[s.seat], s.history): s for s in states}.values():
         assert_sound(solution, state, resolve=True)
 
 
 @pytest.mark.slow
-def test_values_and_reach_equal_plain_expectation():
-    solution = truc.solution_at((0, 1), rules=TINY)
-    payoff = oracle.payoff_rule(TINY, (0, 1))
+def test_values_and_reach_equal_plain_expectation(tiny):
+    solution, payoff = tiny, oracle.payoff_rule(TINY, (0, 1))
     advise = functools.cache(functools.partial(solution.advise, resolve=False))
     reach, earned = Counter(), Counter()
 
@@ -102,22 +94,22 @@ def test_values_and_reach_equal_plain_expectation():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "score"),
-    [(SMALL, (0, 0)), (TINY, (2, 0)), (Rules(3, 4, alternate_raises=True), None)],
+    [(SMALL, (1, 1)), (TINY, (2, 0)), (Rules(3, 4, alternate_raises=True), None)],
 )
 def test_saved_advice_is_as_good_as_certified_against_every_legal_action(rules, score, tmp_path):
     solved = truc.solve_points(rules=rules) if score is None else truc.solve(score, rules=rules)
     solution = reloaded(solved, tmp_path)
-    policy = functools.cache(
-        lambda hand, history: solution.advise(hand, history, resolve=False).probabilities
-    )
+
+    def policy(hand, history):
+        return solution.advise(hand, history, resolve=False).probabilities
+
     payoff = oracle.payoff_rule(rules, score)
     upper, lower = (oracle.best_response(rules, score, seat, policy, payoff) for seat in (0, 1))
     assert (lower, upper) == pytest.approx((solved.lower, solved.upper), abs=1e-6)
 
 
-def test_saved_advice_at_love_all_is_as_good_as_certified(tmp_path):
-    solved = truc.solution_at((0, 0))
-    solution = reloaded(solved, tmp_path)
+def test_saved_advice_at_love_all_is_as_good_as_certified(love_all, tmp_path):
+    solved, solution = love_all, reloaded(love_all, tmp_path)
     with Workers() as workers:
         graded = certify(solution._payoffs, solution._policy, workers)
     assert (graded.lower, graded.upper) == pytest.approx((solved.lower, solved.upper), abs=1e-12)

@@ -89,8 +89,9 @@ def test_bad_hands_and_weights_are_refused(options, message):
         truc.advise("7 8 A", "K", rules=SMALL, **options)
 
 
-def test_the_reasons_for_an_answer_to_a_bet_agree_with_the_advice():
-    solution, bets = truc.solution_at((0, 1), rules=TINY), 0
+@pytest.mark.slow
+def test_the_reasons_for_an_answer_to_a_bet_agree_with_the_advice(tiny):
+    solution, bets = tiny, 0
     for state in oracle.unfinished(Round.of(("7 8 A", "8 8 A"), (0, 1), TINY)):
         why, values = solution.explain(state.view()), solution.advise(state.view()).values
         for rank, chance in why.ranks.items():

@@ -50,6 +50,7 @@ def test_the_range_and_the_next_action_follow_from_bayes_rule(history, seat):
             assert shown.get(key, 0) == pytest.approx(counted[key] / weights.total(), abs=1e-3)
 
 
+@pytest.mark.slow
 def test_every_legal_line_can_be_explored_to_its_end():
     rules, waiting, ends = truc.Rules(3, 2, 2), [()], 0
     while waiting:

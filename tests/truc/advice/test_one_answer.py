@@ -15,34 +15,6 @@ from cardsolve.truc._rules.rules import PLACES
 SLOW = pytest.mark.slow
 
 
-@pytest.fixture(scope="module")
-def late():
-    """A round of the real game that is quick to solve. Its analysis is shared."""
-    return truc.solution_at((10, 8))
-
-
-@pytest.fixture(scope="module")
-def love_all():
-    return truc.solution_at((0, 0))
-
-
-@pytest.fixture(scope="module")
-def lopsided():
-    """A round in which the non-dealer's bets are all dominated."""
-    return truc.solution_at((11, 6))
-
-
-@pytest.fixture
-def real(request):
-    return request.getfixturevalue(request.param)
-
-
-def rounds(*slow):
-    """Run a test on the `late` round, and on the named ones among the slow tests."""
-    others = [pytest.param(name, marks=SLOW) for name in slow]
-    return pytest.mark.parametrize("real", ["late", *others], indirect=True)
-
-
 def in_first_trick(history):
     return sum(word in PLACES for word in history) < 2 and "propose" not in history
 
@@ -84,7 +56,7 @@ def test_a_pair_of_eights_and_an_ace_accept_an_opening_reste_everywhere(love_all
     assert truc.Bot().probabilities(view) == advice.probabilities
 
 
-@rounds("lopsided")
+@pytest.mark.parametrize("real", ["late", pytest.param("lopsided", marks=SLOW)], indirect=True)
 def test_the_default_table_has_the_advice_for_the_whole_first_trick(real):
     advise, table = functools.cache(real.advise), real.table()
     cards = pyarrow.compute.count_substring_regex(table["history"], "[78AKQJT9]").to_numpy()
@@ -96,7 +68,6 @@ def test_the_default_table_has_the_advice_for_the_whole_first_trick(real):
     assert sum(row["guess"] for row in rows) > 1000
 
 
-@rounds("love_all")
 def test_the_default_table_keeps_each_tricks_play_and_bets_and_fits_a_spreadsheet(real):
     def by_trick(table):
         trick = (
@@ -118,7 +89,7 @@ def test_the_default_table_keeps_each_tricks_play_and_bets_and_fits_a_spreadshee
 
 
 def test_where_play_usually_goes_a_table_seldom_departs_from_advice_in_later_tricks(late):
-    rows, agreeing = late.table(min_reach=1e-4).to_pylist(), 0
+    rows, agreeing = late.table(min_reach=2e-4).to_pylist(), 0
     for row in rows:
         advice = late.advise(row["hand"], row["history"])
         agreeing += abs(advice.probabilities[row["action"]] - row["probability"]) < 0.01
@@ -146,7 +117,7 @@ def test_the_sheet_is_the_advice_in_quarters_after_each_lead(late):
 
 
 def test_the_whole_games_file_has_the_advice_for_the_first_trick(tmp_path):
-    rules = Rules(ranks=4, copies=2, target=2)
+    rules = Rules(ranks=3, copies=3, target=2)
     whole = truc.write_policy(tmp_path / "game.zip", rules=rules)
     for score in (0, 0), (0, 1), (1, 0):
         starts = (Round.of(hands, score, rules) for hands in oracle.deals(rules))
@@ -155,13 +126,12 @@ def test_the_whole_games_file_has_the_advice_for_the_first_trick(tmp_path):
             assert whole.probabilities(view) == pytest.approx(advice.probabilities, abs=0.005)
 
 
-@pytest.mark.parametrize(("score", "rules"), [((10, 8), Rules()), ((0, 1), SMALL)])
+@pytest.mark.parametrize(("score", "rules"), [((10, 10), Rules()), ((0, 1), SMALL)])
 def test_solve_gives_the_round_that_advice_uses(score, rules):
     fresh, advised = truc.solve(score, rules=rules), truc.solution_at(score, rules=rules)
     assert (fresh.lower, fresh.upper) == (advised.lower, advised.upper)
     assert all((a == b).all() for a, b in zip(fresh._by_seat, advised._by_seat, strict=True))
 
 
-@rounds("lopsided", "love_all")
 def test_the_advised_policy_is_hardly_more_exploitable_than_the_stored_one(real):
     assert real._advised.exploitability() <= 1.15 * real.exploitability

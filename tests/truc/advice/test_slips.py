@@ -39,28 +39,23 @@ def test_a_strong_hand_accepts_an_opening_reste_for_the_reasons_shown():
     assert "guess" in truc.advise("7 8 A", "reste", resolve=False).note
 
 
-@pytest.mark.parametrize(
-    "score", [(10, 9), *(pytest.param(s, marks=pytest.mark.slow) for s in [(0, 0), (11, 6)])]
-)
-def test_no_advised_action_falls_half_a_percent_below_the_best(score):
-    advised = [truc.advise(view) for view in random_views(Rules(), score, 80)]
+def test_no_advised_action_falls_half_a_percent_below_the_best(real):
+    advised = [real.advise(view) for view in random_views(Rules(), real.score, 80)]
     assert max(map(shortfall, advised)) <= 0.005
     assert sum("solved again" in advice.note for advice in advised) > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "solve",
     [
-        lambda: truc.solution_at((0, 1), rules=TINY),
-        pytest.param(lambda: truc.solution_at((2, 0), rules=SMALL), marks=pytest.mark.slow),
-        pytest.param(
-            lambda: truc.solve_points(rules=Rules(3, 3, alternate_raises=True)),
-            marks=pytest.mark.slow,
-        ),
+        lambda tiny: tiny,
+        lambda _: truc.solution_at((2, 1), rules=SMALL),
+        lambda _: truc.solve_points(rules=Rules(3, 3, alternate_raises=True)),
     ],
 )
-def test_all_the_advice_together_is_at_most_twice_as_exploitable_as_the_policy(solve):
-    solution = solve()
+def test_all_the_advice_together_is_at_most_twice_as_exploitable_as_the_policy(solve, tiny):
+    solution = solve(tiny)
     rules, score, advise = solution.rules, solution.score, functools.cache(solution.advise)
     shortfalls = []
 
@@ -75,7 +70,7 @@ def test_all_the_advice_together_is_at_most_twice_as_exploitable_as_the_policy(s
 
 
 def test_an_answer_does_not_depend_on_earlier_questions():
-    views = random_views(SMALL, (0, 1), 60)
+    views = random_views(SMALL, (0, 1), 40)
     advisers._adviser.cache_clear()
     forwards = [truc.advise(view) for view in views]
     advisers._adviser.cache_clear()

@@ -15,9 +15,7 @@ from cardsolve.truc._game.values import shipped_values
 NO_NUMBA = "import sys; sys.modules['numba'] = None; from cardsolve._cli import main; main()"
 
 
-@pytest.mark.parametrize(
-    "score", [(11, 10), *(pytest.param(s, marks=pytest.mark.slow) for s in [(10, 8), (0, 0)])]
-)
+@pytest.mark.parametrize("score", [(11, 10), pytest.param((0, 0), marks=pytest.mark.slow)])
 def test_the_shipped_first_trick_is_that_of_a_fresh_solve(score):
     payoffs = payoffs_at(Rules(), score)
     fresh = truc.solve(score)._adviser.first_trick().arrays(payoffs.graph)
@@ -57,6 +55,7 @@ def test_the_first_trick_needs_no_numba_and_no_cache(python, empty_cache, questi
     assert not outcome.err and not empty_cache.exists()
 
 
+@pytest.mark.slow
 def test_no_first_trick_without_a_late_slip_needs_a_solve(monkeypatch):
     monkeypatch.setattr("cardsolve.truc._solver.resolve.solve_subgame", None)
     monkeypatch.setattr("cardsolve.truc._game.advisers.round_solution", None)

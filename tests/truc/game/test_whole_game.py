@@ -1,5 +1,3 @@
-import functools
-
 import pytest
 import truc_oracle as oracle
 from truc_oracle import SMALL
@@ -52,6 +50,7 @@ def test_the_shipped_values_solve_the_game_to_a_tenth_of_a_percent():
         assert theirs == 11 or chance.value > odds.scores[mine, theirs + 1].value
 
 
+@pytest.mark.slow
 def test_late_scores_solved_again_equal_the_shipped_values(tmp_path):
     again = truc.solve_all(rules=Rules(target=2), values=tmp_path / "values.json")
     shipped = truc.odds().scores
@@ -70,8 +69,9 @@ def test_first_use_finds_the_very_strategy_that_was_certified(score):
 
 @pytest.mark.slow
 def test_the_game_bounds_equal_a_brute_force_best_response_over_the_whole_game():
-    rules = Rules(4, 2, target=2)
+    rules = Rules(3, 3, target=2)
     odds = truc.odds(rules=rules).scores
+    solutions = {score: truc.solution_at(score, rules=rules) for score in odds}
     # Keyed by the score and the seat of the player who best responds.
     bounds = {(score, seat): odds[score][2 - seat] for score in odds for seat in (0, 1)}
     for (score, seat), bound in bounds.items():
@@ -80,13 +80,8 @@ def test_the_game_bounds_equal_a_brute_force_best_response_over_the_whole_game()
             game = Game(rules, score).after(end)
             return 1 - bounds[game.score, 1 - seat] if game.winner is None else game.winner == 0
 
-        @functools.cache
-        def policy(hand, history, score=score):
-            return (
-                truc.solution_at(score, rules=rules)
-                .advise(hand, history, resolve=False)
-                .probabilities
-            )
+        def policy(hand, history, solution=solutions[score]):
+            return solution.advise(hand, history, resolve=False).probabilities
 
         exact = oracle.best_response(rules, score, seat, policy, payoff)
         assert bound == pytest.approx(exact, abs=2e-7)

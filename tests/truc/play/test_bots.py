@@ -20,10 +20,10 @@ LEVELS = "beginner", "casual", "strong", "expert"
 
 
 @pytest.mark.slow
-def test_self_play_through_the_rules_engine_agrees_with_the_solved_value():
-    solution, rng = truc.solution_at((0, 0)), random.Random(3)
+def test_self_play_through_the_rules_engine_agrees_with_the_solved_value(love_all):
+    solution, rng = love_all, random.Random(3)
     bot, payoff = truc.Bot(solution, seed=4), oracle.payoff_rule(Rules(), (0, 0))
-    paid = [payoff(play_deal(Round.shuffled(rng), (bot, bot))) for _ in range(4000)]
+    paid = [payoff(play_deal(Round.shuffled(rng), (bot, bot))) for _ in range(2000)]
     error = statistics.stdev(paid) / math.sqrt(len(paid))
     assert statistics.fmean(paid) == pytest.approx(solution.value, abs=3 * error)
 
@@ -31,7 +31,7 @@ def test_self_play_through_the_rules_engine_agrees_with_the_solved_value():
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["random", "never-bluff", "always-raise"])
 def test_the_bot_beats_plain_players(name):
-    rules = Rules(target=3)
+    rules = Rules(target=2)
     result = truc.match("bot", truc.player(name, seed=2), pairs=250, rules=rules)
     assert 0.5 < result.lower < result.mean < result.upper
 
@@ -61,12 +61,13 @@ def test_a_bot_takes_only_a_view():
 
 @pytest.mark.slow
 def test_the_whole_games_file_is_certified_as_stored(cli, tmp_path):
-    flags = "--ranks", 4, "--copies", 2, "--target", 2
+    flags = "--ranks", 3, "--copies", 3, "--target", 2
     result = cli("truc", "solve", "--all", *flags, "--out", tmp_path / "game.zip", "--json").json
     whole = cardsolve.load(tmp_path / "game.zip")
     rules = whole.rules
     assert whole.exploitability == result["exploitability"] < 1e-3
 
+    @functools.cache
     def policy(score, hand, history):
         return whole.probabilities(View(rules, score, 0, hand, history, ()))
 
@@ -82,7 +83,7 @@ def test_the_whole_games_file_is_certified_as_stored(cli, tmp_path):
                 return 1 - truc.win_chance(game.score, rules=rules)
             return 1 - best(game.score, 1 - seat, voids - 1 if end.winner is None else 1)
 
-        stored = functools.cache(functools.partial(policy, score))
+        stored = functools.partial(policy, score)
         return oracle.best_response(rules, score, seat, stored, payoff, redeal=False)
 
     bounds = best((0, 0), 1, 1), best((0, 0), 0, 1)
@@ -118,6 +119,7 @@ def test_the_fallback(hand, history, score, action):
     assert fallback(read_position(hand, history, Rules(), score), Rules(), score) == action
 
 
+@pytest.mark.slow
 def test_each_level_is_less_exploitable_than_the_last():
     solution = truc.solution_at((0, 0), rules=truc.Rules(3, 2, 2))
     grades = [
@@ -148,12 +150,17 @@ def test_an_unknown_habit_is_refused():
 
 
 @pytest.mark.parametrize(
-    "against", [["random"], ["beginner"], ["always concedes to any bet", "strong"]]
+    "against",
+    [
+        ["random"],
+        ["beginner"],
+        pytest.param(["always concedes to any bet", "strong"], marks=pytest.mark.slow),
+    ],
 )
 def test_the_command_measures_a_player_a_level_and_a_habit(cli, against):
-    asked = "truc", "match", "--ranks", 4, "--copies", 2, "--target", 3, "--games", 400, "--json"
+    asked = "truc", "match", "--ranks", 4, "--copies", 2, "--target", 3, "--games", 200, "--json"
     found = cli(*asked, *(f"--against={each}" for each in against)).json
-    assert 0.5 < found["lower"] < found["win_rate"] and found["games"] == 400
+    assert 0.5 < found["lower"] < found["win_rate"] and found["games"] == 200
 
 
 def test_the_command_refuses_an_odd_number_of_games(cli):

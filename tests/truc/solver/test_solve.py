@@ -36,7 +36,7 @@ def test_full_pack_for_points_matches_the_reference():
         pytest.param((2, 5), (3, 0), True, False, marks=pytest.mark.slow),
         pytest.param((3, 2), (2, 3), True, False, marks=pytest.mark.slow),
         # The redeal would make these programs some hundred times larger.
-        pytest.param((3, 3), (0, 1), False, False, marks=pytest.mark.slow),
+        pytest.param((3, 3), (2, 3), False, False, marks=pytest.mark.slow),
         pytest.param((3, 3), None, False, True, marks=pytest.mark.slow),
     ],
 )

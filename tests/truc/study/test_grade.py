@@ -7,7 +7,8 @@ import truc_oracle as oracle
 from truc_oracle import SMALL
 
 from cardsolve import CardsolveError, truc
-from cardsolve.truc import Round, Rules
+from cardsolve.truc import Rules
+from cardsolve.truc._rules.rules import Situation
 
 EDITS = (
     "hand,history,action,probability\n[7 7 8],[raise],accept,0.25\n[7 7 8],[raise],concede,0.75\n"
@@ -30,10 +31,8 @@ def test_a_random_function_with_redeals_grades_as_brute_force_says(rules, score)
         weights = [rng.random() ** 3 + 0.01 for _ in view.actions]
         return {a: w / sum(weights) for a, w in zip(view.actions, weights, strict=True)}
 
-    @functools.cache
     def policy(hand, history):
-        situation = Round.shuffled(random.Random(0), score, rules)._situation
-        situation = functools.reduce(type(situation).after, history, situation)
+        situation = functools.reduce(Situation.after, history, Situation.opening(rules, score))
         return function(
             truc.View(rules, score, situation.seat, hand, history, situation.actions(hand))
         )
@@ -59,12 +58,12 @@ def test_a_full_table_read_back_has_the_reported_exploitability(base, suffix, tm
 
 @pytest.mark.parametrize("suffix", ["csv", "parquet", "json"])
 def test_a_table_is_graded_at_its_own_score(suffix, tmp_path, cli):
-    solution, path = truc.solution_at((10, 11)), tmp_path / f"policy.{suffix}"
+    solution, path = truc.solution_at((11, 10)), tmp_path / f"policy.{suffix}"
     solution.export(path, min_reach=1e-3)
     graded = cli("truc", "grade", path, "--json").json
-    assert graded["score"] == [10, 11] and graded["exploitability"] < 6e-5
+    assert graded["score"] == [11, 10] and graded["exploitability"] < 6e-5
     assert truc.grade(path).exploitability == graded["exploitability"]
-    assert "round at 10-11, not at 11-10" in cli("truc", "grade", path, "--score", "11-10").err
+    assert "round at 11-10, not at 10-11" in cli("truc", "grade", path, "--score", "10-11").err
 
 
 def test_empty_points_are_those_of_a_round_for_points(base, tmp_path, cli):
@@ -162,7 +161,6 @@ def test_the_cheat_sheets_cost_is_that_of_following_its_letters(base):
     for row in base.table(min_reach=0).to_pylist():
         advised[row["hand"], row["history"]][row["action"]] = row["probability"]
 
-    @functools.cache
     def policy(hand, history):
         usual = advised[" ".join(hand), " ".join(history)] or {hand[0]: 1}
         match history:

@@ -42,7 +42,10 @@ def bot_of(base, habits):
 
 def guaranteed(seat, function):
     """What a seat is sure of by following a function of the round."""
-    policy = functools.cache(lambda *position: function(every_position()[position]))
+
+    def policy(hand, history):
+        return function(every_position()[hand, history])
+
     value = oracle.best_response(RULES, SCORE, 1 - seat, policy, PAYOFF, redeal=False)
     return 1 - value if seat else value
 
@@ -136,8 +139,8 @@ def test_the_shipped_lists_are_in_standard_words():
 
 
 @pytest.mark.slow
-def test_the_shipped_lists_cost_less_as_they_grow():
-    dozen = truc.rules_of_thumb(truc.solution_at((0, 0)))
+def test_the_shipped_lists_cost_less_as_they_grow(love_all):
+    dozen = truc.rules_of_thumb(love_all)
     five, most, none, never_bluffing, _ = (sum(cost.values()) for cost in dozen.compared.values())
     assert most < sum(dozen.cost.values()) < five < none < never_bluffing
 
@@ -191,7 +194,8 @@ def test_the_changes_earn_and_risk_what_they_say(base):
     assert found.changes_risk == pytest.approx(base.value - guaranteed(0, changed), abs=1e-6)
 
 
-@pytest.mark.parametrize("adapts", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("adapts", [False, True])
 def test_a_limit_on_risk_is_kept_and_beats_mixing_with_the_equilibrium(base, adapts):
     asked = {"seat": "dealer", "adapts": adapts, "exploitability": 2e-4}
     bold = truc.exploit(base, TIMID, changes=0, **asked)
@@ -221,7 +225,7 @@ def test_an_absurd_limit_is_refused(base, limit, message):
 
 def test_the_command_advises_from_a_saved_exploit(cli, tmp_path):
     path, lock = tmp_path / "timid.zip", ("--seat", "dealer", "--lock", TIMID, "--best-response")
-    lock += "--exploitability", 1e-3
+    lock += "--exploitability", 1e-3, "--changes", 0
     found = cli("truc", "exploit", *FLAGS, *lock, "--max-risk", 0.01, "--out", path, "--json").json
     assert 0.009 < found["risk"] <= 0.01
     asked = "truc", "advise", "--hand", "8 A A", "--base", path
@@ -230,8 +234,8 @@ def test_the_command_advises_from_a_saved_exploit(cli, tmp_path):
     assert "holds its own score" in cli(*asked, "--me", 1).err
 
 
-def test_a_pasted_list_of_habits_serves_wherever_habits_do():
-    base, plain = truc.solution_at((0, 1), rules=TINY), ["never bluffs", "raises with a 7"]
+def test_a_pasted_list_of_habits_serves_wherever_habits_do(base):
+    plain = ["never bluffs", "raises with a 7"]
     pasted = "- never bluffs\n\n- “raises with a 7”\n"
     gains = [truc.exploit(base, each, seat="dealer", adapts=False).gain for each in (pasted, plain)]
     assert gains[0] == gains[1]

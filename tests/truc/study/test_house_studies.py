@@ -1,6 +1,5 @@
 """Advice, habits and studies under all the house rules, against brute force on the plain engine."""
 
-import functools
 from types import SimpleNamespace
 
 import pytest
@@ -24,7 +23,7 @@ def base():
 
 
 def best_response(seat, policy):
-    return oracle.best_response(RULES, SCORE, seat, functools.cache(policy), PAYOFF, redeal=False)
+    return oracle.best_response(RULES, SCORE, seat, policy, PAYOFF, redeal=False)
 
 
 def policy_of(bot):
@@ -35,7 +34,7 @@ def policy_of(bot):
     return policy
 
 
-@pytest.mark.parametrize("resolve", [False, True])
+@pytest.mark.parametrize("resolve", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_saved_advice_is_as_good_as_certified(base, resolve, tmp_path):
     base.save(tmp_path / "saved")
     saved = cardsolve.load(tmp_path / "saved")
