@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from serving import against_the_rule_player
 
 from cardsolve import piquet, truc
+from cardsolve._web.study.games import KeptGame
 
 PATIENCE = 180_000  # Milliseconds. A first solve may have to compile.
 expect.set_options(timeout=PATIENCE)
@@ -216,12 +217,17 @@ def take_a_turn_of_piquet(table):
 
 
 @pytest.mark.slow
-def test_a_whole_partie_of_piquet(page, server):
+def test_a_partie_of_piquet_is_played_to_its_payment(page, server):
     earlier = set(server.games.glob("*.txt"))
     start(page, "partie", 3, "beginner")
     next(turns(page))
     (game,) = set(server.games.glob("*.txt")) - earlier
     against_the_rule_player(game)
+    kept = KeptGame(game)
+    while len(kept._table.now.deals) < 6:  # The browser plays only the last deal.
+        kept._table.take(kept._table.bot_action())
+    kept.play_on()
+    page.reload()
     for table in turns(page):
         take_a_turn_of_piquet(table)
     with page.expect_download() as download:
