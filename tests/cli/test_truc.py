@@ -58,6 +58,8 @@ def test_odds_prints_every_score_and_the_rubber(cli):
 
 def test_table(cli, tmp_path):
     path = tmp_path / "policy.parquet"
+    said = cli("truc", "table", *SMALL, "--out", path).out
+    assert re.search(r"at least 99\.\d% of the play and 99\.\d% of the bets", said)
     likely = cli("truc", "table", *SMALL, "--out", path, "--json").json
     every = cli("truc", "table", *SMALL, "--out", path, "--all", "--json").json
     assert likely["share_of_bets"] >= 0.99 and every["share_of_bets"] == 1
@@ -98,8 +100,3 @@ def test_advise_takes_a_score_with_the_non_dealers_points_first(cli, history, me
     asked = "truc", "advise", "--hand", "7 A 9", "--history", history
     assert cli(*asked, "--score", "10-8").out == cli(*asked, "--me", me, "--opponent", opponent).out
     assert "either --score, or --me" in cli(*asked, "--score", "10-8", "--me", me).err
-
-
-def test_a_table_says_what_share_of_the_play_it_holds(cli, tmp_path):
-    outcome = cli("truc", "table", *SMALL, "--out", tmp_path / "policy.parquet")
-    assert re.search(r"at least 99\.\d% of the play and 99\.\d% of the bets", outcome.out)

@@ -69,6 +69,7 @@ def test_a_queue_outlives_its_process():
         assert run(os.getpid).status == 200
 
 
+@pytest.mark.slow
 def test_slow_solves_queue_to_a_limit_and_hold_up_no_other_answer(tmp_path):
     with Server(tmp_path) as server:
         clients = [server.connect() for _ in range(1 + limits.WAITING)]

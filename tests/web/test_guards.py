@@ -149,6 +149,7 @@ def spoilt(value, rng):
     return rng.choice(ODD)
 
 
+@pytest.mark.slow
 def test_seeded_bad_requests_never_get_a_500(server):
     round_ = server.post("/api/truc/deal", seed=1, score=[10, 8]).json
     deal = server.post("/api/piquet/deal", seed=1).json

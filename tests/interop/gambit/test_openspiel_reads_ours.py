@@ -32,6 +32,7 @@ def test_le_truc_loads_in_openspiels_reader_with_the_same_value(cli, tmp_path, o
     assert value == pytest.approx(expected, abs=1e-5)
 
 
+@pytest.mark.slow
 def test_the_house_rules_are_in_the_file(cli, tmp_path):
     flags = "--ranks", 2, "--doubling", "--spoiler-leads", "--non-dealer-wins-ties", "--sixes"
     assert cli("truc", "efg", "--points", *flags, "--out", tmp_path / "truc.efg").status == 0

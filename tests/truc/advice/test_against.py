@@ -32,6 +32,7 @@ def test_the_range_is_the_weights_times_the_chance_of_the_deal(against):
     )
 
 
+@pytest.mark.slow
 def test_the_risk_is_what_a_brute_force_best_response_gains():
     solution, payoff = truc.solution_at((0, 0), rules=SMALL), oracle.payoff_rule(SMALL, (0, 0))
 

@@ -88,6 +88,7 @@ def test_the_default_table_keeps_each_tricks_play_and_bets_and_fits_a_spreadshee
         assert (part / whole).min() >= 0.99
 
 
+@pytest.mark.slow
 def test_where_play_usually_goes_a_table_seldom_departs_from_advice_in_later_tricks(late):
     rows, agreeing = late.table(min_reach=2e-4).to_pylist(), 0
     for row in rows:

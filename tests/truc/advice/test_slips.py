@@ -69,6 +69,7 @@ def test_all_the_advice_together_is_at_most_twice_as_exploitable_as_the_policy(s
     assert max(shortfalls) <= (0.05 if score is None else 0.005)
 
 
+@pytest.mark.slow
 def test_an_answer_does_not_depend_on_earlier_questions():
     views = random_views(SMALL, (0, 1), 40)
     advisers._adviser.cache_clear()
@@ -116,6 +117,7 @@ def test_a_raise_that_stakes_the_game_gets_the_answer_to_a_reste(hand, history, 
     assert (raised.note, raised.on_path) == (reste.note, reste.on_path)
 
 
+@pytest.mark.slow
 def test_a_bet_that_cannot_help_is_never_advised():
     mix = truc.advise("7 7 9", me=11).probabilities
     assert mix["raise"] == mix["reste"] == 0

@@ -36,6 +36,7 @@ def test_the_bot_beats_plain_players(name):
     assert 0.5 < result.lower < result.mean < result.upper
 
 
+@pytest.mark.slow
 def test_a_match_is_mirrored_seeded_and_visits_each_score_once():
     same, scores = truc.player("never-bluff"), []
 
@@ -153,7 +154,7 @@ def test_an_unknown_habit_is_refused():
     "against",
     [
         ["random"],
-        ["beginner"],
+        pytest.param(["beginner"], marks=pytest.mark.slow),
         pytest.param(["always concedes to any bet", "strong"], marks=pytest.mark.slow),
     ],
 )

@@ -141,6 +141,7 @@ def test_bad_arguments_are_refused(options, message):
         truc.solve(**options)
 
 
+@pytest.mark.slow
 def test_a_second_process_uses_the_compiled_kernels(python):
     program = (
         "import logging; logging.basicConfig(level='INFO'); from cardsolve import truc;"

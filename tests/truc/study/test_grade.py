@@ -56,6 +56,7 @@ def test_a_full_table_read_back_has_the_reported_exploitability(base, suffix, tm
     assert graded.share == 1 and str(graded).startswith("Your policy makes all the decisions")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["csv", "parquet", "json"])
 def test_a_table_is_graded_at_its_own_score(suffix, tmp_path, cli):
     solution, path = truc.solution_at((11, 10)), tmp_path / f"policy.{suffix}"
@@ -66,6 +67,7 @@ def test_a_table_is_graded_at_its_own_score(suffix, tmp_path, cli):
     assert "round at 11-10, not at 10-11" in cli("truc", "grade", path, "--score", "10-11").err
 
 
+@pytest.mark.slow
 def test_empty_points_are_those_of_a_round_for_points(base, tmp_path, cli):
     truc.solve_points(rules=Rules(4, 2)).export(tmp_path / "points.csv")
     graded = cli(

@@ -117,6 +117,7 @@ def test_the_cost_of_rules_is_that_of_following_them_on_the_plain_engine(base):
     assert [*found.compared.values()][-1] == pytest.approx(never_bluffs, abs=1e-6)
 
 
+@pytest.mark.slow
 def test_fitted_rules_cost_what_they_say_and_less_than_plain_play(base, cli, tmp_path):
     with np.errstate(all="raise"):  # As a host may set it.
         found = truc.rules_of_thumb(base, 2)
@@ -181,6 +182,7 @@ def test_a_bot_with_a_whole_games_policy_keeps_its_habits():
         truc.Bot(policy, habits="raises with a 9")
 
 
+@pytest.mark.slow
 def test_the_changes_earn_and_risk_what_they_say(base):
     found = truc.exploit(base, TIMID, seat="dealer", adapts=False)
     assert 0.5 < found.changes_share == pytest.approx(found.changes_gain / found.gain)
@@ -223,6 +225,7 @@ def test_an_absurd_limit_is_refused(base, limit, message):
         truc.exploit(base, TIMID, seat="dealer", max_risk=limit)
 
 
+@pytest.mark.slow
 def test_the_command_advises_from_a_saved_exploit(cli, tmp_path):
     path, lock = tmp_path / "timid.zip", ("--seat", "dealer", "--lock", TIMID, "--best-response")
     lock += "--exploitability", 1e-3, "--changes", 0
@@ -234,6 +237,7 @@ def test_the_command_advises_from_a_saved_exploit(cli, tmp_path):
     assert "holds its own score" in cli(*asked, "--me", 1).err
 
 
+@pytest.mark.slow
 def test_a_pasted_list_of_habits_serves_wherever_habits_do(base):
     plain = ["never bluffs", "raises with a 7"]
     pasted = "- never bluffs\n\n- “raises with a 7”\n"
