@@ -159,9 +159,9 @@ def test_an_unknown_habit_is_refused():
     ],
 )
 def test_the_command_measures_a_player_a_level_and_a_habit(cli, against):
-    asked = "truc", "match", "--ranks", 4, "--copies", 2, "--target", 3, "--games", 200, "--json"
+    asked = "truc", "match", "--ranks", 4, "--copies", 2, "--target", 3, "--games", 400, "--json"
     found = cli(*asked, *(f"--against={each}" for each in against)).json
-    assert 0.5 < found["lower"] < found["win_rate"] and found["games"] == 200
+    assert 0.5 < found["lower"] < found["win_rate"] and found["games"] == 400
 
 
 def test_the_command_refuses_an_odd_number_of_games(cli):
