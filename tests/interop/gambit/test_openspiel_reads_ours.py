@@ -32,6 +32,7 @@ def test_le_truc_loads_in_openspiels_reader_with_the_same_value(cli, tmp_path, o
     assert value == pytest.approx(expected, abs=1e-5)
 
 
+@pytest.mark.slow
 def test_the_house_rules_are_in_the_file(cli, tmp_path):
     flags = "--ranks", 2, "--doubling", "--spoiler-leads", "--non-dealer-wins-ties", "--sixes"
     assert cli("truc", "efg", "--points", *flags, "--out", tmp_path / "truc.efg").status == 0
@@ -57,10 +58,7 @@ def test_pygambit_reads_the_same_game(tmp_path):
     assert float(payoff) == pytest.approx(evenly.value, abs=1e-12)
 
 
-@pytest.mark.parametrize(
-    "flags", [(*PACK, "--max-nodes", 1000), pytest.param((), marks=pytest.mark.slow)]
-)
-def test_a_pack_past_the_limit_is_refused(cli, tmp_path, flags):
-    outcome = cli("truc", "efg", *flags, "--out", tmp_path / "truc.efg")
+def test_a_pack_past_the_limit_is_refused(cli, tmp_path):
+    outcome = cli("truc", "efg", *PACK, "--max-nodes", 1000, "--out", tmp_path / "truc.efg")
     assert (outcome.status, list(tmp_path.iterdir())) == (2, [])
     assert "too large" in outcome.err

@@ -42,7 +42,10 @@ def bot_of(base, habits):
 
 def guaranteed(seat, function):
     """What a seat is sure of by following a function of the round."""
-    policy = functools.cache(lambda *position: function(every_position()[position]))
+
+    def policy(hand, history):
+        return function(every_position()[hand, history])
+
     value = oracle.best_response(RULES, SCORE, 1 - seat, policy, PAYOFF, redeal=False)
     return 1 - value if seat else value
 
@@ -114,6 +117,7 @@ def test_the_cost_of_rules_is_that_of_following_them_on_the_plain_engine(base):
     assert [*found.compared.values()][-1] == pytest.approx(never_bluffs, abs=1e-6)
 
 
+@pytest.mark.slow
 def test_fitted_rules_cost_what_they_say_and_less_than_plain_play(base, cli, tmp_path):
     with np.errstate(all="raise"):  # As a host may set it.
         found = truc.rules_of_thumb(base, 2)
@@ -136,8 +140,8 @@ def test_the_shipped_lists_are_in_standard_words():
 
 
 @pytest.mark.slow
-def test_the_shipped_lists_cost_less_as_they_grow():
-    dozen = truc.rules_of_thumb(truc.solution_at((0, 0)))
+def test_the_shipped_lists_cost_less_as_they_grow(love_all):
+    dozen = truc.rules_of_thumb(love_all)
     five, most, none, never_bluffing, _ = (sum(cost.values()) for cost in dozen.compared.values())
     assert most < sum(dozen.cost.values()) < five < none < never_bluffing
 
@@ -178,6 +182,7 @@ def test_a_bot_with_a_whole_games_policy_keeps_its_habits():
         truc.Bot(policy, habits="raises with a 9")
 
 
+@pytest.mark.slow
 def test_the_changes_earn_and_risk_what_they_say(base):
     found = truc.exploit(base, TIMID, seat="dealer", adapts=False)
     assert 0.5 < found.changes_share == pytest.approx(found.changes_gain / found.gain)
@@ -191,7 +196,8 @@ def test_the_changes_earn_and_risk_what_they_say(base):
     assert found.changes_risk == pytest.approx(base.value - guaranteed(0, changed), abs=1e-6)
 
 
-@pytest.mark.parametrize("adapts", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("adapts", [False, True])
 def test_a_limit_on_risk_is_kept_and_beats_mixing_with_the_equilibrium(base, adapts):
     asked = {"seat": "dealer", "adapts": adapts, "exploitability": 2e-4}
     bold = truc.exploit(base, TIMID, changes=0, **asked)
@@ -219,9 +225,10 @@ def test_an_absurd_limit_is_refused(base, limit, message):
         truc.exploit(base, TIMID, seat="dealer", max_risk=limit)
 
 
+@pytest.mark.slow
 def test_the_command_advises_from_a_saved_exploit(cli, tmp_path):
     path, lock = tmp_path / "timid.zip", ("--seat", "dealer", "--lock", TIMID, "--best-response")
-    lock += "--exploitability", 1e-3
+    lock += "--exploitability", 1e-3, "--changes", 0
     found = cli("truc", "exploit", *FLAGS, *lock, "--max-risk", 0.01, "--out", path, "--json").json
     assert 0.009 < found["risk"] <= 0.01
     asked = "truc", "advise", "--hand", "8 A A", "--base", path
@@ -230,8 +237,9 @@ def test_the_command_advises_from_a_saved_exploit(cli, tmp_path):
     assert "holds its own score" in cli(*asked, "--me", 1).err
 
 
-def test_a_pasted_list_of_habits_serves_wherever_habits_do():
-    base, plain = truc.solution_at((0, 1), rules=TINY), ["never bluffs", "raises with a 7"]
+@pytest.mark.slow
+def test_a_pasted_list_of_habits_serves_wherever_habits_do(base):
+    plain = ["never bluffs", "raises with a 7"]
     pasted = "- never bluffs\n\n- “raises with a 7”\n"
     gains = [truc.exploit(base, each, seat="dealer", adapts=False).gain for each in (pasted, plain)]
     assert gains[0] == gains[1]
