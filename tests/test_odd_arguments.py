@@ -27,6 +27,7 @@ import cardsolve
 from cardsolve import CardsolveError, InputError, piquet, truc
 from cardsolve._core import progress
 from cardsolve.piquet._rules.two_hand import checked_view
+from cardsolve.piquet._training import solve as training
 
 CALLS = {cardsolve: general_calls, truc: truc_calls, piquet: piquet_calls}
 CALLS[piquet.several] = several_calls
@@ -47,8 +48,8 @@ def stop_a_long_job(update):
 def outcome(name, function, arguments):
     """Nothing if the call behaves, and else what it raised."""
     real_game = arguments.get("rules", TOY) is None and name.startswith("truc.")
-    if real_game and name.split(".")[1] in ("match", "solve_all", "write_policy"):
-        return None  # A sound call, of some minutes.
+    if real_game and name.split(".")[1] in ("explain", "match", "solve_all", "write_policy"):
+        return None  # A sound call, and a long one.
     stop_a_long_job.armed = real_game or name == "piquet.solve"
     try:
         with progress.listening(stop_a_long_job):
@@ -84,7 +85,11 @@ def test_every_public_function_and_argument_has_a_call(module):
 
 
 @pytest.mark.slow
-def test_odd_arguments_raise_nothing_but_our_errors(module):
+def test_odd_arguments_raise_nothing_but_our_errors(module, monkeypatch):
+    # Piquet's solve is stopped after its first job. Make that tiny, and let it never resume.
+    monkeypatch.setattr(training, "_FIT_ROUNDS", [training._Sample(deals=2, in_a_job=1)])
+    monkeypatch.setattr(training, "SOLVER_VERSION", -1)
+    monkeypatch.setattr(training.Stages, "save", lambda _: None)
     rng, faults = random.Random(0), []
     for name, (function, sound) in CALLS[module]().items():
         if (module, name) != (piquet, "solve"):

@@ -14,7 +14,7 @@ SAMPLES = Path(__file__).parent / "samples"
 def test_the_blueprint_of_version_1_opens():
     blueprint = cardsolve.load(SAMPLES / "piquet-blueprint-v1.zip")
     assert blueprint.bounds["exchange"].deals == 3000
-    assert blueprint.table().slice(0, 1).to_pylist()[0]["seat"] == "elder"
+    assert blueprint.table("declarations").slice(0, 1).to_pylist()[0]["seat"] == "elder"
     hand = "AS KS QS JS TS AH AD 7H 8H 7D 8C 7C"
     best = piquet.advise_discard(hand, blueprint=blueprint, effort=0.1).best
     assert best == ("8H", "7H", "7D", "8C", "7C")

@@ -20,13 +20,13 @@ POSITION = "--hand", "7 A 9", "--history", "K", "--me", 8, "--opponent", 10
 
 
 @pytest.mark.parametrize(
-    ("game", "kind", "options"),
+    ("game", "kind", "options", "how"),
     [
-        (truc, truc.Round, {"rules": SMALL}),
-        (piquet, piquet.Deal, {"standing": (10, 20, 3)}),
+        (truc, truc.Round, {"rules": SMALL}, {}),
+        (piquet, piquet.Deal, {"standing": (10, 20, 3)}, {"effort": 0.02}),
     ],
 )
-def test_one_program_plays_either_game(game, kind, options):
+def test_one_program_plays_either_game(game, kind, options, how):
     rng, state = random.Random(1), kind.shuffled(random.Random(1), **options)
     while not state.over:
         view = state.view()
@@ -34,12 +34,12 @@ def test_one_program_plays_either_game(game, kind, options):
         assert view.to_act and not state.view(1 - state.seat).to_act
         with pytest.raises(InputError, match="turn"):
             game.advise(state.view(1 - state.seat))
-        advice = game.advise(view)
+        advice = game.advise(view, **how)
         assert advice.probabilities.keys() == advice.values.keys() <= {*state.actions()}
         assert sum(advice.probabilities.values()) == pytest.approx(1)
         assert advice.probabilities[advice.best] == max(advice.probabilities.values())
         assert advice.seat in advice.description.lower()
-        assert sum(game.Bot(seed=0).probabilities(view).values()) == pytest.approx(1)
+        assert sum(game.Bot(seed=0, **how).probabilities(view).values()) == pytest.approx(1)
         action = advice.sample(rng)
         state = state.after(action)
         assert state.history[-1] == action
@@ -86,8 +86,9 @@ def test_a_score_can_be_given_as_me_and_opponent(cli, tmp_path):
     )
 
     lock = "truc", "exploit", "--seat", "non-dealer", "--lock", "never bluffs", "--best-response"
-    mine = cli(*lock, "--me", 8, "--opponent", 10, "--json").json
-    assert mine == cli(*lock, "--score", "10-8", "--json").json
+    lock += "--ranks", 3, "--copies", 2, "--target", 2
+    mine = cli(*lock, "--me", 0, "--opponent", 1, "--json").json
+    assert mine == cli(*lock, "--score", "1-0", "--json").json
     with pytest.raises(InputError, match="all three"):
         piquet.advise_discard(HAND, me=70)
 

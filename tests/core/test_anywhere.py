@@ -29,6 +29,7 @@ def test_threads_get_the_same_results():
         assert len({*pool.map(globals()["work"], range(4))}) == 1
 
 
+@pytest.mark.slow
 def test_forked_and_spawned_workers_get_the_same_results_from_a_warm_cache(python, tmp_path):
     expected = globals()["work"](0)
     (tmp_path / "job.py").write_text(f"""{BOTH_GAMES}
@@ -46,6 +47,7 @@ if __name__ == "__main__":
     assert "Compiling" not in outcome.err
 
 
+@pytest.mark.slow
 def test_two_processes_that_want_one_solve_both_get_it(empty_cache):
     truc.solve_points(rules=truc.Rules(2, 4))  # Compiles.
     flags = "truc advise --hand 78A --ranks 3 --copies 2 --target 2"

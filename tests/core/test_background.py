@@ -25,15 +25,15 @@ def folder(tmp_path):
     return tmp_path
 
 
-@pytest.mark.parametrize(
-    "program", [pytest.param(AS_INSTALLED, marks=pytest.mark.slow), ("-m", "cardsolve")]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("program", [AS_INSTALLED, ("-m", "cardsolve")])
 def test_the_server_runs_none_of_the_users_files(folder, program):
     with Server(folder / "games", program=program, cwd=folder) as server:
         assert server.post("/study/games", kind="deal", level="beginner", seed=1).json["name"]
     assert not [*folder.glob("*.ran")]
 
 
+@pytest.mark.slow
 def test_solving_ahead_runs_none_of_the_users_files(folder, empty_cache):
     flags = "truc play --seed 1 --ranks 2 --copies 3 --target 1"
     command = [sys.executable, *AS_INSTALLED, *flags.split()]

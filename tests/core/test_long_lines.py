@@ -58,6 +58,7 @@ def read_each(folder):
                 print(error)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on processor time")
 def test_a_huge_line_is_read_or_refused(tmp_path):
     command = [sys.executable, "-P", "-X", "utf8", __file__, tmp_path]

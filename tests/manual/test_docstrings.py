@@ -9,7 +9,14 @@ import re
 import pytest
 from public_names import PUBLIC, methods_of
 
-SLOW = {"cardsolve.piquet.solve"}
+SLOW = {
+    "cardsolve.piquet.solve",
+    "cardsolve.truc.Exploit",
+    "cardsolve.truc.exploit",
+    "cardsolve.truc.figures",
+    "cardsolve.truc.report",
+    "cardsolve.truc.rules_of_thumb",
+}
 
 
 def documented(text, heading):
@@ -44,7 +51,8 @@ def test_a_docstring_is_complete(name):
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in PUBLIC]
+    "name",
+    [pytest.param(name, marks=pytest.mark.slow) if name in SLOW else name for name in PUBLIC],
 )
 def test_an_example_gives_what_it_shows(name, tmp_path, monkeypatch):
     text = inspect.getdoc(PUBLIC[name])

@@ -27,7 +27,7 @@ def open_values(deal):
     return {card: values[0] for card, values in found.values.items()}
 
 
-@pytest.mark.parametrize("small_cards_count", [True, False])
+@pytest.mark.parametrize("small_cards_count", [pytest.param(True, marks=pytest.mark.slow), False])
 def test_open_hand_values_equal_minimax(small_cards_count):
     mattered = 0
     for seed in range(35):

@@ -179,6 +179,7 @@ def with_unseen_cards_shuffled(deal, seed):
     )
 
 
+@pytest.mark.slow
 def test_deals_that_look_alike_give_the_same_view_and_advice(tmp_path):
     """Advice is asked of each whole record, hidden cards and all, so a leak would show."""
 

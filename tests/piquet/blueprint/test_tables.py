@@ -10,6 +10,7 @@ import pytest
 
 import cardsolve
 from cardsolve import piquet
+from cardsolve.piquet._blueprint import exchange_table
 from cardsolve.piquet._blueprint.abstraction import PLANS, SINKING_TRAITS
 from cardsolve.piquet._blueprint.exchange_table import (
     checked_examples,
@@ -37,9 +38,11 @@ def turn(row):
 @pytest.mark.parametrize(
     "path", [None, pytest.param(SMALL, marks=pytest.mark.slow)], ids=["shipped", "another"]
 )
-def test_rows_are_distinct_and_looking_up_an_example_finds_its_row(path):
+def test_rows_are_distinct_and_looking_up_an_example_finds_its_row(path, monkeypatch):
+    monkeypatch.setattr(exchange_table, "_POOL", 2)  # Only the shipped examples are ready-made.
     blueprint = cardsolve.load(path) if path else piquet.blueprint()
     table = blueprint.table().to_pandas()
+    assert table.seat[0] == "elder"
     assert not table.duplicated(["elder_took", *TRAITS, "keep", "take"]).any()
     for row in table.sample(60, random_state=0).itertuples():
         found = piquet.look_up(row.example, **turn(row), blueprint=blueprint)
@@ -86,6 +89,7 @@ def test_the_working_accounts_for_every_card_kept():
         assert found.working[-1] == f"Throw {' '.join(found.crib) or 'nothing'}."
 
 
+@pytest.mark.slow
 def test_the_shipped_examples_are_current_and_agree_with_the_advice(table):
     shipped, another = piquet.blueprint()._exchange, cardsolve.load(SMALL)._exchange
     rows = every_row(shipped)

@@ -172,6 +172,7 @@ def test_no_great_holding_is_badly_served_by_the_crib_or_a_plan(seat):
 
 
 @pytest.mark.parametrize("seat", ["elder", "younger"])
+@pytest.mark.slow
 def test_it_loses_little_on_new_hands_and_less_than_the_rule_of_thumb(seat):
     losses, rng = [], random.Random(f"new {seat}")
     for _ in range(80):

@@ -176,7 +176,15 @@ def reference_game(number):
             return HiddenEnding(replace(ending(0, 4), played=played), ranges)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    "kind",
+    [
+        pytest.param("points", marks=pytest.mark.slow),
+        pytest.param("settlement", marks=pytest.mark.slow),
+        pytest.param("pique", marks=pytest.mark.slow),
+        "pique and settlement",
+    ],
+)
 def test_advice_stays_safe_when_each_card_is_solved_again(kind):
     for seed in range(2):
         game = hidden(KINDS[kind](seed), seed)

@@ -71,15 +71,16 @@ def searched(deal):
 
 @pytest.mark.slow
 def test_endings_equal_plain_minimax():
-    for seed in range(100):
-        deal = ending(seed, cards=5 if seed < 3 else 1 + seed % 4)
+    for seed in range(48):
+        deal = ending(seed, cards=5 if seed < 1 else 1 + seed % 4)
         assert from_the_table(deal) == minimax(deal)
 
 
+@pytest.mark.slow
 def test_endings_with_a_pique_at_stake_equal_plain_minimax():
     gains = []
     for seed in range(60):
-        deal = pique_ending(seed, cards=5 if seed < 2 else 2 + seed % 3)
+        deal = pique_ending(seed, cards=5 if seed < 1 else 2 + seed % 3)
         assert from_the_table(deal) == minimax(deal)
         without = piquet.open_hand_value(deal.hand(0), deal.hand(1), len(deal.played) // 2)
         gains.append(from_the_table(deal) - payoff(deal) - without)

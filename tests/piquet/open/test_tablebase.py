@@ -7,9 +7,16 @@ import pytest
 
 from cardsolve._core import cache, progress
 from cardsolve.piquet._open import tablebase as _tablebase
-from cardsolve.piquet._open.tablebase import NAME, steps, tablebase
+from cardsolve.piquet._open.tablebase import NAME, layout, steps, tablebase
 
-VALUE = "from cardsolve import piquet; print(piquet.open_hand_value('QD', 'QC', 5))"
+CARDS = 6  # The tests of building stop at so many a side, which takes a moment.
+STEPS = [step for step in steps() if step[0] <= CARDS]
+ENTRIES = layout()[-1][CARDS + 1]
+VALUE = f"""
+from cardsolve import piquet
+from cardsolve.piquet._open import tablebase
+tablebase.steps = lambda: {STEPS}
+print(piquet.open_hand_value('QD', 'QC', 5))"""
 
 
 @pytest.fixture
@@ -36,14 +43,16 @@ def test_a_damaged_file_is_rebuilt_by_one_of_two_processes(built, empty_cache):
     outputs = [process.communicate() for process in both]
     assert [out for out, _ in outputs] == ["2\n", "2\n"]
     assert "is damaged" in outputs[0][1] + outputs[1][1]
-    assert (empty_cache / NAME).read_bytes() == built[1].read_bytes()
+    values, done = _tablebase._read(empty_cache / NAME)
+    assert done == len(STEPS)
+    assert np.array_equal(values[:ENTRIES], built[0][:ENTRIES])
 
 
-@pytest.mark.slow
-def test_an_interrupted_build_resumes(built, empty_cache):
+def test_an_interrupted_build_resumes(built, empty_cache, monkeypatch):
+    monkeypatch.setattr(_tablebase, "steps", lambda: STEPS)
     empty_cache.mkdir()
-    start, values = len(steps()) - 15, built[0].copy()
-    values[-10_000_000:] = 0
+    start, values = len(STEPS) - 16, built[0].copy()
+    values[layout()[-1][CARDS] :] = 0  # What the last 16 steps fill in.
     _tablebase._write(empty_cache / NAME, values, start)
 
     def interrupt(update):
@@ -53,7 +62,7 @@ def test_an_interrupted_build_resumes(built, empty_cache):
     with pytest.raises(KeyboardInterrupt), progress.listening(interrupt):
         tablebase()
     assert _tablebase._read(empty_cache / NAME)[1] == start + 1
-    assert np.array_equal(tablebase().values, built[0])
+    assert np.array_equal(tablebase().values[:ENTRIES], built[0][:ENTRIES])
 
 
 @pytest.mark.parametrize("keep", [0, 1000])

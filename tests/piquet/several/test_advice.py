@@ -172,5 +172,6 @@ def test_a_player_gains_nothing_on_itself_and_the_seats_share_all(form):
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.slow
 def test_the_bot_beats_a_player_at_random(form):
     assert several.match(form, several.Bot(effort=0.02, seed=0), "random", deals=12).lower > 0

@@ -23,13 +23,14 @@ def stored(blueprint, path):
     return header, {name: array.tobytes() for name, array in arrays.items()}
 
 
-def forget():
-    for path in cache.folder().glob(f"piquet-*-solve-{EFFORT}-*.zip"):
-        path.unlink()
-
-
 @pytest.mark.slow
-def test_a_solve_is_the_same_when_interrupted_and_on_other_processes(tmp_path, cli):
+def test_a_solve_is_the_same_when_interrupted_and_on_other_processes(tmp_path, cli, monkeypatch):
+    monkeypatch.setattr(_solve, "SOLVER_VERSION", 0)  # So that no real solve takes up its stages.
+
+    def forget():
+        for path in cache.folder().glob(f"piquet-0-solve-{EFFORT}-*.zip"):
+            path.unlink()
+
     forget()
     outcome = cli("piquet", "solve", "--effort", EFFORT, "--out", tmp_path / "a.zip", "--json")
     assert outcome.json["exchange"]["deals"] == 1500
