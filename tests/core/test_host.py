@@ -8,12 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import psutil
 import pytest
-from cardsolve.truc._solution import solution as _solution
 from piquet_oracle import ending
 
 import cardsolve
 from cardsolve import piquet, truc
 from cardsolve._core import memory
+from cardsolve.truc._advice import solution as _solution
 from cardsolve.truc._game import rounds
 
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
@@ -26,6 +26,7 @@ piquet.Bot()
 """
 
 
+@pytest.mark.slow
 def test_the_host_keeps_its_global_state_and_compiles_its_own_code_beside_warm_kernels(python):
     exec(USE_BOTH_GAMES, {})
     program = f"""
@@ -119,6 +120,7 @@ def test_an_estimate_of_memory_that_cannot_be_had_stops_nothing(monkeypatch, est
             memory.check_memory("a huge job", 1e18)
 
 
+@pytest.mark.slow
 def test_a_host_that_traps_every_floating_point_error_is_served():
     with np.errstate(all="raise"):
         solution = truc.solve((0, 1), rules=truc.Rules(4, 2, 3))
