@@ -50,6 +50,8 @@ def outcome(name, function, arguments):
     real_game = arguments.get("rules", TOY) is None and name.startswith("truc.")
     if real_game and name.split(".")[1] in ("explain", "match", "solve_all", "write_policy"):
         return None  # A sound call, and a long one.
+    if type(effort := arguments.get("effort")) in (int, float) and effort in (0.5, 1, 2):
+        return None  # Likewise. NumPy's numbers are still tried.
     stop_a_long_job.armed = real_game or name == "piquet.solve"
     try:
         with progress.listening(stop_a_long_job):
@@ -94,11 +96,12 @@ def test_odd_arguments_raise_nothing_but_our_errors(module, monkeypatch):
     for name, (function, sound) in CALLS[module]().items():
         if (module, name) != (piquet, "solve"):
             function(**sound)
-        count = len(odd_values())
-        singles = [{parameter: at} for parameter in sound for at in range(count)]
-        pairs = [{p: rng.randrange(count) for p in rng.choices([*sound], k=2)} for _ in range(20)]
-        for places in singles + pairs:
-            odd = {parameter: odd_values()[at] for parameter, at in places.items()}
+        singles = [{parameter: value} for parameter in sound for value in odd_values()]
+        pairs = [
+            {parameter: rng.choice(odd_values()) for parameter in rng.choices([*sound], k=2)}
+            for _ in range(20)
+        ]
+        for odd in singles + pairs:
             label = f"{module.__name__.removeprefix('cardsolve.')}.{name}"
             if fault := outcome(label, function, sound | odd):
                 faults.append(f"{name}({odd!r:.70}): {fault:.200}")
