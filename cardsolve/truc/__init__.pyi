@@ -4,6 +4,7 @@ from ._advice.solution import Solution as Solution
 from ._export.figures import figures as figures
 from ._export.report import report as report
 from ._game.advisers import advise as advise, explain as explain, explore as explore
+from ._game.bundle import write_bundle as write_bundle
 from ._game.game_policy import GamePolicy as GamePolicy, write_policy as write_policy
 from ._game.odds import (
     Chance as Chance,

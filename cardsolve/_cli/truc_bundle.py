@@ -1,0 +1,5 @@
+"""`cardsolve truc bundle`."""
+
+
+def bundle() -> None:
+    raise NotImplementedError
