@@ -1,10 +1,18 @@
-"""One compact file that holds the policy for every score: writing it, and answering from it."""
+"""The policy for every score of a game: solving it, storing it, and answering from it.
+
+It is a header, and for each score an array of 8-bit weights for each seat. These are stored either
+in one archive, or as a *bundle*: a folder with the header as its index, and a file for each score.
+"""
 
 import functools
 import itertools
-from collections.abc import Iterator
+import os
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,22 +20,24 @@ from numpy.typing import NDArray
 from cardsolve._cfr.loop import Stop
 from cardsolve._core import cache, progress
 from cardsolve._core.errors import FileError, InputError
-from cardsolve._core.filesystem import FilePath, check_writable, checked_path
+from cardsolve._core.filesystem import FilePath, check_writable, checked_path, reading
 from cardsolve._core.memo import memoise
 from cardsolve._core.public import public
 from cardsolve._core.workers import Jobs
 from cardsolve._formats.archive import (
     Arrays,
+    Header,
     array_layouts,
     check_bounds,
     check_format,
     checking_contents,
+    parse_json,
     read_archive,
     write_archive,
 )
 from cardsolve.truc._advice.adviser import Mix, as_mix
 from cardsolve.truc._advice.solution import Solution
-from cardsolve.truc._game.values import ScoreTable, mirrored_pairs
+from cardsolve.truc._game.values import mirrored_pairs
 from cardsolve.truc._game.whole_game import threads_each, whole_tables
 from cardsolve.truc._rules.hands import VALUE_ABOVE
 from cardsolve.truc._rules.notation import Position, round_name
@@ -35,22 +45,90 @@ from cardsolve.truc._rules.round import View, checked_view, position_of
 from cardsolve.truc._rules.rules import SEATS, Rules, Score, checked_rules, options_of, same_game
 from cardsolve.truc._solver.settings import SOLVER_VERSION, Policy
 from cardsolve.truc._tree.graph import NOBODY, index_of
-from cardsolve.truc._tree.payoffs import AwayScore, Payoffs, away_score
+from cardsolve.truc._tree.payoffs import Payoffs, away_score
 
 FORMAT = "cardsolve Le Truc game policy"
 FORMAT_VERSION = 1
+INDEX = "policy.json"  # A bundle's header.
+
+Weights = Sequence[NDArray[np.uint8]]  # One round's, by seat, in the order of a `RowIndex`.
+
+
+class StoredPolicy(NamedTuple):
+    """What a whole game's file or bundle is written from."""
+
+    rules: Rules
+    lower: float
+    upper: float
+    weights_at: Callable[[Score], Weights]
+
+    def header(self) -> Header:
+        """All but the weights."""
+        about = {"rules": options_of(self.rules), "lower": self.lower, "upper": self.upper}
+        return {"format": FORMAT, "version": FORMAT_VERSION} | about
+
+
+def scores_of(rules: Rules) -> list[Score]:
+    """Every score at which a round can be played."""
+    return [(first, second) for first in range(rules.target) for second in range(rules.target)]
 
 
 def _member(score: Score, seat: int) -> str:
-    """The name of one seat's array for a round."""
+    """The name of one seat's array for a round, in an archive."""
     return f"{score[0]}-{score[1]}/{SEATS[seat]}"
+
+
+def score_file(score: Score) -> str:
+    """The name of a round's file in a bundle. A host might serve a .gz already inflated."""
+    return f"{score[0]}-{score[1]}.bin"
+
+
+class Fingerprint(NamedTuple):
+    """What a bundle's index says of a score's file, to tell it from a cut one or another bundle's.
+
+    The checksum ends every zlib stream, and inflating verifies it. So a reader computes none.
+    """
+
+    size: int
+    adler32: int
+
+    @staticmethod
+    def of(data: bytes) -> "Fingerprint":
+        """That of a file's bytes."""
+        return Fingerprint(len(data), int.from_bytes(data[-4:], "big"))
+
+
+def deflated(weights: Weights) -> bytes:
+    """A score's file: one zlib stream of the non-dealer's weights and then the dealer's."""
+    # These settings save 7% on the defaults. Level 9 takes twice as long again, for under 1%.
+    packer = zlib.compressobj(level=8, strategy=zlib.Z_FILTERED)
+    return packer.compress(np.concatenate(weights).tobytes()) + packer.flush()
+
+
+def _inflated(path: Path, expected: Fingerprint, sizes: Sequence[int]) -> Weights:
+    """Read what `deflated` gave. `sizes` are the numbers of weights that the seats must have."""
+    with reading(path) as stream:
+        data = stream.read()
+    if Fingerprint.of(data) != expected:
+        raise FileError(f"{path} does not match {INDEX}: it is cut short, or from another bundle")
+    try:
+        weights = zlib.decompressobj().decompress(data, sum(sizes) + 1)
+    except zlib.error as error:
+        raise FileError(f"{path} is damaged ({error})") from error
+    return np.split(np.frombuffer(weights, np.uint8), sizes[:1])
+
+
+def is_bundle(path: FilePath) -> bool:
+    """Whether a path is a folder with a bundle's index."""
+    return os.path.isfile(checked_path(path) / INDEX)  # noqa: PTH113 - Path's raises if forbidden.
 
 
 def fallback(position: Position, rules: Rules, score: Score | None) -> str:
     """A sound action from the cards alone, for a line that the file leaves out. It never bets."""
     situation = position.situation
     if not situation.offer:
-        return max(position.hand, key=lambda card: position.strength_after(card, rules))
+        # Rounding lets the higher of two equally good cards be chosen, whatever the float error.
+        return max(position.hand, key=lambda card: round(position.strength_after(card, rules), 9))
     fatal = score is not None and score[1 - situation.seat] + situation.stake >= rules.target
     return "accept" if fatal or position.strength(rules) > VALUE_ABOVE else "concede"
 
@@ -66,8 +144,7 @@ def _check_arrays(path: FilePath, rules: Rules) -> None:
     for lower in 0, rules.target - 1:
         sizes = index_of(rules, (lower, lower)).sizes
         shapes |= {(lower, seat): (sizes[seat],) for seat in (0, 1)}
-    span = range(rules.target)
-    for mine, theirs, seat in itertools.product(span, span, (0, 1)):
+    for (mine, theirs), seat in itertools.product(scores_of(rules), (0, 1)):
         shape, kind = layouts.pop(_member((mine, theirs), seat))
         if kind != np.uint8 or shapes.setdefault((min(mine, theirs), seat), shape) != shape:
             raise ValueError(f"its round at {mine}-{theirs} does not fit its rules")
@@ -80,7 +157,8 @@ class GamePolicy:
     """The policy for a whole game, which answers from its file without solving anything.
 
     Args:
-        path: A file that `write_policy` wrote. It is read a round at a time, so it must stay there.
+        path: A file that `write_policy` wrote, or a folder that `write_bundle` did. It is read a
+            round at a time, so it must stay there.
 
     Attributes:
         rules: The rule options.
@@ -100,16 +178,42 @@ class GamePolicy:
         {'accept': 1.0, 'concede': 0.0}
     """
 
+    _fingerprints: dict[Score, Fingerprint] | None = None  # Only a bundle has them.
+
     def __init__(self, path: FilePath) -> None:
         self._path = checked_path(path).absolute()
-        header, _ = read_archive(path, only=())
+        if is_bundle(path):
+            index = Path(path) / INDEX
+            with reading(index) as stream, checking_contents(index):
+                header = parse_json(stream.read())
+                self._read_header(index, header)
+                self._fingerprints = {
+                    score: Fingerprint(**header["files"][score_file(score)])
+                    for score in scores_of(self.rules)
+                }
+        else:
+            with checking_contents(path):
+                self._read_header(path, read_archive(path, only=())[0])
+                _check_arrays(path, self.rules)
+
+    def _read_header(self, path: FilePath, header: Header) -> None:
         check_format(path, header, FORMAT, FORMAT_VERSION)
-        with checking_contents(path):
-            self.rules = Rules(**header["rules"])
-            check_bounds(0, header["lower"], header["upper"], 1)
-            self.lower, self.upper = float(header["lower"]), float(header["upper"])
-            _check_arrays(path, self.rules)
+        self.rules = Rules(**header["rules"])
+        check_bounds(0, header["lower"], header["upper"], 1)
+        self.lower, self.upper = float(header["lower"]), float(header["upper"])
         self.exploitability = (self.upper - self.lower) / 2
+
+    def _read_round(self, score: Score) -> Weights:
+        sizes = index_of(self.rules, score).sizes
+        if self._fingerprints is None:
+            names = [_member(score, seat) for seat in (0, 1)]
+            arrays = read_archive(self._path, only=names)[1]
+            weights: Weights = [arrays[name] for name in names if name in arrays]
+        else:
+            weights = _inflated(self._path / score_file(score), self._fingerprints[score], sizes)
+        if [each.shape for each in weights] != [(size,) for size in sizes]:
+            raise FileError(f"{self._path} is damaged: it lacks the round at {score}")
+        return weights
 
     def probabilities(self, view: View) -> dict[str, float]:
         """Look up a position.
@@ -138,21 +242,16 @@ class GamePolicy:
         never = dict.fromkeys(situation.actions(position.hand), 0.0)
         if situation.offer == "propose":
             return never | {"refuse": 1.0}
-        index, stored = index_of(self.rules, score), _weights(self, _member(score, situation.seat))
-        if stored.shape != (index.sizes[situation.seat],):
-            raise FileError(f"{self._path} is damaged: it lacks the round at {score}")
+        index = index_of(self.rules, score)
         state, seat, start = index.locate(position.play)
         if seat != NOBODY:
             _, actions, rows = index.information_set(state, position.hand)
-            if any(weights := stored[start:][rows].tolist()):
+            if any(weights := _recent_round(self, score)[seat][start:][rows].tolist()):
                 return never | as_mix(actions, weights)
         return never | {fallback(position, rules, score): 1.0}
 
 
-@memoise(8)
-def _weights(policy: GamePolicy, name: str) -> NDArray[np.uint8]:
-    arrays = read_archive(policy._path, only=[name])[1]
-    return arrays.get(name, np.zeros((0, 0), np.uint8))
+_recent_round = memoise(4)(GamePolicy._read_round)
 
 
 @public
@@ -187,30 +286,35 @@ def write_policy(
     """
     rules = checked_rules(rules)
     check_writable(path)
-    table = whole_tables([rules], threads, executor, shipped=True)[rules]
-    _write(rules, table, path, threads_each(threads, executor), executor)
+    with solved_policy(rules, threads, executor) as policy:
+        write_archive(path, policy.header(), _members(policy))
     return GamePolicy(path)
 
 
-def _write(
-    rules: Rules, table: ScoreTable, path: FilePath, threads: int, executor: Executor | None
-) -> None:
-    """Write the file that `GamePolicy` reads. `table` must hold every score."""
-    from cardsolve.truc._game.induction import certify_game  # Only writing needs Numba.
+def _members(policy: StoredPolicy) -> Iterator[tuple[str, NDArray[np.uint8]]]:
+    """An archive's arrays, a round at a time."""
+    scores = scores_of(policy.rules)
+    for done, score in enumerate(scores, 1):
+        for seat, weights in enumerate(policy.weights_at(score)):
+            yield _member(score, seat), weights
+        progress.report("Writing the file", done / len(scores), "")
 
+
+@contextmanager
+def solved_policy(
+    rules: Rules, threads: int | None, executor: Executor | None
+) -> Iterator[StoredPolicy]:
+    """Solve every round. They stay in the cache until a `with` block succeeds, so work resumes."""
+    from cardsolve.truc._game.induction import certify_game  # Only solving needs Numba.
+
+    table = whole_tables([rules], threads, executor, shipped=True)[rules]
+    threads = threads_each(threads, executor)
     place = cache.folder() / f"truc-{SOLVER_VERSION}-{table.name}-to-{rules.target}-advised"
     rounds = {
         away: table.payoffs(rules, away_score(away, rules))
         for pair in mirrored_pairs(rules)
         for away in pair
     }
-
-    def members(files: dict[AwayScore, Path]) -> Iterator[tuple[str, NDArray[np.uint8]]]:
-        for done, (away, file) in enumerate(files.items(), 1):
-            arrays = read_archive(file)[1]
-            yield from ((_member(away_score(away, rules), s), arrays[SEATS[s]]) for s in (0, 1))
-            progress.report("Writing the file", done / len(files), "")
-
     with cache.scratch_folder(place) as folder:
         files = {away: folder / "{}-{}.zip".format(*away) for away in rounds}
         missing = [away for away, file in files.items() if not cache.fetch(file, read_archive)]
@@ -223,14 +327,15 @@ def _write(
             take=lambda away, arrays: write_archive(files[away], {}, arrays),
         ).run(executor)
 
+        def weights_at(score: Score) -> Weights:
+            arrays = read_archive(files[away_score(score, rules)])[1]
+            return [arrays[seat] for seat in SEATS]
+
         def as_stored(score: Score) -> Policy:
-            away = away_score(score, rules)
-            arrays = read_archive(files[away])[1]
-            return rounds[away].tree.from_file_order([arrays[seat] for seat in SEATS])
+            return rounds[away_score(score, rules)].tree.from_file_order(weights_at(score))
 
         start = certify_game(rules, table, as_stored, threads)
-        header = {"format": FORMAT, "version": FORMAT_VERSION, "rules": options_of(rules)}
-        write_archive(path, header | {"lower": start.lower, "upper": start.upper}, members(files))
+        yield StoredPolicy(rules, start.lower, start.upper, weights_at)
 
 
 def _solve_and_pack(accuracy: float, threads: int, payoffs: Payoffs) -> Arrays:
