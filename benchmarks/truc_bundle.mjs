@@ -43,7 +43,7 @@ async function moves() {
   return times;
 }
 
-if (inflater === "streams") delete process.getBuiltinModule; // The reader then does as in a browser.
+if (inflater === "streams") delete process.getBuiltinModule; // So the reader does as in a browser.
 await through("a", new CompressionStream("deflate")); // Node loads its web classes on first use.
 const before = process.memoryUsage.rss();
 const started = performance.now();

@@ -31,10 +31,10 @@ from cardsolve._core.workers import Jobs, check_executor, thread_count
 from cardsolve.truc._advice.adviser import Mix
 from cardsolve.truc._game.game_policy import (
     INDEX,
-    Fingerprint,
     GamePolicy,
     StoredPolicy,
     deflated,
+    fingerprint,
     is_bundle,
     score_file,
     scores_of,
@@ -175,7 +175,7 @@ def _score_files(stored: StoredPolicy, threads: int) -> dict[str, bytes]:
 
 def _write_policy_and_reader(folder: Path, stored: StoredPolicy, rounds: dict[str, bytes]) -> None:
     """The index goes first, so that a half-written bundle is known for one, and can be replaced."""
-    listing = {name: Fingerprint.of(data)._asdict() for name, data in rounds.items()}
+    listing = {name: fingerprint(data) for name, data in rounds.items()}
     _prepare_folder(folder, stored.rules)  # Again, since solving may have taken many minutes.
     for name in set(_earlier_files(folder)) - set(file_names(stored.rules)):
         (folder / name).unlink(missing_ok=True)

@@ -52,6 +52,7 @@ FORMAT_VERSION = 1
 INDEX = "policy.json"  # A bundle's header.
 
 Weights = Sequence[NDArray[np.uint8]]  # One round's, by seat, in the order of a `RowIndex`.
+Fingerprint = dict[str, int]
 
 
 class StoredPolicy(NamedTuple):
@@ -83,19 +84,12 @@ def score_file(score: Score) -> str:
     return f"{score[0]}-{score[1]}.bin"
 
 
-class Fingerprint(NamedTuple):
+def fingerprint(data: bytes) -> Fingerprint:
     """What a bundle's index says of a score's file, to tell it from a cut one or another bundle's.
 
     The checksum ends every zlib stream, and inflating verifies it. So a reader computes none.
     """
-
-    size: int
-    adler32: int
-
-    @staticmethod
-    def of(data: bytes) -> "Fingerprint":
-        """That of a file's bytes."""
-        return Fingerprint(len(data), int.from_bytes(data[-4:], "big"))
+    return {"size": len(data), "adler32": int.from_bytes(data[-4:], "big")}
 
 
 def deflated(weights: Weights) -> bytes:
@@ -109,7 +103,7 @@ def _inflated(path: Path, expected: Fingerprint, sizes: Sequence[int]) -> Weight
     """Read what `deflated` gave. `sizes` are the numbers of weights that the seats must have."""
     with reading(path) as stream:
         data = stream.read()
-    if Fingerprint.of(data) != expected:
+    if fingerprint(data) != expected:
         raise FileError(f"{path} does not match {INDEX}: it is cut short, or from another bundle")
     try:
         weights = zlib.decompressobj().decompress(data, sum(sizes) + 1)
@@ -188,8 +182,7 @@ class GamePolicy:
                 header = parse_json(stream.read())
                 self._read_header(index, header)
                 self._fingerprints = {
-                    score: Fingerprint(**header["files"][score_file(score)])
-                    for score in scores_of(self.rules)
+                    score: header["files"][score_file(score)] for score in scores_of(self.rules)
                 }
         else:
             with checking_contents(path):

@@ -4,7 +4,7 @@
 //     const policy = new Policy((name) => fetch(`bot/${name}`));
 //     await policy.mix({ hand: "7 A 9", history: "K", me: 8, opponent: 10 });
 //
-// Seat 0 is the non-dealer and seat 1 the dealer. cardsolve's manual gives the format, in bundle.md.
+// Seat 0 is the non-dealer and seat 1 the dealer. The format is in cardsolve's docs/bundle.md.
 
 /**
  * @typedef {object} Rules The rule options, under the names that cardsolve gives them.
@@ -114,7 +114,8 @@ function checkedScore(score, rules) {
   return both.map((points) => wholeNumber("a score", points, 0, rules.target - 1));
 }
 
-/** Cards in upper case, and other actions in lower case. @param {string} name @param {Words} text */
+/** Cards in upper case, and other actions in lower case.
+ * @param {string} name @param {Words} text */
 function words(name, text) {
   if (typeof text !== "string" && !Array.isArray(text)) {
     throw new InputError(`the ${name} must be text or an array, not ${quoted(text)}`);
@@ -633,7 +634,8 @@ function fallback({ situation, hand, seen, score }) {
 }
 
 /** The chance that a seat's hand wins face up against one drawn at random from the unseen cards.
- * @param {Situation} situation @param {number} seat @param {string[]} hand @param {string[]} seen */
+ * @param {Situation} situation @param {number} seat
+ * @param {string[]} hand @param {string[]} seen */
 function strength(situation, seat, hand, seen) {
   const { rules } = situation;
   let [won, all] = [0, 0];
@@ -659,11 +661,11 @@ function winsFaceUp(situation, seat, hand, other) {
     : other.every((card) => winsFaceUp(situation.after(card), seat, hand, without(other, card)));
 }
 
-/** @typedef {{ size: number, adler32: number }} Fingerprint What the index says of a file. */
+/** @typedef {Record<string, { size: number, adler32: number }>} Fingerprints By a file's name. */
 
 /** @param {Uint8Array} bytes */
 function parseIndex(bytes) {
-  /** @type {{ format: string, version: number, rules: Rules, files: Record<string, Fingerprint> }} */
+  /** @type {{ format: string, version: number, rules: Rules, files: Fingerprints }} */
   let index;
   try {
     index = JSON.parse(new TextDecoder().decode(bytes));
@@ -686,7 +688,8 @@ function parseIndex(bytes) {
 }
 
 /** Inflate a zlib stream, which also verifies its checksum.
- * @param {Uint8Array} bytes @param {number} size What it should give. @returns {Promise<Uint8Array>} */
+ * @param {Uint8Array} bytes @param {number} size The most bytes that it may give.
+ * @returns {Promise<Uint8Array>} */
 async function inflate(bytes, size) {
   // Node's own zlib is several times quicker. Asking for it like this keeps it from bundlers.
   const zlib = Reflect.get(globalThis, "process")?.getBuiltinModule?.("node:zlib");
@@ -709,7 +712,7 @@ export class Policy {
   #keep;
   /** @type {Promise<ReturnType<typeof parseIndex>> | null} */
   #index = null;
-  /** @type {Map<string, Promise<Uint8Array[]>>} By file, each seat's weights. The newest is last. */
+  /** @type {Map<string, Promise<Uint8Array[]>>} Each seat's weights by file, newest last. */
   #rounds = new Map();
 
   /**

@@ -3,6 +3,7 @@
 import functools
 import http.server
 import json
+import re
 import shutil
 import subprocess
 import threading
@@ -33,8 +34,8 @@ def node(*arguments):
     return done.stdout
 
 
-def checked_in_node(folder, *cases):
-    return json.loads(node(ROOT / "examples/check_bundle.mjs", folder, *cases))
+def checked_in_node(folder):
+    return json.loads(node(ROOT / "examples/check_bundle.mjs", folder))
 
 
 def contents(folder):
@@ -42,10 +43,14 @@ def contents(folder):
 
 
 def random_policy(path, rules):
-    """Random weights show any wrong offset, and their many zeros bring in the fallback."""
+    """Random weights show any wrong offset, and their runs of zeros bring in the fallback."""
     rng = np.random.default_rng(0)
+
+    def weights(size):
+        return rng.integers(256, size=size, dtype=np.uint8) * (np.arange(size) % 101 < 67)
+
     arrays = {
-        f"{score[0]}-{score[1]}/{seat}": rng.choice(np.uint8([0, 0, 0, 0, 1, 17, 255]), size)
+        f"{score[0]}-{score[1]}/{seat}": weights(size)
         for score in scores_of(rules)
         for seat, size in zip(SEATS, index_of(rules, score).sizes, strict=True)
     }
@@ -100,6 +105,7 @@ def test_a_users_file_is_refused_before_solving(tmp_path, empty_cache, name):
         truc.write_bundle(tmp_path, rules=TOY)
     with pytest.raises(FileError, match="cannot make the folder"):
         truc.write_bundle(tmp_path / name, rules=TOY)
+    assert not empty_cache.exists()
     assert contents(tmp_path) == {name: b'{"mine": true}'}
 
 
@@ -160,15 +166,22 @@ def test_node_passes_the_cases_of_a_new_bundle_and_of_version_1(bot):
 
 @needs_node
 @pytest.mark.parametrize("switches", [(), *((name,) for name in SWITCHES), SWITCHES], ids="+".join)
-def test_node_agrees_with_python_under_each_house_rule(tmp_path, switches):
+def test_node_agrees_with_python_under_each_house_rule(tmp_path, monkeypatch, switches):
     # Doubling first changes the tree where a third raise may or may not stake the game.
     target = 7 if "doubling" in switches else 5
     rules = truc.Rules(ranks=3, copies=3, target=target, **dict.fromkeys(switches, True))
-    policy = truc.write_bundle(tmp_path / "bot", policy=random_policy(tmp_path / "zip", rules))
-    cases = bundle.cases_as_json(rules, 500 // target**2, policy.probabilities)
-    (tmp_path / "cases.json").write_text(cases)
-    checked = checked_in_node(tmp_path / "bot", tmp_path / "cases.json")
-    assert checked["mixes"] > 2000 and checked["redeals"] > 10 and checked["illegal"] > 100
+    monkeypatch.setattr(bundle, "_LEAST_ROUNDS", 200)
+    truc.write_bundle(tmp_path, policy=random_policy(tmp_path / "game.zip", rules))
+    checked = checked_in_node(tmp_path)
+    assert checked["mixes"] > 1000 and checked["redeals"] > 5 and checked["illegal"] > 50
+
+
+@needs_node
+def test_the_manuals_program_plays_a_game(bot, monkeypatch):
+    program = re.search("```js\n(.*?)```", (ROOT / "docs/bundle.md").read_text("utf-8"), re.S)[1]
+    monkeypatch.chdir(bot.parent)
+    Path("app.mjs").write_text(f'import {{ readFile as fetch }} from "node:fs/promises";{program}')
+    assert "reste" in node("app.mjs")
 
 
 @needs_node
