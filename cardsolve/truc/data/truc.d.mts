@@ -162,12 +162,12 @@ export class Policy {
     #private;
 }
 /**
- * What the index says of a file.
+ * By a file's name.
  */
-export type Fingerprint = {
+export type Fingerprints = Record<string, {
     size: number;
     adler32: number;
-};
+}>;
 /**
  * The rule options, under the names that cardsolve gives them.
  */
