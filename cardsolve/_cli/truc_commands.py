@@ -13,13 +13,22 @@ from cardsolve._cli import options
 from cardsolve._cli.output import (
     check_plot,
     finish_solve,
+    keeping,
     print_json,
     print_written,
     progress_bars,
     show,
     working,
 )
-from cardsolve._cli.truc_options import Resolve, ScoreText, WhichRound, check_one_score
+from cardsolve._cli.truc_options import (
+    Points,
+    Resolve,
+    ScoreText,
+    WhichRound,
+    check_one_score,
+    chosen_scores,
+    solved,
+)
 from cardsolve._core.checks import amount
 from cardsolve._core.display import printable
 from cardsolve._core.errors import InputError
@@ -181,7 +190,15 @@ def table(
     *,
     rules: "truc.Rules",
     out: options.TableFile,
-    which: WhichRound,
+    scores: Annotated[
+        list[str] | None,
+        Option(
+            "--score",
+            help='The score, the non-dealer\'s first. Repeat it for several, or give "all".',
+            show_default="0-0",
+        ),
+    ] = None,
+    points: Points = False,
     min_reach: Annotated[
         float | None,
         Option(help="Leave out positions rarer than this.", show_default="keep 99% of each trick"),
@@ -189,22 +206,28 @@ def table(
     every: Annotated[bool, Option("--all", help="Keep every possible position.")] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Export a round's policy, with one row for each position and action."""
+    """Export the policy at some scores, with a row for each position and action. Resumes."""
     from cardsolve._formats.tables import check_table_path
+    from cardsolve.truc._game.game_table import write_round, write_rounds
+    from cardsolve.truc._tree.payoffs import POINTS, WIN_CHANCE
 
     if min_reach is not None:
         if every:
             raise InputError("--all keeps every position, so it cannot go with --min-reach")
         amount("--min-reach", min_reach, 1)
+    min_reach = 0.0 if every else min_reach
+    chosen = chosen_scores(scores, points, rules)
     check_table_path(out)
     with progress_bars():
-        solution = which.solution(rules)
-        kept = solution._coverage(0.0 if every else min_reach)
-        with which.keeping(solution):
-            rows = solution._export(out, kept)
-        exploitability = solution._advised.exploitability()
+        if chosen is None:
+            solution = solved(None, rules)
+            with keeping(solution.save):  # It is not in the cache, as a round at a score is.
+                rows, kept, exploitability = write_round(out, solution, min_reach)
+        else:
+            rows, kept, exploitability = write_rounds(out, rules, chosen, min_reach)
+    unit = POINTS if points else WIN_CHANCE
     if as_json:
-        about = {"unit": solution.unit, "exploitability": exploitability}
+        about = {"unit": unit, "exploitability": exploitability}
         print_json({"path": str(out), "rows": rows} | fields_of(kept) | about)
         return
     positions = f"positions with a reach of {kept.min_reach:g} or more"
@@ -217,7 +240,9 @@ def table(
         f"In every trick it holds at least {_rounded_down(kept.share_of_play)} of the play and "
         f"{_rounded_down(kept.share_of_bets)} of the bets."
     )
-    print(f"Unit of value: {solution.unit}. Exploitability: {exploitability:.2e}.")
+    print(f"Unit of value: {unit}. Exploitability: {exploitability:.2e}.")
+    if chosen and len(chosen) > 1:
+        print(f"Each of those figures is the worst among its {len(chosen)} scores.")
 
 
 def _rounded_down(share: float) -> str:

@@ -54,6 +54,20 @@ def check_one_score(text: str | None, me: int | None, opponent: int | None) -> N
         raise InputError("give the score as either --score, or --me and --opponent")
 
 
+def chosen_scores(
+    texts: list[str] | None, points: bool, rules: "truc.Rules"
+) -> list[tuple[int, int]] | None:
+    """The scores of a --score that may be repeated or be "all". None is a round for points."""
+    from cardsolve.truc._game.game_table import checked_scores
+
+    if not points and "all" in (text.strip().lower() for text in texts or ()):
+        if len(texts or ()) > 1:
+            raise InputError("--score all is every score, so give no other")
+        return checked_scores("all", rules)
+    scores = [WhichRound(text, points).chosen_score() for text in texts or [None]]
+    return None if points else checked_scores(scores, rules)
+
+
 def solved(score: tuple[int, int] | None, rules: "truc.Rules") -> "truc.Solution":
     """The solution of the round at a score, or for None that of the round for points."""
     if score is None:

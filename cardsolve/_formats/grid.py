@@ -7,7 +7,9 @@ import csv
 import functools
 import io
 import itertools
+import math
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -20,7 +22,7 @@ from cardsolve._formats.notation import name_title, normalized, notice
 # The headings of columns that people add for their own notes, and that are not data.
 REMARKS = re.compile(r"\b(?:remark|note|comment|description|date|time)s?\b", re.IGNORECASE)
 
-_SEPARATORS = "\t;|,"  # Commas come last, since beside another they may be decimal marks.
+SEPARATORS = "\t;|,"  # Commas come last, since beside another they may be decimal marks.
 _SAMPLE = 1 << 16  # The characters at the top from which the separator is found.
 _EXCELS_HINT = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 _DECORATION = re.compile(r"[-=:+]{3,}|```\w*")  # A ruled line, or the fence of a block of code.
@@ -44,6 +46,15 @@ def number_in(cell: str) -> Fraction | None:
     """The number in a grid's cell, which may have a decimal comma or be a percentage."""
     number = exact_number(cell.removesuffix("%").rstrip().replace(",", "."))
     return number / 100 if number and cell.endswith("%") else number
+
+
+def float_in(cell: str) -> float:
+    """`number_in` as a float, which is not a number if the cell holds none."""
+    try:  # A table can have millions of plain numbers, and this is far quicker than `number_in`.
+        return float(cell.replace(",", "."))
+    except ValueError:
+        number = number_in(cell)
+    return math.nan if number is None or abs(number) > sys.float_info.max else float(number)
 
 
 def is_number(cell: str) -> bool:
@@ -88,7 +99,7 @@ def separator_of(text: str) -> str:
         rows = (cells for cells in _reader(lines, separator) if len(cells) > 1)
         return sum(is_number(cell.strip()) for cells in rows for cell in cells)
 
-    present = [separator for separator in _SEPARATORS if separator in text[:_SAMPLE]]
+    present = [separator for separator in SEPARATORS if separator in text[:_SAMPLE]]
     best = max(present or ",", key=numeric_cells)
     return " " if not numeric_cells(best) and numeric_cells(" ") else best
 

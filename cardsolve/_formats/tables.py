@@ -1,13 +1,16 @@
 """Tables in CSV, Parquet or JSON, through pyarrow.
 
-They are written in bounded memory, and read back as text, however a spreadsheet has saved them.
+They are written in bounded memory. They are read back however a spreadsheet has saved them: some
+columns as text, or a whole table with the types that it was written from.
 """
 
 import contextlib
 import json
 import logging
+import math
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -36,13 +39,23 @@ MOST_BYTES = 4_000_000_000
 MOST_ROWS = 50_000_000
 
 _CHUNK_ROWS = 1 << 17  # Rows that are written at once.
-_FORMULA, _NUMBER = r"^[-+=@\t\r]", r"^[-+]?[\d.]+$"
+# A formula may have apostrophes before it already, so that adding one can be undone.
+_FORMULA, _NUMBER = r"^('*[-+=@\t\r])", r"^[-+]?[\d.]+$"
+_ESCAPED_FORMULA = _FORMULA.replace("^", "^'")
 _NEEDS_ESCAPES = r'["\\\x00-\x1f]'
 
 # The memory that reading and checking a table takes: by row for Parquet, and by byte for text.
 _BYTES_A_ROW, _BYTES_A_JSON_BYTE, _BYTES_A_CSV_BYTE = 350, 9, 6
+_BYTES_A_TYPED_ROW = 150  # For Parquet that is not turned into text.
 _HEADER_WITHIN = 1 << 16  # The characters at the top in which a CSV file's header is sought.
 _PADDING = ' \t\r\n\xa0"'  # After a space, pyarrow takes a quote for part of the cell.
+_MISSING = ("", "NA", "NULL")  # As spreadsheets, R and databases write no value.
+# As programs write them, and spreadsheets in English, French, German and Spanish.
+_TRUE, _FALSE = (
+    ("true", "1", "vrai", "wahr", "verdadero"),
+    ("false", "0", "faux", "falsch", "falso"),
+)
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,000 may be one or a thousand.
 # What pyarrow and json raise, between them, on something that is no table.
 _UNREADABLE = (
     pa.ArrowException,
@@ -67,6 +80,13 @@ def _no_formulas(cells: Any) -> Any:
         return cells
     runs = pc.and_not(runs, pc.match_substring_regex(cells, _NUMBER))
     return pc.if_else(runs, pc.binary_join_element_wise("'", cells, ""), cells)
+
+
+def _with_formulas(cells: Any) -> Any:
+    """Undo `_no_formulas`."""
+    if not pc.any(pc.starts_with(cells, "'")).as_py():
+        return cells
+    return pc.replace_substring_regex(cells, _ESCAPED_FORMULA, r"\1")
 
 
 def _write_csv(
@@ -134,24 +154,45 @@ def write_table(
 
     In CSV the `notation` columns go in brackets, or a spreadsheet would take 7 8 9 for a date.
     """
+    return write_sections(path, schema, [batches], notation)
+
+
+def write_sections(
+    path: FilePath,
+    schema: pa.Schema,
+    sections: Iterable[Iterable[pa.RecordBatch]],
+    notation: Collection[str],
+) -> int:
+    """`write_table` for rows that come in sections. In Parquet no two share a row group.
+
+    A reader skips a row group by its least and greatest values. So if a column has one value in
+    each section, a filter on that column reads only the sections that it selects.
+    """
     write = _WRITERS[output_format(path, _WRITERS)]
     written = 0
 
     def chunks() -> Iterator[pa.Table]:
         nonlocal written
-        waiting, start = [], 0
-        for batch in batches:
-            waiting.append(batch)
-            written += len(batch)
-            if written - start >= _CHUNK_ROWS:
-                yield pa.Table.from_batches(waiting).combine_chunks()
-                waiting, start = [], written
-        if written > start:
-            yield pa.Table.from_batches(waiting).combine_chunks()
+        for batches in sections:
+            for chunk in _in_chunks(batches):
+                written += len(chunk)
+                yield chunk
 
     with replacing(path) as stream:
         write(stream, schema, chunks(), notation)
     return written
+
+
+def _in_chunks(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
+    waiting, rows = [], 0
+    for batch in batches:
+        waiting.append(batch)
+        rows += len(batch)
+        if rows >= _CHUNK_ROWS:
+            yield pa.Table.from_batches(waiting).combine_chunks()
+            waiting, rows = [], 0
+    if rows:
+        yield pa.Table.from_batches(waiting).combine_chunks()
 
 
 # Reading
@@ -167,19 +208,64 @@ def read_columns(
     notice for any that holds something else.
     """
     from_file = isinstance(source, str | os.PathLike)
-    what = source if from_file else "the table"
-    try:
-        read = _reader(source, names) if from_file else _Reader(lambda _: pa.table(source), 1)
+    with _reading_a_table(source if from_file else type(source).__name__):
+        if from_file:
+            read = _reader(source, names, _BYTES_A_ROW)
+        else:
+            read = _Reader(lambda _: pa.table(source), 1)
         table = _as_text(read.columns([*names, *optional]), names, optional)
-        filled = _is_filled(table.select(names))
-        if not filled.all():
-            _name_skipped_rows(what, read, np.flatnonzero(~filled))
+        filled = _filled_cells(table, names).any(axis=0)
+        _name_skipped_rows(source if from_file else "the table", read, np.flatnonzero(~filled))
+    return table.filter(filled), np.flatnonzero(filled) + read.first
+
+
+class Layout(NamedTuple):
+    """One kind of table that cardsolve writes. Every kind has a column `probability`."""
+
+    required: tuple[str, ...]  # Columns that every row fills in.
+    types: Mapping[str, pa.DataType]  # Of its columns. Those of text need not be listed.
+    notation: Collection[str] = ()  # As for `write_table`.
+    verbatim: Collection[str] = ()  # Text whose outer spaces and quotes are part of it.
+
+
+def read_table(path: FilePath, layouts: Mapping[str, Layout]) -> pa.Table:
+    """A whole table as it was before it was written, with any columns that a user has added.
+
+    Each of the `layouts` is under the name of a column that only its kind of table has.
+    """
+    with _reading_a_table(path):
+        read = _reader(path, ["probability"], _BYTES_A_TYPED_ROW)
+        stored = read.columns(None)
+        found = _with_plain_names(stored)
+        layout = next((layouts[name] for name in layouts if name in found.column_names), None)
+        if layout is None:
+            raise FileError(f"{path} is no policy's table: it has no column {' or '.join(layouts)}")
+        _check_columns(found, [*layout.required, *found.column_names], layout.required)
+        columns = {}
+        for name, cells in zip(found.column_names, found.columns, strict=True):
+            try:
+                columns[name] = _restored(name, cells, layout)
+            except _BadCell as fault:
+                raise FileError(f"{path}, row {fault.row + read.first}: {name} {fault}") from None
+        table = pa.table(columns, metadata=stored.schema.metadata)
+
+        filled = _filled_cells(table, layout.required)
+        kept = filled.any(axis=0)
+        if len(gaps := np.argwhere((kept & ~filled).T)):
+            row, column = gaps[0]
+            raise FileError(f"{path}, row {row + read.first}: it has no {layout.required[column]}")
+        _name_skipped_rows(path, read, np.flatnonzero(~kept))
+    return table if kept.all() else table.filter(kept)
+
+
+@contextlib.contextmanager
+def _reading_a_table(what: object) -> Iterator[None]:
+    try:
+        yield
     except InputError:
         raise
     except _UNREADABLE as error:
-        what = source if from_file else type(source).__name__
         raise FileError(f"cannot read {what} as a table: {error}") from error
-    return table.filter(filled), np.flatnonzero(filled) + read.first
 
 
 class _Reader(NamedTuple):
@@ -189,24 +275,93 @@ class _Reader(NamedTuple):
     first: int  # The number of its first row of data, as a spreadsheet shows it.
 
 
-def _as_text(table: pa.Table, names: Sequence[str], optional: Sequence[str]) -> pa.Table:
-    table = table.rename_columns([name.strip().lower() for name in table.column_names])
-    present = [*names, *(name for name in optional if name in table.column_names)]
-    for name in present:
+def _with_plain_names(table: pa.Table) -> pa.Table:
+    return table.rename_columns([name.strip().lower() for name in table.column_names])
+
+
+def _check_columns(table: pa.Table, names: Sequence[str], needed: Sequence[str]) -> None:
+    for name in names:
         if table.column_names.count(name) != 1:
             raise InputError(
-                f"the table must have one column {name!r}; it needs {', '.join(names)}"
+                f"the table must have one column {name!r}; it needs {', '.join(needed)}"
             )
-    text = (pc.fill_null(pc.cast(table[name], pa.string()), "") for name in present)
-    return pa.table([pc.utf8_trim(column, _PADDING) for column in text], present)
 
 
-def _is_filled(table: pa.Table) -> NDArray[np.bool_]:
-    cells = [pc.not_equal(column, "").to_numpy() for column in table.columns]
-    return np.asarray(np.any(cells, axis=0), bool)
+def _as_text(table: pa.Table, names: Sequence[str], optional: Sequence[str]) -> pa.Table:
+    table = _with_plain_names(table)
+    present = [*names, *(name for name in optional if name in table.column_names)]
+    _check_columns(table, present, names)
+    return pa.table([_trimmed(table[name]) for name in present], present)
+
+
+def _text_of(cells: Any) -> Any:
+    return pc.fill_null(pc.cast(cells, pa.string()), "")
+
+
+def _trimmed(cells: Any) -> Any:
+    return pc.utf8_trim(_text_of(cells), _PADDING)
+
+
+def _filled_cells(table: pa.Table, names: Sequence[str]) -> NDArray[np.bool_]:
+    """By named column and by row, whether the cell holds anything."""
+    filled = (
+        pc.not_equal(cells, "") if pa.types.is_string(cells.type) else pc.is_valid(cells)
+        for cells in table.select(names).columns
+    )
+    return np.array([column.to_numpy() for column in filled], bool)
+
+
+class _BadCell(Exception):
+    """A cell that does not hold its column's type of value."""
+
+    def __init__(self, row: int, reason: str) -> None:
+        super().__init__(reason)
+        self.row = row  # From 0.
+
+
+def _restored(name: str, cells: Any, layout: Layout) -> Any:
+    """A column with the type and the spelling that it has in memory."""
+    if name in layout.verbatim:
+        return _text_of(cells)
+    if name in layout.notation:
+        return pc.utf8_trim(_text_of(cells), f"{_PADDING}[]")
+    kind = layout.types.get(name, cells.type)
+    if pa.types.is_string(kind) or pa.types.is_large_string(kind):
+        return _trimmed(cells)
+    return cells if cells.type == kind else _parsed(_trimmed(cells), kind)
+
+
+def _parsed(text: Any, kind: pa.DataType) -> Any:
+    """A column of text as numbers, or as true and false."""
+    text = pc.if_else(pc.is_in(text, pa.array(_MISSING)), None, text)
+    with contextlib.suppress(pa.ArrowInvalid):  # This is quick, but takes only plain spellings.
+        return pc.cast(text, kind)
+    coded, values = pc.dictionary_encode(text).combine_chunks(), []
+    for cell in coded.dictionary.to_pylist():
+        try:
+            values.append(_value_in(cell, kind))
+        except ValueError as error:
+            raise _BadCell(pc.index(text, cell).as_py(), f"is {quoted(cell)}, {error}") from None
+    return pa.array(values, kind).take(coded.indices)
+
+
+def _value_in(cell: str, kind: pa.DataType) -> float:
+    if pa.types.is_boolean(kind):
+        if cell.lower() not in (*_TRUE, *_FALSE):
+            raise ValueError("which is neither true nor false")
+        return cell.lower() in _TRUE
+    if math.isnan(number := grid.float_in(cell)):
+        raise ValueError("which is not a number")
+    if pa.types.is_floating(kind):
+        return number
+    if not number.is_integer() or _GROUPED.fullmatch(cell):
+        raise ValueError("but must be a whole number in plain digits")
+    return int(number)
 
 
 def _name_skipped_rows(what: object, read: _Reader, rows: NDArray[np.int64]) -> None:
+    if not len(rows):
+        return
     columns = (column.to_pylist() for column in read.columns(None).take(rows).columns)
     for row, cells in zip(rows, zip(*columns, strict=True), strict=True):
         if text := " ".join(str(cell).strip() for cell in cells if cell is not None).strip():
@@ -225,14 +380,14 @@ def parquet_metadata(source: Any) -> dict[str, str]:
     return {key.decode(errors="replace"): value.decode(errors="replace") for key, value in pairs}
 
 
-def _reader(path: FilePath, names: Sequence[str]) -> _Reader:
+def _reader(path: FilePath, names: Sequence[str], bytes_a_row: int) -> _Reader:
     read_start(path, 0)  # This says why a file cannot be opened.
     size, suffix = Path(path).stat().st_size, Path(path).suffix.lower()
     rows = pyarrow.parquet.read_metadata(path).num_rows if suffix == ".parquet" else 0
     if size > MOST_BYTES or rows > MOST_ROWS:
         raise FileError(f"{path} is over the limit of {MOST_BYTES:,} bytes or {MOST_ROWS:,} rows")
     bytes_a_byte = _BYTES_A_JSON_BYTE if suffix == ".json" else _BYTES_A_CSV_BYTE
-    check_memory(f"reading {path}", rows * _BYTES_A_ROW or size * bytes_a_byte)
+    check_memory(f"reading {path}", rows * bytes_a_row or size * bytes_a_byte)
     if suffix == ".parquet":
         return _Reader(lambda _: pyarrow.parquet.read_table(path), 1)
     text = decoded(path, read_start(path, size))
@@ -254,20 +409,32 @@ def _json_reader(rows: Any, names: Sequence[str]) -> _Reader:
     return _Reader(columns, 1)
 
 
+def _find_header(path: FilePath, text: str, names: Sequence[str]) -> tuple[Row, str]:
+    """The first row that has all the names, and the separator. Rows above it are titles."""
+    # Cells that are full of another separator, as a game's names may be, can mislead the guess.
+    for separator in dict.fromkeys([grid.separator_of(text), *grid.SEPARATORS]):
+        top = list(grid.rows_in(path, text[:_HEADER_WITHIN], separator))
+        for at, row in enumerate(top):
+            if {*names} <= {cell.lower() for cell in row.cells}:
+                grid.name_titles(path, top[:at])
+                return row, separator
+    raise FileError(f"{path} has no header with the columns {', '.join(names)}")
+
+
 def _csv_reader(path: FilePath, text: str, names: Sequence[str]) -> _Reader:
-    start, separator = text[:_HEADER_WITHIN], grid.separator_of(text)
-    top = list(grid.rows_in(path, start, separator))
-    header = next((row for row in top if {*names} <= {cell.lower() for cell in row.cells}), None)
-    if header is None:
-        raise FileError(f"{path} has no header with the columns {', '.join(names)}")
+    header, separator = _find_header(path, text, names)
     headings = [cell.lower() for cell in header.cells]
     if repeated := [name for name in names if headings.count(name) > 1]:
         raise FileError(f"{path} has more than one column {repeated[0]!r}")
-    grid.name_titles(path, top[: top.index(header)])
+    # A column with no heading, or with an earlier column's, goes by its number.
+    numbered = {
+        at: f"column {at + 1}" for at, name in enumerate(headings) if name in ("", *headings[:at])
+    }
+    headings = [numbered.get(at, name) for at, name in enumerate(headings)]
     data, first = text.encode(), header.last_line + 1
 
     def columns(wanted: Sequence[str] | None) -> pa.Table:
-        kept = [name for name in dict.fromkeys(headings) if wanted is None or name in wanted]
+        kept = [name for name in headings if wanted is None or name in wanted]
         ragged: dict[int, str] = {}
 
         def set_aside(row: Any) -> str:
@@ -291,13 +458,14 @@ def _csv_reader(path: FilePath, text: str, names: Sequence[str]) -> _Reader:
                 include_columns=kept, column_types=dict.fromkeys(kept, pa.string())
             ),
         )
-        if not ragged:
-            return table
-        rows = [_ragged_row(path, *each, header, separator) for each in ragged.items()]
-        cells = {name: [row.cell(headings.index(name)) for row in rows] for name in kept}
-        places = np.array([*ragged]) - first - np.arange(len(ragged))
-        order = np.insert(np.arange(len(table)), places, len(table) + np.arange(len(ragged)))
-        return pa.concat_tables([table, pa.table(cells, table.schema)]).take(order)
+        if ragged:
+            rows = [_ragged_row(path, *each, header, separator) for each in ragged.items()]
+            cells = {name: [row.cell(headings.index(name)) for row in rows] for name in kept}
+            places = np.array([*ragged]) - first - np.arange(len(ragged))
+            order = np.insert(np.arange(len(table)), places, len(table) + np.arange(len(ragged)))
+            table = pa.concat_tables([table, pa.table(cells, table.schema)]).take(order)
+        used = [n for n in kept if n not in numbered.values() or _filled_cells(table, [n]).any()]
+        return pa.table({name: _with_formulas(table[name]) for name in used})
 
     return _Reader(columns, first)
 

@@ -239,10 +239,12 @@ class Solution(solution.Solution):
         """
         import pyarrow
 
-        from cardsolve.truc._advice.table import batches
+        from cardsolve.truc._advice.table import batches, schema
 
-        rows = batches(self._advised, self.value, self._coverage(min_reach))
-        return pyarrow.Table.from_batches(rows).combine_chunks()
+        coverage = self._coverage(min_reach)
+        rows = batches(self._advised, self.value, coverage)
+        columns = schema(self.rules, [self.score], coverage)
+        return pyarrow.Table.from_batches(rows, columns).combine_chunks()
 
     def export(self, path: FilePath, min_reach: float | None = None) -> int:
         """Write `table` to a file, without holding all of it in memory.
@@ -274,7 +276,7 @@ class Solution(solution.Solution):
         from cardsolve.truc._advice.table import NOTATION, batches, schema
 
         rows = batches(self._advised, self.value, coverage)
-        return write_table(path, schema(self._payoffs, coverage), rows, NOTATION)
+        return write_table(path, schema(self.rules, [self.score], coverage), rows, NOTATION)
 
     def to_openspiel(self) -> Any:
         """The stored policy, for OpenSpiel's tools. Its `game` is this round as `le_truc`."""

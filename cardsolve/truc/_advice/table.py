@@ -2,8 +2,8 @@
 
 import functools
 import json
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -14,18 +14,29 @@ from cardsolve._cfr.arrays import Floats, Ints
 from cardsolve._core import progress
 from cardsolve.truc._advice.adviser import as_mix
 from cardsolve.truc._advice.analysis import AnalysedPolicy, Analysis
+from cardsolve.truc._advice.row_labels import bluffs, dealt_hands
 from cardsolve.truc._rules.hands import dealable, names
-from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, NON_DEALER, SEATS, options_of, respelt
+from cardsolve.truc._rules.rules import (
+    DEALER,
+    HAND_SIZE,
+    NON_DEALER,
+    SEATS,
+    Hand,
+    Rules,
+    Score,
+    options_of,
+    respelt,
+)
 from cardsolve.truc._tree.dominance import rows_as_reste, with_restes
 from cardsolve.truc._tree.graph import LAST, RAISE, RESTE, WORDS, Graph
-from cardsolve.truc._tree.payoffs import Payoffs
+from cardsolve.truc._tree.payoffs import POINTS, WIN_CHANCE, Payoffs
 from cardsolve.truc._tree.public_tree import Subtree, paths
 
 # By default a table takes the first of these reaches that keeps so much of each trick.
 _REACHES, _ENOUGH = (1e-5, 1e-6, 3e-7, 1e-7, 3e-8, 1e-8, 1e-9, 1e-12), 0.99
 
-NOTATION = ("hand", "history")
-_COLUMNS = pa.schema(
+NOTATION = ("hand", "history", "dealt")
+COLUMNS = pa.schema(
     {
         "seat": pa.string(),
         "hand": pa.string(),
@@ -38,6 +49,9 @@ _COLUMNS = pa.schema(
         "guess": pa.bool_(),
         "me": pa.int32(),
         "opponent": pa.int32(),
+        "trick": pa.int32(),
+        "dealt": pa.string(),
+        "bluff": pa.bool_(),
     }
 )
 
@@ -50,6 +64,12 @@ class Coverage(NamedTuple):
     # The least share that is kept of any trick's decisions, and of any trick's bets.
     share_of_play: float
     share_of_bets: float
+
+    @classmethod
+    def worst_of(cls, rounds: Sequence[Self]) -> Self:
+        """What holds for every one of several rounds."""
+        reaches, first_tricks, play, bets = zip(*rounds, strict=True)
+        return cls(max(reaches), all(first_tricks), min(play), min(bets))
 
 
 def coverage_of(analysed: AnalysedPolicy, min_reach: float | None) -> Coverage:
@@ -84,12 +104,16 @@ def _shares_kept(analysed: AnalysedPolicy, reaches: tuple[float, ...]) -> Floats
     return shares[:-1]
 
 
-def schema(payoffs: Payoffs, coverage: Coverage) -> pa.Schema:
-    """The columns. Their metadata has the round, the unit of its values, and what is kept of it."""
-    score = "points" if payoffs.score is None else "{}-{}".format(*payoffs.score)
-    about = {"unit": payoffs.unit, "score": score, "rules": json.dumps(options_of(payoffs.rules))}
+def schema(rules: Rules, scores: Sequence[Score | None], coverage: Coverage) -> pa.Schema:
+    """The columns. Their metadata has the rounds, the unit of their values, and what is kept."""
+    rounds = ("points" if score is None else "{}-{}".format(*score) for score in scores)
+    about = {
+        "unit": POINTS if None in scores else WIN_CHANCE,
+        "score": " ".join(rounds),
+        "rules": json.dumps(options_of(rules)),
+    }
     kept = {name: json.dumps(figure) for name, figure in coverage._asdict().items()}
-    return _COLUMNS.with_metadata(about | kept)
+    return COLUMNS.with_metadata(about | kept)
 
 
 def _score_columns(payoffs: Payoffs, seats: Ints) -> list[pa.Array]:
@@ -104,6 +128,7 @@ class _Labels(NamedTuple):
     order: NDArray[np.int64]  # Into the two seats' rows, laid end to end.
     node: NDArray[np.int32]
     seat: NDArray[np.int64]
+    trick: NDArray[np.int64]  # From 1.
     sets: NDArray[np.int64]  # Where each information set starts.
     set_of: NDArray[np.int64]  # By row, its information set.
     as_reste: NDArray[np.int64]  # See `rows_as_reste`.
@@ -133,41 +158,50 @@ def _labels(graph: Graph, subtree: Subtree, sixes: bool) -> _Labels:
     ]
     sets = np.flatnonzero((np.diff(node, prepend=-1) != 0) | (np.diff(hand, prepend=-1) != 0))
     set_of = np.repeat(np.arange(len(sets)), np.diff(sets, append=len(node)))
-    batch = pa.record_batch(columns, _COLUMNS.names[: len(columns)])
-    return _Labels(order, node, seat, sets, set_of, rows_as_reste(graph, subtree, node), batch)
+    batch = pa.record_batch(columns, COLUMNS.names[: len(columns)])
+    trick, as_reste = graph.tricks[state] + 1, rows_as_reste(graph, subtree, node)
+    return _Labels(order, node, seat, trick, sets, set_of, as_reste, batch)
 
 
-def _opening_batch(
-    analysed: AnalysedPolicy, round_value: float, coverage: Coverage
-) -> pa.RecordBatch:
+def _opening_batch(analysed: AnalysedPolicy, round_value: float) -> pa.RecordBatch:
     """The first position and the answer to a proposal, where a redeal is among the actions."""
     payoffs, leading, dealing = analysed.payoffs, analysed.analysis(0)[0], analysed.analysis(1)[0]
     root, entries = analysed.tree.graph.root, analysed.tree.parts[0][0].sequences.entries
+    score, is_bluff = payoffs.score or (None, None), next(bluffs(analysed.tree, NON_DEALER))
+
+    def row(seat: int, hand: Hand, history: str, **cells: object) -> dict[str, object]:
+        cards = " ".join(hand)
+        position = {"seat": SEATS[seat], "hand": cards, "dealt": cards, "history": history}
+        standing = {"me": score[seat], "opponent": score[1 - seat], "stake": 1, "trick": 1}
+        return position | standing | {"guess": False, "bluff": False} | cells
+
     leads, answers = [], []
     for hand in dealable(payoffs.rules):
         number, actions, rows = analysed.index.information_set(root, hand)
-        weights, values, reach = (each[entries:][rows, 0].tolist() for each in leading[:3])
-        mix, cards = as_mix(actions, weights), " ".join(hand)
-        values.append(sum(p * value for p, value in zip(mix.values(), values, strict=True)))
-        for (action, chance), value in zip((mix | {"propose": 0.0}).items(), values, strict=True):
-            leads.append((SEATS[NON_DEALER], cards, "", 1, action, reach[0], chance, value, False))
-        agreeing = "agree", 0.0, payoffs.for_seat(DEALER, round_value)
-        for action, chance, value in agreeing, ("refuse", 1.0, dealing.value.item(number, 0)):
-            answers.append((SEATS[DEALER], cards, "propose", 1, action, 0.0, chance, value, False))
-    seats = np.repeat([NON_DEALER, DEALER], [len(leads), len(answers)])
-    columns = dict(zip(_COLUMNS.names, zip(*leads, *answers, strict=True), strict=False))
-    batch = pa.record_batch(
-        [*columns.values(), *_score_columns(payoffs, seats)], schema=schema(payoffs, coverage)
-    )
-    return batch.filter(np.array(columns["reach"]) >= coverage.min_reach)
+        weights, values, reach, bluffing = (
+            each[entries:][rows, 0].tolist() for each in (*leading[:3], is_bluff)
+        )
+        mix = as_mix(actions, weights)
+        lead = functools.partial(row, NON_DEALER, hand, "", reach=reach[0])
+        for (action, chance), value, bluff in zip(mix.items(), values, bluffing, strict=True):
+            leads.append(lead(action=action, probability=chance, value=value, bluff=bluff))
+        refused = sum(p * value for p, value in zip(mix.values(), values, strict=True))
+        leads.append(lead(action="propose", probability=0.0, value=refused))
+
+        answer = functools.partial(row, DEALER, hand, "propose", reach=0.0)
+        answers += [
+            answer(action="agree", probability=0.0, value=payoffs.for_seat(DEALER, round_value)),
+            answer(action="refuse", probability=1.0, value=dealing.value.item(number, 0)),
+        ]
+    return pa.RecordBatch.from_pylist(leads + answers, COLUMNS)
 
 
 def batches(
     analysed: AnalysedPolicy, round_value: float, coverage: Coverage
 ) -> Iterator[pa.RecordBatch]:
     """Every possible position that is covered, earlier cards first."""
-    tree, columns = analysed.tree, schema(analysed.payoffs, coverage)
-    yield _opening_batch(analysed, round_value, coverage)
+    tree, opening = analysed.tree, _opening_batch(analysed, round_value)
+    yield opening.filter(opening["reach"].to_numpy().astype(float) >= coverage.min_reach)
     sixes = analysed.payoffs.rules.sixes
     labels = _labels(tree.graph, tree.blocks[0].subtree, sixes)
 
@@ -178,7 +212,11 @@ def batches(
         fields = zip(*by_seat, strict=True)
         return Analysis(*(np.concatenate(both)[labels.order] for both in fields))
 
+    whole_hands = pa.array([" ".join(hand) for hand in names(tree.ranks, HAND_SIZE, sixes)])
+    dealt_by_seat = zip(dealt_hands(tree, 0), dealt_hands(tree, 1), strict=True)
+    bluffs_by_seat = zip(bluffs(tree, 0), bluffs(tree, 1), strict=True)
     for number, block in enumerate(tree.blocks):
+        dealt, is_bluff = np.concatenate(next(dealt_by_seat)), np.concatenate(next(bluffs_by_seat))
         if number and block.subtree is not tree.blocks[number - 1].subtree:
             labels = _labels(tree.graph, block.subtree, sixes)
         if not len(labels.order):
@@ -202,5 +240,7 @@ def batches(
             chances = source.weights[places] / totals[labels.set_of[places[0]]]
             found += own.reach[rows, lane], chances, source.value[places], source.guess[places]
             found += _score_columns(analysed.payoffs, labels.seat[rows])
-            yield pa.record_batch(found, schema=columns)
+            in_block = labels.order[rows], lane
+            found += labels.trick[rows], whole_hands.take(dealt[in_block]), is_bluff[in_block]
+            yield pa.record_batch(found, schema=COLUMNS)
         progress.report("Listing the positions", block.rows[1].stop / tree.row_count, "")

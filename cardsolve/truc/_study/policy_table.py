@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import sys
 from typing import Any, NamedTuple, NoReturn, Self
 
 import numpy as np
@@ -15,7 +14,7 @@ from cardsolve._cfr.arrays import WIDTH
 from cardsolve._core.errors import InputError
 from cardsolve._core.filesystem import FilePath
 from cardsolve._formats.archive import checking_contents
-from cardsolve._formats.grid import number_in
+from cardsolve._formats.grid import float_in
 from cardsolve._formats.tables import parquet_metadata, read_columns
 from cardsolve.truc._advice.analysis import AnalysedPolicy
 from cardsolve.truc._rules.hands import names, number_of
@@ -58,15 +57,6 @@ def _by_value(column: Any, read: Any) -> NDArray[Any]:
     coded = pc.dictionary_encode(column).combine_chunks()
     known: NDArray[Any] = np.array([read(text) for text in coded.dictionary.to_pylist()])
     return known[coded.indices.to_numpy()]  # type: ignore[no-any-return]
-
-
-def _number(text: str) -> float:
-    """The number in a cell, or else not a number."""
-    try:  # A table can have millions of plain numbers, and this is far quicker than `number_in`.
-        return float(text.replace(",", "."))
-    except ValueError:
-        number = number_in(text)
-    return np.nan if number is None or abs(number) > sys.float_info.max else float(number)
 
 
 class TableRows(NamedTuple):
@@ -144,7 +134,7 @@ class TableRows(NamedTuple):
 
 
 def _points(name: str, text: str, rules: Rules) -> int:
-    number = _number(text)
+    number = float_in(text)
     return checked_points(name, int(number) if number.is_integer() else text, rules)
 
 
@@ -168,11 +158,11 @@ class EditedTable:
             self._table["history"], self._history
         ).T
         edge = _by_value(self._table["action"], self._action)
-        chance = _by_value(self._table["probability"], _number)
+        chance = _by_value(self._table["probability"], float_in)
         asked = proposal == len(PROPOSALS)  # The dealer, after a proposal.
+        if rows.has_points and self._score:  # First, as another round has other legal histories.
+            self._check_points(rows, self._score, seat, legal=state >= 0)
         self._check((state < 0) | (size != held))
-        if rows.has_points and self._score:
-            self._check_points(rows, self._score, seat)
 
         # The sixth card has one edge whichever it is, and no row at all if no bet is to be had.
         sixth = (tables.child[state, LAST] >= 0) | (tables.actor[state] == NOBODY)
@@ -239,14 +229,16 @@ class EditedTable:
         seat = position.situation.seat
         return seat, position.situation.held(seat), proposal, place.state, start, number
 
-    def _check_points(self, rows: TableRows, score: Score, seat: NDArray[np.int64]) -> None:
-        points = [_by_value(rows.cells[name], _number) for name in _SCORE_COLUMNS]
+    def _check_points(
+        self, rows: TableRows, score: Score, seat: NDArray[np.int64], legal: NDArray[np.bool_]
+    ) -> None:
+        points = [_by_value(rows.cells[name], float_in) for name in _SCORE_COLUMNS]
         differs = (points[0] != np.take(score, seat)) | (points[1] != np.take(score, 1 - seat))
         reason = (
             f"is not, by its columns me and opponent, of the round {round_name(score)} as earlier "
             "rows are; grade one round at a time"
         )
-        self._check(differs & rows.rows_with_points(), reason)
+        self._check(differs & legal & rows.rows_with_points(), reason)
 
     def _check(self, faulty: NDArray[np.bool_], reason: str | None = None) -> None:
         """Refuse the first faulty row. With no `reason`, it is read again slowly to find one."""

@@ -3,6 +3,7 @@ import csv
 import itertools
 import json
 
+import pandas as pd
 import pyarrow.parquet
 import pytest
 import truc_oracle as oracle
@@ -12,7 +13,9 @@ from cardsolve import InputError, truc
 from cardsolve.truc import Round
 from cardsolve.truc._rules.notation import read_position
 
-COLUMNS = "seat hand history stake action reach probability value guess me opponent"
+COLUMNS = (
+    "seat hand history stake action reach probability value guess me opponent trick dealt bluff"
+)
 
 
 @pytest.fixture(scope="module")
@@ -27,10 +30,14 @@ def test_the_full_table_has_every_position_and_the_advice_that_it_follows(soluti
         for state in (*oracle.unfinished(start), start.after("propose")):
             if len(state.actions()) > 1 or state.hands[1 - state.seat]:
                 key = " ".join(state.hands[state.seat]), " ".join(state.history)
-                expected |= {(*key, action): min(state.stake, 3) for action in state.actions()}
+                cards = sum(word in oracle.RANKS for word in state.history)
+                labels = min(state.stake, 3), 1 + cards // 2, " ".join(hands[state.seat])
+                expected |= {(*key, action): labels for action in state.actions()}
 
     rows = solution.table(min_reach=0).to_pylist()
-    assert {(r["hand"], r["history"], r["action"]): r["stake"] for r in rows} == expected
+    assert expected == {
+        (r["hand"], r["history"], r["action"]): (r["stake"], r["trick"], r["dealt"]) for r in rows
+    }
     assert len(rows) == len(expected)
     compared = 0
     for (hand, history), group in itertools.groupby(rows, lambda r: (r["hand"], r["history"])):
@@ -83,6 +90,7 @@ def test_the_three_formats_hold_the_same_rows(solution, tmp_path, min_reach):
     assert table.column_names == COLUMNS.split()
     parquet = pyarrow.parquet.read_table(tmp_path / "policy.parquet")
     assert parquet == table
+    assert parquet.schema.metadata == table.schema.metadata
     assert parquet.schema.metadata[b"unit"] == b"win chance"
 
     from_json = json.loads((tmp_path / "policy.json").read_text())
@@ -92,6 +100,29 @@ def test_the_three_formats_hold_the_same_rows(solution, tmp_path, min_reach):
         assert (second["hand"], second["history"]) == (f"[{row['hand']}]", f"[{row['history']}]")
         assert float(second["probability"]) == row["probability"]
         assert (int(second["me"]), int(second["opponent"])) == (row["me"], row["opponent"])
+
+
+@pytest.mark.parametrize("rules", [TINY, truc.Rules(4, 2, 3, sixes=True, spoiler_leads=True)])
+def test_a_row_read_by_pandas_is_a_question_and_its_bluff_is_that_of_explain(rules, tmp_path):
+    truc.write_table(tmp_path / "policy.csv", [(0, 1)], rules=rules, min_reach=0)
+    rows = pd.read_csv(tmp_path / "policy.csv")
+    is_bet = rows.action.isin(["raise", "reste"])
+    assert not rows.bluff[~is_bet].any() and 0.1 < rows.bluff[is_bet].mean() < 0.9
+    assert (rows.hand == "[]").any() and (rows.history == "[]").any()
+    for row in rows.sample(1000, random_state=1).itertuples():
+        asked = {"me": row.me, "opponent": row.opponent, "rules": rules, "resolve": False}
+        advice = truc.advise(row.hand, row.history, **asked)
+        assert advice == truc.advise(row.dealt, row.history, **asked)
+        assert (advice.seat, row.action in advice.probabilities) == (row.seat, True)
+        if is_bet[row.Index]:
+            assert row.bluff == (truc.explain(row.dealt, row.history, **asked).bet == "bluff")
+
+
+def test_the_bluffs_of_a_full_table_add_up_to_those_of_betting(solution):
+    rows = solution.table(min_reach=0).to_pandas().query("bluff")
+    bluffs = (rows.reach * rows.probability).groupby([rows.seat, rows.trick]).sum()
+    expected = {(row.seat, row.trick): row.bluffs for row in truc.betting(solution)}
+    assert bluffs.to_dict() == pytest.approx(expected, abs=1e-6)
 
 
 def test_an_unknown_format_is_refused(solution, tmp_path):
