@@ -1,4 +1,4 @@
-"""The time, size and peak memory of the table of all 144 scores. Peak memory needs Linux."""
+"""The time, size and peak memory of the table of all 144 scores. It needs a POSIX system."""
 
 import itertools
 import json
@@ -13,7 +13,7 @@ from harness import Figures, in_new_process, verdict
 from cardsolve import truc
 from cardsolve._core import progress
 
-FEW = 10  # The first scores have the largest tree, so no later one needs more memory.
+FEW = 12  # From 0-0 to 0-11. These have the largest tree, and the last two the highest peaks.
 
 
 def measure(path: Path) -> Figures:
@@ -50,7 +50,7 @@ def all_scores(scratch: Path) -> Figures:
     print(", ".join(f"{name} {figure:,.0f}" for name, figure in figures.items()))
     growth = figures["peak MB"] / figures["peak MB after a few"]
     what = f"Peak memory for all scores, over that for {FEW}"
-    return figures | {"growth": verdict(what, growth, 1.2, at_most=True)}
+    return figures | {"growth": verdict(what, growth, 1.1, at_most=True)}
 
 
 if __name__ == "__main__":

@@ -221,7 +221,7 @@ def table(
     with progress_bars():
         if chosen is None:
             solution = solved(None, rules)
-            with keeping(solution.save):  # It is not in the cache, as a round at a score is.
+            with keeping(solution.save):  # Unlike a round at a score, it is not in the cache.
                 rows, kept, exploitability = write_round(out, solution, min_reach)
         else:
             rows, kept, exploitability = write_rounds(out, rules, chosen, min_reach)

@@ -59,13 +59,17 @@ def chosen_scores(
 ) -> list[tuple[int, int]] | None:
     """The scores of a --score that may be repeated or be "all". None is a round for points."""
     from cardsolve.truc._game.game_table import checked_scores
+    from cardsolve.truc._rules.notation import read_score
 
-    if not points and "all" in (text.strip().lower() for text in texts or ()):
-        if len(texts or ()) > 1:
-            raise InputError("--score all is every score, so give no other")
-        return checked_scores("all", rules)
-    scores = [WhichRound(text, points).chosen_score() for text in texts or [None]]
-    return None if points else checked_scores(scores, rules)
+    if points:
+        WhichRound(texts[0] if texts else None, points).chosen_score()  # It refuses any score.
+        return None
+    typed = [text.strip().lower() for text in texts or ["0-0"]]
+    if "all" not in typed:
+        return checked_scores(map(read_score, typed), rules)
+    if len(typed) > 1:
+        raise InputError("--score all is every score, so give no other")
+    return checked_scores("all", rules)
 
 
 def solved(score: tuple[int, int] | None, rules: "truc.Rules") -> "truc.Solution":

@@ -46,9 +46,9 @@ _NEEDS_ESCAPES = r'["\\\x00-\x1f]'
 
 # The memory that reading and checking a table takes: by row for Parquet, and by byte for text.
 _BYTES_A_ROW, _BYTES_A_JSON_BYTE, _BYTES_A_CSV_BYTE = 350, 9, 6
-_BYTES_A_TYPED_ROW = 150  # For Parquet that is not turned into text.
+_BYTES_A_TYPED_ROW = 230  # For Parquet that is not turned into text.
 _HEADER_WITHIN = 1 << 16  # The characters at the top in which a CSV file's header is sought.
-_PADDING = ' \t\r\n\xa0"'  # After a space, pyarrow takes a quote for part of the cell.
+_PADDING = ' \t\r\n"'  # After a space, pyarrow takes a quote for part of the cell.
 _MISSING = ("", "NA", "NULL")  # As spreadsheets, R and databases write no value.
 # As programs write them, and spreadsheets in English, French, German and Spanish.
 _TRUE, _FALSE = (
@@ -236,24 +236,17 @@ def read_table(path: FilePath, layouts: Mapping[str, Layout]) -> pa.Table:
     with _reading_a_table(path):
         read = _reader(path, ["probability"], _BYTES_A_TYPED_ROW)
         stored = read.columns(None)
-        found = _with_plain_names(stored)
-        layout = next((layouts[name] for name in layouts if name in found.column_names), None)
+        table = _with_plain_names(stored)
+        layout = next((layouts[name] for name in layouts if name in table.column_names), None)
         if layout is None:
             raise FileError(f"{path} is no policy's table: it has no column {' or '.join(layouts)}")
-        _check_columns(found, [*layout.required, *found.column_names], layout.required)
-        columns = {}
-        for name, cells in zip(found.column_names, found.columns, strict=True):
-            try:
-                columns[name] = _restored(name, cells, layout)
-            except _BadCell as fault:
-                raise FileError(f"{path}, row {fault.row + read.first}: {name} {fault}") from None
-        table = pa.table(columns, metadata=stored.schema.metadata)
-
-        filled = _filled_cells(table, layout.required)
-        kept = filled.any(axis=0)
-        if len(gaps := np.argwhere((kept & ~filled).T)):
-            row, column = gaps[0]
-            raise FileError(f"{path}, row {row + read.first}: it has no {layout.required[column]}")
+        _check_columns(table, [*layout.required, *table.column_names], layout.required)
+        try:
+            columns = {name: _restored(name, table[name], layout) for name in table.column_names}
+            table = pa.table(columns, metadata=stored.schema.metadata)
+            kept = _rows_of_data(table, layout.required)
+        except _BadRow as fault:
+            raise FileError(f"{path}, row {fault.row + read.first}: {fault}") from None
         _name_skipped_rows(path, read, np.flatnonzero(~kept))
     return table if kept.all() else table.filter(kept)
 
@@ -276,7 +269,8 @@ class _Reader(NamedTuple):
 
 
 def _with_plain_names(table: pa.Table) -> pa.Table:
-    return table.rename_columns([name.strip().lower() for name in table.column_names])
+    """Headings are read in any case, and with spaces for underscores."""
+    return table.rename_columns(["_".join(name.lower().split()) for name in table.column_names])
 
 
 def _check_columns(table: pa.Table, names: Sequence[str], needed: Sequence[str]) -> None:
@@ -298,8 +292,8 @@ def _text_of(cells: Any) -> Any:
     return pc.fill_null(pc.cast(cells, pa.string()), "")
 
 
-def _trimmed(cells: Any) -> Any:
-    return pc.utf8_trim(_text_of(cells), _PADDING)
+def _trimmed(cells: Any, padding: str = _PADDING) -> Any:
+    return pc.utf8_trim(pc.replace_substring(_text_of(cells), "\N{NO-BREAK SPACE}", " "), padding)
 
 
 def _filled_cells(table: pa.Table, names: Sequence[str]) -> NDArray[np.bool_]:
@@ -311,12 +305,22 @@ def _filled_cells(table: pa.Table, names: Sequence[str]) -> NDArray[np.bool_]:
     return np.array([column.to_numpy() for column in filled], bool)
 
 
-class _BadCell(Exception):
-    """A cell that does not hold its column's type of value."""
+class _BadRow(Exception):
+    """A row with a cell that does not fit its column."""
 
     def __init__(self, row: int, reason: str) -> None:
         super().__init__(reason)
         self.row = row  # From 0.
+
+
+def _rows_of_data(table: pa.Table, required: Sequence[str]) -> NDArray[np.bool_]:
+    """By row, whether it has the required cells. One with only some, as totals have, is refused."""
+    filled = _filled_cells(table, required)
+    kept = np.asarray(filled.any(axis=0))
+    if len(gaps := np.argwhere((kept & ~filled).T)):
+        row, column = gaps[0].tolist()
+        raise _BadRow(row, f"it has no {required[column]}")
+    return kept
 
 
 def _restored(name: str, cells: Any, layout: Layout) -> Any:
@@ -324,14 +328,14 @@ def _restored(name: str, cells: Any, layout: Layout) -> Any:
     if name in layout.verbatim:
         return _text_of(cells)
     if name in layout.notation:
-        return pc.utf8_trim(_text_of(cells), f"{_PADDING}[]")
+        return _trimmed(cells, f"{_PADDING}[]")
     kind = layout.types.get(name, cells.type)
     if pa.types.is_string(kind) or pa.types.is_large_string(kind):
         return _trimmed(cells)
-    return cells if cells.type == kind else _parsed(_trimmed(cells), kind)
+    return cells if cells.type == kind else _parsed(name, _trimmed(cells), kind)
 
 
-def _parsed(text: Any, kind: pa.DataType) -> Any:
+def _parsed(name: str, text: Any, kind: pa.DataType) -> Any:
     """A column of text as numbers, or as true and false."""
     text = pc.if_else(pc.is_in(text, pa.array(_MISSING)), None, text)
     with contextlib.suppress(pa.ArrowInvalid):  # This is quick, but takes only plain spellings.
@@ -341,7 +345,8 @@ def _parsed(text: Any, kind: pa.DataType) -> Any:
         try:
             values.append(_value_in(cell, kind))
         except ValueError as error:
-            raise _BadCell(pc.index(text, cell).as_py(), f"is {quoted(cell)}, {error}") from None
+            row = pc.index(text, cell).as_py()
+            raise _BadRow(row, f"{name} is {quoted(cell)}, {error}") from None
     return pa.array(values, kind).take(coded.indices)
 
 

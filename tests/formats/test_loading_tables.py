@@ -71,7 +71,10 @@ def test_the_sample_with_bluffs_loads_and_is_graded():
 )
 def test_a_spreadsheets_copy_gives_the_same_table(tmp_path, separator, mark, truths, encoding):
     header, *rows = csv.reader(LABELLED.read_text().splitlines())
-    respelt = dict(zip(("true", "false"), truths, strict=True)) | {"0": "0.00"}
+    respelt = dict(zip(("true", "false"), truths, strict=True)) | {
+        "0": "0.00",
+        "[7 7 8]": "[7\xa07\xa08] ",
+    }
     rows = [[respelt.get(cell, cell).replace(".", mark) for cell in row] for row in rows]
     rows = [["Mes données"], [name.title() for name in header], *rows[:5], [], *rows[5:], []]
     with (tmp_path / "copy.csv").open("w", encoding=encoding, newline="") as stream:

@@ -6,12 +6,13 @@ appears whole or not at all.
 """
 
 import hashlib
+import io
 import itertools
 import json
 import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -170,7 +171,7 @@ def _read_receipt(receipt: Path) -> Summary:
 
 def _digest_of(part: Path) -> str:
     with reading(part) as stream:
-        return hashlib.sha256(stream.read()).hexdigest()
+        return hashlib.file_digest(cast(io.BufferedReader, stream), "sha256").hexdigest()
 
 
 def _by_round_and_seat(parts: list[Path]) -> Iterator[Iterator[pa.RecordBatch]]:
