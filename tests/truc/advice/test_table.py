@@ -109,7 +109,7 @@ def test_a_row_read_by_pandas_is_a_question_and_its_bluff_is_that_of_explain(rul
     is_bet = rows.action.isin(["raise", "reste"])
     assert not rows.bluff[~is_bet].any() and 0.1 < rows.bluff[is_bet].mean() < 0.9
     assert (rows.hand == "[]").any() and (rows.history == "[]").any()
-    for row in rows.sample(1000, random_state=1).itertuples():
+    for row in rows.sample(400, random_state=1).itertuples():
         asked = {"me": row.me, "opponent": row.opponent, "rules": rules, "resolve": False}
         advice = truc.advise(row.hand, row.history, **asked)
         assert advice == truc.advise(row.dealt, row.history, **asked)

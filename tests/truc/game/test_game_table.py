@@ -164,9 +164,12 @@ def test_scores_must_be_a_list_of_pairs(tmp_path, scores):
 
 @pytest.mark.slow
 def test_the_tutorials_bluffing_rates_are_those_of_betting(tmp_path, monkeypatch):
+    """The block is fenced as `py`, so that the manual's tests do not run it a second time."""
     monkeypatch.chdir(tmp_path)
+    # The table and `betting` then share each round's analysis, which is most of the work.
+    monkeypatch.setattr(game_table, "fetch_or_solve", lambda _, score, __: truc.solution_at(score))
     tutorial = (ROOT / "docs/tutorial.md").read_text("utf-8")
-    Path("rates.py").write_text(re.search("```python\n(.*?)```", tutorial, re.S)[1], "utf-8")
+    Path("rates.py").write_text(re.search("```py\n(.*?)```", tutorial, re.S)[1], "utf-8")
     made = runpy.run_path("rates.py")
 
     counts = pd.DataFrame(
