@@ -29,7 +29,9 @@ import piquet_speed
 import piquet_strength
 import piquet_tables
 import queries
+import truc_bundle
 import truc_speed
+import truc_table
 import web
 from harness import RESULTS
 from plots import draw
@@ -45,6 +47,8 @@ PARTS = {
     "advised-game": queries.advised_game,
     "waits": against_commit.waits,
     "scores": truc_speed.all_scores,
+    "table": truc_table.all_scores,
+    "bundle": truc_bundle.real_game,
     "commit": against_commit.beside_a_commit,
     "first-run": dependable.first_runs,
     "growth": dependable.growth,

@@ -43,6 +43,8 @@ def load(path: FilePath) -> Any:
         >>> cardsolve.load("policy.csv") == small.table()
         True
     """
+    if game_policy.is_bundle(path):
+        return game_policy.GamePolicy(path)
     is_named_as_table = checked_path(path).suffix.lower() in _TABLE_SUFFIXES
     if is_named_as_table and read_start(path, len(_ZIP_SIGNATURE)) != _ZIP_SIGNATURE:
         return _load_table(path)

@@ -15,7 +15,7 @@ from itertools import combinations_with_replacement
 from cardsolve import truc
 
 QUICK = "--quick" in sys.argv
-RULES = truc.Rules(4, 2, 3) if QUICK else truc.Rules()
+RULES = truc.Rules(3, 2, 2) if QUICK else truc.Rules()
 ROUNDS = 300 if QUICK else 20_000
 LATER_SCORES = [(1, 1)] if QUICK else [(6, 6), (9, 9), (10, 8), (8, 10), (11, 6), (6, 11)]
 LEVEL_SCORES = [points for points in (0, 6, 9, 10, 11) if points < RULES.target]

@@ -12,11 +12,26 @@ from hypothesis import settings
 
 from cardsolve._cli import main
 
+# BLAS's spare threads would spin on the other workers' cores. NumPy reads this when it loads.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 if not importlib.util.find_spec("pyspiel"):
     collect_ignore_glob = ["*/test_openspiel*.py"]
+
+
+def pytest_collection_modifyitems(items):
+    """Start two workers on different games, so that they do not both compile the same kernels.
+
+    Each takes half of the list. The tests that need both games go at the ends of the halves.
+    """
+    piquet = [item for item in items if item.nodeid.startswith("tests/piquet/")]
+    truc = [item for item in items if item.nodeid.startswith("tests/truc/")]
+    rest = [item for item in items if not item.nodeid.startswith(("tests/piquet/", "tests/truc/"))]
+    room = max(0, len(items) // 2 - len(piquet))
+    items[:] = piquet + rest[:room] + truc + rest[room:]
 
 
 @pytest.fixture(scope="session", autouse=True)

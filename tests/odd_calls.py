@@ -186,6 +186,11 @@ def truc_calls():
         "solve_points": (truc.solve_points, solving),
         "sweep": (truc.sweep, {"options": [TOY]} | spread),
         "win_chance": (truc.win_chance, score | rules),
+        "write_bundle": (truc.write_bundle, {"folder": "bot", "policy": whole} | rules | spread),
+        "write_table": (
+            truc.write_table,
+            {"path": "a.csv", "scores": [(0, 0), (0, 1)], "min_reach": 0.1} | rules,
+        ),
         "write_policy": (truc.write_policy, {"path": "a.zip"} | rules | spread),
     }
 

@@ -34,6 +34,7 @@ CALLS[piquet.several] = several_calls
 CALLS |= {form: functools.partial(scorer_calls, form) for form in (piquet.normand, piquet.voleur)}
 # Other classes are results, which only cardsolve makes, or plain data that is checked in use.
 MADE_BY_USERS = {"Bot", "Game", "GamePolicy", "Partie", "Rubber", "Rules", "Sheet", "View"}
+LONG_AT_FULL_SIZE = "explain", "match", "solve_all", "write_policy", "write_table"
 
 
 class Started(BaseException):
@@ -48,7 +49,7 @@ def stop_a_long_job(update):
 def outcome(name, function, arguments):
     """Nothing if the call behaves, and else what it raised."""
     real_game = arguments.get("rules", TOY) is None and name.startswith("truc.")
-    if real_game and name.split(".")[1] in ("explain", "match", "solve_all", "write_policy"):
+    if real_game and name.split(".")[1] in LONG_AT_FULL_SIZE:
         return None  # A sound call, and a long one.
     if type(effort := arguments.get("effort")) in (int, float) and effort in (0.5, 1, 2):
         return None  # Likewise. NumPy's numbers are still tried.

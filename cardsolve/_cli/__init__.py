@@ -18,7 +18,6 @@ from cardsolve._cli import (
     play_commands,
     startup,
     truc_analysis,
-    truc_bundle,
     truc_commands,
 )
 from cardsolve._cli.guards import Command, Group, Program
@@ -45,7 +44,7 @@ _TRUC: _Commands = {
         "advise": truc_commands.advise,
         "solve": truc_commands.solve,
         "table": truc_commands.table,
-        "bundle": truc_bundle.bundle,
+        "bundle": truc_commands.bundle,
         "odds": truc_commands.odds,
         "efg": truc_commands.efg,
     },

@@ -19,6 +19,7 @@ ALGORITHMS = "dcfr, dcfr+, pdcfr+, pcfr+, lcfr, cfr+ or cfr"
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Threads = Annotated[int | None, Option(help="Threads to use.", show_default="one a core")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Solve on this Dask cluster.")]
 Effort = Annotated[float, Option(help="Scales the number of deals or hands tried.")]
 Seed = Annotated[int, Option(help="For the deals and the mixing.")]
 AnySeed = Annotated[int | None, Option(help="Repeat the same deals and the same mixing.")]

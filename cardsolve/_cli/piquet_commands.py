@@ -278,9 +278,7 @@ def solve(
     effort: Annotated[float, Option(help="Scales every sample; the shipped one is at 1.")] = 1.0,
     seed: options.Seed = 0,
     threads: options.Threads = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Solve on this Dask cluster.")
-    ] = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Solve the exchange and the declarations with CFR. Resumes if stopped."""

@@ -54,7 +54,7 @@ def opponents_file(flag: str, named: Path | None, kept: str | None) -> Path | No
     """The file that a flag has `named`, or else the one that a resumed record has `kept`."""
     if named or kept is None:
         return named
-    if not os.path.isfile(kept):  # noqa: PTH113 - Path.is_file raises on a forbidden folder.
+    if not os.path.exists(kept):  # noqa: PTH110 - Path.exists raises on a forbidden folder.
         raise FileError(f"this game is played by {kept}, which is not there; give it with {flag}")
     return Path(kept)
 

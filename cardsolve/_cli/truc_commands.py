@@ -1,4 +1,4 @@
-"""Le Truc's commands for advice and solutions: `advise`, `solve`, `table`, `odds` and `efg`."""
+"""Le Truc's commands for advice, solving, and exporting what is solved."""
 
 import math
 import time
@@ -27,6 +27,7 @@ from cardsolve._cli.truc_options import (
     WhichRound,
     check_one_score,
     chosen_scores,
+    if_given,
     solved,
 )
 from cardsolve._core.checks import amount
@@ -168,7 +169,7 @@ def _solve_whole_game(
         if out is not None:
             policy = cardsolve.truc.write_policy(out, **how)
     if out is not None:
-        _print_policy(policy, out, as_json)
+        _print_policy(policy, out, out.stat().st_size, as_json)
     elif as_json:
         print_json(answers.of_odds(odds))
     else:
@@ -176,8 +177,32 @@ def _solve_whole_game(
         print(f"This run took {time.perf_counter() - started:,.0f} s.")
 
 
-def _print_policy(policy: "truc.GamePolicy", path: Path, as_json: bool) -> None:
-    size = path.stat().st_size
+def bundle(
+    *,
+    rules: "truc.Rules",
+    # Not named `out`, which `guards.py` would check as a file.
+    folder: Annotated[Path, Option("--out", help="The folder to write. Other files there stay.")],
+    policy: Annotated[
+        Path | None,
+        Option(help="Copy this policy, from truc solve --all --out, and solve nothing."),
+    ] = None,
+    threads: options.Threads = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write the whole game's policy for an app, with a reader in JavaScript. Resumes if stopped."""
+    from cardsolve.truc._game.bundle import file_names
+
+    given = None if policy is None else cardsolve.truc.GamePolicy(policy)
+    with progress_bars(), options.executor_for(scheduler) as executor:
+        written = cardsolve.truc.write_bundle(
+            folder, rules=if_given(rules), policy=given, threads=threads, executor=executor
+        )
+    size = sum((folder / name).stat().st_size for name in file_names(written.rules))
+    _print_policy(written, folder, size, as_json)
+
+
+def _print_policy(policy: "truc.GamePolicy", path: Path, size: int, as_json: bool) -> None:
     if as_json:
         figures = {name: getattr(policy, name) for name in ("lower", "upper", "exploitability")}
         print_json(figures | {"unit": "win chance", "path": str(path), "bytes": size})

@@ -6,6 +6,7 @@ from ._export.report import report as report
 from ._game.advisers import advise as advise, explain as explain, explore as explore
 from ._game.bundle import write_bundle as write_bundle
 from ._game.game_policy import GamePolicy as GamePolicy, write_policy as write_policy
+from ._game.game_table import write_table as write_table
 from ._game.odds import (
     Chance as Chance,
     Odds as Odds,

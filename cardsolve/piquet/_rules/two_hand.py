@@ -4,13 +4,12 @@ They lay out the engine's state in the fields that users know. The rules are in 
 """
 
 import functools
-import logging
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from cardsolve._core.checks import items_of, native, quoted, true_or_false, whole_number
+from cardsolve._core.checks import items_of, native, one_of, quoted, true_or_false, whole_number
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 from cardsolve._formats.notation import Text
@@ -44,8 +43,6 @@ from cardsolve.piquet._rules.views import (
 )
 
 TARGETS = 100, 101, 150  # Of a game au cent.
-
-_log = logging.getLogger("cardsolve")
 
 
 @public
@@ -132,11 +129,10 @@ class Count(BaseCount):
             The points.
 
         Raises:
-            InputError: If there is no such seat.
+            InputError: If there is no such seat or part.
         """
-        own, parts = read_seat(seat), PARTS if part is None else [str(part)]
-        if parts[0] not in PARTS:
-            _log.warning("A count has no part %r, so it is 0; it has %s.", part, ", ".join(PARTS))
+        own = read_seat(seat)
+        parts = PARTS if part is None else [one_of("part of a count", part, PARTS)]
         return sum(item.points for item in self.items if item.seat == own and item.part in parts)
 
     @property

@@ -19,6 +19,11 @@ def parts(count, part):
     return [(item.seat, item.points) for item in count.items if item.part == part]
 
 
+def test_a_misspelt_part_is_refused_and_not_counted_as_nothing():
+    with pytest.raises(InputError, match="did you mean 'declarations'"):
+        piquet.score_deal(TOPS, MIDDLES, []).points(0, "declaration")
+
+
 def test_every_line_in_the_books_gets_its_published_score():
     lines = 0
     for book in reference("piquet-books.json")["deals"]:
