@@ -24,7 +24,10 @@ PiquetState = State[AnyDeal, BaseGame[Any] | None]
 
 _HELP = {
     BLANCHE: "You hold no king, queen or jack. Type announce to count 10 for it, or pass.",
-    EXCHANGE: "Type the cards to throw, such as 7S 8D or S 87, or nothing. You draw as many.",
+    EXCHANGE: (
+        "Type the cards to throw, such as 7S 8D or S 87. You draw as many. If you may throw none, "
+        "the word nothing does that."
+    ),
     TALON: "You left cards in the talon. If you turn them up, both of you see them.",
     PLAY: "Type one card, such as AS, 10H or knave of clubs. You must follow suit if you can.",
 }
