@@ -78,7 +78,7 @@ def test_every_option_that_names_a_file_is_guarded():
         for name, kind in command.callback.__wrapped__.__annotations__.items()
         if "Path" in str(kind)
     }
-    named.remove("games")  # A folder, which `serve` checks.
+    named -= {"games", "folder"}  # Folders, which `serve` and `write_bundle` check.
     assert named == {*guards._READ, *guards._WRITTEN} - {"function", "name"}  # Those are text.
 
 

@@ -8,7 +8,7 @@ from several_oracle import FOSTER, declared
 
 from cardsolve import InputError, piquet
 from cardsolve.piquet import several
-from cardsolve.piquet._rules.counts import for_the_cards
+from cardsolve.piquet._rules.counts import PARTS, for_the_cards
 from cardsolve.piquet._rules.declarations import CLASSES
 
 TOPS = "AS KS QS AH KH QH AD KD QD AC KC QC"
@@ -38,9 +38,7 @@ def test_every_line_in_the_books_gets_its_published_score():
                     line["called_instead_of_full_hand"].get(seat, {}).get(kind, "all")
                 )
             count = after(deal, *itertools.chain(*line["tricks"])).count
-            found = {
-                part: [count.points(seat, part) for seat in (0, 1)] for part in line["computed"]
-            }
+            found = {part: [count.points(seat, part) for seat in (0, 1)] for part in PARTS}
             found["total"] = [count.elder, count.younger]
             for part, figures in [*line["published"].items(), *line["computed"].items()]:
                 if part == "settlement":
