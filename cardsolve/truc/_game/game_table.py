@@ -38,6 +38,7 @@ from cardsolve.truc._rules.rules import (
     with_eights,
 )
 from cardsolve.truc._solver.settings import SOLVER_VERSION
+from cardsolve.truc._tree.public_tree import unfold, whole_tree
 
 _log = logging.getLogger("cardsolve")
 
@@ -136,12 +137,15 @@ def _write_missing_parts(
     }
     if done:
         _log.info("Resuming: %d of the %d scores are already done.", len(done), len(parts))
-    # Rounds with the same lower score share a tree, so they go together.
-    for score in sorted(parts, key=min):
-        if score not in done:
+    missing = sorted((score for score in parts if score not in done), key=min)
+    # Rounds with the same lower score share a tree, which no later round needs.
+    for _, sharing in itertools.groupby(missing, key=min):
+        for score in sharing:
             detail = f"{len(done)} of {len(parts)} scores"
             progress.report("Listing each round", len(done) / len(parts), detail)
             done[score] = _write_part(parts[score], rules, score, min_reach)
+        whole_tree.cache_clear()
+        unfold.cache_clear()
     progress.report("Listing each round", 1.0, f"{len(parts)} scores")
     return list(done.values())
 
