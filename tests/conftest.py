@@ -1,3 +1,4 @@
+import gc
 import importlib.util
 import json
 import os
@@ -14,6 +15,7 @@ from cardsolve._cli import main
 
 # BLAS's spare threads would spin on the other workers' cores. NumPy reads this when it loads.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(500_000)  # As the command does: Numba leaves very many objects to look through.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

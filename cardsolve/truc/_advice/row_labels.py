@@ -15,7 +15,7 @@ from cardsolve._cfr.arrays import WIDTH
 from cardsolve.truc._rules.hands import VALUE_ABOVE, orderings, wins_face_up
 from cardsolve.truc._rules.rules import HAND_SIZE
 from cardsolve.truc._tree.graph import CONCEDE, RAISE, RESTE
-from cardsolve.truc._tree.public_tree import PublicTree, _entry_rows
+from cardsolve.truc._tree.public_tree import PublicTree, entry_rows
 from cardsolve.truc._tree.sweeps import terminal_values
 
 
@@ -27,7 +27,7 @@ def dealt_hands(tree: PublicTree, seat: int) -> Iterator[NDArray[np.int16]]:
             entering = np.indices((part.sequences.entries, WIDTH), np.int16)[0]
         else:
             entering = in_trunk.take(tree.links(part.block, seat))
-        dealt = entering[_entry_rows(part.treeplex)]
+        dealt = entering[entry_rows(part.treeplex)]
         if part.block in tree.trunk:
             in_trunk[part.rows] = dealt
         yield dealt

@@ -132,7 +132,7 @@ def unfold(graph: Graph, root: int, level: int) -> Subtree:
     outcome = (tables.first_outcome[state][end] + pair).astype(np.int32)
 
     own = [_rows(tables, menu, row_counts[:, s], last_row[:, s], entries[s]) for s in (0, 1)]
-    entry_hands = [_entry_rows(own[seat][0])[terminal_rows[seat]] for seat in (0, 1)]
+    entry_hands = [entry_rows(own[seat][0])[terminal_rows[seat]] for seat in (0, 1)]
     both_hands = joined(graph.ranks, *tables.held[root].tolist())[*entry_hands].astype(np.uint16)
 
     def sequences(seat: int) -> Sequences:
@@ -183,7 +183,7 @@ def parent_rows(treeplex: Treeplex) -> Ints:
     return np.concatenate([np.arange(treeplex.first[0]), below], dtype=np.int64)
 
 
-def _entry_rows(treeplex: Treeplex) -> Ints:
+def entry_rows(treeplex: Treeplex) -> Ints:
     """By row, the entry row that it follows from."""
     above = parent_rows(treeplex)
     while above.max() >= treeplex.first[0]:
