@@ -210,7 +210,7 @@ def batches(
         """Of both seats' rows, in the order of the labels."""
         by_seat = (analysed.analysis(seat)[block] for seat in (0, 1))
         fields = zip(*by_seat, strict=True)
-        return Analysis(*(np.concatenate(both)[labels.order] for both in fields))
+        return Analysis(*(np.concatenate(both).take(labels.order, axis=0) for both in fields))
 
     whole_hands = pa.array([" ".join(hand) for hand in names(tree.ranks, HAND_SIZE, sixes)])
     dealt_by_seat = zip(dealt_hands(tree, 0), dealt_hands(tree, 1), strict=True)
@@ -228,7 +228,8 @@ def batches(
         if number == 0:  # The first position is in the opening batch.
             kept[labels.node == 0] = False
         for lane, branch in enumerate(block.branches):
-            rows = np.flatnonzero(kept[:, lane])
+            if not len(rows := np.flatnonzero(kept[:, lane])):
+                continue
             found: list[Any] = labels.columns.take(rows).columns
             prefix = " ".join(respelt(branch.history, sixes))
             history = pc.binary_join_element_wise(prefix, found[2], " ")
@@ -236,7 +237,7 @@ def batches(
             # After a raise that is a reste, all but the reach is as after the reste.
             to_block, to_lane = tree.lane_of[with_restes(analysed.payoffs, branch.history)]
             source, places = analysis_of(to_block), (labels.as_reste[rows], to_lane)
-            totals = np.add.reduceat(source.weights[:, to_lane], labels.sets, dtype=np.float64)
+            totals = np.add.reduceat(source.weights[:, to_lane].astype(np.float64), labels.sets)
             chances = source.weights[places] / totals[labels.set_of[places[0]]]
             found += own.reach[rows, lane], chances, source.value[places], source.guess[places]
             found += _score_columns(analysed.payoffs, labels.seat[rows])
