@@ -47,7 +47,6 @@ _WITHOUT = {
     "set": {"sets": BY_CRIB, "point and sets": "point"},
     "run": {"runs and aces": "aces"},
 }
-KEEP_NAMES = (*KEEPS, "aces", BY_CRIB)
 
 SAMPLED_HANDS = 400_000
 _LEAST = 0.005  # A rarer plan gets no row.
