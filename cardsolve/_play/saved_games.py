@@ -59,7 +59,7 @@ def stored_setup(path: Path, seats: int | None = None) -> Setup | None:
         names = items_of(against, "against must be a list")
         return Setup(
             instance_of(int, seed, "the seed must be a whole number"),
-            tuple(instance_of(str, name, "against must list names") for name in names),
+            _migrated([instance_of(str, name, "against must list names") for name in names]),
             whole_number("the seat", seat, 0, seats - 1 if seats else None),
             true_or_false("rubber", rubber),
             *(None if file is None else str(checked_path(file)) for file in files),
@@ -69,6 +69,18 @@ def stored_setup(path: Path, seats: int | None = None) -> Setup | None:
             f"the line of {path} that starts {_MARK.strip()!r} is damaged; remove it to go on "
             "with new deals"
         ) from None
+
+
+def _migrated(against: list[str]) -> tuple[str, ...]:
+    """Commit 41fc9fa could store "solution" for "bot", or several names, of which the last won.
+
+    A name is one word, and a habit is several.
+    """
+    names = [each for each in against if len(each.split()) < 2]
+    habits = [each for each in against if each not in names]
+    if len(names) < 2 and "solution" not in names:
+        return tuple(against)
+    return ("bot" if names[-1] == "solution" else names[-1], *habits)
 
 
 class SavedGame:

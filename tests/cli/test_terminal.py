@@ -99,6 +99,16 @@ def test_a_stored_game_resumes_and_a_record_with_notes_is_left_alone(play, game)
     assert text != Path("stopped.txt").read_text() == Path(f"{game}-1.txt").read_text()
 
 
+@pytest.mark.parametrize(
+    ("stored", "resumed"), [('"solution"', '"bot"'), ('"random", "casual"', '"casual"')]
+)
+def test_a_game_stored_against_a_spelling_that_is_gone_resumes(play, stored, resumed):
+    text = (SAMPLES / "truc-stopped-v1.txt").read_text()
+    Path("old.txt").write_text(text.replace('"casual"', stored))
+    assert play("truc", "--resume", "old.txt", at={3: "quit"}).status == 0
+    assert any(f'"against": [{resumed}]' in path.read_text() for path in Path().glob("*.txt"))
+
+
 @pytest.mark.parametrize("game", NEW)
 @pytest.mark.parametrize("line_end", ["\r", "\r\n"])
 def test_a_record_keeps_its_seed_and_opponent_under_any_line_ends(play, game, line_end):
