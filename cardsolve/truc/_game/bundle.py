@@ -37,10 +37,9 @@ from cardsolve.truc._game.game_policy import (
     fingerprint,
     is_bundle,
     score_file,
-    scores_of,
     solved_policy,
 )
-from cardsolve.truc._game.values import DATA
+from cardsolve.truc._game.values import DATA, scores_of
 from cardsolve.truc._rules.notation import SPOKEN
 from cardsolve.truc._rules.round import Round, View, shuffled_hands
 from cardsolve.truc._rules.rules import (

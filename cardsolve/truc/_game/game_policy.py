@@ -37,7 +37,7 @@ from cardsolve._formats.archive import (
 )
 from cardsolve.truc._advice.adviser import Mix, as_mix
 from cardsolve.truc._advice.solution import Solution
-from cardsolve.truc._game.values import mirrored_pairs
+from cardsolve.truc._game.values import mirrored_pairs, scores_of
 from cardsolve.truc._game.whole_game import threads_each, whole_tables
 from cardsolve.truc._rules.hands import VALUE_ABOVE
 from cardsolve.truc._rules.notation import Position, round_name
@@ -67,11 +67,6 @@ class StoredPolicy(NamedTuple):
         """All but the weights."""
         about = {"rules": options_of(self.rules), "lower": self.lower, "upper": self.upper}
         return {"format": FORMAT, "version": FORMAT_VERSION} | about
-
-
-def scores_of(rules: Rules) -> list[Score]:
-    """Every score at which a round can be played."""
-    return [(first, second) for first in range(rules.target) for second in range(rules.target)]
 
 
 def _member(score: Score, seat: int) -> str:

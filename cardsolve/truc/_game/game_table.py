@@ -29,6 +29,7 @@ from cardsolve._formats.tables import check_table_path, write_sections
 from cardsolve.truc._advice.solution import Solution
 from cardsolve.truc._advice.table import COLUMNS, NOTATION, Coverage, schema
 from cardsolve.truc._game.rounds import fetch_or_solve, round_solution, shipped_first_trick
+from cardsolve.truc._game.values import scores_of
 from cardsolve.truc._rules.rules import (
     SEATS,
     Rules,
@@ -95,7 +96,7 @@ def write_table(
 def checked_scores(scores: object, rules: Rules) -> list[Score]:
     """The scores that a caller asked for, in rising order and each once."""
     if isinstance(scores, str) and scores == "all":
-        return list(itertools.product(range(rules.target), range(rules.target)))
+        return scores_of(rules)
     listed = items_of(scores, "scores must be 'all', or a list such as [(8, 10), (0, 0)]")
     if not listed:
         raise InputError("give at least one score")

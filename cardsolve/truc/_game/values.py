@@ -151,6 +151,11 @@ def pairs_to_solve(table: ScoreTable, wanted: set[AwayScore]) -> list[AwayScore]
     return sorted(pairs, key=lambda pair: pair[::-1])
 
 
+def scores_of(rules: Rules) -> list[Score]:
+    """Every score at which a round can be played."""
+    return [(first, second) for first in range(rules.target) for second in range(rules.target)]
+
+
 def mirrored_pairs(rules: Rules) -> list[list[AwayScore]]:
     """Every score of a game together with its mirror image, the latest first."""
     pairs = pairs_to_solve(ScoreTable.empty(rules), set(every_score(rules)))
