@@ -16,6 +16,9 @@ def test_the_piquet_page_loads_nothing_and_fits(browser, cli, tmp_path, width):
     assert "Younger pays these points to Elder" in page.inner_text("#payments")
     short = [float(text[:-1]) for text in page.locator("#short td:nth-child(2)").all_inner_texts()]
     assert short == sorted(short, reverse=True) and short[0] > 80 and short[-1] < 5
+    elder_on_70 = page.locator("#rubiconed-elder tr").nth(2 + 3).locator("td").all_inner_texts()
+    # Against 50 he is seldom behind. Against 100 or more, to be short is to be rubiconed.
+    assert (round(short[6]), elder_on_70[1], elder_on_70[6]) == (56, "12", "56")
 
     found = piquet.look_up("AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C")
     for trait, value in found.traits.items():

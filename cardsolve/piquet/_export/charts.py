@@ -55,12 +55,25 @@ def _count_chances(blueprint: Blueprint) -> Floats:
     return chances
 
 
-def rubicon_chances(blueprint: Blueprint) -> dict[str, list[float]]:
+def short_chances(blueprint: Blueprint) -> dict[str, list[float]]:
     """By seat and `SHORT_TOTALS`, the chance that the last deal leaves it short of 100."""
     chances = _count_chances(blueprint)
     return {
         seat: [float(chances.sum(axis=1 - at)[: RUBICON - total].sum()) for total in SHORT_TOTALS]
         for at, seat in enumerate(SEATS)
+    }
+
+
+def rubiconed_chances(blueprint: Blueprint) -> dict[str, list[list[float]]]:
+    """By seat, its total and the other's in `TOTALS`, the chance that it ends short and behind."""
+    chances = _count_chances(blueprint)
+    own, other = np.indices(chances.shape)
+    return {
+        seat: [
+            [float(by_counts[a + own < np.minimum(RUBICON, b + other)].sum()) for b in TOTALS]
+            for a in TOTALS
+        ]
+        for seat, by_counts in zip(SEATS, (chances, chances.T), strict=True)
     }
 
 
@@ -101,7 +114,8 @@ def report_page(blueprint: Blueprint) -> str:
         directions=DIRECTIONS,
         crib=crib()._lists(),
         sinkings=blueprint.table("exceptions").to_pylist(),
-        rubicons=rubicon_chances(blueprint),
+        shorts=short_chances(blueprint),
+        rubiconed=rubiconed_chances(blueprint),
         wins=last_deal_wins(blueprint),
         payments=last_deal_payments(blueprint),
     )
