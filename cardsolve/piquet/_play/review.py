@@ -92,18 +92,19 @@ class Review(Verdicts[Verdict]):
             self.unit = "percentage points of the chance of the game"
 
     def _who(self, verdict: Verdict) -> str:
-        """In a partie the players change seats, so they go by their names or letters."""
-        return verdict.player if self._in_partie else verdict.seat.title()
+        """A player's name. Without one he goes by his seat, or in a partie by his letter."""
+        is_by_seat = verdict.player in LETTERS and not self._in_partie
+        return verdict.seat.title() if is_by_seat else verdict.player
 
     def _players(self) -> list[str]:
         """Who was judged, as the columns of the totals have them."""
         return sorted({self._who(each) for each in self})
 
     def _row(self, verdict: Verdict) -> list[str]:
-        seat = verdict.seat.title()
+        seat, who = verdict.seat.title(), self._who(verdict)
         return [
             str(verdict.deal),
-            f"{seat} ({verdict.player})" if self._in_partie else seat,
+            seat if who == seat else f"{seat} ({who})",
             _step(verdict),
             _short(verdict.action, verdict),
             "" if verdict.best == verdict.action else _short(verdict.best, verdict),

@@ -24,7 +24,7 @@ from cardsolve.piquet._rules.counts import BaseCount, CountedOut, Item, count
 from cardsolve.piquet._rules.deals import AnyDeal, steps_of
 from cardsolve.piquet._rules.declarations import CLASSES, GOOD, POINT, call_name
 from cardsolve.piquet._rules.forms import BLANCHE, ELDER, EXCHANGE, PLAY, TALON, YOUNGER, Form
-from cardsolve.piquet._rules.pack import Cards, in_order, without
+from cardsolve.piquet._rules.pack import UNKNOWN, Cards, in_order, without
 from cardsolve.piquet._rules.partie import Partie
 from cardsolve.piquet._rules.several import classes_of
 from cardsolve.piquet._rules.tricks import tricks_of
@@ -153,11 +153,15 @@ class Commentary(ABC):
         return without(in_order({*shown, *also_seen}), view.played)
 
 
-class _TwoHandCommentary(Commentary):
-    """The other player is "the bot", and Younger counts only after Elder's first lead."""
+class TwoHandCommentary(Commentary):
+    """It calls the other player `opponent`. Younger counts only after Elder's first lead."""
+
+    def __init__(self, form: Form, seat: int, opponent: str = THE_BOT) -> None:
+        super().__init__(form, seat)
+        self._opponent = opponent
 
     def _name(self, seat: int) -> str:
-        return YOU if seat == self._seat else THE_BOT
+        return YOU if seat == self._seat else self._opponent
 
     def greeting(self, deal: Any, game: Partie | None, user: int) -> Iterator[str]:
         if game and (game.deals or game.rules.target):
@@ -166,11 +170,12 @@ class _TwoHandCommentary(Commentary):
             yield Prose(" ".join(heard(view))).as_text()
 
     def result(self, deal: AnyDeal, before: Partie, after: Partie, user: int) -> Iterator[str]:
-        yield from game_won(before, after, (YOU, THE_BOT) if user == 0 else (THE_BOT, YOU))
+        names = YOU, self._opponent
+        yield from game_won(before, after, names if user == 0 else names[::-1])
         yield own_totals(after, user)
 
     @staticmethod
-    def _counted_aloud(deal: AnyDeal) -> list[Item]:
+    def items_aloud(deal: AnyDeal) -> list[Item]:
         """Elder counts his combinations as he shows them, and Younger his after the first lead."""
         items = list(deal.count.items)
         if deal.played or deal.over:
@@ -184,13 +189,13 @@ class _TwoHandCommentary(Commentary):
         return blanche + [item for item in rest if is_settled or item.part != "bonus"]
 
     def _totals_aloud(self, deal: AnyDeal) -> list[int]:
-        told = self._counted_aloud(deal)
+        told = self.items_aloud(deal)
         return [sum(item.points for item in told if item.seat == seat) for seat in (ELDER, YOUNGER)]
 
     def news(self, before: AnyDeal, after: AnyDeal) -> Iterator[str]:
         was, now = before.view(self._seat), after.view(self._seat)
-        told, totals = self._counted_aloud(before), self._totals_aloud(before)
-        new = [item for item in self._counted_aloud(after) if item not in told]
+        told, totals = self.items_aloud(before), self._totals_aloud(before)
+        new = [item for item in self.items_aloud(after) if item not in told]
         # Younger counts nothing until Elder has counted his lead, unless the order decides a game.
         if len(now.played) <= 1 and not after.over:
             new.sort(key=lambda item: item.seat)
@@ -229,27 +234,28 @@ class _TwoHandCommentary(Commentary):
 
     def _end(self, deal: AnyDeal) -> Iterator[str]:
         seat, other, totals = self._seat, 1 - self._seat, deal.count.totals
-        if deal.talon and len(deal._discards) == self._form.seats:
+        all_exchanged = deal.talon and len(deal._discards) == self._form.seats
+        if all_exchanged and UNKNOWN not in sum(deal._discards, deal.talon):
             own, his = (" ".join(deal._discards[each]) or "nothing" for each in (seat, other))
-            yield f"You threw {own}, and the bot threw {his}."
+            yield f"You threw {own}, and {self._opponent} threw {his}."
             if deal._left_in_talon:
                 yield f"Nobody drew {' '.join(deal._left_in_talon)}."
         if deal.winner is not None:
             yield f"{self._does(deal.winner, 'count')} out."
         yield (
-            f"The deal is over: you count {totals[seat]} as {self._form.seat_names[seat]}, and the "
-            f"bot {totals[other]}."
+            f"The deal is over: you count {totals[seat]} as {self._form.seat_names[seat]}, and "
+            f"{self._opponent} {totals[other]}."
         )
 
     def reminder(self, deal: AnyDeal) -> Iterator[str]:
         seat, other, view = self._seat, 1 - self._seat, deal.view(self._seat)
         if held := self._still_held(view, other, view.seen[: view._took[YOUNGER]]):
-            yield f"From what was shown, the bot still holds {' '.join(held)}."
+            yield f"From what was shown, {self._opponent} still holds {' '.join(held)}."
         counted = self._totals_aloud(deal)
         thrown = f" You threw {' '.join(view.discards)}." if view.discards else ""
-        yield f"You have counted {counted[seat]}, and the bot {counted[other]}.{thrown}"
+        yield f"You have counted {counted[seat]}, and {self._opponent} {counted[other]}.{thrown}"
         if dealt := view._blanche_cards[other]:
-            yield f"The bot was dealt {' '.join(dealt)}."
+            yield f"{self._opponent.capitalize()} was dealt {' '.join(dealt)}."
         if (target := deal._form.target) and deal.standing:
             own, his = (target - deal.standing[each] - counted[each] for each in (seat, other))
             yield f"You need {own} more, and he {his}."
@@ -318,4 +324,4 @@ class _TableCommentary(Commentary):
 
 def commentary_for(form: Form, seat: int) -> Commentary:
     """The commentary for a seat, in the words of its form."""
-    return _TwoHandCommentary(form, seat) if form.seats == 2 else _TableCommentary(form, seat)
+    return TwoHandCommentary(form, seat) if form.seats == 2 else _TableCommentary(form, seat)

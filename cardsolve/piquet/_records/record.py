@@ -188,8 +188,11 @@ def read_record(
     game, deals = None, list[Recorded]()
     for section in sections:
         if deals and deals[-1].points is None:
-            with section.at(section.find(DEAL)):
-                raise InputError("the deal before this one is not played to its end")
+            short = deals[-1].replay and deals[-1].replay.short_play()
+            unfinished = section.find(DEAL), "the deal before this one is not played to its end"
+            entry, fault = short or unfinished
+            with section.at(entry):
+                raise InputError(fault)
         game = _game_before(section, rules, game) if in_a_game else None
         deals.append(_recorded(section, rules, game))
         if game and (points := deals[-1].points):

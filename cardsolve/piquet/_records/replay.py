@@ -51,6 +51,7 @@ from cardsolve.piquet._rules.forms import (
 )
 from cardsolve.piquet._rules.several import classes_of
 from cardsolve.piquet._rules.spelling import cards_spelt
+from cardsolve.piquet._rules.tricks import on_the_table
 
 _PHASES = {CARTE_BLANCHE: BLANCHE, TURNED_UP: TALON} | {kind: kind for kind in CLASSES}
 _PHASES |= dict.fromkeys([DISCARDS, TAKES, DRAWS, SEES], EXCHANGE)
@@ -248,11 +249,22 @@ class Replay:
     def _play(self, entry: Entry, card: str) -> None:
         deal, unseen = self.deal, self._unseen
         with self._section.at(entry):
-            if unseen is None or deal.seat == self.seat or deal.over:
-                self.deal = deal.after(card)
-            else:
-                unseen.play(card, deal.played)
-                self.deal = deal._then(card)
+            try:
+                if unseen is None or deal.seat == self.seat or deal.over:
+                    self.deal = deal.after(card)
+                else:
+                    unseen.play(card, deal.played)
+                    self.deal = deal._then(card)
+            except InputError as error:
+                if not self._is_led_out_of_turn(card):
+                    raise
+                raise InputError(f"{error}; is a trick left out before it?") from None
+
+    def _is_led_out_of_turn(self, card: str) -> bool:
+        """Whether a later trick is to begin, and the card is known to be another seat's."""
+        deal, others = self.deal, set(range(self._form.seats)) - {self.deal.seat}
+        is_lead = bool(deal.played) and not on_the_table(self._form, deal.played)
+        return is_lead and any(card in deal.hand(seat) for seat in others if self._is_known(seat))
 
     def _play_on(self, cards: Iterator[tuple[Entry, str]]) -> None:
         for entry, card in cards:
@@ -349,6 +361,18 @@ class Replay:
         is_counted = self._all_have_declared or self.counts_ahead
         is_late = self._form.counts_late or self._waits_to_count
         return is_late and any(self.deal._picks_by_class) and not is_counted
+
+    def short_play(self) -> tuple[Entry, str] | None:
+        """If the play stops between two tricks: its last line, and what it lacks, in words."""
+        deal, form = self.deal, self._form
+        if deal.over or not deal.played or on_the_table(form, deal.played):
+            return None
+        known = filter(self._is_known, range(form.seats))
+        unplayed = " ".join(card for seat in known for card in deal.hand(seat))
+        return self._section.named(PLAY)[-1], (
+            f"the play stops after {len(deal.played) // form.seats} of the {form.hand_size} "
+            f"tricks, without {unplayed}, so a trick may be left out"
+        )
 
     def tell_of_stand_ins(self) -> None:
         """Give a notice for each seat whose draws were chosen for it."""

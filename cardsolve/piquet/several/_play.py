@@ -252,7 +252,8 @@ class Review(TwoHandReview):
     def _players(self) -> list[str]:
         if self._in_partie:
             return super()._players()
-        return sorted(super()._players(), key=form_named(self.form).seat_names.index)
+        by_seat = {each.seat.title(): self._who(each) for each in self}
+        return [by_seat[seat] for seat in form_named(self.form).seat_names if seat in by_seat]
 
 
 @public

@@ -113,3 +113,14 @@ def test_the_command_reviews_a_partie_in_payment(cli, tmp_path):
     assert f"{found['loss']:.2f}" in cli(*asked).out.partition("in all")[2]
     (tmp_path / "seat.txt").write_text(f"elder: {ELDER}")
     assert "no decision to review" in cli(*asked).err
+
+
+def test_named_players_have_their_own_totals_in_a_deal_for_points(tmp_path):
+    hands = f"elder: {ELDER}\nyounger: {YOUNGER}\ntalon: {TALON}\n"
+    discards = "elder discards: AS KS\nyounger discards: 8H 7D JC\n"
+    (tmp_path / "deal.txt").write_text(f"players: Bob, Ann\n{hands}{discards}")
+    review = piquet.review(tmp_path / "deal.txt", effort=0.1)
+    bob, ann = review
+    totals = f"in all {ann.loss:.2f}", f"{bob.loss:.2f} ± {bob.stderr:.2f} Losses"
+    for words in "Elder (Bob)", "Ann lost Bob lost", *totals:
+        assert words in " ".join(str(review).split())

@@ -74,7 +74,7 @@ def test_the_count_is_said_line_by_line(record, cli):
         (WHOLE, "point: AS KS QS", "sequence: AS KS", "line 6: AS KS is no part of a sequence"),
         (WHOLE, "AS JS,", "AS TH,", "line 7: TH is a revoke: Younger holds JS, and must follow"),
         (WHOLE, "KS 7D", "KS 7D\nplay: AS", "line 8: AS has been played already"),
-        (WHOLE, "KS 7D", "QH", "line 7: QH is not in Elder's hand, and it is his turn"),
+        (WHOLE, "KS 7D", "QH", "line 7: QH is not in Elder's hand, and it is his turn; is a trick"),
         (WHOLE, "talon:", "talons:", "line 3: .* \\(did you mean 'talon'\\?\\)"),
         (WHOLE, "talon: TS AH AD 9C KD 7D TC 8C", "", "line 4: give the 5 cards of 'elder draws:'"),
         (WHOLE, "play:", "version: 2\nplay:", "line 7: this cardsolve reads records of version 1"),
@@ -178,3 +178,10 @@ def test_among_three_nothing_doubtful_is_guessed(record):
     calls = "dealer takes: 0", "elder point: 5, making 47", "middle point: equal"
     with pytest.raises(InputError, match="line 5: 'equal' cannot be Middle's answer"):
         several.read_view(record(*start, *calls))
+
+
+def test_a_trick_left_out_of_an_earlier_deal_is_blamed_on_its_play(tmp_path):
+    whole = (EXAMPLES / "piquet-deal.txt").read_text("utf-8").replace("deal 6", "deal 5")
+    (tmp_path / "deal.txt").write_text(whole.replace(", 9C QC", "") + "deal 6\ncount: 20-10\n")
+    with pytest.raises(InputError, match=r"line 11: .* after 11 of the 12 tricks, without QC 9C"):
+        piquet.read_view(tmp_path / "deal.txt")
