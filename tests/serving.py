@@ -38,7 +38,8 @@ def against_the_rule_player(game):
 class Server:
     def __init__(self, games, *flags, port=0, program=("-m", "cardsolve"), **options):
         self.games = games
-        command = "serve", "--no-browser", "--port", str(port), "--games", str(games), *flags
+        command = "serve", "--no-browser", "--port", str(port), "--games", str(games)
+        command += "--no-warm-up", *flags  # A later --warm-up overrides it.
         self.process = subprocess.Popen(
             [sys.executable, *program, *command], stdout=subprocess.PIPE, text=True, **options
         )

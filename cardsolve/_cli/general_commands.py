@@ -45,6 +45,9 @@ def serve(
     allow_origin: Annotated[
         list[str] | None, Option(metavar="URL", help="Let pages from this origin call the API.")
     ] = None,
+    warm_up: Annotated[
+        bool, Option(help="Compile the solvers in the background, before they are needed.")
+    ] = True,
 ) -> None:
     """Start the study table in the browser, and the HTTP API."""
     try:
@@ -53,7 +56,7 @@ def serve(
         if error.name not in _WEB_EXTRA:
             raise
         raise missing_extra(error.name, "web") from error
-    run(host, port, browser, games, allow_host or [], allow_origin or [])
+    run(host, port, browser, games, allow_host or [], allow_origin or [], warm_up)
 
 
 def solve(

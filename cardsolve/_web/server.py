@@ -6,7 +6,7 @@ import socket
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,8 @@ from cardsolve._web.bodies import TOO_DEEP
 from cardsolve._web.dispatch import Dispatcher
 from cardsolve._web.guards import Guards, Origin, origin_in
 from cardsolve._web.responses import Refusal, failure
-from cardsolve._web.study import drill, explorer, games, pages
+from cardsolve._web.study import analysis, drill, games, pages
+from cardsolve._web.warm_up import warming_up
 
 _ABOUT = "Advice, bots, rules and reviews for Le Truc and Piquet. No route keeps any state."
 
@@ -98,7 +99,7 @@ def _make_app(
     )
     app.state.games = folder
     app.include_router(routes.router)
-    for part in explorer, games, drill, pages:
+    for part in analysis, games, drill, pages:
         app.include_router(part.router, include_in_schema=False)
     app.add_exception_handler(RequestValidationError, _on_bad_body)
     app.add_exception_handler(HTTPException, _on_bad_route)
@@ -156,6 +157,7 @@ def run(
     games: Path | None,
     hosts: Sequence[str],
     origins: Sequence[str],
+    warm_up: bool,
 ) -> None:
     """Listen, open the page, and serve until Ctrl-C. The arguments are `cardsolve serve`'s."""
     hosts, allowed = [host, *map(_checked_name, hosts)], [*map(_checked_origin, origins)]
@@ -176,4 +178,5 @@ def run(
         if browser:  # Its request waits in the socket until the server is ready.
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=5)
-        _Server(config).run([listener])
+        with warming_up() if warm_up else nullcontext():
+            _Server(config).run([listener])

@@ -115,3 +115,13 @@ def test_a_signal_answers_those_who_wait_and_prints_no_traceback(tmp_path, capfd
         with closing(client):
             assert json.load(client.getresponse()) == {"error": "the server is stopping"}
     assert (server.process.returncode, capfd.readouterr().err) == (130, "")
+
+
+def test_the_warm_up_has_a_process_of_its_own_which_ends_with_the_server(tmp_path, capfd):
+    uncompiled = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
+    with Server(tmp_path, "--warm-up", env=uncompiled) as server:
+        (worker,) = until(lambda: workers_of(server))  # Nothing has been asked.
+        assert server.post("/api/truc/advise", hand="7 A 9", history="K").json["on_path"]
+        assert server.post("/study/explore/piquet").json["deals"]
+        assert workers_of(server) == [worker]
+    assert has_ended(worker) and capfd.readouterr().err == ""

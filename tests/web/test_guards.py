@@ -10,6 +10,7 @@ import psutil
 import pytest
 from serving import JSON, Server
 
+from cardsolve import truc
 from cardsolve._web import limits
 from cardsolve._web.guards import origin_in
 
@@ -154,8 +155,9 @@ def test_seeded_bad_requests_never_get_a_500(server):
     round_ = server.post("/api/truc/deal", seed=1, score=[10, 8]).json
     deal = server.post("/api/piquet/deal", seed=1).json
     truc_position = {"hand": "7 A 9", "history": "K", "rules": {"sixes": False}}
+    view = json.loads(truc.View.of("7 A 9", "K").to_json())
     quick = {"effort": 0.01, "seed": 1}
-    game = server.post("/study/games", kind="truc", level="expert", seed=1).json["name"]
+    game = server.post("/study/games", game="truc", level="expert", seed=1).json["name"]
     sound = {
         "api/truc/advise": truc_position | {"why": True, "against": None, "resolve": False},
         "api/truc/odds": {"rules": {"target": 3}},
@@ -174,10 +176,12 @@ def test_seeded_bad_requests_never_get_a_500(server):
         "api/piquet/score": {"record": RECORD},
         "api/piquet/review": {"record": f"elder: {HAND}\nelder discards: 7S", "player": "A"}
         | quick,
-        "study/truc/scene": truc_position | {"seat": "dealer"},
-        "study/truc/explore": truc_position | {"seat": "dealer"},
-        "study/truc/ready": {"score": [0, 0]},
-        "study/drill/truc": {"score": [0, 0], "seed": 1},
+        "study/explore/truc": {"hand": "7 A 9", "history": "K", "seat": "dealer", "target": "9"},
+        "study/explore/piquet": {"record": RECORD, "history": "pass,pass", "hand": HAND, "deal": 1},
+        "study/record": {"record": RECORD},
+        "study/advice": {"view": view},
+        "study/verdict": {"view": view, "action": "A"},
+        "study/drill": {"game": "truc", "first": 0, "seed": 1},
         f"study/games/{game}/act": {"turn": 1, "action": "accept"},
     }
     rng, statuses = random.Random(0), []

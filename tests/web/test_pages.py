@@ -1,9 +1,15 @@
-"""Each page in real Chromium, on a desktop and on a phone. SCREENSHOTS names a folder for them."""
+"""The study table in real Chromium, as a person uses it on a desktop and on a phone.
+
+With SCREENSHOTS set to a folder, each `look` saves a picture there in both themes.
+"""
 
 import functools
 import os
 import re
+import shutil
+import subprocess
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -12,264 +18,469 @@ from serving import against_the_rule_player
 from cardsolve import piquet, truc
 from cardsolve._web.study.games import KeptGame
 
-PATIENCE = 180_000  # Milliseconds. A first solve may have to compile.
+pytestmark = pytest.mark.slow
+
+PATIENCE = int(os.environ.get("PATIENCE", 180_000))  # Milliseconds. A first solve may compile.
 expect.set_options(timeout=PATIENCE)
-DESKTOP, PHONE = ({"width": width, "height": 800} for width in (1200, 360))
+SIZES = {"desktop": {"width": 1280, "height": 800}, "phone": {"width": 390, "height": 844}}
+AXE = "axe-core@4.14.1"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 HAND = "AS KS QS 8S 7S KH 9H 7H JD 8D QC 7C"
-SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
-RANKS = dict(
-    zip("AKQJT987", ["ace", "king", "queen", "jack", "ten", "nine", "eight", "seven"], strict=True)
-)
+PRESSABLE = "#board [data-action], #board .main"
 
 
-def name_of(card):
-    return f"{RANKS[card[0]]} of {SUITS[card[1]]}"
-
-
-@pytest.fixture
-def page(browser, server):
-    context = browser.new_context(viewport=PHONE, base_url=server.url)
-    page, faults = context.new_page(), []
+@pytest.fixture(scope="module", params=SIZES)
+def tab(request, browser, server):
+    """One for all the tests at a size, since a new one is dear."""
+    options = {"reduced_motion": "reduce", "permissions": ["clipboard-read", "clipboard-write"]}
+    context = browser.new_context(viewport=SIZES[request.param], base_url=server.url, **options)
+    page = context.new_page()
+    page.faults = faults = []
     page.set_default_timeout(PATIENCE)
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
     page.on("request", lambda sent: server.url in sent.url or faults.append(sent.url))
     yield page
     context.close()
+
+
+@pytest.fixture
+def page(tab):
+    yield tab
+    tab.evaluate("localStorage.clear(), sessionStorage.clear()")
+    faults, tab.faults[:] = [*tab.faults], []
     assert not faults
 
 
-def look(page, name):
-    """The page must fit each width, with no table cut off."""
-    cut = "[...document.querySelectorAll('.scroll')].some(box => box.scrollWidth > box.clientWidth)"
-    for size in DESKTOP, PHONE:
-        page.set_viewport_size(size)
-        if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=Path(folder, f"{name}-{size['width']}.png"), full_page=True)
-        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
-        assert not page.evaluate(cut)
+@pytest.fixture(scope="module")
+def axe(tmp_path_factory):
+    if not (npm := shutil.which("npm")):
+        pytest.skip("needs npm, to fetch axe-core")
+    folder = tmp_path_factory.mktemp("axe")
+    subprocess.run([npm, "install", "--silent", "--no-audit", "--prefix", folder, AXE], check=True)
+    return (folder / "node_modules/axe-core/axe.min.js").read_text("utf-8")
+
+
+def look(page, name, *on_one_screen):
+    """The page must fit its width, and some of its parts must be in sight without scrolling."""
+    size = page.viewport_size
+    if folder := os.environ.get("SCREENSHOTS"):
+        for theme in "dark", "light":
+            page.emulate_media(color_scheme=theme)
+            page.screenshot(path=Path(folder, f"{name}-{size['width']}-{theme}.png"))
+    assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+    for part in on_one_screen:
+        bottom = "part => part.getBoundingClientRect().bottom + scrollY"
+        assert page.locator(part).first.evaluate(bottom) <= size["height"], part
 
 
 def press(page, name):
-    page.get_by_role("button", name=name).first.click()
+    page.get_by_role("button", name=name, exact=True).click()
 
 
-def follow(page, action):
-    expect(page.locator("#hands .grid")).to_be_visible()
-    page.locator(f"#table [data-action='{action}']").first.click()
+def says(page, part, words):
+    expect(page.locator(part)).to_contain_text(words)
 
 
-@pytest.mark.slow
-def test_the_explorer_follows_a_line_and_its_address_holds_it(page):
-    page.goto("/")
-    look(page, "home")
-    page.get_by_role("link", name="Lay out a hand").click()
-    expect(page.locator("#hands .grid")).to_be_visible()
-    page.get_by_label("You are the").select_option("dealer")
+def choose(page, *actions):
+    """Press some actions on the board, each once the last is drawn."""
+    for action in actions:
+        pressed = page.locator(f"#board [data-action='{action}']").first.element_handle()
+        pressed.click()
+        pressed.wait_for_element_state("hidden")
+
+
+def field(page, name):
+    return parse_qs(urlsplit(page.evaluate("location.href")).query).get(name, [""])[0]
+
+
+def near_hand(page):
+    return [card.get_attribute("data-face") for card in page.locator(".hand.near .card").all()]
+
+
+# Exploring.
+
+
+def test_the_explorer_shows_the_librarys_advice_and_follows_its_address(page):
+    page.goto("/truc?hand=K+K+Q")
+    page.get_by_label("You are").select_option("dealer")
     page.get_by_label("Your points").select_option("8")
     page.get_by_label("His points").select_option("10")
-    press(page, "Change your hand")
+    says(page, ".plate.far", "10 of 12")
+    says(page, "#advice[aria-busy=false]", "What he does next")
+    look(page, "explore-his-turn", "#advice .options")
+    choose(page, "K")
+    press(page, "Change hand")
     for rank in "nine", "seven", "ace":
-        press(page, f"Add the {rank}")
-    expect(page.locator("#advice td:first-child").nth(2)).to_have_text("Play the ace")
-    look(page, "explorer-his-turn")
-    follow(page, "K")
-    expect(page.locator("#advice")).to_contain_text("Mix: mon reste 82%, play the ace 18%.")
-    expect(page.locator("#advice tr", has_text="Play the seven")).to_contain_text("38.94%")
-    expect(page.locator("#hands .grid > div")).to_have_count(120)
-    expect(page.locator("#hands .own")).to_contain_text("7 A 9")
+        page.get_by_role("dialog").get_by_role("button", name=rank).click()
+    look(page, "explore-picker")
+    press(page, "Done")  # The line is kept.
+    says(page, "#advice", "Mix: mon reste 82%, play the ace 18%.")
+    says(page, "#advice tr:has-text('Play the seven')", "38.94%")
+    says(page, ".chance", "46.1%")
+    says(page, "#board [data-action=A] .badge", "18%")
     hand, chance = next(iter(truc.explain("7 A 9", "K", me=8, opponent=10).opponent.items()))
-    expect(page.locator("#range")).to_contain_text(f"{hand}{chance:.1%}")
-    look(page, "explorer")
+    says(page, "#range", f"{hand.replace('T', '10')} {chance:.1%}")
+    expect(page.locator("#grid button")).to_have_count(120)
+    look(page, "explore", ".hand.near", ".news", "#advice .options")
 
-    for action in "9", "raise", "accept", "9", "A", "7":  # The solution plays no such line.
-        follow(page, action)
-    expect(page.locator("#table")).to_contain_text("Trick 2: yours")
+    choose(page, "A", "9")
+    page.keyboard.press("ArrowLeft")
+    page.reload()
+    says(page, "#moves [aria-current=true]", "You: A")
+    press(page, "Copy link")
+    says(page, "#status", "copied")
+    assert page.evaluate("navigator.clipboard.readText()") == page.evaluate("location.href")
+    page.locator("#moves .far").first.click()
+    page.locator("#grid:not([inert]) button", has_text="7 A Q").click()  # It has no nine to lead.
+    says(page, "#status", "The line is cut after 2 moves")
+    assert (field(page, "hand"), field(page, "history")) == ("7 A Q", "K A")
     page.go_back()
+    says(page, "#moves", "9")
+
+
+def test_a_redeal_gives_a_new_hand_and_a_slip_says_what_is_assumed(page):
+    page.goto("/truc?hand=9+9+9&me=10&opponent=8")
+    says(page, "#range", "if he plays well")
+    choose(page, "propose", "agree")
+    new = field(page, "hand")
+    assert field(page, "thrown") == "9 9 9" and [card[0] for card in near_hand(page)] == new.split()
     page.reload()
-    expect(page.locator("#table")).to_contain_text(
-        "he raises, you accept, he plays the nine, you play the ace."
-    )
-    follow(page, "7")
-    follow(page, "Q")
-    expect(page.locator("#table")).to_contain_text("You take the round, for 2 points.")
-    look(page, "explorer-end")
+    says(page, ".news", "agrees")
+    assert field(page, "hand") == new
+    page.keyboard.press("Home")
+    assert [card[0] for card in near_hand(page)] == ["9"] * 3
+
+    as_dealer = "/truc?hand=K+K+Q&seat=dealer&me=8&opponent=10&history="
+    page.goto(f"{as_dealer}propose+refuse+K")
+    says(page, "#range", "assumes that he does so with any hand")
+    page.goto(f"{as_dealer}7+Q+7&at=2")
+    says(page, "#range[aria-busy=false]", "holds each card")
+    page.keyboard.press("End")
+    says(page, "#range", "It assumes that he may hold anything")
+    assert "plays well" not in page.inner_text("#range")
 
 
-def test_the_explorer_works_by_keyboard_and_keeps_the_focus(page):
-    page.goto("/truc")
-    expect(page.locator("#hands .grid")).to_be_visible()
-    for _ in range(20):
-        page.keyboard.press("Tab")
-        if page.evaluate("document.activeElement.dataset.action") == "raise":
-            break
-    page.keyboard.press("Enter")
-    expect(page.locator("#advice")).to_contain_text("What he does next")
-    expect(page.locator("#table [data-action=accept]")).to_be_focused()
-    page.keyboard.press("Enter")
-    expect(page.locator("#table")).to_contain_text("The stake is 2 points")
-
-
-@pytest.mark.slow
-def test_a_wait_shows_its_progress_and_an_error_is_text_beside_its_field(page):
+def test_a_wait_shows_its_progress_and_an_error_is_text_in_sight(page):
     page.goto("/truc?doubling=true&non_dealer_wins_ties=true")
-    expect(page.locator("#turn-status progress[value]")).to_be_visible()
-    look(page, "explorer-waiting")
-    page.goto("/truc?history=<img/src=x>")
-    expect(page.locator("#setup-status")).to_contain_text("'<img/src=x>', is not a card")
-    look(page, "explorer-error")
-    press(page, "Start the round again")
-    expect(page.locator("#hands .grid")).to_be_visible()
-
-    page.goto("/piquet")
-    page.get_by_label("Paste or type").fill("elder: <img/src=x>")
-    press(page, "Count it")
-    expect(page.locator("#record-status .error")).to_contain_text("The record, line 1")
-    sheet = (Path(__file__).parents[2] / "examples/piquet-chouette.txt").read_text("utf-8")
-    page.get_by_label("Paste or type").fill(re.sub(r"\bA\b", "<i>Ann<i>", sheet))
-    press(page, "Count it")
-    expect(page.locator("#record-answer")).to_contain_text("<i>Ann<i>")
-    assert page.locator("main img, #record-answer i").count() == 0
+    expect(page.locator("#advice-status progress")).to_be_visible()
+    look(page, "explore-waiting", "#advice-status")
+    page.goto("/truc?hand=<img/src=x>")
+    says(page, "#status .error", "'<img/src=x>' in the hand is not a card")
+    look(page, "explore-error", "#status")
+    page.get_by_role("link", name="Start afresh").click()
+    expect(page.locator("#grid button")).to_have_count(120)
 
 
-@pytest.mark.slow
-def test_piquet_gives_discards_a_price_and_answers_on_a_record(page):
-    page.goto("/piquet")
-    for card in HAND.split():
-        page.locator("#pack").get_by_role("button", name=name_of(card)).click()
-    shown = page.locator("#discards .cards svg")
-    expect(shown).to_have_count(5)
-    advice = piquet.advise_discard(HAND, compare="7S 7C")
-    assert [each.get_attribute("aria-label") for each in shown.all()] == [
-        *map(name_of, advice.best)
-    ]
-    for card in "7S", "7C":
-        page.locator("#own").get_by_role("button", name=name_of(card)).click()
+def test_piquet_prices_a_discard_follows_its_address_and_stays_still(page):
+    page.goto(f"/piquet?hand={HAND.replace('7C', '8C')}")
+    press(page, "Change hand")
+    picker = page.get_by_role("dialog")
+    seven = picker.get_by_role("button", name="seven of clubs")
+    place = seven.bounding_box()
+    seven.click()
+    says(page, "dialog", "You have 12. Press one to put it back.")
+    assert seven.bounding_box() == place
+    look(page, "piquet-picker", "dialog")
+    picker.get_by_role("button", name="eight of clubs").click()
+    seven.click()
+    press(page, "Done")
+    says(page, ".headline", re.compile("Throw 9♥.? 7♥.? J♦.? 8♦.? 7♣"))
+    for card in "seven of spades", "seven of clubs", "eight of spades", "seven of hearts":
+        page.get_by_role("button", name=card).click()
     page.reload()
-    expect(page.locator("#own")).to_contain_text(f"That costs {advice.compared.loss:.1f} ±")
-    page.get_by_text("How often each discard scores").click()
-    look(page, "piquet")
+    says(page, "#verdict", "a blunder, which costs")
+    look(page, "piquet", ".hand.near", "#verdict", ".headline")
+
+    page.get_by_label("You are").select_option("younger")  # He may not throw four.
+    says(page, ".prompt", "Mark up to 3 cards")
+    says(page, "#advice[aria-busy=false] .headline", "Throw")
+    expect(page.locator("#board .main")).to_be_disabled()
+    page.get_by_role("button", name="Keep them all").click()
+    says(page, "#verdict", "Throw nothing: a blunder")
     page.get_by_label("Playing for").select_option("1")
-    expect(page.locator("#discards")).to_contain_text("Your chances in the partie")
-
-    press(page, "Show an example")
-    for button, words in [
-        ("Advise the next step", "The chance that he holds each card"),
-        ("Count it", "point of 6"),
-        ("Review it", "decisions cost"),
-    ]:
-        press(page, button)
-        expect(page.locator("#record-answer")).to_contain_text(words)
-        look(page, f"piquet-{button.split()[0].lower()}")
+    says(page, "#advice", "Your chances in the partie")
+    page.go_back()
+    page.go_back()
+    expect(page.get_by_label("You are")).to_have_value("elder")
+    expect(page.get_by_label("Elder took")).to_be_hidden()
+    expect(page.get_by_label("Your total")).to_be_hidden()
+    press(page, "Throw 4 cards")
+    says(page, "#moves", "You draw")
 
 
-def start(page, kind, seed, level="strong"):
+# Playing.
+
+
+def start(page, server, game, seed, *choices):
+    """Deal from the lobby, and give the game's file."""
     page.goto(f"/play?seed={seed}")
-    page.get_by_label("Game", exact=True).select_option(kind)
-    page.get_by_label("The bot's level").select_option(level)
+    for name in game, *choices:
+        page.get_by_role("radio", name=name).check()
     press(page, "Deal")
+    page.locator(PRESSABLE).first.wait_for()
+    return server.games / f"{field(page, 'game')}.txt"
 
 
-def turns(page):
-    """Each time that the user is to act, until the game is over."""
+def play_to_the_end(page, *liked):
+    """Press the first of some actions that is offered, or else the first thing that can be."""
     while True:
-        expect(page.locator("#table button:enabled, #tools .main").first).to_be_visible()
-        if page.locator("#tools .main").count():
+        page.locator(PRESSABLE).first.wait_for()
+        if page.get_by_role("link", name="Review my play").count():
             return
-        felt = page.locator("#table .felt").element_handle()
-        yield page.locator("#table")
-        felt.wait_for_element_state("hidden")
+        drawn = page.locator(".hand.far").element_handle()
+        if page.get_by_role("button", name="Throw marked").count():
+            page.locator(".hand.near button").last.click()
+        favoured = (page.locator(f"#board [data-action='{action}']") for action in liked)
+        next(filter(lambda each: each.count(), favoured), page.locator(PRESSABLE)).first.click()
+        drawn.wait_for_element_state("hidden")
 
 
-def review_and_download(page, name):
-    press(page, "Review my play")
-    expect(page.locator("#review")).to_contain_text("in all")
-    look(page, name)
-    with page.expect_download() as download:
-        press(page, "Download the record")
-    return download.value.path()
+def click_twice(page, target, meanwhile):
+    """A double click, whose second half comes only when the next screen is there."""
+    target.hover()
+    page.mouse.down()
+    page.mouse.up()
+    meanwhile.wait_for()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
 
 
-@pytest.mark.slow
-def test_a_whole_game_of_le_truc(page):
-    start(page, "truc", 7)
-    press(page, "Hint")
-    expect(page.locator("#hint")).to_contain_text("Your chance of the game")
-    look(page, "play-truc")
-    before = page.inner_text("#table")
+def test_one_gesture_is_one_action(page, server):
+    earlier = {*server.games.glob("*.txt")}
+    page.goto("/?seed=7")
+    look(page, "home", ".hero .main")
+    page.get_by_role("button", name="Deal me a hand").dblclick()
+    raising, accepted = page.locator("[data-action=raise]"), page.locator(".speech")
+    raising.wait_for()
+    (game,) = {*server.games.glob("*.txt")} - earlier
+
+    next_turn = page.locator("#study:has(#moves .far) [data-action]").first
+    click_twice(page, page.locator(".hand.near button").first, next_turn)
+    expect(page.locator("#moves .near")).to_have_count(1)
+    press(page, "Undo")
+    expect(page.locator("#moves .near")).to_have_count(0)
+    raising.press("Enter")
+    expect(accepted).to_have_text("Accept")  # Where the bot sits.
+    page.keyboard.press("Enter")
+    press(page, "Hints")
+    says(page, "#board .badge.best", "%")
+    look(page, "play-truc", ".hand.near", ".news", "#advice .options")
+    assert game.read_text().splitlines()[-2].endswith("| raise accept")
+
+    page.get_by_role("button", name="End the game").dblclick()
+    says(page, "dialog", "you cannot go on")
+    look(page, "play-end")
+    press(page, "Cancel")
     page.reload()
-    expect(page.locator("#table")).to_have_text(before, use_inner_text=True)
-    for table in turns(page):
-        # After a first round of cards, staking the game keeps the rounds to be solved few.
-        reste = table.locator("[data-action=reste]")
-        is_bold = reste.count() and "Round 1." not in page.inner_text("#news")
-        (reste if is_bold else table.get_by_role("button").first).click()
-    expect(page.locator("#news")).to_contain_text(re.compile("wins? the game"))
-    review = truc.review(review_and_download(page, "play-truc-review"))
-    expect(page.locator("#review")).to_contain_text(f"cost {review.loss:.2%} of a game")
+    expect(page.locator(".hand.near button")).to_have_count(3)
+    press(page, "End the game")
+    press(page, "End it")
+    expect(page.get_by_role("link", name="Review my play")).to_be_visible()
 
-
-def take_a_turn_of_piquet(table):
-    if "to throw" in table.inner_text():
-        table.locator(".pick").last.click()
-    main = table.locator(".main")
-    (main if main.count() else table.locator("button:enabled").first).click()
-
-
-@pytest.mark.slow
-def test_a_partie_of_piquet_is_played_to_its_payment(page, server):
-    earlier = set(server.games.glob("*.txt"))
-    start(page, "partie", 3, "beginner")
-    next(turns(page))
-    (game,) = set(server.games.glob("*.txt")) - earlier
-    against_the_rule_player(game)
-    kept = KeptGame(game)
-    while len(kept._table.now.deals) < 6:  # The browser plays only the last deal.
-        kept._table.take(kept._table.bot_action())
-    kept.play_on()
-    page.reload()
-    for table in turns(page):
-        take_a_turn_of_piquet(table)
-    with page.expect_download() as download:
-        press(page, "Download the record")
-    partie = functools.reduce(
-        piquet.Partie.after, piquet.read_deals(download.value.path()), piquet.Partie()
-    )
-    expect(page.locator("#news")).to_contain_text(f"by {abs(partie.payment)}")
-
-
-@pytest.mark.slow
-def test_a_whole_deal_of_piquet(page):
-    start(page, "deal", 7)
-    for number, table in enumerate(turns(page)):
-        if number in (0, 1, 9):
-            press(page, "Hint")
-            expect(page.locator("#hint")).to_contain_text("The best play")
-            look(page, f"play-piquet-{number}")
-        take_a_turn_of_piquet(table)
-    (deal,) = piquet.read_deals(review_and_download(page, "play-piquet-review"))
-    expect(page.locator("#news")).to_contain_text(f"you count {deal.count.elder} as Elder")
-    page.get_by_role("link", name="New game").click()
-    expect(page.locator("#kept tbody tr").first).to_contain_text("Piquet")
+    page.goto("/play")
+    row = page.locator(".games li").first
+    expect(row).to_contain_text(re.compile(r"Le Truc against the casual bot.*20\d\d.*0.0Stopped"))
     look(page, "play-lobby")
+    row.get_by_role("button", name="Delete").press("Enter")
+    page.keyboard.press("Enter")
+    says(page, "dialog", "cannot be brought back")
+    assert game.exists()
+    page.get_by_role("dialog").get_by_role("button", name="Delete").dblclick()
+    expect(page.locator(f"#kept [data-key={game.stem}]")).to_have_count(0)
+    assert {*server.games.glob("*.txt")} == earlier
 
 
-@pytest.mark.parametrize(
-    "kind", ["truc", *(pytest.param(k, marks=pytest.mark.slow) for k in ("discards", "cards"))]
-)
+def test_a_whole_game_of_le_truc_and_its_review(page, server):
+    game = start(page, server, "Le Truc", 7, "Strong")
+    choose(page, "A", "K")
+    page.reload()
+    play_to_the_end(page, "reste", "accept")
+    loser = min(int(each) for each in page.locator(".points b").all_inner_texts())
+    says(page, ".banner", re.compile(f"wins? the gameBy 12 points to {loser}."))
+    look(page, "play-truc-over", ".banner")
+
+    page.get_by_role("link", name="Review my play").click()
+    review = truc.review(game)
+    says(page, "#summaries", f"{len(review)} decisions cost {review.loss:.2%} of a game")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Save the record").click()
+    assert download.value.path().read_text() == game.read_text()
+    worst = page.locator(".mistakes li").first
+    worst.get_by_role("button").click()
+    says(page, "#verdict", f"costs {review[0].loss:.2%}")
+    assert [card[0] for card in near_hand(page)] == review[0].hand.split()
+    expect(page.locator(".graph circle")).to_have_count(page.locator(".mistakes li").count())
+    says(page, "#advice .played", "chosen")
+    look(page, "review-truc", ".hand.near", "#verdict")
+
+    worst.get_by_role("link", name="Drill").click()
+    choose(page, review[0].action)
+    says(page, "#verdict", f"costs {review[0].loss:.2%}")
+    page.get_by_role("link", name="Explore").last.click()
+    expect(page.locator("#grid [aria-current=true]")).to_have_text(
+        review[0].hand.replace("T", "10")
+    )
+
+
+def test_a_partie_of_piquet_is_played_to_its_payment(page, server):
+    game = start(page, server, "Piquet", 3, "Beginner", "A partie")
+    against_the_rule_player(game)
+    kept, by_rule = KeptGame(game), piquet.player("rules")
+    while len((table := kept._table).now.deals) < 6:  # The browser plays only the last deal.
+        table.take(by_rule(table.now.deal.view()))
+    kept.save()
+    page.reload()
+    expect(page.get_by_role("button", name="Throw marked")).to_be_disabled()
+    look(page, "play-piquet", ".hand.near", ".actions")
+    play_to_the_end(page)
+    partie = functools.reduce(piquet.Partie.after, piquet.read_deals(game), piquet.Partie())
+    says(page, ".banner", f"By {max(partie.totals)} to {min(partie.totals)}")
+    says(page, ".banner", re.compile(f"pays? {abs(partie.payment)}: "))
+    says(page, "#score tbody tr:last-child", "Score{}{}".format(*partie.totals))
+    look(page, "play-piquet-over", ".banner")
+
+
+# Reviewing and drilling.
+
+
+def paste(page, record):
+    page.get_by_label("Paste or type").fill(record)
+    press(page, "Review it")
+
+
+def test_a_record_is_kept_and_its_faults_are_marked(page):
+    record = (EXAMPLES / "piquet-deal.txt").read_text("utf-8")
+    page.goto("/review")
+    page.get_by_label("Paste or type").fill(record.replace("talon", "<img/src=x>"))
+    page.reload()
+    press(page, "Review it")
+    says(page, "#record-status .error", "line 6")
+    says(page, "#lines .faulty", "<img/src=x>: JC QD")
+    look(page, "review-error", "#record-status")
+    paste(page, record.replace("KC AC, ", ""))
+    says(page, "#record-status .error", "is a trick left out before it?")
+    paste(page, record.replace("TH 8D, ", ""))
+    says(page, "#record-status .notice", "after 11 of the 12 tricks, without 8♦ 10♥")
+    says(page, "#lines .faulty", "play: QS TS")
+
+    sheet = (EXAMPLES / "piquet-chouette.txt").read_text("utf-8")
+    paste(page, re.sub(r"\bA\b", "<i>Ann<i>", sheet))
+    says(page, "#accounts", "<i>Ann<i>")
+    assert page.locator("main img, #accounts i").count() == 0
+
+
+def test_a_record_of_piquet_is_drawn_and_each_player_has_his_own_losses(page):
+    page.goto("/review")
+    hands = f"elder: {HAND}\nyounger: JS 9S QH JH TH 8H QD TD 9D AC KC JC\n"
+    exchange = "talon: TS AH AD 9C KD 7D TC 8C\nelder discards: AS\nyounger discards: 8H 9S 9D\n"
+    paste(page, f"players: Ann, KC\n{hands}{exchange}")  # A name may look like a card.
+    for summary, name in zip(range(2), ("Ann", "KC"), strict=True):
+        says(
+            page, f".summary >> nth={summary}", re.compile(f"^{name}1 decision cost [0-9.]+ points")
+        )
+    ann, kc = map(float, re.findall("decision cost ([0-9.]+)", page.inner_text("#summaries")))
+    assert ann > 10 > kc
+    press(page, "Change sides")
+    says(page, ".plate.near", "KC")
+    page.locator(".mistakes li").first.get_by_role("link", name="Explore").click()
+    says(page, ".headline", "Throw")
+    assert near_hand(page) == HAND.split()
+
+    page.goto("/review")
+    all_good = "".join(f"younger {kind}: good\n" for kind in ("point", "sequence", "set"))
+    paste(page, f"elder: AS KS QS JS 8S 7S KH 7H KD 7D KC 7C\n{all_good}play:")
+    says(page, ".headline", "Any of the four")
+    page.reload()
+    says(page, "#advice", "Any of the four")
+    look(page, "review-piquet", ".hand.near", ".headline")
+
+
+@pytest.mark.parametrize("kind", ["truc&first=10&second=8", "piquet", "piquet&phase=play"])
 def test_the_drill_prices_each_answer_and_keeps_a_total(page, kind):
-    page.goto(f"/drill?seed=1&kind={kind}")
+    page.goto(f"/drill?seed=1&game={kind}")
     costs = []
     for count in 1, 2:
-        page.locator("#table button:enabled").first.click()
-        if kind == "discards":
-            press(page, "Throw 1 card")
-        expect(page.locator("#total")).to_contain_text(f"{count} answer")
-        cost = re.search(r"costs ([\d.]+|nothing)", page.inner_text("#verdict"))[1]
-        costs.append(0 if cost == "nothing" else float(cost))
-        look(page, f"drill-{kind}")
-        page.keyboard.press("Enter")
+        if kind == "piquet":
+            page.locator(".hand.near button").first.click()
+        onward = page.get_by_role("button", name="Next position")
+        click_twice(page, page.locator(PRESSABLE).last, onward)
+        says(page, "#totals", f"of {count} answer")
+        cost = re.search(r"which costs ([\d.]+)", page.inner_text("#verdict"))
+        costs.append(float(cost[1]) if cost else 0)
+        says(page, "#advice", "Action")
+        look(page, f"drill-{len(kind)}", ".hand.near", "#verdict", ".headline")
+        onward.dblclick()
+        expect(onward).to_have_count(0)
     page.reload()
-    expect(page.locator("#total")).to_contain_text("2 answers")
-    total = float(re.search(r"cost ([\d.]+)", page.inner_text("#total"))[1])
+    says(page, "#totals", "of 2 answers")
+    total = float(re.search(r"cost of ([\d.]+)", page.inner_text("#totals"))[1])
     assert total == pytest.approx(sum(costs), abs=0.011)
+
+
+# The other pages, and access.
+
+
+def test_the_odds_and_the_sheet_are_pages(page):
+    page.goto("/truc/odds")
+    cell = page.locator(".odds").last.locator("tr").nth(1 + 8).locator("a").nth(10)
+    expect(cell).to_have_text(f"{100 - 100 * truc.win_chance((10, 8)):.0f}")
+    look(page, "odds")
+    cell.click()
+    says(page, ".plate.near", "8 of 12You dealer")
+    page.goto("/truc/sheet?first=10&second=10")
+    expect(page.locator("#sheet tbody tr")).to_have_count(2 * 120)
+    look(page, "sheet")
+    assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="A4"))) == 1
+
+
+def tab_to(page, words):
+    for _ in range(60):
+        page.keyboard.press("Tab")
+        name = page.evaluate("(it => it.ariaLabel ?? it.textContent)(document.activeElement)")
+        if name.startswith(words):
+            return page.keyboard.press("Enter")
+    raise AssertionError(f"Tab never comes to {words!r}")
+
+
+def test_the_keyboard_alone_plays_and_axe_finds_nothing_serious(page, axe):
+    """The desktop is checked in the light theme, and the phone in the dark."""
+
+    def check(ready):
+        page.locator(ready).first.wait_for()
+        page.evaluate(axe)
+        faults = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        serious = [each for each in faults if each["impact"] in ("serious", "critical")]
+        assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+
+    page.emulate_media(color_scheme="dark" if page.viewport_size == SIZES["phone"] else "light")
+    page.goto("/?seed=7")
+    check(".spread svg")
+    tab_to(page, "Play")
+    check("#lobby:not([hidden])")
+    page.goto("/?seed=7")
+    tab_to(page, "Deal me a hand")
+    page.locator(PRESSABLE).first.wait_for()
+    tab_to(page, "Mon reste")
+    expect(page.locator(PRESSABLE).first).to_be_focused()  # Once the bot has answered.
+    tab_to(page, "End the game")
+    tab_to(page, "End it")
+    expect(page.get_by_role("link", name="Review my play")).to_be_focused()
+    page.keyboard.press("Shift")  # Any other key tells a second Enter from a double one.
+    page.keyboard.press("Enter")
+    page.get_by_text("in all").wait_for()
+    page.goto("/review")
+    tab_to(page, "Le Truc")
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Enter")
+    check("#summaries:has-text('in all') .mistakes li")
+    page.goto(f"/piquet?hand={HAND}")
+    page.locator(".headline").wait_for()
+    tab_to(page, "7")  # The seven of spades.
+    check(".verdict")
+    page.goto("/truc?hand=7+A+9&me=10&opponent=8&history=9+K+Q")
+    check("#grid button")
+    page.goto("/piquet/rules")
+    check(".ranking svg")
+    look(page, "rules")
+    page.emulate_media(color_scheme="light")

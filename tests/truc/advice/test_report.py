@@ -58,6 +58,16 @@ def test_the_page_loads_nothing_fits_and_explores(browser, report, width):
 
 
 @pytest.mark.slow
+def test_the_odds_fit_on_a4(browser, report):
+    page = browser.new_page(viewport={"width": 718, "height": 1000})  # A4, less the margins.
+    page.emulate_media(media="print")
+    page.goto(report)
+    spare = "tables => tables.map(table => table.parentNode.clientWidth - table.offsetWidth)"
+    assert min(page.locator(".odds").evaluate_all(spare)) >= 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 718
+
+
+@pytest.mark.slow
 def test_the_explorer_follows_99_rounds_in_100_to_their_end(report, late):
     text = Path(url2pathname(urlsplit(report).path)).read_text("utf-8")
     lines = json.loads(re.search("const lines = (.*);", text)[1])

@@ -1,55 +1,57 @@
-// Asking the server: a wait shows its progress, and an error is a sentence beside the field.
-import {make, percent, redraw} from "./components.js";
+// Asking the server: a wait shows its progress, and an error is a sentence.
+import { make, percent, redraw } from "./components.js";
 
-const QUIET_MS = 300;
-const WORDS = {
+const QUIET_MS = 400;
+const JOBS = {
   Compiling: "Getting the solver ready, which is slow only the first time",
   "Solving the scores": "Solving every later score by these rules, once",
 };
 
-const sentence = text => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
-
-// A page that comes back from the browser's memory may be out of date, and has dropped its questions.
-addEventListener("pageshow", event => event.persisted && location.reload());
+const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
 
 /** One line of questions, with the box that tells of them. A new question drops the last. */
 export class Asker {
+  /** The error or the notices that came with the last answer. */
+  remarks = [];
   #box;
   #last = new AbortController();
 
   constructor(box) {
     this.#box = box;
-    addEventListener("pagehide", () => this.clear());  // The server can then stop a long solve.
+    addEventListener("pagehide", () => this.clear()); // The server can then stop a long solve.
   }
 
   /** Drop the question in hand, and say nothing. */
   clear() {
     this.#last.abort();
-    redraw(this.#box);
+    this.tell("notice", []);
   }
 
-  /** Show an error, with any controls that help. */
-  complain(text, ...controls) {
-    redraw(this.#box, make("p", {className: "error"}, sentence(text)), controls);
+  /** Show some remarks, of the kind "error" or "notice", with any control that helps. */
+  tell(className, remarks, control = null) {
+    this.remarks = remarks;
+    const said = remarks.map((text) => make("p", { className }, sentence(text), " ", control));
+    redraw(this.#box, said);
   }
 
   /** The answer, or undefined if it was dropped or refused. Without a `body` it is a GET. */
-  async ask(path, body, {method = body ? "POST" : "GET", waiting = "Working", remedy} = {}) {
+  async ask(path, body, { method = body ? "POST" : "GET", waiting = "Working", remedy } = {}) {
     this.clear();
-    const {signal} = this.#last = new AbortController();
+    this.#last = new AbortController();
+    const { signal } = this.#last;
     const ticket = Math.random().toString(36).slice(2);
-    const headers = {"Content-Type": "application/json", "Cardsolve-Ticket": ticket};
+    const headers = { "Content-Type": "application/json", "Cardsolve-Ticket": ticket };
     const stopWatching = this.#watch(ticket, waiting, signal);
     try {
-      const response = await fetch(path, {method, headers, signal, body: JSON.stringify(body)});
+      const response = await fetch(path, { method, headers, signal, body: JSON.stringify(body) });
       const answer = await response.json();
-      if (signal.aborted) return undefined;
-      if (!response.ok) return this.complain(answer.error, remedy?.());
-      const notices = JSON.parse(response.headers.get("Cardsolve-Notices") ?? "[]");
-      redraw(this.#box, notices.map(text => make("p", {className: "notice"}, sentence(text))));
+      if (signal.aborted) return;
+      if (!response.ok) return this.tell("error", [answer.error], remedy);
+      this.tell("notice", JSON.parse(response.headers.get("Cardsolve-Notices") ?? "[]"));
       return answer;
     } catch {
-      if (!signal.aborted) this.complain("the server does not answer. Start it again, and reload this page");
+      const fault = "the server does not answer. Start it again, and reload this page";
+      if (!signal.aborted) this.tell("error", [fault]);
     } finally {
       stopWatching();
     }
@@ -60,16 +62,21 @@ export class Asker {
     let isDone = false;
     const look = async () => {
       if (isDone) return;
-      const jobs = await fetch(`/study/progress/${ticket}`).then(found => found.json()).catch(() => []);
+      const jobs = await fetch(`/study/progress/${ticket}`)
+        .then((found) => found.json())
+        .catch(() => []);
       if (isDone || signal.aborted) return;
-      const [job] = jobs, seconds = Math.round((Date.now() - started) / 1000);
-      const name = job ? WORDS[job.job] ?? job.job : waiting;
+      const [job] = jobs;
+      const name = JOBS[job?.job] ?? waiting;
       const text = job?.fraction ? `${name}: ${percent(job.fraction, 0)}` : name;
-      redraw(this.#box, make("label", {"aria-live": "off"}, `${text} (${seconds} s)`,
-        make("progress", job?.fraction ? {value: job.fraction} : {})));
+      const seconds = Math.round((Date.now() - started) / 1000);
+      const bar = make("progress", job?.fraction ? { value: job.fraction } : {});
+      redraw(this.#box, make("label", { "aria-live": "off" }, `${text} (${seconds} s)`, bar));
       setTimeout(look, QUIET_MS);
     };
     setTimeout(look, QUIET_MS);
-    return () => { isDone = true; };
+    return () => {
+      isDone = true;
+    };
   }
 }

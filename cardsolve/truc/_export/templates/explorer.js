@@ -2,6 +2,34 @@
 
 const ELSEWHERE = "This line is too rare to be in this page. The study table follows any line: run ";
 
+const KINDS = {
+  highest: "highest card", middle: "middle card", lowest: "lowest card",
+  raise: "raise", reste: "mon reste", accept: "accept", concede: "concede",
+};
+
+function kindOf(hand, action) {
+  const cards = hand.split(" ");
+  if (action === cards[0]) return "highest";
+  if (action === cards.at(-1)) return "lowest";
+  return action.length === 1 ? "middle" : action;
+}
+
+/** Hands of Le Truc with their key. Each has a `hand`, a `mix` of pairs, and may be `rare` or `own`. */
+function handGrid(hands) {
+  const kinds = new Set();
+  const cells = hands.map(({hand, mix, rare, own}) => {
+    const taken = mix.filter(([, share]) => share >= 0.005);
+    const parts = taken.map(([action, share]) => [kindOf(hand, action), share]);
+    parts.forEach(([kind]) => kinds.add(kind));
+    const figures = taken.map(([action, share]) => `${action}: ${percent(share, 0)}`).join("\n");
+    return make("div", {className: own ? "own" : rare ? "rare" : ""},
+      make("b", {}, hand || "no cards"), bar(parts), make("small", {}, figures, own && "\n(yours)"));
+  });
+  const key = Object.entries(KINDS).filter(([kind]) => kinds.has(kind))
+    .map(([className, name]) => make("span", {}, make("i", {className}), name));
+  return [make("p", {className: "legend"}, key), make("div", {className: "grid"}, cells)];
+}
+
 function handsAt(spot) {
   const actions = spot.actions.map(([action]) => action);
   return spot.hands.split(";").filter(Boolean).map(text => {

@@ -1,75 +1,91 @@
 // One position after another, with the cost of each answer. The browser keeps the totals.
-import {changed, follow, go, numberIn} from "./address.js";
-import {Asker} from "./asking.js";
-import {byId, make, percent, redraw} from "./components.js";
-import {cardCost, discardAdvice, piquetAdvice} from "./piquet-advice.js";
-import {piquetTable} from "./piquet-table.js";
-import {fixed, plural} from "./prose.js";
-import {trucAdvice, trucCost} from "./truc-advice.js";
-import {trucTable} from "./truc-table.js";
+import { Adviser, amount, verdictOf } from "./advice.js";
+import { Asker } from "./asking.js";
+import { byId, make, redraw } from "./components.js";
+import { address, button, counted, entryOf, follow, go, linkButton, query } from "./page.js";
+import { linkTo, stepsOf, Table } from "./table.js";
 
-const form = byId("setup"), asker = new Asker(byId("status"));
-const points = cost => `${fixed(cost, 2)} points`;
+const NO_ANSWERS = { answers: 0, right: 0, cost: 0, unit: "" };
+const { game } = document.body.dataset;
+const form = byId("setup");
+const asker = new Asker(byId("status"));
+const table = new Table(arrive);
+const adviser = new Adviser(table.board);
+let answer = null; // The user's, with its verdict once that has come.
 
-function aboutDiscard({position: {view}, hand}, compare) {
-  const seat = view.seat ? {seat: "younger", elder_took: view.took[0]} : {};
-  return {hand, compare, ...seat, opponent_blanche: view.blanche[1 - view.seat]};
+const totalsKey = () => `drill ${game} ${form.elements.phase?.value ?? ""}`;
+const totals = () => JSON.parse(sessionStorage.getItem(totalsKey())) ?? NO_ANSWERS;
+
+function showTotals(latest = totals()) {
+  const { answers, right, cost, unit } = latest;
+  sessionStorage.setItem(totalsKey(), JSON.stringify(latest));
+  const told = [
+    make("b", {}, `${right} of ${counted(answers, "answer")} right`),
+    `, at a cost of ${amount(cost, unit)} in all. `,
+    button("Reset", () => showTotals(NO_ANSWERS), { className: "quiet" }),
+  ];
+  const first = "What would you do? Each answer is priced against the solver's play.";
+  redraw(byId("totals"), make("p", {}, answers ? told : first));
 }
 
-// For each drill: its table, what to ask about an answer, and how to read what comes back.
-const DRILLS = {
-  truc: {
-    table: (scene, act) => trucTable(scene, act ? scene.actions : [], act),
-    route: "/api/truc/advise", about: scene => ({...scene.position, why: true}),
-    cost: trucCost, advice: trucAdvice, amount: cost => `${percent(cost, 2)} of a game`, least: 5e-5,
-  },
-  discards: {
-    table: piquetTable, route: "/api/piquet/discard", about: aboutDiscard,
-    cost: ({compared}) => compared.close ? 0 : compared.loss, advice: discardAdvice, amount: points, least: 0.005,
-  },
-  cards: {
-    table: piquetTable, route: "/api/piquet/advise", about: scene => scene.position,
-    cost: cardCost, advice: piquetAdvice, amount: points, least: 0.005,
-  },
-};
-
-const kind = () => form.elements.kind.value || "truc";
-const totalSoFar = () => JSON.parse(sessionStorage.getItem(`drill ${kind()}`)) ?? {answers: 0, cost: 0};
-
-function showTotal(total = totalSoFar()) {
-  const {amount} = DRILLS[kind()], {answers, cost} = total;
-  sessionStorage.setItem(`drill ${kind()}`, JSON.stringify(total));
-  redraw(byId("total"), answers ? [
-    make("b", {}, `${plural(answers, "answer")} cost ${amount(cost)} in all`), `, or ${amount(cost / answers)} each. `,
-    make("button", {onclick: () => showTotal({answers: 0, cost: 0})}, "Reset"),
-  ] : "No answers yet.");
+function arrive(step) {
+  const { frame } = step;
+  const explorer = linkTo(`/${game}`, step);
+  const controls = answer?.verdict && [
+    button("Next position", onward, { className: "main" }),
+    explorer && linkButton("Explore", explorer),
+  ];
+  table.board.show(frame, { act: table.isAtTheEnd && !controls ? judge : null, controls });
+  redraw(byId("verdict"), controls && verdictOf(answer.verdict));
+  if (controls && table.isAtTheEnd) adviser.show(frame, answer.action);
+  else adviser.clear();
 }
 
-async function judge(scene, action) {
-  const drill = DRILLS[kind()];
-  const advice = await asker.ask(drill.route, drill.about(scene, action), {waiting: "Weighing your answer"});
-  if (!advice) return;
-  const cost = drill.cost(advice, action), {answers, cost: before} = totalSoFar();
-  showTotal({answers: answers + 1, cost: before + cost});
-  redraw(byId("table"), drill.table(scene, null));
-  const onward = make("button", {className: "main", onclick: next}, "Next position");
-  redraw(byId("verdict"),
-    make("p", {className: "lead"}, make("b", {}, cost < drill.least ? "Right: that costs nothing." : `That costs ${drill.amount(cost)}.`)), onward);
-  redraw(byId("answer"), drill.advice(advice, action));
-  onward.focus();
+async function judge(action) {
+  if (answer) return;
+  const given = { action };
+  answer = given;
+  const question = { ...table.step.frame.question, action };
+  given.verdict = await asker.ask("/study/verdict", question, { waiting: "Weighing your answer" });
+  if (answer !== given) return;
+  if (!given.verdict) {
+    answer = null;
+    return;
+  }
+  const { grade, cost, unit } = given.verdict;
+  const before = totals();
+  showTotals({
+    answers: before.answers + 1,
+    right: before.right + (grade ? 0 : 1),
+    cost: before.cost + (grade ? cost : 0),
+    unit,
+  });
+  table.show(table.steps);
+  table.board.focus();
 }
 
-async function next() {
-  const hadFocus = byId("verdict").contains(document.activeElement), seed = numberIn("seed");
-  for (const name of ["first", "second"]) form.elements[name].closest("label").hidden = kind() !== "truc";
-  for (const id of ["table", "verdict", "answer"]) redraw(byId(id));
-  showTotal();
-  const draw = {score: [numberIn("first", 0), numberIn("second", 0)], seed: seed === undefined ? null : seed + totalSoFar().answers};
-  const scene = await asker.ask(`/study/drill/${kind()}`, draw, {waiting: "Dealing"});
-  if (!scene) return;
-  redraw(byId("table"), DRILLS[kind()].table(scene, action => judge(scene, action)));
-  if (hadFocus) byId("table").querySelector("button:enabled").focus();
+/** After a position that the address gave, such as a mistake from a review, come random ones. */
+function onward() {
+  if ("at" in address()) location.assign(query({ game }));
+  else deal();
 }
 
-form.onchange = event => go(changed(event));
-follow(form, next);
+async function deal() {
+  showTotals();
+  const { seed, at } = address();
+  const fields = { ...Object.fromEntries(new FormData(form)), ...address(), game };
+  if (seed) fields.seed = Number(seed) + totals().answers;
+  const route = at === undefined ? "/study/drill" : `/study/explore/${game}`;
+  form.hidden = at !== undefined;
+  byId("study").hidden = false;
+  const remedy = linkButton("Start afresh", "/drill");
+  const line = await asker.ask(route, fields, { waiting: "Dealing", remedy });
+  byId("study").classList.toggle("failed", !line && asker.remarks.length > 0);
+  if (!line) return;
+  answer = null;
+  const steps = stepsOf(line.deals);
+  table.show(steps.filter(({ frame }, place) => !place || !(frame.steps > Number(at))));
+}
+
+form.onchange = ({ target }) => go(entryOf(target));
+follow(form, deal);

@@ -1,130 +1,128 @@
 // A game against the bot. The server keeps it, and the address names it.
-import {address, numberIn} from "./address.js";
-import {Asker} from "./asking.js";
-import {withCards} from "./cards.js";
-import {byId, make, redraw} from "./components.js";
-import {piquetAdvice, piquetReview} from "./piquet-advice.js";
-import {piquetTable} from "./piquet-table.js";
-import {heading, note, table} from "./prose.js";
-import {trucAdvice, trucReview} from "./truc-advice.js";
-import {outcomeOf, tricks, trucTable} from "./truc-table.js";
+import { Adviser } from "./advice.js";
+import { Asker } from "./asking.js";
+import { beat, NEAR } from "./board.js";
+import { byId } from "./components.js";
+import { listGames, startsAGame } from "./kept.js";
+import { address, askFirst, button, linkButton } from "./page.js";
+import { stepsOf, Table } from "./table.js";
 
-const name = address().get("game"), route = `/study/games/${encodeURIComponent(name)}`;
-const aboutLobby = new Asker(byId("lobby-status")), aboutGame = new Asker(byId("status")), aboutTools = new Asker(byId("tools-status"));
-const titleOf = game => game.startsWith("truc") ? "Le Truc" : "Piquet";
+const name = address().game;
+const route = `/study/games/${encodeURIComponent(name)}`;
+const [asker, preparer] = [new Asker(byId("status")), new Asker(byId("verdict-status"))];
+const table = new Table(arrive);
+const adviser = new Adviser(table.board);
 
-/** A button that must be pressed twice. */
-function askingTwice(words, again, action) {
-  const button = make("button", {"data-key": words}, words);
-  button.onclick = () => button.textContent === again ? action() : button.replaceChildren(again);
-  return button;
-}
+const deals = [];
+let game = null; // As the server last told it.
+let steps = []; // All that it has told. The table has only those that have been shown.
+let shownAt = 0;
+let isBusy = false;
+let prepared = null;
 
-async function showLobby() {
-  byId("lobby").hidden = false;
-  const games = await aboutLobby.ask("/study/games") ?? [];
-  const forget = game => async () => {
-    if (await aboutLobby.ask(`/study/games/${game}`, undefined, {method: "DELETE"}) !== undefined) showLobby();
-  };
-  const rows = games.map(game => [
-    make("a", {href: `?game=${game.name}`}, titleOf(game.name)),
-    new Date(1000 * game.played).toLocaleString([], {dateStyle: "medium", timeStyle: "short"}),
-    askingTwice("Delete", "Really delete", forget(game.name)),
-  ]);
-  redraw(byId("kept"), rows.length > 0 && [heading("Your games"), make("div", {className: "narrow"}, table(["Game", "Last played", ""], rows))]);
-}
+const isCaughtUp = () => table.steps.length === steps.length;
 
-byId("new").onsubmit = async event => {
-  event.preventDefault();
-  const {kind, level, seat} = Object.fromEntries(new FormData(event.target));
-  const game = await aboutLobby.ask("/study/games", {kind, level, seat: Number(seat), seed: numberIn("seed")}, {waiting: "Dealing"});
-  if (game) location.search = `game=${game.name}`;
-};
-
-let readied = null;
-
-// What differs between the games.
-const TRUC = {
-  api: "/api/truc", advice: trucAdvice, review: trucReview,
-  table: (scene, act) => trucTable(scene, act ? scene.actions : [], act),
-  standing: ({number, points}) => `Round ${number}. You have ${points[0]}, and the bot ${points[1]}.`,
-  aboutHint: scene => ({...scene.position, why: true}),
-  aboutReview: () => ({}),
-  lastRound: ({last_round: last, played}) => last && !played[0].length
-    && make("div", {className: "felt"}, `The last round: ${outcomeOf(last)}`, tricks(last)),
-  /** Have the round solved while the user looks at his cards, so that the bot need not wait. */
-  ready({number, seat, position: {me, opponent}}) {
-    if (readied === number) return;
-    readied = number;
-    new Asker(make("div")).ask("/study/truc/ready", {score: seat === "dealer" ? [opponent, me] : [me, opponent]});
-  },
-};
-const PIQUET = {
-  api: "/api/piquet", advice: piquetAdvice, review: piquetReview, table: piquetTable,
-  standing: scene => scene.totals,
-  aboutHint: scene => scene.position,
-  aboutReview: scene => ({player: scene.player}),
-};
-const kind = name?.startsWith("truc") ? TRUC : PIQUET;
-
-async function hint(scene) {
-  const advice = await aboutTools.ask(`${kind.api}/advise`, kind.aboutHint(scene), {waiting: "Thinking"});
-  if (advice) redraw(byId("hint"), kind.advice(advice));
-}
-
-async function review(scene) {
-  const kept = await aboutTools.ask(`${route}/record`);
-  const found = kept && await aboutTools.ask(`${kind.api}/review`, {...kept, ...kind.aboutReview(scene)}, {waiting: "Judging each decision"});
-  if (found) redraw(byId("review"), kind.review(found));
-}
-
-async function download() {
-  const kept = await aboutTools.ask(`${route}/record`);
-  if (kept) make("a", {download: `${name}.txt`, href: URL.createObjectURL(new Blob([kept.record], {type: "text/plain"}))}).click();
-}
-
-function toolsFor({over, scene, waiting}) {
-  const button = (words, onclick, properties) => make("button", {onclick, "data-key": words, ...properties}, words);
-  if (!over) {
-    return [button("Hint", () => hint(scene), {disabled: waiting}), askingTwice("Stop the game", "Really stop, and see the review", () => step("/stop", {}))];
+function controlsFor({ deal, frame }) {
+  if (!table.isAtTheEnd) return button("Back to the game", () => table.go(table.steps.length - 1));
+  if (frame.result && !isCaughtUp()) {
+    const noun = deal.title.split(" ")[0].toLowerCase();
+    return button(`Next ${noun}`, () => isBusy || catchUp(true), { className: "main" });
   }
-  return [button("Review my play", () => review(scene), {className: "main"}), button("Download the record", download),
-    make("a", {href: "/play", className: "button"}, "New game")];
+  if (!(game.over && isCaughtUp())) return [];
+  return [
+    linkButton("Review my play", `/review?game=${name}`, "main"),
+    linkButton("New game", "/play"),
+  ];
 }
 
-function show(game) {
-  const {scene, over, waiting, turn} = game;
-  const act = over || waiting ? null : action => step("/act", {turn, action});
-  byId("heading").textContent = `${titleOf(name)} against the ${game.level} bot`;
-  aboutTools.clear();
-  redraw(byId("hint"));
-  redraw(byId("table"), kind.table(scene, act));
-  redraw(byId("news"),
-    heading(over ? game.stopped ? "You stopped the game" : "The game is over" : "At the table"),
-    make("ul", {className: "news"}, game.news.map(line => make("li", {}, withCards(line)))),
-    note(kind.standing(scene)), kind.lastRound?.(scene));
-  redraw(byId("tools"), toolsFor(game));
-  if (over && document.activeElement === byId("table")) byId("tools").firstChild.focus();
-  if (!over) kind.ready?.(scene);
+function arrive(step) {
+  const { frame } = step;
+  const isLive = table.isAtTheEnd && isCaughtUp() && !game.over && !game.waiting;
+  const act = (action) => send("/act", { turn: game.turn, action });
+  table.board.show(frame, { act: isLive ? act : null, controls: controlsFor(step) });
+  byId("undo").disabled = game.over || !game.can_undo;
+  byId("stop").disabled = byId("hints").disabled = game.over;
+  if (isLive && byId("hints").ariaPressed === "true") adviser.show(frame);
+  else adviser.clear();
+  if (isLive && game.line.game !== "piquet" && prepared !== step.deal.title) {
+    prepared = step.deal.title;
+    preparer.ask("/study/prepare", frame.question, { waiting: "Solving this round" });
+  }
 }
 
-let isActing = false;
-
-/** Take a step, show it, and then let the bot answer. */
-async function step(path, body) {
-  if (isActing) return;  // A second press, before the first is drawn.
-  isActing = path === "/act";
-  const remedy = () => path ? make("a", {href: location.href}, "Show the game as it stands") : make("a", {href: "/play"}, "See your games");
-  const game = await aboutGame.ask(route + path, body, {waiting: path === "/play-on" ? "The bot is thinking" : "Working", remedy});
-  isActing = false;
-  if (!game) return;
-  show(game);
-  if (game.waiting) step("/play-on", {});
+/** How long the last step stays before the next: the user's own not at all, and a trick longest. */
+function pauseBefore({ frame }) {
+  const last = table.steps.at(-1).frame;
+  if (!frame.move || (frame.move.side === NEAR && last.prompt)) return 0;
+  const endsATrick = last.move && !last.move.spoken && last.move.phase !== frame.move.phase;
+  return Math.max(0, shownAt + (endsATrick ? 2 : 1) * beat() - Date.now());
 }
+
+/** Show the new steps one by one. At the end of a deal, wait to be told to go on. */
+async function catchUp(goesOn = false) {
+  isBusy = true;
+  const from = table.steps.length;
+  for (let at = from; at < steps.length; at++) {
+    if (steps[at - 1].frame.result && !(goesOn && at === from)) break;
+    await new Promise((resolve) => setTimeout(resolve, pauseBefore(steps[at])));
+    table.show(steps.slice(0, at + 1));
+    shownAt = Date.now();
+  }
+  isBusy = false;
+  if (isCaughtUp() && game.waiting) send("/play-on", {});
+}
+
+/** Ask the server for a step, and show what comes of it. Nothing else is taken meanwhile. */
+async function send(path, body) {
+  if (isBusy) return;
+  isBusy = true;
+  const waiting = path === "/play-on" ? "The bot is thinking" : "Working";
+  const remedy = game
+    ? linkButton("Reload the game", location.href)
+    : linkButton("Your games", "/play");
+  const first = Math.max(0, deals.length - 1);
+  const found = await asker.ask(`${route}${path}?first=${first}`, body, { waiting, remedy });
+  isBusy = false;
+  byId("study").classList.toggle("failed", !found && !game);
+  if (!found) return;
+  game = found;
+  deals.splice(game.line.first, Infinity, ...game.line.deals);
+  steps = stepsOf(deals);
+  byId("heading").textContent = `${game.title} against the ${game.line.names[1].toLowerCase()}`;
+  const isPlay = path === "/act" || path === "/play-on";
+  if (!isPlay || steps.length <= table.steps.length) table.show(steps);
+  if (game.stopped) asker.tell("notice", ["you have ended this game"]);
+  catchUp();
+}
+
+function showLobby() {
+  const form = byId("new");
+  form.onchange = () => {
+    for (const part of form.querySelectorAll("fieldset[data-for]")) {
+      const [field, value] = part.dataset.for.split("=");
+      part.hidden = part.disabled = form.elements[field].value !== value;
+    }
+  };
+  form.onchange();
+  startsAGame(form, byId("new-status"));
+  byId("lobby").hidden = false;
+  listGames();
+}
+
+byId("hints").onclick = ({ currentTarget: hints }) => {
+  hints.ariaPressed = hints.ariaPressed !== "true";
+  arrive(table.step);
+};
+byId("undo").onclick = () => send("/undo", { turn: game.turn });
+byId("stop").onclick = () =>
+  askFirst(
+    "End the game for good?",
+    "You will see the bot's cards and can review your play, but you cannot go on. To pause instead, just leave: the game is kept.",
+    "End it",
+    () => send("/stop", {}).then(() => table.board.focus()),
+  );
 
 if (name) {
-  byId("game").hidden = false;
-  step("");
-} else {
-  showLobby();
-}
+  byId("study").hidden = false;
+  send("");
+} else showLobby();

@@ -1,0 +1,52 @@
+"""Compile the kernels before anybody asks for them.
+
+A process of its own takes one small task of each kind, at the lowest priority, and then ends. The
+queues' workers find the compiled code in Numba's cache. No request ever waits for this process.
+"""
+
+import logging
+import os
+import random
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from cardsolve import piquet, truc
+from cardsolve._core.background import Worker, WorkerStopped
+
+_EFFORT = 0.01
+
+
+def _ask_one_of_everything() -> None:
+    """In the order in which a new user is likely to need them."""
+    logging.disable()  # The terminal is the server's.
+    if hasattr(os, "nice"):
+        os.nice(19)
+    with suppress(Exception):  # A request that meets the same fault will report it.
+        solution = truc.solve_points(rules=truc.Rules(ranks=3, copies=2), threads=1)
+        solution.explain("7 8 A", "raise", against="any")
+        deal = piquet.Deal.shuffled(random.Random(0))
+        while not deal.over:
+            action = deal.actions()[0]
+            if len(deal.actions()) > 1:
+                action = piquet.advise(deal.view(), effort=_EFFORT, threads=1).best
+            deal = deal.after(action)
+
+
+@contextmanager
+def warming_up() -> Iterator[None]:
+    """Compile in the background, until that is done or the `with` block ends."""
+    worker = Worker()
+
+    def run() -> None:
+        with suppress(WorkerStopped):
+            worker.run(_ask_one_of_everything)
+        worker.stop()
+
+    thread = threading.Thread(target=run)
+    thread.start()
+    try:
+        yield
+    finally:
+        worker.give_up()
+        thread.join()
