@@ -487,7 +487,7 @@ class Sandbox(NamedTuple):
         if self._is_whole or (deal.phase == PLAY and deal.seat == self.seat):
             return deal.after(action)
         if deal.phase != PLAY or action not in self._far_cards(deal):
-            raise InputError("the record gives one hand, so only other cards can be followed")
+            raise InputError("the record gives one hand, so a new line can begin only in the play")
         return deal._then(action)
 
     def explored(self, history: Sequence[str] | None) -> Line:
