@@ -293,6 +293,11 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def uncapitalised(text: str) -> str:
+    """The reverse, for words that go in the middle of a sentence."""
+    return text[:1].lower() + text[1:]
+
+
 def headline_of(options: Sequence[Option]) -> str:
     """A mix in one sentence."""
     taken = sorted(
@@ -300,7 +305,7 @@ def headline_of(options: Sequence[Option]) -> str:
     )
     if len(taken) == 1:
         return f"{taken[0].words}."
-    words = [each.words[0].lower() + each.words[1:] for each in taken]
+    words = [uncapitalised(each.words) for each in taken]
     if math.isclose(taken[0].share, taken[-1].share, abs_tol=LEAST_SHARE):
         any_of = _ANY_OF.get(len(taken), "Any of these")
         *others, last = words[0], *(said.removeprefix("play ") for said in words[1:])

@@ -33,6 +33,7 @@ from cardsolve._answers.scenes import (
     does,
     near_first,
     side_of,
+    uncapitalised,
     with_suits,
 )
 from cardsolve._core.chance import seeded
@@ -236,7 +237,8 @@ class _Onlooker(NamedTuple):
             if before.seat == self.seat and len(before.actions()) > 1:
                 frames[-1].played = action
             if frames[-1].played or (news and not _is_unanswered(before, after)):
-                frame.move, frame.news = self._move(before, action, after), news
+                frame.move = self._move(before, action, after)
+                frame.news = news or [f"You {uncapitalised(frame.move.words)}."]
             else:
                 replaced = frames.pop()
                 frame.move, frame.news = replaced.move, [*replaced.news, *news]
