@@ -15,6 +15,16 @@ from cardsolve import piquet, truc
 from cardsolve._core.background import Worker, WorkerStopped
 
 _EFFORT = 0.01
+_BEFORE_A_LAST_DEAL = 70, 80, 1  # It is searched by kernels of its own.
+
+
+def _advise_throughout(deal: piquet.Deal) -> None:
+    piquet.advise_discard(deal.hand(0), standing=deal.standing, effort=_EFFORT, threads=1)
+    while not deal.over:
+        action = deal.actions()[0]
+        if len(deal.actions()) > 1:
+            action = piquet.advise(deal.view(), effort=_EFFORT, threads=1).best
+        deal = deal.after(action)
 
 
 def _ask_one_of_everything() -> None:
@@ -25,12 +35,8 @@ def _ask_one_of_everything() -> None:
     with suppress(Exception):  # A request that meets the same fault will report it.
         solution = truc.solve_points(rules=truc.Rules(ranks=3, copies=2), threads=1)
         solution.explain("7 8 A", "raise", against="any")
-        deal = piquet.Deal.shuffled(random.Random(0))
-        while not deal.over:
-            action = deal.actions()[0]
-            if len(deal.actions()) > 1:
-                action = piquet.advise(deal.view(), effort=_EFFORT, threads=1).best
-            deal = deal.after(action)
+        for standing in None, _BEFORE_A_LAST_DEAL:
+            _advise_throughout(piquet.Deal.shuffled(random.Random(0), standing=standing))
 
 
 @contextmanager

@@ -323,8 +323,9 @@ def of_table(table: PiquetTable, names: Names, first: int, is_over: bool) -> Lin
         after = next((state for state in table.states if len(state.deals) > at + 1), table.now)
         if frames[-1].result and isinstance(after.game, piquet.Partie):
             _settle(frames[-1].result, after.game, table.user, names)
-        address = _address(deal, at + 1, seat) if is_over else None
-        deals.append(Deal(f"Deal {at + 1}", frames, address))
+        number = table.first_number + at
+        address = _address(deal, number, seat) if is_over else None
+        deals.append(Deal(f"Deal {number}", frames, address))
     return Line(GAME, names, deals, first)
 
 

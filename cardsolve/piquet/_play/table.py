@@ -71,7 +71,7 @@ class PiquetTable(Table[AnyDeal, BaseGame[Any] | None]):
         advise: Callable[[Any], object],
     ) -> None:
         self._form, self._given, self._advise = start.form, start.deals, advise
-        self._first_number = start.game.deals + 1 if start.game else 1
+        self.first_number = start.game.deals + 1 if start.game else 1
         self._bot = player(" ".join(setup.against), seed=setup.rng().getrandbits(63), effort=1)
         super().__init__(setup, start.game)
         for deal in start.deals:
@@ -130,13 +130,13 @@ class PiquetTable(Table[AnyDeal, BaseGame[Any] | None]):
             yield from self._commentary(after).opening(after.deal)
 
     def record(self) -> str:
-        return text_of(self.now.deals, self._first_number)
+        return text_of(self.now.deals, self.first_number)
 
     def _commentary(self, state: PiquetState) -> Commentary:
         return commentary_for(self._form, state.seat)
 
     def _heading(self, state: PiquetState) -> str:
-        number = self._first_number + len(state.deals) - 1
+        number = self.first_number + len(state.deals) - 1
         return f"\nDeal {number}. You are {self._form.seat_names[state.seat]}."
 
 
