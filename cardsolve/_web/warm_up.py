@@ -22,8 +22,8 @@ def _advise_throughout(deal: piquet.Deal) -> None:
     piquet.advise_discard(deal.hand(0), standing=deal.standing, effort=_EFFORT, threads=1)
     while not deal.over:
         action = deal.actions()[0]
-        if len(deal.actions()) > 1:
-            action = piquet.advise(deal.view(), effort=_EFFORT, threads=1).best
+        for method in ("averaging", "search") if len(deal.actions()) > 1 else ():
+            action = piquet.advise(deal.view(), effort=_EFFORT, threads=1, method=method).best
         deal = deal.after(action)
 
 
