@@ -12,7 +12,7 @@ from hypothesis import strategies
 
 from cardsolve import truc
 from cardsolve.truc import Round, Rules
-from cardsolve.truc._rules.rules import Situation
+from cardsolve.truc._rules.situation import Situation
 
 SMALL = Rules(ranks=4, copies=2, target=3)
 TINY = Rules(ranks=3, copies=3, target=3)  # For tests that visit every position.

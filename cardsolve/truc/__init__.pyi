@@ -26,7 +26,7 @@ from ._play.bots import Bot as Bot, player as player
 from ._play.match import MatchResult as MatchResult, match as match
 from ._play.review import Review as Review, Verdict as Verdict, review as review
 from ._rules.round import Board as Board, Round as Round, View as View
-from ._rules.rules import Rules as Rules
+from ._rules.rules import MINEIRO as MINEIRO, PAULISTA as PAULISTA, PUT as PUT, Rules as Rules
 from ._rules.scoring import Game as Game, Rubber as Rubber
 from ._study.betting import Betting as Betting, betting as betting
 from ._study.exploit import Exploit as Exploit, exploit as exploit

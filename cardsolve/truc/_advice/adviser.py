@@ -17,7 +17,8 @@ from cardsolve.truc._advice.strategy import MEASURES, PAYOFF, PublicNode, Strate
 from cardsolve.truc._advice.valuation import TREMBLE
 from cardsolve.truc._rules.hands import names, number_of, orderings_with
 from cardsolve.truc._rules.notation import Against, Position, describe, read_against
-from cardsolve.truc._rules.rules import DEALER, SEATS, Hand, Play, Rules, Score, Situation, respelt
+from cardsolve.truc._rules.rules import DEALER, SEATS, Hand, Play, Rules, Score, respelt
+from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._solver.settings import Policy
 from cardsolve.truc._tree.dominance import with_restes
 from cardsolve.truc._tree.graph import NOBODY, winner_of
@@ -275,7 +276,7 @@ class Adviser:
             active = self.resolver.active(play, seat)
             if active.strategy is not self.stored:
                 assumption = _SLIPPED if active.slipped else _COARSE
-        hand = number_of(self.payoffs.rules.ranks, position.hand)
+        hand = number_of(self.payoffs.rules, position.hand)
         reach = self._reach(play, seat, hand)
         return Lookup(active, active.strategy.node(play), hand, reach, pruned, assumption)
 
@@ -333,11 +334,11 @@ class Adviser:
         if strategy is None:
             resolved = self.near_equilibrium
             strategy = self.resolver.active(play, seat).strategy if resolved else self.stored
-        node, hand = strategy.node(play), number_of(rules.ranks, position.hand)
+        node, hand = strategy.node(play), number_of(rules, position.hand)
         with np.errstate(under="ignore"):
             plan = strategy.believed_plan(node, 1 - seat)
             weights = (strategy.chances(node, seat)[hand] * plan).tolist()
-        opposing = names(rules.ranks, position.situation.held(1 - seat), rules.sixes)
+        opposing = names(rules, position.situation.held(1 - seat))
         ranked = sorted(zip(opposing, weights, strict=True), key=lambda item: -item[1])
         total = sum(weights)
         return {cards: weight / total for cards, weight in ranked if weight > 1e-12 * total}

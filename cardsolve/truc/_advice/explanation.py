@@ -10,7 +10,7 @@ from cardsolve.truc._advice.adviser import Adviser, Lookup, Mix, Question
 from cardsolve.truc._advice.strategy import ROUND_CHANCE
 from cardsolve.truc._rules.hands import VALUE_ABOVE, names, strength
 from cardsolve.truc._rules.notation import Position
-from cardsolve.truc._rules.rules import Situation, ranks_in
+from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._tree.graph import NOBODY
 
 _HANDS_SHOWN = 10
@@ -104,7 +104,7 @@ def explanation_of(adviser: Adviser, question: Question) -> Explanation:
         bet=("value" if own_strength > VALUE_ABOVE else "bluff") if situation.bets() else None,
         ranks={
             rank: math.fsum(chance for hand, chance in opposing.items() if rank in hand)
-            for rank in ranks_in(payoffs.rules)
+            for rank in payoffs.rules.cards
         },
         note=adviser.note(position, lookup),
     )
@@ -160,7 +160,7 @@ def range_advice(adviser: Adviser, position: Position) -> RangeAdvice:
     """The advice for each hand in place of the position's. The round must not be over."""
     rules, situation, gone = adviser.payoffs.rules, position.situation, position.cards_played
     found = {}
-    for hand in names(rules.ranks, situation.held(situation.seat), rules.sixes):
+    for hand in names(rules, situation.held(situation.seat)):
         if all(hand.count(card) + gone.count(card) <= rules.copies for card in hand):
             advice = adviser.advise(Position(hand, *position[1:]))
             found[" ".join(hand)] = advice.reach, advice.probabilities
@@ -205,7 +205,7 @@ def exploration_of(adviser: Adviser, position: Position, seat: int) -> Explorati
         actions = dict(mixes[" ".join(position.hand)])
     else:
         seen = position.hand + position.cards_played
-        unseen = tuple(rank for rank in ranks_in(rules) if seen.count(rank) < rules.copies)
+        unseen = tuple(rank for rank in rules.cards if seen.count(rank) < rules.copies)
         actions = {
             action: math.fsum(p * mixes[cards].get(action, 0) for cards, p in opponent.items())
             for action in position.situation.actions(unseen)

@@ -43,7 +43,7 @@ def bluffs(tree: PublicTree, seat: int) -> Iterator[NDArray[np.bool_]]:
     margin = np.zeros(len(graph.winner))
     for state, situation in enumerate(graph.situations):
         if situation.conceder == 1 - seat:
-            wins = wins_face_up(situation, graph.ranks, seat)
+            wins = wins_face_up(situation, seat)
             margin[graph.outcomes(state)] = wins.ravel() - VALUE_ABOVE
     paid = margin[tree.outcomes]
     dealt = np.zeros((HAND_SIZE + 1, graph.tables.hand_count[-1]))  # By cards held and hand.

@@ -69,7 +69,7 @@ class LeTruc(hosting.Game):
         super().__init__(
             given,
             actions=respelt(_ACTIONS, rules.sixes),
-            outcomes=tuple(names(rules.ranks, HAND_SIZE, rules.sixes)),
+            outcomes=tuple(names(rules, HAND_SIZE)),
             limits=hosting.Limits(most, _MOST_DECISIONS, _MOST_HANDS),
             reload=functools.partial(_registered, given),
         )

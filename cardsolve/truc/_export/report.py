@@ -9,7 +9,7 @@ from cardsolve.truc._advice.explanation import RangeAdvice, range_advice
 from cardsolve.truc._advice.solution import Solution, checked_solution
 from cardsolve.truc._game.odds import odds
 from cardsolve.truc._rules.notation import house_name, read_history, round_name
-from cardsolve.truc._rules.rules import DEALER, NON_DEALER, PLACES, RANKS, SEATS, ranks_in, respelt
+from cardsolve.truc._rules.rules import DEALER, NON_DEALER, RANKS, SEATS, respelt
 from cardsolve.truc._study.betting import betting
 from cardsolve.truc._study.rules_of_thumb import RulesOfThumb
 from cardsolve.truc._study.sheet import CheatSheet, cheat_sheet
@@ -70,7 +70,7 @@ def by_kind(hand: str, mix: dict[str, float]) -> list[float]:
 def first_trick_advice(solution: Solution) -> dict[str, RangeAdvice]:
     """The opening, and then the dealer's answer to each lead."""
     return {
-        history: _advice_after(solution, history) for history in ("", *ranks_in(solution.rules))
+        history: _advice_after(solution, history) for history in ("", *solution.rules.cards)
     }
 
 

@@ -42,16 +42,7 @@ from cardsolve.truc._game.game_policy import (
 from cardsolve.truc._game.values import DATA, scores_of
 from cardsolve.truc._rules.notation import SPOKEN
 from cardsolve.truc._rules.round import Round, View, shuffled_hands
-from cardsolve.truc._rules.rules import (
-    DEALER,
-    HAND_SIZE,
-    Rules,
-    Score,
-    checked_rules,
-    options_of,
-    ranks_in,
-    same_game,
-)
+from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, Rules, Score, checked_rules, options_of, same_game
 from cardsolve.truc._rules.scoring import Game
 
 CASES = "cases.json"
@@ -242,7 +233,7 @@ def _any_action(state: Round, rng: random.Random) -> str:
 
 def _position_case(rules: Rules, view: Case, rng: random.Random) -> Case:
     """A legal position with one part changed at random, and its actions if it is still legal."""
-    ranks = ranks_in(rules)
+    ranks = rules.cards
     changes: list[Case] = [
         {"hand": " ".join(rng.choices(ranks, k=rng.randint(0, HAND_SIZE)))},
         {"history": f"{view['history']} {rng.choice((*ranks, *SPOKEN))}".strip()},

@@ -36,7 +36,7 @@ from cardsolve.truc._rules.rules import (
     Score,
     checked_rules,
     checked_score,
-    with_eights,
+    as_solved,
 )
 from cardsolve.truc._solver.settings import SOLVER_VERSION
 from cardsolve.truc._tree.public_tree import unfold, whole_tree
@@ -153,7 +153,7 @@ def _write_missing_parts(
 
 def _write_part(part: Path, rules: Rules, score: Score, min_reach: float | None) -> Summary:
     # `round_solution` would keep the last few rounds in memory, with all their analysis.
-    solution = fetch_or_solve(with_eights(rules), score, cache.folder())
+    solution = fetch_or_solve(as_solved(rules), score, cache.folder())
     solution._first_trick = shipped_first_trick(solution._payoffs)
     summary = write_round(part, solution._for_the_pack_of(rules), min_reach)
     write_text(_receipt_of(part), json.dumps([_digest_of(part), *summary]))

@@ -27,7 +27,7 @@ from cardsolve.truc._advice.first_trick import (
 from cardsolve.truc._advice.solution import Solution
 from cardsolve.truc._game.values import DATA, accuracy_for, is_shipped
 from cardsolve.truc._game.whole_game import table_with
-from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_score, with_eights
+from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_score, as_solved
 from cardsolve.truc._solver.settings import DEFAULT_ALGORITHM, FINEST, MOST_GAMMA, SOLVER_VERSION
 from cardsolve.truc._tree.as_game import RoundGame, registered_game
 from cardsolve.truc._tree.graph import Graph
@@ -63,12 +63,12 @@ def solution_at(score: Score = (0, 0), *, rules: Rules | None = None) -> Solutio
 
 def round_solution(rules: Rules, score: Score) -> Solution:
     """`solution_at`, for arguments that have been checked."""
-    return _cached_solution(with_eights(rules), score, cache.folder())._for_the_pack_of(rules)
+    return _cached_solution(as_solved(rules), score, cache.folder())._for_the_pack_of(rules)
 
 
 def cache_path(kind: str, rules: Rules, score: Score, folder: Path) -> Path:
     """Where a round's solution, or its first trick, is cached. The name covers its payoffs."""
-    payoffs = payoffs_at(rules, score).with_eights
+    payoffs = payoffs_at(rules, score).as_solved
     key = hashlib.sha256(repr((payoffs, accuracy_for(rules))).encode()).hexdigest()
     return folder / f"truc-{SOLVER_VERSION}-{kind}-{score[0]}-{score[1]}-{key[:16]}.zip"
 
@@ -95,7 +95,7 @@ def fetch_or_solve(rules: Rules, score: Score, folder: Path) -> Solution:
         if waited and (solution := stored()):
             return solution
         _log.info("Solving the round at %d-%d. It will be cached for next time.", *score)
-        solution = _solved(payoffs_at(rules, score).with_eights, Stop(accuracy_for(rules)))
+        solution = _solved(payoffs_at(rules, score).as_solved, Stop(accuracy_for(rules)))
         cache.keep(path, solution.save)
         return solution
 

@@ -36,7 +36,8 @@ from cardsolve.truc._habits.habit import (
 from cardsolve.truc._habits.parser import parse_habit
 from cardsolve.truc._rules.hands import VALUE_ABOVE, cards_only, hands, number_of, wins_face_up
 from cardsolve.truc._rules.notation import Position
-from cardsolve.truc._rules.rules import HAND_SIZE, PLACES, RANKS, SEATS, Rules, Situation, ranks_in
+from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, SEATS, Rules
+from cardsolve.truc._rules.situation import Situation
 
 Mask = NDArray[np.bool_]
 
@@ -63,7 +64,7 @@ def _facts(situation: Situation) -> dict[str, str | None]:
 
 def _wins_whatever_is_held(situation: Situation, ranks: int, winner: int) -> Mask:
     """By the hand of the player to act, whether `winner` forces the round against any other."""
-    forced = wins_face_up(situation, ranks, winner)
+    forced = wins_face_up(situation, winner)
     return np.asarray(forced.all(axis=1 - situation.seat))
 
 
@@ -338,7 +339,7 @@ def check_habits(habits: Sequence[str], rules: Rules) -> None:
     absent = set(RANKS[rules.ranks :])
     for text in habits:
         if _needs_one_of(absent, parse_habit(text)):
-            pack = " ".join(ranks_in(rules))
+            pack = " ".join(rules.cards)
             raise InputError(f"the rule {text!r} never applies, since the pack has only {pack}")
 
 
@@ -371,7 +372,7 @@ def mix_with_habits(
         return mix
 
     decisions, constraints, constrained = _constraints_at(tuple(habits), situation, rules)
-    decision = number_of(rules.ranks, hand)
+    decision = number_of(rules, hand)
     if position.strength(rules) <= VALUE_ABOVE:
         decision += decisions.weak_offset
     if not constrained[decision]:

@@ -11,7 +11,7 @@ from cardsolve._core import cache
 from cardsolve._core.background import Worker
 from cardsolve.truc._game.rounds import cache_path, fetch_or_solve
 from cardsolve.truc._rules.round import View
-from cardsolve.truc._rules.rules import Rules, Score, raised
+from cardsolve.truc._rules.rules import Rules, Score
 
 
 def likely_scores(view: View, stake: int) -> list[Score]:

@@ -11,15 +11,8 @@ from cardsolve._play.reviews import Verdicts, total_loss
 from cardsolve.truc._game.advisers import adviser_at
 from cardsolve.truc._rules.notation import read_position
 from cardsolve.truc._rules.record import RecordedRound, read_record
-from cardsolve.truc._rules.rules import (
-    HAND_SIZE,
-    PLACES,
-    SEATS,
-    Rules,
-    Score,
-    Situation,
-    checked_rules,
-)
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Rules, Score, checked_rules
+from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._tree.dominance import raise_is_reste
 
 _REDEAL, _TRICKS = "redeal", ("first trick", "second trick", "third trick")

@@ -18,15 +18,7 @@ from cardsolve.truc._play.bots import opponent
 from cardsolve.truc._rules.notation import describe, words
 from cardsolve.truc._rules.record import RecordedRound, heading, line_of, read_record
 from cardsolve.truc._rules.round import Round, position_of, shuffled_hands
-from cardsolve.truc._rules.rules import (
-    HAND_SIZE,
-    PLACES,
-    SWITCH_HELP,
-    Rules,
-    Score,
-    check_pack,
-    respelt_prose,
-)
+from cardsolve.truc._rules.rules import HAND_SIZE, SWITCH_HELP, Rules, Score, check_pack, respelt_prose
 from cardsolve.truc._rules.scoring import Game, Rubber
 
 Hands = Sequence[Sequence[str]]  # The non-dealer's and the dealer's.

@@ -1,6 +1,7 @@
 """Hands as numbers, the chance of dealing them, and their strength.
 
-A card is its place in `RANKS`. Hands of one size are numbered in dictionary order, high to low.
+A card is the number of its strength, from 0 for the highest, and `ranks` is how many strengths there
+are. Hands of one size are numbered in dictionary order.
 
 The chance of a deal has three factors: the `orderings` of each hand, and the `draw_chances` of the
 six cards together. The solver keeps a hand's orderings in that player's own reach, so that the
@@ -11,22 +12,16 @@ import functools
 import itertools
 import math
 from collections import Counter
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve.truc._rules.rules import (
-    HAND_SIZE,
-    PLACES,
-    RANKS,
-    Hand,
-    Rules,
-    Situation,
-    ranks_in,
-    respelt,
-)
+from cardsolve.truc._rules.rules import HAND_SIZE, Hand, Rules, deck_of
+from cardsolve.truc._rules.situation import Situation
 
 RankNumbers = tuple[int, ...]
+Copies = tuple[int, ...]  # How many cards the pack has of each strength.
 
 # A bet is for value if the hand's `strength` is above this, and is otherwise a bluff.
 VALUE_ABOVE = 0.5 + 1e-9
@@ -38,22 +33,25 @@ def hands(ranks: int, size: int) -> tuple[RankNumbers, ...]:
     return tuple(itertools.combinations_with_replacement(range(ranks), size))
 
 
-@functools.cache
-def names(ranks: int, size: int, sixes: bool = False) -> dict[Hand, int]:
+def names(rules: Rules, size: int) -> dict[Hand, int]:
     """The number of each hand, by the names of its cards."""
-    usual = (tuple(RANKS[card] for card in hand) for hand in hands(ranks, size))
-    return {respelt(hand, sixes): at for at, hand in enumerate(usual)}
+    return _numbered(rules.cards, size)
 
 
-def number_of(ranks: int, hand: Hand) -> int:
-    """The number of a hand of either pack."""
-    return names(ranks, len(hand), "6" in hand)[hand]
+@functools.cache
+def _numbered(cards: Hand, size: int) -> dict[Hand, int]:
+    return {h: at for at, h in enumerate(itertools.combinations_with_replacement(cards, size))}
 
 
-def dealable(rules: Rules) -> dict[Hand, int]:
-    """The `names` of the whole hands that the pack has enough copies for."""
-    every = names(rules.ranks, HAND_SIZE, rules.sixes).items()
-    return {hand: at for hand, at in every if max(map(hand.count, hand)) <= rules.copies}
+def number_of(rules: Rules, hand: Hand) -> int:
+    """The number of a hand whose cards are in order."""
+    return names(rules, len(hand))[hand]
+
+
+def dealable(rules: Rules, size: int = HAND_SIZE, seen: Hand = ()) -> dict[Hand, int]:
+    """The `names` of the hands that the pack has enough cards for, beside those `seen`."""
+    possible = possible_hands(rules, size, seen).tolist()
+    return {hand: at for hand, at in names(rules, size).items() if possible[at]}
 
 
 @functools.cache
@@ -93,96 +91,115 @@ def orderings_with(ranks: int, played: RankNumbers) -> NDArray[np.float64]:
     return whole
 
 
-@functools.cache
-def draw_chances(ranks: int, copies: int) -> NDArray[np.float64]:
+@functools.lru_cache(maxsize=64)
+def draw_chances(copies: Copies) -> NDArray[np.float64]:
     """For each six cards, the chance of drawing their ranks in one given order.
 
     Times the `orderings` of both hands, it is the chance of a deal.
     """
-    ways = np.array([math.perm(copies, drawn) for drawn in range(2 * HAND_SIZE + 1)], dtype=float)
-    draws: NDArray[np.float64] = ways[counts(ranks, 2 * HAND_SIZE)].prod(axis=1)
-    return draws / math.perm(ranks * copies, 2 * HAND_SIZE)
+    draws = _product_over_ranks(math.perm, copies, 2 * HAND_SIZE)
+    return draws / math.perm(sum(copies), 2 * HAND_SIZE)
+
+
+def _product_over_ranks(
+    ways: Callable[[int, int], int], copies: Sequence[int], size: int
+) -> NDArray[np.float64]:
+    """By hand, the product of the `ways` to take its cards of each rank from their copies."""
+    table = np.array([[ways(n, taken) for taken in range(size + 1)] for n in copies], float)
+    product: NDArray[np.float64] = table[np.arange(len(copies)), counts(len(copies), size)].prod(1)
+    return product
 
 
 @functools.lru_cache(maxsize=4096)
-def draw_chances_with(ranks: int, copies: int, played: RankNumbers) -> NDArray[np.float64]:
+def draw_chances_with(copies: Copies, played: RankNumbers) -> NDArray[np.float64]:
     """The `draw_chances` of the cards played, in any order, with each set of cards still held."""
-    gone = hands(ranks, len(played)).index(tuple(sorted(played)))
-    all_six = joined(ranks, 2 * HAND_SIZE - len(played), len(played))[:, gone]
-    chances: NDArray[np.float64] = draw_chances(ranks, copies)[all_six]
+    gone = hands(len(copies), len(played)).index(tuple(sorted(played)))
+    all_six = joined(len(copies), 2 * HAND_SIZE - len(played), len(played))[:, gone]
+    chances: NDArray[np.float64] = draw_chances(copies)[all_six]
     return chances
 
 
 @functools.lru_cache(maxsize=8)
 def deal_chances(rules: Rules) -> NDArray[np.float64]:
     """Shape (hands, hands): the chance of each deal."""
-    draws = draw_chances(rules.ranks, rules.copies)[joined(rules.ranks, HAND_SIZE, HAND_SIZE)]
-    return draws * np.outer(orderings(rules.ranks), orderings(rules.ranks))
+    ranks = len(rules.cards)
+    draws = draw_chances(deck_of(rules).copies)[joined(ranks, HAND_SIZE, HAND_SIZE)]
+    return draws * np.outer(orderings(ranks), orderings(ranks))
 
 
-@functools.lru_cache(maxsize=4096)
-def pair_chances(ranks: int, copies: int, played: RankNumbers, held: int) -> NDArray[np.float64]:
+@functools.lru_cache(maxsize=1024)
+def pair_chances(copies: Copies, played: RankNumbers, held: int) -> NDArray[np.float64]:
     """By one seat's hand of `held` cards and the other's hand, the `draw_chances` of all six cards.
 
-    `played` are the cards that both seats have played.
+    `played` are the cards that both seats have shown.
     """
-    both_hands = joined(ranks, held, 2 * HAND_SIZE - len(played) - held)
-    chances: NDArray[np.float64] = draw_chances_with(ranks, copies, played)[both_hands]
+    both_hands = joined(len(copies), held, 2 * HAND_SIZE - len(played) - held)
+    chances: NDArray[np.float64] = draw_chances_with(copies, played)[both_hands]
     return chances
 
 
 def possible_hands(rules: Rules, size: int, seen: Hand) -> NDArray[np.float64]:
     """The chance of each hand of `size` cards, drawn from those not seen."""
-    left = [rules.copies - seen.count(rank) for rank in ranks_in(rules)]
-    ways = np.array([[math.comb(n, taken) for taken in range(size + 1)] for n in left], float)
-    weights: NDArray[np.float64] = ways[np.arange(rules.ranks), counts(rules.ranks, size)].prod(1)
-    return weights / math.comb(sum(left), size)
+    left = [copies - seen.count(card) for card, copies in zip(*deck_of(rules), strict=True)]
+    return _product_over_ranks(math.comb, left, size) / math.comb(sum(left), size)
 
 
 @functools.lru_cache(maxsize=1 << 14)
 def cards_only(situation: Situation) -> Situation:
-    """The situation with all that concerns bets taken out, and any six as an eight."""
-    return situation._replace(
+    """The situation as a tree names its cards, with all that concerns bets taken out."""
+    named = situation.for_a_tree()
+    return named._replace(
         ceiling=None,
         alternate_raises=False,
-        may_propose=False,
-        lead=situation.lead and RANKS[PLACES[situation.lead]],
         stake=1,
         offer=None,
         has_bet=False,
         barred=None,
         conceder=None,
         doubling=False,
+        scheme=named.scheme._replace(stakes=(), bets=(), reraises=False, face_down=False),
+        countered=False,
+        hidden=(0, 0),
     )
 
 
 def wins_face_up(
-    situation: Situation, ranks: int, seat: int, before_a_bluff: bool = False
+    situation: Situation, seat: int, before_a_bluff: bool = False
 ) -> NDArray[np.bool_]:
     """By both hands, whether `seat` can force a win if the rest is played face up with no bets.
 
     With `before_a_bluff`, he must win before his opponent has another turn at which to bet.
     """
-    return _minimax(cards_only(situation), ranks, seat, before_a_bluff)
+    return _can_force(cards_only(situation), seat, (seat,), before_a_bluff)
+
+
+def may_be_void(situation: Situation) -> NDArray[np.bool_]:
+    """By both hands, whether any play of the cards face up makes the round void."""
+    return _can_force(cards_only(situation), None, (0, 1), False)
 
 
 @functools.cache
-def _minimax(cards: Situation, ranks: int, seat: int, before_a_bluff: bool) -> NDArray[np.bool_]:
+def _can_force(
+    cards: Situation, winner: int | None, seats: tuple[int, ...], at_once: bool
+) -> NDArray[np.bool_]:
+    """By both hands, whether some `seats` can bring about a result, by minimax."""
+    ranks, theirs = len(cards.cards), cards.due in seats
     shape = [len(hands(ranks, cards.held(each))) for each in (0, 1)]
-    mine = cards.due == seat
-    if cards.over or (before_a_bluff and not mine):
-        return np.full(shape, cards.winner == seat)
-    wins = np.full(shape, not mine)
-    by_hand = wins.swapaxes(0, cards.due)
-    for card, holders in enumerate(joined(ranks, 1, cards.held(cards.due) - 1)):
-        then = _minimax(cards.after(RANKS[card]), ranks, seat, before_a_bluff)
-        then = then.swapaxes(0, cards.due)
-        by_hand[holders] = (by_hand[holders] | then) if mine else (by_hand[holders] & then)
-    return wins
+    if cards.over or (at_once and not theirs):
+        return np.full(shape, cards.over and cards.winner == winner)
+    forced = np.full(shape, not theirs)
+    by_hand = forced.swapaxes(0, cards.due)
+    for card, holders in zip(cards.cards, joined(ranks, 1, cards.held(cards.due) - 1), strict=True):
+        then = _can_force(cards.after(card), winner, seats, at_once).swapaxes(0, cards.due)
+        by_hand[holders] = (by_hand[holders] | then) if theirs else (by_hand[holders] & then)
+    return forced
 
 
 def strength(rules: Rules, situation: Situation, seat: int, hand: Hand, played: Hand) -> float:
-    """The chance that `hand` wins face up against a hand drawn at random from the unseen cards."""
-    wins = wins_face_up(situation, rules.ranks, seat).swapaxes(0, seat)
+    """The chance that `hand` wins face up against a hand drawn at random from the unseen cards.
+
+    `played` are the cards out of both hands that the seat knows.
+    """
+    wins = wins_face_up(situation, seat).swapaxes(0, seat)
     opposing = possible_hands(rules, situation.held(1 - seat), hand + played)
-    return float(wins[number_of(rules.ranks, hand)] @ opposing)
+    return float(wins[number_of(rules, hand)] @ opposing)

@@ -13,23 +13,8 @@ from cardsolve._core.checks import amount, native, quoted
 from cardsolve._core.errors import InputError, suggestion
 from cardsolve._formats.notation import SUIT_SYMBOLS, Text, parse_score, plain
 from cardsolve.truc._rules.hands import names, possible_hands, strength
-from cardsolve.truc._rules.rules import (
-    HAND_SIZE,
-    NON_DEALER,
-    PLACES,
-    SEATS,
-    SWITCHES,
-    Hand,
-    Play,
-    Rules,
-    Score,
-    Situation,
-    check_pack,
-    in_order,
-    legal_here,
-    of_the_other_pack,
-    ranks_in,
-)
+from cardsolve.truc._rules.rules import HAND_SIZE, NON_DEALER, SEATS, SWITCHES, Hand, Play, Rules, Score, check_pack, in_order, of_the_other_pack
+from cardsolve.truc._rules.situation import Situation, legal_here
 
 SPOKEN = ("raise", "reste", "accept", "concede", "propose", "agree", "refuse")
 
@@ -248,7 +233,7 @@ def read_history(history: Text, rules: Rules, score: Score | None) -> Position:
 
 def read_hand(hand: Text, rules: Rules) -> Hand:
     """Cards that the pack has, in the order typed."""
-    cards, ranks = words(hand, "hand"), ranks_in(rules)
+    cards, ranks = words(hand, "hand"), rules.cards
     for card in cards:
         if card not in ranks:
             check_pack([card], rules)
@@ -272,7 +257,7 @@ class _Known(NamedTuple):
 
 def _replay(said: tuple[str, ...], situation: Situation, rules: Rules, known: _Known) -> Position:
     """Follow a history, checking each word. The position that it leads to has no hand."""
-    unseen = dict.fromkeys(ranks_in(rules), rules.copies)
+    unseen = dict.fromkeys(rules.cards, rules.copies)
     own = dict.fromkeys(unseen, 0)
     for card in known.cards:
         unseen[card] -= 1
@@ -318,7 +303,7 @@ def _why_not(word: str, situation: Situation, rules: Rules, from_own_hand: bool)
         return "comes too late"
     if situation.offer:
         return f"is no answer to {situation.offer!r}"
-    if word in PLACES and word not in ranks_in(rules):
+    if word in PLACES and word not in rules.cards:
         return "is not in this pack"
     if word in PLACES and from_own_hand:
         return "is a card that your hand does not hold at that point"
@@ -426,7 +411,7 @@ def _check_commas(text: str, held: int, rules: Rules) -> None:
     """Refuse one hand that has commas between its cards, if it cannot be a list of hands."""
     cards = [part.strip().upper() for part in text.split(",")]
     are_hands = held == 1 and len(set(cards)) == len(cards)
-    if 1 < len(cards) <= HAND_SIZE and not are_hands and set(cards) <= {*ranks_in(rules), "10"}:
+    if 1 < len(cards) <= HAND_SIZE and not are_hands and set(cards) <= {*rules.cards, "10"}:
         raise InputError(
             f"in against a comma parts one hand from the next, so {quoted(text)} is "
             f"{len(cards)} hands of one card; write {quoted(' '.join(cards))}, with spaces between "
@@ -439,7 +424,7 @@ def read_against(against: Against, position: Position, rules: Rules) -> tuple[fl
     if position.situation.offer == "propose":
         raise InputError("against is for the play of a round; a proposal is always refused")
     shown = position.played[1 - position.situation.seat]
-    hands = names(rules.ranks, HAND_SIZE - len(shown), rules.sixes)
+    hands = names(rules, HAND_SIZE - len(shown))
     if isinstance(against, str) and against.strip().lower() == "any":
         return (1.0,) * len(hands)
     if isinstance(against, str):

@@ -20,25 +20,8 @@ from cardsolve.truc._rules.notation import (
     read_position,
     words,
 )
-from cardsolve.truc._rules.rules import (
-    DEALER,
-    HAND_SIZE,
-    NON_DEALER,
-    PLACES,
-    SEATS,
-    Hand,
-    Rules,
-    Score,
-    Situation,
-    check_pack,
-    checked_points,
-    checked_rules,
-    checked_score,
-    checked_seat,
-    in_order,
-    legal_here,
-    options_of,
-)
+from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, NON_DEALER, SEATS, Hand, Rules, Score, check_pack, checked_points, checked_rules, checked_score, checked_seat, in_order, options_of
+from cardsolve.truc._rules.situation import Situation, legal_here
 
 
 @public

@@ -1,13 +1,15 @@
-"""The rules of a round of Le Truc, in plain Python. Every kernel is tested against them.
+"""A game of Le Truc's family as data: a deck, a betting scheme, and how tricks decide.
 
-`Rules` holds the options, and `Situation` is the state machine of a round, without the hands.
+`Rules` holds those, and `situation.py` plays by them.
 """
 
 import functools
+import itertools
+import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from dataclasses import KW_ONLY, dataclass, fields, replace
+from typing import Any
 
 from cardsolve._core.checks import (
     instance_of,
@@ -19,16 +21,27 @@ from cardsolve._core.checks import (
 )
 from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
+from cardsolve._formats.notation import SUIT_SYMBOLS
+from cardsolve.truc._rules.deck import (
+    EVERY_RANK,
+    MOST_STRENGTHS,
+    SUITS,
+    Deck,
+    after_turning,
+    with_manilhas,
+)
 
-RANKS = ("7", "8", "A", "K", "Q", "J", "T", "9")  # High to low.
-RANKS_WITH_SIXES = ("7", "6", *RANKS[2:])
-# The place in `RANKS` of a card of either pack.
-PLACES = {card: place for ranks in (RANKS, RANKS_WITH_SIXES) for place, card in enumerate(ranks)}
+RANKS = ("7", "8", "A", "K", "Q", "J", "T", "9")  # Le Truc's, high to low.
+# Trees and policies serve every deck with as many strengths, and know its cards by these names.
+TREE_CARDS = (*RANKS, *(f"#{place}" for place in range(len(RANKS), MOST_STRENGTHS)))
 NON_DEALER, DEALER = 0, 1
 SEATS = ("non-dealer", "dealer")
 HAND_SIZE = 3
 MOST_COPIES = 16
 HIGHEST_TARGET = 100
+WHOLE_GAME = "game"  # As a stake.
+_MOST_STAKES = 2 * HAND_SIZE + 1
+_OTHER_WORDS = "reste", "accept", "concede", "propose", "agree", "refuse", "down", "fold", "call"
 
 # The options of `Rules` that are on or off, each in a sentence. Flags, records and the names of
 # cached files all follow from this table.
@@ -52,11 +65,13 @@ Play = tuple[str, ...]  # A history of cards and bets, without the proposal of a
 @public
 @dataclass(frozen=True)
 class Rules:
-    """The rule options. The defaults are the real game, and smaller packs solve faster.
+    """A game of Le Truc's family. The defaults are Le Truc, and smaller packs solve faster.
+
+    `PUT`, `MINEIRO` and `PAULISTA` are its relatives. `dataclasses.replace` makes a variant of one.
 
     Attributes:
         ranks: How many ranks the pack has, from the top: 4 is 7 8 A K.
-        copies: The cards of each rank.
+        copies: The cards of each rank, or a number for each rank.
         target: The points that win a game.
         alternate_raises: Whether a player who has bet must wait for a bet from his opponent.
         doubling: Whether a raise doubles the stake, to 2, 4, 8 and so on, and not 2, 4, 6.
@@ -64,76 +79,282 @@ class Rules:
         non_dealer_wins_ties: Whether three spoilt tricks give the round to the non-dealer.
         sixes: Whether the pack has sixes in place of eights. It is the same game, and shares its
             solution, but cards are typed and shown as 7 6 A K Q J T 9.
+        name: What the game is called.
+        order: The ranks from high to low, such as "3 2 A K".
+        manilhas: Single cards that beat all others, from high to low, such as "4C 7H AS 7D".
+        turns_vira: Whether a card is turned up in each round, to make the next rank the manilhas.
+        vira: The rank of that card. Only the rules of one round have it.
+        stakes: The stake at first and after each raise. The last may be "game". With none, the
+            betting is Le Truc's, with its mon reste and its redeal.
+        bets: What each of those raises is called. By default it is "raise".
+        reraises: Whether a raise may be answered with the next.
+        hand_of_eleven: Whether a player who alone needs just the first stake chooses, before any
+            card, to concede it or to play for the second. There are then no bets.
+        face_down: Whether a card may be played face down after the first trick.
+        first_trick_decides: Whether the first trick won decides a round with a spoilt trick.
+            Otherwise it goes to whoever wins more tricks.
 
     Raises:
-        InputError: If an option is out of range, or the pack has fewer than six cards.
+        InputError: If an option is out of range, or the pack has fewer than six cards or more than
+            16 strengths.
 
     Examples:
+        >>> import dataclasses
         >>> from cardsolve import truc
         >>> truc.Rules(ranks=3, copies=2).pack
         ('7', '7', '8', '8', 'A', 'A')
         >>> truc.Rules(ranks=3, copies=2, sixes=True).pack
         ('7', '7', '6', '6', 'A', 'A')
+        >>> dataclasses.replace(truc.PAULISTA, ranks=6, vira="K").cards
+        ('AC', 'AH', 'AS', 'AD', '3', '2', 'K', 'J', 'Q')
     """
 
     ranks: int = 8
-    copies: int = 4
+    copies: int | tuple[int, ...] = 4
     target: int = 12
     alternate_raises: bool = False
     doubling: bool = False
     spoiler_leads: bool = False
     non_dealer_wins_ties: bool = False
     sixes: bool = False
+    _: KW_ONLY
+    name: str = "Le Truc"
+    order: str = " ".join(RANKS)
+    manilhas: str = ""
+    turns_vira: bool = False
+    vira: str | None = None
+    stakes: tuple[int | str, ...] = ()
+    bets: tuple[str, ...] = ()
+    reraises: bool = False
+    hand_of_eleven: bool = False
+    face_down: bool = False
+    first_trick_decides: bool = True
 
     def __post_init__(self) -> None:
-        limits = {"ranks": (2, len(RANKS)), "copies": (1, MOST_COPIES)}
-        for name, limit in (limits | {"target": (1, HIGHEST_TARGET)}).items():
-            object.__setattr__(self, name, whole_number(name, getattr(self, name), *limit))
-        for name in SWITCHES:
-            object.__setattr__(self, name, true_or_false(name, getattr(self, name)))
-        if len(self.pack) < 2 * HAND_SIZE:
-            raise InputError(
-                f"a pack of {len(self.pack)} cards (ranks={self.ranks}, copies={self.copies}) "
-                f"is too small: a deal takes {2 * HAND_SIZE}"
-            )
+        given = vars(self)
+        for name in *SWITCHES, *_FAMILY_SWITCHES:
+            given[name] = true_or_false(name, given[name])
+        given["target"] = whole_number("target", self.target, 1, HIGHEST_TARGET)
+        if not isinstance(self.name, str) or not re.fullmatch(r"\w[\w '-]{0,39}", self.name):
+            raise InputError(f"a game's name must be a few words, not {quoted(self.name)}")
+        given.update(_checked_cards(self))
+        given.update(_checked_betting(self))
+        _check_together(self)
+
+    @property
+    def cards(self) -> Hand:
+        """The name of each strength, high to low. Until a vira is turned, those of the ranks."""
+        return deck_of(self).cards
 
     @property
     def pack(self) -> Hand:
-        """Every card, high to low."""
-        return _pack(ranks_in(self), self.copies)
+        """Every card that can be dealt, high to low."""
+        return _pack(deck_of(self))
 
     def __repr__(self) -> str:
-        options = ", ".join(f"{name}={value}" for name, value in options_of(self).items())
-        return f"Rules({options})"
+        options = options_of(self)
+        if not (game := next((each for each in _RELATIVES if each.name == self.name), None)):
+            return f"Rules({', '.join(f'{name}={value!r}' for name, value in options.items())})"
+        changes = (f", {name}={v!r}" for name, v in vars(self).items() if v != getattr(game, name))
+        constant, changed = self.name.split()[-1].upper(), "".join(changes)
+        return f"replace({constant}{changed})" if changed else constant
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # An old pickle lacks the house options.
-        vars(self).update(vars(_REAL_GAME) | state)
+        # An old pickle lacks the later options.
+        vars(self).update(_DEFAULTS | state)
+
+
+_DEFAULTS = {field.name: field.default for field in fields(Rules)}
+_ALWAYS_WRITTEN = "ranks", "copies", "target", "alternate_raises"
+FAMILY_OPTIONS = tuple(field.name for field in fields(Rules) if field.kw_only)
+_FAMILY_SWITCHES = tuple(name for name in FAMILY_OPTIONS if isinstance(_DEFAULTS[name], bool))
+
+
+def _card_names(name: str, text: object) -> list[str]:
+    """The words of an option, in capitals, with T for 10 and a letter for a suit's symbol."""
+    if not isinstance(text, str):
+        text = " ".join(map(str, items_of(text, f"{name} must be text, such as '3 2 A K'")))
+    spelt = text.upper().replace("10", "T").translate(str.maketrans(SUIT_SYMBOLS))
+    return spelt.replace(",", " ").split()
+
+
+def _checked_cards(rules: Rules) -> dict[str, Any]:
+    """The options that make the deck, in their standard forms."""
+    order, manilhas = _card_names("order", rules.order), _card_names("manilhas", rules.manilhas)
+    if len(order) < 2 or len(order) != len({*order} & {*EVERY_RANK}):
+        raise InputError(f"order must list different ranks, as '3 2 A K' does, not {rules.order!r}")
+    singles = {rank + suit for rank in order for suit in SUITS}
+    if len(manilhas) != len({*manilhas} & singles):
+        raise InputError(
+            f"manilhas must be different cards of the pack, each with its suit, as in '4C 7H', "
+            f"not {rules.manilhas!r}"
+        )
+    ranks, copies = whole_number("ranks", rules.ranks, 2, len(order)), native(rules.copies)
+    if isinstance(copies, list | tuple):
+        listed = items_of(copies, f"copies must be one number, or one for each of {ranks} ranks", ranks)
+        copies = tuple(whole_number("copies", each, 1, MOST_COPIES) for each in listed)
+        copies = copies if len(set(copies)) > 1 else copies[0]
+    else:
+        copies = whole_number("copies", copies, 1, MOST_COPIES)
+    checked = {"ranks": ranks, "copies": copies, "order": " ".join(order)}
+    return checked | {"manilhas": " ".join(manilhas), "vira": _checked_vira(rules, order[:ranks])}
+
+
+def _checked_vira(rules: Rules, ranks: list[str]) -> str | None:
+    if (vira := native(rules.vira)) is None:
+        return None
+    if not rules.turns_vira:
+        raise InputError(f"{rules.name} turns no vira, so give none")
+    card = re.fullmatch(f"(.)[{SUITS}]?", "".join(_card_names("vira", str(vira))).strip("\ufe0f"))
+    if not card or card[1] not in ranks:
+        raise InputError(f"the vira must be one of {' '.join(ranks)}, not {quoted(vira)}")
+    return card[1]
+
+
+def _checked_betting(rules: Rules) -> dict[str, Any]:
+    """The stakes, and the names of the bets."""
+    listed = items_of(rules.stakes, "stakes must be a list, such as (1, 3, 6, 9, 12)")
+    last = (WHOLE_GAME,) if len(listed) > 1 and str(listed[-1]) == WHOLE_GAME else ()
+    points = [
+        whole_number("a stake", each, 1, HIGHEST_TARGET) for each in listed[: len(listed) - len(last)]
+    ]
+    if len(listed) > _MOST_STAKES or any(a >= b for a, b in itertools.pairwise(points)):
+        raise InputError(f"stakes must rise, and be {_MOST_STAKES} at most, not {quoted(listed)}")
+    bets = items_of(rules.bets, "bets must be a list of words, such as ('truco', 'seis')")
+    are_words = all(isinstance(bet, str) and re.fullmatch("[a-z]{3,12}", bet) for bet in bets)
+    if bets and (not are_words or len(bets) != len(listed) - 1 or {*bets} & {*_OTHER_WORDS}):
+        raise InputError(
+            f"bets must have a word of its own, in small letters, for each stake after the first; "
+            f"the stakes are {quoted(listed)}, and the bets {quoted(bets)}"
+        )
+    return {"stakes": (*points, *last), "bets": tuple(map(str, bets))}
+
+
+def _check_together(rules: Rules) -> None:
+    """Refuse options that are each in range, but do not make a game."""
+    name, numbers = rules.name, [stake for stake in rules.stakes if stake != WHOLE_GAME]
+    copies = _ranks(rules).copies
+    faults = {
+        f"{name} has stakes of its own, so it cannot have doubling": rules.stakes and rules.doubling,
+        f"sixes is for Le Truc's pack, not {name}'s": rules.sixes
+        and (rules.order != _DEFAULTS["order"] or rules.manilhas or rules.turns_vira),
+        "reraises, face_down and turns_vira need stakes": not rules.stakes
+        and (rules.reraises or rules.face_down or rules.turns_vira),
+        "hand_of_eleven needs two stakes in points": rules.hand_of_eleven and len(numbers) < 2,
+        "face_down needs first_trick_decides": rules.face_down and not rules.first_trick_decides,
+        "a game that turns a vira has no fixed manilhas": rules.turns_vira and rules.manilhas,
+        f"a game that turns a vira has 2 to {len(SUITS)} cards of each rank": rules.turns_vira
+        and not 2 <= min(copies) <= max(copies) <= len(SUITS),
+        f"every score in {name} is a multiple of {score_step(rules)}, so the target must be too": (
+            rules.target % score_step(rules)
+        ),
+    }
+    if fault := next((message for message, holds in faults.items() if holds), None):
+        raise InputError(fault)
+    ranks = _ranks(rules)
+    for deck in [after_turning(ranks, v) for v in ranks.cards if rules.turns_vira] or [deck_of(rules)]:
+        if sum(deck.copies) < 2 * HAND_SIZE:
+            raise InputError(
+                f"a pack of {sum(deck.copies)} cards (ranks={rules.ranks}, copies={rules.copies}) "
+                f"is too small: a deal takes {2 * HAND_SIZE}"
+            )
+        if len(deck.cards) > MOST_STRENGTHS:
+            raise InputError(f"a pack has {MOST_STRENGTHS} strengths at most, not {len(deck.cards)}")
+
+
+def _ranks(rules: Rules) -> Deck:
+    """The pack before any card is made a manilha."""
+    cards = respelt(tuple(rules.order.split()), True) if rules.sixes else rules.order.split()
+    copies = rules.copies if isinstance(rules.copies, tuple) else (rules.copies,) * rules.ranks
+    return Deck(tuple(cards[: rules.ranks]), copies)
+
+
+@functools.lru_cache(maxsize=256)
+def deck_of(rules: Rules) -> Deck:
+    """The cards that can be dealt."""
+    if rules.vira:
+        return after_turning(_ranks(rules), rules.vira)
+    return with_manilhas(_ranks(rules), tuple(rules.manilhas.split()))
 
 
 @functools.cache
-def _pack(ranks: Hand, copies: int) -> Hand:
-    return tuple(rank for rank in ranks for _ in range(copies))
+def _pack(deck: Deck) -> Hand:
+    return tuple(card for card, copies in zip(*deck, strict=True) for _ in range(copies))
 
 
-def ranks_in(rules: Rules) -> Hand:
-    """The ranks that the pack has, high to low."""
-    return (RANKS_WITH_SIXES if rules.sixes else RANKS)[: rules.ranks]
+def score_step(rules: Rules) -> int:
+    """What every score is a multiple of."""
+    return math.gcd(*(stake for stake in rules.stakes if isinstance(stake, int))) or 1
+
+
+def ladder(rules: Rules) -> tuple[int, ...]:
+    """The stake in points after each number of raises. Le Truc can have one before each card."""
+    if rules.stakes:
+        return tuple(stake for stake in rules.stakes if isinstance(stake, int))
+    return le_truc_ladder(rules.doubling)
+
+
+@functools.cache
+def le_truc_ladder(doubling: bool) -> tuple[int, ...]:
+    """1, 2, 4, 6 and so on, or with `doubling` 1, 2, 4, 8."""
+    return (1, *(2**raises if doubling else 2 * raises for raises in range(1, _MOST_STAKES)))
+
+
+def is_le_truc(rules: Rules) -> bool:
+    """Whether the game is Le Truc, with any of its packs and house rules."""
+    usual = all(getattr(rules, name) == _DEFAULTS[name] for name in FAMILY_OPTIONS)
+    return usual and isinstance(rules.copies, int)
+
+
+def check_le_truc(rules: Rules, feature: str) -> None:
+    """Refuse a `feature`, such as "Habits are", to any other game."""
+    if not is_le_truc(rules):
+        other = "a game of other cards or bets" if rules.name == _DEFAULTS["name"] else rules.name
+        raise InputError(f"{feature} for Le Truc alone, not for {other}")
 
 
 def options_of(rules: Rules) -> dict[str, Any]:
     """The options as files hold them, from which `Rules` makes the same rules again."""
     return {
-        name: value for name, value in vars(rules).items() if value or name not in HOUSE_OPTIONS
+        name: value
+        for name, value in vars(rules).items()
+        if name in _ALWAYS_WRITTEN or value != _DEFAULTS[name]
     }
+
+
+def round_rules(rules: Rules | None, vira: object = None) -> Rules:
+    """The rules of one round that a caller asked for, with its vira if the game turns one."""
+    rules = checked_rules(rules)
+    if vira is not None:
+        rules = replace(rules, vira=vira)  # type: ignore[arg-type]
+    if rules.turns_vira and not rules.vira:
+        raise InputError(
+            f"a round of {rules.name} needs its vira, the card that was turned up: one of "
+            f"{' '.join(rules.cards)}"
+        )
+    return rules
+
+
+def game_rules(rules: Rules) -> Rules:
+    """The rules of the whole game, from those of one of its rounds."""
+    return replace(rules, vira=None) if rules.vira else rules
+
+
+@functools.lru_cache(maxsize=64)
+def packs_of(rules: Rules) -> dict[Rules, float]:
+    """The chance of each different round that a deal can start, as it is solved."""
+    if not rules.turns_vira:
+        return {as_solved(rules): 1.0}
+    ranks, chances = _ranks(rules), dict[Rules, float]()
+    for vira, copies in zip(*ranks, strict=True):
+        pack = as_solved(replace(rules, vira=vira))
+        chances[pack] = chances.get(pack, 0) + copies / sum(ranks.copies)
+    return chances
 
 
 def checked_rules(rules: Rules | None) -> Rules:
     """The rules that a caller passed, or the real game's."""
     return _REAL_GAME if rules is None else instance_of(Rules, rules, "rules must be a truc.Rules")
-
-
-_REAL_GAME = Rules()
 
 
 def checked_score(score: object, rules: Rules) -> Score:
@@ -144,15 +365,18 @@ def checked_score(score: object, rules: Rules) -> Score:
 
 def checked_points(name: str, points: object, rules: Rules) -> int:
     """One player's score in a game that is not over."""
-    if type(points) is int and 0 <= points < rules.target:
+    if type(points) is int and 0 <= points < rules.target and not rules.stakes:
         return points
     points = native(points)
     if isinstance(points, int) and points >= rules.target:
         raise InputError(
             f"{name} is {points}, but the game ends at {rules.target} points; "
-            f"legal scores are 0 to {rules.target - 1}"
+            f"legal scores are 0 to {rules.target - score_step(rules)}"
         )
-    return whole_number(name, points, 0, rules.target - 1)
+    checked = whole_number(name, points, 0, rules.target - 1)
+    if checked % (step := score_step(rules)):
+        raise InputError(f"{name} is {checked}, but a score in {rules.name} is a multiple of {step}")
+    return checked
 
 
 def checked_seat(seat: object) -> int:
@@ -163,26 +387,31 @@ def checked_seat(seat: object) -> int:
     return DEALER if seat in (SEATS[DEALER], DEALER) else NON_DEALER
 
 
-def in_order(cards: Hand | list[str]) -> Hand:
+def in_order(cards: Iterable[str], rules: Rules) -> Hand:
     """The cards from high to low."""
-    return tuple(sorted(cards, key=PLACES.__getitem__))
+    return tuple(sorted(cards, key=rules.cards.index))
 
 
-# The pack with sixes in place of eights is the same game under other names. Rounds, views and
-# positions hold cards as their own pack names them. Trees, policies and habits know only the eight,
-# so cards are respelt on the way in and out.
+@functools.lru_cache(maxsize=256)
+def as_solved(rules: Rules) -> Rules:
+    """One of all the rules that differ only in the names of the cards, and so share a solution.
 
-_AN_EIGHT = re.compile(r"\b(?:(a)n )?8(?=s?\b)")
-
-
-def with_eights(rules: Rules) -> Rules:
-    """The same game with the usual pack. One solution serves all rules that agree in this."""
-    return replace(rules, sixes=False) if rules.sixes else rules
+    Sixes are eights under another name, and a vira of 3 leaves the same strengths as one of 2.
+    """
+    if not rules.vira:
+        return replace(rules, sixes=False) if rules.sixes else rules
+    alike = (replace(rules, vira=vira) for vira in _ranks(rules).cards)
+    return next(each for each in alike if deck_of(each).copies == deck_of(rules).copies)
 
 
 def same_game(first: Rules, second: Rules) -> bool:
     """Whether two sets of rules differ in nothing but the names of the cards."""
-    return with_eights(first) == with_eights(second)
+    return as_solved(first) == as_solved(second)
+
+
+# Habits know only Le Truc's usual pack, so sixes are respelt on the way in and out.
+
+_AN_EIGHT = re.compile(r"\b(?:(a)n )?8(?=s?\b)")
 
 
 def respelt(words: tuple[str, ...], sixes: bool) -> tuple[str, ...]:
@@ -198,7 +427,7 @@ def respelt_prose(text: str, sixes: bool) -> str:
 
 def of_the_other_pack(word: object, rules: Rules) -> str | None:
     """For a 6 in the pack with eights, or the reverse, the end of an error message. Else None."""
-    if str(word) != ("8" if rules.sixes else "6"):
+    if str(word) != ("8" if rules.sixes else "6") or not is_le_truc(rules):
         return None
     if rules.sixes:
         return "is not in this pack, which has 6 in its place under the option sixes (--sixes)"
@@ -212,147 +441,38 @@ def check_pack(words: Iterable[object], rules: Rules) -> None:
             raise InputError(f"{word!r} {reason}")
 
 
-def raised(stake: int, doubling: bool) -> int:
-    """The stake after a raise: 1, 2, 4, 6 and so on, or with `doubling` 1, 2, 4, 8."""
-    return 2 * stake if doubling or stake == 1 else stake + 2
+_REAL_GAME = Rules()
 
-
-@functools.cache
-def ladder(doubling: bool) -> tuple[int, ...]:
-    """The stake after each number of raises. There can be one before each card."""
-    stakes = [1]
-    for _ in range(2 * HAND_SIZE):
-        stakes.append(raised(stakes[-1], doubling))
-    return tuple(stakes)
-
-
-@functools.cache
-def _winner_by(tricks: tuple[int | None, ...], non_dealer_wins_ties: bool) -> int | None:
-    """Two tricks win a round. Once a trick is spoilt, the first that was won decides it."""
-    if non_dealer_wins_ties and tricks.count(None) == HAND_SIZE:
-        return NON_DEALER
-    won = [seat for seat in tricks if seat is not None]
-    if won and None in tricks:
-        return won[0]
-    return next((seat for seat in won if won.count(seat) == 2), None)
-
-
-class Situation(NamedTuple):
-    """How a round stands: all that the rules need to know, apart from the hands."""
-
-    # The stake at which either player would win the game. None in a round for points.
-    ceiling: int | None
-    alternate_raises: bool
-    may_propose: bool = True
-    tricks: tuple[int | None, ...] = ()  # The winner of each; None for a spoilt one.
-    leader: int = NON_DEALER
-    lead: str | None = None
-    stake: int = 1
-    offer: str | None = None  # A proposal or a bet that awaits its answer.
-    has_bet: bool = False  # The player whose card is due has used his bet for that card.
-    barred: int | None = None  # The player who must wait for his opponent to bet.
-    conceder: int | None = None
-    # Switches of `Rules`. They come last, since old pickles hold the fields above as a plain tuple.
-    doubling: bool = False
-    spoiler_leads: bool = False
-    non_dealer_wins_ties: bool = False
-
-    @staticmethod
-    def opening(rules: Rules, score: Score | None) -> "Situation":
-        """The start of a round at a score, or for points."""
-        return _opening(rules, None if score is None else rules.target - min(score))
-
-    @property
-    def due(self) -> int:
-        """The seat that plays the next card."""
-        return self.leader if self.lead is None else 1 - self.leader
-
-    @property
-    def seat(self) -> int:
-        """The seat that acts next."""
-        return 1 - self.due if self.offer else self.due
-
-    @property
-    def winner(self) -> int | None:
-        """The seat that has won the round, if either has."""
-        if self.conceder is not None:
-            return 1 - self.conceder
-        return _winner_by(self.tricks, self.non_dealer_wins_ties)
-
-    @property
-    def over(self) -> bool:
-        """Whether the round is won or void."""
-        return self.winner is not None or len(self.tricks) == HAND_SIZE
-
-    @property
-    def for_the_game(self) -> bool:
-        """Whether whoever wins the round wins the game."""
-        return self.ceiling is not None and self.stake >= self.ceiling
-
-    def held(self, seat: int) -> int:
-        """How many cards a seat still holds."""
-        before_this_trick = HAND_SIZE - len(self.tricks)
-        return before_this_trick - 1 if self.lead and seat == self.leader else before_this_trick
-
-    def bets(self) -> tuple[str, ...]:
-        """The bets open to the player who acts next."""
-        if self.offer or self.has_bet or self.for_the_game or self.barred == self.due:
-            return ()
-        return ("raise",) if self.ceiling is None else ("raise", "reste")
-
-    def actions(self, cards: Hand) -> tuple[str, ...]:
-        """What a player holding `cards` may do, leaving out an unprompted `concede`."""
-        if self.over:
-            return ()
-        if self.offer:
-            return ("agree", "refuse") if self.offer == "propose" else ("accept", "concede")
-        actions = (*dict.fromkeys(cards), *self.bets())
-        return (*actions, "propose") if self.may_propose else actions
-
-    def allows(self, action: str, cards: Hand) -> bool:
-        """Whether `action` is legal, counting the two that `actions` does not list."""
-        if action == "concede":
-            return not self.over and self.offer != "propose"
-        return action in self.actions(cards) or (action == self.offer == "reste" and not self.over)
-
-    def after(self, action: str) -> Self:
-        """The situation after a legal action."""
-        if action == "concede":
-            return self._replace(conceder=self.seat, offer=None, may_propose=False)
-        if self.offer == "propose":
-            return self._replace(offer=None)
-        if self.offer:
-            barred = self.due if self.alternate_raises else None
-            return self._replace(stake=self.offered, offer=None, has_bet=True, barred=barred)
-        if action in PLACES:
-            return self._replace(may_propose=False, has_bet=False)._after_card(action)
-        return self._replace(offer=action, may_propose=False)
-
-    @property
-    def offered(self) -> int:
-        """The stake if the waiting bet is accepted."""
-        if self.offer == "reste" and self.ceiling is not None:
-            return self.ceiling
-        return raised(self.stake, self.doubling)
-
-    def _after_card(self, card: str) -> Self:
-        if self.lead is None:
-            return self._replace(lead=card)
-        if PLACES[card] == PLACES[self.lead]:
-            leader = self.due if self.spoiler_leads else self.leader
-            return self._replace(tricks=(*self.tricks, None), leader=leader, lead=None)
-        winner = self.due if PLACES[card] < PLACES[self.lead] else self.leader
-        return self._replace(tricks=(*self.tricks, winner), leader=winner, lead=None)
-
-
-@functools.lru_cache(maxsize=256)
-def _opening(rules: Rules, ceiling: int | None) -> Situation:
-    switches = {name: getattr(rules, name) for name in SWITCHES if name in Situation._fields}
-    return Situation(ceiling, **switches)
-
-
-def legal_here(situation: Situation, cards: Hand) -> str:
-    """The end of an error message: who was to act, and what he could do."""
-    if situation.over:
-        return "the round was over, so nothing was legal"
-    return f"legal for the {SEATS[situation.seat]}: {', '.join(situation.actions(cards))}"
+PUT = Rules(
+    ranks=13,
+    target=5,
+    name="Put",
+    order="3 2 A K Q J T 9 8 7 6 5 4",
+    stakes=(1, WHOLE_GAME),
+    bets=("put",),
+    first_trick_decides=False,
+)
+PAULISTA = Rules(
+    ranks=10,
+    alternate_raises=True,
+    non_dealer_wins_ties=True,
+    name="Truco Paulista",
+    order="3 2 A K J Q 7 6 5 4",
+    turns_vira=True,
+    stakes=(1, 3, 6, 9, 12),
+    bets=("truco", "seis", "nove", "doze"),
+    reraises=True,
+    hand_of_eleven=True,
+    face_down=True,
+)
+MINEIRO = replace(
+    PAULISTA,
+    non_dealer_wins_ties=False,
+    name="Truco Mineiro",
+    manilhas="4C 7H AS 7D",
+    turns_vira=False,
+    stakes=(2, 4, 6, 10, 12),
+    bets=("truco", "seis", "dez", "doze"),
+)
+_RELATIVES = PUT, MINEIRO, PAULISTA
+GAMES = (_REAL_GAME, *_RELATIVES)

@@ -244,7 +244,7 @@ class RoundCFR:
 
     def fingerprint(self) -> str:
         """What tells this round, and this layout of its arrays, from any other."""
-        return f"Le Truc {SOLVER_VERSION}: {self._payoffs.with_eights}"
+        return f"Le Truc {SOLVER_VERSION}: {self._payoffs.as_solved}"
 
 
 def solve_round(

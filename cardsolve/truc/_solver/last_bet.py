@@ -22,7 +22,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve.truc._rules.rules import RANKS, Situation
+from cardsolve.truc._rules.rules import RANKS
+from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._tree.payoffs import Payoffs
 
 MOST_PRICES = 3

@@ -20,15 +20,8 @@ from cardsolve.truc._advice.solution import Solution, checked_solution
 from cardsolve.truc._game.rounds import solution_at, solve_points
 from cardsolve.truc._rules.hands import deal_chances, dealable, hands, names
 from cardsolve.truc._rules.round import View
-from cardsolve.truc._rules.rules import (
-    DEALER,
-    HAND_SIZE,
-    NON_DEALER,
-    SEATS,
-    Rules,
-    Situation,
-    respelt,
-)
+from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, NON_DEALER, SEATS, Rules, respelt
+from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._solver.policy import rounded
 from cardsolve.truc._study.policy_function import (
     FREE,

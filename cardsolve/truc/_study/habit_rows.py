@@ -27,7 +27,8 @@ from cardsolve.truc._rules.hands import (
     orderings,
     wins_face_up,
 )
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Situation
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS
+from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._tree.graph import LAST, NOBODY, WORDS
 from cardsolve.truc._tree.public_tree import Part, PublicTree, Sequences, breadth_first
 
@@ -201,5 +202,5 @@ def _weak(cards: Situation, seat: int, ranks: int, copies: int) -> Mask:
     own, other = cards.held(seat), cards.held(1 - seat)
     all_six = joined(ranks, 2 * HAND_SIZE - own - other, own + other)[:, joined(ranks, own, other)]
     chances = draw_chances(ranks, copies)[all_six] * orderings(ranks, other)
-    wins = wins_face_up(cards, ranks, seat).swapaxes(0, seat)
+    wins = wins_face_up(cards, seat).swapaxes(0, seat)
     return np.asarray((chances * (wins - VALUE_ABOVE)).sum(axis=-1) <= 0)

@@ -25,18 +25,7 @@ from cardsolve.truc._rules.notation import (
     round_name,
     words,
 )
-from cardsolve.truc._rules.rules import (
-    DEALER,
-    HAND_SIZE,
-    Rules,
-    Score,
-    check_pack,
-    checked_points,
-    in_order,
-    of_the_other_pack,
-    ranks_in,
-    same_game,
-)
+from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, Rules, Score, check_pack, checked_points, in_order, of_the_other_pack, same_game
 from cardsolve.truc._tree.graph import EDGES, LAST, NOBODY, WORDS
 
 # How a history may start, once any proposal of a redeal has been answered.
@@ -196,9 +185,9 @@ class EditedTable:
     def _hand(self, text: str) -> tuple[int, int]:
         """A hand's size and number. The size is -1 if it is no hand."""
         cards = words(text, "hand")
-        if len(cards) > HAND_SIZE or not set(cards) <= set(ranks_in(self._rules)):
+        if len(cards) > HAND_SIZE or not set(cards) <= set(self._rules.cards):
             return -1, 0
-        return len(cards), number_of(self._rules.ranks, in_order(cards))
+        return len(cards), number_of(self._rules, in_order(cards))
 
     def _action(self, text: str) -> int:
         word = " ".join(words(text, "action"))

@@ -10,7 +10,8 @@ from cardsolve._core.public import public
 from cardsolve.truc._advice.solution import Solution, checked_solution
 from cardsolve.truc._rules.hands import dealable
 from cardsolve.truc._rules.notation import house_name
-from cardsolve.truc._rules.rules import SEATS, Situation, ranks_in
+from cardsolve.truc._rules.rules import SEATS
+from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._study.grade import grade
 
 _PARTS, _NEVER = 4, "-"
@@ -133,7 +134,7 @@ def cheat_sheet(solution: Solution) -> CheatSheet:
     rules, score = checked_solution(solution).rules, solution.score
     bets = Situation.opening(rules, score).bets()
     columns = [(SEATS[0], "lead"), *((SEATS[0], f"?{_LETTERS[bet]}") for bet in bets)]
-    columns += [(SEATS[1], lead) for lead in ranks_in(rules)]
+    columns += [(SEATS[1], lead) for lead in rules.cards]
     columns += [(SEATS[1], f"?{_LETTERS[bet]}") for bet in bets]
     cells: dict[str, list[str]] = {}
     rows: list[tuple[str, str, str, float]] = []
@@ -159,7 +160,7 @@ def cheat_sheet(solution: Solution) -> CheatSheet:
         opening = cell(hand, "")
         leads = [letter for letter in dict.fromkeys(opening) if letter in cards]
         answers = [answer(hand, leads, bet) for bet in bets]
-        dealers = [cell(hand, history) for history in (*ranks_in(rules), *bets)]
+        dealers = [cell(hand, history) for history in (*rules.cards, *bets)]
         cells[hand] = [opening, *answers, *dealers]
 
     fields = "hand", "history", "action", "probability"

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from cardsolve._cfr.general.game import Chance, Decision, End, Turn
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.round import Round
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Hand, Rules, Score, Situation, options_of
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Hand, Rules, Score, options_of
+from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._tree.graph import winner_of
 from cardsolve.truc._tree.payoffs import Payoffs
 
@@ -33,7 +34,7 @@ def draws(rules: Rules, gone: Hand) -> dict[Hand, Fraction]:
     left = Counter(rules.pack) - Counter(gone)
     ways = {
         hand: math.prod(math.comb(left[card], count) for card, count in Counter(hand).items())
-        for hand in names(rules.ranks, HAND_SIZE, rules.sixes)
+        for hand in names(rules, HAND_SIZE)
     }
     total = math.comb(left.total(), HAND_SIZE)
     return {hand: Fraction(count, total) for hand, count in ways.items() if count}

@@ -21,7 +21,8 @@ from numpy.typing import NDArray
 from cardsolve._cfr.arrays import Ints
 from cardsolve._core.memo import memoise
 from cardsolve.truc._rules.hands import cards_only, wins_face_up
-from cardsolve.truc._rules.rules import Play, Situation, ladder
+from cardsolve.truc._rules.rules import Play, ladder
+from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._tree.graph import RAISE, RESTE, WORDS, Graph
 from cardsolve.truc._tree.payoffs import Payoffs, away_score
 from cardsolve.truc._tree.public_tree import Subtree
@@ -78,8 +79,8 @@ def prospects_of_accepting(payoffs: Payoffs) -> NDArray[np.int8]:
 @functools.cache
 def _prospects(cards: Situation, ranks: int, may_bluff: bool) -> NDArray[np.int8]:
     bettor = cards.due
-    may_lose = np.where(wins_face_up(cards, ranks, 1 - bettor), 0, MAY_LOSE)
-    may_win = np.where(wins_face_up(cards, ranks, bettor, before_a_bluff=may_bluff), 0, MAY_WIN)
+    may_lose = np.where(wins_face_up(cards, 1 - bettor), 0, MAY_LOSE)
+    may_win = np.where(wins_face_up(cards, bettor, before_a_bluff=may_bluff), 0, MAY_WIN)
     return (may_lose | may_win).astype(np.int8).ravel()
 
 

@@ -18,17 +18,8 @@ from numpy.typing import NDArray
 from cardsolve._cfr.arrays import Ints
 from cardsolve._core.memo import memoise
 from cardsolve.truc._rules.hands import cards_only, hands, joined, number_of
-from cardsolve.truc._rules.rules import (
-    HAND_SIZE,
-    PLACES,
-    RANKS,
-    Hand,
-    Play,
-    Rules,
-    Score,
-    Situation,
-    respelt,
-)
+from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, Hand, Play, Rules, Score, respelt
+from cardsolve.truc._rules.situation import Situation
 
 # An edge is a card, or one of these. LAST plays the sixth card, whichever it is.
 LAST, RAISE, RESTE, ACCEPT, CONCEDE = range(len(RANKS), len(RANKS) + 5)

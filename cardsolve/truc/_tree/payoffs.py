@@ -7,7 +7,8 @@ import numpy as np
 
 from cardsolve._cfr.arrays import Floats
 from cardsolve._formats.archive import check_bounds
-from cardsolve.truc._rules.rules import NON_DEALER, Rules, Score, Situation, ladder, with_eights
+from cardsolve.truc._rules.rules import NON_DEALER, Rules, Score, ladder, as_solved
+from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._tree.graph import Graph, graph_of
 from cardsolve.truc._tree.public_tree import PublicTree, whole_tree
 
@@ -89,9 +90,9 @@ class Payoffs(NamedTuple):
         return POINTS if self.score is None else WIN_CHANCE
 
     @property
-    def with_eights(self) -> Self:
+    def as_solved(self) -> Self:
         """The same round with the usual pack, under whose name it is solved and cached."""
-        return self._replace(rules=with_eights(self.rules))
+        return self._replace(rules=as_solved(self.rules))
 
     def __hash__(self) -> int:
         return hash((self.rules, self.score, self.void))

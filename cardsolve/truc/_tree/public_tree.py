@@ -22,7 +22,8 @@ from numpy.typing import NDArray
 from cardsolve._cfr.arrays import WIDTH, Floats, Ints, Treeplex
 from cardsolve._core.memo import memoise
 from cardsolve.truc._rules.hands import RankNumbers, draw_chances_with, joined, orderings_with
-from cardsolve.truc._rules.rules import Play, Situation
+from cardsolve.truc._rules.rules import Play
+from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._tree.graph import EDGES, LEVELS, WORDS, Graph, Tables, graph_of
 
 

@@ -10,7 +10,7 @@ from truc_oracle import SMALL
 
 from cardsolve import truc
 from cardsolve.truc import Round, Rules
-from cardsolve.truc._rules.rules import PLACES
+
 
 SLOW = pytest.mark.slow
 

@@ -25,7 +25,8 @@ from cardsolve.truc._habits.habit import (
 )
 from cardsolve.truc._habits.parser import habit_texts, parse_habit
 from cardsolve.truc._habits.spelling import KNOWN_WORDS
-from cardsolve.truc._rules.rules import RANKS, Situation
+from cardsolve.truc._rules.rules import RANKS
+from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._tree.graph import graph_of
 
 SAID = {

@@ -8,7 +8,7 @@ from truc_oracle import SMALL
 
 from cardsolve import CardsolveError, truc
 from cardsolve.truc import Rules
-from cardsolve.truc._rules.rules import Situation
+from cardsolve.truc._rules.situation import Situation
 
 EDITS = (
     "hand,history,action,probability\n[7 7 8],[raise],accept,0.25\n[7 7 8],[raise],concede,0.75\n"

@@ -9,7 +9,7 @@ import truc_oracle as oracle
 from cardsolve._core.workers import Workers
 from cardsolve.truc import Rules
 from cardsolve.truc._game.whole_game import table_with
-from cardsolve.truc._rules.rules import Situation
+from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._tree.payoffs import Payoffs, away_score
 from cardsolve.truc._tree.sweeps import guarantee
 
