@@ -42,7 +42,7 @@ _MOVED = {
     "truc._extensive.RoundGame": "truc._tree.as_game:RoundGame",
     "truc._payoffs.Payoffs": "truc._tree.payoffs:Payoffs",
     "truc._position.Position": "truc._rules.notation:Position",
-    "truc._rules.Situation": "truc._rules.rules:Situation",
+    "truc._rules.Situation": "truc._rules.situation:Situation",
     # Commit 41fc9fa.
     "_interop.openspiel.solved.Policy": "_interop.openspiel.policies:Policy",
     "_interop.openspiel.solved._confirmed": "_interop.openspiel.policies:_confirmed",

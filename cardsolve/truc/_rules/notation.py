@@ -6,49 +6,59 @@ This is where such text is checked. What comes out, above all a `Position`, is t
 import functools
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from cardsolve._core.checks import amount, native, quoted
 from cardsolve._core.errors import InputError, suggestion
-from cardsolve._formats.notation import SUIT_SYMBOLS, Text, parse_score, plain
+from cardsolve._formats.notation import Text, parse_score, plain
 from cardsolve.truc._rules.hands import names, possible_hands, strength
-from cardsolve.truc._rules.rules import HAND_SIZE, NON_DEALER, SEATS, SWITCHES, Hand, Play, Rules, Score, check_pack, in_order, of_the_other_pack
-from cardsolve.truc._rules.situation import Situation, legal_here
+from cardsolve.truc._rules.rules import (
+    HAND_SIZE,
+    NON_DEALER,
+    SEATS,
+    SWITCHES,
+    Hand,
+    Play,
+    Rules,
+    Score,
+    check_pack,
+    deck_of,
+    in_order,
+    is_le_truc,
+    named_game,
+    of_the_other_pack,
+)
+from cardsolve.truc._rules.situation import (
+    DOWN,
+    ELEVEN,
+    Situation,
+    card_of,
+    face_down,
+    is_down,
+    legal_here,
+)
+from cardsolve.truc._rules.spelling import BETS, REDEAL_WORDS, looks_like_a_card, standard_words
 
-SPOKEN = ("raise", "reste", "accept", "concede", "propose", "agree", "refuse")
+SPOKEN = ("raise", "reste", "accept", "concede", *REDEAL_WORDS)  # Le Truc's actions but cards.
 
-_STANDARD = frozenset((*PLACES, *SPOKEN))
-_MEANINGS = {word.lower(): word for word in (*PLACES, *SPOKEN)} | {
-    "10": "T",
-    "r": "K",  # Roi, dame and valet.
-    "d": "Q",
-    "v": "J",
-    "fold": "concede",
-    "call": "accept",
-}
-_RESTE = re.compile(r"\b(?:mon[\s_-]+reste|my[\s_-]+remainder)\b", re.IGNORECASE)
-_NUMERALS = 6, 7, 8, 9, 10  # The cards that are numbers.
+_NUMERALS = range(2, 11)  # The cards that are numbers.
 _SHORT = 200  # Characters. No longer text is remembered.
-_WORD = re.compile(r"[^\s,\[\]]+")
-_RANK = f"10|[{''.join(PLACES).lower()}rdv]"
-_SURE_SUIT = f"[shc{''.join(SUIT_SYMBOLS)}]"
-# One card of several that are run together, if a D after a rank is a dame, and if it is a diamond.
-_BARE_CARD, _SUITED_CARD = re.compile(f"({_RANK})"), re.compile(f"({_RANK})(?:{_SURE_SUIT}|d)?")
-_CARDS = re.compile(f"(?:(?:{_RANK}){_SURE_SUIT}?)+")
 
 
-def words(text: Text, name: str) -> tuple[str, ...]:
+def words(text: Text, name: str, rules: Rules) -> tuple[str, ...]:
     """The cards and actions in `text`, in standard spelling. An unknown word stays as typed."""
-    if type(text) is tuple and all(type(word) is str and word in _STANDARD for word in text):
-        return text  # As the rules engine spells it.
-    if type(text) is str and len(text) <= _SHORT:
-        return _remembered_words(text, name)
-    return _words(_from_a_data_frame(text) if name == "history" else text, name)
+    typed = plain(_from_a_data_frame(text) if name == "history" else text, name, "7 A 9")
+    return (_remembered_words if len(typed) <= _SHORT else standard_words)(typed, name, rules)
+
+
+_remembered_words = functools.lru_cache(1 << 15)(standard_words)
 
 
 def _from_a_data_frame(cell: Any) -> Any:
     """What was typed in a cell. pandas reads an empty one as missing, and "7" as a number."""
+    if isinstance(cell, str | tuple):
+        return cell
     if cell is None or type(cell).__name__ == "NAType":
         return ""
     if isinstance(number := native(cell), float) and math.isnan(number):
@@ -56,47 +66,12 @@ def _from_a_data_frame(cell: Any) -> Any:
     return str(int(number)) if isinstance(number, int | float) and number in _NUMERALS else cell
 
 
-def _words(text: Text, name: str) -> tuple[str, ...]:
-    typed = _WORD.findall(_RESTE.sub("reste", plain(text, name, "7 A 9")))
-    found, card = [], None
-    for word in typed:
-        lowered = word.lower()
-        if lowered in _MEANINGS:
-            found.append(_MEANINGS[lowered])
-        elif _CARDS.fullmatch(lowered):
-            card = card or (_SUITED_CARD if _d_is_diamonds(typed, name) else _BARE_CARD)
-            found += (_MEANINGS[rank] for rank in card.findall(lowered))
-        elif word not in SUIT_SYMBOLS:
-            found.append(word)
-    return tuple(found)
-
-
-_remembered_words = functools.lru_cache(1 << 15)(_words)
-
-
-def _d_is_diamonds(typed: list[str], name: str) -> bool:
-    """Whether a D after a rank is its suit or a French queen, as far as the other cards tell."""
-    runs = [word.lower() for word in typed if _CARDS.fullmatch(word.lower())]
-    letters, doubtful = "".join(runs), [run for run in runs if "d" in run[1:]]
-    if not doubtful or re.search(_SURE_SUIT, letters):
-        return True
-    suited = all(re.fullmatch(f"(?:(?:{_RANK})d)+", run) for run in runs)
-    if suited and len(runs) > 1 and all(len(run) <= 3 for run in runs):
-        return True
-    english, french = (bool({*letters} & {*ranks}) for ranks in ("kqj", "rv"))
-    if english != french and suited == english:
-        return english
-    raise InputError(
-        f"{doubtful[0].upper()!r} in the {name} is ambiguous: D may be diamonds or a dame; leave "
-        "out the suits, or put a space between cards"
-    )
-
-
-def read_action(text: str) -> str:
+def read_action(text: str, rules: Rules) -> str:
     """One card or action in standard spelling, whether or not it is legal."""
-    if isinstance(text, str) and text in _STANDARD:
-        return str(text)
-    if len(said := words(text, "action")) != 1:
+    said = words(text, "action", rules)
+    if len(said) == 2 and said[0] == DOWN:  # In a history, "down 4" would be two players' cards.
+        return face_down(said[1])
+    if len(said) != 1:
         raise InputError(f"give one action at a time, such as 'K' or 'raise', not {quoted(text)}")
     return said[0]
 
@@ -108,7 +83,9 @@ def round_name(score: Score | None) -> str:
 
 def house_name(rules: Rules) -> str:
     """The options that are on, to follow a title: ", with doubling and sixes". Often nothing."""
-    if not (options := [name for name in SWITCHES if getattr(rules, name)]):
+    usual = named_game(rules.name) or Rules()
+    options = [name for name in SWITCHES if getattr(rules, name) and not getattr(usual, name)]
+    if not options:
         return ""
     *others, last = options
     return f", with {', '.join(others)} and {last}" if others else f", with {last}"
@@ -116,7 +93,7 @@ def house_name(rules: Rules) -> str:
 
 def form_name(rules: Rules) -> str:
     """Which form of the game is meant, such as "Le Truc with doubling"."""
-    return f"Le Truc {house_name(rules).removeprefix(', ') or 'by the usual rules'}"
+    return f"{rules.name} {house_name(rules).removeprefix(', ') or 'by the usual rules'}"
 
 
 def read_score(text: str) -> Score:
@@ -124,7 +101,6 @@ def read_score(text: str) -> Score:
     return parse_score(text, "the non-dealer's")
 
 
-_REDEAL_WORDS = ("propose", "agree", "refuse")
 _ORDINALS = ("first", "second", "third")
 
 
@@ -134,7 +110,7 @@ class Position(NamedTuple):
     hand: Hand
     history: tuple[str, ...]
     situation: Situation
-    played: tuple[Hand, Hand]  # By seat, in the order played.
+    played: tuple[Hand, Hand]  # By seat, in the order played, and spelt as in the history.
 
     @property
     def has_proposal(self) -> bool:
@@ -148,18 +124,34 @@ class Position(NamedTuple):
 
     @property
     def cards_played(self) -> Hand:
-        """The cards that both seats have played."""
-        return self.played[0] + self.played[1]
+        """The cards that are known to be out of both hands, face up or down."""
+        return known_cards(self.played[0] + self.played[1])
 
     def strength(self, rules: Rules) -> float:
         """The `hands.strength` of the player to act."""
         return strength(rules, self.situation, self.situation.seat, self.hand, self.cards_played)
 
-    def strength_after(self, card: str, rules: Rules) -> float:
+    def strength_after(self, action: str, rules: Rules) -> float:
         """His strength once he has played one of his cards."""
-        kept, after = list(self.hand), self.situation.after(card)
+        card, kept, after = card_of(action), list(self.hand), self.situation.after(action)
         kept.remove(card)
         return strength(rules, after, self.situation.seat, tuple(kept), (*self.cards_played, card))
+
+
+def known_cards(played: Hand) -> Hand:
+    """The cards that some actions played, leaving out any that is face down and not named."""
+    return tuple(card_of(word) for word in played if word != DOWN)
+
+
+def seen_by(seat: int, history: Play, opening: Situation) -> Play:
+    """A legal history, without the names of the cards that a seat's opponent played face down."""
+    if not opening.scheme.face_down:
+        return history
+    seen, situation = [], opening
+    for word in history:
+        seen.append(DOWN if is_down(word) and situation.seat != seat else word)
+        situation = _step(situation, word)[1] or situation
+    return tuple(seen)
 
 
 def read_position(
@@ -169,15 +161,34 @@ def read_position(
 
     The hand is that of the seat to act. Or it is the `holder`'s, and then the round may be over.
     """
-    cards, said = read_hand(hand, rules), words(history, "history")
+    cards, said = read_hand(hand, rules), words(history, "history", rules)
     opening = Situation.opening(rules, score)
     _, actions, situation, played = public = _replay_without_hands(said, opening, rules)
     if situation.over and holder is None:
         raise _fault(said, len(said) - 1, "ends the round, so nothing is legal after it")
-    left = _still_held(cards, situation.seat if holder is None else holder, played, rules)
+    seat = situation.seat if holder is None else holder
+    if any(situation.hidden):
+        _check_face_down(seat, public)
+    left = _still_held(cards, seat, played, rules)
     if left is None:
         raise InputError(_why_hand_does_not_fit(cards, holder, said, public, opening, rules))
     return Position(left, actions, situation, played)
+
+
+def _check_face_down(seat: int, public: Position) -> None:
+    """Refuse a history that does not name a seat's own face-down cards, or names the other's."""
+    whose = f"and the position is the {SEATS[seat]}'s"
+    for word in public.played[1 - seat]:
+        if is_down(word) and word != DOWN:
+            raise InputError(
+                f"{word!r} in the history names the {SEATS[1 - seat]}'s face-down card, {whose}, "
+                f"who has not seen it; write {DOWN!r}"
+            )
+    if DOWN in public.played[seat]:
+        raise InputError(
+            f"{DOWN!r} in the history is the {SEATS[seat]}'s face-down card, {whose}; name your "
+            f"own, as in {face_down(public.situation.cards[-1])!r}"
+        )
 
 
 def _why_hand_does_not_fit(
@@ -192,7 +203,7 @@ def _why_hand_does_not_fit(
     seat, played = public.situation.seat if holder is None else holder, public.played
     typed, other = repr(" ".join(cards)), SEATS[1 - seat]
     fits_the_other = holder is None and _still_held(cards, 1 - seat, played, rules) is not None
-    if fits_the_other and len(cards) == HAND_SIZE and not {*played[seat]} <= {*cards}:
+    if fits_the_other and len(cards) == HAND_SIZE and not {*known_cards(played[seat])} <= {*cards}:
         return (
             f"it is your opponent's turn: the {SEATS[seat]} is to act, and has played "
             f"{' '.join(played[seat])}, so the hand {typed} can only be the {other}'s; add your "
@@ -215,36 +226,66 @@ def _why_hand_does_not_fit(
 
 def _still_held(cards: Hand, seat: int, played: tuple[Hand, Hand], rules: Rules) -> Hand | None:
     """What a seat has left of a hand as dealt or as still held, or None if it cannot be his."""
-    dealt = cards if len(cards) == HAND_SIZE else cards + played[seat]
-    left, seen = list(dealt), dealt + played[1 - seat]
-    if len(dealt) != HAND_SIZE or any(seen.count(card) > rules.copies for card in seen):
+    own = known_cards(played[seat])
+    dealt = cards if len(cards) == HAND_SIZE else cards + own
+    left, seen = list(dealt), dealt + known_cards(played[1 - seat])
+    pack = rules.pack
+    if len(dealt) != HAND_SIZE or any(seen.count(card) > pack.count(card) for card in seen):
         return None
-    for card in played[seat]:
+    for card in own:
         if card not in left:
             return None
         left.remove(card)
-    return in_order(left)
+    return in_order(left, rules)
 
 
 def read_history(history: Text, rules: Rules, score: Score | None) -> Position:
-    """Check a history alone. The position has no hand, and the round may be over."""
-    return _replay_without_hands(words(history, "history"), Situation.opening(rules, score), rules)
+    """Check a history alone. The position has no hand, and the round may be over.
+
+    Either seat's face-down cards may be named or not.
+    """
+    said = words(history, "history", rules)
+    return _replay_without_hands(said, Situation.opening(rules, score), rules)
 
 
 def read_hand(hand: Text, rules: Rules) -> Hand:
     """Cards that the pack has, in the order typed."""
-    cards, ranks = words(hand, "hand"), rules.cards
+    cards, pack = words(hand, "hand", rules), rules.pack
     for card in cards:
-        if card not in ranks:
-            check_pack([card], rules)
-            raise InputError(f"{card!r} in the hand is not a card; the cards are {' '.join(ranks)}")
+        if card not in pack:
+            check_cards([card], rules)
+            known = " ".join(rules.cards)
+            raise InputError(f"{card!r} in the hand is not a card; the cards are {known}")
     for card in cards[:HAND_SIZE]:
-        if cards.count(card) > rules.copies:
+        if cards.count(card) > pack.count(card):
             raise InputError(
                 f"the hand holds {cards.count(card)} of {card!r}, "
-                f"but the pack has only {rules.copies} of each rank"
+                f"but the pack has only {_how_many(card, rules)}"
             )
     return cards
+
+
+def check_cards(said: Iterable[str], rules: Rules) -> None:
+    """Raise InputError for a card of Le Truc's other pack, or a manilha without its suit."""
+    for word in said:
+        check_pack([word], rules)
+        if reason := _lacks_its_suit(card_of(word), rules):
+            raise InputError(f"{word!r} {reason}")
+
+
+def _lacks_its_suit(word: str, rules: Rules) -> str | None:
+    """For a rank whose cards are all manilhas, the end of an error message. Else None."""
+    manilhas = [card for card in rules.cards if card[0] == word]
+    if not manilhas or word in manilhas:
+        return None
+    return f"is a manilha, so it needs its suit: {' or '.join(manilhas)}"
+
+
+def _how_many(card: str, rules: Rules) -> str:
+    """How many of a card can be dealt, to follow "the pack has"."""
+    if len(set(deck_of(rules).copies)) == 1:
+        return f"{rules.pack.count(card)} of each rank"
+    return f"{rules.pack.count(card)}{' beside the vira' if card == rules.vira else ''}"
 
 
 class _Known(NamedTuple):
@@ -257,7 +298,7 @@ class _Known(NamedTuple):
 
 def _replay(said: tuple[str, ...], situation: Situation, rules: Rules, known: _Known) -> Position:
     """Follow a history, checking each word. The position that it leads to has no hand."""
-    unseen = dict.fromkeys(rules.cards, rules.copies)
+    unseen = dict(zip(*deck_of(rules), strict=True))
     own = dict.fromkeys(unseen, 0)
     for card in known.cards:
         unseen[card] -= 1
@@ -267,14 +308,16 @@ def _replay(said: tuple[str, ...], situation: Situation, rules: Rules, known: _K
     for at, word in enumerate(said):
         seat, following = _step(situation, word)
         source = own if known.as_dealt and seat == known.seat else unseen
-        if following is None or (word in PLACES and not source.get(word)):
+        card = card_of(word)
+        if following is None or source.get(card) == 0:
             cards = tuple(card for card, count in source.items() if count)
             reason = _why_not(word, situation, rules, source is own)
             raise _fault(said, at, f"{reason}; {legal_here(situation, cards)}")
-        if word in source:
-            source[word] -= 1
+        if card in source:
+            source[card] -= 1
+        if situation.plays_card(word):
             played[seat].append(word)
-        actions.append("accept" if word == situation.offer else word)
+        actions.append(situation.spelt(word))
         situation = following
     return Position((), tuple(actions), situation, (tuple(played[0]), tuple(played[1])))
 
@@ -287,7 +330,9 @@ def _replay_without_hands(said: tuple[str, ...], situation: Situation, rules: Ru
 @functools.lru_cache(maxsize=1 << 16)
 def _step(situation: Situation, word: str) -> tuple[int, Situation | None]:
     """Who acts, and where `word` leads if it is legal for a player with the right cards."""
-    return situation.seat, situation.after(word) if situation.allows(word, (*PLACES,)) else None
+    named = face_down(situation.cards[0]) if word == DOWN else word
+    is_legal = situation.allows(named, situation.cards)
+    return situation.seat, situation.after(word) if is_legal else None
 
 
 def _fault(said: tuple[str, ...], at: int, reason: str) -> InputError:
@@ -295,66 +340,111 @@ def _fault(said: tuple[str, ...], at: int, reason: str) -> InputError:
 
 
 def _why_not(word: str, situation: Situation, rules: Rules, from_own_hand: bool) -> str:
-    if reason := of_the_other_pack(word, rules):
+    card = card_of(word)
+    if reason := of_the_other_pack(word, rules) or _lacks_its_suit(card, rules):
         return reason
-    if word not in PLACES and word not in SPOKEN:
-        return f"is not a card or an action{suggestion(word.lower(), SPOKEN)}"
+    spoken = (*rules.bets, "raise", "accept", "concede") if rules.stakes else SPOKEN
+    others = () if is_le_truc(rules) else (*BETS, *REDEAL_WORDS, DOWN)
+    is_card = looks_like_a_card(word if is_le_truc(rules) else card, rules)
+    if not is_card and word not in (*spoken, *others):
+        return f"is not a card or an action{suggestion(word.lower(), spoken)}"
     if situation.over:
         return "comes too late"
+    is_bet = word in BETS or word in rules.bets
+    if is_bet and rules.stakes and (bets := situation.bets()):
+        return f"is not the next bet, which is {bets[0]!r}"
+    if situation.offer == ELEVEN:
+        return "comes too soon: the player who is near game must first accept or concede the round"
     if situation.offer:
         return f"is no answer to {situation.offer!r}"
-    if word in PLACES and word not in rules.cards:
+    if is_bet:
+        return _why_no_bet(situation, rules)
+    if is_down(word) and not rules.face_down:
+        return f"is not for {rules.name}, where every card is played face up"
+    if is_down(word) and not situation.tricks:
+        return "is too early: the first trick is played face up"
+    if is_card and card not in rules.cards:
         return "is not in this pack"
-    if word in PLACES and from_own_hand:
+    if is_card and from_own_hand:
         return "is a card that your hand does not hold at that point"
-    if word in PLACES:
-        return f"is one too many: the pack has {rules.copies} of each rank"
+    if is_card:
+        return f"is one too many: the pack has {_how_many(card, rules)}"
     if word == "accept":
         return "answers no bet"
-    if word in _REDEAL_WORDS:
-        return "is out of place: a redeal is proposed and answered once, before anything else"
+    if rules.stakes:
+        return f"is not for {rules.name}, which has no redeal"
+    return "is out of place: a redeal is proposed and answered once, before anything else"
+
+
+def _why_no_bet(situation: Situation, rules: Rules) -> str:
+    if rules.hand_of_eleven and not situation.scheme.bets:
+        return "is a bet when a player is so near game that there are none"
     if situation.has_bet:
         return "is a second bet before one card"
     if situation.for_the_game:
         return "is a bet when the whole game is already at stake"
     if situation.barred == situation.seat:
         return "is a bet out of turn: raises alternate"
+    if situation.stake in rules.stakes[-1:]:
+        return "is a bet when the stake is already the highest"
     return "is not a bet in a round for points"
 
 
-def describe(position: Position, score: Score | None) -> str:
-    """The position in words, addressed to the player to act."""
+def describe(position: Position, score: Score | None, rules: Rules | None = None) -> str:
+    """The position in words, addressed to the player to act. The `rules` give its vira."""
     situation = position.situation
-    seat = situation.seat
+    seat, tied = situation.seat, "tied" if situation.scheme.stakes else "spoilt"
     standing = "playing for points" if score is None else f"on {score[seat]} to {score[1 - seat]}"
     holding = f"holding {' '.join(position.hand)}" if position.hand else "with no card left to play"
     sentences = [f"You are the {SEATS[seat]}, {standing}, {holding}."]
+    if rules and rules.vira:
+        manilhas = " ".join(card for card in rules.cards if len(card) > 1)
+        sentences.append(f"The vira is {rules.vira}, so the manilhas are {manilhas}.")
     for trick, winner in enumerate(situation.tricks):
-        cards = f"your {position.played[seat][trick]} against {position.played[1 - seat][trick]}"
-        result = {None: "was spoilt", seat: "is yours", 1 - seat: "is your opponent's"}[winner]
-        sentences.append(f"The {_ORDINALS[trick]} trick {result} ({cards}).")
+        own, other = (card_in_words(position.played[each][trick]) for each in (seat, 1 - seat))
+        result = {None: f"was {tied}", seat: "is yours", 1 - seat: "is your opponent's"}[winner]
+        sentences.append(f"The {_ORDINALS[trick]} trick {result} (your {own} against {other}).")
 
     trick_name = f"the {_ORDINALS[len(situation.tricks)]} trick"
     leads = situation.leader == seat
     if situation.lead:
         leader = "You have" if leads else "Your opponent has"
-        sentences.append(f"{leader} led {situation.lead} to {trick_name}.")
+        lead = card_in_words(position.played[situation.leader][-1])
+        sentences.append(f"{leader} led {lead} to {trick_name}.")
     else:
         sentences.append(f"{'You are' if leads else 'Your opponent is'} on lead to {trick_name}.")
     if situation.non_dealer_wins_ties and situation.tricks == (None, None):
         taker = "yours" if seat == NON_DEALER else "your opponent's"
-        sentences.append(f"If it is spoilt too, the round is {taker}.")
+        sentences.append(f"If it is {tied} too, the round is {taker}.")
+    return " ".join([*sentences, _stake_in_words(position)])
 
+
+def card_in_words(action: str) -> str:
+    """A card as it was played: "K", "K face down" or "a card face down"."""
+    if not is_down(action):
+        return action
+    return f"{'a card' if action == DOWN else card_of(action)} face down"
+
+
+def _stake_in_words(position: Position) -> str:
+    """The stake, and the offer that the player to act must answer."""
+    situation = position.situation
+    offer, offered = situation.offer, situation.offered
     points = "1 point" if situation.stake == 1 else f"{situation.stake} points"
-    sentences.append(f"The stake is {'the whole game' if situation.for_the_game else points}.")
-    if situation.offer:
-        offers = {
-            "propose": "proposes a redeal",
-            "raise": f"raises it to {situation.offered}",
-            "reste": "says mon reste",
-        }
-        sentences.append(f"Your opponent {offers[situation.offer]}.")
-    return " ".join(sentences)
+    if offer == ELEVEN:
+        return f"You may concede {points}, or accept and play for {offered}, with no bets."
+    stake = f"The stake is {'the whole game' if situation.for_the_game else points}."
+    if not offer:
+        return stake
+    offers = {
+        "propose": "proposes a redeal",
+        "raise": f"raises it to {offered}",
+        "reste": "says mon reste",
+    }
+    to = "the whole game" if situation._replace(stake=offered).for_the_game else offered
+    said = offers.get(offer, f"says {offer}, to play for {to}")
+    is_reraise = position.history[-2:-1] and position.history[-2] in situation.scheme.bets
+    return f"{stake} Your opponent {'accepts your bet and ' if is_reraise else ''}{said}."
 
 
 # The opponent's range as a user gives it: "any", or hands with weights.
@@ -386,11 +476,16 @@ def _hands_and_weights(against: object) -> list[tuple[Any, Any]]:
 
 
 def _opposing_hand(text: Text, shown: Hand, rules: Rules) -> Hand:
-    """The opponent's hand, given as dealt or as he still holds it."""
+    """The opponent's hand, given as he still holds it, or as dealt if he has hidden no card."""
     try:
         cards = list(read_hand(text, rules))
     except InputError as error:
         raise InputError(f"{_RANGE_EXPECTED}; in {quoted(text)}, {error}") from None
+    if DOWN in shown and len(cards) != HAND_SIZE - len(shown):
+        raise InputError(
+            f"against has {quoted(text)}; the opponent has played a card face down, so give only "
+            f"the {HAND_SIZE - len(shown)} that he still holds"
+        )
     if len(cards) == HAND_SIZE:
         for card in shown:
             if card not in cards:
@@ -404,7 +499,7 @@ def _opposing_hand(text: Text, shown: Hand, rules: Rules) -> Hand:
             f"against has {quoted(text)}; give the opponent's {HAND_SIZE} cards{still}, with "
             "spaces between cards and commas between hands"
         )
-    return in_order(cards)
+    return in_order(cards, rules)
 
 
 def _check_commas(text: str, held: int, rules: Rules) -> None:

@@ -11,7 +11,19 @@ from cardsolve._core.filesystem import FilePath
 from cardsolve._formats.notation import DASH, at_line, notice, record_lines, without_title
 from cardsolve.truc._rules.notation import form_name, read_history, read_score, words
 from cardsolve.truc._rules.round import Round
-from cardsolve.truc._rules.rules import HAND_SIZE, HOUSE_OPTIONS, SEATS, SWITCHES, Hand, Rules, Score, check_pack, checked_rules, checked_score, options_of
+from cardsolve.truc._rules.rules import (
+    HAND_SIZE,
+    HOUSE_OPTIONS,
+    SEATS,
+    SWITCHES,
+    Hand,
+    Rules,
+    Score,
+    check_pack,
+    checked_rules,
+    checked_score,
+    options_of,
+)
 
 FORMAT_VERSION = 1
 _FORM = "score | non-dealer's hand | dealer's hand | history"
@@ -179,7 +191,7 @@ def _read_round(number: int, text: str, rules: Rules) -> RecordedRound:
     count = 2 if "agree" in position.history else 1  # Of deals.
     deals = []
     for field in fields[1:3]:
-        hands = [words(re.sub("[*?]", " ", part), "hand") for part in field.split(">")]
+        hands = [words(re.sub("[*?]", " ", part), "hand", rules) for part in field.split(">")]
         for hand in hands:
             check_pack(hand, rules)
             if len(hand) > HAND_SIZE or not set(hand) <= set(rules.cards):

@@ -14,14 +14,32 @@ from cardsolve._formats import stored
 from cardsolve._formats.notation import Text
 from cardsolve.truc._rules.notation import (
     Position,
+    check_cards,
+    known_cards,
     read_action,
     read_hand,
     read_history,
     read_position,
+    seen_by,
     words,
 )
-from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, NON_DEALER, SEATS, Hand, Rules, Score, check_pack, checked_points, checked_rules, checked_score, checked_seat, in_order, options_of
-from cardsolve.truc._rules.situation import Situation, legal_here
+from cardsolve.truc._rules.rules import (
+    DEALER,
+    HAND_SIZE,
+    NON_DEALER,
+    SEATS,
+    Hand,
+    Rules,
+    Score,
+    checked_points,
+    checked_rules,
+    checked_score,
+    checked_seat,
+    in_order,
+    options_of,
+    round_rules,
+)
+from cardsolve.truc._rules.situation import Situation, card_of, legal_here
 
 
 @public
@@ -29,12 +47,14 @@ class Board(NamedTuple):
     """What both players can see of a round. `View.board` gives it.
 
     Attributes:
-        played: The non-dealer's cards and the dealer's, each in the order played.
+        played: The non-dealer's cards and the dealer's, each in the order played. One that is face
+            down is as the view's history has it.
         tricks: The seat that won each whole trick, or None for a spoilt one.
         seat: The seat to act, or None if the round is over.
         stake: The points that the winner scores.
         for_the_game: Whether they are enough to put either player out.
-        offer: "propose", "raise" or "reste", if one awaits its answer.
+        offer: "propose" or a bet, if one awaits its answer. It is "eleven" while a player alone on
+            11 in Truco chooses whether to play.
         offered: The stake if that is accepted.
         winner: The seat that has won, or None if the round is void or still in play.
 
@@ -64,7 +84,7 @@ class View(NamedTuple):
         score: Both players' points, the non-dealer's first. None in a round for points.
         seat: 0 for the non-dealer, and 1 for the dealer.
         hand: The cards that it still holds, from high to low.
-        history: What both players have done.
+        history: What both players have done. The other's face-down card is "down".
         actions: What it may do. There is nothing out of turn.
 
     Examples:
@@ -93,6 +113,7 @@ class View(NamedTuple):
         me: int = 0,
         opponent: int = 0,
         rules: Rules | None = None,
+        vira: str | None = None,
     ) -> "View":
         """Make a view from a position, as `advise` takes it.
 
@@ -103,6 +124,7 @@ class View(NamedTuple):
             me: That player's points.
             opponent: The other's.
             rules: The rule options.
+            vira: The card that was turned up, in Truco Paulista.
 
         Returns:
             What that seat knows.
@@ -110,12 +132,17 @@ class View(NamedTuple):
         Raises:
             InputError: If the position cannot arise. The message names the word at fault.
         """
-        rules, holder = checked_rules(rules), None if seat is None else checked_seat(seat)
+        rules, holder = round_rules(rules, vira), None if seat is None else checked_seat(seat)
         points = checked_points("me", me, rules), checked_points("opponent", opponent, rules)
         held, done, situation, _ = read_position(hand, history, rules, points, holder)
         own = situation.seat if holder is None else holder
         actions = situation.actions(held) if own == situation.seat else ()
         return cls(rules, points[::-1] if own == DEALER else points, own, held, done, actions)
+
+    @property
+    def vira(self) -> str | None:
+        """The rank of the card that was turned up, in a game that turns one."""
+        return self.rules.vira
 
     @property
     def to_act(self) -> bool:
@@ -134,7 +161,7 @@ class View(NamedTuple):
             stake=now.stake,
             for_the_game=now.for_the_game,
             offer=now.offer,
-            offered=now.offered if now.offer in ("raise", "reste") else now.stake,
+            offered=now.stake if now.offer in (None, "propose") else now.offered,
             winner=now.winner,
         )
 
@@ -159,8 +186,9 @@ class View(NamedTuple):
             fields["rules"] = Rules(**fields["rules"])
             view = checked_view(cls(**fields))
             history = read_history(view.history, view.rules, view.score).history
-            hand, actions = read_hand(view.hand, view.rules), words(view.actions, "actions")
-            return view._replace(hand=in_order(hand), history=history, actions=actions)
+            hand = in_order(read_hand(view.hand, view.rules), view.rules)
+            actions = words(view.actions, "actions", view.rules)
+            return view._replace(hand=hand, history=history, actions=actions)
 
 
 def checked_view(view: object) -> View:
@@ -170,7 +198,7 @@ def checked_view(view: object) -> View:
     """
     if not isinstance(view, View):
         raise InputError("a bot takes only what its seat can see: pass it round.view()")
-    rules = checked_rules(view.rules)
+    rules = round_rules(view.rules)
     score = None if view.score is None else checked_score(view.score, rules)
     actions = items_of(view.actions, "a view's actions must be a list")
     return View(rules, score, checked_seat(view.seat), view.hand, view.history, actions)
@@ -194,7 +222,7 @@ def position_of(view: View) -> Position:
 def read_turn(view: View, history: Text) -> tuple[View, Position]:
     """Check a view that was passed in place of a hand, and so must come with no `history`."""
     view = checked_turn(view)
-    if words(history, "history"):
+    if words(history, "history", view.rules):
         raise InputError("a view holds its own history, so give no other")
     return view, position_of(view)
 
@@ -210,7 +238,7 @@ class Round(stored.Storable):
         rules: The rule options.
         score: Both players' points before the round, or None in a round for points.
         hands: The cards that each seat still holds. Both are empty while a redeal is due.
-        history: Every action so far.
+        history: Every action so far. A face-down card is named, as in "down-4".
 
     Examples:
         >>> from cardsolve import truc
@@ -231,7 +259,12 @@ class Round(stored.Storable):
 
     @classmethod
     def of(
-        cls, hands: Sequence[Text], score: Score | None = (0, 0), rules: Rules | None = None
+        cls,
+        hands: Sequence[Text],
+        score: Score | None = (0, 0),
+        rules: Rules | None = None,
+        *,
+        vira: str | None = None,
     ) -> Self:
         """Start a round with the given hands.
 
@@ -239,6 +272,7 @@ class Round(stored.Storable):
             hands: The non-dealer's and the dealer's, such as `("7 A 9", "K K Q")`.
             score: Both players' points, the non-dealer's first. None plays the round for points.
             rules: The rule options.
+            vira: The card that was turned up, in Truco Paulista.
 
         Returns:
             The round before any action.
@@ -246,13 +280,13 @@ class Round(stored.Storable):
         Raises:
             InputError: If the pack cannot deal those hands, or the game is over at that score.
         """
-        return cls._undealt(score, rules).redeal(hands)
+        return cls._undealt(score, round_rules(rules, vira)).redeal(hands)
 
     @classmethod
     def shuffled(
         cls, rng: random.Random, score: Score | None = (0, 0), rules: Rules | None = None
     ) -> Self:
-        """Start a round from a shuffled pack.
+        """Start a round from a shuffled pack, and turn a vira if the game has one.
 
         Args:
             rng: A `random.Random` or a NumPy generator.
@@ -265,14 +299,19 @@ class Round(stored.Storable):
         Raises:
             InputError: If the game is over at that score.
         """
-        rng, start = checked_rng(rng), cls._undealt(score, rules)
+        rng = checked_rng(rng)
+        start = cls._undealt(score, with_vira_turned(rng, checked_rules(rules)))
         return replace(start, hands=shuffled_hands(rng, start.rules))
 
     @classmethod
-    def _undealt(cls, score: Score | None, rules: Rules | None) -> Self:
-        rules = checked_rules(rules)
+    def _undealt(cls, score: Score | None, rules: Rules) -> Self:
         score = None if score is None else checked_score(score, rules)
         return cls(rules, score, ((), ()), (), Situation.opening(rules, score))
+
+    @property
+    def vira(self) -> str | None:
+        """The rank of the card that was turned up, in a game that turns one."""
+        return self.rules.vira
 
     @property
     def seat(self) -> int:
@@ -331,7 +370,10 @@ class Round(stored.Storable):
         """
         own = self.seat if seat is None else checked_seat(seat)
         actions = self.actions() if own == self.seat else ()
-        return View(self.rules, self.score, own, self.hands[own], self.history, actions)
+        history = self.history
+        if self._situation.hidden[1 - own]:
+            history = seen_by(own, history, Situation.opening(self.rules, self.score))
+        return View(self.rules, self.score, own, self.hands[own], history, actions)
 
     def after(self, action: str) -> Self:
         """Take the next player's action.
@@ -345,22 +387,20 @@ class Round(stored.Storable):
         Raises:
             InputError: If the action is not legal. The message lists those that are.
         """
-        action = read_action(action)
+        action = read_action(action, self.rules)
         cards = self.hands[self.seat]
         if self.redeal_due:
             raise InputError(f"{action!r} is not legal before the agreed redeal")
         if not self._situation.allows(action, cards):
-            check_pack([action], self.rules)
+            check_cards([action], self.rules)
             raise InputError(f"{action!r} is not legal here; {legal_here(self._situation, cards)}")
-        hands = self.hands
+        hands, action = self.hands, self._situation.spelt(action)
         if action == "agree":
             hands = ((), ())
-        elif action in PLACES:
-            at = cards.index(action)
+        elif self._situation.plays_card(action):
+            at = cards.index(card_of(action))
             kept = cards[:at] + cards[at + 1 :]
             hands = (kept, hands[DEALER]) if self.seat == NON_DEALER else (hands[NON_DEALER], kept)
-        elif action == self._situation.offer:
-            action = "accept"
         history, situation = (*self.history, action), self._situation.after(action)
         return type(self)(self.rules, self.score, hands, history, situation)
 
@@ -379,19 +419,22 @@ class Round(stored.Storable):
         if not self.redeal_due:
             raise InputError("no redeal has been agreed")
         expected = f"a deal is two hands of {HAND_SIZE} cards, such as ('7 A 9', 'K K Q')"
-        first, second = (words(hand, "hand") for hand in items_of(hands, expected, 2))
+        first, second = (words(hand, "hand", self.rules) for hand in items_of(hands, expected, 2))
         if len(first) != HAND_SIZE or len(second) != HAND_SIZE:
             raise InputError(f"{expected}, not {quoted(hands)}")
-        check_pack(first + second, self.rules)
+        check_cards(first + second, self.rules)
         for card, count in Counter(first + second).items():
             if count > (copies := self.rules.pack.count(card)):
                 raise InputError(f"the deal holds {count} of {card!r}, but the pack has {copies}")
-        return replace(self, hands=(in_order(first), in_order(second)))
+        return replace(self, hands=(in_order(first, self.rules), in_order(second, self.rules)))
 
     def _stored(self) -> dict[str, Any]:
         """The hands as dealt and the history, so that reading them checks every action."""
         played = read_history(self.history, self.rules, self.score).played
-        dealt = [in_order(self.hands[seat] + played[seat]) for seat in (NON_DEALER, DEALER)]
+        dealt = [
+            in_order(self.hands[seat] + known_cards(played[seat]), self.rules)
+            for seat in (NON_DEALER, DEALER)
+        ]
         return {
             "rules": options_of(self.rules),
             "score": self.score,
@@ -402,7 +445,7 @@ class Round(stored.Storable):
     @classmethod
     def _restored(cls, members: dict[str, Any]) -> Self:
         rules, dealt = members["rules"], members["dealt"]
-        history = words(members["history"], "history")
+        history = words(members["history"], "history", rules)
         if dealt is None and history != ("propose", "agree"):
             raise InputError("it has no hands, though no redeal is due")
         # The hands before a redeal are not kept, and any will do to get past it.
@@ -415,13 +458,23 @@ class Round(stored.Storable):
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds plain tuples, and no private class."""
-        return vars(self) | {"_situation": tuple(self._situation)}
+        return vars(self) | {"_situation": self._situation.as_tuple()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _situation=Situation(*state["_situation"]))
+        # An old pickle has no scheme, and so does not say whether its pack has sixes.
+        scheme = Situation.opening(state["rules"], state["score"]).scheme
+        situation = Situation.of_tuple(state["_situation"])._replace(scheme=scheme)
+        vars(self).update(state, _situation=situation)
+
+
+def with_vira_turned(rng: random.Random, rules: Rules) -> Rules:
+    """The rules of a new round. Where a vira is needed, it is the first draw from `rng`."""
+    if rules.turns_vira and not rules.vira:
+        return round_rules(rules, rng.choice(rules.pack))
+    return rules
 
 
 def shuffled_hands(rng: random.Random, rules: Rules) -> tuple[Hand, Hand]:
     """Two hands from a freshly shuffled pack."""
     cards = rng.sample(rules.pack, 2 * HAND_SIZE)
-    return in_order(cards[:HAND_SIZE]), in_order(cards[HAND_SIZE:])
+    return in_order(cards[:HAND_SIZE], rules), in_order(cards[HAND_SIZE:], rules)

@@ -153,7 +153,7 @@ class Rules:
 
     def __repr__(self) -> str:
         options = options_of(self)
-        if not (game := next((each for each in _RELATIVES if each.name == self.name), None)):
+        if not (game := named_game(self.name)):
             return f"Rules({', '.join(f'{name}={value!r}' for name, value in options.items())})"
         changes = (f", {name}={v!r}" for name, v in vars(self).items() if v != getattr(game, name))
         constant, changed = self.name.split()[-1].upper(), "".join(changes)
@@ -191,7 +191,9 @@ def _checked_cards(rules: Rules) -> dict[str, Any]:
         )
     ranks, copies = whole_number("ranks", rules.ranks, 2, len(order)), native(rules.copies)
     if isinstance(copies, list | tuple):
-        listed = items_of(copies, f"copies must be one number, or one for each of {ranks} ranks", ranks)
+        listed = items_of(
+            copies, f"copies must be one number, or one for each of {ranks} ranks", ranks
+        )
         copies = tuple(whole_number("copies", each, 1, MOST_COPIES) for each in listed)
         copies = copies if len(set(copies)) > 1 else copies[0]
     else:
@@ -216,7 +218,8 @@ def _checked_betting(rules: Rules) -> dict[str, Any]:
     listed = items_of(rules.stakes, "stakes must be a list, such as (1, 3, 6, 9, 12)")
     last = (WHOLE_GAME,) if len(listed) > 1 and str(listed[-1]) == WHOLE_GAME else ()
     points = [
-        whole_number("a stake", each, 1, HIGHEST_TARGET) for each in listed[: len(listed) - len(last)]
+        whole_number("a stake", each, 1, HIGHEST_TARGET)
+        for each in listed[: len(listed) - len(last)]
     ]
     if len(listed) > _MOST_STAKES or any(a >= b for a, b in itertools.pairwise(points)):
         raise InputError(f"stakes must rise, and be {_MOST_STAKES} at most, not {quoted(listed)}")
@@ -235,7 +238,8 @@ def _check_together(rules: Rules) -> None:
     name, numbers = rules.name, [stake for stake in rules.stakes if stake != WHOLE_GAME]
     copies = _ranks(rules).copies
     faults = {
-        f"{name} has stakes of its own, so it cannot have doubling": rules.stakes and rules.doubling,
+        f"{name} has stakes of its own, so it cannot have doubling": rules.stakes
+        and rules.doubling,
         f"sixes is for Le Truc's pack, not {name}'s": rules.sixes
         and (rules.order != _DEFAULTS["order"] or rules.manilhas or rules.turns_vira),
         "reraises, face_down and turns_vira need stakes": not rules.stakes
@@ -252,14 +256,18 @@ def _check_together(rules: Rules) -> None:
     if fault := next((message for message, holds in faults.items() if holds), None):
         raise InputError(fault)
     ranks = _ranks(rules)
-    for deck in [after_turning(ranks, v) for v in ranks.cards if rules.turns_vira] or [deck_of(rules)]:
+    for deck in [after_turning(ranks, v) for v in ranks.cards if rules.turns_vira] or [
+        deck_of(rules)
+    ]:
         if sum(deck.copies) < 2 * HAND_SIZE:
             raise InputError(
                 f"a pack of {sum(deck.copies)} cards (ranks={rules.ranks}, copies={rules.copies}) "
                 f"is too small: a deal takes {2 * HAND_SIZE}"
             )
         if len(deck.cards) > MOST_STRENGTHS:
-            raise InputError(f"a pack has {MOST_STRENGTHS} strengths at most, not {len(deck.cards)}")
+            raise InputError(
+                f"a pack has {MOST_STRENGTHS} strengths at most, not {len(deck.cards)}"
+            )
 
 
 def _ranks(rules: Rules) -> Deck:
@@ -300,6 +308,12 @@ def le_truc_ladder(doubling: bool) -> tuple[int, ...]:
     return (1, *(2**raises if doubling else 2 * raises for raises in range(1, _MOST_STAKES)))
 
 
+def named_game(name: str) -> Rules | None:
+    """The usual rules of the relative of Le Truc that has a name, if one has."""
+    return next((game for game in _RELATIVES if game.name == name), None)
+
+
+@functools.lru_cache(maxsize=256)
 def is_le_truc(rules: Rules) -> bool:
     """Whether the game is Le Truc, with any of its packs and house rules."""
     usual = all(getattr(rules, name) == _DEFAULTS[name] for name in FAMILY_OPTIONS)
@@ -326,7 +340,7 @@ def round_rules(rules: Rules | None, vira: object = None) -> Rules:
     """The rules of one round that a caller asked for, with its vira if the game turns one."""
     rules = checked_rules(rules)
     if vira is not None:
-        rules = replace(rules, vira=vira)  # type: ignore[arg-type]
+        rules = _with_vira(rules, str(native(vira)))
     if rules.turns_vira and not rules.vira:
         raise InputError(
             f"a round of {rules.name} needs its vira, the card that was turned up: one of "
@@ -337,7 +351,12 @@ def round_rules(rules: Rules | None, vira: object = None) -> Rules:
 
 def game_rules(rules: Rules) -> Rules:
     """The rules of the whole game, from those of one of its rounds."""
-    return replace(rules, vira=None) if rules.vira else rules
+    return _with_vira(rules, None) if rules.vira else rules
+
+
+@functools.lru_cache(maxsize=256)
+def _with_vira(rules: Rules, vira: str | None) -> Rules:
+    return replace(rules, vira=vira)
 
 
 @functools.lru_cache(maxsize=64)
@@ -375,7 +394,9 @@ def checked_points(name: str, points: object, rules: Rules) -> int:
         )
     checked = whole_number(name, points, 0, rules.target - 1)
     if checked % (step := score_step(rules)):
-        raise InputError(f"{name} is {checked}, but a score in {rules.name} is a multiple of {step}")
+        raise InputError(
+            f"{name} is {checked}, but a score in {rules.name} is a multiple of {step}"
+        )
     return checked
 
 

@@ -9,7 +9,14 @@ from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 from cardsolve._formats.stored import Storable
 from cardsolve.truc._rules.round import Round
-from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_seat, options_of
+from cardsolve.truc._rules.rules import (
+    Rules,
+    Score,
+    checked_rules,
+    checked_seat,
+    game_rules,
+    options_of,
+)
 
 GAMES_TO_WIN = 2
 
@@ -56,7 +63,7 @@ class Game(Storable):
     def __post_init__(self) -> None:
         dealer = native(self.dealer)
         vars(self).update(
-            rules=checked_rules(self.rules),
+            rules=game_rules(checked_rules(self.rules)),
             points=_checked_totals("points", self.points),
             dealer=whole_number(
                 "dealer", int(dealer) if isinstance(dealer, bool) else dealer, 0, 1
@@ -120,7 +127,7 @@ class Game(Storable):
         """
         if not instance_of(Round, played, "a game scores a truc.Round").over:
             raise InputError("the round is not over, so it cannot be scored")
-        if played.rules != self.rules:
+        if game_rules(played.rules) != self.rules:
             raise InputError(
                 f"the round is not this game's next: it is under {played.rules}, and the game "
                 f"under {self.rules}"
@@ -159,7 +166,7 @@ class Rubber(Storable):
 
     def __post_init__(self) -> None:
         games = _checked_totals("games", self.games)
-        vars(self).update(rules=checked_rules(self.rules), games=games)
+        vars(self).update(rules=game_rules(checked_rules(self.rules)), games=games)
 
     @property
     def winner(self) -> int | None:

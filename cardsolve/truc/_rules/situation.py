@@ -28,7 +28,7 @@ def face_down(card: str) -> str:
 
 def is_down(action: str) -> bool:
     """Whether an action plays a card face down, named or not."""
-    return action.startswith(DOWN)
+    return action.partition("-")[0] == DOWN
 
 
 def card_of(action: str) -> str:
@@ -255,9 +255,7 @@ def stakes_at(rules: Rules, need: int | None) -> tuple[int, ...]:
 @functools.lru_cache(maxsize=2048)
 def _opening(rules: Rules, score: Score | None) -> Situation:
     ceiling = None if score is None else rules.target - min(score)
-    scheme = Scheme(
-        rules.cards, (), (), rules.reraises, rules.face_down, rules.first_trick_decides
-    )
+    scheme = Scheme(rules.cards, (), (), rules.reraises, rules.face_down, rules.first_trick_decides)
     start = Situation(
         ceiling,
         rules.alternate_raises,
