@@ -23,7 +23,6 @@ from cardsolve.truc._rules.rules import (
     checked_rules,
     checked_score,
     options_of,
-    ranks_in,
 )
 
 FORMAT_VERSION = 1
@@ -192,10 +191,10 @@ def _read_round(number: int, text: str, rules: Rules) -> RecordedRound:
     count = 2 if "agree" in position.history else 1  # Of deals.
     deals = []
     for field in fields[1:3]:
-        hands = [words(re.sub("[*?]", " ", part), "hand") for part in field.split(">")]
+        hands = [words(re.sub("[*?]", " ", part), "hand", rules) for part in field.split(">")]
         for hand in hands:
             check_pack(hand, rules)
-            if len(hand) > HAND_SIZE or not set(hand) <= set(ranks_in(rules)):
+            if len(hand) > HAND_SIZE or not set(hand) <= set(rules.cards):
                 raise InputError(f"{' '.join(hand)!r} is not a hand of up to {HAND_SIZE} cards")
         if len(hands) > count:
             raise InputError(f"{field.strip()!r} is more hands than the history deals")
