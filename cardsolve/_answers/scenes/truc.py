@@ -6,7 +6,9 @@ Every frame is made from one seat's `View`, so none can hold a card that he has 
 import json
 import random
 from collections.abc import Sequence
-from dataclasses import fields
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from cardsolve import truc
 from cardsolve._answers.scenes import (
@@ -30,89 +32,100 @@ from cardsolve._answers.scenes import (
     does,
     near_first,
     side_of,
+    uncapitalised,
     with_suits,
 )
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError
 from cardsolve._core.filesystem import FilePath
 from cardsolve.truc._play.table import TrucTable
-from cardsolve.truc._rules.notation import read_history, words
-from cardsolve.truc._rules.record import read_record
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, SWITCH_HELP
+from cardsolve.truc._rules.notation import known_cards, read_history, seen_by, words
+from cardsolve.truc._rules.record import RecordedRound, read_record
+from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, SWITCH_HELP, in_order, score_step
+from cardsolve.truc._rules.situation import DOWN, ELEVEN, Situation, card_of, is_down
 
 Cards = tuple[str, ...]
 
-GAMES = {"truc": truc.Rules()}  # By their names in a path.
-SWITCHES = SWITCH_HELP
+# By their names in a path.
+GAMES = {"truc": truc.Rules(), "put": truc.PUT, "paulista": truc.PAULISTA, "mineiro": truc.MINEIRO}
+OPTIONS = "ranks", "copies", "target", "vira", *SWITCH_HELP  # Those that an address can give.
 
 _SUITS = "SHDC"
-_RANK_NAMES = dict(
-    zip(
-        "AKQJT98765432",
-        "ace king queen jack ten nine eight seven six five four three two".split(),  # noqa: SIM905
-        strict=True,
-    )
-)
-_PHRASES = {"reste": "mon reste", "propose": "propose new cards"}
+_VIRAS_SUIT = "D"
+_RANK_NAMES = {"A": "ace", "K": "king", "Q": "queen", "J": "jack", "T": "ten", "9": "nine"}
+_RANK_NAMES |= {"8": "eight", "7": "seven", "6": "six", "5": "five", "4": "four"}
+_RANK_NAMES |= {"3": "three", "2": "two"}
+_PHRASES = {"reste": "mon reste", "propose": "propose new cards", DOWN: "play face down"}
 _BUTTONS = {"propose": "Redeal?"}  # Where the phrase would not fit a phone.
 _VERBS = "raise", "accept", "concede", "propose", "agree", "refuse"  # Any other word is said.
-_OF_A_REDEAL = {
-    "propose": "new cards for both",
-    "agree": "take new cards",
-    "refuse": "play these",
-}
+_OF_A_REDEAL = {"propose": "new cards for both", "agree": "take new cards", "refuse": "play these"}
+
+
+# The games, their cards and their words.
 
 
 def game_of(rules: truc.Rules) -> str:
-    """The name in `GAMES` of the game that some rules vary."""
-    return "truc"
-
-
-def cards_of(rules: truc.Rules) -> Cards:
-    return tuple(dict.fromkeys(rules.pack))
+    """The game in `GAMES` that some rules vary. One of another name is taken for Le Truc."""
+    return next((game for game, usual in GAMES.items() if usual.name == rules.name), "truc")
 
 
 def options_in(rules: truc.Rules) -> Address:
     """The options in which some rules differ from their game's usual ones."""
-    usual = GAMES[game_of(rules)]
-    options = {each.name: getattr(rules, each.name) for each in fields(rules)}
-    return {name: value for name, value in options.items() if value != getattr(usual, name)}
+    usual = vars(GAMES[game_of(rules)])
+    return {name: value for name, value in vars(rules).items() if value != usual[name]}
+
+
+def switches_of(rules: truc.Rules) -> dict[str, str]:
+    """The switches that a game can have either way, each in a sentence."""
+    switches = {}
+    for name, sentence in SWITCH_HELP.items():
+        other_way: dict[str, Any] = {name: not getattr(rules, name)}
+        with suppress(InputError):
+            replace(rules, **other_way)
+            switches[name] = sentence
+    if len(rules.bets) == 1:  # Nobody could bet twice.
+        del switches["alternate_raises"]
+    return switches
+
+
+def points_of(rules: truc.Rules) -> range:
+    """What a player may have before a round."""
+    return range(0, rules.target, score_step(rules))
 
 
 def faces_of(cards: Sequence[str], rules: truc.Rules, side: int = NEAR) -> list[str]:
     """Give suits to cards that have none. The sides start at opposite ends, so none repeats."""
-    faces = []
+    faces, taken = [], {*rules.cards, f"{rules.vira}{_VIRAS_SUIT}"}
     for at, card in enumerate(cards):
         start, earlier = ord(card[0]) % len(_SUITS), cards[:at].count(card)
         suited = [card + suit for suit in _SUITS[start:] + _SUITS[:start]]
+        free = [face for face in suited if face not in taken] if len(card) == 1 else [card]
         if side == FAR:
-            suited.reverse()
-        faces.append(suited[earlier % len(suited)])
+            free.reverse()
+        faces.append(free[earlier % len(free)])
     return faces
 
 
-def is_card(action: str, rules: truc.Rules) -> bool:
-    return action in cards_of(rules)
-
-
 def words_for(action: str, rules: truc.Rules) -> str:
-    """An action as a player would name it: "Play the ace", "Mon reste"."""
-    if is_card(action, rules):
-        return f"Play the {_RANK_NAMES[action]}"
-    return _PHRASES.get(action, action).capitalize()
+    """An action as a player would name it: "Play the ace", "Hide Q♣", "Mon reste"."""
+    if (card := card_of(action)) not in rules.cards:
+        return _PHRASES.get(action, action).capitalize()
+    name = f"the {_RANK_NAMES[card]}" if card in _RANK_NAMES else with_suits(card)
+    return f"Hide {name}" if is_down(action) else f"Play {name}"
+
+
+# Views.
 
 
 def dealt_to(view: truc.View) -> Cards:
     """The seat's hand with the cards that he has played, from high to low."""
-    cards = view.hand + view.board.played[view.seat]
-    return tuple(sorted(cards, key=cards_of(view.rules).index))
+    return in_order(view.hand + known_cards(view.board.played[view.seat]), view.rules)
 
 
 def view_with(view: truc.View, history: Sequence[str], hand: Sequence[str] = ()) -> truc.View:
     """The same seat's view after another history, and perhaps with another hand."""
-    me, opponent = points_in(view)
-    how = {"seat": view.seat, "me": me, "opponent": opponent, "rules": view.rules}
-    return truc.View.of(tuple(hand) or dealt_to(view), tuple(history), **how)  # type: ignore[arg-type]
+    (me, opponent), cards = points_in(view), tuple(hand) or dealt_to(view)
+    return truc.View.of(cards, history, seat=view.seat, me=me, opponent=opponent, rules=view.rules)
 
 
 def points_in(view: truc.View) -> tuple[int, int]:
@@ -131,6 +144,9 @@ def points_after(view: truc.View) -> tuple[int, int]:
     return points[NEAR], points[FAR]
 
 
+# One frame.
+
+
 def _worth(stake: int, view: truc.View) -> str:
     is_for_the_game = stake >= view.rules.target - min(points_in(view))
     return "the game" if is_for_the_game else counted(stake, "point")
@@ -139,6 +155,8 @@ def _worth(stake: int, view: truc.View) -> str:
 def _meaning(action: str, view: truc.View) -> str:
     if action in _OF_A_REDEAL:
         return _OF_A_REDEAL[action]
+    if is_down(action):
+        return "it cannot win"
     if action == "concede":
         return f"give up {counted(view.board.stake, 'point')}"
     if action == "accept":
@@ -147,40 +165,46 @@ def _meaning(action: str, view: truc.View) -> str:
 
 
 def _choices(view: truc.View, held: Sequence[str]) -> list[Choice]:
-    """On his turn, the cards `held`. On the other's, one of each that the other may have."""
+    """On his turn, the faces `held`. On the other's, one of each card that the other may have."""
     rules, actions = view.rules, view.actions
     cards = list(zip(view.hand, held, strict=True))
     if not view.to_act:
-        his = view.board.played[1 - view.seat]
+        his = known_cards(view.board.played[1 - view.seat])
         seen = dealt_to(view) + his
-        unseen = [card for card in cards_of(rules) if seen.count(card) < rules.pack.count(card)]
-        actions = read_history(view.history, rules, view.score).situation.actions(tuple(unseen))
+        unseen = tuple(card for card in rules.cards if seen.count(card) < rules.pack.count(card))
+        legal = read_history(view.history, rules, view.score).situation.actions(unseen)
+        actions = tuple(dict.fromkeys(DOWN if is_down(each) else each for each in legal))
         cards = [(card, faces_of((*his, card), rules, FAR)[-1]) for card in unseen]
-    return [
-        *(
-            Choice(card, words_for(card, rules), face=face)
-            for card, face in cards
-            if card in actions
-        ),
-        *(
-            Choice(action, _BUTTONS.get(action, words_for(action, rules)), _meaning(action, view))
-            for action in actions
-            if not is_card(action, rules)
-        ),
+    buttons = [
+        Choice(action, _BUTTONS.get(action, words_for(action, rules)), _meaning(action, view))
+        for action in actions
+        if action not in rules.cards
     ]
+    playable = (Choice(card, words_for(card, rules), face=face) for card, face in cards)
+    return [*(each for each in playable if each.action in actions), *buttons]
 
 
-def _near_faces(view: truc.View) -> tuple[list[str], list[str]]:
-    """Those that he holds, and those that he has played. Each keeps its suit through the round."""
+def _own_faces(view: truc.View, side: int) -> tuple[list[str], list[str]]:
+    """Those that a seat holds, and those that he has played. Each keeps its suit throughout."""
     dealt = dealt_to(view)
-    held, played = list(zip(dealt, faces_of(dealt, view.rules), strict=True)), []
-    for card in view.board.played[view.seat]:
-        played.append(held.pop([each for each, _ in held].index(card))[1])
+    held, played = list(zip(dealt, faces_of(dealt, view.rules, side), strict=True)), []
+    for action in view.board.played[view.seat]:
+        _, face = held.pop([card for card, _ in held].index(card_of(action)))
+        played.append(BACK if is_down(action) else face)
     return [face for _, face in held], played
 
 
-def _tricks(view: truc.View, near: Sequence[str], far: Sequence[str]) -> list[Pile]:
-    tricks, piles = view.board.tricks, []
+def _others_faces(view: truc.View) -> tuple[list[str], list[str]]:
+    """The same for the other seat, as far as they have been seen."""
+    his = view.board.played[1 - view.seat]
+    faces = iter(faces_of(known_cards(his), view.rules, FAR))
+    return [BACK] * (HAND_SIZE - len(his)), [BACK if each == DOWN else next(faces) for each in his]
+
+
+def _piles(view: truc.View, near: Sequence[str], far: Sequence[str]) -> list[Pile]:
+    """Any vira, and then the three tricks, from the faces that each side has played."""
+    tricks = view.board.tricks
+    piles = [Pile("Vira", [view.vira + _VIRAS_SUIT], is_trick=False)] if view.vira else []
     for at in range(HAND_SIZE):
         faces = [played[at] if at < len(played) else None for played in (near, far)]
         pile = Pile(f"Trick {at + 1}", faces)
@@ -205,52 +229,56 @@ def _result(view: truc.View, names: Names) -> Result:
     return Result(does(names[side], "win the game"), [margin], gained, side, is_final=True)
 
 
-def _frame(view: truc.View, names: Names, shown: Cards) -> Frame:
-    """The table in a view. `shown` is the other's hand as dealt, if that may be seen."""
+def cards_in_words(cards: Sequence[str]) -> str:
+    """A hand such as "Q♣ A 10"."""
+    return with_suits(" ".join(cards)).replace("T", "10")
+
+
+def _frame(view: truc.View, names: Names, shown: truc.View | None) -> Frame:
+    """The table in a view. `shown` is the other's view, if his cards may be seen."""
     board, rules, seat = view.board, view.rules, view.seat
-    (held, played), his = _near_faces(view), board.played[1 - seat]
-    left = [*shown]
-    for card in his if shown else ():
-        left.remove(card)
-    far = faces_of((*his, *left), rules, FAR)
+    held, played = _own_faces(view, NEAR)
+    his_held, his_played = _own_faces(shown, FAR) if shown else _others_faces(view)
     plates = zip(names, near_first(SEATS, seat), points_after(view), strict=True)
     frame = Frame(
         steps=len(view.history),
         players=[Player(name, role, points, f"of {rules.target}") for name, role, points in plates],
-        hands=(held, far[len(his) :] if shown else [BACK] * (HAND_SIZE - len(his))),
-        piles=_tricks(view, played, far[: len(his)]),
+        hands=(held, his_held),
+        piles=_piles(view, played, his_played),
         stake=f"For {_worth(board.stake, view)}",
+        reminders=[f"From high to low, the cards are {cards_in_words(rules.cards)}."],
     )
     if board.seat is None:
         frame.result = _result(view, names)
         return frame
     frame.turn, frame.choices = side_of(board.seat, seat), _choices(view, held)
     frame.question = {"view": json.loads(view.to_json())}
+    if board.offer == ELEVEN:
+        points = frame.players[frame.turn].points
+        frame.news = [f"On {points}, {uncapitalised(names[frame.turn])} may give this round up."]
     if not view.to_act:
         frame.prompt = "His turn. Choose what he does."
-    elif any(choice.face for choice in frame.choices):
-        frame.prompt = "Your turn. Press a card."
     else:
-        frame.prompt = "Your turn to answer."
+        frame.prompt = "Your turn to answer." if board.offer else "Your turn. Press a card."
     return frame
 
 
 def _tell_move(frame: Frame, before: truc.View, after: truc.View, names: Names) -> None:
     """Give a frame the move that led to it, and the news of that."""
-    action, rules, was = after.history[-1], after.rules, before.board
-    side, trick = NEAR if before.to_act else FAR, len(was.tricks)
+    action, rules, trick = after.history[-1], after.rules, len(before.board.tricks)
+    side, said = NEAR if before.to_act else FAR, words_for(action, rules)
     phase = "Redeal" if action in _OF_A_REDEAL else f"Trick {trick + 1}"
-    if not is_card(action, rules):
-        phrase = _PHRASES.get(action, action)
-        deed = phrase if action in _VERBS else f"say {phrase}"
-        if after.board.offered > after.board.stake and action not in ("accept", "concede"):
+    if action not in rules.cards and not is_down(action):
+        deed = uncapitalised(said) if action in _VERBS else f"say {uncapitalised(said)}"
+        if after.board.offered > after.board.stake:
             deed += f", for {_worth(after.board.offered, after)}"
-        frame.move = Move(side, words_for(action, rules), phase, spoken=True)
+        frame.move = Move(side, said, phase, spoken=True)
         frame.news = [f"{does(names[side], deed)}."]
         return
-    pile = frame.piles[trick]
-    frame.move = Move(side, with_suits(pile.faces[side] or ""), phase, spoken=False)
-    news = [f"{does(names[side], words_for(action, rules).lower())}."]
+    pile = frame.piles[trick - HAND_SIZE]
+    entry = said if is_down(action) else with_suits(pile.faces[side] or "")
+    frame.move = Move(side, entry, phase, spoken=False)
+    news = [f"{does(names[side], uncapitalised(said))}."]
     if pile.winner is not None:
         news.append(f"{does(names[pile.winner], 'take the trick')}.")
     elif all(pile.faces):
@@ -258,8 +286,15 @@ def _tell_move(frame: Frame, before: truc.View, after: truc.View, names: Names) 
     frame.news = news
 
 
+# Rounds and lines.
+
+
 def of_round(
-    view: truc.View, title: str, names: Names = ANYBODY, thrown: Cards = (), shown: Cards = ()
+    view: truc.View,
+    title: str,
+    names: Names = ANYBODY,
+    thrown: Cards = (),
+    shown: truc.View | None = None,
 ) -> Deal:
     """A round as far as a view of it.
 
@@ -268,26 +303,38 @@ def of_round(
         title: The round's.
         names: The two sides'.
         thrown: His hand before a redeal. If that is not known, the frames begin after it.
-        shown: The other's hand as dealt, if that may be seen.
+        shown: The far side's view, if his cards may be seen.
     """
     history, dealt = view.history, dealt_to(view)
     redealt_at = history.index("agree") + 1 if "agree" in history else 0
     frames: list[Frame] = []
     before = None
     for steps in range(0 if thrown else redealt_at, len(history) + 1):
-        hand, other = (thrown, ()) if steps < redealt_at else (dealt, shown)
+        hand, other = (thrown, None) if steps < redealt_at else (dealt, shown)
         now = view_with(view, history[:steps], hand)
-        frame = _frame(now, names, other)
+        frame = _frame(now, names, other and view_with(other, other.history[:steps]))
         if before:
             _tell_move(frame, before, now, names)
-            if before.to_act and (len(before.actions) > 1 or now.history[-1] == "concede"):
+            if before.to_act and before.actions != now.history[-1:]:
                 frames[-1].played = now.history[-1]
         frames.append(frame)
         before = now
-    me, opponent = points_in(view)
+    (me, opponent), options = points_in(view), options_in(view.rules)
     address = {"hand": " ".join(dealt), "thrown": " ".join(thrown), "history": " ".join(history)}
-    position = {"seat": SEATS[view.seat], "me": me, "opponent": opponent}
-    return Deal(title, frames, address | position | options_in(view.rules))
+    address |= {"seat": SEATS[view.seat], "me": str(me), "opponent": str(opponent)} | options
+    return Deal(title, frames, address if options.keys() <= {*OPTIONS} else None)
+
+
+def _legal_part(start: truc.View, history: Cards, hand: Cards) -> tuple[truc.View, str]:
+    """The view after as much of a history as is legal with a hand, and a notice if that is less."""
+    view, opening = view_with(start, (), hand), Situation.opening(start.rules, start.score)
+    for kept, action in enumerate(seen_by(start.seat, history, opening)):
+        try:
+            view = view_with(view, (*view.history, action))
+        except InputError:
+            named = quoted(words_for(action, start.rules))
+            return view, cut_notice(kept, f"{named} cannot come next")
+    return view, ""
 
 
 def explored(start: truc.View, hand: str, history: str, thrown: str) -> Line:
@@ -295,30 +342,22 @@ def explored(start: truc.View, hand: str, history: str, thrown: str) -> Line:
 
     Without a hand he has that of the start. When a redeal has just been agreed, he gets a new one.
     """
-    said, notice = words(history, "history"), ""
-    cards, old = words(hand, "hand") or start.hand, words(thrown, "hand")
+    rules = start.rules
+    said = words(history, "history", rules)
+    cards, old = words(hand, "hand", rules) or start.hand, words(thrown, "hand", rules)
     if "agree" not in said:
         cards, old = old or cards, ()
     elif said[-1] == "agree" and not old:
-        cards, old = truc.Round.shuffled(random.SystemRandom(), rules=start.rules).hands[0], cards
-    for kept in reversed(range(len(said) + 1)):
-        try:
-            view = view_with(start, said[:kept], cards)
-            break
-        except InputError:
-            if not kept:
-                raise
-            action = said[kept - 1]
-            named = words_for(action, start.rules) if action.isalnum() else action
-            notice = cut_notice(kept - 1, f"{quoted(named)} cannot come next")
+        cards, old = truc.Round.shuffled(random.SystemRandom(), rules=rules).hands[0], cards
+    if len(cards) < HAND_SIZE:  # They are those that he still holds.
+        cards = dealt_to(view_with(start, said, cards))
+    view, notice = _legal_part(start, said, cards)
     deal = of_round(view, "The round", thrown=old if "agree" in view.history else ())
-    rules = view.rules
     pack = [
         {"name": card, "face": faces_of([card], rules)[0], "copies": rules.pack.count(card)}
-        for card in cards_of(rules)
+        for card in rules.cards
     ]
-    picker = Picker([pack], HAND_SIZE)
-    return Line(game_of(rules), ANYBODY, [deal], 0, view.history, notice, picker)
+    return Line(game_of(rules), ANYBODY, [deal], 0, view.history, notice, Picker([pack], HAND_SIZE))
 
 
 def of_table(table: TrucTable, names: Names, first: int, is_over: bool) -> Line:
@@ -329,9 +368,27 @@ def of_table(table: TrucTable, names: Names, first: int, is_over: bool) -> Line:
         played, seat = rounds[at], seats[at]
         opening = next(state.deal for state in table.states if len(state.deals) > at)
         thrown = opening.hands[seat] if "agree" in played.history else ()
-        shown = dealt_to(played.view(1 - seat)) if is_over else ()
+        shown = played.view(1 - seat) if is_over else None
         deals.append(of_round(played.view(seat), f"Round {at + 1}", names, thrown, shown))
     return Line(game_of(rounds[0].rules), names, deals, first)
+
+
+def _view_in(recorded: RecordedRound, rules: truc.Rules, seat: int) -> truc.View:
+    """A seat's view at the end of a recorded round. Raises InputError if it is not all given."""
+    (me, opponent), hand = near_first(recorded.score, seat), recorded.deals[seat][-1]
+    history = seen_by(seat, recorded.history, Situation.opening(rules, recorded.score))
+    return truc.View.of(hand, history, seat=seat, me=me, opponent=opponent, rules=rules)
+
+
+def _of_recorded(
+    recorded: RecordedRound, rules: truc.Rules, seat: int, title: str, names: Names
+) -> Deal:
+    shown, (first, *later) = None, recorded.deals[seat]
+    with suppress(InputError):
+        if len(recorded.deals[1 - seat][-1]) == HAND_SIZE:
+            shown = _view_in(recorded, rules, 1 - seat)
+    thrown = first if later and len(first) == HAND_SIZE else ()
+    return of_round(_view_in(recorded, rules, seat), title, names, thrown, shown)
 
 
 def of_record(path: FilePath) -> list[Line]:
@@ -340,22 +397,9 @@ def of_record(path: FilePath) -> list[Line]:
     has_both = any(len(each.reviewed) > 1 for each in rounds)
     names = ("First player", "Second player") if has_both else ANYBODY
     lines = [Line(game_of(rules), near_first(names, player), []) for player in (0, 1)]
-    first_seat = 1  # The first player's. He changes seat every round, unless a star says otherwise.
-    for number, recorded in enumerate(rounds, 1):
-        first_seat = 1 - first_seat if has_both else recorded.reviewed[0]
+    for at, recorded in enumerate(rounds):
+        first_players_seat = at % 2 if has_both else recorded.reviewed[0]
         for seat in recorded.reviewed:
-            line, (me, opponent) = (
-                lines[side_of(seat, first_seat)],
-                near_first(recorded.score, seat),
-            )
-            (*earlier, hand), his = recorded.deals[seat], recorded.deals[1 - seat][-1]
-            view = truc.View.of(
-                hand, recorded.history, seat=seat, me=me, opponent=opponent, rules=rules
-            )
-            thrown = _if_whole(earlier[0]) if earlier else ()
-            line.deals.append(of_round(view, f"Round {number}", line.names, thrown, _if_whole(his)))
+            line = lines[side_of(seat, first_players_seat)]
+            line.deals.append(_of_recorded(recorded, rules, seat, f"Round {at + 1}", line.names))
     return [line for line in lines if line.deals]
-
-
-def _if_whole(hand: Cards) -> Cards:
-    return hand if len(hand) == HAND_SIZE else ()

@@ -14,37 +14,36 @@ from cardsolve._answers.scenes import (
     Verdict,
     grade_of,
     headline_of,
-    with_suits,
 )
 from cardsolve._answers.scenes.truc import (
-    cards_of,
+    cards_in_words,
     faces_of,
-    is_card,
     points_after,
     points_in,
     view_with,
     words_for,
 )
 from cardsolve._core.errors import InputError
-from cardsolve.truc._rules.rules import SEATS
+from cardsolve.truc._rules.notation import known_cards
+from cardsolve.truc._rules.rules import SEATS, game_rules
+from cardsolve.truc._rules.situation import DOWN, face_down, is_down
 
 _SELDOM = 0.01  # Of the reach of the likeliest hand.
 _HANDS_LISTED = 8
 _KINDS = {"accept": "accept", "agree": "accept", "concede": "concede", "refuse": "concede"}
+_KINDS["reste"] = "reste"  # Any other bet is coloured as a raise.
 _BY_LOT = "Where the best play is a mix, choose by lot: a player who never varies is easy to read."
 
 
 def _kind(action: str, hand: list[str], rules: truc.Rules) -> str:
-    """The colour of an action, by its class in components.css."""
-    if not is_card(action, rules):
-        return "reste" if action == "reste" else _KINDS.get(action, "raise")
+    """The colour of an action, by its class in the style sheets."""
+    if is_down(action):
+        return DOWN
+    if action not in rules.cards:
+        return _KINDS.get(action, "raise")
     if action == hand[0]:
         return "highest"
     return "lowest" if action == hand[-1] else "middle"
-
-
-def _hand_words(hand: str) -> str:
-    return with_suits(hand).replace("T", "10") or "no cards"
 
 
 def _expected(advice: truc.Advice) -> float:
@@ -53,7 +52,7 @@ def _expected(advice: truc.Advice) -> float:
 
 def _chance_after_the_round(view: truc.View) -> float:
     """The players change seats for the next."""
-    (own, other), rules = points_after(view), view.rules
+    (own, other), rules = points_after(view), game_rules(view.rules)
     if max(own, other) >= rules.target:
         return float(own > other)
     if SEATS[view.seat] == "dealer":
@@ -99,9 +98,9 @@ def _range(view: truc.View, opponent: dict[str, float], advice: truc.Advice | No
             faces_of([card], view.rules, FAR)[0],
             math.fsum(chance for hand, chance in hands.items() if card in hand.split()),
         )
-        for card in cards_of(view.rules)
+        for card in view.rules.cards
     ]
-    likeliest = [(_hand_words(hand), chance) for hand, chance in hands.items()]
+    likeliest = [(cards_in_words(hand.split()), chance) for hand, chance in hands.items()]
     return Range(_caption(view, advice), [cards], likeliest[:_HANDS_LISTED])
 
 
@@ -112,6 +111,11 @@ def _grid(view: truc.View, found: truc.Exploration) -> list[Cell]:
     seating: Address = {}
     if not view.to_act:
         seating = {"seat": SEATS[seat], "me": opponent, "opponent": me}
+    played = view.board.played[seat]
+    if DOWN in played:  # From his seat it must have a name, and may as well be the lowest card.
+        lowest = face_down(rules.cards[-1])
+        played = tuple(lowest if each == DOWN else each for each in played)
+        seating["history"] = " ".join(lowest if each == DOWN else each for each in view.history)
     cells = []
     for hand, mix in found.mixes.items():
         taken = [
@@ -119,10 +123,11 @@ def _grid(view: truc.View, found: truc.Exploration) -> list[Cell]:
             for action, share in mix.items()
             if share >= LEAST_SHARE
         ]
-        dealt = " ".join([*view.board.played[seat], *hand.split()])
+        dealt = " ".join([*known_cards(played), *hand.split()])
         is_own = view.to_act and hand == " ".join(view.hand)
         is_rare = found.reach[hand] < _SELDOM * most
-        cells.append(Cell(_hand_words(hand), taken, is_rare, is_own, {"hand": dealt} | seating))
+        words = cards_in_words(hand.split()) or "No cards"
+        cells.append(Cell(words, taken, is_rare, is_own, {"hand": dealt} | seating))
     return cells
 
 
@@ -144,7 +149,7 @@ def advice_on(view: truc.View) -> Advice:
     """The best play at the seat's own turn, or what the other does at his."""
     found, rules = truc.explore(view), view.rules
     chance, advice = _outlook(view)
-    hand = [*view.hand] if view.to_act else [each for each in found.actions if is_card(each, rules)]
+    hand = [*view.hand] if view.to_act else [each for each in found.actions if each in rules.cards]
     options = [
         Option(action, words_for(action, rules), share, kind=_kind(action, hand, rules))
         for action, share in found.actions.items()

@@ -40,8 +40,8 @@ class TrucAddress(GameForm):
     opponent: int = 0
 
     def result(self) -> Line:
-        rules = self.truc_rules()
-        any_hand = truc.Round.shuffled(random.SystemRandom(), rules=rules).hands[0]
+        shuffled = truc.Round.shuffled(random.SystemRandom(), rules=self.truc_rules())
+        any_hand, rules = shuffled.hands[0], shuffled.rules  # Those have a vira, if one is turned.
         start = truc.View.of(
             any_hand, seat=self.seat, me=self.me, opponent=self.opponent, rules=rules
         )

@@ -14,16 +14,15 @@ from cardsolve._web.bodies import Body
 from cardsolve._web.dispatch import QueueName
 
 PIQUET = piquet_scenes.GAME
-TITLES = {"truc": "Le Truc"} | {PIQUET: "Piquet"}
+TITLES = {game: rules.name for game, rules in truc_scenes.GAMES.items()} | {PIQUET: "Piquet"}
 
-_TRUC_OPTIONS = "ranks", "copies", "target", *truc_scenes.SWITCHES
 _PIQUET_OPTIONS = tuple(each.name for each in fields(piquet.Rules))
-_Option = Annotated[int | bool, Field(union_mode="left_to_right")]
+_Option = Annotated[int | bool | str, Field(union_mode="left_to_right")]
 
 
 def within_limits(rules: truc.Rules) -> truc.Rules:
     """Rules that the server may be asked to solve."""
-    if rules.copies > limits.COPIES or rules.target > limits.TARGET:
+    if max(map(rules.pack.count, rules.cards)) > limits.COPIES or rules.target > limits.TARGET:
         raise InputError(
             f"the server solves packs of up to {limits.COPIES} copies, and games of up to "
             f"{limits.TARGET} points"
@@ -33,7 +32,8 @@ def within_limits(rules: truc.Rules) -> truc.Rules:
 
 def queue_for(rules: truc.Rules) -> QueueName:
     """A shorter game, or a pack with sixes, shares the shipped values. Other rules are long."""
-    return "long" if truc_scenes.options_in(rules).keys() - {"target", "sixes"} else "truc"
+    changed = truc_scenes.options_in(rules).keys() - {"target", "sixes", "vira"}
+    return "long" if changed else "truc"
 
 
 class Form(Body):
@@ -53,7 +53,7 @@ class GameForm(Form):
     def _gather_options(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        names = _PIQUET_OPTIONS if given.get("game") == PIQUET else _TRUC_OPTIONS
+        names = _PIQUET_OPTIONS if given.get("game") == PIQUET else truc_scenes.OPTIONS
         return given | {"options": {name: given[name] for name in names if name in given}}
 
     def truc_rules(self) -> truc.Rules:
