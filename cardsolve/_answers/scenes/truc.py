@@ -4,6 +4,7 @@ Every frame is made from one seat's `View`, so none can hold a card that he has 
 """
 
 import json
+import math
 import random
 from collections.abc import Sequence
 from contextlib import suppress
@@ -52,10 +53,11 @@ OPTIONS = "ranks", "copies", "target", "vira", *SWITCH_HELP  # Those that an add
 
 _SUITS = "SHDC"
 _VIRAS_SUIT = "D"
+_MOST_IN_A_ROW = 8  # Of the cards to pick a hand from.
 _RANK_NAMES = {"A": "ace", "K": "king", "Q": "queen", "J": "jack", "T": "ten", "9": "nine"}
 _RANK_NAMES |= {"8": "eight", "7": "seven", "6": "six", "5": "five", "4": "four"}
 _RANK_NAMES |= {"3": "three", "2": "two"}
-_PHRASES = {"reste": "mon reste", "propose": "propose new cards", DOWN: "play face down"}
+_PHRASES = {"reste": "mon reste", "propose": "propose new cards", DOWN: "hide a card"}
 _BUTTONS = {"propose": "Redeal?"}  # Where the phrase would not fit a phone.
 _VERBS = "raise", "accept", "concede", "propose", "agree", "refuse"  # Any other word is said.
 _OF_A_REDEAL = {"propose": "new cards for both", "agree": "take new cards", "refuse": "play these"}
@@ -156,7 +158,7 @@ def _meaning(action: str, view: truc.View) -> str:
     if action in _OF_A_REDEAL:
         return _OF_A_REDEAL[action]
     if is_down(action):
-        return "it cannot win"
+        return "face down"
     if action == "concede":
         return f"give up {counted(view.board.stake, 'point')}"
     if action == "accept":
@@ -357,7 +359,9 @@ def explored(start: truc.View, hand: str, history: str, thrown: str) -> Line:
         {"name": card, "face": faces_of([card], rules)[0], "copies": rules.pack.count(card)}
         for card in rules.cards
     ]
-    return Line(game_of(rules), ANYBODY, [deal], 0, view.history, notice, Picker([pack], HAND_SIZE))
+    width = len(pack) if len(pack) <= _MOST_IN_A_ROW else math.ceil(len(pack) / 2)
+    picker = Picker([pack[at : at + width] for at in range(0, len(pack), width)], HAND_SIZE)
+    return Line(game_of(rules), ANYBODY, [deal], 0, view.history, notice, picker)
 
 
 def of_table(table: TrucTable, names: Names, first: int, is_over: bool) -> Line:

@@ -125,8 +125,9 @@ class Question(Body):
         return piquet_advice.advice_on(self._piquet_view())
 
     def prepare(self) -> None:
-        view: Any = self._truc_view()
-        truc.solution_at(view.score, rules=view.rules)
+        if not self._is_piquet:  # Its bot solves nothing ahead.
+            view: Any = self._truc_view()
+            truc.solution_at(view.score, rules=view.rules)
 
 
 class Answered(Question):

@@ -56,8 +56,10 @@ export function query(fields) {
 }
 
 /** Change some fields of the address, without a new entry in the history. */
-export const amend = (changes) =>
-  history.replaceState(null, "", query({ ...address(), ...changes }));
+export function amend(changes) {
+  const search = query({ ...address(), ...changes });
+  if (search !== (location.search || "?")) history.replaceState(null, "", search);
+}
 
 /** Go to this page with some fields changed. */
 export function go(changes) {

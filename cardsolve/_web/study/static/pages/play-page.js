@@ -44,7 +44,7 @@ function arrive(step) {
   byId("stop").disabled = byId("hints").disabled = game.over;
   if (isLive && byId("hints").ariaPressed === "true") adviser.show(frame);
   else adviser.clear();
-  if (isLive && game.line.game !== "piquet" && prepared !== step.deal.title) {
+  if (isLive && prepared !== step.deal.title) {
     prepared = step.deal.title;
     preparer.ask("/study/prepare", frame.question, { waiting: "Solving this round" });
   }
