@@ -19,6 +19,10 @@ from cardsolve._core.filesystem import FilePath
 from cardsolve._core.memory import check_memory
 from cardsolve._core.workers import Workers
 from cardsolve.truc._rules.notation import round_name
+from cardsolve.truc._solver.compact import CompactPolicy, store_leaves
+from cardsolve.truc._solver.decisions import LEARN, RESPOND, SETTLE
+from cardsolve.truc._solver.layout import compact_index, is_compact, tree_for
+from cardsolve.truc._solver.leaves import Leaves
 from cardsolve.truc._solver.passes import (
     BACK_UP,
     DOWN,
@@ -29,51 +33,51 @@ from cardsolve.truc._solver.passes import (
     PASS_UP,
     TERMINALS,
     WALK,
-    Workspace,
     take_jobs,
     with_bet_gadgets,
 )
 from cardsolve.truc._solver.policy import ByBlock, certify, finish, merge_raises_into_restes
-from cardsolve.truc._solver.reduced import (
-    NODE,
-    PACK_ROWS,
-    Average,
-    expand,
-    node_table,
-    pack_of,
-    state_table,
-)
+from cardsolve.truc._solver.reduced import Settled, expand, state_table
 from cardsolve.truc._solver.settings import DEFAULT_ALGORITHM, SOLVER_VERSION, Policy
-from cardsolve.truc._solver.walk import WORK_ROWS
+from cardsolve.truc._solver.walk import work_rows
 from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.public_tree import PublicTree
+from cardsolve.truc._tree.sweeps import RealisationPlan
 
 _WORTH_A_THREAD = 40_000  # Rows. For fewer, waking a thread takes longer than it saves.
 _BYTES_A_ROW = 90  # A rough peak of memory, for each row of the tree.
+_BYTES_A_COMPACT_ROW = 17  # The same for each lane of a compact tree's.
 
-# The opponent trembles: he takes every action now and then, so play is learnt off the path too.
-# After the first iterations, only one in a few is that thorough. In the rest he does not tremble,
-# and a line is pruned if his reach there is no more than so many trembles would give. The figures
-# were chosen by trial, and save a sixth of the time at 0-0.
-_ALL_THOROUGH, _ONE_IN, _TREMBLES_SKIPPED = 30, 8, 200
 # Once the estimate is so many times below its goal, the solve loop takes the policy as it is. If
 # that still falls short, `merge_raises_into_restes` is tried.
 _FAR_BELOW = 8
 
 
-class _Leaf(NamedTuple):
-    """Where a leaf block lies in the workspace."""
+class _Pruning(NamedTuple):
+    """Which lines an iteration leaves out.
 
-    node: int
-    row: int
-    nodes: int
-    rows: int
+    The opponent trembles: he takes every action now and then, so play is learnt off the path too.
+    After the first iterations, only one in a few is that thorough. In the rest he does not tremble,
+    and a line is pruned if his reach there is no more than so many trembles would give.
+    """
+
+    all_thorough: int
+    one_in: int
+    trembles_skipped: float
+    at_bets: bool  # Whether a line is also tested after each bet, and not only at each turn.
 
 
-def _jobs(tree: PublicTree, leaves: dict[int, _Leaf]) -> NDArray[Any]:
+# These were chosen by trial, at 0-0. The first saves Le Truc a sixth of its time.
+_PRUNING = _Pruning(30, 8, 200, at_bets=False)
+_COMPACT_PRUNING = _Pruning(4, 8, 1, at_bets=True)
+
+
+def _jobs(tree: PublicTree, leaves: Leaves) -> NDArray[Any]:
     """The JOBs of a pass, in stages whose jobs can be done side by side."""
     trunk = [level for level in tree.levels if level and level[0] in tree.trunk]
-    largest_first = sorted(leaves, key=lambda block: -leaves[block].rows)
+    rows = leaves.rows
+    largest_first = sorted(rows, key=lambda block: rows[block].start - rows[block].stop)
+    roots = {block: leaves.root(block, rows[block].start) for block in rows}
     stages = [[(DOWN, block, 0) for block in level] for level in trunk]
     stages.append(
         [(WALK, block, 0) for block in largest_first]
@@ -87,26 +91,8 @@ def _jobs(tree: PublicTree, leaves: dict[int, _Leaf]) -> NDArray[Any]:
     jobs: list[tuple[int, ...]] = []
     for stage in stages:
         after = len(jobs)
-        jobs += [(*job, after, *leaves.get(job[1], (0, 0))[:2]) for job in stage]
+        jobs += [(*job, after, *roots.get(job[1], (0, 0, 0))) for job in stage]
     return np.array(jobs, JOB)
-
-
-def _lay_out_leaves(
-    tree: PublicTree, states: NDArray[Any]
-) -> tuple[dict[int, _Leaf], NDArray[Any], int]:
-    """Each leaf's place, the reduced game's nodes, and how many rows there are with the trunk's."""
-    leaves, nodes, row = {}, [np.zeros(0, NODE)], tree.trunk_rows
-    shared: dict[int, tuple[int, int, int]] = {}  # Blocks with the same subtree share its nodes.
-    for number in tree.leaves:
-        subtree = tree.blocks[number].subtree
-        if id(subtree) not in shared:
-            table, rows = node_table(tree.graph, states, subtree)
-            shared[id(subtree)] = sum(map(len, nodes)), len(table), rows
-            nodes.append(table)
-        node, count, rows = shared[id(subtree)]
-        leaves[number] = _Leaf(node, row, count, rows)
-        row += rows
-    return leaves, np.concatenate(nodes, dtype=NODE), row
 
 
 class RoundCFR:
@@ -128,33 +114,24 @@ class RoundCFR:
         goal: float = 0.0,
     ) -> None:
         self._payoffs, self._workers, self._goal = payoffs, workers, goal
-        self._tree = tree = tree or payoffs.tree
-        states = state_table(payoffs)
-        self._leaves, nodes, rows = _lay_out_leaves(tree, states)
-        packs = np.zeros((len(tree.blocks), PACK_ROWS, WIDTH), np.float32)
-        for number in tree.leaves:
-            packs[number] = pack_of(tree.blocks[number], tree.ranks, tree.copies)
-        paid = (payoffs.by_outcome() - payoffs.void)[tree.outcomes[: tree.trunk_terminals]]
+        self._tree = tree = tree or tree_for(payoffs, is_compact(payoffs.rules))
+        self._leaves = Leaves(tree, state_table(payoffs))
+        rows = self._leaves.row_count
+        paid = (payoffs.by_outcome() - payoffs.void).astype(np.float32)
+        paid = paid[tree.outcomes[: tree.trunk_terminals]]
         regrets, bets = aligned_zeros(rows), with_bet_gadgets(payoffs, tree)
         trunk_rows = tree.trunk_rows + 1 + len(bets.gadgets)
         every_gadget = np.concatenate([*gadgets, bets.gadgets], dtype=GADGET)
-        self._space = Workspace(
+        self._space = self._leaves.space._replace(
             tree=bets.tree._replace(chance=tree.flat.chance.astype(np.float32)),
             jobs=_jobs(tree, self._leaves),
             counts=np.zeros(2, np.int64),
-            ranks=tree.ranks,
-            trunk=len(tree.trunk),
-            payoffs=np.stack([paid, -paid]).astype(np.float32),
-            states=states,
-            nodes=nodes,
-            packs=packs,
+            payoffs=np.stack([paid, -paid]),
             regrets=regrets,
             weights=aligned_zeros(rows) if algorithm.predictive else regrets,
             sums=aligned_zeros(rows),
-            ranges=aligned_zeros(2 * rows),
             plan=aligned_zeros(trunk_rows),
             values=aligned_zeros(trunk_rows),
-            entry_values=aligned_zeros(len(tree.flat.links)),
             gadgets=every_gadget,
             gadget_regrets=aligned_zeros(2 * len(every_gadget)),
             going_down=bets.going_down,
@@ -163,7 +140,7 @@ class RoundCFR:
         for seat, at_root in enumerate(tree.orderings):
             self._entry_rows(self._space.plan, seat)[:] = at_root
         threads = min(workers.count, 1 + rows // _WORTH_A_THREAD)
-        self._work_areas = [aligned_zeros(WORK_ROWS) for _ in range(threads)]
+        self._work_areas = [aligned_zeros(work_rows(tree.ranks)) for _ in range(threads)]
         # This compiles the kernel on the calling thread, where Ctrl-C can reach it.
         take_jobs(self._space, np.zeros(0, PASS), self._work_areas[0], NO_JOB)
 
@@ -180,18 +157,20 @@ class RoundCFR:
     def run(self, schedule: Floats) -> None:
         """Do one iteration for each row of discounts."""
         passes, iteration = np.zeros((len(schedule), 2), PASS), schedule[:, [ITERATION]]
-        passes["seat"] = 0, 1
+        passes["seat"], passes["mode"] = (0, 1), LEARN
         for name, column in ("positive", POSITIVE), ("negative", NEGATIVE), ("weight", WEIGHT):
             passes[name] = schedule[:, [column]]
         tremble = np.minimum(0.1, 1 / (iteration * iteration))  # It fades faster than the error.
-        thorough = (iteration <= _ALL_THOROUGH) | (iteration % _ONE_IN == 0)
+        pruning = _COMPACT_PRUNING if self._tree.compact else _PRUNING
+        thorough = (iteration <= pruning.all_thorough) | (iteration % pruning.one_in == 0)
         passes["tremble"] = np.where(thorough, tremble, 0)
-        passes["negligible"] = np.where(thorough, -1, _TREMBLES_SKIPPED * tremble)
+        passes["negligible"] = np.where(thorough, -1, pruning.trembles_skipped * tremble)
+        passes["negligible_bet"] = passes["negligible"] if pruning.at_bets else -1
         self._do(passes.ravel())
 
     def best_values(self, seat: int) -> Floats:
         """By hand, the counterfactual value of a best response to the average strategy."""
-        self._do(np.array([(seat, True, 0, 0, 0, 0, -1)], PASS))
+        self._do(np.array([(seat, RESPOND, 0, 0, 0, 0, -1, -1, 0)], PASS))
         return self._entry_rows(self._space.values, seat).astype(np.float64)
 
     def bounds(self) -> tuple[float, float]:
@@ -206,12 +185,14 @@ class RoundCFR:
 
     def certify(self) -> Certified:
         """Make the policy that users get from the average strategy, and find its exact bounds."""
-        estimate = self.estimate()  # That also brings `ranges` up to date.
+        estimate = self.estimate()  # That also leaves the average strategy's plan in the trunk.
+        least = min(3 * estimate, 1e-3)
+        if self._tree.compact:
+            policy = self.finished(self.average, least)
+            return CompactPolicy(self._payoffs, self._tree, policy).certify(self._workers)
 
         def certified(average: ByBlock) -> Certified:
-            least = min(3 * estimate, 1e-3)
-            policy = finish(self._payoffs, self._tree, average, least, self._workers)
-            return certify(self._payoffs, policy, self._workers)
+            return certify(self._payoffs, self.finished(average, least), self._workers)
 
         found = certified(self.average)
         if estimate < self._goal / _FAR_BELOW and found.exploitability > self._goal:
@@ -219,20 +200,34 @@ class RoundCFR:
             return min(found, merged, key=lambda each: each.exploitability)
         return found
 
+    def finished(self, average: ByBlock, least: float) -> Policy:
+        """The policy that users get, with no probability below `least`."""
+        tree, workers = self._tree, self._workers
+        policy = finish(self._payoffs, tree, average, least, workers)
+        if tree.compact:
+            at_root = (self._entry_rows(self._average_plan(), seat) for seat in (0, 1))
+            plans = [
+                RealisationPlan(tree, seat, policy, root_range=plan / tree.orderings[seat])
+                for seat, plan in enumerate(at_root)
+            ]
+            store_leaves(self._leaves, self._space.sums, plans, least, policy, workers)
+        return policy
+
+    def _average_plan(self) -> BySequence:
+        """The trunk's plan under the average strategies, once `bounds` has been called."""
+        return self._space.plan
+
     def average(self, block: int) -> tuple[BySequence, BySequence]:
         """By seat, the average strategy over a block's rows in the real game."""
         space, (subtree, _, rows) = self._space, self._tree.blocks[block]
         if block in self._tree.trunk:
             return space.sums[rows[0]].copy(), space.sums[rows[1]].copy()
-        node, row, count, _ = self._leaves[block]
-        nodes = space.nodes[node : node + count]
-        weights = (
-            aligned_zeros(subtree.seats[0].row_count),
-            aligned_zeros(subtree.seats[1].row_count),
-        )
-        average = Average(nodes, space.states, space.sums[row:], space.ranges[2 * row :])
-        expand(average, space.ranks, subtree.first_row, weights)
-        return weights
+        sums, plan = space.sums[self._leaves.rows[block]], self._average_plan()
+        last = np.empty((2 * len(sums), WIDTH), np.float32)
+        for seat in (0, 1):
+            reach = plan.take(self._tree.links(block, 1 - seat))
+            self._leaves.walk(block, seat, SETTLE, reach, sums, last)
+        return expand(self._payoffs, subtree, Settled(sums, last, 2, np.float32(1)))
 
     def memory(self) -> dict[str, BySequence]:
         """The arrays that carry over between iterations, by their names in a checkpoint."""
@@ -258,7 +253,11 @@ def solve_round(
     """Run CFR until `stop`, and return the certified policy."""
     started = time.perf_counter()
     job = f"Round {round_name(payoffs.score)}"
-    check_memory("solving this round", payoffs.tree.row_count * _BYTES_A_ROW)
+    if is_compact(payoffs.rules):
+        needed = sum(compact_index(payoffs.graph).sizes) * _BYTES_A_COMPACT_ROW
+    else:
+        needed = payoffs.tree.row_count * _BYTES_A_ROW
+    check_memory("solving this round", needed)
     with Workers(threads) as workers:
         engine = RoundCFR(payoffs, rule, workers, goal=stop.exploitability)
         return converge(engine, rule, stop, job, started, checkpoint, callback)

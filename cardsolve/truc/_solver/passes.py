@@ -35,7 +35,8 @@ from cardsolve._cfr.treeplex import (
     update_regrets,
 )
 from cardsolve._cfr.work_queue import NO_JOB, spin_until
-from cardsolve.truc._solver.walk import Walk, walk_block
+from cardsolve.truc._solver.decisions import LEARN, SETTLE, Node, Walk
+from cardsolve.truc._solver.walk import walk_block
 from cardsolve.truc._tree.dominance import DOMINATED, dominated_bets
 from cardsolve.truc._tree.graph import RESTE
 from cardsolve.truc._tree.payoffs import Payoffs
@@ -52,12 +53,14 @@ _pass_down, _pass_up = as_helper(pass_down), as_helper(pass_up)
 PASS = np.dtype(
     [
         ("seat", np.int64),
-        ("responding", np.bool_),  # To the average strategy. Nothing is learnt.
+        ("mode", np.int64),  # From `decisions.py`. A whole pass is to LEARN or to RESPOND.
         ("positive", np.float32),  # The discounts, as in `updates.py`.
         ("negative", np.float32),
         ("weight", np.float32),
         ("tremble", np.float32),
-        ("negligible", np.float32),  # As in `Walk`.
+        ("negligible", np.float32),  # These three are as in `Walk`.
+        ("negligible_bet", np.float32),
+        ("least", np.float32),
     ],
     align=True,
 )
@@ -69,14 +72,16 @@ WALK = 2  # Do all of a leaf.
 PASS_UP = 3  # Add the values of a level's entry rows to their parents.
 BACK_UP = 4  # Sweep a block of the trunk upwards, updating its regrets or best responding.
 GADGETS = 5  # Update the traverser's gadgets.
+WALK_ALONE = 6  # Outside any pass: walk a leaf, from the reach that is in the work area.
 JOB = np.dtype(
     [
         ("kind", np.int64),
         ("block", np.int64),
         ("end", np.int64),  # PASS_UP does every block from `block` up to this.
         ("after", np.int64),  # How many jobs of the same pass must be done first.
-        ("node", np.int64),  # For WALK: where the leaf's nodes and rows start.
-        ("row", np.int64),
+        ("state", np.int64),  # For a walk: the leaf's, and where each seat's rows start.
+        ("first", np.int64),
+        ("second", np.int64),
     ],
     align=True,
 )
@@ -106,13 +111,12 @@ class Workspace(NamedTuple):
     ranks: int
     trunk: int  # How many blocks it has.
     payoffs: BySequence  # (2, the trunk's terminals)
-    states: NDArray[Any]  # These three are from `reduced.py`.
-    nodes: NDArray[Any]
+    states: NDArray[Any]  # These two are from `reduced.py`.
     packs: BySequence
     regrets: BySequence  # The cumulative regrets.
     weights: BySequence  # The current strategy.
     sums: BySequence  # The cumulative strategy.
-    ranges: BySequence  # The follower's, at the last bet.
+    last: BySequence  # Where last bets are settled.
     plan: BySequence  # The trunk's.
     values: BySequence  # The trunk's.
     entry_values: BySequence  # The leaves', in the order of `FlatTree.links`.
@@ -173,7 +177,7 @@ def with_bet_gadgets(payoffs: Payoffs, tree: PublicTree) -> BetGadgets:
 
 @inlined
 def _learner(space: Workspace, step: Any, row: int) -> Learner:
-    weights = pointer(space.sums if step.responding else space.weights)
+    weights = pointer(space.weights if step.mode == LEARN else space.sums)
     return Learner(pointer(space.regrets) + row, weights + row, step.positive, step.negative)
 
 
@@ -215,40 +219,43 @@ def take_jobs(space: Workspace, passes: NDArray[Any], work: BySequence, ticket: 
         if not spin_until(done, ticket - place + job.after):
             return ticket
 
+        responding = step.mode != LEARN
         own, other = tree.spans[job.block, step.seat], tree.spans[job.block, 1 - step.seat]
         plan, values = space.plan[other.row :], space.values[own.row :]
         if job.kind == DOWN:
             if job.block > 0:
                 _pass_down(tree.links[other.link : other.link + other.entries], space.plan, plan)
-            weights = space.sums if step.responding else space.weights
+            weights = space.sums if responding else space.weights
             tremble = np.float64(step.tremble)
             treeplex = treeplex_of(
-                tree, other if step.responding else space.going_down[job.block, 1 - step.seat]
+                tree, other if responding else space.going_down[job.block, 1 - step.seat]
             )
             _realise(treeplex, weights[other.row :], plan, tremble, _LEAST_REACH)
-            if not step.responding:
+            if not responding:
                 sums = pointer(space.sums) + other.row
                 add_to_average(sums, pointer(plan), other.end - other.row, step.weight)
         elif job.kind == TERMINALS:
             _terminal_values(tree, job.block, step.seat, space.payoffs[step.seat], plan, values)
-        elif job.kind == WALK:
-            _pass_down(tree.links[other.link : other.link + other.entries], space.plan, work)
+        elif job.kind in (WALK, WALK_ALONE):
+            if job.kind == WALK:
+                _pass_down(tree.links[other.link : other.link + other.entries], space.plan, work)
             walk = Walk(
-                pointer(space.nodes) + job.node,
                 pointer(space.states),
-                _learner(space, step, job.row),
-                pointer(space.sums) + job.row,
-                pointer(space.ranges) + 2 * job.row,
+                _learner(space, step, 0),
+                pointer(space.sums),
+                pointer(space.last),
                 space.ranks,
                 step.seat,
-                step.responding,
+                step.mode,
                 step.weight,
                 step.tremble,
-                np.float32(_LEAST_REACH),
+                np.float32(_LEAST_REACH if step.mode <= SETTLE else 0),
                 step.negligible,
+                step.negligible_bet,
+                step.least,
             )
-            entry_values = pointer(space.entry_values) + own.link
-            walk_block(walk, pointer(space.packs[job.block]), pointer(work), entry_values)
+            root, pack = Node(job.state, job.first, job.second), pointer(space.packs[job.block])
+            walk_block(walk, root, pack, pointer(work), pointer(space.entry_values) + own.link)
         elif job.kind == PASS_UP:
             for block in range(job.end - 1, job.block - 1, -1):
                 span = tree.spans[block, step.seat]
@@ -256,9 +263,9 @@ def take_jobs(space: Workspace, passes: NDArray[Any], work: BySequence, ticket: 
                 found = space.values[span.row :] if in_trunk else space.entry_values[span.link :]
                 _pass_up(tree.links[span.link : span.link + span.entries], found, space.values)
         elif job.kind == GADGETS:
-            if not step.responding:
+            if not responding:
                 _learn_gadgets(space, step, pointer(work))
-        elif step.responding:
+        elif responding:
             _respond(treeplex_of(tree, own), values)
         else:
             treeplex = treeplex_of(tree, space.coming_up[job.block, step.seat])

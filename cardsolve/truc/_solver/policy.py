@@ -18,7 +18,7 @@ from cardsolve._cfr.simd import if_positive, pointer, zero
 from cardsolve._cfr.treeplex import infoset_best_value, probability, regret_matching, sequences_at
 from cardsolve._core.workers import Workers
 from cardsolve.truc._rules.rules import DEALER
-from cardsolve.truc._solver.settings import CERTAIN, Policy
+from cardsolve.truc._solver.settings import CERTAIN, ROUGH, Policy
 from cardsolve.truc._tree.dominance import (
     DOMINATED,
     MAY_LOSE,
@@ -30,15 +30,16 @@ from cardsolve.truc._tree.dominance import (
     rows_as_reste,
     with_restes,
 )
-from cardsolve.truc._tree.graph import CONCEDE
+from cardsolve.truc._tree.graph import CONCEDE, RERAISE
 from cardsolve.truc._tree.payoffs import Payoffs
-from cardsolve.truc._tree.public_tree import FlatTree, PublicTree
+from cardsolve.truc._tree.public_tree import FlatTree, PublicTree, Sequences
 from cardsolve.truc._tree.sweeps import RealisationPlan, expected_values, guarantee
 
 ByBlock = Callable[[int], tuple[BySequence, BySequence]]  # It gives each seat's weights in a block.
 
-_ROUGH = 2  # In place of CERTAIN, where a mix is kept only roughly.
-_CONCESSION = -1  # Beside the verdicts of `dominated_bets`, this marks a row that concedes.
+# Beside the verdicts of `dominated_bets`, these mark a row that concedes. After the second, the
+# next row raises.
+_CONCESSION, _CONCESSION_OR_RAISE = -1, -2
 
 
 @kernel
@@ -59,15 +60,18 @@ def _clear(
             weights[row] = 0.0
         elif verdicts[row] == DOMINATED:
             weights[row] = 0.0
-        elif verdicts[row] == _CONCESSION:
+        elif verdicts[row] in (_CONCESSION, _CONCESSION_OR_RAISE):
             may_lose = may_win = zero(chance)
             for terminal in range(starts[row], starts[row + 1]):
                 possible = chance[tree.both_hands[terminal]]
                 may_lose += possible * (prospects[terminal] & MAY_LOSE)
                 may_win += possible * (prospects[terminal] & MAY_WIN)
             accept, concede = weights[row - 1], weights[row]
-            weights[row - 1] = if_positive(may_win, if_positive(may_lose, accept, 1.0), 0.0)
-            weights[row] = if_positive(may_lose, if_positive(may_win, concede, 1.0), 0.0)
+            both = zero(weights) + 1.0
+            if verdicts[row] == _CONCESSION_OR_RAISE and verdicts[row + 1] == UNDOMINATED:
+                both = if_positive(weights[row + 1], accept + concede, both)
+            weights[row - 1] = if_positive(may_win, if_positive(may_lose, accept, both), 0.0)
+            weights[row] = if_positive(may_lose, if_positive(may_win, concede, both), 0.0)
 
 
 class DominatedActions:
@@ -76,7 +80,8 @@ class DominatedActions:
     def __init__(self, payoffs: Payoffs, tree: PublicTree) -> None:
         self._tree, self._prospects = tree, prospects_of_accepting(payoffs)[tree.outcomes]
         self._verdicts = dominated_bets(payoffs).copy()
-        self._verdicts[:, CONCEDE] = _CONCESSION
+        may_raise = payoffs.graph.tables.child[:, RERAISE] >= 0
+        self._verdicts[:, CONCEDE] = np.where(may_raise, _CONCESSION_OR_RAISE, _CONCESSION)
 
     def clear(self, block: int, seat: int, weights: BySequence) -> None:
         """Zero them among one seat's weights in a block."""
@@ -107,7 +112,7 @@ def _coarsen(treeplex: Treeplex, own_plan: BySequence, out: Policy) -> None:
     plan, policy = pointer(own_plan), pointer(out)
     for at in range(len(treeplex.parent)):
         for row in range(treeplex.first[at], treeplex.first[at + 1]):
-            rough = policy[row] * (_ROUGH / CERTAIN) + 0.5
+            rough = policy[row] * (ROUGH / CERTAIN) + 0.5
             policy[row] = if_positive(plan[treeplex.parent[at]], policy[row], rough)
 
 
@@ -116,7 +121,7 @@ def finish(
 ) -> Policy:
     """Clear a strategy of dominated actions and of probabilities below `least`, and round it.
 
-    The arrays that `average` gives are overwritten.
+    The arrays that `average` gives are overwritten. A compact tree's leaves are left empty.
     """
     dominated = DominatedActions(payoffs, tree)
     policy = np.zeros((tree.row_count, WIDTH), np.uint16)
@@ -137,15 +142,22 @@ def finish(
     for block in tree.trunk:
         round_block(block)
     plans = [RealisationPlan(tree, seat, policy) for seat in (0, 1)]
-    workers.map(finish_block, range(len(tree.blocks)))
+    workers.map(finish_block, tree.trunk if tree.compact else range(len(tree.blocks)))
+    return policy
+
+
+def round_off(sequences: Sequences, weights: BySequence) -> Policy:
+    """One seat's weights in a block, in 16 bits, with nothing cleared."""
+    policy = np.zeros(weights.shape, np.uint16)
+    _round_off(sequences.treeplex, weights.astype(np.float32), 0.0, policy)
     return policy
 
 
 def rounded(tree: PublicTree, weights: BySequence) -> Policy:
-    """Any weights in 16 bits, with nothing cleared."""
+    """`round_off` for a whole tree."""
     policy = np.zeros(weights.shape, np.uint16)
     for part in itertools.chain(*tree.parts):
-        _round_off(part.treeplex, weights[part.rows].astype(np.float32), 0.0, policy[part.rows])
+        policy[part.rows] = round_off(part.sequences, weights[part.rows])
     return policy
 
 

@@ -10,14 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsolve._cfr import updates
-from cardsolve._cfr.arrays import Floats
+from cardsolve._cfr.arrays import BySequence, Floats
 from cardsolve._cfr.gadget import Gadget, total_weight
 from cardsolve._cfr.loop import Certified, Stop, converge_quietly
 from cardsolve._cfr.treeplex import sweep_best_response
 from cardsolve._core.workers import Workers
 from cardsolve.truc._solver.cfr import RoundCFR
 from cardsolve.truc._solver.passes import GADGET
-from cardsolve.truc._solver.policy import finish
+from cardsolve.truc._solver.compact import CompactPolicy
+from cardsolve.truc._solver.layout import tree_for
 from cardsolve.truc._solver.settings import DEFAULT_ALGORITHM, Policy
 from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.public_tree import Part, PublicTree, Root
@@ -35,13 +36,11 @@ class Subgame(NamedTuple):
     seat: int
     own_range: Floats  # By hand, the seat's reach at the root.
     chances: Floats  # By its hand and the opponent's, as `pair_chances` gives them.
+    compact: bool  # Whether its strategies are.
 
     def tree(self) -> PublicTree:
         """Unfold it."""
-        payoffs = self.payoffs
-        if self.root.state == payoffs.graph.root:
-            return payoffs.tree
-        return PublicTree(payoffs.graph, payoffs.rules.copies, self.root)
+        return tree_for(self.payoffs, self.compact, self.root)
 
 
 class SolvedSubgame(NamedTuple):
@@ -55,7 +54,11 @@ class SolvedSubgame(NamedTuple):
 def opponents_best_values(game: Subgame, weights: Sequence[Policy]) -> Floats:
     """The values of the opponent's best response to a strategy, by his rows in the first block."""
     tree, opponent, payoffs = game.tree(), 1 - game.seat, game.payoffs
-    found = []
+    found, policy = [], tree.from_file_order(weights)
+    if game.compact:
+        with Workers() as workers:
+            compact = CompactPolicy(payoffs, tree, policy)
+            return compact.values(opponent, True, workers, against=game.own_range)
 
     def back_up(part: Part, values: Floats) -> None:
         sweep_best_response(part.treeplex, values)
@@ -63,7 +66,7 @@ def opponents_best_values(game: Subgame, weights: Sequence[Policy]) -> Floats:
             found.append(values[:, 0].copy())
 
     paid = payoffs.by_outcome(opponent) - payoffs.for_seat(opponent, payoffs.void)
-    plan = RealisationPlan(tree, game.seat, tree.from_file_order(weights), 0, game.own_range)
+    plan = RealisationPlan(tree, game.seat, policy, 0, game.own_range)
     with Workers() as workers:
         sweep(plan, [paid[tree.outcomes]], back_up, workers)
     return found[0]
@@ -94,6 +97,11 @@ class _GadgetCFR(RoundCFR):
         sums = self._entry_rows(self._space.sums, self._opponent).astype(np.float64)
         return np.clip(sums / self._weight, self._gadget.least, self._gadget.most)
 
+    def _average_plan(self) -> BySequence:
+        plan = self._space.plan.copy()
+        self._entry_rows(plan, self._opponent)[:] = self.entering()
+        return plan
+
     def bounds(self) -> tuple[float, float]:
         entering, plan = self.entering(), self._entry_rows(self._space.plan, self._opponent)
         current, plan[:] = plan.copy(), entering
@@ -108,7 +116,7 @@ class _GadgetCFR(RoundCFR):
         """Make the policy. Its bounds are those of the average, from before it was rounded."""
         lower, upper = self.bounds()
         least = min(upper - lower, 1e-3)
-        policy = finish(self._payoffs, self._tree, self.average, least, self._workers)
+        policy = self.finished(self.average, least)
         return Certified(policy, (lower + upper) / 2, lower, upper)
 
 

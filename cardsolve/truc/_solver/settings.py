@@ -11,4 +11,5 @@ MOST_GAMMA = 8  # Above this, the average strategy could overflow its single flo
 
 Policy = NDArray[np.uint16]  # A strategy as it is stored: a weight for each row.
 CERTAIN = np.iinfo(np.uint16).max  # The weight of an information set's likeliest action.
+ROUGH = 2  # In its place, where a mix is kept only roughly.
 TIE = 1e-9  # Of actions whose values are this close, the first counts as the best.

@@ -1,394 +1,202 @@
 """The tuned kernel: vector-form CFR in one depth-first walk over the second and third tricks.
 
-The general sweeps store a plan and a value for each of a block's 60,000 rows. This walk keeps only
-the current line, in a work area that fits the first-level cache, and so reads each regret once a
-pass. It also has a quarter of the rows, as `reduced.py` explains.
+The general sweeps store a plan and a value for each row of a block. This walk keeps only the current
+line, in a work area that stays in the processor's cache, and so reads each regret once a pass. It
+also has a quarter of the rows, as `reduced.py` explains.
 
-The opponent's reach goes down, one row for each hand that he may hold, and the traverser's
-counterfactual values come up. A hand is a *pair* of cards, in dictionary order, or a *single*. Each
-step may use the work area from `free` onwards. The depth is fixed, so each level is a function of
-its own, and none recurses.
-
-A terminal that pays the same whatever the hands is valued in time proportional to the number of
-hands, not its square (Johanson, Waugh, Bowling and Zinkevich 2011). The chance of both hands is a
-product over cards drawn without replacement, so the sum over opposing hands is one total, less what
-each of one's own cards removes from it.
+The opponent's reach goes down, one row for each hand that he may have, and the traverser's
+counterfactual values come up. Each step may use the work area from `free` onwards. The depth is
+fixed, so each level is a function of its own, and none recurses.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from cardsolve._cfr.jit import helper, inlined
-from cardsolve._cfr.simd import Pointer, Vector, any_positive, maximum, prefetch, zero
-from cardsolve._cfr.treeplex import (
-    Learner,
-    infoset_best_value,
-    probability,
-    regret_matching,
-    update_regrets,
+from cardsolve._cfr.simd import Pointer
+from cardsolve.truc._rules.rules import HAND_SIZE
+from cardsolve.truc._solver.card_removal import draw, flat_payoff
+from cardsolve.truc._solver.decisions import (
+    EXPLOIT,
+    FOLLOW,
+    LEARN,
+    ONE,
+    RESPOND,
+    STORE,
+    ZERO,
+    Node,
+    Walk,
+    add,
+    child,
+    decide,
+    decide_one_hand,
+    fetch_regrets,
+    fill,
+    is_reached,
+    round_weights,
+    row_at,
+    split_one_hand,
+    split_reach,
 )
-from cardsolve.truc._rules.rules import RANKS
-from cardsolve.truc._solver.last_bet import EQUAL, HIGHER, LOWER
-from cardsolve.truc._solver.reduced import DRAWN, PACK_ROWS
-from cardsolve.truc._tree.graph import ACCEPT, CONCEDE, LAST
+from cardsolve.truc._solver.last_trick import third_lead
+from cardsolve.truc._solver.reduced import PACK_ROWS
+from cardsolve.truc._tree.graph import ACCEPT, CONCEDE, HIDE, LAST, RERAISE
 
-_SINGLES = len(RANKS)
-_PAIRS = _SINGLES * (_SINGLES + 1) // 2
-# With the type of the payoffs, so that no helper is compiled twice.
-_ZERO: Any = np.float32(0)
-_ONE: Any = np.float32(1)
-_AHEAD = 96  # How many rows ahead memory is fetched.
-WORK_ROWS = 1100  # Room for the deepest line: three turns and two cards, each with its own vectors.
-
-
-class Walk(NamedTuple):
-    """One seat's pass over one block."""
-
-    nodes: Pointer  # Over `reduced.NODE`.
-    states: Pointer  # Over `reduced.STATE`.
-    learner: Learner
-    sums: Pointer  # The cumulative strategy.
-    ranges: Pointer  # Written only when responding; see `_name_price`.
-    ranks: int
-    seat: int  # The traverser.
-    responding: bool  # Take the best action, and learn nothing.
-    weight: Any  # Of this iteration in the average.
-    tremble: Any
-    floor: Any  # The least reach that any hand keeps.
-    negligible: Any  # A line is skipped if the opponent reaches it no more than this, in any lane.
-
-
-@inlined
-def _draw(pack: Pointer, card: int, rest: Pointer) -> None:
-    """Make `rest` the pack without `card`."""
-    for rank in range(DRAWN):
-        rest[rank] = pack[rank]
-    rest[card] = maximum(pack[card] - 1.0, 0.0)
-    rest[DRAWN] = pack[DRAWN] * pack[card]
-
-
-@inlined
-def _total_of_singles(ranks: int, pack: Pointer, reach: Pointer) -> Vector:
-    """The opposing reach, with each card counted as often as the pack has it."""
-    total = zero(pack)
-    for card in range(ranks):
-        total += reach[card] * pack[card]
-    return total
-
-
-@inlined
-def _single_against_singles(
-    ranks: int, pack: Pointer, reach: Pointer, paid: float, values: Pointer
-) -> None:
-    """The value to each single of a payoff `paid`, against the reach of opposing singles."""
-    total, scale = _total_of_singles(ranks, pack, reach), pack[DRAWN] * paid
-    for card in range(ranks):
-        values[card] = scale * pack[card] * (total - reach[card])
-
-
-@helper
-def _pair_against_singles(
-    ranks: int, pack: Pointer, reach: Pointer, paid: float, values: Pointer
-) -> None:
-    """The same to each pair, against opposing singles."""
-    total = _total_of_singles(ranks, pack, reach)
-    for high in range(ranks):
-        scale, others = pack[DRAWN] * pack[high] * paid, total - reach[high]
-        values[0] = scale * (pack[high] - 1.0) * (others - reach[high])
-        for low in range(high + 1, ranks):
-            values[low - high] = scale * pack[low] * (others - reach[low])
-        values += ranks - high
-
-
-@helper
-def _single_against_pairs(
-    ranks: int, pack: Pointer, reach: Pointer, paid: float, values: Pointer
-) -> None:
-    """The same to each single, against opposing pairs."""
-    total, removed = zero(pack), values
-    for card in range(ranks):
-        removed[card] = 0.0
-    for high in range(ranks):
-        left = pack[high]
-        with_high = twice = reach[0] * left * (left - 1.0)
-        for low in range(high + 1, ranks):
-            weight = reach[low - high] * left * pack[low]
-            with_high += weight
-            removed[low] += weight
-        removed[high] += with_high + twice
-        total += with_high
-        reach += ranks - high
-    scale = pack[DRAWN] * paid
-    for card in range(ranks):
-        values[card] = scale * (pack[card] * total - removed[card])
-
-
-@inlined
-def _split_one_hand(
-    walk: Walk, row: int, count: int, reach: Vector, child_reach: Pointer, stride: int
-) -> None:
-    weights, sums = walk.learner.weights + row, walk.sums + row
-    prefetch(weights + _AHEAD)
-    prefetch(sums + _AHEAD)
-    if count > 2:  # A cache line holds two rows.
-        prefetch(weights + _AHEAD + 2)
-        prefetch(sums + _AHEAD + 2)
-    mix, reach = regret_matching(weights, count), maximum(reach, walk.floor)
-    for action in range(count):
-        reached = reach * (probability(weights[action], mix) + walk.tremble)
-        child_reach[action * stride] = reached
-        sums[action] += reached * walk.weight
-
-
-@inlined
-def _decide_one_hand(
-    walk: Walk, row: int, count: int, action_values: Pointer, stride: int
-) -> Vector:
-    if walk.responding:
-        return infoset_best_value(count, action_values, stride)
-    prefetch(walk.learner.regrets + row + _AHEAD)
-    return update_regrets(walk.learner, row, count, action_values, stride)
-
-
-@helper
-def _split_reach(
-    walk: Walk, row: int, count: int, hands: int, reach: Pointer, child_reach: Pointer
-) -> None:
-    """The opponent decides: split each hand's reach among his actions, and add to his sums."""
-    if count == 2:  # A constant count unrolls the loops over actions.
-        for hand in range(hands):
-            _split_one_hand(walk, row + 2 * hand, 2, reach[hand], child_reach + hand, hands)
-    else:
-        for hand in range(hands):
-            _split_one_hand(walk, row + 3 * hand, 3, reach[hand], child_reach + hand, hands)
-
-
-@helper
-def _decide(
-    walk: Walk, row: int, count: int, hands: int, action_values: Pointer, values: Pointer
-) -> None:
-    """The traverser decides: update each hand's regrets, and find its value."""
-    if count == 2:
-        for hand in range(hands):
-            values[hand] = _decide_one_hand(walk, row + 2 * hand, 2, action_values + hand, hands)
-    else:
-        for hand in range(hands):
-            values[hand] = _decide_one_hand(walk, row + 3 * hand, 3, action_values + hand, hands)
-
-
-@inlined
-def _fetch_regrets(walk: Walk, first: int, rows: int) -> None:
-    """Ask, on the way down, for the regrets that will be updated on the way up."""
-    for row in range(first, first + rows, 2):
-        prefetch(walk.learner.regrets + row)
-
-
-@inlined
-def _fill(values: Pointer, hands: int, value: float) -> None:
-    for hand in range(hands):
-        values[hand] = value
-
-
-@inlined
-def _add(values: Pointer, more: Pointer, hands: int) -> None:
-    for hand in range(hands):
-        values[hand] += more[hand]
-
-
-# The values of a concession at each of the three turns. They share one signature, for `_turn`.
-
-
-@inlined
-def _fold_before_second_trick(
-    ranks: int,
-    _hands: int,
-    pack: Pointer,
-    reach: Pointer,
-    paid: float,
-    values: Pointer,
-    free: Pointer,
-) -> None:
-    rest, singles = free, free + PACK_ROWS
-    for high in range(ranks):
-        _draw(pack, high, rest)
-        _single_against_pairs(ranks, rest, reach, paid, singles)
-        for low in range(high, ranks):
-            values[low - high] = singles[low]
-        values += ranks - high
-
-
-@inlined
-def _fold_in_second_trick(
-    ranks: int,
-    hands: int,
-    pack: Pointer,
-    reach: Pointer,
-    paid: float,
-    values: Pointer,
-    _free: Pointer,
-) -> None:
-    if hands == ranks:
-        _single_against_pairs(ranks, pack, reach, paid, values)
-    else:
-        _pair_against_singles(ranks, pack, reach, paid, values)
-
-
-@inlined
-def _fold_before_third_trick(
-    ranks: int,
-    _hands: int,
-    pack: Pointer,
-    reach: Pointer,
-    paid: float,
-    values: Pointer,
-    _free: Pointer,
-) -> None:
-    _single_against_singles(ranks, pack, reach, paid, values)
-
+# What a step takes of the work area, in *widths*: the most hands that either seat may have.
+_TURN, _ANSWER, _HIDING = 4, 6, 3
 
 # A step takes the walk, a node, the pack, the reach, where the values go, and the free work area.
-Step = Callable[[Walk, int, Pointer, Pointer, Pointer, Pointer], None]
+Step = Callable[[Walk, Node, Pointer, Pointer, Pointer, Pointer], None]
 
 
-def _turn(width: int, play: Step, fold_values: Callable[..., None]) -> Step:
-    """The step for a turn: the player passes or bets, any bet is answered, and he plays a card.
+def work_rows(ranks: int) -> int:
+    """Room for the deepest line: the entry, three turns with every raise, and their cards."""
+    width = ranks * (ranks + 1) // 2
+    turn = (_TURN + _ANSWER * 2 * HAND_SIZE) * width  # No game has more raises than cards.
+    card = PACK_ROWS + width + ranks * ranks + 6 * ranks  # The last term is the third lead's.
+    return (1 + _HIDING) * width + HAND_SIZE * (turn + card)
 
-    Args:
-        width: The most hands that either seat may hold.
-        play: The step for the card, which follows a pass or an accepted bet.
-        fold_values: What values a bet that is conceded.
+
+@inlined
+def _split_bets(
+    walk: Walk, state: Any, row: int, reach: Pointer, by_option: Pointer, spare: Pointer
+) -> Pointer:
+    """The opponent passes or bets. Returns the reach with which he passes."""
+    opposing = state.hands[state.actor]
+    if state.bets_dominated:  # The gadget lets any hand bet, whatever its reach.
+        fill(spare, opposing, ONE)
+    split_reach(
+        walk, row, state.options, opposing, spare if state.bets_dominated else reach, by_option
+    )
+    return reach if state.bets_dominated else by_option
+
+
+@inlined
+def _decide_bets(walk: Walk, state: Any, row: int, by_option: Pointer, values: Pointer) -> None:
+    """The traverser passes or bets."""
+    hands = state.hands[walk.seat]
+    decide(walk, row, state.options, hands, by_option, values)
+    if state.bets_dominated and walk.mode in (LEARN, FOLLOW):  # Outside the gadget he passes.
+        for hand in range(hands):
+            values[hand] = by_option[hand]
+
+
+@inlined
+def _is_skipped(walk: Walk, state: Any, reach: Pointer) -> bool:
+    """Whether to leave out a bet that the opponent makes with some reach."""
+    if state.bets_dominated and walk.mode in (RESPOND, EXPLOIT, FOLLOW):  # He never makes it.
+        return True
+    return walk.negligible_bet >= 0 and not is_reached(
+        state.hands[state.actor], reach, walk.negligible_bet
+    )
+
+
+def _answer(play: Step) -> Step:
+    """The step for the answer to a bet, and to each raise in reply. `play` follows an acceptance.
+
+    Each answer has a frame in the work area, with two rows for each hand in each of its thirds: the
+    reach of not raising and of raising, the values of the same, and the reach or the values of
+    accepting and conceding.
     """
 
-    def turn(
-        walk: Walk, node: int, pack: Pointer, reach: Pointer, values: Pointer, free: Pointer
+    def answer(
+        walk: Walk, first: Node, pack: Pointer, reach: Pointer, out: Pointer, frames: Pointer
     ) -> None:
-        here = walk.nodes[node]
-        state = walk.states[here.state]
+        state = walk.states[first.state]
+        hands, opposing = state.hands[walk.seat], state.hands[1 - walk.seat]
+        width = max(hands, opposing)
+        node, values, frame, raises = first, out, frames, 0
+        while True:
+            state, row = walk.states[node.state], row_at(walk, node)
+            mine, may_raise = state.actor == walk.seat, state.options > 1
+            by_option, answers, free = frame + 2 * width, frame + 4 * width, frame + _ANSWER * width
+            accepted, conceded, worth, forfeit = reach, reach, answers, answers + hands
+            if mine:
+                fetch_regrets(walk, row, state.rows)
+            else:
+                if may_raise:
+                    reach = _split_bets(walk, state, row, reach, frame, answers)
+                split_reach(walk, row + state.move_row, 2, opposing, reach, answers)
+                accepted, conceded, worth, forfeit = answers, answers + opposing, values, by_option
+                reach = frame + opposing
+            paid = state.paid[walk.seat, CONCEDE]
+            flat_payoff(walk.ranks, hands, opposing, pack, conceded, paid, forfeit, free)
+            play(walk, child(walk, node, ACCEPT), pack, accepted, worth, free)
+            if mine:
+                answered = by_option if may_raise else values
+                decide(walk, row + state.move_row, 2, hands, answers, answered)
+            else:
+                add(values, forfeit, hands)
+            if not may_raise or (not mine and _is_skipped(walk, state, reach)):
+                break
+            node, values, frame = child(walk, node, RERAISE), by_option + hands, free
+            raises += 1
+
+        for depth in range(raises - 1, -1, -1):
+            node = first
+            for _ in range(depth):
+                node = child(walk, node, RERAISE)
+            state, by_option = walk.states[node.state], frames + (depth * _ANSWER + 2) * width
+            values = by_option + (hands - _ANSWER * width) if depth else out
+            if state.actor == walk.seat:
+                _decide_bets(walk, state, row_at(walk, node), by_option, values)
+            elif not state.bets_dominated:
+                add(values, by_option + hands, hands)
+
+    return inlined(answer)
+
+
+def _turn(play: Step) -> Step:
+    """The step for a turn: the player passes or bets, any bet is answered, and he `play`s."""
+    answer = _answer(play)
+
+    def turn(
+        walk: Walk, node: Node, pack: Pointer, reach: Pointer, values: Pointer, free: Pointer
+    ) -> None:
+        state, row = walk.states[node.state], row_at(walk, node)
         mine, count = state.actor == walk.seat, state.options
         hands, opposing = state.hands[walk.seat], state.hands[1 - walk.seat]
-        if not any_positive(infoset_best_value(opposing, reach, 1) - walk.negligible):
-            _fill(values, hands, _ZERO)
+        if not is_reached(opposing, reach, walk.negligible):
+            fill(values, hands, ZERO)
             return
-        # The bettor has a vector for each option, and the other player one for each answer.
-        options, answers, free = free, free + 3 * width, free + 5 * width
-        if count > 1 and not mine:
-            if state.bets_dominated:  # The gadget lets any hand bet, whatever its reach.
-                _fill(answers, opposing, _ONE)
-            _split_reach(
-                walk, here.row, count, opposing, answers if state.bets_dominated else reach, options
-            )
-        elif count > 1:
-            _fetch_regrets(walk, here.row, count * hands)
-
-        for option in range(count):
-            line, worth, card_due = reach, values, node
-            if count > 1 and mine:
-                worth = options + option * hands
-            elif option or (count > 1 and not state.bets_dominated):
-                line = options + option * opposing
-            if option:  # Option 0 is to pass, and the rest are bets.
-                answer = walk.nodes[here.child[LAST + option]]
-                card_due, row = answer.child[ACCEPT], answer.row
-                paid = walk.states[answer.state].paid[walk.seat, CONCEDE]
-                if mine:
-                    _split_reach(walk, row, 2, opposing, reach, answers)
-                    line, conceded, forfeit = answers, answers + opposing, values
-                else:
-                    worth, conceded, forfeit = answers, line, answers + hands
-                    _fetch_regrets(walk, row, 2 * hands)
-                fold_values(walk.ranks, hands, pack, conceded, paid, forfeit, free)
-            play(walk, card_due, pack, line, worth, free)
-            if option and mine:
-                _add(worth, forfeit, hands)
-            elif option:
-                _decide(walk, row, 2, hands, answers, answers)
-                if not state.bets_dominated:
-                    _add(values, answers, hands)
-
+        width = max(hands, opposing)
+        by_option, spare, free = free, free + 3 * width, free + _TURN * width
+        passing, worth = reach, values
         if count > 1 and mine:
-            _decide(walk, here.row, count, hands, options, values)
-            if state.bets_dominated and not walk.responding:  # Outside the gadget he passes.
-                for hand in range(hands):
-                    values[hand] = options[hand]
+            fetch_regrets(walk, row, count * hands)
+            worth = by_option
+        elif count > 1:
+            passing = _split_bets(walk, state, row, reach, by_option, spare)
+        play(walk, node, pack, passing, worth, free)
+
+        for option in range(1, count):
+            betting = reach if mine else by_option + option * opposing
+            if mine or not _is_skipped(walk, state, betting):
+                worth = by_option + option * hands if mine else spare
+                answer(walk, child(walk, node, LAST + option), pack, betting, worth, free)
+                if not mine and not state.bets_dominated:
+                    add(values, spare, hands)
+        if count > 1 and mine:
+            _decide_bets(walk, state, row, by_option, values)
 
     return helper(turn)
 
 
 @helper
-def _name_price(
-    walk: Walk, node: int, pack: Pointer, reach: Pointer, values: Pointer, free: Pointer
-) -> None:
-    """The traverser leads to the third trick, and names its price for the last bet."""
-    ranks, row, state = walk.ranks, walk.nodes[node].card_row, walk.states[walk.nodes[node].state]
-    count, paid = state.prices, state.last.paid
-    action_values = values if count == 1 else free
-    for price in range(count):
-        if_higher, if_equal, if_lower = paid[price, HIGHER], paid[price, EQUAL], paid[price, LOWER]
-        # Every card is first taken to be lower than the lead, and put right as the lead falls.
-        lost = _total_of_singles(ranks, pack, reach) * if_lower
-        for lead in range(ranks):
-            weight = reach[lead] * pack[lead]
-            lost -= weight * if_lower
-            ties = (reach[lead] - weight) * if_equal
-            action_values[price * ranks + lead] = pack[DRAWN] * pack[lead] * (ties - lost)
-            lost += weight * if_higher
-    if count == 1:
-        return
-    _decide(walk, row, count, ranks, action_values, values)
-    if walk.responding:  # The follower's last bet will be made from these.
-        for lead in range(ranks):
-            ranges = walk.ranges + 2 * (row + lead * count)
-            ranges[HIGHER] = _total_of_singles(lead, pack, reach)
-            ranges[EQUAL] = reach[lead] * (pack[lead] - 1.0)
-            ranges[LOWER] = _total_of_singles(ranks - lead - 1, pack + lead + 1, reach + lead + 1)
-
-
-@helper
-def _take_price(
-    walk: Walk, node: int, pack: Pointer, reach: Pointer, values: Pointer, free: Pointer
-) -> None:
-    """The opponent leads to the third trick, and names his price for the last bet."""
-    ranks, row, state = walk.ranks, walk.nodes[node].card_row, walk.states[walk.nodes[node].state]
-    count, paid = state.prices, state.last.paid
-    if count > 1:
-        _split_reach(walk, row, count, ranks, reach, free)
-        reach = free
-    for price in range(count):
-        if_higher, if_equal, if_lower = paid[price, HIGHER], paid[price, EQUAL], paid[price, LOWER]
-        won = _total_of_singles(ranks, pack, reach) * if_higher
-        for card in range(ranks):
-            weight = reach[card] * pack[card]
-            won -= weight * if_higher
-            value = pack[DRAWN] * pack[card] * (won + (weight - reach[card]) * if_equal)
-            values[card] = values[card] + value if price else value
-            won += weight * if_lower
-        reach += ranks
-
-
-@inlined
-def _third_lead(
-    walk: Walk, node: int, pack: Pointer, reach: Pointer, values: Pointer, free: Pointer
-) -> None:
-    if walk.states[walk.nodes[node].state].actor == walk.seat:
-        _name_price(walk, node, pack, reach, values, free)
-    else:
-        _take_price(walk, node, pack, reach, values, free)
-
-
-@helper
-def _split_cards(walk: Walk, node: int, reach: Pointer, by_card: Pointer, ended: Pointer) -> None:
+def _split_cards(walk: Walk, node: Node, reach: Pointer, by_card: Pointer, ended: Pointer) -> None:
     """The opponent plays from a pair. `ended` gets reach times payoff where the round ends."""
-    ranks, row, state = walk.ranks, walk.nodes[node].card_row, walk.states[walk.nodes[node].state]
+    ranks, state = walk.ranks, walk.states[node.state]
+    row = row_at(walk, node) + state.move_row
     start, stop = state.goes_on[0], state.goes_on[1]
+    if walk.mode == STORE:
+        round_weights(walk, row, state.hands[state.actor], reach)
     pair = 0
     for high in range(ranks):
         paid = state.paid[walk.seat, high]
         for low in range(high, ranks):
-            first, second = high * _SINGLES + low, low * _SINGLES + high
+            first, second = high * ranks + low, low * ranks + high
             if high < low and start <= low < stop:
-                _split_one_hand(
+                split_one_hand(
                     walk, row + 2 * pair, 2, reach[pair], by_card + first, second - first
                 )
             else:
@@ -399,19 +207,20 @@ def _split_cards(walk: Walk, node: int, reach: Pointer, by_card: Pointer, ended:
 
 
 @helper
-def _decide_cards(walk: Walk, node: int, by_card: Pointer, ended: Pointer, values: Pointer) -> None:
+def _decide_cards(walk: Walk, node: Node, by_card: Pointer, ended: Pointer, values: Pointer) -> None:
     """The traverser plays from a pair. `ended` is what a payoff of 1 is worth to each."""
-    ranks, row, state = walk.ranks, walk.nodes[node].card_row, walk.states[walk.nodes[node].state]
+    ranks, state = walk.ranks, walk.states[node.state]
+    row = row_at(walk, node) + state.move_row
     start, stop = state.goes_on[0], state.goes_on[1]
     pair = 0
     for high in range(ranks):
         paid = state.paid[walk.seat, high]
         for low in range(high, ranks):
-            first, second = high * _SINGLES + low, low * _SINGLES + high
+            first, second = high * ranks + low, low * ranks + high
             if not start <= high < stop:
                 by_card[first] = ended[pair] * paid
             if high < low and start <= low < stop:
-                values[pair] = _decide_one_hand(
+                values[pair] = decide_one_hand(
                     walk, row + 2 * pair, 2, by_card + first, second - first
                 )
             else:
@@ -420,44 +229,69 @@ def _decide_cards(walk: Walk, node: int, by_card: Pointer, ended: Pointer, value
 
 
 def _card(then: Step) -> Step:
-    """The step for a card played to the second trick, and `then` the next turn."""
+    """The step for a card played face up to the second trick, and `then` the next turn."""
 
     def card(
-        walk: Walk, node: int, pack: Pointer, reach: Pointer, values: Pointer, free: Pointer
+        walk: Walk, node: Node, pack: Pointer, reach: Pointer, values: Pointer, free: Pointer
     ) -> None:
-        state = walk.states[walk.nodes[node].state]
-        mine, hands = state.actor == walk.seat, state.hands[walk.seat]
+        ranks, state = walk.ranks, walk.states[node.state]
+        mine, pairs = state.actor == walk.seat, state.hands[state.actor]
+        hands, opposing = state.hands[walk.seat], state.hands[1 - walk.seat]
         start, stop = state.goes_on[0], state.goes_on[1]
-        can_end = stop - start < walk.ranks
         # `by_card` has the player's reach or values, by the card played and the card kept.
-        rest, spare, by_card = free, free + PACK_ROWS, free + PACK_ROWS + _PAIRS
-        free = by_card + _SINGLES * _SINGLES
+        rest, spare, by_card = free, free + PACK_ROWS, free + PACK_ROWS + pairs
+        free = by_card + ranks * ranks
         if not mine:
             _split_cards(walk, node, reach, by_card, spare)
-        if can_end:
-            ended = reach if mine else spare
-            _fold_in_second_trick(walk.ranks, hands, pack, ended, _ONE, values, free)
+        if stop - start < ranks:  # Some cards end the round.
+            flat_payoff(ranks, hands, opposing, pack, reach if mine else spare, ONE, values, free)
         elif not mine:
-            _fill(values, hands, _ZERO)
+            fill(values, hands, ZERO)
 
         for played in range(start, stop):
-            _draw(pack, played, rest)
-            own, after = by_card + played * _SINGLES, walk.nodes[node].child[played]
+            draw(ranks, pack, played, rest)
+            own, after = by_card + played * ranks, child(walk, node, played)
             then(walk, after, rest, reach if mine else own, own if mine else spare, free)
             if not mine:
-                _add(values, spare, hands)
+                add(values, spare, hands)
         if mine:
             _decide_cards(walk, node, by_card, values, values)
 
     return helper(card)
 
 
-_third_turn = _turn(_SINGLES, _third_lead, _fold_before_third_trick)
-_follower_turn = _turn(_PAIRS, _card(_third_turn), _fold_in_second_trick)
-_leader_turn = _turn(_PAIRS, _card(_follower_turn), _fold_before_second_trick)
+_follower_turn = _turn(_card(_turn(third_lead)))
+_lead_face_up = _card(_follower_turn)
+
+
+@helper
+def _second_lead(
+    walk: Walk, node: Node, pack: Pointer, reach: Pointer, values: Pointer, free: Pointer
+) -> None:
+    """The step for the lead to the second trick, which may be face down. Both seats have pairs."""
+    state = walk.states[node.state]
+    mine, pairs, row = state.actor == walk.seat, state.hands[0], row_at(walk, node) + state.hide_row
+    may_hide = state.move_row > state.hide_row
+    by_option, spare, free = free, free + 2 * pairs, free + _HIDING * pairs
+    showing, hiding, if_shown, if_hidden = reach, reach, values, spare
+    if may_hide and mine:
+        if_shown, if_hidden = by_option, by_option + pairs
+    elif may_hide:
+        split_reach(walk, row, 2, pairs, reach, by_option)
+        showing, hiding = by_option, by_option + pairs
+    _lead_face_up(walk, node, pack, showing, if_shown, free)
+    if may_hide:
+        _follower_turn(walk, child(walk, node, HIDE), pack, hiding, if_hidden, free)
+        if mine:
+            decide(walk, row, 2, pairs, by_option, values)
+        else:
+            add(values, spare, pairs)
+
+
+_leader_turn = _turn(_second_lead)
 
 
 @inlined
-def walk_block(walk: Walk, pack: Pointer, work: Pointer, values: Pointer) -> None:
+def walk_block(walk: Walk, root: Node, pack: Pointer, work: Pointer, values: Pointer) -> None:
     """Find the traverser's values, from the opponent's reach at the start of the work area."""
-    _leader_turn(walk, 0, pack, work, values, work + _PAIRS)
+    _leader_turn(walk, root, pack, work, values, work + walk.states[root.state].hands[0])

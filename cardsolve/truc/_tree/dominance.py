@@ -23,7 +23,7 @@ from cardsolve._core.memo import memoise
 from cardsolve.truc._rules.hands import cards_only, wins_face_up
 from cardsolve.truc._rules.rules import Play, ladder
 from cardsolve.truc._rules.situation import Situation
-from cardsolve.truc._tree.graph import RAISE, RESTE, WORDS, Graph
+from cardsolve.truc._tree.graph import BETS, RAISE, RESTE, WORDS, Graph
 from cardsolve.truc._tree.payoffs import Payoffs, away_score
 from cardsolve.truc._tree.public_tree import Subtree
 
@@ -33,9 +33,14 @@ UNDOMINATED, DOMINATED, SAME_AS_RESTE = range(3)
 MAY_LOSE, MAY_WIN = 1, 2
 
 
-def raise_is_reste(situation: Situation) -> bool:
+def _stakes_the_game(situation: Situation) -> bool:
     """Whether a raise, or the bet that is on offer, would put the whole game at stake."""
     return situation.ceiling is not None and situation.offered >= situation.ceiling
+
+
+def raise_is_reste(situation: Situation) -> bool:
+    """Whether the game has a reste, and a raise would be the same bet."""
+    return not situation.scheme.stakes and _stakes_the_game(situation)
 
 
 @memoise(144)  # A few kB for each score, since a server is asked about all in turn.
@@ -46,10 +51,11 @@ def dominated_bets(payoffs: Payoffs) -> NDArray[np.int8]:
     if payoffs.score is None:
         return verdicts
     away = away_score(payoffs.score, payoffs.rules)
-    for state in np.flatnonzero(graph.tables.child[:, RESTE] >= 0).tolist():
+    has_edge = graph.tables.child >= 0
+    for state in np.flatnonzero(has_edge[:, BETS].any(axis=1)).tolist():
         situation = graph.situations[state]
-        if away[situation.seat] <= situation.stake:
-            verdicts[state, [RAISE, RESTE]] = DOMINATED
+        if away[situation.seat] <= (situation.offered if situation.offer else situation.stake):
+            verdicts[state, BETS] = np.where(has_edge[state, BETS], DOMINATED, UNDOMINATED)
         elif raise_is_reste(situation):
             verdicts[state, RAISE] = SAME_AS_RESTE
     return verdicts
@@ -68,27 +74,27 @@ def prospects_of_accepting(payoffs: Payoffs) -> NDArray[np.int8]:
     for state, situation in enumerate(graph.situations):
         if situation.conceder is None:
             continue
-        if away and situation.stake >= away[situation.due]:
+        bettor = 1 - situation.conceder
+        if away and situation.stake >= away[bettor]:
             prospects[graph.outcomes(state)] = MAY_WIN  # To concede is to lose the game.
         else:
-            cards, may_bluff = cards_only(situation), not raise_is_reste(situation)
-            prospects[graph.outcomes(state)] = _prospects(cards, graph.ranks, may_bluff)
+            found = _prospects(cards_only(situation), bettor, not _stakes_the_game(situation))
+            prospects[graph.outcomes(state)] = graph.by_unseen(situation, found).ravel()
     return prospects
 
 
 @functools.cache
-def _prospects(cards: Situation, ranks: int, may_bluff: bool) -> NDArray[np.int8]:
-    bettor = cards.due
+def _prospects(cards: Situation, bettor: int, may_bluff: bool) -> NDArray[np.int8]:
     may_lose = np.where(wins_face_up(cards, 1 - bettor), 0, MAY_LOSE)
     may_win = np.where(wins_face_up(cards, bettor, before_a_bluff=may_bluff), 0, MAY_WIN)
-    return (may_lose | may_win).astype(np.int8).ravel()
+    return (may_lose | may_win).astype(np.int8)
 
 
 def with_restes(payoffs: Payoffs, play: Play) -> Play:
     """The same actions, with any raise that puts the whole game at stake spelt as a reste."""
-    if "raise" not in play or payoffs.score is None:
+    if "raise" not in play or payoffs.score is None or payoffs.rules.stakes:
         return play
-    stake = ladder(payoffs.rules.doubling)[play.count("raise")]
+    stake = ladder(payoffs.rules)[play.count("raise")]
     if stake < max(away_score(payoffs.score, payoffs.rules)):
         return play
     last = len(play) - 1 - play[::-1].index("raise")  # No bet follows one that stakes the game.

@@ -5,10 +5,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from cardsolve._cfr.arrays import Floats
+from cardsolve._cfr.arrays import Floats, Ints
 from cardsolve._formats.archive import check_bounds
-from cardsolve.truc._rules.rules import NON_DEALER, Rules, Score, ladder, as_solved
-from cardsolve.truc._rules.situation import Situation
+from cardsolve.truc._rules.hands import Copies
+from cardsolve.truc._rules.rules import deck_of, NON_DEALER, Rules, Score, ladder, as_solved
+from cardsolve.truc._rules.situation import stakes_at
 from cardsolve.truc._tree.graph import Graph, graph_of
 from cardsolve.truc._tree.public_tree import PublicTree, whole_tree
 
@@ -17,6 +18,7 @@ from cardsolve.truc._tree.public_tree import PublicTree, whole_tree
 AwayScore = tuple[int, int]
 
 WIN_CHANCE, POINTS = "win chance", "points"
+_ALL = slice(None)
 
 
 def away_score(score: Score, rules: Rules) -> AwayScore:
@@ -24,15 +26,18 @@ def away_score(score: Score, rules: Rules) -> AwayScore:
     return rules.target - score[0], rules.target - score[1]
 
 
-def _stakes(away: AwayScore, doubling: bool) -> list[int]:
-    """The stakes that a round in a game can reach. The last wins the game for either player."""
-    return [*(stake for stake in ladder(doubling) if stake < max(away)), max(away)]
+def _stakes(away: AwayScore, rules: Rules) -> list[int]:
+    """The stakes that a round in a game can reach."""
+    if not rules.stakes:
+        return [*(stake for stake in ladder(rules) if stake < max(away)), max(away)]
+    stakes = stakes_at(rules, max(away))
+    return list(stakes[:2] if rules.hand_of_eleven and min(away) <= stakes[0] else stakes)
 
 
-def successors(away: AwayScore, doubling: bool) -> set[AwayScore]:
+def successors(away: AwayScore, rules: Rules) -> set[AwayScore]:
     """The rounds that can follow a won round, with the deal passed."""
     first, second = away
-    stakes = _stakes(away, doubling)
+    stakes = _stakes(away, rules)
     return {(second, first - s) for s in stakes if s < first} | {
         (second - s, first) for s in stakes if s < second
     }
@@ -50,7 +55,7 @@ class Payoffs(NamedTuple):
     @classmethod
     def for_points(cls, rules: Rules) -> Self:
         """A round alone."""
-        won = {stake: float(stake) for stake in ladder(rules.doubling)}
+        won = {stake: float(stake) for stake in ladder(rules)}
         return cls(rules, None, won, {stake: -points for stake, points in won.items()}, 0.0)
 
     @classmethod
@@ -62,7 +67,7 @@ class Payoffs(NamedTuple):
         The deal passes, so in the next round that is the chance of this round's dealer.
         """
         first, second = away = away_score(score, rules)
-        stakes = _stakes(away, rules.doubling)
+        stakes = _stakes(away, rules)
         won = {s: 1 - later((second, first - s)) if s < first else 1.0 for s in stakes}
         lost = {s: 1 - later((second - s, first)) if s < second else 0.0 for s in stakes}
         return cls(rules, score, won, lost, void)
@@ -91,7 +96,7 @@ class Payoffs(NamedTuple):
 
     @property
     def as_solved(self) -> Self:
-        """The same round with the usual pack, under whose name it is solved and cached."""
+        """The same round with the names of cards under which it is solved and cached."""
         return self._replace(rules=as_solved(self.rules))
 
     def __hash__(self) -> int:
@@ -100,13 +105,17 @@ class Payoffs(NamedTuple):
     @property
     def graph(self) -> Graph:
         """The round's situations."""
-        return graph_of(self.rules.ranks, Situation.opening(self.rules, self.score))
+        return graph_of(self.rules, self.score)
 
     @property
     def tree(self) -> PublicTree:
         """The round's information sets."""
-        opening = Situation.opening(self.rules, self.score)
-        return whole_tree(self.rules.ranks, self.rules.copies, opening)
+        return whole_tree(self.graph, self.copies)
+
+    @property
+    def copies(self) -> Copies:
+        """How many cards the pack has of each strength."""
+        return deck_of(self.rules).copies
 
     def for_seat(self, seat: int, value: float) -> float:
         """Turn a value for the non-dealer into one for `seat`, or the reverse."""
@@ -123,10 +132,10 @@ class Payoffs(NamedTuple):
         """The payoff to `seat` when a seat, or NOBODY, wins the round."""
         return self.for_seat(seat, self.of(winner, stake))
 
-    def by_outcome(self, seat: int = NON_DEALER) -> Floats:
-        """The payoff to `seat` at each of the graph's outcomes."""
+    def by_outcome(self, seat: int = NON_DEALER, outcomes: Ints | slice = _ALL) -> Floats:
+        """The payoff to `seat` at each of the graph's outcomes, or at some."""
         graph = self.graph
         table = np.zeros((3, max(self.won) + 1))
         for stake in self.won:
             table[:, stake] = [self.to(seat, winner, stake) for winner in range(3)]
-        return table[graph.winner, graph.stake]
+        return table[graph.winner[outcomes], graph.stake[outcomes]]

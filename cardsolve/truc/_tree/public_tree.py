@@ -8,9 +8,13 @@ are gone. So each `Subtree` is unfolded once, and up to eight of its copies make
 The blocks of the first trick are the *trunk*, as in CFR-D (Burch, Johanson and Bowling 2014). The
 rest are its *leaves*, which can be worked on in parallel. A subgame that starts within the later
 tricks is a single block of trunk.
+
+A *compact* tree leaves its leaves folded up. They have only their entry rows, and room for the rows
+of the reduced game: see `_solver/compact.py`.
 """
 
 import bisect
+import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -21,10 +25,13 @@ from numpy.typing import NDArray
 
 from cardsolve._cfr.arrays import WIDTH, Floats, Ints, Treeplex
 from cardsolve._core.memo import memoise
-from cardsolve.truc._rules.hands import RankNumbers, draw_chances_with, joined, orderings_with
+from cardsolve._core.memory import check_memory
+from cardsolve.truc._rules.hands import Copies, RankNumbers, draw_chances_with, joined, orderings_with
 from cardsolve.truc._rules.rules import Play
-from cardsolve.truc._rules.situation import Situation
-from cardsolve.truc._tree.graph import EDGES, LEVELS, WORDS, Graph, Tables, graph_of
+from cardsolve.truc._tree.graph import EDGES, LEVELS, WORDS, Graph, RowIndex, Tables, real_index
+
+# Roughly what a row costs in a table or a study, and how many make it worth a check.
+_BYTES_A_ROW, _MANY_ROWS = 24, 40_000_000
 
 
 class Sequences(NamedTuple):
@@ -42,7 +49,7 @@ class Sequences(NamedTuple):
     edge: NDArray[np.int32]  # (rows,) which action it is; -1 for an entry row
     state: NDArray[np.int32]  # (rows,) the node's; the root's for an entry row
     starts: Ints  # (rows + 1,) where each row's terminals start
-    opposing: NDArray[np.uint16]  # (terminals,) the other seat's row
+    opposing: NDArray[np.unsignedinteger[Any]]  # (terminals,) the other seat's row
     both_hands: NDArray[np.uint16]  # (terminals,) the two entry hands, `joined`
     outcome: NDArray[np.int32]  # (terminals,)
 
@@ -73,7 +80,7 @@ class Exit(NamedTuple):
     """A node at which a subtree ends, and one of the next level starts."""
 
     path: Play  # From the subtree's root.
-    last_row: NDArray[np.uint16]  # (2, hands) the row of each hand's latest action
+    last_row: NDArray[Any]  # (2, hands) the row of each hand's latest action
 
 
 class Subtree(NamedTuple):
@@ -107,7 +114,7 @@ def breadth_first(graph: Graph, root: int, level: int) -> tuple[NDArray[np.int32
     return state, by_depth
 
 
-@memoise(64)
+@memoise(128)
 def unfold(graph: Graph, root: int, level: int) -> Subtree:
     """The nodes of one level from the state `root` on. A root on a later level is just an exit."""
     tables = graph.tables
@@ -117,9 +124,9 @@ def unfold(graph: Graph, root: int, level: int) -> Subtree:
     acts = inside[:, None] & (actor[:, None] == (0, 1))
     row_counts = np.where(acts, tables.row_count[menu, None], 0)  # By node and seat.
     first_row = entries + np.cumsum(row_counts, axis=0) - row_counts
-    assert (first_row + row_counts).max() <= np.iinfo(np.uint16).max
+    row_number = np.min_scalar_type((first_row + row_counts).max())  # Short ones sort far sooner.
 
-    last_row = np.empty((len(state), 2, entries.max()), np.uint16)  # By node, seat and hand.
+    last_row = np.empty((len(state), 2, entries.max()), row_number)  # By node, seat and hand.
     last_row[0] = np.arange(entries.max())
     for parents, edges, children in by_depth:
         last_row[children] = last_row[parents]
@@ -166,7 +173,7 @@ def _groups(sizes: Ints) -> tuple[Ints, Ints]:
 
 
 def _rows(
-    tables: Tables, menu: Ints, row_counts: Ints, last_row: NDArray[np.uint16], entries: int
+    tables: Tables, menu: Ints, row_counts: Ints, last_row: NDArray[Any], entries: int
 ) -> tuple[Treeplex, list[NDArray[np.int32]]]:
     """One seat's treeplex, and the node, the hand and the edge of each of its rows."""
     node, place = _groups(row_counts)
@@ -272,7 +279,7 @@ class FlatTree(NamedTuple):
     parent: NDArray[np.uint32]  # as in a Treeplex
     first: NDArray[np.uint32]
     starts: NDArray[np.uint32]  # as in Sequences, but counting the terminals of all subtrees
-    opposing: NDArray[np.uint16]
+    opposing: NDArray[np.uint32]
     both_hands: NDArray[np.uint16]
     chance: Floats  # (both hands, 8) the `draw_chances` of those and the lane's played cards
     links: NDArray[np.uint32]  # (entry rows, 8) each one's parent in the trunk, as row * 8 + lane
@@ -283,6 +290,9 @@ class PublicTree:
 
     A strategy over it is one array of shape (`row_count`, 8), which has both seats' rows.
 
+    Args:
+        compact: The index of the reduced game, to make a compact tree.
+
     Attributes:
         orderings: By seat, those of each hand at the root, counting the cards that it has played.
         levels: The numbers of the blocks on each level.
@@ -292,8 +302,10 @@ class PublicTree:
         outcomes: By terminal, in the order of `flat`.
     """
 
-    def __init__(self, graph: Graph, copies: int, root: Root) -> None:
-        self.graph, self.ranks, self.copies = graph, graph.ranks, copies
+    def __init__(
+        self, graph: Graph, copies: Copies, root: Root, compact: RowIndex | None = None
+    ) -> None:
+        self.graph, self.ranks, self.copies, self.compact = graph, graph.ranks, copies, compact
         self.orderings = [orderings_with(graph.ranks, cards) for cards in root.played]
         self.blocks: list[Block] = []
         self.levels: list[range] = []
@@ -319,9 +331,15 @@ class PublicTree:
             for number, block in enumerate(self.blocks)
             for lane, branch in enumerate(block.branches)
         }
-        self._runs = [list(self._runs_from(seat, 0, 0)) for seat in (0, 1)]
-        # By seat: where each run starts in file order, and where the last ends.
-        self._run_starts = [
+
+    @functools.cached_property
+    def _runs(self) -> list[list[_Run]]:
+        return [list(self._runs_from(seat, 0, 0)) for seat in (0, 1)]
+
+    @functools.cached_property
+    def _run_starts(self) -> list[list[int]]:
+        """By seat: where each run starts in file order, and where the last ends."""
+        return [
             [0, *itertools.accumulate(run.stop - run.start for run in runs)] for runs in self._runs
         ]
 
@@ -356,6 +374,9 @@ class PublicTree:
     def _runs_from(self, seat: int, block: int, lane: int) -> Iterator[_Run]:
         """The seat's rows in one branch and below it, depth first."""
         subtree, history = self.blocks[block].subtree, self.blocks[block].branches[lane].history
+        if self.compact and block in self.leaves:
+            yield _Run(block, lane, 0, self.compact.below[subtree.state[0]][seat])
+            return
         start = subtree.seats[seat].entries
         for node, exit_ in subtree.exits.items():
             stop = int(subtree.first_row[node, seat])
@@ -369,11 +390,16 @@ class PublicTree:
         leaving: dict[int, list[Branch]] = defaultdict(list)
         start = len(self.blocks)
         for state, branches in arriving.items():
-            subtree = unfold(self.graph, state, level)
+            if self.compact and level == LEVELS - 1:
+                subtree = unfold(self.graph, state, level - 1)._replace(exits={})
+                sizes = self.compact.below[state]
+            else:
+                subtree = unfold(self.graph, state, level)
+                sizes = [each.row_count for each in subtree.seats]
             self._sequences += subtree.seats
             for at in range(0, len(branches), WIDTH):
-                middle = self.row_count + subtree.seats[0].row_count
-                end = middle + subtree.seats[1].row_count
+                middle = self.row_count + sizes[0]
+                end = middle + sizes[1]
                 rows = slice(self.row_count, middle), slice(middle, end)
                 self.row_count = end
                 self.blocks.append(Block(subtree, branches[at : at + WIDTH], rows))
@@ -424,7 +450,7 @@ class PublicTree:
             spans,
             *end_to_end([each.treeplex for each in self._sequences]),
             starts=np.concatenate(starts).astype(np.uint32),
-            opposing=np.concatenate([each.opposing for each in self._sequences]),
+            opposing=np.concatenate([each.opposing for each in self._sequences], dtype=np.uint32),
             both_hands=np.concatenate([each.both_hands for each in self._sequences]),
             chance=np.concatenate(chances),
             links=np.concatenate(links),
@@ -432,7 +458,7 @@ class PublicTree:
 
     def _chances(self, block: Block) -> Floats:
         """A block's part of `FlatTree.chance`. Unused lanes have none."""
-        lanes = [draw_chances_with(self.ranks, self.copies, each.played) for each in block.branches]
+        lanes = [draw_chances_with(self.copies, each.played) for each in block.branches]
         chances = np.zeros((len(lanes[0]), WIDTH))
         chances[:, : len(lanes)] = np.transpose(lanes)
         return chances
@@ -445,7 +471,8 @@ def end_to_end(treeplexes: Sequence[Treeplex]) -> tuple[NDArray[np.uint32], NDAr
 
 
 @memoise(3)
-def whole_tree(ranks: int, copies: int, opening: Situation) -> PublicTree:
+def whole_tree(graph: Graph, copies: Copies) -> PublicTree:
     """The tree of a whole round. Scores that allow the same bets share one."""
-    graph = graph_of(ranks, opening)
+    if (rows := sum(real_index(graph).sizes)) > _MANY_ROWS:
+        check_memory("every position of this round", rows * _BYTES_A_ROW)
     return PublicTree(graph, copies, Root(graph.root))

@@ -138,6 +138,7 @@ def sweep(
     payoffs: Sequence[Floats],
     back_up: Callable[..., None],
     workers: Workers,
+    leaf_values: Callable[[int], Floats] | None = None,
 ) -> Floats:
     """Find the counterfactual values of the seat that plays against `opponent`, from the leaves up.
 
@@ -148,6 +149,7 @@ def sweep(
             part's rows from its terminals and from later blocks. It must add the value of each
             information set to its parent row, and so decides how the seat plays.
         workers: The threads that share out the blocks of a level.
+        leaf_values: For a compact tree, it gives the values of the entry rows of a leaf.
 
     Returns:
         By array of payoffs and hand, what that hand adds to the seat's expected payoff.
@@ -156,6 +158,8 @@ def sweep(
     from_below = np.zeros((len(payoffs), tree.trunk_rows, WIDTH))
 
     def entry_values(block: int) -> Floats:
+        if leaf_values and block in tree.leaves:
+            return leaf_values(block)[None]
         part, plan = tree.parts[seat][block], opponent.of(block)
         values = np.empty((len(payoffs), part.sequences.row_count, WIDTH))
         for layer, paid in zip(values, payoffs, strict=True):
