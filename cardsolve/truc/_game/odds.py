@@ -13,7 +13,7 @@ from cardsolve._core.filesystem import FilePath, check_writable
 from cardsolve._core.public import public
 from cardsolve.truc._game.values import ScoreTable, every_score
 from cardsolve.truc._game.whole_game import table_with, whole_tables
-from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_score
+from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_score, score_step
 from cardsolve.truc._rules.scoring import rubber_chance
 from cardsolve.truc._solver.settings import FINEST
 from cardsolve.truc._tree.payoffs import away_score
@@ -88,7 +88,7 @@ class Odds:
         )
 
     def _blocks(self) -> list[Block]:
-        span = range(1 + max(max(self.scores)))
+        span = sorted({own for own, _ in self.scores})
         rows = [
             [str(own), *(f"{100 * self.scores[own, other].value:.2f}" for other in span)]
             for own in span
@@ -115,7 +115,7 @@ def win_chance(score: Score = (0, 0), *, rules: Rules | None = None) -> float:
         rules: The rule options.
 
     Returns:
-        The non-dealer's chance of the game, before the deal.
+        The non-dealer's chance of the game, before the deal and before any vira is turned.
 
     Raises:
         InputError: If the game is over at that score.
@@ -134,7 +134,7 @@ def win_chance(score: Score = (0, 0), *, rules: Rules | None = None) -> float:
 def odds(*, rules: Rules | None = None) -> Odds:
     """Look up the chance of winning from every score.
 
-    The real game's values come with cardsolve. Other rules are solved on first use.
+    The values of Le Truc, Put, Mineiro and Paulista come with cardsolve. Other rules are solved on first use.
 
     Args:
         rules: The rule options.
@@ -165,7 +165,8 @@ def solve_all(
 ) -> Odds:
     """Solve the whole game by backward induction, without using the shipped values.
 
-    Each solved score is cached, so a run that was interrupted resumes.
+    Each solved score is cached, so a run that was interrupted resumes. It does so on another
+    machine too, from a copy of the cache's small `values.json` file for these rules.
 
     Args:
         rules: The rule options.
@@ -173,7 +174,7 @@ def solve_all(
         executor: Where to solve rounds side by side. The result does not depend on it.
         values: A JSON file to write the values and bounds to.
         exploitability: The most for the whole game's policy, as a chance of winning the game:
-            1e-4 is 0.01%. By default it comes to about 0.05%. Advice keeps to the default policy.
+            1e-4 is 0.01%. By default Le Truc's is about 0.05%. Advice keeps to the default policy.
 
     Returns:
         The chances at every score.
@@ -233,7 +234,7 @@ def _table_to_accuracy(
     if exploitability is None:
         return whole_tables([rules], threads, executor, shipped=False)[rules]
     # Errors add up over a game's rounds, which come to a little under one for each point.
-    asked, rounds = amount("exploitability", exploitability, 1), max(1.0, 0.95 * rules.target)
+    asked, rounds = amount("exploitability", exploitability, 1), max(1.0, 0.95 * rules.target / score_step(rules))
     if asked < (finest := float(f"{FINEST * rounds:.2g}")):
         raise InputError(
             f"exploitability {asked:g} is finer than the {finest:g} that a whole game can reach"

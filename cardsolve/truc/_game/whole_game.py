@@ -22,9 +22,9 @@ from cardsolve.truc._game.values import (
     every_score,
     later_scores,
     pairs_to_solve,
-    shipped_values,
+    shipped_like,
 )
-from cardsolve.truc._rules.rules import Rules
+from cardsolve.truc._rules.rules import Rules, game_rules, packs_of
 from cardsolve.truc._solver.settings import SOLVER_VERSION
 from cardsolve.truc._tree.payoffs import AwayScore
 
@@ -44,10 +44,10 @@ def _starting_point(rules: Rules, shipped: bool, accuracy: float | None) -> tupl
     """Where the table for these rules is cached, and what is known without reading it."""
     table = ScoreTable.empty(rules, accuracy)
     # A table that grows from the shipped one is kept apart from one that is solved from nothing.
-    extends = shipped and table.name == shipped_values().name
+    extends = shipped_like(table) if shipped else None
     kind = "values-more" if extends else "values"
     path = cache.folder() / f"truc-{SOLVER_VERSION}-{table.name}-{kind}.json"
-    return path, _tables_by_path.get(path, shipped_values() if extends else table)
+    return path, _tables_by_path.get(path, extends or table)
 
 
 def _with_cached(path: Path, table: ScoreTable) -> ScoreTable:
@@ -116,8 +116,11 @@ def _cost(task: _Task, accuracy: float) -> float:
     """Roughly the seconds that a task takes on one core. It serves only to announce the wait."""
     bets = min(1.0, (max(task.pair) / 9) ** 1.5)
     iterations = 250 * (1e-4 / accuracy) ** 0.75
-    each = 2e-4 + 0.008 * bets * (task.rules.ranks / 8) ** 4
-    return float(len(set(task.pair)) * iterations * each)
+    packs = packs_of(game_rules(task.rules))
+    each = 2e-4 + 0.008 * bets * (len(next(iter(packs)).cards) / 8) ** 4
+    if task.rules.reraises:
+        each *= 2
+    return float(len(set(task.pair)) * iterations * each * (2 + len(packs)) / 3)
 
 
 def _duration(seconds: float) -> str:

@@ -21,7 +21,7 @@ from cardsolve._core.workers import Workers
 from cardsolve.truc._rules.notation import round_name
 from cardsolve.truc._solver.compact import CompactPolicy, store_leaves
 from cardsolve.truc._solver.decisions import LEARN, RESPOND, SETTLE
-from cardsolve.truc._solver.layout import compact_index, is_compact, tree_for
+from cardsolve.truc._solver.layout import compact_index, is_compact, tree_for, trunk_payoffs
 from cardsolve.truc._solver.leaves import Leaves
 from cardsolve.truc._solver.passes import (
     BACK_UP,
@@ -69,7 +69,7 @@ class _Pruning(NamedTuple):
 
 # These were chosen by trial, at 0-0. The first saves Le Truc a sixth of its time.
 _PRUNING = _Pruning(30, 8, 200, at_bets=False)
-_COMPACT_PRUNING = _Pruning(4, 8, 1, at_bets=True)
+_COMPACT_PRUNING = _Pruning(1, 8, 5, at_bets=True)
 
 
 def _jobs(tree: PublicTree, leaves: Leaves) -> NDArray[Any]:
@@ -117,8 +117,6 @@ class RoundCFR:
         self._tree = tree = tree or tree_for(payoffs, is_compact(payoffs.rules))
         self._leaves = Leaves(tree, state_table(payoffs))
         rows = self._leaves.row_count
-        paid = (payoffs.by_outcome() - payoffs.void).astype(np.float32)
-        paid = paid[tree.outcomes[: tree.trunk_terminals]]
         regrets, bets = aligned_zeros(rows), with_bet_gadgets(payoffs, tree)
         trunk_rows = tree.trunk_rows + 1 + len(bets.gadgets)
         every_gadget = np.concatenate([*gadgets, bets.gadgets], dtype=GADGET)
@@ -126,7 +124,7 @@ class RoundCFR:
             tree=bets.tree._replace(chance=tree.flat.chance.astype(np.float32)),
             jobs=_jobs(tree, self._leaves),
             counts=np.zeros(2, np.int64),
-            payoffs=np.stack([paid, -paid]),
+            payoffs=trunk_payoffs(payoffs, tree),
             regrets=regrets,
             weights=aligned_zeros(rows) if algorithm.predictive else regrets,
             sums=aligned_zeros(rows),
@@ -242,6 +240,13 @@ class RoundCFR:
         return f"Le Truc {SOLVER_VERSION}: {self._payoffs.as_solved}"
 
 
+def bytes_needed(payoffs: Payoffs) -> float:
+    """Roughly the peak of memory while a round is solved."""
+    if is_compact(payoffs.rules):
+        return sum(compact_index(payoffs.graph).sizes) * _BYTES_A_COMPACT_ROW
+    return payoffs.tree.row_count * _BYTES_A_ROW
+
+
 def solve_round(
     payoffs: Payoffs,
     stop: Stop,
@@ -253,11 +258,7 @@ def solve_round(
     """Run CFR until `stop`, and return the certified policy."""
     started = time.perf_counter()
     job = f"Round {round_name(payoffs.score)}"
-    if is_compact(payoffs.rules):
-        needed = sum(compact_index(payoffs.graph).sizes) * _BYTES_A_COMPACT_ROW
-    else:
-        needed = payoffs.tree.row_count * _BYTES_A_ROW
-    check_memory("solving this round", needed)
+    check_memory("solving this round", bytes_needed(payoffs))
     with Workers(threads) as workers:
         engine = RoundCFR(payoffs, rule, workers, goal=stop.exploitability)
         return converge(engine, rule, stop, job, started, checkpoint, callback)

@@ -18,6 +18,7 @@ from cardsolve._cfr.loop import Certified
 from cardsolve._cfr.treeplex import sweep_best_response, sweep_values
 from cardsolve._core.workers import Workers
 from cardsolve.truc._solver.decisions import EXPLOIT, FOLLOW, STORE
+from cardsolve.truc._solver.layout import trunk_payoffs
 from cardsolve.truc._solver.leaves import Leaves
 from cardsolve.truc._solver.policy import round_off
 from cardsolve.truc._solver.reduced import Settled, expand, state_table
@@ -91,8 +92,7 @@ class CompactPolicy:
         def leaf_values(block: int) -> Floats:
             return self.leaf_values(block, seat, opponent.of(block), responding)
 
-        paid = payoffs.by_outcome(seat) - payoffs.for_seat(seat, payoffs.void)
-        sweep(opponent, [paid[tree.outcomes]], back_up, workers, leaf_values)
+        sweep(opponent, [trunk_payoffs(payoffs, tree)[seat]], back_up, workers, leaf_values)
         return found[0]
 
     def _value(self, seat: int, responding: bool, workers: Workers) -> float:

@@ -6,11 +6,12 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsolve._cfr.arrays import Ints
 from cardsolve._core.memo import memoise
 from cardsolve.truc._rules.hands import Copies
-from cardsolve.truc._rules.rules import Rules
+from cardsolve.truc._rules.rules import HAND_SIZE, Rules, game_rules
 from cardsolve.truc._solver.last_bet import price_count
 from cardsolve.truc._tree.graph import BETS, CONCEDE, HIDE, LEVELS, Graph, RowIndex
 from cardsolve.truc._tree.payoffs import Payoffs
@@ -64,4 +65,30 @@ def tree_for(payoffs: Payoffs, compact: bool, root: Root | None = None) -> Publi
 
 @memoise(2)
 def _compact_tree(graph: Graph, copies: Copies) -> PublicTree:
-    return PublicTree(graph, copies, Root(graph.root), compact_index(graph))
+    return _unfolded(graph).with_copies(copies)
+
+
+@memoise(2)
+def _unfolded(graph: Graph) -> PublicTree:
+    """A compact tree for any pack, which every vira's can share."""
+    return PublicTree(graph, (2 * HAND_SIZE,) * graph.ranks, Root(graph.root), compact_index(graph))
+
+
+def trunk_payoffs(payoffs: Payoffs, tree: PublicTree) -> NDArray[np.float32]:
+    """By seat and terminal of the trunk, its payoff less that of a void round."""
+    if tree.compact and tree.blocks[0].subtree.state[0] == payoffs.graph.root:
+        return _round_payoffs(payoffs._replace(rules=game_rules(payoffs.rules)), payoffs.graph)
+    return _paid(payoffs, tree)
+
+
+@memoise(3)
+def _round_payoffs(payoffs: Payoffs, graph: Graph) -> NDArray[np.float32]:
+    return _paid(payoffs, _unfolded(graph))
+
+
+def _paid(payoffs: Payoffs, tree: PublicTree) -> NDArray[np.float32]:
+    outcomes = tree.outcomes[: tree.trunk_terminals]
+    paid = np.empty((2, len(outcomes)), np.float32)
+    paid[0] = payoffs.by_result()[tree.graph.winner[outcomes], tree.graph.stake[outcomes]] - payoffs.void
+    paid[1] = -paid[0]
+    return paid

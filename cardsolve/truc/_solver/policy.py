@@ -78,7 +78,7 @@ class DominatedActions:
     """The dominated actions in one tree."""
 
     def __init__(self, payoffs: Payoffs, tree: PublicTree) -> None:
-        self._tree, self._prospects = tree, prospects_of_accepting(payoffs)[tree.outcomes]
+        self._tree, self._prospects = tree, prospects_of_accepting(payoffs).take(tree.outcomes)
         self._verdicts = dominated_bets(payoffs).copy()
         may_raise = payoffs.graph.tables.child[:, RERAISE] >= 0
         self._verdicts[:, CONCEDE] = np.where(may_raise, _CONCESSION_OR_RAISE, _CONCESSION)

@@ -1,11 +1,12 @@
 """What one round is played for: points, or the chance of winning the game from the next score."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cardsolve._cfr.arrays import Floats, Ints
+from cardsolve._cfr.arrays import Floats
 from cardsolve._formats.archive import check_bounds
 from cardsolve.truc._rules.hands import Copies
 from cardsolve.truc._rules.rules import deck_of, NON_DEALER, Rules, Score, ladder, as_solved
@@ -132,10 +133,15 @@ class Payoffs(NamedTuple):
         """The payoff to `seat` when a seat, or NOBODY, wins the round."""
         return self.for_seat(seat, self.of(winner, stake))
 
-    def by_outcome(self, seat: int = NON_DEALER, outcomes: Ints | slice = _ALL) -> Floats:
-        """The payoff to `seat` at each of the graph's outcomes, or at some."""
-        graph = self.graph
+    def by_result(self, seat: int = NON_DEALER) -> Floats:
+        """The payoff to `seat`, by the winner and the stake."""
         table = np.zeros((3, max(self.won) + 1))
         for stake in self.won:
             table[:, stake] = [self.to(seat, winner, stake) for winner in range(3)]
-        return table[graph.winner[outcomes], graph.stake[outcomes]]
+        return table
+
+    def by_outcome(self, seat: int = NON_DEALER, outcomes: NDArray[Any] | slice = _ALL) -> Floats:
+        """The payoff to `seat` at each of the graph's outcomes, or at some."""
+        graph = self.graph
+        paid: Floats = self.by_result(seat)[graph.winner[outcomes], graph.stake[outcomes]]
+        return paid

@@ -14,11 +14,12 @@ of the reduced game: see `_solver/compact.py`.
 """
 
 import bisect
+import copy
 import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -343,6 +344,13 @@ class PublicTree:
             [0, *itertools.accumulate(run.stop - run.start for run in runs)] for runs in self._runs
         ]
 
+    def with_copies(self, copies: Copies) -> Self:
+        """The same tree for another pack with as many strengths."""
+        other = copy.copy(self)
+        other.copies = copies
+        other.flat = self.flat._replace(chance=np.concatenate(other._chances_by_block()))
+        return other
+
     def links(self, block: int, seat: int) -> NDArray[np.uint32]:
         """The `FlatTree.links` of one seat's entry rows in a block."""
         span = self.flat.spans[block, seat]
@@ -431,7 +439,7 @@ class PublicTree:
             terminals += len(each.outcome)
 
         spans = np.zeros((len(self.blocks), 2), SPAN)
-        chances = [self._chances(block) for block in self.blocks]
+        chances = self._chances_by_block()
         links = []
         link = chance = 0
         for number, block in enumerate(self.blocks):
@@ -455,6 +463,13 @@ class PublicTree:
             chance=np.concatenate(chances),
             links=np.concatenate(links),
         )
+
+    def _chances_by_block(self) -> list[Floats]:
+        folded = self.leaves if self.compact else ()  # They have no terminals.
+        return [
+            np.zeros((0, WIDTH)) if number in folded else self._chances(block)
+            for number, block in enumerate(self.blocks)
+        ]
 
     def _chances(self, block: Block) -> Floats:
         """A block's part of `FlatTree.chance`. Unused lanes have none."""

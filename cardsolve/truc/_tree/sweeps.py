@@ -135,7 +135,7 @@ class MixedPlan(RealisationPlan):
 
 def sweep(
     opponent: RealisationPlan,
-    payoffs: Sequence[Floats],
+    payoffs: Sequence[NDArray[Any]],
     back_up: Callable[..., None],
     workers: Workers,
     leaf_values: Callable[[int], Floats] | None = None,
