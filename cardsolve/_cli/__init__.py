@@ -4,10 +4,11 @@ A command is a plain function, whose parameters are its options and whose docstr
 Each imports the library only when it runs, so that help is quick.
 """
 
+import copy
 import functools
 import inspect
-from collections.abc import Callable, Collection
-from typing import Annotated
+from collections.abc import Callable, Collection, Mapping
+from typing import Annotated, Any, get_args
 
 import typer
 
@@ -24,12 +25,13 @@ from cardsolve._cli.guards import Command, Group, Program
 from cardsolve._cli.options import with_flat_options
 from cardsolve._cli.output import notices
 from cardsolve._cli.piquet_options import FOR_TWO_ONLY
-from cardsolve._cli.truc_options import truc_rules
+from cardsolve._cli.truc_options import put_rules, truc_rules, truco_round_rules, truco_rules
 from cardsolve._core.memory import respect_ulimit
 from cardsolve.piquet._rules.forms import FORMS, TWO_HAND, Form
 
 # A group's commands by name, under each heading of its help. None is Typer's own heading.
 _Commands = dict[str | None, dict[str, Callable[..., None]]]
+_Changes = Mapping[str, Mapping[str, Any]]  # By option, new values for the settings of Typer's.
 
 _GENERAL: _Commands = {
     None: {
@@ -98,18 +100,75 @@ def _add_commands(
             add(_without(with_flat_options(function, suppliers), left_out))
 
 
+def _offering(
+    command: Callable[..., None], offered: list[inspect.Parameter], **fixed: object
+) -> Callable[..., None]:
+    """A command that shows Typer other options than its own, and is given the `fixed` ones."""
+
+    @functools.wraps(command)
+    def run(**values: object) -> None:
+        command(**fixed, **values)
+
+    run.__signature__ = inspect.Signature(offered)  # type: ignore[attr-defined]
+    return run
+
+
 def _without(command: Callable[..., None], left_out: Collection[str]) -> Callable[..., None]:
     """A command that does not offer some of its options, which then keep their defaults."""
     options = inspect.signature(command).parameters.values()
     defaults = {option.name: option.default for option in options if option.name in left_out}
+    return _offering(command, [each for each in options if each.name not in defaults], **defaults)
 
-    @functools.wraps(command)
-    def run(**values: object) -> None:
-        command(**defaults, **values)
 
-    offered = [option for option in options if option.name not in defaults]
-    run.__signature__ = inspect.Signature(offered)  # type: ignore[attr-defined]
-    return run
+def _reworded(command: Callable[..., None], changes: _Changes) -> Callable[..., None]:
+    """A command with other settings, such as help, for some of its options."""
+
+    def changed(option: inspect.Parameter) -> inspect.Parameter:
+        kind, settings = get_args(option.annotation)
+        settings = copy.copy(settings)
+        vars(settings).update(changes[option.name])
+        return option.replace(annotation=Annotated[kind, settings])
+
+    options = inspect.signature(command).parameters.values()
+    return _offering(command, [changed(each) if each.name in changes else each for each in options])
+
+
+def _group_for_relative(
+    name: str,
+    about: str,
+    examples: tuple[str, str, str],
+    **suppliers: Callable[..., object],
+) -> typer.Typer:
+    """Le Truc's commands, with `examples` of a hand, a history and a range from another game.
+
+    What is Le Truc's alone is hidden from help, and says so to anyone who asks for it.
+    """
+    hand, history, hands = examples
+    hidden, players = {"hidden": True}, {"help": f"{play_commands.PLAIN_PLAYERS}."}
+    changes: dict[str, _Changes] = {
+        "advise": {
+            "hand": {"help": f'Your cards as dealt, or those you still hold: "{hand}".'},
+            "history": {"help": f'What both players have done: "{history}".'},
+            "against": {"help": f'Suppose that he plays so with "any" hand, or with "{hands}".'},
+        },
+        "exploit": {"lock": hidden},
+        "sheet": {"size": hidden, "habit": hidden},
+        "play": {
+            "policy": hidden,
+            "against": players,
+            "record": {"show_default": f"{name}-1.txt, ..."},
+        },
+        "match": {"policy": hidden, "against": players},
+    }
+    commands = {
+        heading: {word: _reworded(each, changes.get(word, {})) for word, each in functions.items()}
+        for heading, functions in _TRUC.items()
+    }
+    group = _group(f"{about}: advice, solutions, analysis and play.")
+    _add_commands(group, commands, ["redeal"], **suppliers)
+    for command in group.registered_commands:
+        command.hidden = command.name == "bundle"
+    return group
 
 
 def _group(about: str) -> typer.Typer:
@@ -145,7 +204,21 @@ def _program_options(
 
 def _program() -> typer.Typer:
     truc = _group("Le Truc: advice, solutions, analysis and play.")
-    _add_commands(truc, _TRUC, rules=truc_rules)
+    _add_commands(truc, _TRUC, rules=truc_rules, game=truc_rules)
+    put = _group_for_relative(
+        "put",
+        "Put",
+        ("3 A 9", "K put accept", "3 3 2: 1, 5 4 4: 2"),
+        rules=put_rules,
+        game=put_rules,
+    )
+    truco = _group_for_relative(
+        "truco",
+        "Truco Paulista and Mineiro",
+        ("zap 3 5", "K truco seis accept", "zap 3 2: 1, 6 5 5: 2"),
+        rules=truco_round_rules,
+        game=truco_rules,  # For the commands about a whole game, which has no one vira.
+    )
     piquet = _group("Piquet: advice, counts, solutions and play.")
     _add_commands(piquet, _PIQUET, form=lambda: TWO_HAND)
     for name, form in FORMS.items():
@@ -160,6 +233,8 @@ def _program() -> typer.Typer:
     )
     _add_commands(program, _GENERAL, rules=truc_rules)
     program.add_typer(truc, name="truc")
+    program.add_typer(put, name="put")
+    program.add_typer(truco, name="truco")
     program.add_typer(piquet, name="piquet")
     return program
 

@@ -1,4 +1,4 @@
-"""`play`, `review` and `match`, for Le Truc and for each form of Piquet.
+"""`play`, `review` and `match`, for Le Truc's family and for each form of Piquet.
 
 Each function declares its options and passes them on. `play` makes its game's `Table` from them,
 and `terminal` does the rest.
@@ -24,7 +24,7 @@ from cardsolve._cli.piquet_options import (
     library_for,
     load_record,
 )
-from cardsolve._cli.truc_options import Resolve, if_given
+from cardsolve._cli.truc_options import Resolve, group_of, if_given
 from cardsolve._core.checks import whole_number
 from cardsolve._core.errors import InputError
 from cardsolve.piquet._rules.forms import ELDER, Form, read_seat
@@ -41,9 +41,9 @@ PolicyFile = Annotated[
     Path | None, Option("--policy", help="A whole game's policy, from truc solve --all --out.")
 ]
 _LEVELS = "beginner, casual, strong, expert (or bot)"
+PLAIN_PLAYERS = f"{_LEVELS}, random, never-bluff, always-raise"
 _TRUC_PLAYERS = (
-    f'{_LEVELS}, random, never-bluff, always-raise, or a habit such as "never calls mon reste". '
-    "Repeat it for more habits."
+    f'{PLAIN_PLAYERS}, or a habit such as "never calls mon reste". Repeat it for more habits.'
 )
 _PIQUET_PLAYERS = f"{_LEVELS}, rules or random; for two, also averaging, points or honest."
 
@@ -61,7 +61,7 @@ def _deal_option(parts: str) -> Any:
     return Option(help=f'The first deal: "{parts}". Cards left out are random.')
 
 
-# Le Truc
+# Le Truc and its relatives
 
 
 def truc_play(
@@ -81,11 +81,11 @@ def truc_play(
 ) -> None:
     """Play against the solution. The record is saved after every step."""
     from cardsolve._cli import terminal
-    from cardsolve.truc._play.prefetch import Prefetcher, likely_scores
+    from cardsolve.truc._play.prefetch import Prefetcher
     from cardsolve.truc._play.table import Start, TrucTable
     from cardsolve.truc._rules.rules import SEATS, checked_seat
 
-    terminal.check_fresh(resume, me=me, opponent=opponent, deal=deal)
+    terminal.check_fresh(resume, me=me, opponent=opponent, deal=deal, vira=rules.vira)
     recorded = Start.recorded(resume, if_given(rules)) if resume else None
     starred_seat = recorded.starred_seat if recorded else None
     setup = terminal.setup_for(
@@ -101,62 +101,65 @@ def truc_play(
     rules = start.game.rules
     whole = _whole_policy(terminal.opponents_file("--policy", policy, setup.policy), rules)
     table = TrucTable(setup, start, whole)
-    with closing(Prefetcher(rules)) as prefetcher:
+    with closing(Prefetcher()) as prefetcher:
 
-        def prefetch(state: "truc.Round") -> None:
+        def prefetch(_: "truc.Round") -> None:
             if whole is None:  # A whole game's policy needs no round to be solved.
-                prefetcher.expect(likely_scores(state.view(), state.stake))
+                prefetcher.expect(table.likely_rounds())
 
-        terminal.play(table, "truc", resume, record, hints, on_users_turn=prefetch)
+        terminal.play(table, group_of(rules), resume, record, hints, on_users_turn=prefetch)
 
 
 def _truc_start(
     rules: "truc.Rules", setup: "Setup", me: int | None, opponent: int | None, deal: str | None
 ) -> "TrucStart":
-    """A new game, with any points and first deal that the flags give."""
+    """A new game, with any points, first deal and first vira that the flags give."""
     from cardsolve._cli.terminal import dealt_from
-    from cardsolve.truc._play.table import Start
-    from cardsolve.truc._rules.notation import words
-    from cardsolve.truc._rules.rules import HAND_SIZE, check_pack, checked_points
+    from cardsolve.truc._play.table import Dealt, Start
+    from cardsolve.truc._rules.notation import check_cards, words
+    from cardsolve.truc._rules.rules import HAND_SIZE, checked_points, round_rules
 
     def read(text: str) -> Sequence[str]:
-        check_pack(cards := words(text, "hand"), rules)
+        check_cards(cards := words(text, "hand", rules), rules)
         return cards
 
     points = checked_points("me", me or 0, rules), checked_points("opponent", opponent or 0, rules)
     game = cardsolve.truc.Game(rules, (points[setup.seat], points[1 - setup.seat]))
-    if deal is None:
+    if deal is None and not rules.vira:
         return Start(game)
     parts = {"your hand": HAND_SIZE, "his hand": HAND_SIZE}
-    hands = dealt_from(deal, parts, rules.pack, read, setup.rng())
-    return Start(game, [(hands[setup.seat], hands[1 - setup.seat])])
+    hands = dealt_from(deal or "", parts, round_rules(rules).pack, read, setup.rng())
+    return Start(game, [Dealt((hands[setup.seat], hands[1 - setup.seat]), rules.vira)])
 
 
 def _whole_policy(path: Path | None, rules: "truc.Rules") -> "truc.GamePolicy | None":
-    from cardsolve.truc._rules.rules import same_game
+    from cardsolve.truc._rules.rules import check_le_truc, same_game
 
-    whole = None if path is None else cardsolve.truc.GamePolicy(path)
-    if whole and not same_game(whole.rules, rules):
+    if path is None:
+        return None
+    check_le_truc(rules, "A whole game's policy is")
+    whole = cardsolve.truc.GamePolicy(path)
+    if not same_game(whole.rules, rules):
         raise InputError(f"{path} is for {whole.rules}, not {rules}; give the same rule options")
     return whole
 
 
 def truc_review(
     *,
-    rules: "truc.Rules",
-    file: Annotated[Path, Argument(help="A record, saved by truc play or typed.")],
+    game: "truc.Rules",
+    file: Annotated[Path, Argument(help="A record, saved by play or typed.")],
     resolve: Resolve = True,
     as_json: options.Json = False,
 ) -> None:
     """List each decision in a record by the win chance that it lost."""
     with progress_bars():
-        found = cardsolve.truc.review(file, rules=if_given(rules), resolve=resolve)
+        found = cardsolve.truc.review(file, rules=if_given(game), resolve=resolve)
     show(found, as_json, truc_answers.of_review)
 
 
 def truc_match(
     *,
-    rules: "truc.Rules",
+    game: "truc.Rules",
     against: Annotated[list[str], Option(help=_TRUC_PLAYERS)],
     games: Annotated[int, Option(help="How many games, in mirrored pairs.")] = 1000,
     seed: options.Seed = 0,
@@ -167,13 +170,13 @@ def truc_match(
     from cardsolve.truc._play.bots import opponent
     from cardsolve.truc._play.match import MOST_PAIRS
 
-    whole = _whole_policy(policy, rules)
+    whole = _whole_policy(policy, game)
     bot = cardsolve.truc.Bot(whole, seed, resolve=False)
-    other = opponent(against, rules, whole, seed + 1, resolve=False)
+    other = opponent(against, game, whole, seed + 1, resolve=False)
     if whole_number("games", games, 4, 2 * MOST_PAIRS) % 2:
         raise InputError(f"games come in mirrored pairs, so {games} must be even")
     with progress_bars():
-        found = cardsolve.truc.match(bot, other, pairs=games // 2, seed=seed, rules=rules)
+        found = cardsolve.truc.match(bot, other, pairs=games // 2, seed=seed, rules=game)
     if as_json:
         interval = {"lower": found.lower, "upper": found.upper}
         print_json({"win_rate": found.mean, **interval, "games": found.games, "unit": found.unit})

@@ -1,4 +1,4 @@
-"""The commands that study a solved round of Le Truc: `exploit`, `grade`, `sheet` and `report`."""
+"""The commands that study a solved round in Le Truc's family: exploit, grade, sheet, report."""
 
 import runpy
 import sys
@@ -13,9 +13,10 @@ import cardsolve
 from cardsolve._answers import truc as answers
 from cardsolve._cli import options
 from cardsolve._cli.output import print_json, print_written, progress_bars, save_result, show
-from cardsolve._cli.truc_options import WhichRound, check_one_score, if_given, solved
+from cardsolve._cli.truc_options import WhichRound, check_one_score, solved
 from cardsolve._core.display import printable
 from cardsolve._core.errors import InputError
+from cardsolve.truc._rules.rules import DEALER, check_le_truc, checked_seat, usual_rules
 
 if TYPE_CHECKING:
     from cardsolve import truc
@@ -81,7 +82,6 @@ def exploit(
 ) -> None:
     """Find the best play against an opponent with known habits."""
     from cardsolve.truc._habits.parser import habit_texts, parse_habit
-    from cardsolve.truc._rules.rules import DEALER, checked_seat
 
     locked = checked_seat(seat)
     check_one_score(which.score, me, opponent)
@@ -90,6 +90,8 @@ def exploit(
         which = which._replace(score=f"{first or 0}-{second or 0}")
     if bool(lock) == bool(function):
         raise InputError("give the opponent's habits with either --lock or --function")
+    if lock:
+        check_le_truc(rules, "Habits are")
     for text in habit_texts(lock or (), "--lock must be text"):
         parse_habit(text)  # A mistake is reported now, and not after the round is solved.
     habits = _load_function(function) if function else lock
@@ -141,7 +143,8 @@ def _solution_for_table(
     rows: "TableRows", which: WhichRound, rules: "truc.Rules"
 ) -> "truc.Solution":
     """The solution of the round that a table is for. The table says which, where no option does."""
-    rules = if_given(rules) or rows.rules() or rules
+    if rules == usual_rules(rules):
+        rules = rows.rules() or rules
     score = which.chosen_score()
     if which.score is None and not which.points:
         score = rows.score(rules, otherwise=score)
@@ -170,6 +173,8 @@ def sheet(
     if size is not None and habit:
         raise InputError("give either --rules, for a fitted list, or your own with --habit")
     wanted = habit or size
+    if wanted is not None:
+        check_le_truc(rules, "Rules of thumb are")
     found: truc.CheatSheet | truc.RulesOfThumb
     with progress_bars():
         solution = which.solution(rules, base)

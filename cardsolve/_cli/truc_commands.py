@@ -1,4 +1,4 @@
-"""Le Truc's commands for advice, solving, and exporting what is solved."""
+"""The commands of Le Truc's family for advice, solving, and exporting what is solved."""
 
 import math
 import time
@@ -33,6 +33,7 @@ from cardsolve._cli.truc_options import (
 from cardsolve._core.checks import amount
 from cardsolve._core.display import printable
 from cardsolve._core.errors import InputError
+from cardsolve.truc._rules.rules import check_le_truc, checked_score, round_rules
 
 if TYPE_CHECKING:
     from cardsolve import truc
@@ -90,10 +91,9 @@ def advise(
 def _me_and_opponent(text: str, history: str, rules: "truc.Rules") -> tuple[int, int]:
     """The points of the player to act and of his opponent. `text` has the non-dealer's first."""
     from cardsolve.truc._rules.notation import read_history, read_score
-    from cardsolve.truc._rules.rules import checked_score
 
     score = checked_score(read_score(text), rules)
-    seat = read_history(history, rules, score).situation.seat
+    seat = read_history(history, round_rules(rules), score).situation.seat
     return score[seat], score[1 - seat]
 
 
@@ -128,7 +128,9 @@ def solve(
     """Solve the round at a score, a round for points, or the whole game."""
     settings = options.given(algorithm=algorithm, **cfr._asdict(), checkpoint=checkpoint)
     if every:
-        round_flags = options.given(score=which.score, points=which.points or None, plot=plot)
+        round_flags = options.given(
+            score=which.score, points=which.points or None, plot=plot, vira=rules.vira
+        )
         if extra := settings | round_flags:
             raise InputError(f"--{next(iter(extra))} is for one round, and cannot go with --all")
         _solve_whole_game(rules, exploitability, threads, scheduler, out, values, as_json)
@@ -156,6 +158,8 @@ def _solve_whole_game(
     as_json: bool,
 ) -> None:
     """Find the value of every score, or write the policy for them all to `out`, or do both."""
+    if out is not None:
+        check_le_truc(rules, "A whole game's policy is")
     if out is not None and exploitability is not None:
         raise InputError(
             "--out stores the policy in 8 bits, which is too coarse to choose an "
@@ -193,6 +197,7 @@ def bundle(
     """Write the whole game's policy for an app, with a reader in JavaScript. Resumes if stopped."""
     from cardsolve.truc._game.bundle import file_names
 
+    check_le_truc(rules, "The bundle is")
     given = None if policy is None else cardsolve.truc.GamePolicy(policy)
     with progress_bars(), options.executor_for(scheduler) as executor:
         written = cardsolve.truc.write_bundle(
@@ -241,6 +246,7 @@ def table(
             raise InputError("--all keeps every position, so it cannot go with --min-reach")
         amount("--min-reach", min_reach, 1)
     min_reach = 0.0 if every else min_reach
+    rules = round_rules(rules)
     chosen = chosen_scores(scores, points, rules)
     check_table_path(out)
     with progress_bars():
@@ -274,10 +280,10 @@ def _rounded_down(share: float) -> str:
     return f"{math.floor(1000 * share) / 1000:.1%}"
 
 
-def odds(rules: "truc.Rules", as_json: options.Json = False) -> None:
+def odds(game: "truc.Rules", as_json: options.Json = False) -> None:
     """Show the chance of winning from every score, and of the rubber."""
     with progress_bars():
-        found = cardsolve.truc.odds(rules=rules)
+        found = cardsolve.truc.odds(rules=game)
     show(found, as_json, answers.of_odds)
 
 

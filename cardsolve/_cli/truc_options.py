@@ -1,6 +1,8 @@
-"""The options that choose Le Truc's rules, and one round of it."""
+"""The options that choose the rules of Le Truc or of a relative, and one round of it."""
 
+import dataclasses
 import inspect
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
@@ -9,8 +11,17 @@ from typer import Option
 
 import cardsolve
 from cardsolve._cli.output import keeping
+from cardsolve._core.checks import one_of
 from cardsolve._core.errors import InputError
-from cardsolve.truc._rules.rules import SWITCH_HELP
+from cardsolve.truc._rules.rules import (
+    MINEIRO,
+    PAULISTA,
+    PUT,
+    SWITCH_HELP,
+    Rules,
+    same_game,
+    usual_rules,
+)
 
 if TYPE_CHECKING:
     from cardsolve import truc
@@ -22,30 +33,60 @@ Points = Annotated[bool, Option("--points", help="One round alone, for expected 
 Resolve = Annotated[bool, Option(help="Solve the rest of a round again after an opponent's slip.")]
 
 
-def _rule_option(name: str, default: int, about: str) -> inspect.Parameter:
+_SIZE_HELP = {
+    "ranks": "Ranks in the pack, from the top.",
+    "copies": "Cards of each rank.",
+    "target": "Points that win a game.",
+}
+
+
+def _rule_option(name: str, kind: Any, default: object, about: str) -> inspect.Parameter:
     option = Option(f"--{name.replace('_', '-')}", help=about, rich_help_panel="Rule options")
-    kind, annotation = inspect.Parameter.KEYWORD_ONLY, Annotated[type(default), option]
-    return inspect.Parameter(name, kind, default=default, annotation=annotation)
+    annotation = Annotated[kind, option]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+    )
 
 
-def truc_rules(**flags: Any) -> "truc.Rules":
-    """The rules that the flags choose. The signature below gives it a flag for every switch."""
-    return cardsolve.truc.Rules(**flags)
+def _rules_from_flags(
+    variants: Mapping[str, Rules], switches: tuple[str, ...], with_vira: bool = False
+) -> Callable[..., Rules]:
+    """A function whose parameters are a game's flags, and which gives the rules that they choose.
+
+    The first of the `variants` is the default, and they all have the same sizes.
+    """
+    default, usual = next(iter(variants.items()))
+
+    def chosen(variant: str = default, **flags: Any) -> Rules:
+        game = variants[one_of("--variant", variant.strip().lower(), tuple(variants))]
+        return dataclasses.replace(game, **flags)
+
+    flags = [_rule_option(name, int, getattr(usual, name), _SIZE_HELP[name]) for name in _SIZE_HELP]
+    flags += (_rule_option(name, bool, False, SWITCH_HELP[name]) for name in switches)
+    if with_vira:
+        about = "The card that is turned up, which a round of Paulista needs."
+        flags.insert(0, _rule_option("vira", str | None, None, about))
+    if len(variants) > 1:
+        flags.insert(0, _rule_option("variant", str, default, f"{' or '.join(variants)}."))
+    chosen.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
+    return chosen
 
 
-truc_rules.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-    [
-        _rule_option("ranks", 8, "Ranks in the pack, from the top."),
-        _rule_option("copies", 4, "Cards of each rank."),
-        _rule_option("target", 12, "Points that win a game."),
-        *(_rule_option(name, False, about) for name, about in SWITCH_HELP.items()),
-    ]
-)
+_TRUCO = {"paulista": PAULISTA, "mineiro": MINEIRO}
+truc_rules = _rules_from_flags({"truc": Rules()}, tuple(SWITCH_HELP))
+put_rules = _rules_from_flags({"put": PUT}, ("spoiler_leads",))
+truco_rules = _rules_from_flags(_TRUCO, ("spoiler_leads",))
+truco_round_rules = _rules_from_flags(_TRUCO, ("spoiler_leads",), with_vira=True)
 
 
-def if_given(rules: "truc.Rules") -> "truc.Rules | None":
-    """The rules, or None if no flag changed them."""
-    return None if rules == cardsolve.truc.Rules() else rules
+def group_of(rules: Rules) -> str:
+    """The word after "cardsolve" in a game's commands."""
+    return {PUT.name: "put", PAULISTA.name: "truco", MINEIRO.name: "truco"}.get(rules.name, "truc")
+
+
+def if_given(rules: Rules) -> Rules | None:
+    """The rules, or None if they are Le Truc's and no flag changed them."""
+    return None if rules == Rules() else rules
 
 
 def check_one_score(text: str | None, me: int | None, opponent: int | None) -> None:
@@ -55,7 +96,7 @@ def check_one_score(text: str | None, me: int | None, opponent: int | None) -> N
 
 
 def chosen_scores(
-    texts: list[str] | None, points: bool, rules: "truc.Rules"
+    texts: list[str] | None, points: bool, rules: Rules
 ) -> list[tuple[int, int]] | None:
     """The scores of a --score that may be repeated or be "all". None is a round for points."""
     from cardsolve.truc._game.game_table import checked_scores
@@ -72,7 +113,7 @@ def chosen_scores(
     return checked_scores("all", rules)
 
 
-def solved(score: tuple[int, int] | None, rules: "truc.Rules") -> "truc.Solution":
+def solved(score: tuple[int, int] | None, rules: Rules) -> "truc.Solution":
     """The solution of the round at a score, or for None that of the round for points."""
     if score is None:
         return cardsolve.truc.solve_points(rules=rules)
@@ -95,10 +136,9 @@ class WhichRound(NamedTuple):
             raise InputError("a round for --points has no --score; give one or the other")
         return None
 
-    def solution(self, rules: "truc.Rules", base: Path | None = None) -> "truc.Solution":
+    def solution(self, rules: Rules, base: Path | None = None) -> "truc.Solution":
         """This round's solution, or else the one that is saved in the file `base`."""
         from cardsolve.truc._advice.solution import checked_solution
-        from cardsolve.truc._rules.rules import same_game
 
         if base is None:
             return solved(self.chosen_score(), rules)
@@ -106,9 +146,9 @@ class WhichRound(NamedTuple):
         if self.score is not None or self.points:
             raise InputError(no_others)
         saved = checked_solution(cardsolve.load(base))
-        if not (same_game(rules, cardsolve.truc.Rules()) or same_game(rules, saved.rules)):
+        if not (same_game(rules, usual_rules(rules)) or same_game(rules, saved.rules)):
             raise InputError(f"{no_others}: {base} is for {saved.rules}, and you gave {rules}")
-        return saved._for_the_pack_of(rules) if rules.sixes else saved
+        return saved._for_the_pack_of(rules) if rules.sixes or rules.vira else saved
 
     def keeping(self, solution: "truc.Solution") -> AbstractContextManager[None]:
         """Save a round for points if writing from it fails. Any other is in the cache already."""

@@ -32,7 +32,7 @@ SAMPLES = Path(__file__).parents[1] / "samples"
     ],
 )
 def test_le_truc_ignores_suits_and_knows_french(text, cards):
-    assert words(text, "hand") == tuple(cards.split())
+    assert words(text, "hand", truc.Rules()) == tuple(cards.split())
 
 
 @pytest.mark.parametrize("text", ["7DA", "7D", "7D A", "7DAD9D", "KD9"])

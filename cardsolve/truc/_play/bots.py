@@ -1,4 +1,4 @@
-"""Players of Le Truc, who take a view and give an action: the bot, and some plain yardsticks."""
+"""Players for Le Truc's family, from a view to an action: the bot, and some plain yardsticks."""
 
 import functools
 import math
@@ -26,9 +26,9 @@ from cardsolve.truc._game.advisers import adviser_at, mixes_at
 from cardsolve.truc._game.game_policy import GamePolicy, fallback
 from cardsolve.truc._habits.constraints import check_habits, mix_with_habits
 from cardsolve.truc._habits.parser import habit_texts, parse_habit
-from cardsolve.truc._rules.hands import VALUE_ABOVE, strength
+from cardsolve.truc._rules.hands import VALUE_ABOVE
 from cardsolve.truc._rules.round import View, checked_turn, position_of
-from cardsolve.truc._rules.rules import Rules, Score
+from cardsolve.truc._rules.rules import Rules, Score, check_le_truc
 
 Player = Callable[[View], str]
 
@@ -54,7 +54,8 @@ _CHANCE_A_POINT = 0.05  # Roughly, at the start of a game.
 
 def _checked_habits(habits: str | Iterable[str], rules: Rules) -> tuple[str, ...]:
     listed = habit_texts(habits, "habits must be text, or a list of texts")
-    check_habits(listed, rules)
+    if listed:
+        check_habits(listed, rules)
     return tuple(listed)
 
 
@@ -124,6 +125,7 @@ class Bot:
         mix = self._solved_mix(view) if self._level == EXPERT else self._erring_mix(view)
         if not self._habits:
             return mix
+        check_le_truc(view.rules, "Habits are")
         has_values = not isinstance(self._policy, GamePolicy)
         values = (lambda: self._advice(view).values) if has_values else None
         return mix_with_habits(self._habits, position_of(view), view.rules, mix, values)
@@ -173,13 +175,10 @@ def _by_the_cards(view: View, raises_above: float) -> str:
     """Raise with a hand that beats more than some share of the others. Else play it soundly."""
     view = checked_turn(view)
     position = position_of(view)
-    situation, played = position.situation, sum(position.played, ())
-    if situation.offer == "propose":
+    if position.situation.offer == "propose":
         return "refuse"
-    if "raise" in situation.bets():
-        share_beaten = strength(view.rules, situation, situation.seat, position.hand, played)
-        if share_beaten > raises_above:
-            return "raise"
+    if (bets := position.situation.bets()) and position.strength(view.rules) > raises_above:
+        return bets[0]
     return fallback(position, view.rules, view.score)
 
 
@@ -243,6 +242,7 @@ def opponent(
     name = names[0] if names else EXPERT
     if not habits:
         return player(name, policy=policy, seed=seed, resolve=resolve)
+    check_le_truc(rules, "Habits are")
     for habit in habits:  # The bot would find a card of the other pack only when its turn came.
         parse_habit(habit, rules)
     return Bot(policy, seed, name, habits, resolve=resolve)

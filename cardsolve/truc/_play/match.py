@@ -1,4 +1,4 @@
-"""Mirrored matches of whole games of Le Truc."""
+"""Mirrored matches of whole games of Le Truc and its relatives."""
 
 import functools
 import random
@@ -12,8 +12,8 @@ from cardsolve._core.public import public
 from cardsolve._play.matches import Leg, MirroredMatch, Pause, Payoffs, checked_players, estimate
 from cardsolve._play.protocol import play_next_deal
 from cardsolve.truc._play.bots import Player, player
-from cardsolve.truc._rules.round import Round, shuffled_hands
-from cardsolve.truc._rules.rules import Rules, checked_rules
+from cardsolve.truc._rules.round import Round, shuffled_hands, with_vira_turned
+from cardsolve.truc._rules.rules import Rules, as_solved, checked_rules
 from cardsolve.truc._rules.scoring import Game
 
 MOST_PAIRS = 5_000_000
@@ -72,7 +72,7 @@ def match(
     """Measure one player against another, over mirrored games.
 
     Each run of deals is played twice, with the players' places changed. All games advance together,
-    score by score, so a bot needs one round in memory at a time.
+    score by score and vira by vira, so a bot needs one round in memory at a time.
 
     Args:
         first: Any function from a `View` to an action, or a name that `player` takes. A bot that
@@ -97,17 +97,26 @@ def match(
     pairs = whole_number("pairs", pairs, 2, MOST_PAIRS)
     players = checked_players(first, second, functools.partial(player, resolve=False), seed)
 
+    def rng_for(leg: Leg, rounds: int) -> random.Random:
+        return seeded(f"{seed} {leg.shuffle} {rounds}")
+
+    def before_round(leg: Leg, game: Game, rounds: int) -> Pause:
+        pack = as_solved(with_vira_turned(rng_for(leg, rounds), game.rules))
+        return Pause(stage=(game.score, pack.vira or ""), state=(game, rounds))
+
     def play_one_round(by_side: Sequence[Player], leg: Leg) -> Payoffs | Pause:
-        game, rounds = leg.state or (start, 0)
-        rng = seeded(f"{seed} {leg.shuffle} {rounds}")
+        if leg.state is None:
+            return before_round(leg, start, 0)
+        game, rounds = leg.state
+        rng = rng_for(leg, rounds)
         game = play_next_deal(game, by_side, rng, functools.partial(redealt_if_due, rng=rng))
         if game.winner is None:
-            return Pause(stage=game.score, state=(game, rounds + 1))
+            return before_round(leg, game, rounds + 1)
         return _PAYOFFS[game.winner]
 
     played = MirroredMatch(players, play_one_round, pairs)
     # Neither the lower score nor the higher ever falls, so no score comes up again later.
-    played.run(order=sorted)
+    played.run(order=lambda stage: (sorted(stage[0]), stage[1]))
     # A win and a loss are added to the spread, so that a clean sweep still has an interval.
     mean, lower, upper = estimate(played.gains(), padding=(0, 1))
     return MatchResult(mean, max(0.0, lower), min(1.0, upper), 2 * pairs)

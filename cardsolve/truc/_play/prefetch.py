@@ -11,14 +11,14 @@ from cardsolve._core import cache
 from cardsolve._core.background import Worker
 from cardsolve.truc._game.rounds import cache_path, fetch_or_solve
 from cardsolve.truc._rules.round import View
-from cardsolve.truc._rules.rules import Rules, Score
+from cardsolve.truc._rules.rules import Rules, Score, as_solved, ladder
 
 
 def likely_scores(view: View, stake: int) -> list[Score]:
     """The score of a round, and those that can follow it at this stake and the next."""
     assert view.score is not None
     first, second = view.score
-    stakes = stake, raised(stake, view.rules.doubling)
+    stakes = [stake, *(higher for higher in ladder(view.rules) if higher > stake)][:2]
     later = [score for won in stakes for score in ((second + won, first), (second, first + won))]
     return [view.score, *(score for score in later if max(score) < view.rules.target)]
 
@@ -26,15 +26,15 @@ def likely_scores(view: View, stake: int) -> list[Score]:
 class Prefetcher:
     """The queue of rounds for the other process. If that fails, play is only slower."""
 
-    def __init__(self, rules: Rules) -> None:
-        self._rules, self._worker, self._queue = rules, Worker(), ThreadPoolExecutor(1)
+    def __init__(self) -> None:
+        self._worker, self._queue = Worker(), ThreadPoolExecutor(1)
         self._waiting: list[Future[None]] = []
 
-    def expect(self, scores: list[Score]) -> None:
+    def expect(self, rounds: list[tuple[Rules, Score]]) -> None:
         """Have these rounds solved, in this order, in place of any that are still waiting."""
         for future in self._waiting:
             future.cancel()
-        self._waiting = [self._queue.submit(self._solve, score) for score in scores]
+        self._waiting = [self._queue.submit(self._solve, *each) for each in rounds]
 
     def close(self) -> None:
         """Stop all work."""
@@ -42,10 +42,10 @@ class Prefetcher:
         self._queue.shutdown(cancel_futures=True)
         self._worker.stop()
 
-    def _solve(self, score: Score) -> None:
+    def _solve(self, rules: Rules, score: Score) -> None:
         cached = False
         try:
-            cached = self._worker.run(partial(_solve_into_cache, self._rules, score))
+            cached = self._worker.run(partial(_solve_into_cache, as_solved(rules), score))
         finally:
             if not cached:  # It has no memory or no cache to write, so more would be of no use.
                 self._worker.give_up()

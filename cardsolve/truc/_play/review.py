@@ -1,4 +1,4 @@
-"""What each decision in a record of Le Truc cost."""
+"""What each decision in a record of Le Truc or a relative cost."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -9,10 +9,18 @@ from cardsolve._core.filesystem import FilePath
 from cardsolve._core.public import public
 from cardsolve._play.reviews import Verdicts, total_loss
 from cardsolve.truc._game.advisers import adviser_at
-from cardsolve.truc._rules.notation import read_position
+from cardsolve.truc._rules.notation import read_position, seen_by
 from cardsolve.truc._rules.record import RecordedRound, read_record
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Rules, Score, checked_rules
-from cardsolve.truc._rules.situation import Situation
+from cardsolve.truc._rules.rules import (
+    HAND_SIZE,
+    SEATS,
+    Rules,
+    Score,
+    as_solved,
+    checked_rules,
+    round_rules,
+)
+from cardsolve.truc._rules.situation import Situation, is_down
 from cardsolve.truc._tree.dominance import raise_is_reste
 
 _REDEAL, _TRICKS = "redeal", ("first trick", "second trick", "third trick")
@@ -50,7 +58,7 @@ class Verdict(VerdictItems):
         score: The round's, the non-dealer's first.
         seat: Who decided: "non-dealer" or "dealer".
         hand: The cards that he held.
-        history: What had been done before.
+        history: What he had seen done before.
         action: What he did.
         probability: How often the advice does that.
         best: The advice's likeliest action.
@@ -75,7 +83,8 @@ class Verdict(VerdictItems):
         """One of "redeal", "first trick", "second trick" and "third trick"."""
         if self.action in ("propose", "agree", "refuse"):
             return _REDEAL
-        return _TRICKS[sum(word in PLACES for word in self.history.split()) // 2]
+        cards = [word for word in self.history.split() if is_down(word) or not word.islower()]
+        return _TRICKS[len(cards) // 2]
 
 
 @public
@@ -159,9 +168,14 @@ def review(path: FilePath, *, rules: Rules | None = None, resolve: bool = True) 
     resolve = true_or_false("resolve", resolve)
     rules, rounds = read_record(path, None if rules is None else checked_rules(rules))
     verdicts = []
-    # Rounds at one score are judged together, so that each is loaded or solved once.
-    for number, recorded in sorted(enumerate(rounds, 1), key=lambda each: sorted(each[1].score)):
-        for verdict in _judge(recorded, rules, resolve):
+
+    def solution_needed(numbered: tuple[int, RecordedRound]) -> tuple[list[int], str]:
+        _, recorded = numbered
+        return sorted(recorded.score), as_solved(round_rules(rules, recorded.vira)).vira or ""
+
+    # Rounds that share a solution are judged together, so that each is loaded or solved once.
+    for number, recorded in sorted(enumerate(rounds, 1), key=solution_needed):
+        for verdict in _judge(recorded, round_rules(rules, recorded.vira), resolve):
             verdict.round = number
             verdicts.append(verdict)
     verdicts.sort(key=lambda verdict: (-verdict.loss, verdict.line, len(verdict.history)))
@@ -170,10 +184,12 @@ def review(path: FilePath, *, rules: Rules | None = None, resolve: bool = True) 
 
 def _judge(recorded: RecordedRound, rules: Rules, resolve: bool) -> Iterator[Verdict]:
     """A verdict on each choice in a round. Only the chooser's hand need be known."""
-    line, score, deals, history, reviewed = recorded
-    adviser, situation = adviser_at(rules, score), Situation.opening(rules, score)
+    line, score, deals, history, reviewed, _ = recorded
+    adviser, opening = adviser_at(rules, score), Situation.opening(rules, score)
+    situation = opening
     for done, action in enumerate(history):
-        seat, before = situation.seat, history[:done]
+        seat = situation.seat
+        before = seen_by(seat, history[:done], opening)
         dealt = deals[seat][1] if "agree" in before else deals[seat][0]
         if seat in reviewed and len(dealt) == HAND_SIZE:
             position = read_position(dealt, before, rules, score)
@@ -183,7 +199,7 @@ def _judge(recorded: RecordedRound, rules: Rules, resolve: bool) -> Iterator[Ver
             values, mix = {"concede": conceded} | advice.values, advice.probabilities
             if len(mix) > 1 or action not in mix:
                 advised = sum(mix[each] * values[each] for each in mix)
-                is_reste = action == "raise" and raise_is_reste(situation)
+                is_reste = action == "raise" and "reste" in mix and raise_is_reste(situation)
                 yield Verdict(
                     line=line,
                     score=score,

@@ -1,4 +1,4 @@
-"""A game or a rubber of Le Truc between the user and a bot."""
+"""A game or a rubber of Le Truc, or of a relative, between the user and a bot."""
 
 import functools
 import random
@@ -15,20 +15,59 @@ from cardsolve._play.table import Prompt, State, Table
 from cardsolve.truc._game.advisers import advise
 from cardsolve.truc._game.game_policy import GamePolicy
 from cardsolve.truc._play.bots import opponent
-from cardsolve.truc._rules.notation import describe, words
+from cardsolve.truc._play.prefetch import likely_scores
+from cardsolve.truc._rules.notation import card_in_words, check_cards, describe, words
 from cardsolve.truc._rules.record import RecordedRound, heading, line_of, read_record
-from cardsolve.truc._rules.round import Round, position_of, shuffled_hands
-from cardsolve.truc._rules.rules import HAND_SIZE, SWITCH_HELP, Rules, Score, check_pack, respelt_prose
-from cardsolve.truc._rules.scoring import Game, Rubber
-
-Hands = Sequence[Sequence[str]]  # The non-dealer's and the dealer's.
-
-_HELP = (
-    "Type a card to play it; they rank 7 8 A K Q J T 9. Before it you may raise the stake, or say "
-    "reste to stake the whole game. Answer a bet with accept or concede. You may also concede at "
-    "any turn. Before the first card the non-dealer may propose new hands, and the dealer may "
-    "agree or refuse."
+from cardsolve.truc._rules.round import Round, position_of, shuffled_hands, with_vira_turned
+from cardsolve.truc._rules.rules import (
+    HAND_SIZE,
+    SWITCH_HELP,
+    SWITCHES,
+    WHOLE_GAME,
+    Rules,
+    Score,
+    ladder,
+    round_rules,
 )
+from cardsolve.truc._rules.scoring import Game, Rubber
+from cardsolve.truc._rules.situation import DOWN, face_down, is_down
+
+_LE_TRUC_BETS = (
+    "Before it you may raise the stake, or say reste to stake the whole game. Answer a bet with "
+    "accept or concede. You may also concede at any turn. Before the first card the non-dealer may "
+    "propose new hands, and the dealer may agree or refuse."
+)
+
+
+def _help(rules: Rules) -> str:
+    """How to type the actions of a round."""
+    sentences = [f"Type a card to play it; they rank {' '.join(rules.cards)}."]
+    if rules.stakes:
+        bets = zip(rules.bets or ["raise"] * len(rules.stakes), rules.stakes[1:], strict=False)
+        listed = [f"{bet} for {'the game' if to == WHOLE_GAME else to}" for bet, to in bets]
+        answers = "accept, concede or the next bet" if rules.reraises else "accept or concede"
+        if listed:
+            sentences.append(f"Before it you may bet: {', '.join(listed)}. Answer with {answers}.")
+        sentences.append("You may also concede at any turn.")
+    else:
+        sentences.append(_LE_TRUC_BETS)
+    if rules.face_down:
+        example = face_down(rules.cards[-1])
+        sentences.append(f"After the first trick you may play a card face down, as in {example}.")
+    if rules.hand_of_eleven:
+        first, second, *_ = ladder(rules)
+        sentences.append(
+            f"A player alone on {rules.target - first} concedes {first}, or accepts and plays for "
+            f"{second}."
+        )
+    return " ".join([*sentences, *(SWITCH_HELP[name] for name in SWITCHES if getattr(rules, name))])
+
+
+class Dealt(NamedTuple):
+    """The cards of one deal: the non-dealer's hand and the dealer's, and any vira."""
+
+    hands: Sequence[Sequence[str]]
+    vira: str | None = None
 
 
 class Start(NamedTuple):
@@ -42,7 +81,7 @@ class Start(NamedTuple):
     """
 
     game: Game
-    deals: Sequence[Hands] = ()
+    deals: Sequence[Dealt] = ()
     played: Sequence[RecordedRound] = ()
     path: Path = Path()
 
@@ -50,9 +89,9 @@ class Start(NamedTuple):
     def recorded(cls, path: Path, asked: Rules | None = None) -> Self:
         """That of a record. Its own rule options replace those that were `asked` for."""
         rules, rounds = read_record(path, asked)
-        deals: list[Hands] = []
+        deals: list[Dealt] = []
         for each in rounds:
-            deals += zip(*each.deals, strict=True)
+            deals += (Dealt(hands, each.vira) for hands in zip(*each.deals, strict=True))
             if any(len(hand) < HAND_SIZE for hands in each.deals for hand in hands):
                 with at_line(path, each.line):
                     raise InputError("a game can be resumed only if every hand is given whole")
@@ -98,13 +137,13 @@ class Series(NamedTuple):
 
 
 class TrucTable(Table[Round, Series]):
-    """Le Truc's table. The bot plays by a whole game's `policy`, if it is given one."""
+    """The table of Le Truc's family. The bot plays by a whole game's `policy`, if there is one."""
 
     def __init__(self, setup: Setup, start: Start, policy: GamePolicy | None = None) -> None:
         self._rules, self._given = start.game.rules, start.deals
         self._bot = functools.partial(opponent, setup.against, self._rules, policy)
         self._bot(0)  # So that any fault in `against` is found before the game starts.
-        self._rng, self._shuffled = setup.rng(), list[Hands]()
+        self._rng, self._shuffled = setup.rng(), list[Dealt]()
         self._rng.getrandbits(64)  # A seed's first draw is not for the cards.
         super().__init__(setup, Series(start.game, Rubber(self._rules), setup.rubber))
         for number, recorded in enumerate(start.played, 1):
@@ -122,19 +161,33 @@ class TrucTable(Table[Round, Series]):
         if recorded.score != (score := self.now.game.current.score):
             raise InputError("the rounds before make the score {}-{}".format(*score))
 
-    def _hands(self, place: int) -> Hands:
-        """Those of a deal, by its place among all the deals and redeals."""
+    def _dealt(self, place: int) -> Dealt:
+        """The cards of a deal, by its place among all the deals and redeals."""
         if place < len(self._given):
             return self._given[place]
         while len(self._shuffled) <= place:
-            self._shuffled.append(shuffled_hands(self._rng, self._rules))
+            rules = with_vira_turned(self._rng, self._rules)
+            self._shuffled.append(Dealt(shuffled_hands(self._rng, rules), rules.vira))
         return self._shuffled[place]
 
+    def _round(self, place: int, score: Score | None) -> Round:
+        hands, vira = self._dealt(place)
+        return Round.of(hands, score, self._rules, vira=vira)
+
     def _next_deal(self, earlier: tuple[Round, ...], game: Series) -> Round:
-        return Round.of(self._hands(_deals_in(earlier)), game.current.score, self._rules)
+        return self._round(_deals_in(earlier), game.current.score)
 
     def _after_chance(self, deal: Round) -> Round:
-        return deal.redeal(self._hands(_deals_in(self.now.deals))) if deal.redeal_due else deal
+        if not deal.redeal_due:
+            return deal
+        return deal.redeal(self._dealt(_deals_in(self.now.deals)).hands)
+
+    def likely_rounds(self) -> list[tuple[Rules, Score]]:
+        """The round in hand and those likely to come next, whose vira the seed has fixed."""
+        deal = self.now.deal
+        score, *later = likely_scores(deal.view(), deal.stake)
+        next_rules = round_rules(self._rules, self._dealt(_deals_in(self.now.deals)).vira)
+        return [(deal.rules, score), *((next_rules, each) for each in later)]
 
     def bot_action(self) -> str:
         deals, deal = self.now.deals, self.now.deal
@@ -142,19 +195,19 @@ class TrucTable(Table[Round, Series]):
         return self._bot(seed)(deal.view())
 
     def read(self, typed: str) -> str:
-        view, action = self.now.deal.view(), " ".join(words(typed, "action"))
+        view = self.now.deal.view()
+        action = " ".join(words(typed, "action", view.rules)).replace(f"{DOWN} ", face_down(""))
         if not position_of(view).situation.allows(action, view.hand):
-            check_pack([action], self._rules)
+            check_cards([action], view.rules)
             raise InputError(f"{typed!r} is not legal here")
         return action
 
     def prompt(self) -> Prompt:
-        view, rules = self.now.deal.view(), self._rules
-        house_rules = (sentence for name, sentence in SWITCH_HELP.items() if getattr(rules, name))
+        view = self.now.deal.view()
         return Prompt(
-            position=Prose(describe(position_of(view), view.score)).as_text(),
+            position=Prose(describe(position_of(view), view.score, view.rules)).as_text(),
             choices=", ".join(view.actions),
-            help=" ".join([respelt_prose(_HELP, rules.sixes), *house_rules]),
+            help=_help(view.rules),
         )
 
     def hint(self) -> str:
@@ -170,9 +223,10 @@ class TrucTable(Table[Round, Series]):
 
     def news(self, before: State[Round, Series], after: State[Round, Series]) -> Iterator[str]:
         played = after.deals[len(before.deals) - 1]
-        action = played.history[-1]
+        action = played.view(before.seat).history[-1]
         if not before.is_users_turn:
-            yield f"Your opponent {'plays' if action in PLACES else 'says'} {action}."
+            verb = "plays" if is_down(action) or action in played.rules.cards else "says"
+            yield f"Your opponent {verb} {card_in_words(action)}."
         elif before.is_forced and action != "concede":
             yield f"You play {action}."
         if not played.over:
@@ -204,10 +258,10 @@ class TrucTable(Table[Round, Series]):
         for number, (played, seat) in enumerate(zip(rounds, seats, strict=True)):
             place = _deals_in(rounds[:number])
             # Of a round's states, its line needs those with freshly dealt hands, and the last.
-            states = [Round.of(self._hands(place), played.score, self._rules)]
+            states = [self._round(place, played.score)]
             if "agree" in played.history:
                 agreed = states[0].after("propose").after("agree")
-                states += [agreed, agreed.redeal(self._hands(place + 1))]
+                states += [agreed, agreed.redeal(self._dealt(place + 1).hands)]
             lines.append(line_of([*states, played], seat))
         return "".join(lines)
 

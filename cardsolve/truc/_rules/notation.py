@@ -26,8 +26,8 @@ from cardsolve.truc._rules.rules import (
     deck_of,
     in_order,
     is_le_truc,
-    named_game,
     of_the_other_pack,
+    usual_rules,
 )
 from cardsolve.truc._rules.situation import (
     DOWN,
@@ -83,7 +83,7 @@ def round_name(score: Score | None) -> str:
 
 def house_name(rules: Rules) -> str:
     """The options that are on, to follow a title: ", with doubling and sixes". Often nothing."""
-    usual = named_game(rules.name) or Rules()
+    usual = usual_rules(rules)
     options = [name for name in SWITCHES if getattr(rules, name) and not getattr(usual, name)]
     if not options:
         return ""

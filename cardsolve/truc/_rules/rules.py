@@ -313,6 +313,11 @@ def named_game(name: str) -> Rules | None:
     return next((game for game in _RELATIVES if game.name == name), None)
 
 
+def usual_rules(rules: Rules) -> Rules:
+    """The game of which some rules are a variant, as it is usually played."""
+    return named_game(rules.name) or _REAL_GAME
+
+
 @functools.lru_cache(maxsize=256)
 def is_le_truc(rules: Rules) -> bool:
     """Whether the game is Le Truc, with any of its packs and house rules."""
