@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.public import public
 from cardsolve.truc._advice.adviser import Adviser, Lookup, Mix, Question
+from cardsolve.truc._advice.pointless import first_best
 from cardsolve.truc._advice.strategy import ROUND_CHANCE
-from cardsolve.truc._rules.hands import VALUE_ABOVE, names, strength
+from cardsolve.truc._rules.hands import VALUE_ABOVE, dealable, strength
 from cardsolve.truc._rules.notation import Position
-from cardsolve.truc._rules.situation import Situation
+from cardsolve.truc._rules.rules import Hand
+from cardsolve.truc._rules.situation import DOWN, ELEVEN, Situation, face_down, is_down
 from cardsolve.truc._tree.graph import NOBODY
 
 _HANDS_SHOWN = 10
@@ -70,6 +72,8 @@ class Explanation:
             lines.append(f"You need {simple} to break even.")
         else:
             lines.append(f"You need {needed} to break even, or {simple} if this were the last bet.")
+        if self.bluff_chance is None:  # A player on eleven answers no bet of his opponent's.
+            return lines
         return [*lines, f"His bet is a bluff {self.bluff_chance:.1%} of the time."]
 
     def _reasons(self) -> list[Block]:
@@ -93,13 +97,23 @@ class Explanation:
 
 def explanation_of(adviser: Adviser, question: Question) -> Explanation:
     """The reasons behind the answer to a question."""
-    position, lookup = question.position, adviser.look_up(*question)
-    payoffs, situation, seat = adviser.payoffs, position.situation, position.situation.seat
-    own_strength = position.strength(payoffs.rules)
-    opposing = adviser.opposing_range(position, seat, lookup.active.strategy)
+    position, payoffs = question.position, adviser.payoffs
+    situation, seat = position.situation, position.situation.seat
+    own_strength, lookup = position.strength(payoffs.rules), None
+    if adviser.in_tree(position):
+        lookup = adviser.look_up(*question)
+        opposing = adviser.opposing_range(position, seat, lookup.active.strategy)
+        mix, values = adviser.mix_and_values(position, lookup)
+        round_chance = _round_chance(adviser, position, lookup)
+    else:
+        opposing, prospects = adviser.off_the_tree(question)
+        values = {action: each.value for action, each in prospects.items()}
+        mix = first_best(values)
+        taken = "accept" if situation.offer else max(mix, key=mix.__getitem__)
+        round_chance = prospects[taken].round_chance
     found = Explanation(
         opponent={" ".join(hand): chance for hand, chance in opposing.items()},
-        round_chance=_round_chance(adviser, position, lookup),
+        round_chance=round_chance,
         strength=own_strength,
         bet=("value" if own_strength > VALUE_ABOVE else "bluff") if situation.bets() else None,
         ranks={
@@ -111,7 +125,6 @@ def explanation_of(adviser: Adviser, question: Question) -> Explanation:
     if situation.offer in (None, "propose"):
         return found
 
-    mix, values = adviser.mix_and_values(position, lookup)
     won, lost = (payoffs.to(seat, winner, situation.offered) for winner in (seat, 1 - seat))
     conceded, call_chance = payoffs.to(seat, 1 - seat, situation.stake), found.round_chance
     with_bets = call_chance - (values["accept"] - values["concede"]) / (won - lost)
@@ -122,12 +135,22 @@ def explanation_of(adviser: Adviser, question: Question) -> Explanation:
     )
     return replace(
         found,
-        round_chance=mix["accept"] * call_chance,
+        round_chance=mix["accept"] * call_chance + _raising(position, lookup, mix),
         call_chance=call_chance,
         break_even=(conceded - lost) / (won - lost),
         break_even_with_bets=min(max(with_bets, 0.0), 1.0),
-        bluff_chance=math.fsum(bluffs),
+        bluff_chance=None if situation.offer == ELEVEN else math.fsum(bluffs),
     )
+
+
+def _raising(position: Position, lookup: Lookup | None, mix: Mix) -> float:
+    """The chance of raising in reply to a bet, and then taking the round."""
+    often = sum(mix.get(bet, 0.0) for bet in position.situation.bets())
+    if not often or lookup is None:
+        return 0.0
+    strategy, node = lookup.active.strategy, lookup.node
+    rows = strategy.index.information_set(node.state, lookup.cards).rows
+    return often * strategy.valued_rows(node, ROUND_CHANCE).values[rows].item(-1)
 
 
 def _round_chance(adviser: Adviser, position: Position, lookup: Lookup) -> float:
@@ -156,14 +179,25 @@ class RangeAdvice(NamedTuple):
         return found
 
 
+def _label(cards: Hand, held: int) -> str:
+    """A hand, of which only the first cards are still held: "K down-4"."""
+    return " ".join([*cards[:held], *map(face_down, cards[held:])])
+
+
 def range_advice(adviser: Adviser, position: Position) -> RangeAdvice:
     """The advice for each hand in place of the position's. The round must not be over."""
-    rules, situation, gone = adviser.payoffs.rules, position.situation, position.cards_played
+    rules, situation, seat = adviser.payoffs.rules, position.situation, position.situation.seat
+    shown = [each for each in position.played[0] + position.played[1] if not is_down(each)]
+    hides = situation.hidden[seat] and adviser.in_tree(position)
     found = {}
-    for hand in names(rules, situation.held(situation.seat)):
-        if all(hand.count(card) + gone.count(card) <= rules.copies for card in hand):
-            advice = adviser.advise(Position(hand, *position[1:]))
-            found[" ".join(hand)] = advice.reach, advice.probabilities
+    for cards in dealable(rules, situation.unseen(seat) if hides else situation.held(seat), tuple(shown)):
+        held, played = cards[: situation.held(seat)], list(position.played)
+        hidden = face_down(cards[-1]) if hides else DOWN
+        for each in (0, 1):  # The player knows his own hidden card, and not his opponent's.
+            own = hidden if each == seat else DOWN
+            played[each] = tuple(own if is_down(word) else word for word in played[each])
+        as_held = Position(held, position.history, situation, (played[0], played[1]))
+        found[_label(cards, len(held))] = adviser.reach_and_mix(as_held)
     return RangeAdvice(situation, sum(reach for reach, _ in found.values()), found)
 
 
@@ -177,6 +211,7 @@ class Exploration:
             other's it has all that he might legally do, over the hands that he may hold.
         opponent: The chance of each hand that the opponent may still hold, the likeliest first.
         mixes: The advice for each hand that the player to act could hold, if no hand were known.
+            A card that he has hidden is named after those that he holds, as in "K down-4".
         reach: For each of those, the chance that a round comes here and he holds it.
 
     Examples:
@@ -201,14 +236,14 @@ def exploration_of(adviser: Adviser, position: Position, seat: int) -> Explorati
     mixes = {cards: mix for cards, (_, mix) in by_hand.items()}
     opposing = adviser.opposing_range(position, seat)
     opponent = {" ".join(cards): chance for cards, chance in opposing.items()}
-    if position.situation.seat == seat:
-        actions = dict(mixes[" ".join(position.hand)])
+    situation = position.situation
+    if situation.seat == seat:
+        actions = adviser.reach_and_mix(position)[1]
     else:
-        seen = position.hand + position.cards_played
-        unseen = tuple(rank for rank in rules.cards if seen.count(rank) < rules.copies)
-        actions = {
-            action: math.fsum(p * mixes[cards].get(action, 0) for cards, p in opponent.items())
-            for action in position.situation.actions(unseen)
-        }
+        unseen = tuple(card for (card,) in dealable(rules, 1, position.hand + position.cards_played))
+        actions = {DOWN if is_down(each) else each: 0.0 for each in situation.actions(unseen)}
+        for cards, chance in adviser.unseen_range(position, seat).items():
+            for action, often in mixes[_label(cards, situation.held(1 - seat))].items():
+                actions[DOWN if is_down(action) else action] += chance * often
     reach = {cards: chance for cards, (chance, _) in by_hand.items()}
     return Exploration(actions, opponent, mixes, reach)

@@ -23,7 +23,7 @@ from cardsolve._core.progress import about_to_block
 from cardsolve.truc._advice.first_trick import StoredSubgame, nodes_of
 from cardsolve.truc._advice.strategy import MOST_NODES, PublicNode, Strategy
 from cardsolve.truc._rules.hands import orderings_with
-from cardsolve.truc._rules.rules import DEALER, RANKS, Play
+from cardsolve.truc._rules.rules import DEALER, TREE_CARDS, Play
 from cardsolve.truc._solver.settings import CERTAIN, Policy
 from cardsolve.truc._tree.dominance import SAME_AS_RESTE, dominated_bets, with_restes
 from cardsolve.truc._tree.graph import EDGES, NOBODY, RAISE, RESTE
@@ -126,7 +126,7 @@ class _Baseline(NamedTuple):
         """What he gains if he can now earn `best` inside, each time that he could enter."""
         game = self.game
         own, other = (
-            orderings_with(game.payoffs.rules.ranks, game.root.played[seat])
+            orderings_with(game.payoffs.graph.ranks, game.root.played[seat])
             for seat in (game.seat, 1 - game.seat)
         )
         reach = ((game.chances * other).sum(axis=1) * own * game.own_range).sum()
@@ -142,7 +142,8 @@ def _subgame(
     own = np.where(chances.any(axis=1), node.ranges[seat][0], 0.0)
     # After an action of its own that no hand takes, the seat may be holding anything.
     own = own / own.max() if own.any() else np.ones(len(own))
-    return Subgame(strategy.payoffs, Root(node.state, node.played, after_card), seat, own, chances)
+    root, compact = Root(node.state, node.played, after_card), strategy.is_compact_at(node.state)
+    return Subgame(strategy.payoffs, root, seat, own, chances, compact)
 
 
 class Resolver:
@@ -194,7 +195,7 @@ class Resolver:
         """
         strategy, seat, play = self._stored, node.seat, node.play
         possible = strategy.chances(node, seat).any(axis=1)
-        blocked = strategy.opposing_reach(play, seat)[possible] < strategy.blocked_below(node)
+        blocked = (strategy.opposing_reach(play, seat) < strategy.blocked_below(node))[possible]
         if strategy.opponents_frequency(node, seat) < _USUAL or blocked.mean() < _MANY_BLOCKED:
             return False
         about_to_block("solving")
@@ -244,7 +245,7 @@ class Resolver:
 
         strategy = self.active(play[:-1], seat).strategy
         node, parent = strategy.node(play), strategy.node(play[:-1])
-        game = _subgame(strategy, node, seat, bool(play) and play[-1] in RANKS)
+        game = _subgame(strategy, node, seat, bool(play) and play[-1] in TREE_CARDS)
         hands = game.chances.shape[1]
         if play and parent.seat != seat:  # The opponent acted last, and had other actions.
             own = _subgame(strategy, parent, seat).own_range

@@ -1,8 +1,8 @@
 """A solved round of Le Truc: its policy, what can be asked of it, and its file."""
 
-import dataclasses
 import functools
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from cardsolve._cfr import solution
@@ -18,7 +18,15 @@ from cardsolve.truc._advice.explanation import Explanation, explanation_of
 from cardsolve.truc._advice.first_trick import Bounds, FirstTrick
 from cardsolve.truc._rules.notation import Against, read_position, round_name
 from cardsolve.truc._rules.round import View, read_turn
-from cardsolve.truc._rules.rules import SEATS, Rules, checked_score, options_of, same_game
+from cardsolve.truc._rules.rules import (
+    SEATS,
+    Rules,
+    checked_score,
+    options_of,
+    round_rules,
+    same_game,
+)
+from cardsolve.truc._solver.layout import compact_index, is_compact, tree_for
 from cardsolve.truc._solver.settings import Policy
 from cardsolve.truc._tree.as_game import registered_game
 from cardsolve.truc._tree.graph import index_of
@@ -57,7 +65,7 @@ class Solution(solution.Solution):
     `solution_at`, `solve`, `solve_points` and `cardsolve.load` give one.
 
     Attributes:
-        rules: The rule options.
+        rules: The rule options, with the round's vira if the game turns one.
         score: Both players' points, the non-dealer's first, or None for a round for points.
 
     Examples:
@@ -70,14 +78,21 @@ class Solution(solution.Solution):
     _kind, _first_player = "truc", "the non-dealer"
 
     def __init__(
-        self, payoffs: "Payoffs", policy: Policy | tuple[Policy, ...], result: "solution.Result"
+        self,
+        payoffs: "Payoffs",
+        policy: Policy | tuple[Policy, ...],
+        result: "solution.Result",
+        compact: bool = False,
     ) -> None:
-        """`policy` is over the tree's rows, or else for each seat in file order."""
+        """`policy` is over the rows of a tree, real or `compact`, or else by seat in file order."""
         super().__init__(result, payoffs.unit)
         self.rules, self.score = payoffs.rules, payoffs.score
-        self._payoffs = payoffs
+        self._payoffs, self._compact = payoffs, compact
+        if compact and not isinstance(policy, tuple):
+            policy = tree_for(payoffs, compact).to_file_order(policy)
         vars(self)["_by_seat" if isinstance(policy, tuple) else "_policy"] = policy
 
+    _compact = False  # For an old pickle.
     _first_trick: "FirstTrick | None" = None  # Its values, if they are stored.
 
     # Advice reads the policy in file order. Only tables and studies unfold the tree.
@@ -88,13 +103,18 @@ class Solution(solution.Solution):
 
     @_made_once
     def _policy(self) -> Policy:
-        return self._payoffs.tree.from_file_order(self._by_seat)
+        tree = tree_for(self._payoffs, self._compact)
+        if not self._compact:
+            return tree.from_file_order(self._by_seat)
+        from cardsolve.truc._solver.compact import real_policy
+
+        return real_policy(self._payoffs, tree, tree.from_file_order(self._by_seat))
 
     @_made_once
     def _adviser(self) -> Adviser:
         by_seat, bounds = self._by_seat, Bounds(self.value, self.lower, self.upper)
         exploits = self.algorithm in (BEST_RESPONSE, LOCKED, RESTRICTED)
-        return Adviser(self._payoffs, bounds, lambda: by_seat, self._first_trick, exploits)
+        return Adviser(self._payoffs, bounds, lambda: by_seat, self._first_trick, exploits, self._compact)
 
     @_made_once
     def _analysed(self) -> "AnalysedPolicy":
@@ -110,17 +130,18 @@ class Solution(solution.Solution):
             return self._analysed
         return AdvisedPolicy(self._adviser, self._policy)
 
-    @_made_once
-    def _respelt(self) -> "Solution":
-        """The same solution, for the pack with sixes if this has eights, and the reverse."""
-        rules = dataclasses.replace(self.rules, sixes=not self.rules.sixes)
-        other = Solution(self._payoffs._replace(rules=rules), self._by_seat, self._result)
-        other._first_trick = self._first_trick
-        return other
-
     def _for_the_pack_of(self, rules: Rules) -> "Solution":
-        """This solution, with its cards named as under some rules."""
-        return self if rules.sixes == self.rules.sixes else self._respelt
+        """This solution, with its cards named as under other rules that make the `same_game`."""
+        named = replace(self.rules, sixes=rules.sixes, vira=rules.vira)
+        if named == self.rules:
+            return self
+        with lock_for(self, named):
+            renamed: dict[Rules, Solution] = vars(self).setdefault("_renamed", {})
+            if named not in renamed:
+                payoffs = self._payoffs._replace(rules=named)
+                renamed[named] = Solution(payoffs, self._by_seat, self._result, self._compact)
+                renamed[named]._first_trick = self._first_trick
+        return renamed[named]
 
     def _is_for(self, view: View) -> bool:
         """Whether a view is of this round, with either pack."""
@@ -284,20 +305,23 @@ class Solution(solution.Solution):
 
     def _stored(self) -> tuple[Header, Arrays]:
         game = self._payoffs._asdict() | {"rules": options_of(self.rules)}
+        game |= {"compact": True} if self._compact else {}
         return game, dict(zip(SEATS, self._by_seat, strict=True))
 
     @classmethod
     def _restore(cls, result: solution.Result, game: Header, arrays: Arrays) -> Self:
-        rules = Rules(**game["rules"])
+        rules = round_rules(Rules(**game["rules"]))
         score = None if game["score"] is None else checked_score(game["score"], rules)
         won, lost = ({int(s): float(paid) for s, paid in game[k].items()} for k in ("won", "lost"))
         payoffs = Payoffs(rules, score, won, lost, float(game["void"]))
         payoffs.check_stored(result.lower, result.upper)
         by_seat = tuple(arrays[seat] for seat in SEATS)
-        for weights, size in zip(by_seat, index_of(rules, score).sizes, strict=True):
+        compact = game.get("compact") is True and is_compact(rules)
+        index = compact_index(payoffs.graph) if compact else index_of(rules, score)
+        for weights, size in zip(by_seat, index.sizes, strict=True):
             if weights.shape != (size,) or weights.dtype.str[1:] != "u2" or not weights.any():
                 raise ValueError("the policy does not fit the rules")
-        return cls(payoffs, by_seat, result)
+        return cls(payoffs, by_seat, result, compact)
 
 
 def checked_solution(solution: object) -> Solution:

@@ -1,10 +1,11 @@
 """Both seats' strategies in a round or a subgame, read one public node at a time.
 
 Following a history from the root gives each seat's range at its node, by Bayes' rule. Nothing is
-unfolded but the subtrees whose values are asked for, so none of this needs Numba.
+unfolded but the subtrees whose values are asked for, so only a compact strategy needs Numba.
 """
 
 import functools
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -23,14 +24,23 @@ from cardsolve.truc._advice.valuation import (
     usual_opposing_reach,
     value_subtree,
 )
-from cardsolve.truc._rules.hands import RankNumbers, orderings, orderings_with, pair_chances
+from cardsolve.truc._rules.hands import (
+    Copies,
+    RankNumbers,
+    counts,
+    orderings,
+    orderings_with,
+    pair_chances,
+)
 from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, Play
+from cardsolve.truc._solver.layout import compact_index, tree_for
 from cardsolve.truc._solver.settings import Policy
-from cardsolve.truc._tree.graph import ACCEPT, EDGES, LAST, index_of
+from cardsolve.truc._tree.graph import ACCEPT, EDGES, LAST, LEVELS, RowIndex, index_of
 from cardsolve.truc._tree.payoffs import Payoffs
-from cardsolve.truc._tree.public_tree import Subtree, unfold
+from cardsolve.truc._tree.public_tree import Root, Subtree, unfold
 
 MOST_NODES = 30_000  # That are remembered.
+_MOST_LEAVES = 32
 _TREMBLES = np.array([[0.0], [TREMBLE]])
 
 # What a valuation measures: the seat's payoff, or its chance of taking the round.
@@ -47,9 +57,15 @@ class PublicNode(NamedTuple):
     # By seat, of shape (2, hands): the reach of each hand that it may now hold. The second row
     # allows for trembles, and is what the other seat believes.
     ranges: tuple[Floats, Floats]
-    starts: tuple[int, int]  # Where each seat's rows from here on start in the strategy's weights.
+    starts: tuple[int, int]  # Where each seat's rows from here on start: see `weights_from`.
     subtree_root: Play  # The history at which its subtree starts.
     number: int  # Among that subtree's nodes.
+
+
+@functools.lru_cache(maxsize=256)
+def _commonness_of_hands(copies: Copies, size: int) -> Floats:
+    commonness: Floats = ((copies / np.mean(copies)) ** counts(len(copies), size)).prod(axis=1)
+    return commonness
 
 
 class Strategy:
@@ -61,6 +77,8 @@ class Strategy:
         weights: It gives each seat's, in file order. It is called only for what is not `known`.
         known: The nodes of the first trick, if they are stored.
         root: By default, the start of the round.
+        compact: Whether the weights are a compact tree's. The root is then in the first trick.
+        copies: The pack to value it with, if that is not the round's.
     """
 
     def __init__(
@@ -69,12 +87,17 @@ class Strategy:
         weights: Callable[[], Sequence[Policy]],
         known: Mapping[Play, StoredNode] | None = None,
         root: PublicNode | None = None,
+        compact: bool = False,
+        copies: Copies | None = None,
     ) -> None:
+        self._compact, self._copies = compact, copies or payoffs.copies
+        self.has_own_pack = copies is not None
         self.payoffs, self.graph, self._known = payoffs, payoffs.graph, known or {}
         self.index, self.weights = index_of(payoffs.rules, payoffs.score), memoise(1)(weights)
         if root is None:
             ones = np.ones((2, self.graph.tables.hand_count[HAND_SIZE]))
-            root = PublicNode((), self.graph.root, 0, ((), ()), (ones, ones), (0, 0), (), 0)
+            state, seat = self.graph.root, self.graph.tables.actor.item(self.graph.root)
+            root = PublicNode((), state, seat, ((), ()), (ones, ones), (0, 0), (), 0)
         self.root = root
         self.node = functools.lru_cache(MOST_NODES)(weak_method(self._node))
         self._mix = functools.lru_cache(MOST_NODES)(weak_method(self._mix_at))
@@ -83,6 +106,8 @@ class Strategy:
         # The outer cache saves taking a lock, once a subtree has been valued.
         self.valuation = functools.cache(memoise(None)(weak_method(self._valuation)))
         self._subtree = functools.cache(weak_method(self._subtree_at))
+        self._real_leaf = memoise(_MOST_LEAVES)(weak_method(self._expand_leaf))
+        self._leaf_entries = memoise(None)(weak_method(self._value_leaves))
         self._paid = memoise(None)(weak_method(self._paid_by_outcome))
 
     def for_subgame(
@@ -91,24 +116,48 @@ class Strategy:
         weights: Callable[[], Sequence[Policy]],
         ranges: Sequence[Floats],
         known: Mapping[Play, StoredNode] | None = None,
+        copies: Copies | None = None,
     ) -> "Strategy":
         """Another strategy, for the subgame at `node`, which each seat enters with its range."""
         first, second = (each + _TREMBLES for each in ranges)
         root = node._replace(
             ranges=(first, second), starts=(0, 0), subtree_root=node.play, number=0
         )
-        return Strategy(self.payoffs, weights, known, root)
+        return Strategy(self.payoffs, weights, known, root, self.is_compact_at(node.state), copies)
+
+    def is_compact_at(self, state: int) -> bool:
+        """Whether the `weights_from` a node in this state are a compact tree's."""
+        return self._compact and self.graph.tables.level.item(state) < LEVELS - 1
+
+    def _index_at(self, state: int) -> RowIndex:
+        return compact_index(self.graph) if self.is_compact_at(state) else self.index
+
+    def _weights_around(self, node: PublicNode) -> Sequence[Policy]:
+        """The arrays in which a node's `starts` lie. A compact strategy's leaf has its own."""
+        if self._compact and not self.is_compact_at(node.state):
+            return self._real_leaf(node.subtree_root)
+        return self.weights()
+
+    def _expand_leaf(self, play: Play) -> Sequence[Policy]:
+        from cardsolve.truc._solver.compact import real_leaf
+
+        parent, index = self.node(play[:-1]), compact_index(self.graph)
+        state, *skipped = index.steps[parent.state][play[-1]]
+        places = zip(self.weights(), parent.starts, skipped, index.below[state], strict=True)
+        stored = [weights[start + skip :][:count] for weights, start, skip, count in places]
+        return real_leaf(self.payoffs, state, stored)
 
     def weights_at(self, node: PublicNode) -> Policy:
         """The weights of a node's rows."""
         if known := self._known.get(node.play):
             return known.weights
         start = node.starts[node.seat]
-        return self.weights()[node.seat][start : start + self.graph.rows_at(node.state)]
+        return self._weights_around(node)[node.seat][start : start + self.graph.rows_at(node.state)]
 
     def weights_from(self, node: PublicNode) -> list[Policy]:
         """Each seat's weights in the subgame at a node."""
-        places = zip(self.weights(), node.starts, self.index.below[node.state], strict=True)
+        sizes = self._index_at(node.state).below[node.state]
+        places = zip(self._weights_around(node), node.starts, sizes, strict=True)
         return [weights[start : start + count] for weights, start, count in places]
 
     def _mix_at(self, play: Play) -> Floats:
@@ -129,7 +178,7 @@ class Strategy:
             return self.root
         parent, word, tables = self.node(play[:-1]), play[-1], self.graph.tables
         edge, seat, menu = EDGES[word], parent.seat, tables.menu[parent.state]
-        state, first, second = self.index.steps[parent.state][word]
+        state, first, second = self._index_at(parent.state).steps[parent.state][word]
         # For each hand that the actor may now hold, the row by which he came to hold it.
         rows = tables.row_before[menu, edge, : tables.hand_count[tables.held[state, seat]]]
         ranges, played = list(parent.ranges), list(parent.played)
@@ -139,21 +188,24 @@ class Strategy:
         if edge < LAST:
             played[seat] += (edge,)
         same_subtree = tables.level[state] == tables.level[parent.state]
+        starts = parent.starts[0] + first, parent.starts[1] + second
+        if self.is_compact_at(parent.state) and not self.is_compact_at(state):
+            starts = 0, 0
         return PublicNode(
             play,
             state,
             tables.actor.item(state),
             (played[0], played[1]),
             (ranges[0], ranges[1]),
-            (parent.starts[0] + first, parent.starts[1] + second),
+            starts,
             parent.subtree_root if same_subtree else play,
             parent.number + tables.skip.item(parent.state, edge) if same_subtree else 0,
         )
 
     def chances(self, node: PublicNode, seat: int) -> Floats:
         """By the seat's hand and the other's, the `draw_chances` of all six cards."""
-        rules, played = self.payoffs.rules, tuple(sorted(node.played[0] + node.played[1]))
-        return pair_chances(rules.ranks, rules.copies, played, HAND_SIZE - len(node.played[seat]))
+        played = tuple(sorted(node.played[0] + node.played[1]))
+        return pair_chances(self._copies, played, HAND_SIZE - len(node.played[seat]))
 
     def plan(self, node: PublicNode, seat: int) -> Floats:
         """By hand, the seat's realisation plan: its reach times the hand's `orderings`."""
@@ -177,30 +229,38 @@ class Strategy:
         """Roughly how often the opponent of `seat` plays this way, given the cards for it."""
         ranks, held = self.graph.ranks, HAND_SIZE - len(node.played[seat])
         total = float((self.opposing_reach(node.play, seat) * orderings(ranks, held)).sum())
-        return float(total / ranks**held / usual_opposing_reach(ranks, len(node.played[1 - seat])))
+        usual = usual_opposing_reach(ranks, len(node.played[1 - seat])) * self._commonness(node)
+        return float(total / ranks**held / usual)
+
+    def _commonness(self, node: PublicNode) -> float:
+        """How much likelier the cards played are than in a pack with as many of each strength."""
+        mean = sum(self._copies) / len(self._copies)
+        return math.prod(self._copies[card] / mean for card in node.played[0] + node.played[1])
 
     def opponent_has_slipped(self, node: PublicNode, seat: int) -> bool:
         """Whether the opponent of `seat` has slipped on the way to a node."""
         return self.opponents_frequency(node, seat) < RARE
 
-    def blocked_below(self, node: PublicNode) -> float:
-        """The opposing reach below which a hand is *blocked*.
+    def blocked_below(self, node: PublicNode) -> Floats:
+        """By the hand of the seat to act, the opposing reach below which a hand is *blocked*.
 
         Such a hand holds cards that rule out every hand that the opponent plays this way.
         """
-        return RARE * usual_opposing_reach(self.graph.ranks, len(node.played[1 - node.seat]))
+        usual = usual_opposing_reach(self.graph.ranks, len(node.played[1 - node.seat]))
+        held = _commonness_of_hands(self._copies, HAND_SIZE - len(node.played[node.seat]))
+        return RARE * usual * self._commonness(node) * held
 
     def _action_values(self, play: Play) -> ActionValues:
         """Those of a node's rows."""
         if (known := self._known.get(play)) and known.action_values:
             return known.action_values
-        return self._valued_rows(self.node(play), PAYOFF)
+        return self.valued_rows(self.node(play), PAYOFF)
 
     def round_chances(self, node: PublicNode) -> NDArray[np.float32]:
         """By hand, the chance of taking the round. Facing a bet, it is that after accepting."""
         if (known := self._known.get(node.play)) and known.round_chances is not None:
             return known.round_chances
-        tables, (advised, _, values) = self.graph.tables, self._valued_rows(node, ROUND_CHANCE)
+        tables, (advised, _, values) = self.graph.tables, self.valued_rows(node, ROUND_CHANCE)
         rows = tables.menu[node.state], slice(len(values))
         if self.graph.situations[node.state].offer:
             weights = np.where(tables.row_edge[rows] == ACCEPT, 1.0, 0.0)
@@ -216,7 +276,8 @@ class Strategy:
         rows, entry = self.valuation((), DEALER, measure)
         return rows.values[: entry.shape[1]]
 
-    def _valued_rows(self, node: PublicNode, measure: int) -> ActionValues:
+    def valued_rows(self, node: PublicNode, measure: int) -> ActionValues:
+        """A node's rows, with their values by some measure."""
         start = self._subtree(node.subtree_root).first_row.item(node.number, node.seat)
         valuation = self.valuation(node.subtree_root, node.seat, measure)
         return valuation.rows.at(slice(start, start + self.graph.rows_at(node.state)))
@@ -233,25 +294,30 @@ class Strategy:
     def _weights_in_subtree(self, root: PublicNode, seat: int) -> Policy:
         """One seat's weights by its rows in a subtree, which leave out all that follows an exit."""
         subtree, weights = self._subtree(root.play), self.weights_from(root)[seat]
-        row, at = subtree.seats[seat].entries, 0
+        row, at, below = subtree.seats[seat].entries, 0, self._index_at(root.state).below
         parts = [np.zeros(row, np.uint16)]
         for node in subtree.exits:
             count = subtree.first_row.item(node, seat) - row
             parts.append(weights[at : at + count])
-            row, at = row + count, at + count + self.index.below[subtree.state[node]][seat]
+            row, at = row + count, at + count + below[subtree.state[node]][seat]
         return np.concatenate([*parts, weights[at:]])
 
     def _valuation(self, play: Play, seat: int, measure: int) -> Valuation:
         """Value the subtree that starts after some actions, and first all those below it."""
         root, later = self.node(play), []
-        for path, last_row in self._subtree(play).exits.values():
-            entry = self.valuation(play + path, seat, measure).entry
+        subtree = self._subtree(play)
+        for node, (path, last_row) in subtree.exits.items():
+            if self._compact and not self.is_compact_at(subtree.state[node]):
+                entry = self._leaf_entries(seat, measure)[(play + path)[len(self.root.play) :]]
+            else:
+                entry = self.valuation(play + path, seat, measure).entry
             later.append((last_row[seat, : entry.shape[1]].astype(np.int64), entry))
         # Whatever is measured, the seat plays for its payoff.
         settled = None if measure == PAYOFF else self.valuation(play, seat, PAYOFF).rows
         with np.errstate(all="ignore"):
             profile = SubtreeProfile(
                 self.payoffs,
+                self._copies,
                 root.state,
                 root.played[0] + root.played[1],
                 seat,
@@ -260,6 +326,15 @@ class Strategy:
                 self.believed_plan(root, 1 - seat),
             )
             return value_subtree(profile, self._paid(seat, measure), later, settled)
+
+    def _value_leaves(self, seat: int, measure: int) -> dict[Play, Floats]:
+        from cardsolve.truc._advice.leaf_values import leaf_entries
+
+        root = self.root
+        tree = tree_for(self.payoffs, True, Root(root.state, root.played))
+        policy, ranges = tree.from_file_order(self.weights()), root.ranges
+        believed = ranges[seat][0], ranges[1 - seat][1]
+        return leaf_entries(self.payoffs, tree, policy, seat, believed, measure == ROUND_CHANCE)
 
     def first_trick(self, seats: Sequence[int]) -> dict[Play, StoredNode]:
         """Its nodes in the first trick, with values wherever one of `seats` faces no slip."""

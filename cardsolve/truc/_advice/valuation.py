@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from cardsolve._cfr.arrays import Floats, Ints
 from cardsolve._core.memo import memoise
-from cardsolve.truc._rules.hands import RankNumbers, draw_chances_with
+from cardsolve.truc._rules.hands import Copies, RankNumbers, draw_chances_with
 from cardsolve.truc._rules.rules import HAND_SIZE
 from cardsolve.truc._solver.settings import CERTAIN, TIE, Policy
 from cardsolve.truc._tree.dominance import (
@@ -78,6 +78,7 @@ class SubtreeProfile(NamedTuple):
     """Both seats' strategies in one subtree, to be valued for one `seat`."""
 
     payoffs: Payoffs
+    copies: Copies
     state: int  # At its root.
     played: RankNumbers  # Before its root.
     seat: int
@@ -155,8 +156,8 @@ def value_subtree(
     """
     payoffs, seat = profile.payoffs, profile.seat
     layout, opposing = (_layout(payoffs.graph, profile.state, each) for each in (seat, 1 - seat))
-    sequences, rules = layout.sequences, payoffs.rules
-    chance = draw_chances_with(rules.ranks, rules.copies, profile.played).take(sequences.both_hands)
+    sequences = layout.sequences
+    chance = draw_chances_with(profile.copies, profile.played).take(sequences.both_hands)
     plan = _plan(opposing, profile.weights[1 - seat], profile.opposing_entry, TREMBLE)
     by_terminal = chance * plan.take(sequences.opposing)
     values, opposing_reach = (

@@ -28,7 +28,8 @@ from cardsolve.truc._game.rounds import (
 from cardsolve.truc._game.values import is_shipped
 from cardsolve.truc._rules.notation import Against, read_position
 from cardsolve.truc._rules.round import View, checked_view, read_turn
-from cardsolve.truc._rules.rules import DEALER, Rules, Score, checked_points, checked_rules
+from cardsolve.truc._rules.rules import DEALER, Rules, Score, checked_points, round_rules
+from cardsolve.truc._solver.layout import is_compact
 
 
 @public
@@ -39,6 +40,7 @@ def advise(
     me: int = 0,
     opponent: int = 0,
     rules: Rules | None = None,
+    vira: str | None = None,
     resolve: bool = True,
     against: "Against | None" = None,
 ) -> Advice:
@@ -51,6 +53,7 @@ def advise(
         me: His points.
         opponent: The other player's points.
         rules: The rule options.
+        vira: In Truco Paulista, the rank of the card that was turned up.
         resolve: Whether to solve the rest of the round again after a slip by the opponent. If not,
             the mix is the stored one, and its values may then be a guess.
         against: Give the best answer to an opponent who really plays this way with "any" hand, or
@@ -70,7 +73,7 @@ def advise(
         >>> truc.advise("A K Q", "reste").best, truc.advise("A K Q", "reste", against="any").best
         ('concede', 'accept')
     """
-    adviser, question = _read(hand, history, me, opponent, rules, resolve, against)
+    adviser, question = _read(hand, history, me, opponent, rules, vira, resolve, against)
     return adviser.advise(*question)
 
 
@@ -82,6 +85,7 @@ def explain(
     me: int = 0,
     opponent: int = 0,
     rules: Rules | None = None,
+    vira: str | None = None,
     resolve: bool = True,
     against: "Against | None" = None,
 ) -> Explanation:
@@ -93,6 +97,7 @@ def explain(
         me: As for `advise`.
         opponent: As for `advise`.
         rules: The rule options.
+        vira: In Truco Paulista, the rank of the card that was turned up.
         resolve: As for `advise`.
         against: As for `advise`.
 
@@ -110,7 +115,7 @@ def explain(
         >>> truc.solution_at((10, 8)).explain("7 A 9", "K") == why
         True
     """
-    return explanation_of(*_read(hand, history, me, opponent, rules, resolve, against))
+    return explanation_of(*_read(hand, history, me, opponent, rules, vira, resolve, against))
 
 
 def _read(
@@ -119,19 +124,20 @@ def _read(
     me: int,
     opponent: int,
     rules: Rules | None,
+    vira: str | None,
     resolve: bool,
     against: Against | None,
 ) -> tuple[Adviser, Question]:
     """Check the arguments of `advise`, and find the adviser for their round."""
     if isinstance(hand, View):
         view, position = read_turn(hand, history)
-        if rules is not None or (native(me), native(opponent)) != (0, 0):
+        if rules is not None or vira is not None or (native(me), native(opponent)) != (0, 0):
             raise InputError("a view holds its own score and rules, so give no others")
         if view.score is None:
             raise InputError("a round for points has no score; ask truc.solve_points().advise")
         rules, score = view.rules, view.score
     else:
-        rules = checked_rules(rules)
+        rules = round_rules(rules, vira)
         points = checked_points("me", me, rules), checked_points("opponent", opponent, rules)
         position = read_position(hand, history, rules, points)
         score = points[::-1] if position.situation.seat == DEALER else points
@@ -169,6 +175,8 @@ def explore(view: View) -> Exploration:
 
 def adviser_at(rules: Rules, score: Score) -> Adviser:
     """The adviser for one round of the whole game."""
+    if is_compact(rules):  # The tuned walk values its first trick in a moment.
+        return round_solution(rules, score)._adviser
     return _adviser(rules, score, cache.folder())
 
 

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import logging
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +26,10 @@ from cardsolve.truc._advice.first_trick import (
     FirstTrick,
 )
 from cardsolve.truc._advice.solution import Solution
-from cardsolve.truc._game.values import DATA, accuracy_for, is_shipped
+from cardsolve.truc._game.values import DATA, accuracy_for, is_shipped, round_accuracy
 from cardsolve.truc._game.whole_game import table_with
-from cardsolve.truc._rules.rules import Rules, Score, checked_rules, checked_score, as_solved
+from cardsolve.truc._rules.rules import Rules, Score, as_solved, checked_score, round_rules
+from cardsolve.truc._solver.layout import is_compact
 from cardsolve.truc._solver.settings import DEFAULT_ALGORITHM, FINEST, MOST_GAMMA, SOLVER_VERSION
 from cardsolve.truc._tree.as_game import RoundGame, registered_game
 from cardsolve.truc._tree.graph import Graph
@@ -39,12 +41,13 @@ _log = logging.getLogger("cardsolve")
 
 
 @public
-def solution_at(score: Score = (0, 0), *, rules: Rules | None = None) -> Solution:
+def solution_at(score: Score = (0, 0), *, rules: Rules | None = None, vira: str | None = None) -> Solution:
     """Get the whole game's solution for one round. It is solved on first use, and then cached.
 
     Args:
         score: Both players' points, the non-dealer's first.
         rules: The rule options.
+        vira: In Truco Paulista, the rank of the card that was turned up.
 
     Returns:
         The very policy that `advise` speaks from, and that the whole game's bounds are for.
@@ -57,7 +60,7 @@ def solution_at(score: Score = (0, 0), *, rules: Rules | None = None) -> Solutio
         >>> round(truc.solution_at((10, 8)).value, 3)
         0.659
     """
-    rules = checked_rules(rules)
+    rules = round_rules(rules, vira)
     return round_solution(rules, checked_score(score, rules))
 
 
@@ -81,7 +84,7 @@ def _cached_solution(rules: Rules, score: Score, folder: Path) -> Solution:
 
 
 def fetch_or_solve(rules: Rules, score: Score, folder: Path) -> Solution:
-    """The whole game's solution for a round, with eights, from the cache if it is there."""
+    """The whole game's solution for a round `as_solved`, from the cache if it is there."""
     path = cache_path("at", rules, score, folder)
 
     def stored() -> Solution | None:
@@ -95,15 +98,20 @@ def fetch_or_solve(rules: Rules, score: Score, folder: Path) -> Solution:
         if waited and (solution := stored()):
             return solution
         _log.info("Solving the round at %d-%d. It will be cached for next time.", *score)
-        solution = _solved(payoffs_at(rules, score).as_solved, Stop(accuracy_for(rules)))
+        solution = _solved(payoffs_at(rules, score).as_solved)
         cache.keep(path, solution.save)
         return solution
 
 
-def _solved(payoffs: Payoffs, stop: Stop) -> Solution:
-    from cardsolve.truc._solver.cfr import solve_round  # Only solving needs Numba.
+def _solved(payoffs: Payoffs) -> Solution:
+    from cardsolve.truc._solver.viras import solve_packs  # Only solving needs Numba.
 
-    return Solution(payoffs, *solve_round(payoffs, stop))
+    ((_, policy, result),) = solve_packs(payoffs, [payoffs.rules], _usual_accuracy(payoffs))
+    return Solution(payoffs, policy, result, is_compact(payoffs.rules))
+
+
+def _usual_accuracy(payoffs: Payoffs) -> float:
+    return round_accuracy(payoffs, accuracy_for(payoffs.rules))
 
 
 def first_trick_member(away: AwayScore, array: str) -> str:
@@ -154,6 +162,7 @@ def solve(
     score: Score = (0, 0),
     *,
     rules: Rules | None = None,
+    vira: str | None = None,
     exploitability: float | None = None,
     algorithm: str = DEFAULT_ALGORITHM,
     iterations: int | None = None,
@@ -168,13 +177,14 @@ def solve(
     """Solve the round at a score afresh by CFR, for the chance of winning the game.
 
     The bounds take the values of later scores as given. With the defaults, the result is the very
-    round that `advise` speaks from.
+    round that `advise` speaks from. Paulista's is only as good, since its viras start from one solve.
 
     Args:
         score: Both players' points, the non-dealer's first.
         rules: The rule options.
+        vira: In Truco Paulista, the rank of the card that was turned up.
         exploitability: Stop once the policy is certified to be this close to equilibrium. The
-            default is that of the whole game's rounds: 5e-5, or 2e-6 for toy games.
+            default is that of the whole game's rounds: 5e-5, 2e-6 for toy games, up to 5e-4 in Truco.
         algorithm: As for `cardsolve.solve`, but not "lp".
         iterations: Stop after this many, even if short of that.
         seconds: Stop iterating after this long, even if short of that.
@@ -198,17 +208,18 @@ def solve(
         >>> round(solution.value, 2), solution.converged
         (0.47, True)
     """
-    rules = checked_rules(rules)
+    rules = round_rules(rules, vira)
     accuracy = accuracy_for(rules) if exploitability is None else exploitability
     stop = Stop(accuracy, iterations, seconds)
     rule = updates.named(algorithm, alpha=alpha, beta=beta, gamma=gamma)
-    return _solve(rules, checked_score(score, rules), stop, rule, threads, checkpoint, callback)
+    return _solve(rules, checked_score(score, rules), stop, rule, threads, checkpoint, callback, exploitability is None)
 
 
 @public
 def solve_points(
     *,
     rules: Rules | None = None,
+    vira: str | None = None,
     exploitability: float = 1e-3,
     algorithm: str = DEFAULT_ALGORITHM,
     iterations: int | None = None,
@@ -224,6 +235,7 @@ def solve_points(
 
     Args:
         rules: The rule options.
+        vira: In Truco Paulista, the rank of the card that was turned up.
         exploitability: Stop at this accuracy, in points.
         algorithm: As for `solve`.
         iterations: As for `solve`.
@@ -249,7 +261,7 @@ def solve_points(
     """
     stop = Stop(exploitability, iterations, seconds)
     rule = updates.named(algorithm, alpha=alpha, beta=beta, gamma=gamma)
-    return _solve(checked_rules(rules), None, stop, rule, threads, checkpoint, callback)
+    return _solve(round_rules(rules, vira), None, stop, rule, threads, checkpoint, callback)
 
 
 def _solve(
@@ -260,21 +272,25 @@ def _solve(
     threads: int | None,
     checkpoint: FilePath | None,
     callback: Callback | None,
+    usual_accuracy: bool = False,
 ) -> Solution:
     from cardsolve.truc._solver.cfr import solve_round
 
     stop.check(FINEST)
-    amount("for Le Truc, gamma", rule.gamma, MOST_GAMMA)
+    amount(f"for {rules.name}, gamma", rule.gamma, MOST_GAMMA)
     threads, callback = thread_count(threads), checked_callback(callback)
     if checkpoint is not None:
         check_writable(checkpoint)
     payoffs = payoffs_at(rules, score, threads)
-    return Solution(payoffs, *solve_round(payoffs, stop, rule, threads, checkpoint, callback))
+    if usual_accuracy:
+        stop = replace(stop, exploitability=_usual_accuracy(payoffs))
+    policy, result = solve_round(payoffs, stop, rule, threads, checkpoint, callback)
+    return Solution(payoffs, policy, result, is_compact(rules))
 
 
 @public
 def as_game(
-    score: Score | None = (0, 0), *, rules: Rules | None = None, redeal: bool = False
+    score: Score | None = (0, 0), *, rules: Rules | None = None, vira: str | None = None, redeal: bool = False
 ) -> Game:
     """Make one round into a game for `cardsolve.solve`, `grade` and `write_efg`.
 
@@ -283,6 +299,7 @@ def as_game(
     Args:
         score: Where the round is played, for the win chance less a half; or None, for points.
         rules: The rule options.
+        vira: In Truco Paulista, the rank of the card that was turned up.
         redeal: Whether one may be proposed. It changes no value, and multiplies the tree's size.
 
     Returns:
@@ -297,7 +314,7 @@ def as_game(
         >>> round(cardsolve.solve(game, algorithm="lp").value, 3)
         -0.129
     """
-    rules, redeal = checked_rules(rules), true_or_false("redeal", redeal)
+    rules, redeal = round_rules(rules, vira), true_or_false("redeal", redeal)
     return RoundGame(
         payoffs_at(rules, None if score is None else checked_score(score, rules)), redeal
     )
@@ -305,13 +322,14 @@ def as_game(
 
 @public
 def openspiel_game(
-    score: Score | None = (0, 0), *, rules: Rules | None = None, redeal: bool = False
+    score: Score | None = (0, 0), *, rules: Rules | None = None, vira: str | None = None, redeal: bool = False
 ) -> Any:
     """Make one round into an OpenSpiel game. This also registers the name `le_truc`.
 
     Args:
         score: As for `as_game`.
         rules: The rule options.
+        vira: In Truco Paulista, the rank of the card that was turned up.
         redeal: As for `as_game`.
 
     Returns:
@@ -325,5 +343,5 @@ def openspiel_game(
         >>> truc.openspiel_game((8, 10)).num_distinct_actions()
         15
     """
-    rules, redeal = checked_rules(rules), true_or_false("redeal", redeal)
+    rules, redeal = round_rules(rules, vira), true_or_false("redeal", redeal)
     return registered_game(None if score is None else checked_score(score, rules), rules, redeal)

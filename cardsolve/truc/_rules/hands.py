@@ -13,6 +13,7 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,7 @@ from numpy.typing import NDArray
 from cardsolve.truc._rules.rules import HAND_SIZE, Hand, Rules, deck_of
 from cardsolve.truc._rules.situation import Situation
 
+Card = TypeVar("Card", str, int)
 RankNumbers = tuple[int, ...]
 Copies = tuple[int, ...]  # How many cards the pack has of each strength.
 
@@ -35,11 +37,12 @@ def hands(ranks: int, size: int) -> tuple[RankNumbers, ...]:
 
 def names(rules: Rules, size: int) -> dict[Hand, int]:
     """The number of each hand, by the names of its cards."""
-    return _numbered(rules.cards, size)
+    return numbered(rules.cards, size)
 
 
 @functools.cache
-def _numbered(cards: Hand, size: int) -> dict[Hand, int]:
+def numbered(cards: tuple[Card, ...], size: int) -> dict[tuple[Card, ...], int]:
+    """The number of each hand that some cards can make."""
     return {h: at for at, h in enumerate(itertools.combinations_with_replacement(cards, size))}
 
 

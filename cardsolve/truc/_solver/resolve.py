@@ -16,9 +16,9 @@ from cardsolve._cfr.loop import Certified, Stop, converge_quietly
 from cardsolve._cfr.treeplex import sweep_best_response
 from cardsolve._core.workers import Workers
 from cardsolve.truc._solver.cfr import RoundCFR
-from cardsolve.truc._solver.passes import GADGET
 from cardsolve.truc._solver.compact import CompactPolicy
 from cardsolve.truc._solver.layout import tree_for
+from cardsolve.truc._solver.passes import GADGET
 from cardsolve.truc._solver.settings import DEFAULT_ALGORITHM, Policy
 from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.public_tree import Part, PublicTree, Root

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cardsolve._cfr.arrays import Floats
 from cardsolve._formats.archive import check_bounds
 from cardsolve.truc._rules.hands import Copies
-from cardsolve.truc._rules.rules import deck_of, NON_DEALER, Rules, Score, ladder, as_solved
+from cardsolve.truc._rules.rules import NON_DEALER, Rules, Score, as_solved, deck_of, ladder
 from cardsolve.truc._rules.situation import stakes_at
 from cardsolve.truc._tree.graph import Graph, graph_of
 from cardsolve.truc._tree.public_tree import PublicTree, whole_tree

@@ -27,7 +27,13 @@ from numpy.typing import NDArray
 from cardsolve._cfr.arrays import WIDTH, Floats, Ints, Treeplex
 from cardsolve._core.memo import memoise
 from cardsolve._core.memory import check_memory
-from cardsolve.truc._rules.hands import Copies, RankNumbers, draw_chances_with, joined, orderings_with
+from cardsolve.truc._rules.hands import (
+    Copies,
+    RankNumbers,
+    draw_chances_with,
+    joined,
+    orderings_with,
+)
 from cardsolve.truc._rules.rules import Play
 from cardsolve.truc._tree.graph import EDGES, LEVELS, WORDS, Graph, RowIndex, Tables, real_index
 
