@@ -1,6 +1,7 @@
 """Le Truc's results as JSON objects."""
 
 import json
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
 import cardsolve
@@ -140,7 +141,13 @@ def of_view(view: "truc.View") -> dict[str, Any]:
     """A position in a round of a game, as the API's routes take it."""
     assert view.score is not None
     points = {"me": view.score[view.seat], "opponent": view.score[1 - view.seat]}
-    return {"hand": view.hand, "history": view.history, **points, "rules": vars(view.rules)}
+    return {"hand": view.hand, "history": view.history, **points, "rules": _options(view.rules)}
+
+
+def _options(rules: "truc.Rules") -> dict[str, Any]:
+    """Le Truc's own options, and any others in which the game differs from it."""
+    given = ((field, getattr(rules, field.name)) for field in fields(rules))
+    return {f.name: value for f, value in given if not f.kw_only or value != f.default}
 
 
 def of_actions(view: "truc.View") -> Actions:
@@ -165,7 +172,7 @@ class TrucState:
 def of_round(state: "truc.Round") -> TrucState:
     """A round of a game. Once it is over, its stake is in the points."""
     assert state.score is not None
-    game = cardsolve.truc.Game(state.rules, state.score, dealer=1)
+    game = cardsolve.truc.Game(replace(state.rules, vira=None), state.score, dealer=1)
     return TrucState(
         state=json.loads(state.to_json()),
         over=state.over,

@@ -3,6 +3,7 @@
 A class's name, its docstring and its fields' descriptions are all published in the OpenAPI schema.
 """
 
+import dataclasses
 import json
 import os
 import random
@@ -10,9 +11,9 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model, model_validator
 
 from cardsolve import piquet, truc
 from cardsolve._answers import Actions, Move, Stored, piquet as piquet_answers, truc as truc_answers
@@ -102,20 +103,70 @@ def _as_file(record: str) -> Iterator[os.PathLike[str]]:
 _Hands = Annotated[list[Words], Field(min_length=2, max_length=2)]
 
 
-class TrucRules(Body):
-    """See `truc.Rules`."""
+_GAMES = {"truc": truc.Rules(), "put": truc.PUT, "mineiro": truc.MINEIRO, "paulista": truc.PAULISTA}
 
-    ranks: int = 8
-    copies: int = Field(default=4, le=limits.COPIES)
-    target: int = Field(default=12, le=limits.TARGET)
-    alternate_raises: bool = False
-    doubling: bool = False
-    spoiler_leads: bool = False
-    non_dealer_wins_ties: bool = False
-    sixes: bool = False
+
+class _TrucGame(Body):
+    """`TrucRules`, but for the fields that `truc.Rules` gives it."""
+
+    game: Literal["truc", "put", "mineiro", "paulista"] = Field(
+        default="truc", exclude=True, description="It gives the other options their defaults."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_in(cls, given: Any) -> Any:
+        if isinstance(given, dict) and (game := _GAMES.get(str(given.get("game")))):
+            return vars(game) | given
+        return given
 
     def chosen(self) -> truc.Rules:
-        return truc.Rules(**vars(self))
+        return _within_limits(truc.Rules(**self.model_dump()))
+
+
+def _option(field: "dataclasses.Field[Any]") -> Any:
+    """The type and the default of one of the options of `truc.Rules`, in a request."""
+    in_json = {
+        "copies": Annotated[int, Field(le=limits.COPIES)],
+        "target": Annotated[int, Field(le=limits.TARGET)],
+        "vira": _Text | int | None,
+        "stakes": Annotated[tuple[int | _Text, ...], Field(strict=False)],
+        "bets": Annotated[tuple[_Text, ...], Field(strict=False)],
+    }
+    return in_json.get(field.name, _Text if field.type is str else field.type), field.default
+
+
+if TYPE_CHECKING:
+    TrucRules = _TrucGame
+else:
+    TrucRules = create_model(
+        "TrucRules",
+        __base__=_TrucGame,
+        __doc__="See `truc.Rules`.",
+        **{field.name: _option(field) for field in dataclasses.fields(truc.Rules)},
+    )
+
+
+def _within_limits(rules: truc.Rules) -> truc.Rules:
+    """Refuse a game that would take far longer to solve than Le Truc does."""
+    if max(map(rules.pack.count, rules.cards)) > limits.COPIES or rules.target > limits.TARGET:
+        raise InputError(
+            f"the server solves packs of up to {limits.COPIES} copies, and games of up to "
+            f"{limits.TARGET} points; `cardsolve truc` on the command line has no such limit"
+        )
+    for game in _GAMES.values():  # Their win chances are shipped, and serve a shorter game too.
+        shorter = {"target": min(rules.target, game.target), "vira": rules.vira}
+        if vars(rules) == vars(game) | shorter:
+            return rules
+    rounds = [rules]
+    if rules.turns_vira:
+        rounds = [dataclasses.replace(rules, vira=v) for v in rules.order.split()[: rules.ranks]]
+    if max(len(r.cards) for r in rounds) > limits.STRENGTHS or len(rules.stakes) > limits.STAKES:
+        raise InputError(
+            f"the server solves a variant with up to {limits.STRENGTHS} strengths of card and "
+            f"{limits.STAKES} stakes; `cardsolve truc` on the command line has no such limit"
+        )
+    return rules
 
 
 class _WithTrucRules(Body):
@@ -221,12 +272,7 @@ class TrucRecord(_WithTrucRules):
     def result(self) -> truc_answers.TrucReview:
         asked = None if self.rules == TrucRules() else self.rules.chosen()
         with _as_file(self.record) as path:
-            rules = truc_answers.rules_of_record(path, asked)
-            if rules.copies > limits.COPIES or rules.target > limits.TARGET:
-                raise InputError(
-                    f"the server solves packs of up to {limits.COPIES} copies, and games of up to "
-                    f"{limits.TARGET} points; `cardsolve truc review` takes this record"
-                )
+            _within_limits(truc_answers.rules_of_record(path, asked))
             return truc_answers.of_review(truc.review(path, rules=asked, resolve=self.resolve))
 
 

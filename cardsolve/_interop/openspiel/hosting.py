@@ -59,7 +59,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
     title: ClassVar[str]
     defaults: ClassVar[dict[str, Any]]  # Of its parameters.
     players: ClassVar[int] = 2
-    tensor_shapes: ClassVar[Mapping[str, tuple[int, ...]]] = {}  # The parts of any observation.
+    has_tensors: ClassVar[bool] = False
 
     def __init__(
         self,
@@ -101,9 +101,9 @@ class Game(pyspiel.Game):  # type: ignore[misc]
             max_num_players=cls.players,
             min_num_players=cls.players,
             provides_information_state_string=True,
-            provides_information_state_tensor=bool(cls.tensor_shapes),
+            provides_information_state_tensor=cls.has_tensors,
             provides_observation_string=True,
-            provides_observation_tensor=bool(cls.tensor_shapes),
+            provides_observation_tensor=cls.has_tensors,
             parameter_specification=cls.defaults,
         )
 
@@ -125,9 +125,9 @@ class Game(pyspiel.Game):  # type: ignore[misc]
                 f"{self.name} is observed only as one player sees it, with no parameters"
             )
         if not iig_obs_type:
-            return Observer(type(self), Observed(public=True, private=True))
+            return Observer(self.tensor_shapes(), Observed(public=True, private=True))
         private = iig_obs_type.private_info == _PRIVATE.SINGLE_PLAYER
-        return Observer(type(self), Observed(iig_obs_type.public_info, private))
+        return Observer(self.tensor_shapes(), Observed(iig_obs_type.public_info, private))
 
     # Hooks for a subclass.
 
@@ -152,9 +152,12 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         """What a player observes, as text."""
         raise NotImplementedError
 
-    @staticmethod
-    def encode(node: Any, player: int, parts: Observed, tensors: dict[str, Any]) -> None:
-        """Write what he observes into zeroed arrays, if the game has any `tensor_shapes`."""
+    def tensor_shapes(self) -> Mapping[str, tuple[int, ...]]:
+        """The parts of any observation, if the game `has_tensors`."""
+        return {}
+
+    def encode(self, node: Any, player: int, parts: Observed, tensors: dict[str, Any]) -> None:
+        """Write what he observes into zeroed arrays of the `tensor_shapes`."""
 
 
 class State(pyspiel.State):  # type: ignore[misc]
@@ -221,20 +224,21 @@ def _deserialised(game: Game, text: str) -> Any:
 class Observer:
     """OpenSpiel's observer of some parts of a game. `dict` has named views of its flat `tensor`."""
 
-    def __init__(self, game: type[Game], parts: Observed) -> None:
-        self._game, self._parts = game, parts
-        sizes = {name: math.prod(shape) for name, shape in game.tensor_shapes.items()}
+    def __init__(self, shapes: Mapping[str, tuple[int, ...]], parts: Observed) -> None:
+        self._parts = parts
+        sizes = {name: math.prod(shape) for name, shape in shapes.items()}
         self.tensor = np.zeros(sum(sizes.values()), np.float32) if sizes else None
         self.dict: dict[str, Any] = {}
         if self.tensor is not None:
             pieces = np.split(self.tensor, np.cumsum(list(sizes.values()))[:-1])
-            for (name, shape), piece in zip(game.tensor_shapes.items(), pieces, strict=True):
+            for (name, shape), piece in zip(shapes.items(), pieces, strict=True):
                 self.dict[name] = piece.reshape(shape)
 
     def set_from(self, state: State, player: int) -> None:
         if self.tensor is not None:
             self.tensor[:] = 0
-            self._game.encode(state.now, player, self._parts, self.dict)
+            state.get_game().encode(state.now, player, self._parts, self.dict)
 
     def string_from(self, state: State, player: int) -> str:
-        return self._game.observation(state.now, player, self._parts)
+        game: Game = state.get_game()
+        return game.observation(state.now, player, self._parts)

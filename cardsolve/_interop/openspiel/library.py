@@ -20,7 +20,8 @@ except ImportError as error:
 __all__ = ["ERRORS", "load_game", "policy", "pyspiel", "refusal", "without_echo"]
 
 ERRORS = pyspiel.SpielError, ValueError, IndexError, RuntimeError  # What its C++ can raise.
-_LE_TRUC = "cardsolve.truc._export.openspiel"  # A plug-in: importing it registers the game.
+_TRUC = "cardsolve.truc._export.openspiel"  # A plug-in: importing it registers these games.
+_TRUC_GAMES = "le_truc", "put", "truco_mineiro", "truco_paulista", "truc_variant"
 _STDERR = 2
 
 
@@ -70,16 +71,16 @@ def _refuse_negative_counts(given: dict[str, Any]) -> None:
 
 
 def load_game(name: str) -> Any:
-    """Load a game by its name and parameters. Le Truc and OpenSpiel's Python games count too."""
-    if "le_truc" in name:
-        importlib.import_module(_LE_TRUC)
+    """Load a game by its name and parameters. Ours and OpenSpiel's Python games count too."""
+    if {*re.findall(r"\w+", name)} & {*_TRUC_GAMES}:  # Another game may wrap it.
+        importlib.import_module(_TRUC)
     if name.partition("(")[0] == "piquet":
         raise InputError("Piquet is far too large to solve whole; see `cardsolve piquet solve`")
     if name.partition("(")[0] in ("piquet_normand", "piquet_voleur"):
         raise InputError(f"{name} has more than two players; see `cardsolve piquet --help`")
     if "python_" in name:
         import open_spiel.python.games  # noqa: F401
-    short, known = name.partition("(")[0], [*pyspiel.registered_names(), "le_truc"]
+    short, known = name.partition("(")[0], [*pyspiel.registered_names(), *_TRUC_GAMES]
     if short not in known:
         raise InputError(f"OpenSpiel has no game named {short!r}{suggestion(short, known)}")
     try:

@@ -42,7 +42,7 @@ from cardsolve.truc._game.game_policy import (
 from cardsolve.truc._game.values import DATA, scores_of
 from cardsolve.truc._rules.notation import SPOKEN
 from cardsolve.truc._rules.round import Round, View, shuffled_hands
-from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, Rules, Score, checked_rules, options_of, same_game
+from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, Rules, Score, check_le_truc, checked_rules, options_of, same_game
 from cardsolve.truc._rules.scoring import Game
 
 CASES = "cases.json"
@@ -80,7 +80,7 @@ def write_bundle(
     Raises:
         FileError: If the folder cannot be written, or a file that is no part of a bundle would be
             replaced.
-        InputError: If the policy is for other rules.
+        InputError: If the policy is for other rules, or the game is one of Le Truc's relatives.
 
     Examples:
         >>> from pathlib import Path
@@ -92,6 +92,7 @@ def write_bundle(
         ['0-0.bin', '0-1.bin', '1-0.bin', '1-1.bin']
     """
     folder, rules = checked_path(folder), _rules_for(policy, rules)
+    check_le_truc(rules, "A bundle is")
     check_executor(executor)
     threads_here = thread_count(threads)
     _prepare_folder(folder, rules)

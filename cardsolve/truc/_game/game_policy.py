@@ -42,7 +42,7 @@ from cardsolve.truc._game.whole_game import threads_each, whole_tables
 from cardsolve.truc._rules.hands import VALUE_ABOVE
 from cardsolve.truc._rules.notation import Position, round_name
 from cardsolve.truc._rules.round import View, checked_view, position_of
-from cardsolve.truc._rules.rules import SEATS, Rules, Score, checked_rules, options_of, same_game
+from cardsolve.truc._rules.rules import SEATS, Rules, Score, check_le_truc, checked_rules, options_of, same_game
 from cardsolve.truc._solver.settings import SOLVER_VERSION, Policy
 from cardsolve.truc._tree.graph import NOBODY, index_of
 from cardsolve.truc._tree.payoffs import Payoffs, away_score
@@ -187,6 +187,7 @@ class GamePolicy:
     def _read_header(self, path: FilePath, header: Header) -> None:
         check_format(path, header, FORMAT, FORMAT_VERSION)
         self.rules = Rules(**header["rules"])
+        check_le_truc(self.rules, "A whole game's policy is")
         check_bounds(0, header["lower"], header["upper"], 1)
         self.lower, self.upper = float(header["lower"]), float(header["upper"])
         self.exploitability = (self.upper - self.lower) / 2
@@ -265,6 +266,7 @@ def write_policy(
 
     Raises:
         FileError: If the file cannot be written.
+        InputError: If the game is one of Le Truc's relatives.
 
     Examples:
         >>> from cardsolve import truc
@@ -273,6 +275,7 @@ def write_policy(
         True
     """
     rules = checked_rules(rules)
+    check_le_truc(rules, "A whole game's policy file is")
     check_writable(path)
     with solved_policy(rules, threads, executor) as policy:
         write_archive(path, policy.header(), _members(policy))

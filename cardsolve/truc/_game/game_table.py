@@ -37,11 +37,23 @@ from cardsolve.truc._rules.rules import (
     checked_rules,
     checked_score,
     as_solved,
+    round_rules,
 )
 from cardsolve.truc._solver.settings import SOLVER_VERSION
 from cardsolve.truc._tree.public_tree import unfold, whole_tree
 
 _log = logging.getLogger("cardsolve")
+
+
+class _Round(NamedTuple):
+    """One of a table's rounds. Its rules have its vira, if the game turns one."""
+
+    rules: Rules
+    score: Score
+
+    @property
+    def file_name(self) -> str:
+        return "{}-{}-{}.parquet".format(*self.score, self.rules.vira)
 
 
 class Summary(NamedTuple):
@@ -58,6 +70,7 @@ def write_table(
     scores: Iterable[Score] | Literal["all"],
     *,
     rules: Rules | None = None,
+    vira: str | None = None,
     min_reach: float | None = None,
 ) -> int:
     """Write the policy at several scores as one table, with the columns of `Solution.table`.
@@ -69,6 +82,7 @@ def write_table(
         path: A .parquet, .csv or .json file.
         scores: Pairs of points, the non-dealer's first, or "all" for every score of the game.
         rules: The rule options.
+        vira: In Truco Paulista, the card that is turned up. By default the table has every one.
         min_reach: As for `Solution.table`, within each round.
 
     Returns:
@@ -86,7 +100,7 @@ def write_table(
         >>> len(table) == rows, table["me"].unique().to_pylist()
         (True, [0, 1])
     """
-    rules = checked_rules(rules)
+    rules = checked_rules(rules) if vira is None else round_rules(rules, vira)
     chosen = checked_scores(scores, rules)
     min_reach = None if min_reach is None else amount("min_reach", min_reach, 1)
     check_table_path(path)
@@ -113,42 +127,49 @@ def write_rounds(
     path: FilePath, rules: Rules, scores: list[Score], min_reach: float | None
 ) -> Summary:
     """`write_table`, for arguments that have been checked."""
-    if len(scores) == 1:
-        return write_round(path, round_solution(rules, scores[0]), min_reach)
+    packs = [rules]
+    if rules.turns_vira and not rules.vira:
+        packs = [round_rules(rules, vira) for vira in rules.cards]
+    rounds = [_Round(pack, score) for score in scores for pack in packs]
+    if len(rounds) == 1:
+        return write_round(path, round_solution(*rounds[0]), min_reach)
     # The folder's name covers all that the rows depend on, so no other run's parts are in it.
     job = cardsolve.__version__, COLUMNS.names, rules, scores, min_reach
     key = hashlib.sha256(repr(job).encode()).hexdigest()
     with cache.scratch_folder(cache.folder() / f"truc-{SOLVER_VERSION}-table-{key[:16]}") as folder:
-        parts = {score: folder / "{}-{}.parquet".format(*score) for score in scores}
-        summaries = _write_missing_parts(parts, rules, min_reach)
+        parts = {each: folder / each.file_name for each in rounds}
+        summaries = _write_missing_parts(parts, min_reach)
         coverage = Coverage.worst_of([summary.coverage for summary in summaries])
         sections = _by_round_and_seat(list(parts.values()))
         rows = write_sections(path, schema(rules, scores, coverage), sections, NOTATION)
     return Summary(rows, coverage, max(summary.exploitability for summary in summaries))
 
 
-def _write_missing_parts(
-    parts: dict[Score, Path], rules: Rules, min_reach: float | None
-) -> list[Summary]:
+def _write_missing_parts(parts: dict[_Round, Path], min_reach: float | None) -> list[Summary]:
     """Write each round's part, unless an earlier run did, and return the summaries of all."""
     done = {
-        score: summary
-        for score, part in parts.items()
+        each: summary
+        for each, part in parts.items()
         if (summary := cache.fetch(_receipt_of(part), _read_receipt))
     }
+    unit = "rounds" if any(each.rules.vira for each in parts) else "scores"
     if done:
-        _log.info("Resuming: %d of the %d scores are already done.", len(done), len(parts))
-    missing = sorted((score for score in parts if score not in done), key=min)
+        _log.info("Resuming: %d of the %d %s are already done.", len(done), len(parts), unit)
+    missing = sorted((each for each in parts if each not in done), key=_lower_score)
     # Rounds with the same lower score share a tree, which no later round needs.
-    for _, sharing in itertools.groupby(missing, key=min):
-        for score in sharing:
-            detail = f"{len(done)} of {len(parts)} scores"
+    for _, sharing in itertools.groupby(missing, key=_lower_score):
+        for each in sharing:
+            detail = f"{len(done)} of {len(parts)} {unit}"
             progress.report("Listing each round", len(done) / len(parts), detail)
-            done[score] = _write_part(parts[score], rules, score, min_reach)
+            done[each] = _write_part(parts[each], *each, min_reach)
         whole_tree.cache_clear()
         unfold.cache_clear()
-    progress.report("Listing each round", 1.0, f"{len(parts)} scores")
+    progress.report("Listing each round", 1.0, f"{len(parts)} {unit}")
     return list(done.values())
+
+
+def _lower_score(each: _Round) -> int:
+    return min(each.score)
 
 
 def _write_part(part: Path, rules: Rules, score: Score, min_reach: float | None) -> Summary:

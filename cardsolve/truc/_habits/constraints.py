@@ -36,7 +36,7 @@ from cardsolve.truc._habits.habit import (
 from cardsolve.truc._habits.parser import parse_habit
 from cardsolve.truc._rules.hands import VALUE_ABOVE, cards_only, hands, number_of, wins_face_up
 from cardsolve.truc._rules.notation import Position
-from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, SEATS, Rules
+from cardsolve.truc._rules.rules import HAND_SIZE, RANKS, SEATS, Rules, check_le_truc
 from cardsolve.truc._rules.situation import Situation
 
 Mask = NDArray[np.bool_]
@@ -62,7 +62,7 @@ def _facts(situation: Situation) -> dict[str, str | None]:
     }
 
 
-def _wins_whatever_is_held(situation: Situation, ranks: int, winner: int) -> Mask:
+def _wins_whatever_is_held(situation: Situation, winner: int) -> Mask:
     """By the hand of the player to act, whether `winner` forces the round against any other."""
     forced = wins_face_up(situation, winner)
     return np.asarray(forced.all(axis=1 - situation.seat))
@@ -126,7 +126,7 @@ class Decisions:
     @staticmethod
     def _lead_to_answer(situation: Situation) -> int:
         follows = situation.lead is not None and situation.seat != situation.leader
-        return PLACES[str(situation.lead)] if follows else -1
+        return situation.cards.index(situation.lead) if follows else -1
 
     def _by_kind(self, values: Sequence[object]) -> NDArray[Any]:
         return np.array(values)[self._kind]
@@ -151,9 +151,7 @@ class Decisions:
             return np.asarray((self.lead >= 0) & (can_win == (answer == "can win")))
         if fact == "outlook":
             sure = [
-                _wins_whatever_is_held(
-                    s, self.ranks, s.seat if answer == "sure to win" else 1 - s.seat
-                )
+                _wins_whatever_is_held(s, s.seat if answer == "sure to win" else 1 - s.seat)
                 for s in self._kinds
             ]
             return np.concatenate(sure)[self._place]
@@ -337,6 +335,8 @@ def check_habits(habits: Sequence[str], rules: Rules) -> None:
     Either a six or an eight will do, since one policy serves both packs.
     """
     absent = set(RANKS[rules.ranks :])
+    if habits:
+        check_le_truc(rules, "Habits are")
     for text in habits:
         if _needs_one_of(absent, parse_habit(text)):
             pack = " ".join(rules.cards)
@@ -379,7 +379,7 @@ def mix_with_habits(
         return mix
 
     actions = [action for action in mix if action != "propose"]
-    places = [hand.index(each) if each in PLACES else ACTION_INDEX[each] for each in actions]
+    places = [hand.index(each) if each in hand else ACTION_INDEX[each] for each in actions]
     worth = values() if values else _rough_values(rules, position)
     usual, by_action = np.zeros((2, ACTIONS, 1))
     usual[places, 0] = [mix[action] for action in actions]

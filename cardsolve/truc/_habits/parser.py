@@ -43,7 +43,7 @@ from cardsolve.truc._rules.rules import (
     HAND_SIZE,
     RANKS,
     Rules,
-    in_order,
+    check_le_truc,
     of_the_other_pack,
     respelt_prose,
 )
@@ -94,6 +94,8 @@ _REASONS = {
 
 def parse_habit(text: str, rules: Rules | None = None) -> Habit:
     """Read one habit. It holds a six as an eight, and without `rules` either may be typed."""
+    if rules is not None:
+        check_le_truc(rules, "Habits are")
     try:
         return _habit(_bare(text), rules)
     except Unreadable as cause:
@@ -171,7 +173,7 @@ def _lead_is(cards: str) -> Condition:
         if len(holding.cards) > 1:
             raise Unreadable("names several cards together as the lead, which is one card")
         ranks.update(ranks_from(holding.cards[0], holding.span) if holding.span else holding.cards)
-    return Condition("lead", in_order(list(ranks)))
+    return Condition("lead", tuple(sorted(ranks, key=RANKS.index)))
 
 
 def _holdings(cards: str) -> tuple[Holding, ...]:
@@ -242,7 +244,7 @@ def _exactly(cards: list[str]) -> Holding:
             f"asks for all of {' '.join(cards)}, which no hand holds; "
             "put 'or' between holdings, as in 'with 7 7 or 8 8'"
         )
-    return Holding(in_order(cards))
+    return Holding(tuple(sorted(cards, key=RANKS.index)))
 
 
 class _Phrase(NamedTuple):

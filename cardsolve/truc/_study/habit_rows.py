@@ -20,6 +20,7 @@ from cardsolve.truc._habits.constraints import (
 from cardsolve.truc._habits.habit import Condition
 from cardsolve.truc._rules.hands import (
     VALUE_ABOVE,
+    Copies,
     cards_only,
     draw_chances,
     hands,
@@ -191,16 +192,16 @@ class HabitRows:
         for state in np.flatnonzero(graph.tables.actor == self.seat).tolist():
             cards = cards_only(graph.situations[state])
             if cards not in known:
-                arrays.append(_weak(cards, self.seat, graph.ranks, self.tree.copies).ravel())
+                arrays.append(_weak(cards, self.seat, self.tree.copies).ravel())
                 known[cards], size = size, size + len(arrays[-1])
             starts[state] = known[cards]
         return starts, np.concatenate(arrays)
 
 
-def _weak(cards: Situation, seat: int, ranks: int, copies: int) -> Mask:
+def _weak(cards: Situation, seat: int, copies: Copies) -> Mask:
     """By the cards played and the hand, whether its `strength` is at most a half."""
-    own, other = cards.held(seat), cards.held(1 - seat)
+    ranks, own, other = len(copies), cards.held(seat), cards.held(1 - seat)
     all_six = joined(ranks, 2 * HAND_SIZE - own - other, own + other)[:, joined(ranks, own, other)]
-    chances = draw_chances(ranks, copies)[all_six] * orderings(ranks, other)
+    chances = draw_chances(copies)[all_six] * orderings(ranks, other)
     wins = wins_face_up(cards, seat).swapaxes(0, seat)
     return np.asarray((chances * (wins - VALUE_ABOVE)).sum(axis=-1) <= 0)

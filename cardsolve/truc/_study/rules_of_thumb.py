@@ -20,7 +20,7 @@ from cardsolve.truc._habits.constraints import Constraints, Numbers, check_habit
 from cardsolve.truc._habits.habit import as_advice
 from cardsolve.truc._habits.parser import for_the_pack, parse_habit, parse_habits
 from cardsolve.truc._rules.notation import house_name, round_name
-from cardsolve.truc._rules.rules import RANKS, SEATS, Rules, respelt, same_game
+from cardsolve.truc._rules.rules import RANKS, SEATS, Rules, check_le_truc, respelt, same_game
 from cardsolve.truc._study.fitting import (
     TOPICS,
     DefaultPlay,
@@ -190,7 +190,7 @@ def rules_of_thumb(solution: Solution, rules: int | str | Sequence[str] = 12) ->
         The rules, with their cost beside that of other lists and of never bluffing.
 
     Raises:
-        InputError: If `solution` is not a solved round, or a rule cannot be read.
+        InputError: If `solution` is not a solved round of Le Truc itself, or a rule cannot be read.
 
     Examples:
         >>> from cardsolve import truc
@@ -198,7 +198,8 @@ def rules_of_thumb(solution: Solution, rules: int | str | Sequence[str] = 12) ->
         >>> len(dozen.rules), round(dozen.cost["dealer"], 3)
         (12, 0.029)
     """
-    sixes = checked_solution(solution).rules.sixes
+    check_le_truc(checked_solution(solution).rules, "Rules of thumb are")
+    sixes = solution.rules.sixes
     if isinstance(native(rules), int | float):
         lists = _fitted(solution, whole_number("rules", rules, 1, _MOST_RULES))
         chosen, *others = ([for_the_pack(text, solution.rules) for text in each] for each in lists)

@@ -2,7 +2,9 @@
 
 import functools
 import itertools
+import json
 import math
+import urllib.parse
 from collections import Counter
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -10,10 +12,14 @@ from typing import Any, NamedTuple
 from cardsolve._cfr.general.game import Chance, Decision, End, Turn
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.round import Round
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Hand, Rules, Score, options_of
+from cardsolve.truc._rules.rules import FAMILY_OPTIONS, GAMES, HAND_SIZE, SEATS, Hand, Rules, Score, options_of
 from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._tree.graph import winner_of
 from cardsolve.truc._tree.payoffs import Payoffs
+
+# By its name in OpenSpiel, each game whose simpler options are parameters there.
+OPENSPIEL_GAMES = dict(zip(("le_truc", "put", "truco_mineiro", "truco_paulista"), GAMES, strict=True))
+ANY_VARIANT = "truc_variant"  # Its parameter `rules` holds all the options, as quoted JSON.
 
 
 class RoundState(NamedTuple):
@@ -25,7 +31,8 @@ class RoundState(NamedTuple):
     def seen_by(self, seat: int) -> str:
         """All that a seat knows."""
         own = " then ".join(" ".join(hand) for hand in self.hands[seat::2])
-        return f"{SEATS[seat]} [{own}] {' '.join(self.round.history if self.round else ())}".strip()
+        history = self.round.view(seat).history if self.round else ()
+        return f"{SEATS[seat]} [{own}] {' '.join(history)}".strip()
 
 
 @functools.cache
@@ -102,15 +109,38 @@ class RoundPolicy(NamedTuple):
         """The stored mix of the seat to act."""
         played = state.round
         assert played is not None
-        advice = self.solution.advise(played.hands[played.seat], played.history, resolve=False)
+        view = played.view()
+        advice = self.solution.advise(view.hand, view.history, resolve=False)
         return dict(advice.probabilities)
 
 
+def openspiel_parameters(rules: Rules) -> dict[str, Any]:
+    """The options that the `OPENSPIEL_GAMES` take.
+
+    A vira is given a suit, since OpenSpiel would read a bare 7 as a number.
+    """
+    simple = {name: value for name, value in vars(rules).items() if name not in FAMILY_OPTIONS}
+    if rules.turns_vira:
+        simple["vira"] = f"{rules.vira}C" if rules.vira else "none"
+    return simple
+
+
+def _in_openspiel(rules: Rules) -> tuple[str, dict[str, Any]]:
+    """The name and the parameters that give OpenSpiel these rules."""
+    parameters = openspiel_parameters(rules)
+    for name, game in OPENSPIEL_GAMES.items():
+        is_simple = game.name == rules.name and isinstance(rules.copies, int)
+        others = (option for option in FAMILY_OPTIONS if option != "vira")
+        if is_simple and all(getattr(game, option) == getattr(rules, option) for option in others):
+            return name, parameters
+    return ANY_VARIANT, {"rules": urllib.parse.quote(json.dumps(options_of(rules)))}
+
+
 def registered_game(score: Score | None, rules: Rules, redeal: bool) -> Any:
-    """The same round as OpenSpiel's game `le_truc`, which is loaded by its name."""
+    """The same round as one of OpenSpiel's games, which is loaded by its name."""
     from cardsolve._interop.openspiel.library import load_game
 
-    first, second = score or (0, 0)
-    settings = options_of(rules) | {"non_dealer_score": first, "dealer_score": second}
+    (game, settings), (first, second) = _in_openspiel(rules), score or (0, 0)
+    settings |= {"non_dealer_score": first, "dealer_score": second}
     settings |= {"points": score is None, "redeal": redeal}
-    return load_game(f"le_truc({','.join(f'{name}={value}' for name, value in settings.items())})")
+    return load_game(f"{game}({','.join(f'{name}={value}' for name, value in settings.items())})")
