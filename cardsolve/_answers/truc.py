@@ -1,7 +1,7 @@
 """Le Truc's results as JSON objects."""
 
 import json
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import cardsolve
@@ -172,7 +172,7 @@ class TrucState:
 def of_round(state: "truc.Round") -> TrucState:
     """A round of a game. Once it is over, its stake is in the points."""
     assert state.score is not None
-    game = cardsolve.truc.Game(replace(state.rules, vira=None), state.score, dealer=1)
+    game = cardsolve.truc.Game(state.rules, state.score, dealer=1)
     return TrucState(
         state=json.loads(state.to_json()),
         over=state.over,
@@ -197,4 +197,5 @@ def of_grade(grade: "truc.Grade", base: "truc.Solution") -> dict[str, Any]:
 
 def of_sheet(sheet: "truc.CheatSheet | truc.RulesOfThumb") -> dict[str, Any]:
     """A cheat sheet or a list of rules, with its notes."""
-    return fields_of(sheet) | {"notes": sheet.notes}
+    shown = {name: value for name, value in fields_of(sheet).items() if name != "_rules"}
+    return shown | {"notes": sheet.notes}

@@ -14,7 +14,7 @@ from cardsolve._cfr.arrays import Floats, Ints
 from cardsolve._core import progress
 from cardsolve.truc._advice.adviser import as_mix
 from cardsolve.truc._advice.analysis import AnalysedPolicy, Analysis
-from cardsolve.truc._advice.row_labels import bluffs, dealt_hands
+from cardsolve.truc._advice.row_labels import Wording, bluffs, dealt_hands
 from cardsolve.truc._rules.hands import dealable, names
 from cardsolve.truc._rules.rules import (
     DEALER,
@@ -25,12 +25,12 @@ from cardsolve.truc._rules.rules import (
     Rules,
     Score,
     options_of,
-    respelt,
 )
+from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._tree.dominance import rows_as_reste, with_restes
-from cardsolve.truc._tree.graph import LAST, RAISE, RESTE, WORDS, Graph
+from cardsolve.truc._tree.graph import BETS, WORDS, Graph
 from cardsolve.truc._tree.payoffs import POINTS, WIN_CHANCE, Payoffs
-from cardsolve.truc._tree.public_tree import Subtree, paths
+from cardsolve.truc._tree.public_tree import Block
 
 # By default a table takes the first of these reaches that keeps so much of each trick.
 _REACHES, _ENOUGH = (1e-5, 1e-6, 3e-7, 1e-7, 3e-8, 1e-8, 1e-9, 1e-12), 0.99
@@ -54,6 +54,11 @@ COLUMNS = pa.schema(
         "bluff": pa.bool_(),
     }
 )
+
+
+def _columns(rules: Rules) -> pa.Schema:
+    """A game that turns a vira has one more."""
+    return COLUMNS.append(pa.field("vira", pa.string())) if rules.turns_vira else COLUMNS
 
 
 class Coverage(NamedTuple):
@@ -96,7 +101,7 @@ def _shares_kept(analysed: AnalysedPolicy, reaches: tuple[float, ...]) -> Floats
             taken = reach * sequences.probabilities(analysis.weights)[rows, lanes]
             floor = np.searchsorted(-floors, -reach)
             trick = analysed.tree.graph.tricks[sequences.state[rows]]
-            bets = np.where(np.isin(sequences.edge[rows], (RAISE, RESTE)), taken, 0)
+            bets = np.where(np.isin(sequences.edge[rows], BETS), taken, 0)
             for kind, counted in enumerate((taken, bets)):
                 np.add.at(totals[:, kind], (floor, trick), counted)
     kept = totals.cumsum(axis=0)
@@ -113,7 +118,7 @@ def schema(rules: Rules, scores: Sequence[Score | None], coverage: Coverage) -> 
         "rules": json.dumps(options_of(rules)),
     }
     kept = {name: json.dumps(figure) for name, figure in coverage._asdict().items()}
-    return COLUMNS.with_metadata(about | kept)
+    return _columns(rules).with_metadata(about | kept)
 
 
 def _score_columns(payoffs: Payoffs, seats: Ints) -> list[pa.Array]:
@@ -135,7 +140,8 @@ class _Labels(NamedTuple):
     columns: pa.RecordBatch  # The first five, with histories from the subtree's root.
 
 
-def _labels(graph: Graph, subtree: Subtree, sixes: bool) -> _Labels:
+def _labels(graph: Graph, block: Block, wording: Wording) -> _Labels:
+    subtree = block.subtree
     node, hand, edge = (
         np.concatenate([getattr(sequences, name) for sequences in subtree.seats])
         for name in ("node", "hand", "edge")
@@ -144,17 +150,21 @@ def _labels(graph: Graph, subtree: Subtree, sixes: bool) -> _Labels:
     node, hand, edge = node[order], hand[order], edge[order]
     state = subtree.state[node]
     seat = graph.tables.actor[state]
-    sizes = range(HAND_SIZE + 1)
-    every_hand = [" ".join(cards) for size in sizes for cards in names(graph.ranks, size, sixes)]
-    smaller = np.cumsum(graph.tables.hand_count) - graph.tables.hand_count
+    # Many rows share a name, and many a history, so each is put into words once.
+    shape = len(graph.situations), graph.tables.hand_count[-1], len(WORDS)
+    distinct, name_of = np.unique(np.ravel_multi_index((state, hand, edge), shape), return_inverse=True)
+    named = [wording.row(*key) for key in np.transpose(np.unravel_index(distinct, shape)).tolist()]
+    hides = np.array([name.hidden is not None for name in named], bool)[name_of]
+    known = node * np.int64(shape[1]) + np.where(hides, hand, 0)
+    _, firsts, history_of = np.unique(known, return_index=True, return_inverse=True)
+    routes = wording.paths(block)
+    histories = [named[name_of[row]].own(routes[node[row]]) for row in firsts]
     columns = [
         pa.array(SEATS).take(seat),
-        pa.array(every_hand).take(smaller[graph.tables.held[state, seat]] + hand),
-        pa.array([" ".join(respelt(path, sixes)) for path in paths(graph, subtree.state)]).take(
-            node
-        ),
+        pa.array([" ".join(name.hand) for name in named], pa.string()).take(name_of),
+        pa.array(map(" ".join, histories), pa.string()).take(history_of),
         pa.array([situation.stake for situation in graph.situations], pa.int32()).take(state),
-        pa.array(respelt(WORDS, sixes)).take(np.where(edge == LAST, hand, edge)),
+        pa.array([name.action for name in named], pa.string()).take(name_of),
     ]
     sets = np.flatnonzero((np.diff(node, prepend=-1) != 0) | (np.diff(hand, prepend=-1) != 0))
     set_of = np.repeat(np.arange(len(sets)), np.diff(sets, append=len(node)))
@@ -176,8 +186,11 @@ def _opening_batch(analysed: AnalysedPolicy, round_value: float) -> pa.RecordBat
         return position | standing | {"guess": False, "bluff": False} | cells
 
     leads, answers = [], []
+    wording = Wording(payoffs)
     for hand in dealable(payoffs.rules):
-        number, actions, rows = analysed.index.information_set(root, hand)
+        cards = tuple(map(payoffs.rules.cards.index, hand))
+        number, edges, rows = analysed.index.information_set(root, cards)
+        actions = [wording.row(root, number, edge).action for edge in edges]
         weights, values, reach, bluffing = (
             each[entries:][rows, 0].tolist() for each in (*leading[:3], is_bluff)
         )
@@ -200,10 +213,12 @@ def batches(
     analysed: AnalysedPolicy, round_value: float, coverage: Coverage
 ) -> Iterator[pa.RecordBatch]:
     """Every possible position that is covered, earlier cards first."""
-    tree, opening = analysed.tree, _opening_batch(analysed, round_value)
-    yield opening.filter(opening["reach"].to_numpy().astype(float) >= coverage.min_reach)
-    sixes = analysed.payoffs.rules.sixes
-    labels = _labels(tree.graph, tree.blocks[0].subtree, sixes)
+    tree, (rules, score, *_) = analysed.tree, analysed.payoffs
+    if may_propose := Situation.opening(rules, score).may_propose:
+        opening = _opening_batch(analysed, round_value)
+        yield opening.filter(opening["reach"].to_numpy().astype(float) >= coverage.min_reach)
+    wording = Wording(analysed.payoffs)
+    labels = _labels(tree.graph, tree.blocks[0], wording)
 
     @functools.lru_cache(2)
     def analysis_of(block: int) -> Analysis:
@@ -212,26 +227,26 @@ def batches(
         fields = zip(*by_seat, strict=True)
         return Analysis(*(np.concatenate(both).take(labels.order, axis=0) for both in fields))
 
-    whole_hands = pa.array([" ".join(hand) for hand in names(tree.ranks, HAND_SIZE, sixes)])
+    whole_hands = pa.array([" ".join(hand) for hand in names(rules, HAND_SIZE)])
     dealt_by_seat = zip(dealt_hands(tree, 0), dealt_hands(tree, 1), strict=True)
     bluffs_by_seat = zip(bluffs(tree, 0), bluffs(tree, 1), strict=True)
     for number, block in enumerate(tree.blocks):
         dealt, is_bluff = np.concatenate(next(dealt_by_seat)), np.concatenate(next(bluffs_by_seat))
         if number and block.subtree is not tree.blocks[number - 1].subtree:
-            labels = _labels(tree.graph, block.subtree, sixes)
+            labels = _labels(tree.graph, block, wording)
         if not len(labels.order):
             continue
         own = analysis_of(number)
         kept = ~np.isnan(own.value)
         if not (coverage.whole_first_trick and number in tree.trunk):
             kept &= own.reach >= coverage.min_reach
-        if number == 0:  # The first position is in the opening batch.
+        if may_propose and number == 0:  # The first position is in the opening batch.
             kept[labels.node == 0] = False
         for lane, branch in enumerate(block.branches):
             if not len(rows := np.flatnonzero(kept[:, lane])):
                 continue
             found: list[Any] = labels.columns.take(rows).columns
-            prefix = " ".join(respelt(branch.history, sixes))
+            prefix = " ".join(wording.history(branch.history))
             history = pc.binary_join_element_wise(prefix, found[2], " ")
             found[2] = pc.ascii_trim_whitespace(history)
             # After a raise that is a reste, all but the reach is as after the reste.
@@ -243,5 +258,7 @@ def batches(
             found += _score_columns(analysed.payoffs, labels.seat[rows])
             in_block = labels.order[rows], lane
             found += labels.trick[rows], whole_hands.take(dealt[in_block]), is_bluff[in_block]
-            yield pa.record_batch(found, schema=COLUMNS)
+            if rules.vira:
+                found.append(pa.repeat(rules.vira, len(rows)))
+            yield pa.record_batch(found, schema=_columns(rules))
         progress.report("Listing the positions", block.rows[1].stop / tree.row_count, "")

@@ -8,7 +8,7 @@ from cardsolve._core.errors import missing_extra
 from cardsolve._core.public import public
 from cardsolve.truc._advice.explanation import RangeAdvice
 from cardsolve.truc._advice.solution import Solution, checked_solution
-from cardsolve.truc._export.report import COLOURS, by_kind, first_trick_advice, title, win_chances
+from cardsolve.truc._export.report import COLOURS, by_kind, first_trick_advice, legend, points_in, title, win_chances
 from cardsolve.truc._study.betting import betting
 
 if TYPE_CHECKING:
@@ -41,23 +41,25 @@ def _hand_grid(panel: Any, advice: RangeAdvice, hands: list[str], size: float) -
     panel.set_axis_off()
 
 
-def _with_legend(figure: "Figure", heading: str) -> "Figure":
+def _with_legend(figure: "Figure", solution: Solution, heading: str) -> "Figure":
     from matplotlib.patches import Patch
 
-    kinds = [Patch(facecolor=COLOURS[kind], label=kind, **_OUTLINE) for kind in [*COLOURS][:5]]
+    kinds = [Patch(facecolor=COLOURS[kind], label=name, **_OUTLINE) for kind, name in legend(solution.rules).items()]
     figure.legend(handles=kinds, loc="outside lower center", ncols=5, frameon=False)
-    figure.suptitle(heading)
+    figure.suptitle(f"{title(solution)}: {heading}")
     return figure
 
 
-def _odds(chances: dict[str, list[list[float]]]) -> "Figure":
+def _odds(chances: dict[str, list[list[float]]], points: range) -> "Figure":
     figure = _figure((12, 6))
     for panel, (seat, table) in zip(figure.subplots(1, 2), chances.items(), strict=True):
         span = range(len(table))
         panel.imshow(table, cmap="RdBu", vmin=-0.4, vmax=1.4)
         for (mine, theirs), chance in np.ndenumerate(table):
             panel.text(theirs, mine, f"{100 * chance:.0f}", ha="center", va="center", fontsize=8)
-        panel.set(xticks=span, yticks=span, xlabel="Your opponent's points", ylabel="Your points")
+        panel.set_xticks(span, map(str, points))
+        panel.set_yticks(span, map(str, points))
+        panel.set(xlabel="Your opponent's points", ylabel="Your points")
         panel.set_title(f"Your win chance as the {seat}, in %")
     return figure
 
@@ -107,8 +109,8 @@ def figures(solution: Solution) -> dict[str, Any]:
         )
         _hand_grid(panel, advice, hands, 6)
     chances = win_chances(solution)
-    return ({"odds": _odds(chances)} if chances else {}) | {
-        "opening": _with_legend(first, f"{title(solution)}: the non-dealer's first action"),
-        "answers": _with_legend(second, f"{title(solution)}: the dealer's answer"),
+    return ({"odds": _odds(chances, points_in(solution.rules))} if chances else {}) | {
+        "opening": _with_legend(first, solution, "the non-dealer's first action"),
+        "answers": _with_legend(second, solution, "the dealer's answer"),
         "bluffing": _bluffing(solution),
     }

@@ -9,11 +9,11 @@ from cardsolve.truc._advice.explanation import RangeAdvice, range_advice
 from cardsolve.truc._advice.solution import Solution, checked_solution
 from cardsolve.truc._game.odds import odds
 from cardsolve.truc._rules.notation import house_name, read_history, round_name
-from cardsolve.truc._rules.rules import DEALER, NON_DEALER, RANKS, SEATS, respelt
+from cardsolve.truc._rules.rules import DEALER, NON_DEALER, RANKS, SEATS, Rules, game_rules, is_le_truc, respelt, score_step
+from cardsolve.truc._rules.situation import DOWN, ELEVEN, Situation, is_down
 from cardsolve.truc._study.betting import betting
 from cardsolve.truc._study.rules_of_thumb import RulesOfThumb
 from cardsolve.truc._study.sheet import CheatSheet, cheat_sheet
-from cardsolve.truc._tree.graph import EDGES
 
 # Cards are in blues. Each kind has a grey of its own, for print. components.css has the same.
 COLOURS = {
@@ -57,28 +57,42 @@ def by_kind(hand: str, mix: dict[str, float]) -> list[float]:
     """A mix as shares of the kinds of action in `COLOURS`."""
     cards, shares = hand.split(), dict.fromkeys(COLOURS, 0.0)
     for action, chance in mix.items():
-        if action in PLACES:
+        if action in cards:
             place = (
                 "highest" if action == cards[0] else "lowest" if action == cards[-1] else "middle"
             )
             action = f"{place} card"
         if chance:  # A redeal is never proposed, and has no colour.
-            shares[action] += chance
+            shares[action if action in shares else "raise"] += chance  # Such as "truco".
     return list(shares.values())
 
 
+def legend(rules: Rules) -> dict[str, str]:
+    """What the game calls each kind of action in the first trick's charts. None is an answer."""
+    kinds = {kind: kind for kind in COLOURS if kind not in ("accept", "concede")}
+    if rules.stakes:
+        del kinds["reste"]
+        kinds["raise"] = rules.bets[0] if rules.bets else "raise"
+    return kinds
+
+
 def first_trick_advice(solution: Solution) -> dict[str, RangeAdvice]:
-    """The opening, and then the dealer's answer to each lead."""
-    return {
-        history: _advice_after(solution, history) for history in ("", *solution.rules.cards)
-    }
+    """The opening, and then the dealer's answer to each lead, once a player on 11 has accepted."""
+    on_eleven = Situation.opening(solution.rules, solution.score).offer == ELEVEN
+    start = "accept " if on_eleven else ""
+    return {lead: _advice_after(solution, start + lead) for lead in ("", *solution.rules.cards)}
+
+
+def points_in(rules: Rules) -> range:
+    """The points that a player can have before a round."""
+    return range(0, rules.target, score_step(rules))
 
 
 def win_chances(solution: Solution) -> dict[str, list[list[float]]]:
-    """Each seat's own, by his points and his opponent's. A round for points has none."""
+    """Each seat's own, by his `points_in` and his opponent's. A round for points has none."""
     if solution.score is None:
         return {}
-    scores, span = odds(rules=solution.rules).scores, range(solution.rules.target)
+    scores, span = odds(rules=game_rules(solution.rules)).scores, points_in(solution.rules)
     return {
         SEATS[NON_DEALER]: [[scores[mine, his].value for his in span] for mine in span],
         SEATS[DEALER]: [[1 - scores[his, mine].value for his in span] for mine in span],
@@ -87,7 +101,16 @@ def win_chances(solution: Solution) -> dict[str, list[list[float]]]:
 
 def title(solution: Solution) -> str:
     """Which round this is."""
-    return f"Le Truc {round_name(solution.score)}{house_name(solution.rules)}"
+    rules = solution.rules
+    vira = f", vira {rules.vira}" if rules.vira else ""
+    return f"{rules.name} {round_name(solution.score)}{vira}{house_name(rules)}"
+
+
+def _about_the_pack(rules: Rules) -> str:
+    if not is_le_truc(rules):
+        return f"Cards rank {' '.join(rules.cards)}, and {len(rules.pack)} can be dealt."
+    order = " ".join(respelt(RANKS, rules.sixes))
+    return f"Cards rank {order}, and this pack has {rules.copies} each of the top {rules.ranks}."
 
 
 def _advice_after(solution: Solution, history: str) -> RangeAdvice:
@@ -97,18 +120,32 @@ def _advice_after(solution: Solution, history: str) -> RangeAdvice:
 def _likely_histories(solution: Solution, covered: float) -> tuple[dict[str, RangeAdvice], float]:
     """The likeliest histories, until a share of rounds can be followed to the end; and that share.
 
-    A history that ends the round needs no advice, and has none.
+    A history that ends the round needs no advice, and has none. Nor is any followed past a
+    face-down card, after which the two players know different histories.
     """
-    found, ended, waiting = dict[str, RangeAdvice](), 0.0, [(-1.0, "")]
-    while waiting and ended < covered:
+    found, ended, hidden, waiting = dict[str, RangeAdvice](), 0.0, 0.0, [(-1.0, "")]
+    while waiting and ended + hidden < covered:
         _, history = heapq.heappop(waiting)
-        found[history] = here = _advice_after(solution, history)
+        found[history] = here = _as_seen(_advice_after(solution, history))
         for action, share in here.frequencies().items():
             if here.situation.after(action).over:
                 ended += share * here.reach
+            elif action == DOWN:
+                hidden += share * here.reach
             elif share:
                 heapq.heappush(waiting, (-share * here.reach, f"{history} {action}".strip()))
     return found, ended
+
+
+def _as_seen(advice: RangeAdvice) -> RangeAdvice:
+    """The advice, with all face-down cards as the one action that the opponent sees."""
+    hands = {}
+    for hand, (reach, mix) in advice.hands.items():
+        seen = {action: chance for action, chance in mix.items() if not is_down(action)}
+        if len(seen) < len(mix):
+            seen[DOWN] = sum(chance for action, chance in mix.items() if is_down(action))
+        hands[hand] = reach, seen
+    return advice._replace(hands=hands)
 
 
 def _cells(advice: RangeAdvice) -> list[tuple[str, list[tuple[str, float]], str]]:
@@ -129,9 +166,8 @@ def _explorer_entry(advice: RangeAdvice) -> list[object]:
     the hands. Those are one text: each hand, a "?" if it is rare, and a percent for each action.
     """
     situation, frequencies = advice.situation, advice.frequencies()
-    taken = sorted(
-        (action for action, share in frequencies.items() if share), key=EDGES.__getitem__
-    )
+    legal = *situation.actions(situation.cards), DOWN
+    taken = [action for action in legal if frequencies.get(action)]
     actions = [(a, round(frequencies[a], 4), int(situation.after(a).over)) for a in taken]
     seldom, hands = _SELDOM * max(reach for reach, _ in advice.hands.values()), []
     for hand, (reach, mix) in advice.hands.items():
@@ -151,7 +187,9 @@ def _report_page(solution: Solution) -> str:
         title=title(solution),
         solution=solution,
         order=" ".join(respelt(RANKS, solution.rules.sixes)),
-        kinds=dict([*_KINDS.items()][:5]),  # Nobody answers a bet in those charts.
+        pack=_about_the_pack(solution.rules),
+        kinds={kind.split()[0]: name for kind, name in legend(solution.rules).items()},
+        points=points_in(solution.rules),
         chances=win_chances(solution),
         first_trick={
             history: _cells(advice) for history, advice in first_trick_advice(solution).items()

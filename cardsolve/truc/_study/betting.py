@@ -8,7 +8,7 @@ from cardsolve._core.public import public
 from cardsolve.truc._advice.row_labels import bluffs
 from cardsolve.truc._advice.solution import Solution, checked_solution
 from cardsolve.truc._rules.rules import HAND_SIZE, SEATS
-from cardsolve.truc._tree.graph import RAISE, RESTE
+from cardsolve.truc._tree.graph import BETS, RAISE, RERAISE
 
 
 @public
@@ -18,7 +18,7 @@ class Betting(NamedTuple):
     Attributes:
         seat: "non-dealer" or "dealer".
         trick: 1, 2 or 3.
-        turns: The turns at which it could bet.
+        turns: The turns at which it could bet, or in Truco raise in reply.
         bets: Those at which it does.
         bluffs: The bets made with a hand that beats at most half of all hands face up.
 
@@ -64,8 +64,8 @@ def betting(solution: Solution) -> list[Betting]:
         ):
             sequences = part.sequences
             taken = analysis.reach * sequences.probabilities(analysis.weights)
-            bets = np.where(np.isin(sequences.edge, (RAISE, RESTE))[:, None], taken, 0)
-            turns = np.where((sequences.edge == RAISE)[:, None], analysis.reach, 0)
+            bets = np.where(np.isin(sequences.edge, BETS)[:, None], taken, 0)
+            turns = np.where(np.isin(sequences.edge, (RAISE, RERAISE))[:, None], analysis.reach, 0)
             for total, rows in zip(totals, (turns, bets, np.where(is_bluff, bets, 0)), strict=True):
                 total += np.bincount(tree.graph.tricks[sequences.state], rows.sum(1), HAND_SIZE + 1)
         found += [Betting(SEATS[seat], t + 1, *totals[:, t].tolist()) for t in range(HAND_SIZE)]

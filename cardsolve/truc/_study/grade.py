@@ -16,11 +16,12 @@ from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 from cardsolve._core.workers import Workers
 from cardsolve.truc._advice.analysis import AnalysedPolicy, reach_of
+from cardsolve.truc._advice.row_labels import Wording
 from cardsolve.truc._advice.solution import Solution, checked_solution
 from cardsolve.truc._game.rounds import solution_at, solve_points
-from cardsolve.truc._rules.hands import deal_chances, dealable, hands, names
+from cardsolve.truc._rules.hands import deal_chances, dealable, names
 from cardsolve.truc._rules.round import View
-from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, NON_DEALER, SEATS, Rules, respelt
+from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, NON_DEALER, SEATS, Rules
 from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._solver.policy import rounded
 from cardsolve.truc._study.policy_function import (
@@ -28,12 +29,12 @@ from cardsolve.truc._study.policy_function import (
     Choices,
     PolicyFunction,
     ask,
+    check_whole_tree,
     consult,
     filled,
     is_function,
     no_choices,
 )
-from cardsolve.truc._tree.graph import action_name
 from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.public_tree import Part, PublicTree, paths
 from cardsolve.truc._tree.sweeps import (
@@ -157,7 +158,8 @@ def grade(policy: Any, base: Solution | None = None, *, costliest: int = 10) -> 
 
     Raises:
         InputError: If the policy gives an illegal action, or a mix that does not sum to 1. Or if
-            it is a table of another score.
+            it is a table of another score, or the game is Truco, whose tree leaves out some legal
+            actions.
         FileError: If the table cannot be read.
 
     Examples:
@@ -172,12 +174,21 @@ def grade(policy: Any, base: Solution | None = None, *, costliest: int = 10) -> 
 
     count = whole_number("costliest", costliest, 0)
     if is_function(policy):
-        analysed = checked_solution(base)._advised
-        profile = _of_function(policy, analysed)
-    else:
-        rows = policy if isinstance(policy, TableRows) else TableRows.read(policy)
-        analysed = checked_solution(_round_of(rows) if base is None else base)._advised
-        profile = _of_table(rows, analysed)
+        base = checked_solution(base)
+        check_whole_tree(base.rules, "A grade")
+        return _graded(base._advised, _of_function(policy, base._advised), count)
+    rows = policy if isinstance(policy, TableRows) else TableRows.read(policy)
+    solution = _round_of(rows) if base is None else checked_solution(base)
+    check_whole_tree(solution.rules, "A grade")
+    return grade_rows(rows, solution, count)
+
+
+def grade_rows(rows: "TableRows", base: Solution, count: int) -> Grade:
+    """`grade`, for arguments that have been checked. Any game's tree has its whole first trick."""
+    return _graded(base._advised, _of_table(rows, base._advised), count)
+
+
+def _graded(analysed: AnalysedPolicy, profile: _Profile, count: int) -> Grade:
     with Workers() as workers:
         lower, value, upper = sorted(_bounds_and_value(analysed.payoffs, profile, workers))
         leaks = []
@@ -190,6 +201,7 @@ def grade(policy: Any, base: Solution | None = None, *, costliest: int = 10) -> 
 
 def _round_of(rows: "TableRows") -> Solution:
     rules = rows.rules() or Rules()
+    check_whole_tree(rules, "A grade")
     if not rows.has_points and "score" not in rows.metadata:
         raise InputError("the table has no columns me and opponent, so give its round as base")
     score = rows.score(rules, otherwise=None)
@@ -199,7 +211,14 @@ def _round_of(rows: "TableRows") -> Solution:
 def _of_function(function: PolicyFunction, analysed: AnalysedPolicy) -> _Profile:
     rules, score, *_ = analysed.payoffs
     opening = Situation.opening(rules, score)
-    proposes, agrees = np.zeros((2, len(hands(rules.ranks, HAND_SIZE))))
+    proposes, agrees = np.zeros((2, len(names(rules, HAND_SIZE))))
+    if not opening.may_propose:
+        choices = no_choices(analysed)
+        for seat in NON_DEALER, DEALER:
+            consult(function, analysed, seat, (), choices)
+        plain = filled(choices, analysed)
+        return _Profile(plain, plain, plain, proposes, agrees, choices)
+
     openings = {}  # By hand, what the function does first if it does not propose.
     for hand, number in dealable(rules).items():
         answer = ask(function, View(rules, score, DEALER, hand, ("propose",), ("agree", "refuse")))
@@ -322,15 +341,15 @@ def _leaks(
     )
     sweep(response, [paid_against(payoffs, response)], back_up, workers)
     leaks: dict[tuple[str, str], Leak] = {}
+    wording = Wording(payoffs)
     for cost, block, row, lane in sorted(found, reverse=True):
         if cost < 1e-14 or len(leaks) == count:
             break
         subtree, branches, _ = tree.blocks[block]
-        sequences, sixes = subtree.seats[seat], payoffs.rules.sixes
-        held = tree.graph.tables.held[sequences.state[row], seat]
-        hand = list(names(tree.ranks, held, sixes))[sequences.hand[row]]
+        sequences = subtree.seats[seat]
+        key = (each.item(row) for each in (sequences.state, sequences.hand, sequences.edge))
+        hand, _, better = wording.row(*key)
         history = branches[lane].history + paths(tree.graph, subtree.state)[sequences.node[row]]
-        where = " ".join(hand), " ".join(respelt(history, sixes))
-        better = action_name(sequences.edge.item(row), hand)
+        where = " ".join(hand), " ".join(wording.history(history))
         leaks.setdefault(where, Leak(SEATS[seat], *where, better, cost))
     return list(leaks.values())

@@ -15,11 +15,10 @@ from cardsolve._core import progress
 from cardsolve._core.checks import check_probabilities, native, quoted
 from cardsolve._core.errors import InputError
 from cardsolve.truc._advice.analysis import AnalysedPolicy
-from cardsolve.truc._rules.hands import names
+from cardsolve.truc._advice.row_labels import Wording
 from cardsolve.truc._rules.round import View
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, Hand, of_the_other_pack, respelt
-from cardsolve.truc._tree.graph import action_name
-from cardsolve.truc._tree.public_tree import Subtree, paths
+from cardsolve.truc._rules.rules import SEATS, Rules, of_the_other_pack
+from cardsolve.truc._tree.public_tree import Block
 
 FREE = -1.0
 
@@ -31,6 +30,15 @@ PolicyFunction = Callable[[View], Mapping[str, float] | Collection[str] | str | 
 def is_function(policy: object) -> TypeGuard[PolicyFunction]:
     """Whether a caller's policy is one to call. A class, such as `Bot` for `Bot()`, is not."""
     return callable(policy) and not isinstance(policy, type)
+
+
+def check_whole_tree(rules: Rules, study: str) -> None:
+    """Refuse a `study` of a user's policy, such as "A grade", if the tree lacks some actions."""
+    if rules.face_down or rules.reraises:
+        raise InputError(
+            f"{study} cannot be exact for {rules.name}: its tree leaves out the face-down cards "
+            "and last raises that never pay against good play, and they may pay against yours"
+        )
 
 
 def no_choices(analysed: AnalysedPolicy) -> Choices:
@@ -72,20 +80,17 @@ def ask(function: PolicyFunction, view: View) -> list[float] | None:
     return list(map(float, mix))
 
 
-def _sets(analysed: AnalysedPolicy, subtree: Subtree, seat: int) -> list[tuple[Any, ...]]:
+def _sets(wording: Wording, block: Block, seat: int) -> list[tuple[Any, ...]]:
     """For each information set: its parent row, first row, path, hand and actions."""
-    graph, sequences = analysed.tree.graph, subtree.seats[seat]
-    sixes, held = analysed.payoffs.rules.sixes, graph.tables.held[subtree.state, seat].tolist()
-    routes = [respelt(path, sixes) for path in paths(graph, subtree.state)]
-    every_hand = [list(names(graph.ranks, size, sixes)) for size in range(HAND_SIZE + 1)]
+    sequences, routes = block.subtree.seats[seat], wording.paths(block)
     firsts, edges, found = sequences.treeplex.first.tolist(), sequences.edge.tolist(), []
     for parent, first, end in zip(
         sequences.treeplex.parent.tolist(), firsts, firsts[1:], strict=False
     ):
-        node = sequences.node.item(first)
-        hand: Hand = every_hand[held[node]][sequences.hand.item(first)]
-        actions = tuple(action_name(edge, hand) for edge in edges[first:end])
-        found.append((parent, first, routes[node], hand, actions))
+        state, hand = sequences.state.item(first), sequences.hand.item(first)
+        rows = [wording.row(state, hand, edge) for edge in edges[first:end]]
+        actions = tuple(row.action for row in rows)
+        found.append((parent, first, routes[sequences.node.item(first)], rows[0].hand, actions))
     return found
 
 
@@ -103,15 +108,15 @@ def consult(
     """
     tree, (rules, score, *_) = analysed.tree, analysed.payoffs
     flat, sets, subtree = out.reshape(-1), [], None
-    unreached = np.zeros(len(flat), bool)
+    unreached, wording = np.zeros(len(flat), bool), Wording(analysed.payoffs)
     for number, block in enumerate(tree.blocks):
         if block.subtree is not subtree:
-            subtree, sets = block.subtree, _sets(analysed, block.subtree, seat)
+            subtree, sets = block.subtree, _sets(wording, block, seat)
         rows, impossible = block.rows[seat], np.isnan(analysed.analysis(seat)[number].value)
         for lane, branch in enumerate(block.branches):
             own = slice(rows.start * WIDTH + lane, rows.stop * WIDTH, WIDTH)
             choices, skip = flat[own].tolist(), impossible[:, lane].tolist()
-            prefix = proposal + respelt(branch.history, rules.sixes)
+            prefix = proposal + wording.history(branch.history)
             if number:
                 skip[: len(branch.links[seat])] = unreached[branch.links[seat]].tolist()
             for parent, first, path, hand, actions in sets:

@@ -25,8 +25,9 @@ from cardsolve.truc._rules.notation import (
     round_name,
     words,
 )
-from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, Rules, Score, check_pack, checked_points, in_order, of_the_other_pack, same_game
-from cardsolve.truc._tree.graph import EDGES, LAST, NOBODY, WORDS
+from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, Rules, Score, check_pack, checked_points, in_order, same_game
+from cardsolve.truc._rules.situation import Situation
+from cardsolve.truc._tree.graph import EDGES, LAST, NOBODY, RAISE, RERAISE, WORDS, tree_play
 
 # How a history may start, once any proposal of a redeal has been answered.
 PROPOSALS = (), ("propose", "refuse"), ("propose", "agree")
@@ -36,7 +37,8 @@ _TOLERANCE = 1e-3  # A spreadsheet may have rounded the probabilities.
 
 # Beyond the edges of the graph.
 _PROPOSE, _AGREE, _REFUSE, _UNKNOWN = range(len(WORDS), len(WORDS) + 4)
-_CODES = EDGES | {"propose": _PROPOSE, "agree": _AGREE, "refuse": _REFUSE}
+_CODES = {word: EDGES[word] for word in ("raise", "reste", "accept", "concede")}
+_OF_A_REDEAL = {"propose": _PROPOSE, "agree": _AGREE, "refuse": _REFUSE}
 
 _log = logging.getLogger("cardsolve")
 
@@ -140,7 +142,7 @@ class EditedTable:
         self._histories: dict[tuple[str, ...], int] = {}  # A number for each that is met.
         rows.check_round(self._rules, self._score)
         self._table, self._numbers = rows.cells.select(_COLUMNS), rows.numbers
-        tables, count = analysed.tree.graph.tables, len(names(self._rules.ranks, HAND_SIZE))
+        tables, count = analysed.tree.graph.tables, len(names(self._rules, HAND_SIZE))
 
         size, hand = _by_value(self._table["hand"], self._hand).T
         seat, held, proposal, state, start, place = _by_value(
@@ -152,6 +154,7 @@ class EditedTable:
         if rows.has_points and self._score:  # First, as another round has other legal histories.
             self._check_points(rows, self._score, seat, legal=state >= 0)
         self._check((state < 0) | (size != held))
+        edge = np.where((edge == RAISE) & (tables.child[state, RERAISE] >= 0), RERAISE, edge)
 
         # The sixth card has one edge whichever it is, and no row at all if no bet is to be had.
         sixth = (tables.child[state, LAST] >= 0) | (tables.actor[state] == NOBODY)
@@ -184,16 +187,18 @@ class EditedTable:
 
     def _hand(self, text: str) -> tuple[int, int]:
         """A hand's size and number. The size is -1 if it is no hand."""
-        cards = words(text, "hand")
+        cards = words(text, "hand", self._rules)
         if len(cards) > HAND_SIZE or not set(cards) <= set(self._rules.cards):
             return -1, 0
-        return len(cards), number_of(self._rules, in_order(cards))
+        return len(cards), number_of(self._rules, in_order(cards, self._rules))
 
     def _action(self, text: str) -> int:
-        word = " ".join(words(text, "action"))
-        if word == "last" or of_the_other_pack(word, self._rules):
-            return _UNKNOWN
-        return _CODES.get(word, _UNKNOWN)
+        word = " ".join(words(text, "action", self._rules))
+        if word in self._rules.cards:
+            return self._rules.cards.index(word)
+        if word in _OF_A_REDEAL and Situation.opening(self._rules, self._score).may_propose:
+            return _OF_A_REDEAL[word]
+        return RAISE if word in self._rules.bets else _CODES.get(word, _UNKNOWN)
 
     def _history(self, text: str) -> tuple[int, ...]:
         """Read a history. The state is -1 if it is illegal, or ends the round.
@@ -206,10 +211,11 @@ class EditedTable:
             position = read_history(text, self._rules, self._score)
         except InputError:
             return 0, 0, 0, -1, 0, 0
-        if position.situation.over:
+        play = tree_play(self._rules, self._score, position.play)
+        if position.situation.over or play is None:
             return 0, 0, 0, -1, 0, 0
         said = position.history[: len(position.history) - len(position.play)]
-        place, start = self._analysed.index.locate(position.play), 0
+        place, start = self._analysed.index.locate(play), 0
         if place.seat != NOBODY:
             block, lane, row = self._analysed.tree.locate(place.seat, place.start)
             start = (self._analysed.tree.blocks[block].rows[place.seat].start + row) * WIDTH + lane
@@ -241,10 +247,10 @@ class EditedTable:
             raise InputError(f"{where} ({hand!r}, {history!r}, {action!r}, {chance!r}) {reason}")
         try:
             position = read_position(hand, history, self._rules, self._score)
-            check_pack(words(action, "action"), self._rules)
+            check_pack(words(action, "action", self._rules), self._rules)
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
-        if len(position.hand) != len(words(hand, "hand")):
+        if len(position.hand) != len(words(hand, "hand", self._rules)):
             raise InputError(f"{where}: give only the cards still held, {' '.join(position.hand)}")
         legal = ", ".join(position.situation.actions(position.hand))
         raise InputError(f"{where}: {action!r} is not legal with {hand!r} there; legal: {legal}")

@@ -10,24 +10,38 @@ from cardsolve._core.public import public
 from cardsolve.truc._advice.solution import Solution, checked_solution
 from cardsolve.truc._rules.hands import dealable
 from cardsolve.truc._rules.notation import house_name
-from cardsolve.truc._rules.rules import SEATS
-from cardsolve.truc._rules.situation import Situation
-from cardsolve.truc._study.grade import grade
+from cardsolve.truc._rules.rules import SEATS, Rules
+from cardsolve.truc._rules.situation import ELEVEN, Situation
+from cardsolve.truc._study.grade import grade_rows
 
 _PARTS, _NEVER = 4, "-"
 _LETTERS = {"raise": "r", "reste": "m", "accept": "y", "concede": "n"}
+_FOR_MANILHAS = "zceoabdfghijkpqs"  # First come zap, copas, espadilha and ouros.
 _COVERS = (
     "It covers the first trick while the stake is 1: the non-dealer's first lead or bet; the "
     "dealer's card or bet after each lead; and either player's answer to the round's first bet in "
     "that trick. Never propose a redeal, and always refuse one. It does not cover the card after "
     "an accepted bet, a second bet, or the later tricks."
 )
+_COVERS_IN_A_RELATIVE = (
+    "It covers the first trick up to the answer to the round's first bet, and nothing later."
+)
 _KEY = (
-    "Pick one of a cell's letters at random. A rank is the card to play; r is raise, m is mon "
-    "reste, y is accept and n is concede. Columns ?r and ?m answer a raise and mon reste; the "
+    "Pick one of a cell's letters at random. A rank is the card to play; {} the "
     "dealer's other columns are by the card led. A cell such as y/n has a part for each card that "
     "the hand leads, in the same order, and - marks what never comes up."
 )
+_LE_TRUCS_BETS = (
+    "r is raise, m is mon reste, y is accept and n is concede. Columns ?r and ?m answer a raise "
+    "and mon reste;"
+)
+_PLAY_OR_CONCEDE = "?play"  # The column of a player who is alone on 11.
+
+
+def _letters(rules: Rules) -> dict[str, str]:
+    """The letter for each action that is not a plain rank."""
+    manilhas = (card for card in rules.cards if len(card) > 1)
+    return _LETTERS | dict.fromkeys(rules.bets, "r") | dict(zip(manilhas, _FOR_MANILHAS, strict=False))
 
 
 @public
@@ -55,6 +69,7 @@ class CheatSheet:
     cells: dict[str, list[str]] = field(repr=False)
     cost: dict[str, float]
     unit: str
+    _rules: Rules = field(default=Rules(), repr=False, compare=False)
 
     @property
     def notes(self) -> list[str]:
@@ -65,14 +80,27 @@ class CheatSheet:
             f"Against a perfect opponent, following it for this round costs {costs}, "
             "if the rest is played as the solution advises."
         )
-        return [_KEY, self._ranks_and_example(), _COVERS, cost]
+        covers = _COVERS_IN_A_RELATIVE if self._rules.stakes else _COVERS
+        return [_KEY.format(self._key_to_letters()), self._ranks_and_example(), covers, cost]
+
+    def _key_to_letters(self) -> str:
+        if not self._rules.stakes:
+            return _LE_TRUCS_BETS
+        letters = _letters(self._rules)
+        cards = "".join(f"{letters[card]} is {card}, " for card in self._rules.cards if card in letters)
+        column = "Column ?r answers the first bet;"
+        if any(heading == _PLAY_OR_CONCEDE for _, heading in self.columns):
+            column = f"Column {_PLAY_OR_CONCEDE} says whether to play the round at all;"
+        return f"{cards}r is the next bet, y is accept and n is concede. {column}"
 
     def _ranks_and_example(self) -> str:
         ranks = [name for seat, name in self.columns if seat == SEATS[1] and name[0] != "?"]
         ten = "; T is the ten" if "T" in ranks else ""
         key = f"Cards rank {' '.join(ranks)}, from high to low{ten}."
         hand, (cell, *_) = max(self.cells.items(), key=lambda row: len({*row[1][0]}) == 2)
-        doing = {"r": "raises", "m": "says mon reste"}
+        letters = _letters(self._rules)
+        doing = {letters[card]: f"leads the {card}" for card in ranks if card in letters}
+        doing |= {"r": "raises", "m": "says mon reste"}
         deeds = [
             f"{doing.get(letter, f'leads the {letter}')} in {count / len(cell):.0%} of rounds"
             for letter, count in Counter(cell).items()
@@ -131,11 +159,16 @@ def cheat_sheet(solution: Solution) -> CheatSheet:
         >>> truc.cheat_sheet(truc.solution_at((10, 8))).title
         "Le Truc: the first trick at 10-8, the non-dealer's score first"
     """
+    from cardsolve.truc._study.policy_table import TableRows
+
     rules, score = checked_solution(solution).rules, solution.score
-    bets = Situation.opening(rules, score).bets()
-    columns = [(SEATS[0], "lead"), *((SEATS[0], f"?{_LETTERS[bet]}") for bet in bets)]
-    columns += [(SEATS[1], lead) for lead in rules.cards]
-    columns += [(SEATS[1], f"?{_LETTERS[bet]}") for bet in bets]
+    opening, letter_of = Situation.opening(rules, score), _letters(rules)
+    bets, start = opening.bets(), "accept " if opening.offer == ELEVEN else ""
+    answering = [f"?{letter_of[bet]}" for bet in bets]
+    headings = ["lead", *answering], [*rules.cards, *answering]
+    if start:
+        headings[opening.seat].append(_PLAY_OR_CONCEDE)
+    columns = [(seat, each) for seat, own in zip(SEATS, headings, strict=True) for each in own]
     cells: dict[str, list[str]] = {}
     rows: list[tuple[str, str, str, float]] = []
 
@@ -147,7 +180,7 @@ def cheat_sheet(solution: Solution) -> CheatSheet:
             return _NEVER
         quarters, held = _in_quarters(advice.probabilities), " ".join(advice._position.hand)
         rows.extend((held, history, a, n / _PARTS) for a, n in Counter(quarters).items())
-        letters = "".join(_LETTERS.get(action, action) for action in quarters)
+        letters = "".join(letter_of.get(action, action) for action in quarters)
         return letters[0] if len(set(letters)) == 1 else letters
 
     def answer(hand: str, leads: list[str], bet: str) -> str:
@@ -157,19 +190,25 @@ def cheat_sheet(solution: Solution) -> CheatSheet:
 
     for cards in dealable(rules):
         hand = " ".join(cards)
-        opening = cell(hand, "")
-        leads = [letter for letter in dict.fromkeys(opening) if letter in cards]
-        answers = [answer(hand, leads, bet) for bet in bets]
-        dealers = [cell(hand, history) for history in (*rules.cards, *bets)]
-        cells[hand] = [opening, *answers, *dealers]
+        first = cell(hand, start.strip())
+        by_letter = {letter_of.get(card, card): card for card in cards}
+        leads = [by_letter[letter] for letter in dict.fromkeys(first) if letter in by_letter]
+        by_seat = (
+            [first, *(answer(hand, leads, bet) for bet in bets)],
+            [cell(hand, start + history) for history in (*rules.cards, *bets)],
+        )
+        if start:
+            by_seat[opening.seat].append(cell(hand, ""))
+        cells[hand] = [*by_seat[0], *by_seat[1]]
 
     fields = "hand", "history", "action", "probability"
     table = {name: [row[at] for row in rows] for at, name in enumerate(fields)}
-    graded = grade(table, solution, costliest=0)
+    graded = grade_rows(TableRows.read(table), solution, 0)
     costs = solution.value - graded.lower, graded.upper - solution.value
     where = (
         "for points" if score is None else "at {}-{}, the non-dealer's score first".format(*score)
     )
     cost = {seat: max(0.0, each) for seat, each in zip(SEATS, costs, strict=True)}
-    title = f"Le Truc: the first trick {where}{house_name(rules)}"
-    return CheatSheet(title, columns, cells, cost, solution.unit)
+    vira = f", vira {rules.vira}" if rules.vira else ""
+    title = f"{rules.name}: the first trick {where}{vira}{house_name(rules)}"
+    return CheatSheet(title, columns, cells, cost, solution.unit, rules)
