@@ -190,6 +190,23 @@ def test_a_request_takes_every_rule_option_with_its_default(body, rules):
     assert body().model_dump() == dataclasses.asdict(rules())
 
 
+def test_a_round_of_truco_is_played_by_its_name_with_its_vira(server):
+    rules = {"game": "paulista", "vira": 7}
+    now = answer(server, "truc/deal", hands=["zap 3 4", "2 K 5"], rules=rules)
+    for action in "3", "5", "truco", "accept", "down-4":
+        now = answer(server, "truc/next", state=now["state"], action=action)
+    assert (now["stake"], now["position"]["history"][-1]) == (3, "down")
+    assert answer(server, "truc/actions", now["position"])["actions"] == now["actions"]
+    assert answer(server, "truc/deal", rules={"game": "paulista"})["position"]["rules"]["vira"]
+
+    small = {"game": "put", "ranks": 3, "copies": 2, "target": 2}
+    advice = answer(server, "truc/advise", hand="3 3 2", rules=small)
+    assert [each["action"] for each in advice["actions"]] == ["3", "2", "put"]
+    for dear in {"game": "mineiro", "spoiler_leads": True}, {"game": "put", "target": 6}:
+        status, message = server.post("/api/truc/odds", rules=dear).error
+        assert (status, "up to 8 strengths" in message) == (400, True)
+
+
 def test_the_javascript_client_runs(server):
     if not (node := shutil.which("node")):
         from playwright._impl._driver import compute_driver_executable  # It brings its own Node.

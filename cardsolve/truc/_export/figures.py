@@ -8,7 +8,15 @@ from cardsolve._core.errors import missing_extra
 from cardsolve._core.public import public
 from cardsolve.truc._advice.explanation import RangeAdvice
 from cardsolve.truc._advice.solution import Solution, checked_solution
-from cardsolve.truc._export.report import COLOURS, by_kind, first_trick_advice, legend, points_in, title, win_chances
+from cardsolve.truc._export.report import (
+    COLOURS,
+    by_kind,
+    first_trick_advice,
+    legend,
+    points_in,
+    title,
+    win_chances,
+)
 from cardsolve.truc._study.betting import betting
 
 if TYPE_CHECKING:
@@ -44,7 +52,10 @@ def _hand_grid(panel: Any, advice: RangeAdvice, hands: list[str], size: float) -
 def _with_legend(figure: "Figure", solution: Solution, heading: str) -> "Figure":
     from matplotlib.patches import Patch
 
-    kinds = [Patch(facecolor=COLOURS[kind], label=name, **_OUTLINE) for kind, name in legend(solution.rules).items()]
+    kinds = [
+        Patch(facecolor=COLOURS[kind], label=name, **_OUTLINE)
+        for kind, name in legend(solution.rules).items()
+    ]
     figure.legend(handles=kinds, loc="outside lower center", ncols=5, frameon=False)
     figure.suptitle(f"{title(solution)}: {heading}")
     return figure

@@ -127,7 +127,9 @@ class TrucGame(hosting.Game):
             return rng.choices(fitting, [float(chances[hand]) for hand in fitting])[0]
 
         dealt = [hand if at % 2 == player else drawn(at) for at, hand in enumerate(hands)]
-        unshown = [*(Counter(dealt[1 - player]) - played).elements()] if state.now.deal.round else []
+        unshown = (
+            [*(Counter(dealt[1 - player]) - played).elements()] if state.now.deal.round else []
+        )
         rng.shuffle(unshown)
         for step in steps:
             if step.player == pyspiel.PlayerId.CHANCE:

@@ -9,7 +9,17 @@ from cardsolve.truc._advice.explanation import RangeAdvice, range_advice
 from cardsolve.truc._advice.solution import Solution, checked_solution
 from cardsolve.truc._game.odds import odds
 from cardsolve.truc._rules.notation import house_name, read_history, round_name
-from cardsolve.truc._rules.rules import DEALER, NON_DEALER, RANKS, SEATS, Rules, game_rules, is_le_truc, respelt, score_step
+from cardsolve.truc._rules.rules import (
+    DEALER,
+    NON_DEALER,
+    RANKS,
+    SEATS,
+    Rules,
+    game_rules,
+    is_le_truc,
+    respelt,
+    score_step,
+)
 from cardsolve.truc._rules.situation import DOWN, ELEVEN, Situation, is_down
 from cardsolve.truc._study.betting import betting
 from cardsolve.truc._study.rules_of_thumb import RulesOfThumb

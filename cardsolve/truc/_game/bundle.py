@@ -42,7 +42,16 @@ from cardsolve.truc._game.game_policy import (
 from cardsolve.truc._game.values import DATA, scores_of
 from cardsolve.truc._rules.notation import SPOKEN
 from cardsolve.truc._rules.round import Round, View, shuffled_hands
-from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, Rules, Score, check_le_truc, checked_rules, options_of, same_game
+from cardsolve.truc._rules.rules import (
+    DEALER,
+    HAND_SIZE,
+    Rules,
+    Score,
+    check_le_truc,
+    checked_rules,
+    options_of,
+    same_game,
+)
 from cardsolve.truc._rules.scoring import Game
 
 CASES = "cases.json"

@@ -42,7 +42,15 @@ from cardsolve.truc._game.whole_game import threads_each, whole_tables
 from cardsolve.truc._rules.hands import VALUE_ABOVE
 from cardsolve.truc._rules.notation import Position, round_name
 from cardsolve.truc._rules.round import View, checked_view, position_of
-from cardsolve.truc._rules.rules import SEATS, Rules, Score, check_le_truc, checked_rules, options_of, same_game
+from cardsolve.truc._rules.rules import (
+    SEATS,
+    Rules,
+    Score,
+    check_le_truc,
+    checked_rules,
+    options_of,
+    same_game,
+)
 from cardsolve.truc._solver.settings import SOLVER_VERSION, Policy
 from cardsolve.truc._tree.graph import NOBODY, index_of
 from cardsolve.truc._tree.payoffs import Payoffs, away_score

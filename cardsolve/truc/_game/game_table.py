@@ -34,9 +34,9 @@ from cardsolve.truc._rules.rules import (
     SEATS,
     Rules,
     Score,
+    as_solved,
     checked_rules,
     checked_score,
-    as_solved,
     round_rules,
 )
 from cardsolve.truc._solver.settings import SOLVER_VERSION

@@ -25,7 +25,16 @@ from cardsolve.truc._rules.notation import (
     round_name,
     words,
 )
-from cardsolve.truc._rules.rules import DEALER, HAND_SIZE, Rules, Score, check_pack, checked_points, in_order, same_game
+from cardsolve.truc._rules.rules import (
+    DEALER,
+    HAND_SIZE,
+    Rules,
+    Score,
+    check_pack,
+    checked_points,
+    in_order,
+    same_game,
+)
 from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._tree.graph import EDGES, LAST, NOBODY, RAISE, RERAISE, WORDS, tree_play
 

@@ -41,7 +41,9 @@ _PLAY_OR_CONCEDE = "?play"  # The column of a player who is alone on 11.
 def _letters(rules: Rules) -> dict[str, str]:
     """The letter for each action that is not a plain rank."""
     manilhas = (card for card in rules.cards if len(card) > 1)
-    return _LETTERS | dict.fromkeys(rules.bets, "r") | dict(zip(manilhas, _FOR_MANILHAS, strict=False))
+    return (
+        _LETTERS | dict.fromkeys(rules.bets, "r") | dict(zip(manilhas, _FOR_MANILHAS, strict=False))
+    )
 
 
 @public
@@ -87,7 +89,9 @@ class CheatSheet:
         if not self._rules.stakes:
             return _LE_TRUCS_BETS
         letters = _letters(self._rules)
-        cards = "".join(f"{letters[card]} is {card}, " for card in self._rules.cards if card in letters)
+        cards = "".join(
+            f"{letters[card]} is {card}, " for card in self._rules.cards if card in letters
+        )
         column = "Column ?r answers the first bet;"
         if any(heading == _PLAY_OR_CONCEDE for _, heading in self.columns):
             column = f"Column {_PLAY_OR_CONCEDE} says whether to play the round at all;"

@@ -12,13 +12,24 @@ from typing import Any, NamedTuple
 from cardsolve._cfr.general.game import Chance, Decision, End, Turn
 from cardsolve.truc._rules.hands import names
 from cardsolve.truc._rules.round import Round
-from cardsolve.truc._rules.rules import FAMILY_OPTIONS, GAMES, HAND_SIZE, SEATS, Hand, Rules, Score, options_of
+from cardsolve.truc._rules.rules import (
+    FAMILY_OPTIONS,
+    GAMES,
+    HAND_SIZE,
+    SEATS,
+    Hand,
+    Rules,
+    Score,
+    options_of,
+)
 from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._tree.graph import winner_of
 from cardsolve.truc._tree.payoffs import Payoffs
 
 # By its name in OpenSpiel, each game whose simpler options are parameters there.
-OPENSPIEL_GAMES = dict(zip(("le_truc", "put", "truco_mineiro", "truco_paulista"), GAMES, strict=True))
+OPENSPIEL_GAMES = dict(
+    zip(("le_truc", "put", "truco_mineiro", "truco_paulista"), GAMES, strict=True)
+)
 ANY_VARIANT = "truc_variant"  # Its parameter `rules` holds all the options, as quoted JSON.
 
 
