@@ -49,10 +49,11 @@ from cardsolve.truc._rules.rules import (
     check_le_truc,
     checked_rules,
     options_of,
+    respelt,
     same_game,
 )
 from cardsolve.truc._solver.settings import SOLVER_VERSION, Policy
-from cardsolve.truc._tree.graph import NOBODY, index_of
+from cardsolve.truc._tree.graph import NOBODY, action_name, index_of
 from cardsolve.truc._tree.payoffs import Payoffs, away_score
 
 FORMAT = "cardsolve Le Truc game policy"
@@ -240,9 +241,11 @@ class GamePolicy:
         if situation.offer == "propose":
             return never | {"refuse": 1.0}
         index = index_of(self.rules, score)
-        state, seat, start = index.locate(position.play)
+        state, seat, start = index.locate(respelt(position.play, sixes=False))
         if seat != NOBODY:
-            _, actions, rows = index.information_set(state, position.hand)
+            cards = tuple(map(rules.cards.index, position.hand))
+            _, edges, rows = index.information_set(state, cards)
+            actions = [action_name(situation, edge, position.hand) for edge in edges]
             if any(weights := _recent_round(self, score)[seat][start:][rows].tolist()):
                 return never | as_mix(actions, weights)
         return never | {fallback(position, rules, score): 1.0}

@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from cardsolve.truc._habits.habit import NUMBER_NAMES, Unreadable
 from cardsolve.truc._rules.notation import words
+from cardsolve.truc._rules.rules import Rules
 
 OTHER, HOW_OFTEN = "<other>", "<frequency>"
 
@@ -131,7 +132,7 @@ def standard_words(typed: str, whole_text: str) -> list[str]:
     said = _without_persons(said, is_about_him=bool(_THIRD_PERSON.search(whole_text)))
     # The notation reads all the other words at once, since the cards together show what a D is.
     marked = [_SETTLED + _STANDARD[word] if word in _STANDARD else word for word in said]
-    found = (word.removeprefix(_SETTLED) for word in words(" ".join(marked), "rule"))
+    found = (word.removeprefix(_SETTLED) for word in words(" ".join(marked), "rule", Rules()))
     return [word for word in found if word]
 
 
