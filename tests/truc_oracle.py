@@ -247,3 +247,9 @@ def positions(draw, rules, score):
         if state.over:
             return rng.choice(line)
         line.append(state)
+
+
+def small_pack(game, copies, **options):
+    """A game of the family, with so many cards of each strength in every round."""
+    pack = {"ranks": len(copies), "copies": copies, "manilhas": "", "turns_vira": False}
+    return dataclasses.replace(game, **pack, **options)
