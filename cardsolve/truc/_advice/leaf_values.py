@@ -5,7 +5,7 @@ They are what `valuation.py` would find, leaf by leaf, in a hundred times as lon
 
 import numpy as np
 
-from cardsolve._cfr.arrays import Floats
+from cardsolve._cfr.arrays import WIDTH, Floats
 from cardsolve._core.workers import Workers
 from cardsolve.truc._advice.valuation import TREMBLE
 from cardsolve.truc._rules.hands import pair_chances
@@ -16,9 +16,9 @@ from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.public_tree import PublicTree
 from cardsolve.truc._tree.sweeps import RealisationPlan
 
-# Single precision cannot hold a tremble beside the likeliest opposing hand, so every hand gets this
-# part of that one's reach. It decides the values only where the seat's cards rule the others out.
-_LEAST_BELIEF = 1e-5
+# The walk takes what a hand's own cards rule out away from a total, in single precision. If less
+# than this part of the opponent's range is left, that is mostly error, so any hand is supposed.
+_LEAST_LEFT = 1e-4
 
 
 def _paying_for_the_round(payoffs: Payoffs, seat: int) -> Payoffs:
@@ -42,24 +42,32 @@ def leaf_entries(
     """
     paid = _paying_for_the_round(payoffs, seat) if round_chance else payoffs
     void = 0.0 if round_chance else payoffs.for_seat(seat, payoffs.void)
+    ends = paid.by_result(seat)[:, list(paid.won)]
+    extremes = (0, 1) if round_chance else (ends.min(), ends.max())
     compact = CompactPolicy(payoffs, tree, policy, paid)
     own = RealisationPlan(tree, seat, policy, 0, ranges[0])
     opponent = RealisationPlan(tree, 1 - seat, policy, TREMBLE, ranges[1])
 
     def entries(block: int) -> dict[Play, Floats]:
-        branches, believed = tree.blocks[block].branches, opponent.of(block)
-        chances = np.stack([pair_chances(tree.copies, each.played, 2) for each in branches], axis=2)
-        lanes, possible = slice(len(branches)), chances.any(axis=0)
-        exact, floored = believed[:, lanes] * possible, np.zeros(believed.shape)
-        with np.errstate(all="ignore"):
-            floored[:, lanes] = np.where(possible, exact / exact.max(axis=0) + _LEAST_BELIEF, 0)
-            floored = np.nan_to_num(floored)
-            values = compact.leaf_values(block, seat, floored, responding=False)
+        branches = tree.blocks[block].branches
+        chances = np.zeros((*pair_chances(tree.copies, (0, 1), 2).shape, WIDTH))
+        for lane, branch in enumerate(branches):
+            chances[:, :, lane] = pair_chances(tree.copies, branch.played, 2)
+        possible = chances.any(axis=0).astype(np.float64)
+
+        def expected_against(plan: Floats) -> Floats:
+            values = compact.leaf_values(block, seat, plan, responding=False)
             if not round_chance:  # A hand that never comes here makes the best of it.
-                best = compact.leaf_values(block, seat, floored, responding=True)
+                best = compact.leaf_values(block, seat, plan, responding=True)
                 values = np.where(own.of(block) > 0, values, best)
-            reach = (chances * exact).sum(axis=1)
-            expected = values[:, lanes] / (chances * floored[:, lanes]).sum(axis=1) + void
+            return np.clip(values / (chances * plan).sum(axis=1) + void, *extremes)
+
+        with np.errstate(all="ignore"):
+            believed = opponent.of(block) * possible
+            reach, most = (chances * believed).sum(axis=1), believed.max(axis=0)
+            expected = expected_against(np.where(believed > 1e-12 * most, believed / most, 0))
+            if (blocked := reach < _LEAST_LEFT * chances.max(axis=1) * most).any():
+                expected = np.where(blocked, expected_against(possible), expected)
             found = np.stack([np.where(reach > 0, expected * reach, 0), reach])
         return {branch.history: found[:, :, lane] for lane, branch in enumerate(branches)}
 

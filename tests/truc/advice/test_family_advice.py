@@ -129,9 +129,9 @@ def test_every_legal_line_is_answered(name):
             advice, why = truc.advise(view), truc.explain(view)
             assert tuple(advice.probabilities) == tuple(advice.values) == view.actions
             assert sum(advice.probabilities.values()) == pytest.approx(1)
-            assert all(-1e-4 <= value <= 1 + 1e-4 for value in advice.values.values())
+            assert all(-1e-6 <= value <= 1 + 1e-6 for value in advice.values.values()), view
             assert advice.values[advice.best] > max(advice.values.values()) - 0.0051
-            assert -1e-4 <= why.round_chance <= 1 + 1e-4 and str(advice) and str(why)
+            assert -1e-6 <= why.round_chance <= 1 + 1e-6 and str(advice) and str(why)
             assert truc.explore(view).actions == advice.probabilities
             seen = truc.explore(state.view(1 - state.seat))
             assert sum(seen.actions.values()) == pytest.approx(1) == sum(seen.opponent.values())
