@@ -1,6 +1,7 @@
 """Le Truc's results as JSON objects."""
 
 import json
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import cardsolve
@@ -140,7 +141,13 @@ def of_view(view: "truc.View") -> dict[str, Any]:
     """A position in a round of a game, as the API's routes take it."""
     assert view.score is not None
     points = {"me": view.score[view.seat], "opponent": view.score[1 - view.seat]}
-    return {"hand": view.hand, "history": view.history, **points, "rules": vars(view.rules)}
+    return {"hand": view.hand, "history": view.history, **points, "rules": _options(view.rules)}
+
+
+def _options(rules: "truc.Rules") -> dict[str, Any]:
+    """Le Truc's own options, and any others in which the game differs from it."""
+    given = ((field, getattr(rules, field.name)) for field in fields(rules))
+    return {f.name: value for f, value in given if not f.kw_only or value != f.default}
 
 
 def of_actions(view: "truc.View") -> Actions:
@@ -190,4 +197,5 @@ def of_grade(grade: "truc.Grade", base: "truc.Solution") -> dict[str, Any]:
 
 def of_sheet(sheet: "truc.CheatSheet | truc.RulesOfThumb") -> dict[str, Any]:
     """A cheat sheet or a list of rules, with its notes."""
-    return fields_of(sheet) | {"notes": sheet.notes}
+    shown = {name: value for name, value in fields_of(sheet).items() if name != "_rules"}
+    return shown | {"notes": sheet.notes}
