@@ -82,6 +82,31 @@ def test_no_frame_of_piquet_has_a_card_before_its_player_sees_it():
                 assert cards_in(json.loads(to_json(frame))) <= cards_in(view)
 
 
+def test_a_card_that_the_bot_hides_stays_hidden(server):
+    name = server.post("/study/games", game="mineiro", level="expert", seed=1).json["name"]
+    path, seen = server.games / f"{name}.txt", []
+    for hidden in "KJ":
+        line = f"8-8 | *7 6 5 | 3 K J | 5 3 down-{hidden}"
+        path.write_text(re.sub("(?m)^[0-9]-[0-9] .*", line, path.read_text()))
+        seen.append(server.get(f"/study/games/{name}").json)
+    assert seen[0] == seen[1]
+    assert seen[0]["line"]["deals"][0]["frames"][-1]["piles"][1]["faces"] == [None, "?"]
+
+
+def test_each_hand_in_a_grid_can_be_taken_with_its_line(server):
+    """That is so on either player's turn, and after either has hidden a card."""
+    position = {"game": "paulista", "ranks": "5", "vira": "K", "me": "11", "opponent": "11"}
+    for history in "3 K down-J 2", "3 K down-J 2 2", "J 2 down", "J 2 down 3 AC":
+        address = position | {"hand": "AC 3 J", "history": history}
+        (deal,) = server.post("/study/explore/paulista", address).json["deals"]
+        grid = server.post("/study/advice", deal["frames"][-1]["question"]).json["grid"]
+        for cell in grid[:: len(grid) // 2]:
+            taken = server.post("/study/explore/paulista", address | cell["address"]).json
+            frame = taken["deals"][0]["frames"][-1]
+            assert (frame["steps"], frame["turn"]) == (len(history.split()), 0)
+            assert cell["words"].startswith(frame["hands"][0][0][0])
+
+
 def test_what_le_truc_shows_does_not_depend_on_the_bots_hand(server):
     game = Game(server, game="truc", seed=1)
     line = game.path.read_text().splitlines()[-2]

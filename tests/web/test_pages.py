@@ -321,6 +321,37 @@ def test_a_whole_game_of_le_truc_and_its_review(page, server):
     )
 
 
+@pytest.mark.parametrize(
+    ("name", "ranks", "first_round", "actions"),
+    [
+        ("Put", 6, "4-4 | *3 2 2 | K Q J |", ["3"]),
+        ("Truco Paulista", 5, "11-11 | vira K | *AC AH J | 3 2 K |", ["AC", "down-J"]),
+        ("Truco Mineiro", 4, "10-8 | *4C 7H K | 3 2 A |", ["accept", "4C", "down-K"]),
+    ],
+)
+def test_a_relative_is_played_to_its_end_and_reviewed(
+    page, server, name, ranks, first_round, actions
+):
+    """The game starts late and has a short pack, so that its rounds are quick to solve."""
+    page.route("**/study/prepare", lambda route: route.abort())  # The round at 0-0 is not wanted.
+    game = start(page, server, name, 1, "Expert")
+    shortened = re.sub("(?m)^ranks: .*\n|^(?=0-0)", f"ranks: {ranks}\n", game.read_text(), count=1)
+    game.write_text(re.sub("(?m)^0-0 .*", first_round, shortened))
+    page.unroute("**/study/prepare")
+    page.reload()
+    press(page, "Hints")
+    says(page, f"#board [data-action='{actions[0]}'] .badge", "%")
+    says(page, ".centre", "Vira" if "vira" in first_round else "Trick 1")
+    for action in actions:
+        choose(page, action)
+    page.locator("#advice[aria-busy=false] .options").wait_for()
+    look(page, f"play-{name}", ".hand.near", ".news", "#advice .options")
+    play_to_the_end(page)
+    says(page, ".banner", "You win the game")
+    page.get_by_role("link", name="Review my play").click()
+    says(page, "#summaries", f"cost {truc.review(game).loss:.2%} of a game")
+
+
 def test_a_partie_of_piquet_is_played_to_its_payment(page, server):
     game = start(page, server, "Piquet", 3, "Beginner", "A partie")
     against_the_rule_player(game)

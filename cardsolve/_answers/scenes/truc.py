@@ -8,8 +8,6 @@ import math
 import random
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
-from typing import Any
 
 from cardsolve import truc
 from cardsolve._answers.scenes import (
@@ -42,14 +40,22 @@ from cardsolve._core.filesystem import FilePath
 from cardsolve.truc._play.table import TrucTable
 from cardsolve.truc._rules.notation import known_cards, read_history, seen_by, words
 from cardsolve.truc._rules.record import RecordedRound, read_record
-from cardsolve.truc._rules.rules import HAND_SIZE, SEATS, SWITCH_HELP, in_order, score_step
+from cardsolve.truc._rules.rules import (
+    HAND_SIZE,
+    SEATS,
+    SWITCH_HELP,
+    in_order,
+    round_rules,
+    score_step,
+)
 from cardsolve.truc._rules.situation import DOWN, ELEVEN, Situation, card_of, is_down
 
 Cards = tuple[str, ...]
 
 # By their names in a path.
 GAMES = {"truc": truc.Rules(), "put": truc.PUT, "paulista": truc.PAULISTA, "mineiro": truc.MINEIRO}
-OPTIONS = "ranks", "copies", "target", "vira", *SWITCH_HELP  # Those that an address can give.
+SWITCHES = SWITCH_HELP
+OPTIONS = "ranks", "copies", "target", "vira", *SWITCHES  # Those that an address can give.
 
 _SUITS = "SHDC"
 _VIRAS_SUIT = "D"
@@ -75,19 +81,6 @@ def options_in(rules: truc.Rules) -> Address:
     """The options in which some rules differ from their game's usual ones."""
     usual = vars(GAMES[game_of(rules)])
     return {name: value for name, value in vars(rules).items() if value != usual[name]}
-
-
-def switches_of(rules: truc.Rules) -> dict[str, str]:
-    """The switches that a game can have either way, each in a sentence."""
-    switches = {}
-    for name, sentence in SWITCH_HELP.items():
-        other_way: dict[str, Any] = {name: not getattr(rules, name)}
-        with suppress(InputError):
-            replace(rules, **other_way)
-            switches[name] = sentence
-    if len(rules.bets) == 1:  # Nobody could bet twice.
-        del switches["alternate_raises"]
-    return switches
 
 
 def points_of(rules: truc.Rules) -> range:
@@ -380,6 +373,7 @@ def of_table(table: TrucTable, names: Names, first: int, is_over: bool) -> Line:
 def _view_in(recorded: RecordedRound, rules: truc.Rules, seat: int) -> truc.View:
     """A seat's view at the end of a recorded round. Raises InputError if it is not all given."""
     (me, opponent), hand = near_first(recorded.score, seat), recorded.deals[seat][-1]
+    rules = round_rules(rules, recorded.vira)
     history = seen_by(seat, recorded.history, Situation.opening(rules, recorded.score))
     return truc.View.of(hand, history, seat=seat, me=me, opponent=opponent, rules=rules)
 

@@ -26,7 +26,7 @@ from cardsolve._answers.scenes.truc import (
 from cardsolve._core.errors import InputError
 from cardsolve.truc._rules.notation import known_cards
 from cardsolve.truc._rules.rules import SEATS, game_rules
-from cardsolve.truc._rules.situation import DOWN, face_down, is_down
+from cardsolve.truc._rules.situation import DOWN, card_of, face_down, is_down
 
 _SELDOM = 0.01  # Of the reach of the likeliest hand.
 _HANDS_LISTED = 8
@@ -82,7 +82,7 @@ def _outlook(view: truc.View) -> tuple[float, truc.Advice | None]:
 
 def _caption(view: truc.View, advice: truc.Advice | None) -> str:
     """What the other's range rests on. A slip of the seat's own changes nothing in it."""
-    if advice and "assume" in advice.note:
+    if advice and any(word in advice.note for word in ("assumes", "supposes", "guess")):
         return advice.note
     if SEATS[view.seat] == "dealer" and "propose" in view.history and "agree" not in view.history:
         return "Best play never proposes new cards, so this assumes that he does so with any hand."
@@ -104,30 +104,38 @@ def _range(view: truc.View, opponent: dict[str, float], advice: truc.Advice | No
     return Range(_caption(view, advice), [cards], likeliest[:_HANDS_LISTED])
 
 
-def _grid(view: truc.View, found: truc.Exploration) -> list[Cell]:
-    """Each hand that the seat to act may hold. To take one of the other's is to change seats."""
-    rules, most = view.rules, max(found.reach.values())
-    seat, (me, opponent) = view.seat if view.to_act else 1 - view.seat, points_in(view)
-    seating: Address = {}
+def _taking(view: truc.View, label: list[str]) -> Address:
+    """The change of address that takes a hand of the seat to act, such as "K down-4"."""
+    rules, (me, opponent), changes = view.rules, points_in(view), Address()
+    seat = view.seat if view.to_act else 1 - view.seat
     if not view.to_act:
-        seating = {"seat": SEATS[seat], "me": opponent, "opponent": me}
+        changes = {"seat": SEATS[seat], "me": opponent, "opponent": me}
     played = view.board.played[seat]
-    if DOWN in played:  # From his seat it must have a name, and may as well be the lowest card.
-        lowest = face_down(rules.cards[-1])
-        played = tuple(lowest if each == DOWN else each for each in played)
-        seating["history"] = " ".join(lowest if each == DOWN else each for each in view.history)
-    cells = []
+    if hidden := {each for each in played if is_down(each)}:
+        # A hidden card that the label leaves out cannot matter, and may as well be the lowest.
+        named = next(filter(is_down, label), face_down(rules.cards[-1]))
+        played = tuple(named if each in hidden else each for each in played)
+        changes["history"] = " ".join(named if each in hidden else each for each in view.history)
+    held = (each for each in label if not is_down(each))
+    return changes | {"hand": " ".join([*known_cards(played), *held])}
+
+
+def _grid(view: truc.View, found: truc.Exploration) -> list[Cell]:
+    """Each hand that the seat to act may hold. A card that he has hidden is in brackets."""
+    rules, most, cells = view.rules, max(found.reach.values()), []
     for hand, mix in found.mixes.items():
+        label = hand.split()
+        held = [each for each in label if not is_down(each)]
         taken = [
-            Option(action, words_for(action, rules), share, kind=_kind(action, hand.split(), rules))
+            Option(action, words_for(action, rules), share, kind=_kind(action, held, rules))
             for action, share in mix.items()
             if share >= LEAST_SHARE
         ]
-        dealt = " ".join([*known_cards(played), *hand.split()])
-        is_own = view.to_act and hand == " ".join(view.hand)
+        words = cards_in_words([f"({card_of(each)})" if is_down(each) else each for each in label])
+        is_own = view.to_act and tuple(held) == view.hand
+        is_own = is_own and {*label} <= {*held, *view.board.played[view.seat]}
         is_rare = found.reach[hand] < _SELDOM * most
-        words = cards_in_words(hand.split()) or "No cards"
-        cells.append(Cell(words, taken, is_rare, is_own, {"hand": dealt} | seating))
+        cells.append(Cell(words or "No cards", taken, is_rare, is_own, _taking(view, label)))
     return cells
 
 
@@ -140,9 +148,13 @@ def _reasons(why: truc.Explanation) -> list[str]:
     needed = f"Accepting pays if that is above {why.break_even_with_bets:.1%}."
     if why.break_even == 0:
         needed = "To concede is to lose the game, so any chance will do."
-    bluffs = f"His bet is a bluff {why.bluff_chance:.0%} of the time."
+    bluffs = (
+        []
+        if why.bluff_chance is None
+        else [f"His bet is a bluff {why.bluff_chance:.0%} of the time."]
+    )
     taken = f"If you accept, you take this round {why.call_chance:.1%} of the time."
-    return [taken, needed, bluffs, f"{face_up}."]
+    return [taken, needed, *bluffs, f"{face_up}."]
 
 
 def advice_on(view: truc.View) -> Advice:

@@ -19,14 +19,16 @@ from cardsolve._answers.scenes import (
 )
 from cardsolve._core.errors import InputError
 from cardsolve._core.progress import about_to_block
-from cardsolve._web.bodies import Body, Words, _as_file
+from cardsolve._formats.notation import DASH
+from cardsolve._web.bodies import Body, Words, _as_file, _within_limits
 from cardsolve._web.dispatch import QueueName, respond
-from cardsolve._web.study.forms import Form, GameForm, queue_for, within_limits
+from cardsolve._web.study.forms import Form, GameForm, queue_for
 
 router = APIRouter(prefix="/study")
 
-# A score and a bar begin a round of Le Truc or its family. Piquet's sheets have bars too.
-_A_ROUND = re.compile(r"^[^#|;\n]*[0-9] ?\W ?[0-9]+ *[|;][^|;\n]*[|;][^|;\n]*[|;][^|;\n]*$", re.M)
+# A round of Le Truc's family is a score, perhaps a vira, two hands and a history.
+_SCORE = rf"[0-9] *(?:{DASH}|:|to) *[0-9]+ *"
+_A_ROUND = re.compile(rf"^[^#|;\n]*{_SCORE}(?:[|;][^|;\n]*){{3,4}}$", re.MULTILINE)
 
 
 class TrucAddress(GameForm):
@@ -104,7 +106,7 @@ class Question(Body):
 
     def _truc_view(self) -> truc.View:
         view = truc.View.from_json(self.view)  # type: ignore[arg-type]
-        within_limits(view.rules)
+        _within_limits(view.rules)
         return view
 
     def _piquet_view(self) -> piquet.View:

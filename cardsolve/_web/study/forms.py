@@ -9,8 +9,7 @@ from cardsolve import piquet, truc
 from cardsolve._answers.scenes import piquet as piquet_scenes, truc as truc_scenes
 from cardsolve._core.checks import one_of
 from cardsolve._core.errors import InputError
-from cardsolve._web import limits
-from cardsolve._web.bodies import Body
+from cardsolve._web.bodies import Body, _within_limits
 from cardsolve._web.dispatch import QueueName
 
 PIQUET = piquet_scenes.GAME
@@ -18,16 +17,6 @@ TITLES = {game: rules.name for game, rules in truc_scenes.GAMES.items()} | {PIQU
 
 _PIQUET_OPTIONS = tuple(each.name for each in fields(piquet.Rules))
 _Option = Annotated[int | bool | str, Field(union_mode="left_to_right")]
-
-
-def within_limits(rules: truc.Rules) -> truc.Rules:
-    """Rules that the server may be asked to solve."""
-    if max(map(rules.pack.count, rules.cards)) > limits.COPIES or rules.target > limits.TARGET:
-        raise InputError(
-            f"the server solves packs of up to {limits.COPIES} copies, and games of up to "
-            f"{limits.TARGET} points"
-        )
-    return rules
 
 
 def queue_for(rules: truc.Rules) -> QueueName:
@@ -59,7 +48,7 @@ class GameForm(Form):
     def truc_rules(self) -> truc.Rules:
         usual = truc_scenes.GAMES[one_of("game", self.game, truc_scenes.GAMES)]
         options: dict[str, Any] = self.options
-        return within_limits(replace(usual, **options))
+        return _within_limits(replace(usual, **options))
 
     def queue(self) -> QueueName:
         if self.game == PIQUET:
