@@ -140,8 +140,10 @@ def of_review(review: "truc.Review") -> TrucReview:
 def of_view(view: "truc.View") -> dict[str, Any]:
     """A position in a round of a game, as the API's routes take it."""
     assert view.score is not None
-    points = {"me": view.score[view.seat], "opponent": view.score[1 - view.seat]}
-    return {"hand": view.hand, "history": view.history, **points, "rules": _options(view.rules)}
+    standing: dict[str, Any] = {"me": view.score[view.seat], "opponent": view.score[1 - view.seat]}
+    if view.rules.hand_of_eleven:  # Either seat may then be the first to act.
+        standing["seat"] = _SEATS[view.seat]
+    return {"hand": view.hand, "history": view.history, **standing, "rules": _options(view.rules)}
 
 
 def _options(rules: "truc.Rules") -> dict[str, Any]:

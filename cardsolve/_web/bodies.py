@@ -185,9 +185,10 @@ class TrucPosition(_WithTrucRules):
     history: Words = Field("", description="What both have done.", examples=["K raise accept"])
     me: int = Field(0, description="His points.")
     opponent: int = Field(0, description="The other's points.")
+    seat: Words | None = Field(None, description="His. In Truco, a player alone on 11 needs it.")
 
     def view(self, seat: str | None = None) -> truc.View:
-        rules = self.rules.chosen()
+        rules, seat = self.rules.chosen(), seat or self.seat
         return truc.View.of(
             self.hand, self.history, seat=seat, me=self.me, opponent=self.opponent, rules=rules
         )

@@ -199,6 +199,9 @@ def test_a_round_of_truco_is_played_by_its_name_with_its_vira(server):
     assert answer(server, "truc/actions", now["position"])["actions"] == now["actions"]
     assert answer(server, "truc/deal", rules={"game": "paulista"})["position"]["rules"]["vira"]
 
+    on_eleven = answer(server, "truc/deal", score=[3, 11], rules=rules)["position"]
+    assert answer(server, "truc/actions", on_eleven)["seat"] == "dealer"
+
     small = {"game": "put", "ranks": 3, "copies": 2, "target": 2}
     advice = answer(server, "truc/advise", hand="3 3 2", rules=small)
     assert [each["action"] for each in advice["actions"]] == ["3", "2", "put"]

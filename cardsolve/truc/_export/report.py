@@ -196,7 +196,6 @@ def _report_page(solution: Solution) -> str:
         "truc.html",
         title=title(solution),
         solution=solution,
-        order=" ".join(respelt(RANKS, solution.rules.sixes)),
         pack=_about_the_pack(solution.rules),
         kinds={kind.split()[0]: name for kind, name in legend(solution.rules).items()},
         points=points_in(solution.rules),

@@ -53,7 +53,8 @@ class _Round(NamedTuple):
 
     @property
     def file_name(self) -> str:
-        return "{}-{}-{}.parquet".format(*self.score, self.rules.vira)
+        vira = f"-{self.rules.vira}" if self.rules.vira else ""
+        return "{}-{}{}.parquet".format(*self.score, vira)
 
 
 class Summary(NamedTuple):

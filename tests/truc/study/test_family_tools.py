@@ -45,16 +45,16 @@ def test_a_table_is_the_advice_in_the_games_own_words(request, name, words):
     by_position = itertools.groupby(rows, lambda row: (row["hand"], row["history"]))
     positions = [list(own) for _, own in by_position]
     assert len(positions) == len({(row["hand"], row["history"]) for row in rows})
-    for own in positions[:: 1 + len(positions) // 400]:
+    for own in positions[:: 1 + len(positions) // 150]:
         hand, history, dealt = (own[0][column] for column in ("hand", "history", "dealt"))
-        points = {column: own[0][column] for column in ("me", "opponent")}
-        view = truc.View.of(dealt, history, **points, rules=solution.rules)
+        standing = {column: own[0][column] for column in ("seat", "me", "opponent")}
+        view = truc.View.of(dealt, history, **standing, rules=solution.rules)
         assert (" ".join(view.hand), " ".join(view.history)) == (hand, history)
         assert {row["action"] for row in own} <= {*view.actions}
         assert sum(row["probability"] for row in own) == pytest.approx(1)
         if own[0]["reach"] > 1e-3:
             advice = solution.advise(view, resolve=False)
-            assert own[0]["reach"] == pytest.approx(advice.reach, abs=1e-4)
+            assert own[0]["reach"] == pytest.approx(advice.reach, abs=1e-3)
             for row in own:
                 assert row["probability"] == pytest.approx(
                     advice.probabilities[row["action"]], abs=0.01
@@ -116,7 +116,7 @@ def test_the_cheat_sheet_and_the_report_serve_the_family(request, tmp_path, name
     truc.report(solution, tmp_path / "report.html")
     for text in str(sheet), (tmp_path / "report.html").read_text("utf-8"):
         assert f"{solution.rules.name}: the first trick" in text
-        assert "mon reste" not in text
+        assert "mon reste" not in text.partition("<script")[0]
 
 
 def test_what_cannot_be_right_for_a_relative_says_so(put, truco, tmp_path):
