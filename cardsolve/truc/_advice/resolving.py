@@ -38,6 +38,8 @@ _MOST_SUBGAMES = 512  # That are remembered.
 _UNSEEN, _SELDOM = 0.0005, 0.009
 # The part of a range whose inferior actions may just be dropped. A very fine policy allows less.
 _NEGLIGIBLE = 1e-3
+# Le Truc's exploitability. A round of Truco is some times coarser, and allows so many times more.
+_FINE = 5e-5
 # A line is usual if the opponent takes it so often, and has many blocked hands if they are so large
 # a part of the possible ones, as they often are in a small pack.
 _USUAL, _MANY_BLOCKED = 0.01, 0.05
@@ -159,6 +161,7 @@ class Resolver:
         self, stored: Strategy, exploitability: float, known: Mapping[Play, StoredSubgame]
     ) -> None:
         self._stored, self._most_gain, self._known = stored, max(exploitability, 1e-6), known
+        self._coarseness = max(1.0, exploitability / _FINE) if stored.payoffs.rules.stakes else 1.0
         self.pruned = functools.lru_cache(MOST_NODES // 2)(weak_method(self._prune))
         self.active = functools.lru_cache(MOST_NODES)(weak_method(self._active))
         self._solved = memoise(_MOST_SUBGAMES)(weak_method(self._solve))
@@ -166,7 +169,7 @@ class Resolver:
         self.against = memoise(32)(weak_method(self._against))
 
     def _prune(self, strategy: Strategy, play: Play) -> PrunedMix:
-        of_range = min(_NEGLIGIBLE, self._most_gain / (2 * tolerance(strategy.payoffs)))
+        of_range = min(_NEGLIGIBLE * self._coarseness, self._most_gain / (2 * tolerance(strategy.payoffs)))
         # Only the round's own policy knows the true chance of a line.
         of_rounds = self._most_gain if strategy is self._stored else 0.0
         return _pruned(strategy, strategy.node(play), of_range, of_rounds)
@@ -280,14 +283,19 @@ class Resolver:
         game, entering, at_best = baseline
         opt_out, ones = entering + _GIFT_RETURNED * (at_best - entering), np.ones(len(entering))
         floor, accuracy = _FLOOR, _ACCURACY * tolerance(game.payoffs)
+        if game.compact:  # It may be a third of the round, so it is solved no more finely than that.
+            accuracy = max(accuracy, self._most_gain)
         most_gain = self._most_gain * (_PART_AT_FIRST if len(play) <= _FIRST_ACTIONS else 1)
         attempts: list[tuple[bool, float, ActiveStrategy]] = []
         for _ in range(_MOST_ATTEMPTS):
             gadget = Gadget.between(ones, ones / floor, opt_out)
-            new = self._adopt(play, baseline, solve_subgame(game, gadget, accuracy))
+            solved = solve_subgame(game, gadget, accuracy)
+            new = self._adopt(play, baseline, solved)
             disagrees = new.strategy.root.seat == seat and not self.pruned(new.strategy, play).safe
             attempts.append((disagrees, new.gain, new))
             if new.gain <= most_gain and not disagrees:
+                break
+            if solved.was_dear and new.gain <= self._most_gain:
                 break
             # Both faults shrink with more accuracy. A floor can also leave the opponent some gain.
             floor, accuracy = floor if disagrees else floor / 3, accuracy / 4

@@ -173,10 +173,10 @@ def explore(view: View) -> Exploration:
     return exploration_of(adviser_at(rules, score), position, seat)
 
 
-def adviser_at(rules: Rules, score: Score) -> Adviser:
-    """The adviser for one round of the whole game."""
+def adviser_at(rules: Rules, score: Score, in_play: bool = False) -> Adviser:
+    """The adviser for one round of the whole game. `in_play` is as for `round_solution`."""
     if is_compact(rules):  # The tuned walk values its first trick in a moment.
-        return round_solution(rules, score)._adviser
+        return round_solution(rules, score, in_play)._adviser
     return _adviser(rules, score, cache.folder())
 
 

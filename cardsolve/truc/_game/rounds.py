@@ -29,13 +29,15 @@ from cardsolve.truc._advice.solution import Solution
 from cardsolve.truc._game.values import DATA, accuracy_for, is_shipped, round_accuracy
 from cardsolve.truc._game.whole_game import table_with
 from cardsolve.truc._rules.rules import Rules, Score, as_solved, checked_score, round_rules
-from cardsolve.truc._solver.layout import is_compact
+from cardsolve.truc._solver.layout import compact_index, is_compact
 from cardsolve.truc._solver.settings import DEFAULT_ALGORITHM, FINEST, MOST_GAMMA, SOLVER_VERSION
 from cardsolve.truc._tree.as_game import RoundGame, registered_game
-from cardsolve.truc._tree.graph import Graph
+from cardsolve.truc._tree.graph import Graph, graph_of
 from cardsolve.truc._tree.payoffs import AwayScore, Payoffs, away_score
 
 FIRST_TRICKS = DATA / "first-tricks.zip"
+# In play, a round with more rows than this is solved only so far.
+_MOST_ROWS_IN_PLAY, _ACCURACY_IN_PLAY = 18_000_000, 1.5e-3
 
 _log = logging.getLogger("cardsolve")
 
@@ -64,28 +66,39 @@ def solution_at(score: Score = (0, 0), *, rules: Rules | None = None, vira: str 
     return round_solution(rules, checked_score(score, rules))
 
 
-def round_solution(rules: Rules, score: Score) -> Solution:
-    """`solution_at`, for arguments that have been checked."""
-    return _cached_solution(as_solved(rules), score, cache.folder())._for_the_pack_of(rules)
+def round_solution(rules: Rules, score: Score, in_play: bool = False) -> Solution:
+    """`solution_at`, for arguments that have been checked.
+
+    Somebody who is `in_play` is waiting, so Truco's largest rounds are then solved more coarsely.
+    """
+    coarse = _is_coarse(rules, score, in_play)
+    return _cached_solution(as_solved(rules), score, cache.folder(), coarse)._for_the_pack_of(rules)
 
 
-def cache_path(kind: str, rules: Rules, score: Score, folder: Path) -> Path:
+def _is_coarse(rules: Rules, score: Score, in_play: bool) -> bool:
+    if not in_play or not is_compact(rules):
+        return False
+    return sum(compact_index(graph_of(rules, score)).sizes) > _MOST_ROWS_IN_PLAY
+
+
+def cache_path(kind: str, rules: Rules, score: Score, folder: Path, in_play: bool = False) -> Path:
     """Where a round's solution, or its first trick, is cached. The name covers its payoffs."""
     payoffs = payoffs_at(rules, score).as_solved
-    key = hashlib.sha256(repr((payoffs, accuracy_for(rules))).encode()).hexdigest()
+    accuracy = _ACCURACY_IN_PLAY if _is_coarse(rules, score, in_play) else accuracy_for(rules)
+    key = hashlib.sha256(repr((payoffs, accuracy)).encode()).hexdigest()
     return folder / f"truc-{SOLVER_VERSION}-{kind}-{score[0]}-{score[1]}-{key[:16]}.zip"
 
 
 @memoise(3)
-def _cached_solution(rules: Rules, score: Score, folder: Path) -> Solution:
-    solution = fetch_or_solve(rules, score, folder)
+def _cached_solution(rules: Rules, score: Score, folder: Path, in_play: bool = False) -> Solution:
+    solution = fetch_or_solve(rules, score, folder, in_play)
     solution._first_trick = shipped_first_trick(solution._payoffs)
     return solution
 
 
-def fetch_or_solve(rules: Rules, score: Score, folder: Path) -> Solution:
+def fetch_or_solve(rules: Rules, score: Score, folder: Path, in_play: bool = False) -> Solution:
     """The whole game's solution for a round `as_solved`, from the cache if it is there."""
-    path = cache_path("at", rules, score, folder)
+    path = cache_path("at", rules, score, folder, in_play)
 
     def stored() -> Solution | None:
         return cache.fetch(path, lambda at: read_solution(at, {"truc": Solution._restore}))
@@ -98,15 +111,19 @@ def fetch_or_solve(rules: Rules, score: Score, folder: Path) -> Solution:
         if waited and (solution := stored()):
             return solution
         _log.info("Solving the round at %d-%d. It will be cached for next time.", *score)
-        solution = _solved(payoffs_at(rules, score).as_solved)
+        solution = _solved(payoffs_at(rules, score).as_solved, _is_coarse(rules, score, in_play))
         cache.keep(path, solution.save)
         return solution
 
 
-def _solved(payoffs: Payoffs) -> Solution:
-    from cardsolve.truc._solver.viras import solve_packs  # Only solving needs Numba.
+def _solved(payoffs: Payoffs, coarse: bool = False) -> Solution:
+    from cardsolve.truc._solver.cfr import solve_round  # Only solving needs Numba.
+    from cardsolve.truc._solver.viras import solve_packs
 
-    ((_, policy, result),) = solve_packs(payoffs, [payoffs.rules], _usual_accuracy(payoffs))
+    if coarse:
+        policy, result = solve_round(payoffs, Stop(_ACCURACY_IN_PLAY))
+    else:
+        ((_, policy, result),) = solve_packs(payoffs, [payoffs.rules], _usual_accuracy(payoffs))
     return Solution(payoffs, policy, result, is_compact(payoffs.rules))
 
 

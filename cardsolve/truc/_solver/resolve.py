@@ -25,6 +25,8 @@ from cardsolve.truc._tree.public_tree import Part, PublicTree, Root
 from cardsolve.truc._tree.sweeps import RealisationPlan, sweep
 
 _MOST_WORK = 2e9  # Rows times iterations: a few seconds.
+_COMPACT_COST = 4  # One of a compact tree's rows is about so many times the work.
+_DEAR = 0.05  # A compact subgame that has taken this part of the most work is not worth repeating.
 _MOST_ITERATIONS = 20_000
 
 
@@ -49,6 +51,7 @@ class SolvedSubgame(NamedTuple):
     weights: Sequence[Policy]  # By seat, in file order.
     opposing_range: Floats  # How often each of the opponent's hands enters, up to a common factor.
     best: Floats  # The most that each of them can earn by entering.
+    was_dear: bool
 
 
 def opponents_best_values(game: Subgame, weights: Sequence[Policy]) -> Floats:
@@ -77,6 +80,7 @@ class _GadgetCFR(RoundCFR):
 
     def __init__(self, game: Subgame, gadget: Gadget, tree: PublicTree, workers: Workers) -> None:
         self._game, self._opponent, self._weight = game, 1 - game.seat, 0.0
+        self.done = 0  # Iterations.
         self._gadget = gadget = gadget.scaled(tree.orderings[self._opponent])
         choices = np.zeros(len(gadget.least), GADGET)
         entry_rows = tree.parts[self._opponent][0].rows.start + np.arange(len(choices))
@@ -91,6 +95,7 @@ class _GadgetCFR(RoundCFR):
     def run(self, schedule: Floats) -> None:
         super().run(schedule)
         self._weight = total_weight(self._weight, schedule)
+        self.done += len(schedule)
 
     def entering(self) -> Floats:
         """The average plan of the opponent's entry rows."""
@@ -123,9 +128,11 @@ class _GadgetCFR(RoundCFR):
 def solve_subgame(game: Subgame, gadget: Gadget, accuracy: float) -> SolvedSubgame:
     """Solve to an exploitability of `accuracy` for each time that the opponent enters."""
     tree, opponent = game.tree(), 1 - game.seat
-    stop = Stop(accuracy, min(_MOST_ITERATIONS, int(_MOST_WORK / tree.row_count)))
+    most = _MOST_WORK / tree.row_count / (_COMPACT_COST if game.compact else 1)
+    stop = Stop(accuracy, min(_MOST_ITERATIONS, int(most)))
     with Workers() as workers, np.errstate(under="ignore"):
         engine = _GadgetCFR(game, gadget, tree, workers)
         policy = converge_quietly(engine, updates.named(DEFAULT_ALGORITHM), stop).policy
         entering = engine.entering() / tree.orderings[opponent]
-        return SolvedSubgame(tree.to_file_order(policy), entering, engine.best_values(opponent))
+        weights, best = tree.to_file_order(policy), engine.best_values(opponent)
+        return SolvedSubgame(weights, entering, best, game.compact and engine.done > _DEAR * most)
