@@ -16,7 +16,7 @@ from cardsolve._cfr.arrays import WIDTH
 from cardsolve.truc._rules.hands import VALUE_ABOVE, hands, names, orderings, wins_face_up
 from cardsolve.truc._rules.rules import HAND_SIZE, Hand, Play
 from cardsolve.truc._rules.situation import DOWN, Situation, face_down
-from cardsolve.truc._tree.graph import BETS, CONCEDE, Graph, action_name, spoken
+from cardsolve.truc._tree.graph import BETS, CONCEDE, EDGES, Graph, action_name, spoken
 from cardsolve.truc._tree.payoffs import Payoffs
 from cardsolve.truc._tree.public_tree import Block, PublicTree, entry_rows, paths
 from cardsolve.truc._tree.sweeps import terminal_values
@@ -51,9 +51,15 @@ class Wording:
 
     def paths(self, block: Block) -> dict[int, Play]:
         """For each node of a block at which somebody acts, the actions since the block's root."""
-        routes, before = paths(self._graph, block.subtree.state), block.branches[0].history
-        nodes = np.union1d(*(each.node[each.entries :] for each in block.subtree.seats))
-        return {node: self.history(before + routes[node])[len(before) :] for node in nodes.tolist()}
+        states, routes = block.subtree.state.tolist(), paths(self._graph, block.subtree.state)
+        nodes = np.union1d(*(each.node[each.entries :] for each in block.subtree.seats)).tolist()
+        node_at = {routes[node]: node for node in nodes}
+        found: dict[int, Play] = {0: ()}
+        for node in nodes[1:]:  # Each comes after its parent.
+            parent, word = node_at[routes[node][:-1]], routes[node][-1]
+            said = DOWN if word == DOWN else self.row(states[parent], 0, EDGES[word]).action
+            found[node] = *found[parent], said
+        return found
 
     def row(self, state: int, hand: int, edge: int) -> RowName:
         """One action of the hand with that number."""

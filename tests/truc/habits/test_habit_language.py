@@ -26,7 +26,6 @@ from cardsolve.truc._habits.habit import (
 from cardsolve.truc._habits.parser import habit_texts, parse_habit
 from cardsolve.truc._habits.spelling import KNOWN_WORDS
 from cardsolve.truc._rules.rules import RANKS
-from cardsolve.truc._rules.situation import Situation
 from cardsolve.truc._tree.graph import graph_of
 
 SAID = {
@@ -133,7 +132,7 @@ def random_habit(rng):
 
 @pytest.fixture(scope="module")
 def means_the_same():
-    situations = graph_of(8, Situation.opening(truc.Rules(target=4), (0, 0))).situations
+    situations = graph_of(truc.Rules(target=4), (0, 0)).situations
     decisions = Decisions([each for each in situations if not each.over], 8)
     decisions = decisions.among(np.random.default_rng(0).random(len(decisions)) < 0.1)
 

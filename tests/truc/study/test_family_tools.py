@@ -8,6 +8,7 @@ import pytest
 
 import cardsolve
 from cardsolve import InputError, truc
+from cardsolve.truc._rules.notation import read_position
 
 PUT = replace(truc.PUT, ranks=3, copies=2, target=2)
 PAULISTA = replace(truc.PAULISTA, ranks=4, copies=2, target=4)
@@ -47,13 +48,12 @@ def test_a_table_is_the_advice_in_the_games_own_words(request, name, words):
     assert len(positions) == len({(row["hand"], row["history"]) for row in rows})
     for own in positions[:: 1 + len(positions) // 150]:
         hand, history, dealt = (own[0][column] for column in ("hand", "history", "dealt"))
-        standing = {column: own[0][column] for column in ("seat", "me", "opponent")}
-        view = truc.View.of(dealt, history, **standing, rules=solution.rules)
-        assert (" ".join(view.hand), " ".join(view.history)) == (hand, history)
-        assert {row["action"] for row in own} <= {*view.actions}
+        position = read_position(dealt, history, solution.rules, solution.score)
+        assert (" ".join(position.hand), " ".join(position.history)) == (hand, history)
+        assert {row["action"] for row in own} <= {*position.situation.actions(position.hand)}
         assert sum(row["probability"] for row in own) == pytest.approx(1)
         if own[0]["reach"] > 1e-3:
-            advice = solution.advise(view, resolve=False)
+            advice = solution.advise(hand, history, resolve=False)
             assert own[0]["reach"] == pytest.approx(advice.reach, abs=1e-3)
             for row in own:
                 assert row["probability"] == pytest.approx(
