@@ -137,11 +137,13 @@ def _group_for_relative(
     name: str,
     about: str,
     examples: tuple[str, str, str],
+    lacking: Collection[str],
     **suppliers: Callable[..., object],
 ) -> typer.Typer:
     """Le Truc's commands, with `examples` of a hand, a history and a range from another game.
 
-    What is Le Truc's alone is hidden from help, and says so to anyone who asks for it.
+    The commands that it is `lacking`, and the options that are Le Truc's alone, are hidden from
+    help. Anyone who asks for one is told why it is not there.
     """
     hand, history, hands = examples
     hidden, players = {"hidden": True}, {"help": f"{play_commands.PLAIN_PLAYERS}."}
@@ -167,7 +169,7 @@ def _group_for_relative(
     group = _group(f"{about}: advice, solutions, analysis and play.")
     _add_commands(group, commands, ["redeal"], **suppliers)
     for command in group.registered_commands:
-        command.hidden = command.name == "bundle"
+        command.hidden = command.name in lacking
     return group
 
 
@@ -209,6 +211,7 @@ def _program() -> typer.Typer:
         "put",
         "Put",
         ("3 A 9", "K put accept", "3 3 2: 1, 5 4 4: 2"),
+        ["bundle"],
         rules=put_rules,
         game=put_rules,
     )
@@ -216,6 +219,7 @@ def _program() -> typer.Typer:
         "truco",
         "Truco Paulista and Mineiro",
         ("zap 3 5", "K truco seis accept", "zap 3 2: 1, 6 5 5: 2"),
+        ["bundle", "exploit", "grade"],
         rules=truco_round_rules,
         game=truco_rules,  # For the commands about a whole game, which has no one vira.
     )

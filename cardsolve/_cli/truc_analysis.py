@@ -82,7 +82,9 @@ def exploit(
 ) -> None:
     """Find the best play against an opponent with known habits."""
     from cardsolve.truc._habits.parser import habit_texts, parse_habit
+    from cardsolve.truc._study.policy_function import check_whole_tree
 
+    check_whole_tree(rules, "An exploit")
     locked = checked_seat(seat)
     check_one_score(which.score, me, opponent)
     if me is not None or opponent is not None:
@@ -121,8 +123,10 @@ def grade(
 ) -> None:
     """Find a policy's exact exploitability. What it lacks comes from the round's solution."""
     from cardsolve.truc._rules.notation import round_name
+    from cardsolve.truc._study.policy_function import check_whole_tree
     from cardsolve.truc._study.policy_table import TableRows
 
+    check_whole_tree(rules, "A grade")
     if (table is None) == (function is None):
         raise InputError("give the policy as either a table or a --function")
     policy = _load_function(function) if function else TableRows.read(table)

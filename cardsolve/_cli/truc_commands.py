@@ -246,7 +246,6 @@ def table(
             raise InputError("--all keeps every position, so it cannot go with --min-reach")
         amount("--min-reach", min_reach, 1)
     min_reach = 0.0 if every else min_reach
-    rules = round_rules(rules)
     chosen = chosen_scores(scores, points, rules)
     check_table_path(out)
     with progress_bars():

@@ -58,6 +58,7 @@ def test_a_game_is_played_resumed_and_reviewed(cli, monkeypatch):
         ("truco solve --all --vira 4", "--vira is for one round"),
         ("truco odds --vira 4", "No such option"),
         ("put efg --out a.efg --redeal", "No such option"),
+        ("truco grade a.csv", "A grade"),
         ("put bundle --out app", "for Le Truc alone"),
         ("put solve --all --out a.zip", "for Le Truc alone"),
         ("put sheet --rules 5", "for Le Truc alone"),

@@ -122,10 +122,11 @@ class Bot:
             InputError: If it is not that seat's turn, or the bot has no policy for the round.
         """
         view = checked_turn(view)
+        if self._habits:
+            check_le_truc(view.rules, "Habits are")
         mix = self._solved_mix(view) if self._level == EXPERT else self._erring_mix(view)
         if not self._habits:
             return mix
-        check_le_truc(view.rules, "Habits are")
         has_values = not isinstance(self._policy, GamePolicy)
         values = (lambda: self._advice(view).values) if has_values else None
         return mix_with_habits(self._habits, position_of(view), view.rules, mix, values)
@@ -242,7 +243,6 @@ def opponent(
     name = names[0] if names else EXPERT
     if not habits:
         return player(name, policy=policy, seed=seed, resolve=resolve)
-    check_le_truc(rules, "Habits are")
     for habit in habits:  # The bot would find a card of the other pack only when its turn came.
         parse_habit(habit, rules)
     return Bot(policy, seed, name, habits, resolve=resolve)
