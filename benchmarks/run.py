@@ -30,6 +30,7 @@ import piquet_strength
 import piquet_tables
 import queries
 import truc_bundle
+import truc_family
 import truc_speed
 import truc_table
 import web
@@ -47,6 +48,9 @@ PARTS = {
     "advised-game": queries.advised_game,
     "waits": against_commit.waits,
     "scores": truc_speed.all_scores,
+    "family": truc_family.speed,
+    "published": truc_family.published,
+    "truco-findings": truc_family.findings,
     "table": truc_table.all_scores,
     "bundle": truc_bundle.real_game,
     "commit": against_commit.beside_a_commit,

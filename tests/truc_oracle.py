@@ -148,7 +148,7 @@ def linear_program_value(rules, score, redeal, exploiting=None):
         else:
             seat = state.seat
             for action, after in moves(state):
-                key = known[seat], state.history
+                key = known[seat], state.view().history
                 number = sequences[seat].setdefault((key, action), len(sequences[seat]))
                 if seat and exploiting:
                     habitual[number] = habitual[latest[1]] * exploiting[0](state)[action]

@@ -190,7 +190,9 @@ class Advice:
             on_path, asked = state["reach"] > ON_PATH, history == ("propose",)
             note = _WHY_REFUSE if asked else "" if on_path else _GUESS
             state = state | {"risk": None, "_note": note, "_on_path": on_path}
-        vars(self).update(state, _position=Position(hand, history, Situation.of_tuple(situation), played))
+        vars(self).update(
+            state, _position=Position(hand, history, Situation.of_tuple(situation), played)
+        )
 
 
 class Question(NamedTuple):
@@ -292,7 +294,9 @@ class Adviser:
         mix, values = self.mix_and_values(position, lookup)
         if self.payoffs.rules.stakes:
             legal = position.situation.actions(position.hand)
-            values |= self._pointless_values(position, lookup, [a for a in legal if a not in mix], values)
+            values |= self._pointless_values(
+                position, lookup, [a for a in legal if a not in mix], values
+            )
             mix, values = {a: mix.get(a, 0.0) for a in legal}, {a: values[a] for a in legal}
         return mix, values, self.note(position, lookup), lookup.reach, lookup.active.gain
 
@@ -369,20 +373,28 @@ class Adviser:
         self, position: Position, lookup: Lookup, actions: list[str], others: Mix
     ) -> Mix:
         """The values of actions that the tree leaves out, beside those of the `others`."""
-        situation, strategy, seat = position.situation, lookup.active.strategy, position.situation.seat
+        situation, strategy, seat = (
+            position.situation,
+            lookup.active.strategy,
+            position.situation.seat,
+        )
         found = {}
         for action in actions:
             if edge_of(situation, action) == HIDE:
                 (higher, lower), play = lookup.cards, (*lookup.node.play, WORDS[HIDE])
                 hiding = _with_the_higher_hidden(strategy, play, seat, lower, higher)
-                value = hiding.valuation(play, seat, PAYOFF).rows.values[self._number_of((lower, lower))]
+                value = hiding.valuation(play, seat, PAYOFF).rows.values[
+                    self._number_of((lower, lower))
+                ]
                 # It can show more only if the policy plays the better hand less well than it might.
                 found[action] = min(float(value), others[face_down(position.hand[-1])])
             elif is_down(action):
                 found[action] = self.payoffs.to(seat, 1 - seat, situation.stake)
             else:
                 opposing = self.opposing_range(position, seat, strategy)
-                found[action] = prospects(self.payoffs, situation, (), opposing, (action,))[action].value
+                found[action] = prospects(self.payoffs, situation, (), opposing, (action,))[
+                    action
+                ].value
         return found
 
     def off_the_tree(self, question: Question) -> tuple[dict[Hand, float], dict[str, Prospect]]:
@@ -403,14 +415,19 @@ class Adviser:
                 weights = self.stored.weights_at(node)[rows].tolist()
                 if node.ranges[seat].item(0, hand) and any(weights):
                     actions = [action_name(situation, edge, position.hand) for edge in edges]
-                    return dict.fromkeys(situation.actions(position.hand), 0.0) | as_mix(actions, weights)
+                    return dict.fromkeys(situation.actions(position.hand), 0.0) | as_mix(
+                        actions, weights
+                    )
         return self.advise(position, resolve=False).probabilities
 
     def reach_and_mix(self, position: Position) -> tuple[float, Mix]:
         """Those of the advice, without the work of valuing the pointless actions."""
         if not self.in_tree(position):
             return 0.0, self.advise(position).probabilities
-        lookup, never = self.look_up(position), dict.fromkeys(position.situation.actions(position.hand), 0.0)
+        lookup, never = (
+            self.look_up(position),
+            dict.fromkeys(position.situation.actions(position.hand), 0.0),
+        )
         reach = lookup.reach if self._is_as_played(position) else 0.0
         return reach, never | self.mix_and_values(position, lookup)[0]
 

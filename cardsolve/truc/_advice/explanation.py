@@ -190,7 +190,9 @@ def range_advice(adviser: Adviser, position: Position) -> RangeAdvice:
     shown = [each for each in position.played[0] + position.played[1] if not is_down(each)]
     hides = situation.hidden[seat] and adviser.in_tree(position)
     found = {}
-    for cards in dealable(rules, situation.unseen(seat) if hides else situation.held(seat), tuple(shown)):
+    for cards in dealable(
+        rules, situation.unseen(seat) if hides else situation.held(seat), tuple(shown)
+    ):
         held, played = cards[: situation.held(seat)], list(position.played)
         hidden = face_down(cards[-1]) if hides else DOWN
         for each in (0, 1):  # The player knows his own hidden card, and not his opponent's.
@@ -240,7 +242,9 @@ def exploration_of(adviser: Adviser, position: Position, seat: int) -> Explorati
     if situation.seat == seat:
         actions = adviser.reach_and_mix(position)[1]
     else:
-        unseen = tuple(card for (card,) in dealable(rules, 1, position.hand + position.cards_played))
+        unseen = tuple(
+            card for (card,) in dealable(rules, 1, position.hand + position.cards_played)
+        )
         actions = {DOWN if is_down(each) else each: 0.0 for each in situation.actions(unseen)}
         for cards, chance in adviser.unseen_range(position, seat).items():
             for action, often in mixes[_label(cards, situation.held(1 - seat))].items():

@@ -25,7 +25,9 @@ def _paying_for_the_round(payoffs: Payoffs, seat: int) -> Payoffs:
     """Payoffs by which `seat` gets 1 more for taking the round than for any other end."""
     won, lost = (1.0, 0.0) if seat == NON_DEALER else (0.0, -1.0)
     stakes = payoffs.won
-    return payoffs._replace(won=dict.fromkeys(stakes, won), lost=dict.fromkeys(stakes, lost), void=0.0)
+    return payoffs._replace(
+        won=dict.fromkeys(stakes, won), lost=dict.fromkeys(stakes, lost), void=0.0
+    )
 
 
 def leaf_entries(

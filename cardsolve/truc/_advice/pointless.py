@@ -45,7 +45,9 @@ def prospects(
     def best(now: Situation, own: Hand, other: Hand) -> Prospect:
         if now.over:
             return Prospect(payoffs.to(seat, winner_of(now), now.stake), float(now.winner == seat))
-        lines = [after(now, own, other, each) for each in now.actions(own if now.seat == seat else other)]
+        lines = [
+            after(now, own, other, each) for each in now.actions(own if now.seat == seat else other)
+        ]
         return max(lines) if now.seat == seat else min(lines)
 
     def after(now: Situation, own: Hand, other: Hand, action: str) -> Prospect:
@@ -54,7 +56,9 @@ def prospects(
         return best(now.after(action), own, _without(other, action))
 
     for action in actions:
-        ends = [(chance, after(situation, hand, other, action)) for other, chance in opposing.items()]
+        ends = [
+            (chance, after(situation, hand, other, action)) for other, chance in opposing.items()
+        ]
         found[action] = Prospect(
             sum(chance * end.value for chance, end in ends),
             sum(chance * end.round_chance for chance, end in ends),

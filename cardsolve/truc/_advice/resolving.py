@@ -169,7 +169,9 @@ class Resolver:
         self.against = memoise(32)(weak_method(self._against))
 
     def _prune(self, strategy: Strategy, play: Play) -> PrunedMix:
-        of_range = min(_NEGLIGIBLE * self._coarseness, self._most_gain / (2 * tolerance(strategy.payoffs)))
+        of_range = min(
+            _NEGLIGIBLE * self._coarseness, self._most_gain / (2 * tolerance(strategy.payoffs))
+        )
         # Only the round's own policy knows the true chance of a line.
         of_rounds = self._most_gain if strategy is self._stored else 0.0
         return _pruned(strategy, strategy.node(play), of_range, of_rounds)
@@ -283,7 +285,9 @@ class Resolver:
         game, entering, at_best = baseline
         opt_out, ones = entering + _GIFT_RETURNED * (at_best - entering), np.ones(len(entering))
         floor, accuracy = _FLOOR, _ACCURACY * tolerance(game.payoffs)
-        if game.compact:  # It may be a third of the round, so it is solved no more finely than that.
+        if (
+            game.compact
+        ):  # It may be a third of the round, so it is solved no more finely than that.
             accuracy = max(accuracy, self._most_gain)
         most_gain = self._most_gain * (_PART_AT_FIRST if len(play) <= _FIRST_ACTIONS else 1)
         attempts: list[tuple[bool, float, ActiveStrategy]] = []

@@ -114,7 +114,9 @@ class Solution(solution.Solution):
     def _adviser(self) -> Adviser:
         by_seat, bounds = self._by_seat, Bounds(self.value, self.lower, self.upper)
         exploits = self.algorithm in (BEST_RESPONSE, LOCKED, RESTRICTED)
-        return Adviser(self._payoffs, bounds, lambda: by_seat, self._first_trick, exploits, self._compact)
+        return Adviser(
+            self._payoffs, bounds, lambda: by_seat, self._first_trick, exploits, self._compact
+        )
 
     @_made_once
     def _analysed(self) -> "AnalysedPolicy":

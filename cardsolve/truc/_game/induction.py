@@ -66,10 +66,10 @@ def void_chance(rules: Rules) -> float:
     return _mean(rules, (deal_chances(pack)[void].sum() for pack, void in voids.items()))
 
 
-def _entry(
-    rules: Rules, results: list[Result], bounds: Iterable[float], void: float
-) -> ScoreValue:
-    lower, upper = sorted(bounds)  # In a round solved exactly, rounding could put them out of order.
+def _entry(rules: Rules, results: list[Result], bounds: Iterable[float], void: float) -> ScoreValue:
+    lower, upper = sorted(
+        bounds
+    )  # In a round solved exactly, rounding could put them out of order.
     lower, upper = max(0.0, lower), min(1.0, upper)
     value = min(max(_mean(rules, (result.value for result in results)), lower), upper)
     reached = max((result.upper - result.lower) / 2 for result in results)

@@ -234,7 +234,10 @@ def _table_to_accuracy(
     if exploitability is None:
         return whole_tables([rules], threads, executor, shipped=False)[rules]
     # Errors add up over a game's rounds, which come to a little under one for each point.
-    asked, rounds = amount("exploitability", exploitability, 1), max(1.0, 0.95 * rules.target / score_step(rules))
+    asked, rounds = (
+        amount("exploitability", exploitability, 1),
+        max(1.0, 0.95 * rules.target / score_step(rules)),
+    )
     if asked < (finest := float(f"{FINEST * rounds:.2g}")):
         raise InputError(
             f"exploitability {asked:g} is finer than the {finest:g} that a whole game can reach"

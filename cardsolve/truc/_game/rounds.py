@@ -43,7 +43,9 @@ _log = logging.getLogger("cardsolve")
 
 
 @public
-def solution_at(score: Score = (0, 0), *, rules: Rules | None = None, vira: str | None = None) -> Solution:
+def solution_at(
+    score: Score = (0, 0), *, rules: Rules | None = None, vira: str | None = None
+) -> Solution:
     """Get the whole game's solution for one round. It is solved on first use, and then cached.
 
     Args:
@@ -229,7 +231,16 @@ def solve(
     accuracy = accuracy_for(rules) if exploitability is None else exploitability
     stop = Stop(accuracy, iterations, seconds)
     rule = updates.named(algorithm, alpha=alpha, beta=beta, gamma=gamma)
-    return _solve(rules, checked_score(score, rules), stop, rule, threads, checkpoint, callback, exploitability is None)
+    return _solve(
+        rules,
+        checked_score(score, rules),
+        stop,
+        rule,
+        threads,
+        checkpoint,
+        callback,
+        exploitability is None,
+    )
 
 
 @public
@@ -307,7 +318,11 @@ def _solve(
 
 @public
 def as_game(
-    score: Score | None = (0, 0), *, rules: Rules | None = None, vira: str | None = None, redeal: bool = False
+    score: Score | None = (0, 0),
+    *,
+    rules: Rules | None = None,
+    vira: str | None = None,
+    redeal: bool = False,
 ) -> Game:
     """Make one round into a game for `cardsolve.solve`, `grade` and `write_efg`.
 
@@ -339,7 +354,11 @@ def as_game(
 
 @public
 def openspiel_game(
-    score: Score | None = (0, 0), *, rules: Rules | None = None, vira: str | None = None, redeal: bool = False
+    score: Score | None = (0, 0),
+    *,
+    rules: Rules | None = None,
+    vira: str | None = None,
+    redeal: bool = False,
 ) -> Any:
     """Make one round into an OpenSpiel game. This also registers the name `le_truc`.
 

@@ -62,7 +62,9 @@ class _Stakes(NamedTuple):
 def _results(leading: Situation) -> list[int]:
     """By comparison, how the round ends for the follower."""
     high, low = leading.cards[:2]
-    ends = (leading.after(lead).after(last) for lead, last in [(low, high), (low, low), (high, low)])
+    ends = (
+        leading.after(lead).after(last) for lead, last in [(low, high), (low, low), (high, low)]
+    )
     return [{None: VOID, leading.leader: LOSES}.get(end.winner, WINS) for end in ends]
 
 

@@ -47,7 +47,9 @@ def choices_in(graph: Graph) -> Choices:
 def compact_index(graph: Graph) -> RowIndex:
     """The index of the real game's rows in the first trick, and the reduced game's after it."""
     tables, reduced = graph.tables, np.sum(choices_in(graph)[:3], axis=0)
-    return RowIndex(graph, np.where(tables.level < LEVELS - 1, tables.row_count[tables.menu], reduced))
+    return RowIndex(
+        graph, np.where(tables.level < LEVELS - 1, tables.row_count[tables.menu], reduced)
+    )
 
 
 def is_compact(rules: Rules) -> bool:
@@ -89,6 +91,8 @@ def _round_payoffs(payoffs: Payoffs, graph: Graph) -> NDArray[np.float32]:
 def _paid(payoffs: Payoffs, tree: PublicTree) -> NDArray[np.float32]:
     outcomes = tree.outcomes[: tree.trunk_terminals]
     paid = np.empty((2, len(outcomes)), np.float32)
-    paid[0] = payoffs.by_result()[tree.graph.winner[outcomes], tree.graph.stake[outcomes]] - payoffs.void
+    paid[0] = (
+        payoffs.by_result()[tree.graph.winner[outcomes], tree.graph.stake[outcomes]] - payoffs.void
+    )
     paid[1] = -paid[0]
     return paid

@@ -68,7 +68,9 @@ class Leaves:
         negligible = 0 if mode >= EXPLOIT else -1
         step = np.array([(seat, mode, 0, 0, 0, 0, negligible, negligible, least)], PASS)
         jobs = np.array([(WALK_ALONE, block, 0, 0, *self.root(block, 0))], JOB)
-        space = self.space._replace(jobs=jobs, counts=np.zeros(2, np.int64), sums=weights, last=last)
+        space = self.space._replace(
+            jobs=jobs, counts=np.zeros(2, np.int64), sums=weights, last=last
+        )
         work = np.empty((work_rows(self._tree.ranks), WIDTH), np.float32)
         work[: len(reach)] = reach
         take_jobs(space, step, work, NO_JOB)

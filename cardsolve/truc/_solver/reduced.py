@@ -153,7 +153,9 @@ def _chance(weights: Pointer, first: int, count: int, action: int) -> Vector:
 
 
 @helper
-def _expand_last_bet(source: _Expansion, node: int, lead: int, own: Pointer, other: Pointer) -> None:
+def _expand_last_bet(
+    source: _Expansion, node: int, lead: int, own: Pointer, other: Pointer
+) -> None:
     """Write both players' weights at the last bet after one lead. `own` are the leader's."""
     state, strategy = source.states[source.state[node]], source.strategy
     last, first = state.last, source.reduced_row[node] + state.move_row + lead * state.prices
@@ -168,7 +170,10 @@ def _expand_last_bet(source: _Expansion, node: int, lead: int, own: Pointer, oth
     spent = never
     if last.bets > 1 and state.prices > 2:
         spent = played[COVERS_STEALS] / strategy.certain
-    row, hidden = source.first_row[following, 1 - state.actor], state.hands[1 - state.actor] > source.ranks
+    row, hidden = (
+        source.first_row[following, 1 - state.actor],
+        state.hands[1 - state.actor] > source.ranks,
+    )
     for card in range(source.ranks):
         result = last.result[HIGHER if card < lead else EQUAL if card == lead else LOWER]
         if result == LOSES:
@@ -242,5 +247,7 @@ def expand(payoffs: Payoffs, subtree: Subtree, strategy: Settled) -> tuple[BySeq
     reduced_row = np.where(dealers, first[-1] + second, first) - rows
     weights = aligned_zeros(subtree.seats[0].row_count), aligned_zeros(subtree.seats[1].row_count)
     ranks = payoffs.graph.ranks
-    _expand(_Expansion(strategy, states, ranks, subtree.state, reduced_row, subtree.first_row), weights)
+    _expand(
+        _Expansion(strategy, states, ranks, subtree.state, reduced_row, subtree.first_row), weights
+    )
     return weights

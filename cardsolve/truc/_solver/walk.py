@@ -207,7 +207,9 @@ def _split_cards(walk: Walk, node: Node, reach: Pointer, by_card: Pointer, ended
 
 
 @helper
-def _decide_cards(walk: Walk, node: Node, by_card: Pointer, ended: Pointer, values: Pointer) -> None:
+def _decide_cards(
+    walk: Walk, node: Node, by_card: Pointer, ended: Pointer, values: Pointer
+) -> None:
     """The traverser plays from a pair. `ended` is what a payoff of 1 is worth to each."""
     ranks, state = walk.ranks, walk.states[node.state]
     row = row_at(walk, node) + state.move_row

@@ -316,7 +316,9 @@ class RowIndex:
         for state, moves in enumerate(graph.moves):  # Each comes after those that it leads to.
             rows = [0, 0]
             if moves:
-                rows[self._actors[state]] = graph.rows_at(state) if counts is None else counts.item(state)
+                rows[self._actors[state]] = (
+                    graph.rows_at(state) if counts is None else counts.item(state)
+                )
             self.steps.append({})
             for edge, after in moves.items():
                 self.steps[state][WORDS[edge]] = after, rows[0], rows[1]

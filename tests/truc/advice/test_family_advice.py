@@ -44,7 +44,9 @@ class Recursion:
         view = first.view(seat)
         if first.seat == seat:
             if best:
-                return (min if seat else max)(self.after(seat, states, a, best) for a in view.actions)
+                return (min if seat else max)(
+                    self.after(seat, states, a, best) for a in view.actions
+                )
             mix = self.mix(view.hand, view.history)
             return sum(p * self.after(seat, states, a, best) for a, p in mix.items() if p)
         branches = defaultdict(dict)
