@@ -1,4 +1,4 @@
-from ._advice.adviser import Advice as Advice
+from ._advice.advice import Advice as Advice
 from ._advice.explanation import Explanation as Explanation, Exploration as Exploration
 from ._advice.solution import Solution as Solution
 from ._export.figures import figures as figures

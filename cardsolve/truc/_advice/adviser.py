@@ -1,17 +1,26 @@
 """Advice on any legal position of one solved round."""
 
-import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from cardsolve._core.chance import RandomSource, sample_from
 from cardsolve._core.checks import true_or_false
-from cardsolve._core.display import Block, Prose, Table, shown
 from cardsolve._core.errors import InputError
-from cardsolve._core.public import public
+from cardsolve.truc._advice.advice import (
+    ANY_HAND,
+    BLOCKED,
+    COARSE,
+    GIVEN_HANDS,
+    GUESS,
+    ON_PATH,
+    OWN_SLIP,
+    POINTLESS,
+    SLIPPED,
+    WHY_REFUSE,
+    Advice,
+    Mix,
+)
 from cardsolve.truc._advice.first_trick import Bounds, FirstTrick
 from cardsolve.truc._advice.pointless import Prospect, first_best, prospects
 from cardsolve.truc._advice.resolving import ActiveStrategy, Resolver, tolerance
@@ -25,9 +34,9 @@ from cardsolve.truc._rules.hands import (
     orderings_with,
     possible_hands,
 )
-from cardsolve.truc._rules.notation import Against, Position, describe, read_against
-from cardsolve.truc._rules.rules import DEALER, SEATS, Hand, Play, Rules, Score
-from cardsolve.truc._rules.situation import Situation, card_of, face_down, is_down
+from cardsolve.truc._rules.notation import Against, Position, read_against
+from cardsolve.truc._rules.rules import DEALER, Hand, Play, Rules
+from cardsolve.truc._rules.situation import card_of, face_down, is_down
 from cardsolve.truc._solver.settings import Policy
 from cardsolve.truc._tree.dominance import with_restes
 from cardsolve.truc._tree.graph import (
@@ -40,159 +49,6 @@ from cardsolve.truc._tree.graph import (
     winner_of,
 )
 from cardsolve.truc._tree.payoffs import Payoffs
-
-ON_PATH = 1e-9  # The reach above which a position is on the equilibrium path.
-
-# The notes that tell a reader what to know before trusting a piece of advice.
-_WHY_REFUSE = (
-    "Always refuse, even if agreeing shows more for this hand: a dealer who agrees with bad hands "
-    "gives away the good ones. Then play as if nothing had been said."
-)
-_SLIPPED = (
-    "The solution (almost) never plays as your opponent has, so this was solved again. It assumes "
-    "that he may hold anything, but most of all the hands that could gain by playing so."
-)
-_COARSE = (
-    "The solution is too coarse here, so this was solved again. It assumes that your opponent may "
-    "hold anything, but most of all the hands that could gain by playing so."
-)
-_ANY_HAND = "This assumes that your opponent plays so with any hand, and plays well from here on."
-_GIVEN_HANDS = (
-    "This assumes that your opponent plays so with just the hands that you gave, and plays well "
-    "from here on."
-)
-_OWN_SLIP = "The solution (almost) never plays your hand this way. This makes the best of it."
-_BLOCKED = (
-    "Your own cards rule out the hands that your opponent would play this way, so this assumes "
-    "that he holds one of those that come nearest to it."
-)
-_GUESS = (
-    "The solution (almost) never comes here, so values rest on a guess at the opponent's hand. "
-    "Where the mix passes over a higher value, it does so to stay unexploitable."
-)
-_POINTLESS = (
-    "The solution never comes here, since a face-down card or a raise has been pointless. This "
-    "supposes that the rest of the round is played as if face up."
-)
-
-Mix = dict[str, float]
-
-
-@public
-@shown
-@dataclass(frozen=True)
-class Advice:
-    """What to do in a position. `print` shows it as the command does.
-
-    Attributes:
-        probabilities: How often to take each legal action.
-        values: What the player to act expects after each action, if both then keep to the policy.
-        unit: The unit of the values: "win chance" or "points".
-        exploitability: That of the round's policy, in the same unit.
-        reach: The chance of the position, counting the deal and both players.
-        risk: With `against`: the most that an opponent can gain from this way of answering, over
-            all of one's hands, each time that he has the chance. He does so by choosing other hands
-            than were assumed. It is in the same unit, and is None without `against`.
-
-    Examples:
-        >>> import random
-        >>> from cardsolve import truc
-        >>> advice = truc.advise("7 A 9", "K", me=8, opponent=10)
-        >>> advice.best, round(advice.probabilities["reste"], 2), round(advice.values["reste"], 3)
-        ('reste', 0.82, 0.461)
-        >>> advice.sample(random.Random(1))
-        'A'
-    """
-
-    probabilities: dict[str, float]
-    values: dict[str, float]
-    unit: str
-    exploitability: float
-    reach: float
-    _position: "Position" = field(repr=False)
-    _score: Score | None = field(repr=False)
-    risk: float | None = None
-    _note: str = field(default="", repr=False, compare=False)
-    _on_path: bool = field(default=True, repr=False, compare=False)
-    _rules: Rules | None = field(default=None, repr=False, compare=False)
-
-    @property
-    def best(self) -> str:
-        """The likeliest action. Always taking it is very exploitable: use `sample` to play."""
-        return max(
-            self.values, key=lambda action: (self.probabilities[action], self.values[action])
-        )
-
-    @property
-    def on_path(self) -> bool:
-        """Whether the solution comes here often enough for its own figures to hold."""
-        return self._on_path
-
-    @property
-    def seat(self) -> str:
-        """Who is to act: "non-dealer" or "dealer"."""
-        return SEATS[self._position.situation.seat]
-
-    @property
-    def description(self) -> str:
-        """The position in words."""
-        return describe(self._position, self._score, self._rules)
-
-    @property
-    def note(self) -> str:
-        """What was assumed, or else what to know before trusting the values. Often nothing."""
-        return self._note
-
-    def sample(self, rng: "RandomSource") -> str:
-        """Choose an action to play, at random with the advised probabilities.
-
-        Args:
-            rng: A `random.Random` or a NumPy generator.
-
-        Returns:
-            The action.
-
-        Raises:
-            InputError: If `rng` is neither.
-        """
-        return sample_from(self.probabilities, rng)
-
-    def _table(self) -> Table:
-        heading, form = ("Points", "{:.3f}") if self._score is None else ("Win chance", "{:.2%}")
-        mix = self.probabilities.items()
-        rows = [
-            [action, f"{chance:.1%}", form.format(self.values[action])] for action, chance in mix
-        ]
-        return Table(["Action", "How often", heading], rows)
-
-    def _blocks(self) -> list[Block]:
-        by = "{:.4f} points" if self._score is None else "{:.4%} of a game"
-        bound = f"This round's policy is exploitable by {by.format(self.exploitability)}."
-        remarks = [Prose(self.note)] if self.note else []
-        if self.risk is not None:
-            gain = (
-                f"{self.risk:.3f} points" if self._score is None else f"{self.risk:.2%} of a game"
-            )
-            bound = (
-                "The risk: if he knows that you answer so, and chooses other hands, he gains up to "
-                f"{gain} each time that he has the chance."
-            )
-        return [Prose(self.description), self._table(), *remarks, Prose(bound)]
-
-    def __getstate__(self) -> dict[str, Any]:
-        """A pickle holds plain tuples, and no private class."""
-        hand, history, situation, played = self._position
-        return vars(self) | {"_position": (hand, history, situation.as_tuple(), played)}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        hand, history, situation, played = state["_position"]
-        if "_note" not in state:  # An old pickle, in which these followed from the reach.
-            on_path, asked = state["reach"] > ON_PATH, history == ("propose",)
-            note = _WHY_REFUSE if asked else "" if on_path else _GUESS
-            state = state | {"risk": None, "_note": note, "_on_path": on_path}
-        vars(self).update(
-            state, _position=Position(hand, history, Situation.of_tuple(situation), played)
-        )
 
 
 class Question(NamedTuple):
@@ -289,7 +145,7 @@ class Adviser:
         if not self.in_tree(position):
             found = self.off_the_tree(Question(position, resolve, against))[1]
             values = {action: each.value for action, each in found.items()}
-            return first_best(values), values, _POINTLESS, 0.0, 0.0
+            return first_best(values), values, POINTLESS, 0.0, 0.0
         lookup = self.look_up(position, resolve, against)
         mix, values = self.mix_and_values(position, lookup)
         if self.payoffs.rules.stakes:
@@ -318,14 +174,14 @@ class Adviser:
         assumption = ""
         if against is not None:
             if self.stored.node(play).seat != NOBODY:
-                assumption = _ANY_HAND if len(set(against)) == 1 else _GIVEN_HANDS
+                assumption = ANY_HAND if len(set(against)) == 1 else GIVEN_HANDS
                 if position.situation.hidden[1 - seat]:
                     against = tuple(against[kept] for kept, _ in hands(len(against), 2))
                 active, pruned = self.resolver.against(play, seat, against), True
         elif pruned:
             active = self.resolver.active(play, seat)
             if active.strategy is not self.stored:
-                assumption = _SLIPPED if active.slipped else _COARSE
+                assumption = SLIPPED if active.slipped else COARSE
         strategy, cards = self._as_in_tree(active.strategy, play, position, seat)
         hand = self._number_of(cards)
         if strategy is not active.strategy:
@@ -346,7 +202,7 @@ class Adviser:
         if hidden and cards[0] > cards[1]:
             if strategy.has_own_pack:  # It is such a strategy already.
                 return strategy, (cards[0], cards[0])
-            return _with_the_higher_hidden(strategy, play, seat, *cards), (cards[0], cards[0])
+            return strategy.with_higher_hidden(play, seat, *cards), (cards[0], cards[0])
         return strategy, cards
 
     def mix_and_values(self, position: Position, lookup: Lookup) -> tuple[Mix, Mix]:
@@ -382,7 +238,7 @@ class Adviser:
         for action in actions:
             if edge_of(situation, action) == HIDE:
                 (higher, lower), play = lookup.cards, (*lookup.node.play, WORDS[HIDE])
-                hiding = _with_the_higher_hidden(strategy, play, seat, lower, higher)
+                hiding = strategy.with_higher_hidden(play, seat, lower, higher)
                 value = hiding.valuation(play, seat, PAYOFF).rows.values[
                     self._number_of((lower, lower))
                 ]
@@ -434,16 +290,16 @@ class Adviser:
     def note(self, position: Position, lookup: Lookup | None) -> str:
         """What was assumed, or else what to know before trusting the values."""
         if lookup is None:
-            return _POINTLESS
+            return POINTLESS
         strategy, node = lookup.active.strategy, lookup.node
         if position.situation.offer == "propose":
-            return _WHY_REFUSE
+            return WHY_REFUSE
         if node.seat == NOBODY:  # The result is known.
             return ""
         opposing_reach = strategy.opposing_reach(node.play, node.seat).item(lookup.hand)
         if opposing_reach < strategy.blocked_below(node).item(lookup.hand):
-            return _BLOCKED if lookup.pruned else _GUESS
-        return lookup.assumption or (_OWN_SLIP if lookup.reach <= ON_PATH else "")
+            return BLOCKED if lookup.pruned else GUESS
+        return lookup.assumption or (OWN_SLIP if lookup.reach <= ON_PATH else "")
 
     def opposing_range(
         self,
@@ -515,24 +371,6 @@ class Adviser:
         opposing = self.stored.opposing_reach(play, seat).item(hand)
         reach = node.ranges[seat].item(0, hand) * dealt * opposing
         return float(np.float32(reach)) if reach > TREMBLE else 0.0
-
-
-@functools.lru_cache(maxsize=64)
-def _with_the_higher_hidden(
-    strategy: Strategy, play: Play, seat: int, kept: int, hidden: int
-) -> Strategy:
-    """The strategy that values a hand whose higher card is hidden, which the tree does not have.
-
-    The pair of the kept card takes its place, in a pack that has one more of that card and one fewer
-    of the hidden one. The opponent's hands then have the same chances, and he plays as before.
-    """
-    node, copies = strategy.node(play), list(strategy.payoffs.copies)
-    copies[kept] += 1
-    copies[hidden] -= 1
-    ranges = [each[1] for each in node.ranges]
-    ranges[seat] = np.zeros(len(ranges[seat]))
-    weights = strategy.weights_from(node)
-    return strategy.for_subgame(node, lambda: weights, ranges, copies=tuple(copies))
 
 
 def as_mix(actions: Sequence[str], weights: Sequence[int]) -> Mix:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from cardsolve._core.display import Block, Lines, Prose, Table, shown
 from cardsolve._core.public import public
-from cardsolve.truc._advice.adviser import Adviser, Lookup, Mix, Question
+from cardsolve.truc._advice.advice import Mix
+from cardsolve.truc._advice.adviser import Adviser, Lookup, Question
 from cardsolve.truc._advice.pointless import first_best
 from cardsolve.truc._advice.strategy import ROUND_CHANCE
 from cardsolve.truc._rules.hands import VALUE_ABOVE, dealable, strength

@@ -55,14 +55,15 @@ def leaf_entries(
         chances = np.zeros((*pair_chances(tree.copies, (0, 1), 2).shape, WIDTH))
         for lane, branch in enumerate(branches):
             chances[:, :, lane] = pair_chances(tree.copies, branch.played, 2)
-        possible = chances.any(axis=0).astype(np.float64)
+        possible = np.where(chances.any(axis=0), 1.0, 0.0)
 
         def expected_against(plan: Floats) -> Floats:
             values = compact.leaf_values(block, seat, plan, responding=False)
             if not round_chance:  # A hand that never comes here makes the best of it.
                 best = compact.leaf_values(block, seat, plan, responding=True)
                 values = np.where(own.of(block) > 0, values, best)
-            return np.clip(values / (chances * plan).sum(axis=1) + void, *extremes)
+            expected: Floats = values / (chances * plan).sum(axis=1) + void
+            return expected.clip(*extremes)
 
         with np.errstate(all="ignore"):
             believed = opponent.of(block) * possible

@@ -9,8 +9,8 @@
 
 So a best response loses nothing by keeping to the tree, provided that the first and the last are
 answered as they are here. After them the rest of the round is played as if face up. That is exact
-whenever one player knows the result. It is an assumption only if both have thrown a card away, after
-a spoilt first trick, and no guarantee is left to keep.
+whenever one player knows the result. It is an assumption only if both have thrown a card away
+after a spoilt first trick, when neither has a guarantee left to keep.
 """
 
 import functools

@@ -13,7 +13,8 @@ from cardsolve._core.memo import lock_for
 from cardsolve._core.public import public
 from cardsolve._formats.archive import Arrays, Header
 from cardsolve._formats.notation import Text
-from cardsolve.truc._advice.adviser import Advice, Adviser, Question, checked_question
+from cardsolve.truc._advice.advice import Advice
+from cardsolve.truc._advice.adviser import Adviser, Question, checked_question
 from cardsolve.truc._advice.explanation import Explanation, explanation_of
 from cardsolve.truc._advice.first_trick import Bounds, FirstTrick
 from cardsolve.truc._rules.notation import Against, read_position, round_name

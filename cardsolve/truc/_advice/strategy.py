@@ -64,7 +64,9 @@ class PublicNode(NamedTuple):
 
 @functools.lru_cache(maxsize=256)
 def _commonness_of_hands(copies: Copies, size: int) -> Floats:
-    commonness: Floats = ((copies / np.mean(copies)) ** counts(len(copies), size)).prod(axis=1)
+    commonness: Floats = ((np.array(copies) / np.mean(copies)) ** counts(len(copies), size)).prod(
+        axis=1
+    )
     return commonness
 
 
@@ -106,6 +108,7 @@ class Strategy:
         # The outer cache saves taking a lock, once a subtree has been valued.
         self.valuation = functools.cache(memoise(None)(weak_method(self._valuation)))
         self._subtree = functools.cache(weak_method(self._subtree_at))
+        self.with_higher_hidden = memoise(8)(weak_method(self._hiding_the_higher))
         self._real_leaf = memoise(_MOST_LEAVES)(weak_method(self._expand_leaf))
         self._leaf_entries = memoise(None)(weak_method(self._value_leaves))
         self._paid = memoise(None)(weak_method(self._paid_by_outcome))
@@ -124,6 +127,20 @@ class Strategy:
             ranges=(first, second), starts=(0, 0), subtree_root=node.play, number=0
         )
         return Strategy(self.payoffs, weights, known, root, self.is_compact_at(node.state), copies)
+
+    def _hiding_the_higher(self, play: Play, seat: int, kept: int, hidden: int) -> "Strategy":
+        """The strategy that values a hand whose higher card is hidden, which the tree lacks.
+
+        The pair of the kept card takes its place, in a pack with one more of that card and one
+        fewer of the hidden one. The opponent's hands have the same chances, and play as before.
+        """
+        node, copies = self.node(play), list(self._copies)
+        copies[kept] += 1
+        copies[hidden] -= 1
+        ranges = [each[1] for each in node.ranges]
+        ranges[seat] = np.zeros(len(ranges[seat]))
+        weights = self.weights_from(node)
+        return self.for_subgame(node, lambda: weights, ranges, copies=tuple(copies))
 
     def is_compact_at(self, state: int) -> bool:
         """Whether the `weights_from` a node in this state are a compact tree's."""

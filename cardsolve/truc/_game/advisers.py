@@ -12,7 +12,8 @@ from cardsolve._core.errors import InputError
 from cardsolve._core.memo import memoise
 from cardsolve._core.public import public
 from cardsolve._formats.notation import Text
-from cardsolve.truc._advice.adviser import Advice, Adviser, Question, checked_question
+from cardsolve.truc._advice.advice import Advice
+from cardsolve.truc._advice.adviser import Adviser, Question, checked_question
 from cardsolve.truc._advice.explanation import (
     Explanation,
     Exploration,

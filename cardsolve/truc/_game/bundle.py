@@ -28,7 +28,7 @@ from cardsolve._core.filesystem import (
 )
 from cardsolve._core.public import public
 from cardsolve._core.workers import Jobs, check_executor, thread_count
-from cardsolve.truc._advice.adviser import Mix
+from cardsolve.truc._advice.advice import Mix
 from cardsolve.truc._game.game_policy import (
     INDEX,
     GamePolicy,

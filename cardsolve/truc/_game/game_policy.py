@@ -35,7 +35,8 @@ from cardsolve._formats.archive import (
     read_archive,
     write_archive,
 )
-from cardsolve.truc._advice.adviser import Mix, as_mix
+from cardsolve.truc._advice.advice import Mix
+from cardsolve.truc._advice.adviser import as_mix
 from cardsolve.truc._advice.solution import Solution
 from cardsolve.truc._game.values import mirrored_pairs, scores_of
 from cardsolve.truc._game.whole_game import threads_each, whole_tables

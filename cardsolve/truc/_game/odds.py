@@ -134,7 +134,7 @@ def win_chance(score: Score = (0, 0), *, rules: Rules | None = None) -> float:
 def odds(*, rules: Rules | None = None) -> Odds:
     """Look up the chance of winning from every score.
 
-    The values of Le Truc, Put, Mineiro and Paulista come with cardsolve. Other rules are solved on first use.
+    The values of the four games come with cardsolve. Others are solved on first use.
 
     Args:
         rules: The rule options.

@@ -196,14 +196,14 @@ def solve(
     """Solve the round at a score afresh by CFR, for the chance of winning the game.
 
     The bounds take the values of later scores as given. With the defaults, the result is the very
-    round that `advise` speaks from. Paulista's is only as good, since its viras start from one solve.
+    round that `advise` speaks from. Paulista's is as good, but starts from nothing.
 
     Args:
         score: Both players' points, the non-dealer's first.
         rules: The rule options.
         vira: In Truco Paulista, the rank of the card that was turned up.
         exploitability: Stop once the policy is certified to be this close to equilibrium. The
-            default is that of the whole game's rounds: 5e-5, 2e-6 for toy games, up to 5e-4 in Truco.
+            default is that of the whole game's rounds: 5e-5; 2e-6 for toys; up to 5e-4 in Truco.
         algorithm: As for `cardsolve.solve`, but not "lp".
         iterations: Stop after this many, even if short of that.
         seconds: Stop iterating after this long, even if short of that.

@@ -20,7 +20,8 @@ from cardsolve._play.levels import (
     level_of,
     quantal_response,
 )
-from cardsolve.truc._advice.adviser import Advice, Adviser
+from cardsolve.truc._advice.advice import Advice
+from cardsolve.truc._advice.adviser import Adviser
 from cardsolve.truc._advice.solution import Solution
 from cardsolve.truc._game.advisers import adviser_at, mixes_at
 from cardsolve.truc._game.game_policy import GamePolicy, fallback

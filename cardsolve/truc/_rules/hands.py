@@ -1,7 +1,7 @@
 """Hands as numbers, the chance of dealing them, and their strength.
 
-A card is the number of its strength, from 0 for the highest, and `ranks` is how many strengths there
-are. Hands of one size are numbered in dictionary order.
+A card is the number of its strength, from 0 for the highest, and `ranks` is how many strengths
+there are. Hands of one size are numbered in dictionary order.
 
 The chance of a deal has three factors: the `orderings` of each hand, and the `draw_chances` of the
 six cards together. The solver keeps a hand's orderings in that player's own reach, so that the

@@ -1,6 +1,6 @@
 """Policies that stay in the reduced game's rows, for rounds whose real tree is too large to unfold.
 
-Truco at 0-0 has some 300 million rows, and a general sweep over them takes longer than solving does.
+At 0-0 Truco has some 250 million rows, and general sweeps over them take longer than solving.
 So its policy keeps the real game's rows only in the first trick. Each leaf has the reduced game's,
 with its last bets settled, and is turned into the real game's when somebody asks about it. The
 tuned walk values the leaves, in single precision, for any payoffs. Its best response may still take

@@ -15,7 +15,7 @@ from cardsolve.truc._solver.reduced import PACK_ROWS, pack_of
 from cardsolve.truc._solver.walk import work_rows
 from cardsolve.truc._tree.public_tree import PublicTree
 
-_NO_ROWS = np.zeros((0, WIDTH), np.float32)
+_NO_ROWS: BySequence = np.zeros((0, WIDTH), np.float32)
 
 
 class Leaves:

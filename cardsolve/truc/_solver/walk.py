@@ -1,8 +1,8 @@
 """The tuned kernel: vector-form CFR in one depth-first walk over the second and third tricks.
 
-The general sweeps store a plan and a value for each row of a block. This walk keeps only the current
-line, in a work area that stays in the processor's cache, and so reads each regret once a pass. It
-also has a quarter of the rows, as `reduced.py` explains.
+The general sweeps store a plan and a value for each row of a block. This walk keeps only the
+current line, in a work area that stays in the processor's cache, and so reads each regret once a
+pass. It also has a quarter of the rows, as `reduced.py` explains.
 
 The opponent's reach goes down, one row for each hand that he may have, and the traverser's
 counterfactual values come up. Each step may use the work area from `free` onwards. The depth is

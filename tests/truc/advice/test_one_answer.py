@@ -10,13 +10,13 @@ from truc_oracle import SMALL
 
 from cardsolve import truc
 from cardsolve.truc import Round, Rules
-
+from cardsolve.truc._rules.rules import RANKS
 
 SLOW = pytest.mark.slow
 
 
 def in_first_trick(history):
-    return sum(word in PLACES for word in history) < 2 and "propose" not in history
+    return sum(word in RANKS for word in history) < 2 and "propose" not in history
 
 
 def first_trick_views(state):
@@ -101,7 +101,7 @@ def test_the_sheet_is_the_advice_in_quarters_after_each_lead(late):
     words = {"r": "raise", "m": "reste", "y": "accept", "n": "concede"}
     sheet, divided = truc.cheat_sheet(late), 0
     for hand, cells in sheet.cells.items():
-        leads = [card for card in dict.fromkeys(cells[0]) if card in PLACES]
+        leads = [card for card in dict.fromkeys(cells[0]) if card in RANKS]
         for (seat, heading), cell in zip(sheet.columns, cells, strict=True):
             if cell == "-":
                 continue
