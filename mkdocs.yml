@@ -24,7 +24,7 @@ plugins:
 nav:
   - index.md
   - tutorial.md
-  - Use: [advice.md, play.md, study-truc.md, study-piquet.md]
+  - Use: [advice.md, play.md, study-truc.md, family.md, study-piquet.md]
   - Build on it: [export.md, bundle.md, python.md, api.md, games.md]
   - Look up: [rules.md, files.md, limits.md, method.md, benchmarks.md]
   - Reference: [reference/cardsolve.md, reference/truc.md, reference/piquet.md, reference/several.md]
