@@ -9,8 +9,8 @@
 
 So a best response loses nothing by keeping to the tree, provided that the first and the last are
 answered as they are here. After them the rest of the round is played as if face up. That is exact
-whenever one player knows the result. It is an assumption only if both have thrown a card away, after
-a spoilt first trick, and no guarantee is left to keep.
+whenever one player knows the result. It is an assumption only if both have thrown a card away
+after a spoilt first trick, when neither has a guarantee left to keep.
 """
 
 import functools
@@ -45,7 +45,9 @@ def prospects(
     def best(now: Situation, own: Hand, other: Hand) -> Prospect:
         if now.over:
             return Prospect(payoffs.to(seat, winner_of(now), now.stake), float(now.winner == seat))
-        lines = [after(now, own, other, each) for each in now.actions(own if now.seat == seat else other)]
+        lines = [
+            after(now, own, other, each) for each in now.actions(own if now.seat == seat else other)
+        ]
         return max(lines) if now.seat == seat else min(lines)
 
     def after(now: Situation, own: Hand, other: Hand, action: str) -> Prospect:
@@ -54,7 +56,9 @@ def prospects(
         return best(now.after(action), own, _without(other, action))
 
     for action in actions:
-        ends = [(chance, after(situation, hand, other, action)) for other, chance in opposing.items()]
+        ends = [
+            (chance, after(situation, hand, other, action)) for other, chance in opposing.items()
+        ]
         found[action] = Prospect(
             sum(chance * end.value for chance, end in ends),
             sum(chance * end.round_chance for chance, end in ends),

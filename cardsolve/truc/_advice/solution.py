@@ -13,7 +13,8 @@ from cardsolve._core.memo import lock_for
 from cardsolve._core.public import public
 from cardsolve._formats.archive import Arrays, Header
 from cardsolve._formats.notation import Text
-from cardsolve.truc._advice.adviser import Advice, Adviser, Question, checked_question
+from cardsolve.truc._advice.advice import Advice
+from cardsolve.truc._advice.adviser import Adviser, Question, checked_question
 from cardsolve.truc._advice.explanation import Explanation, explanation_of
 from cardsolve.truc._advice.first_trick import Bounds, FirstTrick
 from cardsolve.truc._rules.notation import Against, read_position, round_name
@@ -114,7 +115,9 @@ class Solution(solution.Solution):
     def _adviser(self) -> Adviser:
         by_seat, bounds = self._by_seat, Bounds(self.value, self.lower, self.upper)
         exploits = self.algorithm in (BEST_RESPONSE, LOCKED, RESTRICTED)
-        return Adviser(self._payoffs, bounds, lambda: by_seat, self._first_trick, exploits, self._compact)
+        return Adviser(
+            self._payoffs, bounds, lambda: by_seat, self._first_trick, exploits, self._compact
+        )
 
     @_made_once
     def _analysed(self) -> "AnalysedPolicy":

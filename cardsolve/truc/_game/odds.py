@@ -134,7 +134,7 @@ def win_chance(score: Score = (0, 0), *, rules: Rules | None = None) -> float:
 def odds(*, rules: Rules | None = None) -> Odds:
     """Look up the chance of winning from every score.
 
-    The values of Le Truc, Put, Mineiro and Paulista come with cardsolve. Other rules are solved on first use.
+    The values of the four games come with cardsolve. Others are solved on first use.
 
     Args:
         rules: The rule options.
@@ -234,7 +234,10 @@ def _table_to_accuracy(
     if exploitability is None:
         return whole_tables([rules], threads, executor, shipped=False)[rules]
     # Errors add up over a game's rounds, which come to a little under one for each point.
-    asked, rounds = amount("exploitability", exploitability, 1), max(1.0, 0.95 * rules.target / score_step(rules))
+    asked, rounds = (
+        amount("exploitability", exploitability, 1),
+        max(1.0, 0.95 * rules.target / score_step(rules)),
+    )
     if asked < (finest := float(f"{FINEST * rounds:.2g}")):
         raise InputError(
             f"exploitability {asked:g} is finer than the {finest:g} that a whole game can reach"

@@ -43,7 +43,9 @@ _log = logging.getLogger("cardsolve")
 
 
 @public
-def solution_at(score: Score = (0, 0), *, rules: Rules | None = None, vira: str | None = None) -> Solution:
+def solution_at(
+    score: Score = (0, 0), *, rules: Rules | None = None, vira: str | None = None
+) -> Solution:
     """Get the whole game's solution for one round. It is solved on first use, and then cached.
 
     Args:
@@ -194,14 +196,14 @@ def solve(
     """Solve the round at a score afresh by CFR, for the chance of winning the game.
 
     The bounds take the values of later scores as given. With the defaults, the result is the very
-    round that `advise` speaks from. Paulista's is only as good, since its viras start from one solve.
+    round that `advise` speaks from. Paulista's is as good, but starts from nothing.
 
     Args:
         score: Both players' points, the non-dealer's first.
         rules: The rule options.
         vira: In Truco Paulista, the rank of the card that was turned up.
         exploitability: Stop once the policy is certified to be this close to equilibrium. The
-            default is that of the whole game's rounds: 5e-5, 2e-6 for toy games, up to 5e-4 in Truco.
+            default is that of the whole game's rounds: 5e-5; 2e-6 for toys; up to 5e-4 in Truco.
         algorithm: As for `cardsolve.solve`, but not "lp".
         iterations: Stop after this many, even if short of that.
         seconds: Stop iterating after this long, even if short of that.
@@ -229,7 +231,16 @@ def solve(
     accuracy = accuracy_for(rules) if exploitability is None else exploitability
     stop = Stop(accuracy, iterations, seconds)
     rule = updates.named(algorithm, alpha=alpha, beta=beta, gamma=gamma)
-    return _solve(rules, checked_score(score, rules), stop, rule, threads, checkpoint, callback, exploitability is None)
+    return _solve(
+        rules,
+        checked_score(score, rules),
+        stop,
+        rule,
+        threads,
+        checkpoint,
+        callback,
+        exploitability is None,
+    )
 
 
 @public
@@ -307,7 +318,11 @@ def _solve(
 
 @public
 def as_game(
-    score: Score | None = (0, 0), *, rules: Rules | None = None, vira: str | None = None, redeal: bool = False
+    score: Score | None = (0, 0),
+    *,
+    rules: Rules | None = None,
+    vira: str | None = None,
+    redeal: bool = False,
 ) -> Game:
     """Make one round into a game for `cardsolve.solve`, `grade` and `write_efg`.
 
@@ -339,7 +354,11 @@ def as_game(
 
 @public
 def openspiel_game(
-    score: Score | None = (0, 0), *, rules: Rules | None = None, vira: str | None = None, redeal: bool = False
+    score: Score | None = (0, 0),
+    *,
+    rules: Rules | None = None,
+    vira: str | None = None,
+    redeal: bool = False,
 ) -> Any:
     """Make one round into an OpenSpiel game. This also registers the name `le_truc`.
 

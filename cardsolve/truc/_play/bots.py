@@ -20,7 +20,8 @@ from cardsolve._play.levels import (
     level_of,
     quantal_response,
 )
-from cardsolve.truc._advice.adviser import Advice, Adviser
+from cardsolve.truc._advice.advice import Advice
+from cardsolve.truc._advice.adviser import Adviser
 from cardsolve.truc._advice.solution import Solution
 from cardsolve.truc._game.advisers import adviser_at, mixes_at
 from cardsolve.truc._game.game_policy import GamePolicy, fallback
@@ -122,10 +123,11 @@ class Bot:
             InputError: If it is not that seat's turn, or the bot has no policy for the round.
         """
         view = checked_turn(view)
+        if self._habits:
+            check_le_truc(view.rules, "Habits are")
         mix = self._solved_mix(view) if self._level == EXPERT else self._erring_mix(view)
         if not self._habits:
             return mix
-        check_le_truc(view.rules, "Habits are")
         has_values = not isinstance(self._policy, GamePolicy)
         values = (lambda: self._advice(view).values) if has_values else None
         return mix_with_habits(self._habits, position_of(view), view.rules, mix, values)
@@ -242,7 +244,6 @@ def opponent(
     name = names[0] if names else EXPERT
     if not habits:
         return player(name, policy=policy, seed=seed, resolve=resolve)
-    check_le_truc(rules, "Habits are")
     for habit in habits:  # The bot would find a card of the other pack only when its turn came.
         parse_habit(habit, rules)
     return Bot(policy, seed, name, habits, resolve=resolve)
