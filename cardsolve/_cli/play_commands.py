@@ -172,7 +172,7 @@ def truc_match(
 
     whole = _whole_policy(policy, game)
     bot = cardsolve.truc.Bot(whole, seed, resolve=False)
-    other = opponent(against, game, whole, seed + 1, resolve=False)
+    other = opponent(against, game, whole, seed + 1, in_play=False)
     if whole_number("games", games, 4, 2 * MOST_PAIRS) % 2:
         raise InputError(f"games come in mirrored pairs, so {games} must be even")
     with progress_bars():

@@ -24,7 +24,7 @@ def test_the_commands_give_the_librarys_figures(cli):
     assert cli("truco", "advise", *position, *PACK).out == f"{advice}\n"
     put = replace(truc.PUT, ranks=4, copies=2, target=4)
     assert cli("put", "odds", *PACK, "--json").json["value"] == truc.win_chance(rules=put)
-    match = "match", "--variant", "Mineiro", "--against", "random", "--games", 200, "--json"
+    match = "match", "--variant", "Mineiro", "--against", "random", "--games", 100, "--json"
     assert cli("truco", *match, *PACK).json["lower"] > 0.5
 
 

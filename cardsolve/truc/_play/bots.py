@@ -86,6 +86,7 @@ class Bot:
     _level: str = EXPERT
     _habits: tuple[str, ...] = ()
     _resolve: bool = True
+    _in_play = False  # Whether a person waits for it, so that a coarser solve is better.
 
     def __init__(
         self,
@@ -132,7 +133,8 @@ class Bot:
         return mix_with_habits(self._habits, position_of(view), view.rules, mix, values)
 
     def _advice(self, view: View) -> Advice:
-        return self._adviser(view, adviser_at).advise(position_of(view), self._resolve)
+        by_default = functools.partial(adviser_at, in_play=self._in_play)
+        return self._adviser(view, by_default).advise(position_of(view), self._resolve)
 
     def _solved_mix(self, view: View) -> dict[str, float]:
         if isinstance(self._policy, GamePolicy):
@@ -155,7 +157,7 @@ class Bot:
         if policy is None and view.score is not None:
             return by_default(view.rules, view.score)
         if isinstance(policy, Solution) and policy._is_for(view):
-            return policy._adviser
+            return policy._for_the_pack_of(view.rules)._adviser
         message = "this bot has no policy for that round; give it the round's solution"
         if isinstance(policy, Solution):
             message += f". {policy._beside(view)}"
@@ -229,11 +231,12 @@ def opponent(
     rules: Rules,
     policy: GamePolicy | None,
     seed: int,
-    resolve: bool = True,
+    in_play: bool,
 ) -> Player:
     """The player that `--against` describes: a name, or habits and perhaps a level.
 
-    A name is one word, and a habit is several.
+    A name is one word, and a habit is several. A bot that is `in_play` against a person
+    solves again after his slips. One in a match keeps to the stored mix.
     """
     against = habit_texts(against, "--against must be text")
     names = [each.strip().lower() for each in against if len(each.split()) < 2]
@@ -241,8 +244,13 @@ def opponent(
     if len(names) > 1:
         raise InputError(f"--against takes one name, not both {names[0]!r} and {names[1]!r}")
     name = names[0] if names else EXPERT
-    if not habits:
-        return player(name, policy=policy, seed=seed, resolve=resolve)
     for habit in habits:  # The bot would find a card of the other pack only when its turn came.
         parse_habit(habit, rules)
-    return Bot(policy, seed, name, habits, resolve=resolve)
+    chosen: Player
+    if habits:
+        chosen = Bot(policy, seed, name, habits, resolve=in_play)
+    else:
+        chosen = player(name, policy=policy, seed=seed, resolve=in_play)
+    if isinstance(chosen, Bot):
+        chosen._in_play = in_play
+    return chosen

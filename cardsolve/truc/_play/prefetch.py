@@ -54,7 +54,7 @@ class Prefetcher:
 def _solve_into_cache(rules: Rules, score: Score) -> bool:
     """In the other process, solve a round. Return whether the cache then holds it."""
     logging.disable()  # The terminal is the game's.
-    path = cache_path("at", rules, score, cache.folder())
+    path = cache_path("at", rules, score, cache.folder(), in_play=True)
     if not path.exists():
-        fetch_or_solve(rules, score, cache.folder())
+        fetch_or_solve(rules, score, cache.folder(), in_play=True)
     return path.exists()

@@ -12,7 +12,8 @@ from cardsolve._core.errors import InputError
 from cardsolve._formats.notation import at_line
 from cardsolve._play.saved_games import Setup
 from cardsolve._play.table import Prompt, State, Table
-from cardsolve.truc._game.advisers import advise
+from cardsolve.truc._advice.adviser import Advice
+from cardsolve.truc._game.advisers import adviser_at
 from cardsolve.truc._game.game_policy import GamePolicy
 from cardsolve.truc._play.bots import opponent
 from cardsolve.truc._play.prefetch import likely_scores
@@ -141,7 +142,7 @@ class TrucTable(Table[Round, Series]):
 
     def __init__(self, setup: Setup, start: Start, policy: GamePolicy | None = None) -> None:
         self._rules, self._given = start.game.rules, start.deals
-        self._bot = functools.partial(opponent, setup.against, self._rules, policy)
+        self._bot = functools.partial(opponent, setup.against, self._rules, policy, in_play=True)
         self._bot(0)  # So that any fault in `against` is found before the game starts.
         self._rng, self._shuffled = setup.rng(), list[Dealt]()
         self._rng.getrandbits(64)  # A seed's first draw is not for the cards.
@@ -210,8 +211,14 @@ class TrucTable(Table[Round, Series]):
             help=_help(view.rules),
         )
 
+    def advice(self) -> Advice:
+        """For the seat to act, from the solution that the bot plays by, so no other is solved."""
+        view = self.now.deal.view()
+        assert view.score is not None
+        return adviser_at(view.rules, view.score, in_play=True).advise(position_of(view), True)
+
     def hint(self) -> str:
-        advice = advise(self.now.deal.view())
+        advice = self.advice()
         return f"{advice._table().as_text()}\n{Prose(advice.note).as_text()}".rstrip()
 
     def points(self, state: State[Round, Series]) -> Score:
