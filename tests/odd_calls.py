@@ -107,8 +107,9 @@ def truc_calls():
     resolving = {"resolve": True, "against": "any"}
     start, score = truc.Round.of(hands, (0, 0), TOY), {"score": (0, 0)}
     view, whole = start.view(), truc.write_policy("whole.zip", rules=TOY)
+    of_a_round = rules | {"vira": None}
     stop = {"exploitability": 0.1, "algorithm": "dcfr", "iterations": 2, "seconds": 9}
-    solving = rules | stop | {"threads": 1, "checkpoint": None, "callback": None} | EXPONENTS
+    solving = of_a_round | stop | {"threads": 1, "checkpoint": None, "callback": None} | EXPONENTS
     spread = {"threads": 1, "executor": None}
     Path("record.txt").write_text("0-0 | 7 7 8 | ? | 7 concede")
 
@@ -131,7 +132,7 @@ def truc_calls():
         "Game.player": (truc.Game(TOY).player, {"seat": 0}),
         "GamePolicy": (truc.GamePolicy, {"path": "whole.zip"}),
         "GamePolicy.probabilities": (whole.probabilities, {"view": view}),
-        "Round.of": (truc.Round.of, {"hands": hands} | score | rules),
+        "Round.of": (truc.Round.of, {"hands": hands} | score | of_a_round),
         "Round.after": (start.after, {"action": "7"}),
         "Round.hand": (start.hand, {"seat": 0}),
         "Round.shuffled": (truc.Round.shuffled, {"rng": rng} | score | rules),
@@ -142,6 +143,12 @@ def truc_calls():
         "Rubber": (lambda **f: truc.Rubber(**f).next_game(), rules | {"games": (0, 1)}),
         "Rubber.after": (truc.Rubber(TOY).after, {"played": truc.Game(TOY, (2, 0))}),
         "Rules": (truc.Rules, vars(TOY)),
+        "Rules of Truco": (truc.Rules, vars(truc.PAULISTA) | {"vira": "7"}),
+        "View.of in Truco": (
+            truc.View.of,
+            {"hand": "zap 3 4", "history": "3 5 down-4 down", "seat": 0}
+            | {"rules": truc.PAULISTA, "vira": "7"},
+        ),
         "Solution.advise": (solution.advise, position | resolving),
         "Solution.advise_many": (
             solution.advise_many,
@@ -151,17 +158,17 @@ def truc_calls():
         "Solution.save": (solution.save, {"path": "a.zip"}),
         "Solution.table": (solution.table, {"min_reach": 0.1}),
         "View": (every_player, view._asdict()),
-        "View.of": (truc.View.of, position | {"seat": None, "me": 1, "opponent": 1} | rules),
+        "View.of": (truc.View.of, position | {"seat": None, "me": 1, "opponent": 1} | of_a_round),
         "explore": (truc.explore, {"view": view}),
         "explore a view": (lambda **f: truc.explore(truc.View(**f)), view._asdict()),
         "View.board": (lambda **f: truc.View(**f).board, view._asdict()),
-        "advise": (truc.advise, position | {"me": 1, "opponent": 1} | rules | resolving),
-        "as_game": (truc.as_game, score | rules | {"redeal": False}),
+        "advise": (truc.advise, position | {"me": 1, "opponent": 1} | of_a_round | resolving),
+        "as_game": (truc.as_game, score | of_a_round | {"redeal": False}),
         "betting": (truc.betting, {"solution": solution}),
         "cheat_sheet": (truc.cheat_sheet, {"solution": solution}),
         "explain": (
             truc.explain,
-            position | {"me": 0, "opponent": 0} | rules | resolving,
+            position | {"me": 0, "opponent": 0} | of_a_round | resolving,
         ),
         "Solution.explain": (solution.explain, position | resolving),
         "exploit": (
@@ -176,11 +183,11 @@ def truc_calls():
             {"first": "random", "second": "bot", "pairs": 2, "seed": 0} | rules,
         ),
         "odds": (truc.odds, rules),
-        "openspiel_game": (truc.openspiel_game, score | rules | {"redeal": False}),
+        "openspiel_game": (truc.openspiel_game, score | of_a_round | {"redeal": False}),
         "report": (truc.report, {"solution": solution, "path": "a.html"}),
         "review": (truc.review, {"path": "record.txt", "resolve": True} | rules),
         "rules_of_thumb": (truc.rules_of_thumb, {"solution": solution, "rules": "never bluffs"}),
-        "solution_at": (truc.solution_at, score | rules),
+        "solution_at": (truc.solution_at, score | of_a_round),
         "solve": (truc.solve, score | solving),
         "solve_all": (truc.solve_all, rules | spread | {"values": None, "exploitability": 0.1}),
         "solve_points": (truc.solve_points, solving),
@@ -189,7 +196,7 @@ def truc_calls():
         "write_bundle": (truc.write_bundle, {"folder": "bot", "policy": whole} | rules | spread),
         "write_table": (
             truc.write_table,
-            {"path": "a.csv", "scores": [(0, 0), (0, 1)], "min_reach": 0.1} | rules,
+            {"path": "a.csv", "scores": [(0, 0), (0, 1)], "min_reach": 0.1} | of_a_round,
         ),
         "write_policy": (truc.write_policy, {"path": "a.zip"} | rules | spread),
     }

@@ -182,12 +182,14 @@ def _checked_cards(rules: Rules) -> dict[str, Any]:
     """The options that make the deck, in their standard forms."""
     order, manilhas = _card_names("order", rules.order), _card_names("manilhas", rules.manilhas)
     if len(order) < 2 or len(order) != len({*order} & {*EVERY_RANK}):
-        raise InputError(f"order must list different ranks, as '3 2 A K' does, not {rules.order!r}")
+        raise InputError(
+            f"order must list different ranks, as in '3 2 A', not {quoted(rules.order)}"
+        )
     singles = {rank + suit for rank in order for suit in SUITS}
     if len(manilhas) != len({*manilhas} & singles):
         raise InputError(
             f"manilhas must be different cards of the pack, each with its suit, as in '4C 7H', "
-            f"not {rules.manilhas!r}"
+            f"not {quoted(rules.manilhas)}"
         )
     ranks, copies = whole_number("ranks", rules.ranks, 2, len(order)), native(rules.copies)
     if isinstance(copies, list | tuple):
