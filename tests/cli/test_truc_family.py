@@ -24,7 +24,7 @@ def test_the_commands_give_the_librarys_figures(cli):
     assert cli("truco", "advise", *position, *PACK).out == f"{advice}\n"
     put = replace(truc.PUT, ranks=4, copies=2, target=4)
     assert cli("put", "odds", *PACK, "--json").json["value"] == truc.win_chance(rules=put)
-    match = "match", "--variant", "Mineiro", "--against", "random", "--games", 200, "--json"
+    match = "match", "--variant", "Mineiro", "--against", "random", "--games", 100, "--json"
     assert cli("truco", *match, *PACK).json["lower"] > 0.5
 
 
@@ -58,6 +58,7 @@ def test_a_game_is_played_resumed_and_reviewed(cli, monkeypatch):
         ("truco solve --all --vira 4", "--vira is for one round"),
         ("truco odds --vira 4", "No such option"),
         ("put efg --out a.efg --redeal", "No such option"),
+        ("truco grade a.csv", "A grade"),
         ("put bundle --out app", "for Le Truc alone"),
         ("put solve --all --out a.zip", "for Le Truc alone"),
         ("put sheet --rules 5", "for Le Truc alone"),
