@@ -93,6 +93,16 @@ def test_a_card_that_the_bot_hides_stays_hidden(server):
     assert seen[0]["line"]["deals"][0]["frames"][-1]["piles"][1]["faces"] == [None, "?"]
 
 
+def test_a_dealer_alone_on_ten_is_asked(server):
+    address = {"game": "mineiro", "seat": "dealer", "me": "10", "opponent": "2"}
+    (frame,) = server.post("/study/explore/mineiro", address).json["deals"][0]["frames"]
+    assert frame["prompt"] == "Your turn to answer." and frame["question"]["view"]["actions"]
+    assert [each["meaning"] for each in frame["choices"]] == [
+        "play for 4 points",
+        "give up 2 points",
+    ]
+
+
 def test_each_hand_in_a_grid_can_be_taken_with_its_line(server):
     """That is so on either player's turn, and after either has hidden a card."""
     position = {"game": "paulista", "ranks": "5", "vira": "K", "me": "11", "opponent": "11"}

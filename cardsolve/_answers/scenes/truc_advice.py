@@ -1,4 +1,8 @@
-"""Advice and verdicts on Le Truc and its family, in a player's words."""
+"""Advice and verdicts on Le Truc and its family, in a player's words.
+
+Somebody is waiting for them, so they come from the same solve as the bot's play. That is the one
+behind `truc.advise`, but for Truco's largest rounds, where it is coarser.
+"""
 
 import math
 
@@ -14,6 +18,7 @@ from cardsolve._answers.scenes import (
     Verdict,
     grade_of,
     headline_of,
+    near_first,
 )
 from cardsolve._answers.scenes.truc import (
     cards_in_words,
@@ -24,7 +29,12 @@ from cardsolve._answers.scenes.truc import (
     words_for,
 )
 from cardsolve._core.errors import InputError
-from cardsolve.truc._rules.notation import known_cards
+from cardsolve.truc._advice.adviser import Adviser, Question
+from cardsolve.truc._advice.explanation import explanation_of, exploration_of
+from cardsolve.truc._game.advisers import adviser_at
+from cardsolve.truc._game.rounds import round_solution
+from cardsolve.truc._rules.notation import known_cards, read_position
+from cardsolve.truc._rules.round import checked_turn, position_of
 from cardsolve.truc._rules.rules import SEATS, game_rules
 from cardsolve.truc._rules.situation import DOWN, card_of, face_down, is_down
 
@@ -33,6 +43,30 @@ _HANDS_LISTED = 8
 _KINDS = {"accept": "accept", "agree": "accept", "concede": "concede", "refuse": "concede"}
 _KINDS["reste"] = "reste"  # Any other bet is coloured as a raise.
 _BY_LOT = "Where the best play is a mix, choose by lot: a player who never varies is easy to read."
+
+
+def _adviser(view: truc.View) -> Adviser:
+    return adviser_at(view.rules, near_first(points_in(view), view.seat), in_play=True)
+
+
+def _advise(view: truc.View) -> truc.Advice:
+    return _adviser(view).advise(position_of(checked_turn(view)))
+
+
+def _explain(view: truc.View) -> truc.Explanation:
+    return explanation_of(_adviser(view), Question(position_of(view), resolve=True, against=None))
+
+
+def _explore(view: truc.View) -> truc.Exploration:
+    position = read_position(view.hand, view.history, view.rules, view.score, view.seat)
+    if position.situation.over:
+        raise InputError("the round is over, so there is nothing to advise")
+    return exploration_of(_adviser(view), position, view.seat)
+
+
+def prepare(view: truc.View) -> None:
+    """Solve a view's round, unless that has been done."""
+    round_solution(view.rules, near_first(points_in(view), view.seat), in_play=True)
 
 
 def _kind(action: str, hand: list[str], rules: truc.Rules) -> str:
@@ -68,13 +102,13 @@ def _outlook(view: truc.View) -> tuple[float, truc.Advice | None]:
     if view.board.seat is None:
         return _chance_after_the_round(view), None
     if view.to_act:
-        advice = truc.advise(view)
+        advice = _advise(view)
         return _expected(advice), advice
     if view.history and (before := view_with(view, view.history[:-1])).to_act:
-        advice = truc.advise(before)
+        advice = _advise(before)
         if view.history[-1] in advice.values:
             return advice.values[view.history[-1]], advice
-    likely = {each: p for each, p in truc.explore(view).actions.items() if p >= LEAST_SHARE}
+    likely = {each: p for each, p in _explore(view).actions.items() if p >= LEAST_SHARE}
     after = {each: _outlook(view_with(view, (*view.history, each))) for each in likely}
     chance = math.fsum(likely[each] * after[each][0] for each in likely) / sum(likely.values())
     return chance, after[max(likely, key=likely.__getitem__)][1]
@@ -159,7 +193,7 @@ def _reasons(why: truc.Explanation) -> list[str]:
 
 def advice_on(view: truc.View) -> Advice:
     """The best play at the seat's own turn, or what the other does at his."""
-    found, rules = truc.explore(view), view.rules
+    found, rules = _explore(view), view.rules
     chance, advice = _outlook(view)
     hand = [*view.hand] if view.to_act else [each for each in found.actions if each in rules.cards]
     options = [
@@ -178,7 +212,7 @@ def advice_on(view: truc.View) -> Advice:
         for option in options:
             option.value = f"{advice.values[option.action]:.2%}"
         told.headline, told.measure = headline_of(options), "Win chance"
-        told.warning, told.reasons = advice.note, _reasons(truc.explain(view))
+        told.warning, told.reasons = advice.note, _reasons(_explain(view))
         told.method = [
             _BY_LOT,
             "Chances are for best play from here on, which no opponent can beat by more than "
@@ -189,7 +223,7 @@ def advice_on(view: truc.View) -> Advice:
 
 def verdict_on(view: truc.View, action: str) -> Verdict:
     """What an action gives up against following the advice."""
-    advice = truc.advise(view)
+    advice = _advise(view)
     if action in advice.values:
         value = advice.values[action]
     elif action == "concede":  # It is legal at any turn, though advice lists it only after a bet.

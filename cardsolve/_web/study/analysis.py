@@ -2,7 +2,6 @@
 
 import random
 import re
-from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
@@ -128,8 +127,7 @@ class Question(Body):
 
     def prepare(self) -> None:
         if not self._is_piquet:  # Its bot solves nothing ahead.
-            view: Any = self._truc_view()
-            truc.solution_at(view.score, rules=view.rules)
+            truc_advice.prepare(self._truc_view())
 
 
 class Answered(Question):
