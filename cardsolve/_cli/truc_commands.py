@@ -70,11 +70,9 @@ def advise(
     asked: dict[str, Any] = {"resolve": resolve, "against": against}
     with working():
         if base is None:
-            if score is not None:
-                me, opponent = _me_and_opponent(score, history, rules)
-            asked |= {"me": me or 0, "opponent": opponent or 0, "rules": rules}
-            advice = cardsolve.truc.advise(hand, history, **asked)
-            explanation = cardsolve.truc.explain(hand, history, **asked) if why else None
+            view = _view_of(hand, history, rules, score, me or 0, opponent or 0)
+            advice = cardsolve.truc.advise(view, **asked)
+            explanation = cardsolve.truc.explain(view, **asked) if why else None
         else:
             if me or opponent:
                 score = f"{me}-{opponent}"  # Which is refused, since the file has its own.
@@ -88,13 +86,18 @@ def advise(
     print(advice, *(block.as_text() for block in reasons), sep="\n\n")
 
 
-def _me_and_opponent(text: str, history: str, rules: "truc.Rules") -> tuple[int, int]:
-    """The points of the player to act and of his opponent. `text` has the non-dealer's first."""
-    from cardsolve.truc._rules.notation import read_history, read_score
+def _view_of(
+    hand: str, history: str, rules: "truc.Rules", text: str | None, me: int, opponent: int
+) -> "truc.View":
+    """That of the player to act. Any `text` of a score has the non-dealer's points first."""
+    from cardsolve.truc._rules.notation import read_position, read_score
 
+    if text is None:
+        return cardsolve.truc.View.of(hand, history, me=me, opponent=opponent, rules=rules)
+    rules = round_rules(rules)
     score = checked_score(read_score(text), rules)
-    seat = read_history(history, round_rules(rules), score).situation.seat
-    return score[seat], score[1 - seat]
+    held, done, situation, _ = read_position(hand, history, rules, score)
+    return cardsolve.truc.View(rules, score, situation.seat, held, done, situation.actions(held))
 
 
 def solve(

@@ -201,6 +201,7 @@ def test_a_round_of_truco_is_played_by_its_name_with_its_vira(server):
 
     on_eleven = answer(server, "truc/deal", score=[3, 11], rules=rules)["position"]
     assert answer(server, "truc/actions", on_eleven)["seat"] == "dealer"
+    assert answer(server, "truc/actions", on_eleven)["actions"] == ["accept", "concede"]
 
     small = {"game": "put", "ranks": 3, "copies": 2, "target": 2}
     advice = answer(server, "truc/advise", hand="3 3 2", rules=small)

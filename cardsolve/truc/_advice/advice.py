@@ -7,7 +7,7 @@ from cardsolve._core.chance import RandomSource, sample_from
 from cardsolve._core.display import Block, Prose, Table, shown
 from cardsolve._core.public import public
 from cardsolve.truc._rules.notation import Position, describe
-from cardsolve.truc._rules.rules import SEATS, Rules, Score
+from cardsolve.truc._rules.rules import SEATS, Hand, Play, Rules, Score
 from cardsolve.truc._rules.situation import Situation
 
 ON_PATH = 1e-9  # The reach above which a position is on the equilibrium path.
@@ -78,12 +78,17 @@ class Advice:
     unit: str
     exploitability: float
     reach: float
-    _position: "Position" = field(repr=False)
+    _position: "Position" = field(repr=False, compare=False)
     _score: Score | None = field(repr=False)
     risk: float | None = None
     _note: str = field(default="", repr=False, compare=False)
     _on_path: bool = field(default=True, repr=False, compare=False)
     _rules: Rules | None = field(default=None, repr=False, compare=False)
+    # The hand and the history, which tell positions apart. Old pickles hold less of the situation.
+    _asked: tuple[Hand, Play] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        vars(self)["_asked"] = self._position[:2]
 
     @property
     def best(self) -> str:
@@ -162,3 +167,4 @@ class Advice:
         vars(self).update(
             state, _position=Position(hand, history, Situation.of_tuple(situation), played)
         )
+        self.__post_init__()

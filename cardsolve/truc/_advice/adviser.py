@@ -308,7 +308,7 @@ class Adviser:
         strategy: Strategy | None = None,
         against: tuple[float, ...] | None = None,
     ) -> dict[Hand, float]:
-        """What the opponent of the `seat` with the position's hand may hold, the likeliest first."""
+        """What the opponent of the `seat` with the position's hand may hold, likeliest first."""
         found: dict[Hand, float] = {}
         for cards, chance in self.unseen_range(position, seat, strategy, against).items():
             held = cards[: position.situation.held(1 - seat)]

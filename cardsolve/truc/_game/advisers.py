@@ -28,8 +28,8 @@ from cardsolve.truc._game.rounds import (
 )
 from cardsolve.truc._game.values import is_shipped
 from cardsolve.truc._rules.notation import Against, read_position
-from cardsolve.truc._rules.round import View, checked_view, read_turn
-from cardsolve.truc._rules.rules import DEALER, Rules, Score, checked_points, round_rules
+from cardsolve.truc._rules.round import View, checked_view, read_at_points, read_turn
+from cardsolve.truc._rules.rules import Rules, Score, round_rules
 from cardsolve.truc._solver.layout import is_compact
 
 
@@ -139,9 +139,7 @@ def _read(
         rules, score = view.rules, view.score
     else:
         rules = round_rules(rules, vira)
-        points = checked_points("me", me, rules), checked_points("opponent", opponent, rules)
-        position = read_position(hand, history, rules, points)
-        score = points[::-1] if position.situation.seat == DEALER else points
+        position, score = read_at_points(hand, history, rules, me, opponent)
     question = checked_question(position, rules, resolve, against)
     return adviser_at(rules, score), question
 

@@ -1,5 +1,6 @@
 """A round with its cards, and what one seat sees of it."""
 
+import logging
 import random
 from collections import Counter
 from collections.abc import Sequence
@@ -39,7 +40,9 @@ from cardsolve.truc._rules.rules import (
     options_of,
     round_rules,
 )
-from cardsolve.truc._rules.situation import Situation, card_of, legal_here
+from cardsolve.truc._rules.situation import ELEVEN, Situation, card_of, legal_here
+
+_log = logging.getLogger("cardsolve")
 
 
 @public
@@ -133,11 +136,12 @@ class View(NamedTuple):
             InputError: If the position cannot arise. The message names the word at fault.
         """
         rules, holder = round_rules(rules, vira), None if seat is None else checked_seat(seat)
-        points = checked_points("me", me, rules), checked_points("opponent", opponent, rules)
-        held, done, situation, _ = read_position(hand, history, rules, points, holder)
+        (held, done, situation, _), score = read_at_points(
+            hand, history, rules, me, opponent, holder
+        )
         own = situation.seat if holder is None else holder
         actions = situation.actions(held) if own == situation.seat else ()
-        return cls(rules, points[::-1] if own == DEALER else points, own, held, done, actions)
+        return cls(rules, score, own, held, done, actions)
 
     @property
     def vira(self) -> str | None:
@@ -189,6 +193,26 @@ class View(NamedTuple):
             hand = in_order(read_hand(view.hand, view.rules), view.rules)
             actions = words(view.actions, "actions", view.rules)
             return view._replace(hand=hand, history=history, actions=actions)
+
+
+def read_at_points(
+    hand: Text, history: Text, rules: Rules, me: int, opponent: int, holder: int | None = None
+) -> tuple[Position, Score]:
+    """Read a position that is given with its player's points first. The score is by seat."""
+    points = checked_points("me", me, rules), checked_points("opponent", opponent, rules)
+    position = read_position(hand, history, rules, points[::-1] if holder else points, holder)
+    if holder is None and position.situation.offer == ELEVEN:  # No history tells the seats apart.
+        if points[0] < points[1]:
+            raise InputError(
+                f"it is your opponent's turn: on {points[1]} he first chooses whether to play the "
+                "round; begin the history with his accept"
+            )
+        _log.warning(
+            "This takes you for the non-dealer. If you dealt, give the score by seat: with "
+            "--score, or with truc.View.of and its seat."
+        )
+    seat = position.situation.seat if holder is None else holder
+    return position, points[::-1] if seat == DEALER else points
 
 
 def checked_view(view: object) -> View:

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 from truc_oracle import deals, payoff_rule, small_pack
 
-from cardsolve import truc
+from cardsolve import InputError, truc
 from cardsolve.truc._rules.situation import Situation
 
 SEVEN = 1, 1, 2, 3
@@ -147,3 +147,13 @@ def test_a_pointless_face_down_card_is_punished():
     advice = truc.solution_at(score, rules=rules).advise("K A 3", "K K down")
     assert advice.best in ("3", "A") and "pointless" in advice.note
     assert advice.values[advice.best] == pytest.approx(truc.win_chance((2, 1), rules=rules))
+
+
+def test_a_player_on_eleven_may_have_either_seat(caplog):
+    rules, points = ROUNDS["eleven"][0], {"me": 3, "opponent": 0}
+    dealing = truc.advise(truc.View.of("3 A K", seat="dealer", rules=rules, **points))
+    assert dealing == truc.solution_at((0, 3), rules=rules).advise("3 A K")
+    assert truc.advise("3 A K", rules=rules, **points).seat == "non-dealer" != dealing.seat
+    assert "takes you for the non-dealer" in caplog.text
+    with pytest.raises(InputError, match="on 3 he first chooses"):
+        truc.advise("3 A K", me=0, opponent=3, rules=rules)

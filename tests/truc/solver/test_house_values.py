@@ -76,7 +76,7 @@ def solved_last_bet(payoffs, leading, weights):
 
 @pytest.mark.parametrize("mix", MIXES, ids="+".join)
 def test_the_last_bets_closed_form_matches_a_linear_program(mix):
-    rules, rng, checked = with_options(mix, 2, 3), np.random.default_rng(len(mix)), 0
+    rules, rng, checked = with_options(mix, 3, 3), np.random.default_rng(len(mix)), 0
     rounds = [
         Payoffs.at(rules, score, lambda away: away[1] / sum(away), void)
         for score, void in (((0, 0), 1 / 2), ((9, 2), 10 / 13))
