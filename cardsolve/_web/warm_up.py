@@ -10,9 +10,11 @@ import random
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from cardsolve import piquet, truc
 from cardsolve._core.background import Worker, WorkerStopped
+from cardsolve._core.errors import CardsolveError
 
 _EFFORT = 0.01
 _BEFORE_A_LAST_DEAL = 70, 80, 1  # It is searched by kernels of its own.
@@ -27,16 +29,22 @@ def _advise_throughout(deal: piquet.Deal) -> None:
         deal = deal.after(action)
 
 
-def _ask_one_of_everything() -> None:
-    """In the order in which a new user is likely to need them."""
+def ask_one_of_everything() -> None:
+    """Call every kernel that the pages need, in the order in which a new user is likely to."""
+    le_truc = truc.solve_points(rules=truc.Rules(ranks=3, copies=2), threads=1)
+    le_truc.explain("7 8 A", "raise", against="any")
+    for standing in None, _BEFORE_A_LAST_DEAL:
+        _advise_throughout(piquet.Deal.shuffled(random.Random(0), standing=standing))
+    truco = truc.solve_points(rules=replace(truc.MINEIRO, ranks=2), iterations=20, threads=1)
+    truco.explain("4C 3 2", "truco", against="any")
+
+
+def _warm_up_quietly() -> None:
     logging.disable()  # The terminal is the server's.
     if hasattr(os, "nice"):
         os.nice(19)
-    with suppress(Exception):  # A request that meets the same fault will report it.
-        solution = truc.solve_points(rules=truc.Rules(ranks=3, copies=2), threads=1)
-        solution.explain("7 8 A", "raise", against="any")
-        for standing in None, _BEFORE_A_LAST_DEAL:
-            _advise_throughout(piquet.Deal.shuffled(random.Random(0), standing=standing))
+    with suppress(CardsolveError, MemoryError, OSError):  # A request will report the same fault.
+        ask_one_of_everything()
 
 
 @contextmanager
@@ -46,7 +54,7 @@ def warming_up() -> Iterator[None]:
 
     def run() -> None:
         with suppress(WorkerStopped):
-            worker.run(_ask_one_of_everything)
+            worker.run(_warm_up_quietly)
         worker.stop()
 
     thread = threading.Thread(target=run)

@@ -413,6 +413,11 @@ def test_a_record_of_piquet_is_drawn_and_each_player_has_his_own_losses(page):
     page.locator(".mistakes li").first.get_by_role("link", name="Explore").click()
     says(page, ".headline", "Throw")
     assert near_hand(page) == HAND.split()
+    page.go_back()
+    page.locator(".mistakes li").first.get_by_role("link", name="Drill").click()
+    page.get_by_role("button", name="ace of spades").click()
+    press(page, "Throw 1 card")
+    says(page, "#verdict", f"costs {ann:.2f}")
 
     page.goto("/review")
     all_good = "".join(f"younger {kind}: good\n" for kind in ("point", "sequence", "set"))
