@@ -86,7 +86,8 @@ def solve_with_mirror(
     def payoffs_now(each: AwayScore) -> Payoffs:
         return table.payoffs(packs[0], away_score(each, rules), void=1 - values[_mirror(each)])
 
-    if not (chance := void_chance(rules)):
+    chance = void_chance(rules)
+    if not chance and is_compact(rules):
         return {each: _solve_alone(rules, table, payoffs_now(each), threads) for each in pair}
 
     values[pair[-1]] = rough_value(payoffs_now(pair[-1]), threads)

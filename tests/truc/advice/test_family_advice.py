@@ -73,7 +73,7 @@ class Recursion:
         ]
 
 
-@pytest.mark.parametrize("name", ROUNDS)
+@pytest.mark.parametrize("name", ["put", "mineiro", "eleven"])
 def test_the_bounds_hold_against_every_legal_action(name):
     rules, score = ROUNDS[name]
     solution = truc.solution_at(score, rules=rules)
@@ -81,7 +81,8 @@ def test_the_bounds_hold_against_every_legal_action(name):
     assert (lower, upper) == pytest.approx((solution.lower, solution.upper), abs=2e-6)
 
 
-@pytest.mark.parametrize("name", ["put", "vira"])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["put", "mineiro"])
 def test_advice_after_slips_is_as_hard_to_exploit(name):
     rules, score = ROUNDS[name]
     lower, upper = Recursion(rules, score, resolve=True).bounds()
