@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import subprocess
+import time
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -18,7 +19,7 @@ from cardsolve import piquet, truc
 
 pytestmark = pytest.mark.slow
 
-PATIENCE = int(os.environ.get("PATIENCE", 180_000))  # Milliseconds. A first solve may compile.
+PATIENCE = 180_000  # Milliseconds. A first solve may compile.
 expect.set_options(timeout=PATIENCE)
 SIZES = {"desktop": {"width": 1280, "height": 800}, "phone": {"width": 390, "height": 844}}
 AXE = "axe-core@4.14.1"
@@ -244,6 +245,18 @@ def click_twice(page, target, meanwhile):
     page.mouse.up(click_count=2)
 
 
+def enter_twice(page, target, meanwhile):
+    """The same for Enter. The keys bear their own times, so a slow machine cannot part them."""
+    browser, now = page.context.new_cdp_session(page), time.time()
+    key = {"key": "Enter", "windowsVirtualKeyCode": 13, "text": "\r"}
+    target.focus()
+    page.keyboard.press("Shift")  # The gesture before this one is over.
+    for delay in 0, 0.2:
+        for kind in "keyDown", "keyUp":
+            browser.send("Input.dispatchKeyEvent", key | {"type": kind, "timestamp": now + delay})
+        meanwhile.wait_for()
+
+
 def test_one_gesture_is_one_action(page, server):
     earlier = {*server.games.glob("*.txt")}
     page.goto("/?seed=7")
@@ -258,9 +271,8 @@ def test_one_gesture_is_one_action(page, server):
     expect(page.locator("#moves .near")).to_have_count(1)
     press(page, "Undo")
     expect(page.locator("#moves .near")).to_have_count(0)
-    raising.press("Enter")
+    enter_twice(page, raising, page.locator("#board:has(.speech) [data-action]:focus"))
     expect(accepted).to_have_text("Accept")  # Where the bot sits.
-    page.keyboard.press("Enter")
     press(page, "Hints")
     says(page, "#board .badge.best", "%")
     look(page, "play-truc", ".hand.near", ".news", "#advice .options")
@@ -280,8 +292,7 @@ def test_one_gesture_is_one_action(page, server):
     row = page.locator(".games li").first
     expect(row).to_contain_text(re.compile(r"Le Truc against the casual bot.*20\d\d.*0.0Stopped"))
     look(page, "play-lobby")
-    row.get_by_role("button", name="Delete").press("Enter")
-    page.keyboard.press("Enter")
+    enter_twice(page, row.get_by_role("button", name="Delete"), page.get_by_role("dialog"))
     says(page, "dialog", "cannot be brought back")
     assert game.exists()
     page.get_by_role("dialog").get_by_role("button", name="Delete").dblclick()
