@@ -144,7 +144,7 @@ def pair_chances(copies: Copies, played: RankNumbers, held: int) -> NDArray[np.f
 def possible_hands(rules: Rules, size: int, seen: Hand) -> NDArray[np.float64]:
     """The chance of each hand of `size` cards, drawn from those not seen."""
     left = [copies - seen.count(card) for card, copies in zip(*deck_of(rules), strict=True)]
-    return _product_over_ranks(math.comb, left, size) / math.comb(sum(left), size)
+    return _product_over_ranks(math.comb, left, size) / max(1, math.comb(sum(left), size))
 
 
 @functools.lru_cache(maxsize=1 << 14)

@@ -38,7 +38,7 @@ from cardsolve.truc._rules.rules import Play
 from cardsolve.truc._tree.graph import EDGES, LEVELS, WORDS, Graph, RowIndex, Tables, real_index
 
 # Roughly what a row costs in a table or a study, and how many make it worth a check.
-_BYTES_A_ROW, _MANY_ROWS = 24, 40_000_000
+_BYTES_A_ROW, _MANY_ROWS = 55, 40_000_000
 
 
 class Sequences(NamedTuple):
