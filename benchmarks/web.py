@@ -25,7 +25,7 @@ SCORES = [(first, second) for first in range(12) for second in range(12)]
 @contextmanager
 def server(scratch: Path) -> Iterator[tuple[psutil.Process, int]]:
     """A server's process and its port."""
-    flags = "serve", "--no-browser", "--port", "0", "--games", str(scratch)
+    flags = "serve", "--no-browser", "--no-warm-up", "--port", "0", "--games", str(scratch)
     command = [sys.executable, "-m", "cardsolve", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:

@@ -90,7 +90,7 @@ class _RecordFile(os.PathLike[str]):
 
 
 @contextmanager
-def _as_file(record: str) -> Iterator[os.PathLike[str]]:
+def as_file(record: str) -> Iterator[os.PathLike[str]]:
     """The text of a record as a file, since that is what the library reads."""
     with tempfile.TemporaryDirectory(prefix="cardsolve-") as folder:
         path = Path(folder, "record.txt")
@@ -103,9 +103,6 @@ def _as_file(record: str) -> Iterator[os.PathLike[str]]:
 _Hands = Annotated[list[Words], Field(min_length=2, max_length=2)]
 
 
-_GAMES = {"truc": truc.Rules(), "put": truc.PUT, "mineiro": truc.MINEIRO, "paulista": truc.PAULISTA}
-
-
 class _TrucGame(Body):
     """`TrucRules`, but for the fields that `truc.Rules` gives it."""
 
@@ -116,12 +113,12 @@ class _TrucGame(Body):
     @model_validator(mode="before")
     @classmethod
     def _fill_in(cls, given: Any) -> Any:
-        if isinstance(given, dict) and (game := _GAMES.get(str(given.get("game")))):
+        if isinstance(given, dict) and (game := BY_SHORT_NAME.get(str(given.get("game")))):
             return vars(game) | given
         return given
 
     def chosen(self) -> truc.Rules:
-        return _within_limits(truc.Rules(**self.model_dump()))
+        return within_limits(truc.Rules(**self.model_dump()))
 
 
 def _option(field: "dataclasses.Field[Any]") -> Any:
@@ -147,14 +144,16 @@ else:
     )
 
 
-def _within_limits(rules: truc.Rules) -> truc.Rules:
+def within_limits(rules: truc.Rules) -> truc.Rules:
     """Refuse a game that would take far longer to solve than Le Truc does."""
     if max(map(rules.pack.count, rules.cards)) > limits.COPIES or rules.target > limits.TARGET:
         raise InputError(
             f"the server solves packs of up to {limits.COPIES} copies, and games of up to "
             f"{limits.TARGET} points; `cardsolve truc` on the command line has no such limit"
         )
-    for game in _GAMES.values():  # Their win chances are shipped, and serve a shorter game too.
+    for (
+        game
+    ) in BY_SHORT_NAME.values():  # Their win chances are shipped, and serve a shorter game too.
         shorter = {"target": min(rules.target, game.target), "vira": rules.vira}
         if vars(rules) == vars(game) | shorter:
             return rules
@@ -272,8 +271,8 @@ class TrucRecord(_WithTrucRules):
 
     def result(self) -> truc_answers.TrucReview:
         asked = None if self.rules == TrucRules() else self.rules.chosen()
-        with _as_file(self.record) as path:
-            _within_limits(truc_answers.rules_of_record(path, asked))
+        with as_file(self.record) as path:
+            within_limits(truc_answers.rules_of_record(path, asked))
             return truc_answers.of_review(truc.review(path, rules=asked, resolve=self.resolve))
 
 
@@ -329,7 +328,7 @@ class _PiquetPosition(Body):
             raise InputError("give the position as either a 'record' or a 'view'")
         if self.record is None:
             return piquet.View.from_json(json.dumps(self.view))
-        with _as_file(self.record) as path:
+        with as_file(self.record) as path:
             return piquet.read_view(path)
 
 
@@ -408,7 +407,7 @@ class PiquetScore(Body):
     record: _Record
 
     def result(self) -> piquet_answers.Counts | piquet_answers.Sheet:
-        with _as_file(self.record) as path:
+        with as_file(self.record) as path:
             return piquet_answers.of_score(piquet_answers.read_for_score(path))
 
 
@@ -421,6 +420,6 @@ class PiquetRecord(Body):
     seed: Seed = 0
 
     def result(self) -> piquet_answers.PiquetReview:
-        with _as_file(self.record) as path:
+        with as_file(self.record) as path:
             review = piquet.review(path, **self.model_dump(exclude={"record"}))
         return piquet_answers.of_review(review)

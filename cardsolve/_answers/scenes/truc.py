@@ -41,6 +41,7 @@ from cardsolve.truc._play.table import TrucTable
 from cardsolve.truc._rules.notation import known_cards, read_history, seen_by, words
 from cardsolve.truc._rules.record import RecordedRound, read_record
 from cardsolve.truc._rules.rules import (
+    BY_SHORT_NAME,
     HAND_SIZE,
     SEATS,
     SWITCH_HELP,
@@ -53,7 +54,7 @@ from cardsolve.truc._rules.situation import DOWN, ELEVEN, Situation, card_of, is
 Cards = tuple[str, ...]
 
 # By their names in a path.
-GAMES = {"truc": truc.Rules(), "put": truc.PUT, "paulista": truc.PAULISTA, "mineiro": truc.MINEIRO}
+GAMES = BY_SHORT_NAME
 SWITCHES = SWITCH_HELP
 OPTIONS = "ranks", "copies", "target", "vira", *SWITCHES  # Those that an address can give.
 

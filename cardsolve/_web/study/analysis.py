@@ -19,7 +19,7 @@ from cardsolve._answers.scenes import (
 from cardsolve._core.errors import InputError
 from cardsolve._core.progress import about_to_block
 from cardsolve._formats.notation import DASH
-from cardsolve._web.bodies import Body, Words, _as_file, _within_limits
+from cardsolve._web.bodies import Body, Words, as_file, within_limits
 from cardsolve._web.dispatch import QueueName, respond
 from cardsolve._web.study.forms import Form, GameForm, queue_for
 
@@ -65,7 +65,7 @@ class PiquetAddress(Form):
     def result(self) -> Line:
         history = self.history and self.history.split(",")
         if self.record is not None:
-            with _as_file(self.record) as path:
+            with as_file(self.record) as path:
                 sandbox = piquet_scenes.Sandbox.of_record(path, self.deal, self.seat)
             return sandbox.explored(history)
         hand = self.hand or " ".join(piquet.Deal.shuffled(random.SystemRandom()).dealt[0])
@@ -84,7 +84,7 @@ class Pasted(Body):
 
     def result(self) -> dict[str, object]:
         """A line for each player whose hand it gives; or the sheet of a chouette."""
-        with _as_file(self.record) as path:
+        with as_file(self.record) as path:
             if _A_ROUND.search(self.record):
                 return {"lines": truc_scenes.of_record(path)}
             record = piquet_answers.read_for_score(path)
@@ -105,7 +105,7 @@ class Question(Body):
 
     def _truc_view(self) -> truc.View:
         view = truc.View.from_json(self.view)  # type: ignore[arg-type]
-        _within_limits(view.rules)
+        within_limits(view.rules)
         return view
 
     def _piquet_view(self) -> piquet.View:

@@ -9,7 +9,7 @@ from cardsolve import piquet, truc
 from cardsolve._answers.scenes import piquet as piquet_scenes, truc as truc_scenes
 from cardsolve._core.checks import one_of
 from cardsolve._core.errors import InputError
-from cardsolve._web.bodies import Body, _within_limits
+from cardsolve._web.bodies import Body, within_limits
 from cardsolve._web.dispatch import QueueName
 
 PIQUET = piquet_scenes.GAME
@@ -48,7 +48,7 @@ class GameForm(Form):
     def truc_rules(self) -> truc.Rules:
         usual = truc_scenes.GAMES[one_of("game", self.game, truc_scenes.GAMES)]
         options: dict[str, Any] = self.options
-        return _within_limits(replace(usual, **options))
+        return within_limits(replace(usual, **options))
 
     def queue(self) -> QueueName:
         if self.game == PIQUET:

@@ -12,7 +12,7 @@ from cardsolve._core.errors import InputError
 from cardsolve._formats.notation import at_line
 from cardsolve._play.saved_games import Setup
 from cardsolve._play.table import Prompt, State, Table
-from cardsolve.truc._advice.adviser import Advice
+from cardsolve.truc._advice.advice import Advice
 from cardsolve.truc._game.advisers import adviser_at
 from cardsolve.truc._game.game_policy import GamePolicy
 from cardsolve.truc._play.bots import opponent

@@ -1,6 +1,7 @@
 // The report's explorer. The page gives it `lines`, as `page._line` makes each.
 
-const ELSEWHERE = "This line is too rare to be in this page. The study table follows any line: run ";
+const ELSEWHERE =
+  "This page leaves out rare lines and face-down cards. The study table follows any line: run ";
 
 const KINDS = {
   highest: "highest card", middle: "middle card", lowest: "lowest card",
