@@ -21,6 +21,7 @@ from cardsolve._core.errors import InputError
 from cardsolve._web import limits
 from cardsolve._web.dispatch import QueueName
 from cardsolve._web.responses import Refusal
+from cardsolve.truc._rules.rules import BY_SHORT_NAME
 
 TOO_DEEP = f"a request's body may be nested {limits.NESTING} deep at most"
 
@@ -151,9 +152,7 @@ def within_limits(rules: truc.Rules) -> truc.Rules:
             f"the server solves packs of up to {limits.COPIES} copies, and games of up to "
             f"{limits.TARGET} points; `cardsolve truc` on the command line has no such limit"
         )
-    for (
-        game
-    ) in BY_SHORT_NAME.values():  # Their win chances are shipped, and serve a shorter game too.
+    for game in BY_SHORT_NAME.values():  # Their shipped values serve a shorter game too.
         shorter = {"target": min(rules.target, game.target), "vira": rules.vira}
         if vars(rules) == vars(game) | shorter:
             return rules
