@@ -17,7 +17,7 @@ from cardsolve._cfr.general.sequence_form import (
     given_policy,
     labelled,
 )
-from cardsolve._cfr.general.size import MAX_NODES
+from cardsolve._cfr.general.size import MAX_NODES, check_deal_by_deal
 from cardsolve._cfr.general.solution import Details, GameSolution
 from cardsolve._cfr.general.solving import Solver
 from cardsolve._cfr.loop import Callback, Stop, checked_callback
@@ -57,7 +57,7 @@ def solve(
     Args:
         game: The path of a Gambit .efg or .nfg file, or of a .csv matrix. Or a payoff matrix, as an
             array, nested lists or a data frame. Or a `pyspiel.Game`, or a name that
-            `pyspiel.load_game` takes. Or a `cardsolve.Game`.
+            `pyspiel.load_game` takes. Or a `cardsolve.Game`, which may be given by its public tree.
         algorithm: "dcfr", "dcfr+", "pdcfr+", "pcfr+", "lcfr", "cfr+" or "cfr". Or "lp", for an
             exact solution of the sequence form by HiGHS. If none is given, "lp" takes over when
             "dcfr" fails, unless `iterations`, `checkpoint` or an exponent is given.
@@ -65,7 +65,7 @@ def solve(
             default 1e-4, or a power of ten more or less if the payoffs are large or small.
         iterations: Stop after this many, even if short of that.
         seconds: Stop iterating after this long, even if short of that.
-        max_nodes: Refuse a game whose tree is larger.
+        max_nodes: Refuse a game whose tree is larger. For a public tree, "lp" counts each deal.
         checkpoint: A file for CFR to resume from, and to write if it ends early.
         lock: The mixes to keep to at some information sets, as a mapping or one for each player.
             The value, the bounds and the exploitability are then those of the game with the lock.
@@ -107,7 +107,7 @@ def solve(
     stop.check(10.0 ** (_FINEST + min(0, magnitude)))
 
     locked = LockedGame(whole, lock)
-    solver = Solver(locked, stop, started, threads, callback)
+    solver = Solver(locked, stop, started, threads, callback, max_nodes)
     cfr_settings = algorithm, iterations, checkpoint, alpha, beta, gamma
     if variant is None:
         found, result = solver.by_lp()
@@ -245,5 +245,6 @@ def write_efg(game: Any, path: str | os.PathLike[str], *, max_nodes: int = MAX_N
     check_writable(path)
     max_nodes = whole_number("max_nodes", max_nodes, 1)
     with open_game(game, max_nodes) as tree:
-        tree.read(max_nodes)  # A game that we would refuse is not worth a file.
+        ends = tree.read(max_nodes).chances.nnz  # A game that we would refuse is not worth a file.
+        check_deal_by_deal("a Gambit file", ends, max_nodes, "Choose fewer hands")
         gambit.write_efg(tree, path)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from cardsolve._cfr.general.solution import GameSolution
+from cardsolve._cfr.general.solution import PUBLIC_KIND, GameSolution
 from cardsolve._cfr.solution import read_solution
 from cardsolve._core.filesystem import FilePath, checked_path, read_start
 from cardsolve._core.public import public
@@ -53,7 +53,8 @@ def load(path: FilePath) -> Any:
         return game_policy.GamePolicy(path)
     if name == blueprint.FORMAT:
         return blueprint.read_blueprint(path)
-    return read_solution(path, {kind._kind: kind._restore for kind in (Solution, GameSolution)})
+    kinds = {kind._kind: kind._restore for kind in (Solution, GameSolution)}
+    return read_solution(path, kinds | {PUBLIC_KIND: GameSolution._restore})
 
 
 def _load_table(path: FilePath) -> "pyarrow.Table":
@@ -72,7 +73,7 @@ def _load_table(path: FilePath) -> "pyarrow.Table":
     any_game = Layout(
         ("player", "probability"),
         {"player": pa.int32(), "probability": real, "reach": real, "value": real},
-        verbatim=("information", "action", "name"),
+        verbatim=("information", "hand", "action", "name"),
     )
     exchange = Layout(
         ("keep", "probability"),

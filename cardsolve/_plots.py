@@ -6,30 +6,16 @@ from typing import TYPE_CHECKING, Any
 from cardsolve._cfr.solution import Solution
 from cardsolve._core.checks import instance_of, items_of, one_of
 from cardsolve._core.display import distinct
-from cardsolve._core.errors import InputError, missing_extra
-from cardsolve._core.filesystem import FilePath, output_format, replacing
+from cardsolve._core.errors import InputError
+from cardsolve._core.filesystem import FilePath
 from cardsolve._core.public import public
+from cardsolve._formats.figures import literal, new_figure, save_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_FORMATS = ".png", ".svg", ".pdf"
 _MARKERS = "os^Dv*P"  # So that the lines can be told apart in grey.
 _EXPECTED = "expected a solution, a list of solutions, or a mapping from labels to solutions"
-
-
-def _new_figure() -> "Figure":
-    try:
-        from matplotlib.figure import Figure
-    except ImportError as error:
-        raise missing_extra("matplotlib", "plot") from error
-    return Figure((6.4, 4.2), layout="constrained")
-
-
-def check_plot_path(path: FilePath) -> None:
-    """Refuse, before any long work, a plot that could not be drawn or written."""
-    output_format(path, _FORMATS)
-    _new_figure()
 
 
 def _labelled(solutions: Any) -> list[tuple[str, Solution]]:
@@ -75,8 +61,7 @@ def plot_convergence(
         ['dcfr', 'pcfr+']
     """
     labelled, by = _labelled(solutions), one_of("axis", by, ["iterations", "seconds"])
-    suffix = "" if path is None else output_format(path, _FORMATS)
-    figure = _new_figure()
+    figure = new_figure(path)
     panel = figure.subplots()
     reached = [at.exploitability for _, solution in labelled for at in solution.history]
     # A logarithmic axis has no 0, so an exact policy is drawn below all the others.
@@ -86,15 +71,13 @@ def plot_convergence(
             max(at.iteration, 1) if by == "iterations" else at.seconds for at in solution.history
         ]
         heights = [at.exploitability or floor for at in solution.history]
-        marker, label = _MARKERS[number % len(_MARKERS)], label.replace("$", r"\$")
-        panel.loglog(along, heights, marker=marker, markersize=4, label=label)
+        marker = _MARKERS[number % len(_MARKERS)]
+        panel.loglog(along, heights, marker=marker, markersize=4, label=literal(label))
     if 0 in reached:
         panel.axhline(floor, color="grey", linestyle=":", label="exactly 0")
     units = " or ".join(dict.fromkeys(solution.unit for _, solution in labelled))
     panel.set(xlabel=by.capitalize(), ylabel=f"Exploitability ({units})")
     panel.grid(alpha=0.3)
     panel.legend()
-    if path is not None:
-        with replacing(path) as stream:
-            figure.savefig(stream, format=suffix[1:], dpi=130)
+    save_figure(figure, path)
     return figure

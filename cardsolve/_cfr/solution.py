@@ -91,7 +91,7 @@ class Solution(ABC):
         (-0.22, 'points', True)
     """
 
-    _kind: ClassVar[str]  # Its name in a file.
+    _kind: str  # Its name in a file.
     _first_player: ClassVar[str]  # Whose payoff the value is, as printed.
 
     def __init__(self, result: "Result", unit: str) -> None:

@@ -178,9 +178,9 @@ def working() -> Iterator[None]:
 def check_plot(path: Path | None) -> None:
     """Refuse, before a solve, a plot that could not be made after it."""
     if path is not None:
-        from cardsolve._plots import check_plot_path
+        from cardsolve._formats.figures import new_figure
 
-        check_plot_path(path)
+        new_figure(path)
 
 
 def _save_elsewhere(save: Save) -> Path | None:

@@ -99,6 +99,11 @@ def items_of(value: object, expected: str, count: int | None = None) -> tuple[An
     raise InputError(f"{expected}, not {quoted(value)}")
 
 
+def rounding_of_sum(count: int) -> float:
+    """How far from 1 the sum of so many probabilities may be, if each is rounded to six places."""
+    return max(2, count) * _ROUNDED_BY
+
+
 def check_probabilities(probabilities: list[Any], whose: str) -> None:
     """Refuse numbers that are not a distribution, give or take their rounding to six places."""
     try:
@@ -107,7 +112,7 @@ def check_probabilities(probabilities: list[Any], whose: str) -> None:
         raise InputError(
             f"the probabilities {whose} must be numbers: {quoted(probabilities)}"
         ) from None
-    if not abs(total - 1) <= max(2, len(probabilities)) * _ROUNDED_BY:
+    if not abs(total - 1) <= rounding_of_sum(len(probabilities)):
         raise InputError(f"the probabilities {whose} sum to {total:.9g}, not to 1")
     if least < 0:
         raise InputError(f"the probabilities {whose} include a negative one, {least}")

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from cardsolve._cfr.general.game import Game
+from cardsolve._cfr.general.game import Game, is_public
+from cardsolve._cfr.general.public_reader import PublicGame
 from cardsolve._cfr.general.reader import GameTree, PythonGame
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import FileError, InputError
@@ -75,7 +76,7 @@ def open_game(game: Any, max_nodes: int) -> Iterator[GameTree]:
     if isinstance(game, type):
         raise _not_a_game(game)
     if isinstance(game, Game):
-        yield PythonGame(game)
+        yield PublicGame(game) if is_public(game) else PythonGame(game)
     elif _is_path(game):
         yield _from_file(game, max_nodes)
     elif is_matrix(game):

@@ -6,18 +6,20 @@ regrets, and down again for his new plan. Each stage is cut into slices, which t
 is split between slices, so the result is the same for any number of threads.
 
 Regret matching soon leaves most of a plan at 0. So each slice of the matrix is stored by column,
-and the columns of the sequences that the opponent does not play are skipped.
+and the columns of the sequences that the opponent does not play are skipped. A game that is given
+by its public tree has a matrix of `blocks` instead, whose product takes two more stages.
 """
 
 import hashlib
 import itertools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
 from cardsolve._cfr.arrays import Floats, Ints, Treeplex
+from cardsolve._cfr.general.blocks import BlockMatrix, Product, add_tiles, list_ranges
 from cardsolve._cfr.general.evaluation import bounds, certify, realisation_plan
 from cardsolve._cfr.general.sequence_form import Pair, SequenceForm
 from cardsolve._cfr.jit import as_helper, inlined, kernel
@@ -36,20 +38,27 @@ _TINY_PAYOFF = 1e-9
 _WORTH_A_THREAD = 50_000  # Sequences and entries. For fewer, sharing costs more than it saves.
 
 # The columns of the table of jobs. A job is one SLICE of one STAGE of a PLAYER's update. From START
-# to STOP are sequences for a product, and information sets for a sweep. It may begin once the first
-# AFTER jobs of its iteration are done.
+# to STOP are sequences for a product, blocks for their ranges, tiles, or information sets for a
+# sweep. It may begin once the first AFTER jobs of its iteration are done.
 _PLAYER, _STAGE, _SLICE, _START, _STOP, _AFTER = range(6)
-_PRODUCT, _SWEEP = range(2)
+_PRODUCT, _RANGES, _TILES, _SWEEP = range(4)
+
+
+class _Columns(NamedTuple):
+    """A sparse matrix, as the CSC arrays of its slices end to end."""
+
+    starts: NDArray[np.uint64]
+    rows: NDArray[np.uint32]
+    payoffs: Floats
 
 
 class _Player(NamedTuple):
     """One player's treeplex, his payoff matrix, and his arrays by sequence."""
 
     tree: Treeplex
-    # The matrix, as the CSC arrays of its slices end to end. Its rows are his own sequences.
-    column_starts: NDArray[np.uint64]
-    rows: NDArray[np.uint32]
-    payoffs: Floats
+    # His matrix, in one form or the other. Its rows are his own sequences.
+    columns: _Columns | None
+    blocks: Product | None
 
     cumulative_regret: Floats
     weights: Floats  # His current strategy: see `Learner`.
@@ -59,15 +68,24 @@ class _Player(NamedTuple):
 
 
 @inlined
-def _multiply(own: _Player, opposing_plan: Floats, slice_: int, start: int, stop: int) -> None:
-    """Set `own.values`, from `start` to `stop`, to a slice of his matrix times a plan."""
-    for sequence in range(start, stop):
-        own.values[sequence] = 0.0
-    for opposing in range(len(opposing_plan)):
-        reach, column = opposing_plan[opposing], slice_ * len(opposing_plan) + opposing
-        if reach != 0.0:
-            for entry in range(own.column_starts[column], own.column_starts[column + 1]):
-                own.values[own.rows[entry]] += own.payoffs[entry] * reach
+def _multiply(
+    columns: _Columns | None, blocks: Product | None, plan: Floats, values: Floats, job: Ints
+) -> None:
+    """Do one job of adding a matrix times the opponent's plan to `values`.
+
+    Numba compiles no branch for an argument that is None, so each kind of game pays for its own.
+    """
+    if columns is not None:
+        for opposing in range(len(plan)):
+            reach, column = plan[opposing], job[_SLICE] * len(plan) + opposing
+            if reach != 0.0:
+                for entry in range(columns.starts[column], columns.starts[column + 1]):
+                    values[columns.rows[entry]] += columns.payoffs[entry] * reach
+    if blocks is not None:
+        if job[_STAGE] == _RANGES:
+            list_ranges(blocks, plan, job[_START], job[_STOP])
+        elif job[_STAGE] == _TILES:
+            add_tiles(blocks, values, job[_START], job[_STOP])
 
 
 @kernel
@@ -87,6 +105,11 @@ def _take_jobs(
 
         own, other = players[jobs[job, _PLAYER]], players[1 - jobs[job, _PLAYER]]
         start, stop = jobs[job, _START], jobs[job, _STOP]
+        if jobs[job, _STAGE] == _PRODUCT:
+            average, plan = pointer(own.cumulative_policy) + start, pointer(own.plan) + start
+            add_to_average(average, plan, stop - start, schedule[iteration, WEIGHT])
+            for sequence in range(start, stop):
+                own.values[sequence] = 0.0
         if jobs[job, _STAGE] == _SWEEP:
             # Every slice adds to the value of the empty sequence, which nothing reads.
             tree = Treeplex(own.tree.parent[start:stop], own.tree.first[start : stop + 1])
@@ -95,9 +118,7 @@ def _take_jobs(
             sweep_regrets(tree, Learner(regrets, weights, positive, negative), pointer(own.values))
             _sweep_plan(tree, own.weights, own.plan, 0.0, 0.0)
         else:
-            average, plan = pointer(own.cumulative_policy) + start, pointer(own.plan) + start
-            add_to_average(average, plan, stop - start, schedule[iteration, WEIGHT])
-            _multiply(own, other.plan, jobs[job, _SLICE], start, stop)
+            _multiply(own.columns, own.blocks, other.plan, own.values, jobs[job])
         atomic_increment(done)
         claimed = NO_JOB
 
@@ -116,54 +137,86 @@ def _subtree_boundaries(tree: Treeplex) -> Ints:
     return np.append(np.flatnonzero(earliest >= tree.first[:-1]), len(parents))
 
 
-def _own_matrix(game: SequenceForm, player: int) -> scipy.sparse.csr_array:
+def _equal_slices(stop: int, count: int) -> Slices:
+    cuts = np.arange(stop + 1)
+    return _even_slices(cuts, cuts, count)
+
+
+def _own_matrix(game: SequenceForm, player: int) -> Any:
     """A player's payoffs, with his own sequences as the rows.
 
     The update takes regrets under 1e-30 for nothing, so tiny payoffs are scaled up.
     """
-    largest = np.abs(game.payoffs.data).max(initial=0)
-    matrix = game.payoffs if player == 0 else (-game.payoffs.T).tocsr()
+    matrix = game.payoffs if player == 0 else -game.payoffs.T
+    if isinstance(matrix, BlockMatrix):
+        largest = matrix.largest_entry()
+        return matrix / largest if 0 < largest < _TINY_PAYOFF else matrix
+    matrix, largest = matrix.tocsr(), np.abs(matrix.data).max(initial=0)
     if 0 < largest < _TINY_PAYOFF:
         matrix = matrix.copy()
         matrix.data /= largest
     return matrix
 
 
+def _by_column(matrix: scipy.sparse.csr_array, slices: Slices) -> _Columns:
+    parts = [matrix[start:stop].tocsc() for start, stop in slices]
+    sizes = np.concatenate([[0], *(np.diff(part.indptr) for part in parts)])
+    rows = [part.indices + start for part, (start, _) in zip(parts, slices, strict=True)]
+    return _Columns(
+        starts=sizes.cumsum().astype(np.uint64),
+        rows=np.concatenate(rows).astype(np.uint32),
+        payoffs=np.concatenate([part.data for part in parts]),
+    )
+
+
 def _new_player(
     game: SequenceForm, player: int, predictive: bool, threads: int
-) -> tuple[_Player, Slices]:
-    """A player before the first iteration, and the slices into which his matrix is cut."""
-    matrix = _own_matrix(game, player)
-    cuts = np.arange(len(matrix.indptr))
-    slices = _even_slices(cuts, cuts + matrix.indptr, threads)
-    blocks = [matrix[start:stop].tocsc() for start, stop in slices]
-    column_sizes = np.concatenate([[0], *(np.diff(block.indptr) for block in blocks)])
-    rows = [block.indices + start for block, (start, _) in zip(blocks, slices, strict=True)]
+) -> tuple[_Player, dict[int, Slices]]:
+    """A player before the first iteration, and the slices of each stage of his update."""
+    matrix, tree = _own_matrix(game, player), game.trees[player]
+    if isinstance(matrix, BlockMatrix):
+        stages = {
+            _PRODUCT: _equal_slices(matrix.shape[0], threads),
+            _RANGES: _equal_slices(len(matrix.amounts), threads),
+            _TILES: _equal_slices(matrix.tile_count, threads),
+        }
+        columns, blocks = None, matrix.product()
+    else:
+        cuts = np.arange(len(matrix.indptr))
+        stages = {_PRODUCT: _even_slices(cuts, cuts + matrix.indptr, threads)}
+        columns, blocks = _by_column(matrix, stages[_PRODUCT]), None
+    cuts = _subtree_boundaries(tree)
+    stages[_SWEEP] = _even_slices(cuts, tree.first[cuts].astype(np.int64), threads)
+
     cumulative_regret, weights, cumulative_policy, values = np.zeros((4, matrix.shape[0]))
     state = _Player(
-        tree=game.trees[player],
-        column_starts=column_sizes.cumsum().astype(np.uint64),
-        rows=np.concatenate(rows).astype(np.uint32),
-        payoffs=np.concatenate([block.data for block in blocks]),
+        tree=tree,
+        columns=columns,
+        blocks=blocks,
         cumulative_regret=cumulative_regret,
         weights=weights if predictive else cumulative_regret,
         cumulative_policy=cumulative_policy,
         plan=np.ones(len(values)),
         values=values,
     )
-    return state, slices
+    return state, stages
 
 
-def _table_of_jobs(players: list[tuple[_Player, Slices]], threads: int) -> Ints:
+def _table_of_jobs(stages_by_player: list[dict[int, Slices]]) -> Ints:
     """The jobs of one iteration. Each stage waits for all those before it."""
     jobs: list[tuple[int, ...]] = []
-    for player, (state, product_slices) in enumerate(players):
-        cuts = _subtree_boundaries(state.tree)
-        sweep_slices = _even_slices(cuts, state.tree.first[cuts].astype(np.int64), threads)
-        for stage, slices in (_PRODUCT, product_slices), (_SWEEP, sweep_slices):
+    for player, stages in enumerate(stages_by_player):
+        for stage, slices in stages.items():
             after = len(jobs)
             jobs += [(player, stage, at, *ends, after) for at, ends in enumerate(slices)]
     return np.array(jobs, np.int64)
+
+
+def _contents(matrix: Any) -> list[NDArray[Any]]:
+    """The arrays that make a matrix what it is."""
+    if isinstance(matrix, BlockMatrix):
+        return [matrix.amounts, matrix.arrays, *matrix.sides[0]]
+    return [matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32), matrix.data]
 
 
 class SequenceFormCFR:
@@ -177,7 +230,8 @@ class SequenceFormCFR:
         self._threads = min(self._workers.count, 1 + work // _WORTH_A_THREAD)
         made = [_new_player(game, player, algorithm.predictive, self._threads) for player in (0, 1)]
         self._players = made[0][0], made[1][0]
-        self._jobs, self._counters = _table_of_jobs(made, self._threads), np.zeros(2, np.int64)
+        self._jobs = _table_of_jobs([stages for _, stages in made])
+        self._counters = np.zeros(2, np.int64)
         # This compiles the kernel on the calling thread, where Ctrl-C can reach it.
         _take_jobs(self._players, np.zeros((0, 4)), self._jobs, self._counters, NO_JOB)
 
@@ -218,8 +272,6 @@ class SequenceFormCFR:
         """A hash of the game, which does not depend on the number of threads."""
         digest = hashlib.sha256()
         for player, tree in enumerate(self._game.trees):
-            matrix = _own_matrix(self._game, player)
-            layout = matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32)
-            for part in *tree, *layout, matrix.data:
-                digest.update(part.tobytes())
+            for part in *tree, *_contents(_own_matrix(self._game, player)):
+                digest.update(np.ascontiguousarray(part))
         return f"sequence form {digest.hexdigest()}"

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsolve._cfr.arrays import Floats, Ints, Treeplex
+from cardsolve._cfr.general.blocks import BlockMatrix
 from cardsolve._cfr.general.sequence_form import (
     LabelledGame,
     Pair,
@@ -35,6 +36,7 @@ _Exponents = NDArray[np.int32]
 
 _TREMBLE = 1e-30  # Too small to show in any value beside a real probability.
 _LEAST_SCALE = -(2**30)
+_BAND = 256  # Reaches whose exponents lie within so much can go through one matrix product.
 _TIE = 1e-12  # Values that differ by this share of their size are equal.
 
 
@@ -110,7 +112,7 @@ def certify(game: SequenceForm, weights: Sequence[Floats]) -> Certified:
 def mean_stake(game: SequenceForm, flat: Floats) -> float:
     """The expected absolute payoff under a policy, which is the scale to judge its accuracy by."""
     first, second = map(realisation_plan, game.trees, by_player(game, flat))
-    return float(first @ (abs(game.payoffs) @ second))
+    return float(first @ (abs(game.sparse().payoffs) @ second))
 
 
 # Counterfactual values, against an opponent who trembles
@@ -174,23 +176,39 @@ class _Counterfactuals:
         self._tree, self._player = game.form.trees[player], player
         self._mantissas, self._exponents = np.ones(len(opposing)), np.zeros(len(opposing), np.int32)
         _trembling_plan(game.form.trees[1 - player], opposing, self._mantissas, self._exponents)
-        own, others, _ = self._entries(game.chances)
+        own, _, exponents = self._terms(game.chances)
         self._scales = np.full(self._tree.first[-1], _LEAST_SCALE, np.int32)
-        np.maximum.at(self._scales, own, self._exponents[others])
+        np.maximum.at(self._scales, own, exponents)
         _sweep_scales(self._tree, self._scales)
 
-    def _entries(self, matrix: Any) -> tuple[Ints, Ints, Floats]:
-        """A matrix's entries other than 0: the player's sequences, his opponent's, the numbers."""
+    def _terms(self, matrix: Any) -> tuple[Ints, Floats, _Exponents]:
+        """A matrix times the opponent's plan, as terms other than 0 that are yet to be added.
+
+        Each has one of the player's sequences, an amount, and a power of two to multiply that by.
+        """
+        if isinstance(matrix, BlockMatrix):
+            return self._terms_by_band(matrix if self._player == 0 else matrix.T)
         listed = matrix.tocoo()
         kept = listed.data != 0
-        own, others = listed.coords[self._player], listed.coords[1 - self._player]
-        return own[kept], others[kept], listed.data[kept]
+        own, others = listed.coords[self._player][kept], listed.coords[1 - self._player][kept]
+        return own, listed.data[kept] * self._mantissas[others], self._exponents[others]
+
+    def _terms_by_band(self, matrix: BlockMatrix) -> tuple[Ints, Floats, _Exponents]:
+        """Its entries are too many to list, so reaches of a like size are multiplied together."""
+        bands = np.maximum(-self._exponents, 0) // _BAND * -_BAND
+        plan, terms = np.ldexp(self._mantissas, self._exponents - bands), []
+        for band in np.unique(bands):
+            amounts = matrix @ np.where(bands == band, plan, 0.0)
+            own = np.flatnonzero(amounts)
+            terms.append((own, amounts[own], np.full(len(own), band)))
+        sequences, amounts, exponents = map(np.concatenate, zip(*terms, strict=True))
+        return sequences, amounts, exponents
 
     def values(self, payoffs: Any, strategy: Floats, responding: InfosetMask) -> Floats:
         """Each sequence's value, in its scale. `strategy` is changed at the `responding` sets."""
-        own, others, amounts = self._entries(payoffs)
-        reach = np.ldexp(self._mantissas[others], self._exponents[others] - self._scales[own])
-        values = np.bincount(own, amounts * reach, len(strategy)).astype(np.float64)
+        own, amounts, exponents = self._terms(payoffs)
+        scaled = np.ldexp(amounts, exponents - self._scales[own])
+        values = np.bincount(own, scaled, len(strategy)).astype(np.float64)
         _sweep_scaled_values(self._tree, strategy, responding, values, self._scales)
         return values
 

@@ -12,6 +12,7 @@ from cardsolve._core.errors import InputError
 from cardsolve._core.public import public
 
 Action = int | str
+Hand = int | str
 
 _NUMBER = int, float, np.number, np.bool_
 _PAIRS = "a Chance takes a mapping of outcomes to probabilities, or a list of such pairs"
@@ -23,7 +24,8 @@ class Chance(NamedTuple):
 
     Attributes:
         outcomes: The probability of each outcome, as a mapping or as a list of pairs. They must sum
-            to 1. Fractions stay exact in a Gambit file.
+            to 1. Fractions stay exact in a Gambit file. In a game that is given by its public tree,
+            a probability may be an array by both players' hands.
 
     Examples:
         >>> from cardsolve import Chance
@@ -31,7 +33,7 @@ class Chance(NamedTuple):
         0.5
     """
 
-    outcomes: Mapping[Any, float | Fraction] | Sequence[tuple[Any, float | Fraction]]
+    outcomes: Mapping[Any, Any] | Sequence[tuple[Any, Any]]
 
 
 @public
@@ -41,8 +43,10 @@ class Decision(NamedTuple):
     Attributes:
         player: 0 or 1.
         information: All that he knows, including what he did before. States that give him the same
-            text are one information set, and must offer the same actions.
-        actions: What he may do, as different ints or strs.
+            text are one information set, and must offer the same actions. In a game that is given
+            by its public tree, it leaves out his hand.
+        actions: What he may do, as different ints or strs. In such a game it may map each to the
+            hands that it is open to: True for all, or else True or False for each of his hands.
 
     Examples:
         >>> from cardsolve import Decision
@@ -52,7 +56,7 @@ class Decision(NamedTuple):
 
     player: int
     information: str
-    actions: Sequence[Action]
+    actions: Sequence[Action] | Mapping[Any, Any]
 
 
 @public
@@ -61,6 +65,8 @@ class End(NamedTuple):
 
     Attributes:
         payoff: What player 0 gets. Player 1 loses as much.
+        array: In a game that is given by its public tree, what to multiply the payoff by for each
+            pair of hands. Player 0's hands are the rows. Ends may share one at no cost in memory.
 
     Examples:
         >>> from cardsolve import End
@@ -69,6 +75,7 @@ class End(NamedTuple):
     """
 
     payoff: float | Fraction
+    array: Any = None
 
 
 Turn = Chance | Decision | End
@@ -81,6 +88,11 @@ class Game(Protocol):
 
     A state may be any object. In the example, each player secretly shows heads or tails, and player
     0 wins if they match.
+
+    A game that also has the attributes `hands` and `weights` is given by its public tree, which is
+    far quicker to solve. `hands` is a list for each player, of the ints or strs that he may hold.
+    `weights` is an array by both, in proportion to the chance that they are dealt together. Its
+    states leave the hands out.
 
     Examples:
         >>> import cardsolve
@@ -122,12 +134,21 @@ class Game(Protocol):
         """
 
 
+def is_public(game: object) -> bool:
+    """Whether a `Game` is given by its public tree."""
+    return hasattr(game, "hands") and hasattr(game, "weights")
+
+
+def pairs_of(turn: Chance) -> list[Any]:
+    """Each outcome, with whatever was given as its probability."""
+    if isinstance(turn.outcomes, Mapping):
+        return list(turn.outcomes.items())
+    return [items_of(pair, _PAIRS, 2) for pair in items_of(turn.outcomes, _PAIRS)]
+
+
 def outcomes_of(turn: Chance) -> list[tuple[Any, float | Fraction]]:
     """Each outcome that can happen, with its probability. Rounded ones are scaled to sum to 1."""
-    if isinstance(turn.outcomes, Mapping):
-        pairs: list[Any] = list(turn.outcomes.items())
-    else:
-        pairs = [items_of(pair, _PAIRS, 2) for pair in items_of(turn.outcomes, _PAIRS)]
+    pairs = pairs_of(turn)
     check_probabilities([chance for _, chance in pairs], "of a chance move")
     pairs = [(outcome, chance) for outcome, chance in pairs if chance]
     if all(isinstance(chance, int | Fraction) for _, chance in pairs):
@@ -139,10 +160,12 @@ def outcomes_of(turn: Chance) -> list[tuple[Any, float | Fraction]]:
 
 def payoff_of(turn: End) -> float:
     """The payoff as a float. Unlike `float`, `fsum` refuses text."""
+    if turn.array is not None:
+        raise InputError("an End may have an array only in a game that has `hands` and `weights`")
     try:
         return math.fsum((turn.payoff,))
     except (OverflowError, TypeError, ValueError):
-        raise InputError(f"an End's payoff must be one number, not {quoted(turn)}") from None
+        raise InputError(f"an End's payoff must be one number, not {quoted(turn.payoff)}") from None
 
 
 def actions_of(turn: Decision) -> tuple[Action, ...]:

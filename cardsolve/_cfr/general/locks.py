@@ -11,6 +11,7 @@ import numpy as np
 import scipy.sparse
 
 from cardsolve._cfr.arrays import Floats, Ints, Treeplex
+from cardsolve._cfr.general.blocks import BlockMatrix
 from cardsolve._cfr.general.evaluation import InfosetMask
 from cardsolve._cfr.general.sequence_form import (
     GivenPolicy,
@@ -21,6 +22,7 @@ from cardsolve._cfr.general.sequence_form import (
     by_player,
     flatten,
     for_each_action,
+    key_in,
 )
 from cardsolve._core.checks import quoted
 from cardsolve._core.errors import InputError, suggestion
@@ -37,12 +39,15 @@ class _Lock(NamedTuple):
 def _check_infosets_exist(game: LabelledGame, given: GivenPolicy) -> None:
     is_shared = given[0] is given[1]  # The user gave one mapping for both players.
     for player, own in enumerate(given):
+        if not own:
+            continue
         known = game.labels[0] | game.labels[1] if is_shared else game.labels[player]
+        texts = dict.fromkeys(key[0] if isinstance(key, tuple) else key for key in known)
         for information in own:
-            if information not in known:
+            if information not in known and information not in texts:
                 raise InputError(
                     f"{'the game' if is_shared else f'player {player}'} has no information set "
-                    f"{quoted(information)}{suggestion(information, known)}"
+                    f"{quoted(information)}{suggestion(information, texts)}"
                 )
 
 
@@ -51,8 +56,8 @@ def _lock_of(game: LabelledGame, given: GivenPolicy, player: int) -> _Lock:
     free, strategy = np.ones(len(tree.parent), bool), np.ones(tree.first[-1])
     if own:
         for infoset, (information, actions) in enumerate(game.labels[player].items()):
-            if information in own:
-                locked = action_probabilities(own[information], player, information, actions)
+            if (key := key_in(own, information)) in own:
+                locked = action_probabilities(own[key], player, information, actions)
                 strategy[tree.first[infoset] : tree.first[infoset + 1]] = locked
                 free[infoset] = False
     return _Lock(free, strategy, np.flatnonzero(for_each_action(tree, free, True)))
@@ -93,7 +98,10 @@ class LockedGame:
         self.count = sum(int((~free).sum()) for free in self.free)
         if self.count:
             (tree_0, map_0), (tree_1, map_1) = map(_reduced, whole.form.trees, self._locks)
-            payoffs = (map_0.T @ whole.form.payoffs @ map_1).tocsr()
+            if isinstance(whole.form.payoffs, BlockMatrix):
+                payoffs = whole.form.payoffs.between(map_0, map_1)
+            else:
+                payoffs = (map_0.T @ whole.form.payoffs @ map_1).tocsr()
             self.reduced = SequenceForm((tree_0, tree_1), payoffs, whole.form.offset)
 
     def expand(self, flat: Floats) -> Pair:

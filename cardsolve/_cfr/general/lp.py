@@ -77,6 +77,7 @@ def _is_exact(game: SequenceForm, found: Certified, smallest: float) -> bool:
 
 def warn_if_inexact(game: SequenceForm, policy: Floats) -> None:
     """Say why the linear program's policy is not exact, if it is not."""
+    game = game.sparse()
     sizes, found = _entry_sizes(game), certify(game._replace(offset=0.0), by_player(game, policy))
     if not _is_exact(game, found, sizes[0]):
         _log.warning(
@@ -94,8 +95,8 @@ def solve_exactly(game: SequenceForm, stop: Stop) -> tuple[Certified, int]:
     those are is not known at first. It tries the largest, the median and the smallest as the unit,
     until exact best responses in the true game confirm the policy.
     """
-    centred, sequences = game._replace(offset=0.0), game.payoffs.shape[0]
-    sizes = _entry_sizes(game)
+    centred, sequences = game.sparse()._replace(offset=0.0), game.payoffs.shape[0]
+    sizes = _entry_sizes(centred)
     found: list[Certified] = []
     iterations = 0
     for unit in dict.fromkeys(sizes[[-1, len(sizes) // 2, 0]].tolist()):

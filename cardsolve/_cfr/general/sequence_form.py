@@ -16,14 +16,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardsolve._cfr.arrays import Floats, Treeplex
-from cardsolve._cfr.general.game import Action
+from cardsolve._cfr.general.game import Action, Hand
 from cardsolve._core.checks import check_probabilities, quoted
 from cardsolve._core.errors import InputError
 
 Pair = tuple[Floats, Floats]  # For each player, an array by sequence.
+# An information set is known by its text, or in a public tree by that and the player's hand.
+Key = str | tuple[str, Hand]
 # One player's information sets, in the order of their sequences, with the actions of each.
-Labels = dict[str, tuple[Action, ...]]
-Strategy = dict[str, dict[Action, float]]
+Labels = dict[Any, tuple[Action, ...]]
+Strategy = dict[Any, dict[Action, float]]
 # What a user gave as a `Strategy` for each player. It may be partial, and is not yet checked.
 GivenPolicy = tuple[Mapping[Any, Any], Mapping[Any, Any]]
 
@@ -41,7 +43,8 @@ class SequenceForm(NamedTuple):
     Attributes:
         trees: Each player's treeplex.
         payoffs: A CSR array by both players' sequences: player 0's payoff times chance's reach,
-            summed over the terminal states at which the two sequences end.
+            summed over the terminal states at which the two sequences end. For a game that is given
+            by its public tree, it is a `BlockMatrix`.
         offset: What was first taken off every payoff, so that their differences keep their digits.
     """
 
@@ -52,6 +55,10 @@ class SequenceForm(NamedTuple):
     def payoffs_to(self, player: int) -> Any:
         """The matrix of one player's own payoffs. Its rows are still player 0's sequences."""
         return self.payoffs if player == 0 else -self.payoffs
+
+    def sparse(self) -> "SequenceForm":
+        """The same game, with a CSR array for its matrix in any case."""
+        return self._replace(payoffs=self.payoffs.tocsr())
 
 
 class Spread(NamedTuple):
@@ -140,7 +147,12 @@ def given_policy(given: Any, expected: str) -> GivenPolicy:
     raise InputError(f"{expected}, not {quoted(given)}")
 
 
-def checked_distribution(given: Any, player: int, information: str) -> Mapping[Any, Any]:
+def key_in(given: Mapping[Any, Any], infoset: Key) -> Key:
+    """Where a user's policy has an information set. A public text alone stands for every hand."""
+    return infoset[0] if isinstance(infoset, tuple) and infoset not in given else infoset
+
+
+def checked_distribution(given: Any, player: int, information: Key) -> Mapping[Any, Any]:
     """Probabilities by action, from a mapping or from a list of pairs, as OpenSpiel keeps them."""
     where = f"of player {player} at {information!r}"
     if isinstance(given, list | tuple):
@@ -156,7 +168,7 @@ def checked_distribution(given: Any, player: int, information: str) -> Mapping[A
 
 
 def action_probabilities(
-    given: Any, player: int, information: str, actions: tuple[Action, ...]
+    given: Any, player: int, information: Key, actions: tuple[Action, ...]
 ) -> list[float]:
     """A user's distribution, in the order of a set's actions. One that is left out gets 0."""
     distribution = checked_distribution(given, player, information)
@@ -173,5 +185,6 @@ def behaviour_strategy(game: LabelledGame, given: GivenPolicy, player: int) -> F
     """One player's half of a user's policy, by sequence. It must cover every information set."""
     strategy = [1.0]
     for infoset, actions in game.labels[player].items():
-        strategy += action_probabilities(given[player].get(infoset), player, infoset, actions)
+        distribution = given[player].get(key_in(given[player], infoset))
+        strategy += action_probabilities(distribution, player, infoset, actions)
     return np.array(strategy)

@@ -1,23 +1,28 @@
 """The general solver's solution: its policy as dicts, as a table, as text and in a file."""
 
 import json
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
 from cardsolve._cfr.arrays import Floats
-from cardsolve._cfr.general.game import Decision, actions_of
-from cardsolve._cfr.general.sequence_form import Labels, Strategy, labelled
+from cardsolve._cfr.general.game import Action, Decision, actions_of
+from cardsolve._cfr.general.range_plot import RangeStrategy, plot_range
+from cardsolve._cfr.general.sequence_form import Key, Labels, Strategy, labelled
 from cardsolve._cfr.solution import Result, Solution
-from cardsolve._core.checks import instance_of, whole_number
+from cardsolve._core.checks import instance_of, quoted, whole_number
 from cardsolve._core.display import Block, Prose, Table, printable
-from cardsolve._core.errors import InputError
+from cardsolve._core.errors import InputError, suggestion
 from cardsolve._core.filesystem import FilePath
 from cardsolve._core.public import public
 from cardsolve._formats.archive import Arrays, Header
 
 if TYPE_CHECKING:
     import pyarrow
+    from matplotlib.figure import Figure
+
+PUBLIC_KIND = "public tree"  # In a file, the kind of a solution whose information sets have hands.
 
 _MOST_SHOWN = 40  # Actions. A larger policy is left to `table`.
 
@@ -38,6 +43,16 @@ def _encodable(text: str) -> str:
 def _as_bytes(value: object) -> Any:
     """JSON as an array, for a list that is too long for a file's header."""
     return np.frombuffer(json.dumps(value).encode(), np.uint8)
+
+
+def _stored_set(key: Any, actions: Any) -> tuple[Key, tuple[Action, ...]]:
+    """An information set from a file, in which a public text and a hand are a list."""
+    if not isinstance(key, list):
+        return key, actions_of(Decision(0, key, actions))
+    information, hand = key
+    if not isinstance(hand, int | str):
+        raise ValueError("a hand must be an int or a str")
+    return (information, hand), actions_of(Decision(0, information, actions))
 
 
 @public
@@ -73,10 +88,24 @@ class GameSolution(Solution):
         super().__init__(result, "payoff")
         self._labels, self._policy, self._details, self._locked = labels, policy, details, locked
         self._openspiel, self._game = openspiel_name, openspiel_game
+        if any(isinstance(next(iter(own), None), tuple) for own in labels):
+            self._kind = PUBLIC_KIND
 
     def policy(self) -> tuple[Strategy, Strategy]:
-        """For each player, by information set, the probability of each action."""
+        """For each player, by information set, the probability of each action.
+
+        In a game that is given by its public tree, a set is known by `(information, hand)`.
+        """
         return labelled(self._labels, self._policy)
+
+    def _rows(self) -> list[tuple[Any, ...]]:
+        """The player, information set and action of each item of the flat policy."""
+        return [
+            (player, infoset, action)
+            for player, own in enumerate(self._labels)
+            for infoset, actions in own.items()
+            for action in actions
+        ]
 
     def table(self) -> "pyarrow.Table":
         """The policy, with a row for each information set and action. Actions become text.
@@ -84,27 +113,32 @@ class GameSolution(Solution):
         Returns:
             A pyarrow table. `name` is what the game calls the action. `reach` is the chance that
             play comes to the information set. `value` is the player's own expected payoff if he
-            takes the action there, and both keep to the policy afterwards.
+            takes the action there, and both keep to the policy afterwards. A game that is given by
+            its public tree has a column `hand` too, after `information`.
         """
         import pyarrow
 
-        rows = [
-            (player, _encodable(information), _encodable(str(action)))
-            for player, own in enumerate(self._labels)
-            for information, actions in own.items()
-            for action in actions
-        ]
+        def as_text(items: Iterable[object]) -> pyarrow.Array:
+            return pyarrow.array([_encodable(str(item)) for item in items], pyarrow.string())
+
+        rows = self._rows()
         players, infosets, actions = ([row[at] for row in rows] for at in range(3))
-        unknown = [None] * len(rows)
+        if self._kind == PUBLIC_KIND:
+            known = {
+                "information": as_text(information for information, _ in infosets),
+                "hand": as_text(hand for _, hand in infosets),
+            }
+        else:
+            known = {"information": as_text(infosets)}
+        unknown, number = [None] * len(rows), pyarrow.float64()
         names, reach, values = self._details or (actions, unknown, unknown)
-        text, number = pyarrow.string(), pyarrow.float64()
         return pyarrow.table(
             {
                 "player": pyarrow.array(players, pyarrow.int32()),
-                "information": pyarrow.array(infosets, text),
-                "action": pyarrow.array(actions, text),
+                **known,
+                "action": as_text(actions),
                 "probability": pyarrow.array(self._policy, number),
-                "name": pyarrow.array([_encodable(str(name)) for name in names], text),
+                "name": as_text(names),
                 "reach": pyarrow.array(reach, number),
                 "value": pyarrow.array(values, number),
             }
@@ -127,6 +161,59 @@ class GameSolution(Solution):
 
         table = self.table()
         return write_table(path, table.schema, table.to_batches(), ())
+
+    def plot(
+        self, information: str, path: FilePath | None = None, *, player: int | None = None
+    ) -> "Figure":
+        """Draw the strategy at one public state, over all the hands that the player can have.
+
+        Hands that are all written as hold'em's, like `AsKd`, go on its grid of 13 by 13. Others get
+        a column each.
+
+        Args:
+            information: That of the state's `Decision`, in a game given by its public tree.
+            path: A .png, .svg or .pdf file to write too.
+            player: Whose decision it is, if both players have one with that information.
+
+        Returns:
+            A matplotlib figure.
+
+        Raises:
+            InputError: If the game has no hands, or no such decision.
+            FileError: If the file cannot be written.
+            CardsolveError: If matplotlib, the extra `plot`, is not installed.
+        """
+        if self._kind != PUBLIC_KIND or self._details is None:
+            raise InputError("only a game with `hands` and `weights` has a strategy over hands")
+        mover = self._mover_at(information, player)
+        found = [
+            (row, str(hand), action)
+            for row, (each, (known, hand), action) in enumerate(self._rows())
+            if each == mover and known == information
+        ]
+        hands = {hand: at for at, hand in enumerate(dict.fromkeys(row[1] for row in found))}
+        actions = {action: at for at, action in enumerate(dict.fromkeys(row[2] for row in found))}
+        probabilities, reach = np.zeros((len(hands), len(actions))), np.zeros(len(hands))
+        for row, hand, action in found:
+            probabilities[hands[hand], actions[action]] = self._policy[row]
+            reach[hands[hand]] = self._details.reach[row]
+        title = f"Player {mover} at {information!r}"
+        return plot_range(
+            RangeStrategy(title, [*hands], [*map(str, actions)], probabilities, reach), path
+        )
+
+    def _mover_at(self, information: str, player: int | None) -> int:
+        instance_of(str, information, "information must be that of a Decision")
+        players = (0, 1) if player is None else (whole_number("player", player, 0, 1),)
+        texts = {each: {text for text, _ in self._labels[each]} for each in players}
+        movers = [each for each in players if information in texts[each]]
+        if not movers:
+            whose = "the game" if player is None else f"player {player}"
+            nearest = suggestion(information, sorted(set().union(*texts.values())))
+            raise InputError(f"{whose} has no decision at {quoted(information)}{nearest}")
+        if len(movers) > 1:
+            raise InputError(f"both players decide at {quoted(information)}, so give a player")
+        return movers[0]
 
     def to_openspiel(self, game: Any = None) -> Any:
         """The policy, for OpenSpiel's tools. Its `game` is the game that was solved.
@@ -160,15 +247,18 @@ class GameSolution(Solution):
     def _shown_policy(self, details: Details) -> Table:
         form = "z.4f" if np.abs(details.values).max() >= 0.01 else "z.3g"
         rows: list[list[str]] = []
+        has_hands = self._kind == PUBLIC_KIND
         for player, own in enumerate(self._labels):
-            for information, actions in own.items():
-                first, known = len(rows), printable(" ".join(information.split()))
-                heading = [str(player), known, f"{details.reach[first]:.1%}"]
+            for infoset, actions in own.items():
+                first, parts = len(rows), infoset if has_hands else [infoset]
+                known = [printable(" ".join(str(part).split())) for part in parts]
+                heading = [str(player), *known, f"{details.reach[first]:.1%}"]
                 for row in range(first, first + len(actions)):
                     figures = f"{self._policy[row]:.1%}", f"{details.values[row]:{form}}"
                     rows.append([*heading, printable(details.names[row]), *figures])
                     heading = [""] * len(heading)
-        return Table(["Player", "Information", "Reach", "Action", "How often", "His payoff"], rows)
+        columns = ["Information", "Hand"] if has_hands else ["Information"]
+        return Table(["Player", *columns, "Reach", "Action", "How often", "His payoff"], rows)
 
     def _stored(self) -> tuple[Header, Arrays]:
         sets = _as_bytes([list(own.items()) for own in self._labels])
@@ -181,9 +271,11 @@ class GameSolution(Solution):
     @classmethod
     def _restore(cls, result: Result, game: Header, arrays: Arrays) -> Self:
         first, second = (
-            {text: actions_of(Decision(0, text, actions)) for text, actions in own}
+            dict(_stored_set(key, actions) for key, actions in own)
             for own in json.loads(arrays["sets"].tobytes())
         )
+        if len({type(key) for own in (first, second) for key in own}) > 1:
+            raise ValueError("only some of the information sets have a hand")
         policy = arrays["probabilities"]
         sizes = np.array([len(actions) for own in (first, second) for actions in own.values()], int)
         if policy.shape != (sizes.sum(),):

@@ -22,6 +22,7 @@ from cardsolve._cfr.general.evaluation import (
 )
 from cardsolve._cfr.general.locks import LockedGame
 from cardsolve._cfr.general.sequence_form import Pair, by_player, flatten
+from cardsolve._cfr.general.size import check_deal_by_deal, fits_deal_by_deal
 from cardsolve._cfr.loop import Callback, Certified, History, Stop, asks_to_stop, conclude, converge
 from cardsolve._cfr.solution import Result, Snapshot
 from cardsolve._cfr.updates import Algorithm
@@ -119,6 +120,7 @@ class Solver:
     started: float  # From `time.perf_counter`.
     threads: int
     callback: Callback
+    max_nodes: int
 
     def by_cfr(self, algorithm: Algorithm, checkpoint: FilePath | None = None) -> Solved:
         """Run CFR until it stops."""
@@ -132,6 +134,8 @@ class Solver:
         """Solve the linear program."""
         from cardsolve._cfr.general.lp import warn_if_inexact
 
+        entries = self.game.reduced.payoffs.nnz
+        check_deal_by_deal("the linear program", entries, self.max_nodes, "Solve it by CFR")
         found, iterations = _run_lp(self.game, self.stop)
         warn_if_inexact(self.game.reduced, found.policy)
         return self._concluded(found, iterations)
@@ -145,7 +149,8 @@ class Solver:
         fallback = _Fallback(self)
         policy, result = replace(self, callback=fallback.watch).by_cfr(algorithm)
         gap = result.upper - result.lower
-        if target_is_scaled and gap > _LOOSE * mean_stake(self.game.reduced, policy):
+        may_be_loose = target_is_scaled and fallback.may_try
+        if may_be_loose and gap > _LOOSE * mean_stake(self.game.reduced, policy):
             fallback.try_once()
         return self._concluded(*fallback.found) if fallback.found else (policy, result)
 
@@ -167,18 +172,20 @@ class _Fallback:
     """The linear program, held back until CFR is seen to fail.
 
     Attributes:
+        may_try: Whether the game is small enough for it, and it is yet to be tried.
         found: What `_run_lp` gave, once it has been tried and has reached the target.
     """
 
     def __init__(self, solver: Solver) -> None:
-        self._solver = solver
-        self._may_try = sum(solver.game.reduced.payoffs.shape) <= _MOST_LP_SEQUENCES
+        self._solver, payoffs = solver, solver.game.reduced.payoffs
+        fits = fits_deal_by_deal(payoffs.nnz, solver.max_nodes)
+        self.may_try = fits and sum(payoffs.shape) <= _MOST_LP_SEQUENCES
         self.found: tuple[Certified, int] | None = None
 
     def watch(self, at: Snapshot) -> bool:
         """CFR's callback. It stops CFR if the user's does, or once CFR is no longer needed."""
         if asks_to_stop(self._solver.callback, at):
-            self._may_try = False
+            self.may_try = False
             return True
         is_slow = at.iteration * at.exploitability > _TOO_MANY * self._solver.stop.exploitability
         if at.iteration >= _FAIR_TRIAL and is_slow:
@@ -187,9 +194,9 @@ class _Fallback:
 
     def try_once(self) -> None:
         """Solve the linear program, in the time that is left."""
-        if not self._may_try:
+        if not self.may_try:
             return
-        self._may_try, stop = False, self._solver.stop
+        self.may_try, stop = False, self._solver.stop
         if stop.seconds:
             left = self._solver.started + stop.seconds - time.perf_counter()
             stop = replace(stop, seconds=max(0.0, left))
