@@ -59,6 +59,14 @@ def solve_and_write(**parts):
     return cardsolve.load("coin.zip")
 
 
+def solve_with_hands(hands, weights, is_open, chances, array):
+    game = Coin({"h": chances, "t": 0.5}, actions={"h": True, "t": is_open}, end=End(1, array))
+    game.hands, game.weights = hands, weights
+    cardsolve.write_efg(game, "coin.efg")
+    cardsolve.solve(game, iterations=2).save("coin.zip")
+    return cardsolve.load("coin.zip")
+
+
 def stored_calls(*states):
     """For each state, a call of `from_json`, and one with each field of its JSON as an argument."""
     calls = {}
@@ -80,7 +88,12 @@ def general_calls():
     kuhn = cardsolve.solve("kuhn_poker", iterations=2)
     plotting = {"solutions": [solved], "path": None, "by": "seconds"}
     parts = {"outcomes": {"h": 1}, "player": 0, "information": "", "actions": "ht", "payoff": 1}
+    by_hands = {"hands": ([1, 2], [1]), "weights": [[1], [2]], "is_open": [True, False]}
+    by_hands |= {"chances": [[0.5], [0.5]], "array": [[1], [-1]]}
+    drawing = {"information": "", "path": None, "player": 0}
     return {
+        "a game with hands": (solve_with_hands, by_hands),
+        "GameSolution.plot": (solve_with_hands(**by_hands).plot, drawing),
         "load": (cardsolve.load, {"path": SAMPLES / "kuhn-v1.zip"}),
         "solve": (cardsolve.solve, {"game": Coin(), "algorithm": "dcfr"} | stop | limits),
         "solve by lp": (cardsolve.solve, {"game": Coin(), "algorithm": "lp", "iterations": 99}),

@@ -16,6 +16,7 @@ Hand = int | str
 
 _NUMBER = int, float, np.number, np.bool_
 _PAIRS = "a Chance takes a mapping of outcomes to probabilities, or a list of such pairs"
+_ONLY_IF_PUBLIC = "only in a game that has `hands` and `weights`"
 
 
 @public
@@ -149,7 +150,12 @@ def pairs_of(turn: Chance) -> list[Any]:
 def outcomes_of(turn: Chance) -> list[tuple[Any, float | Fraction]]:
     """Each outcome that can happen, with its probability. Rounded ones are scaled to sum to 1."""
     pairs = pairs_of(turn)
-    check_probabilities([chance for _, chance in pairs], "of a chance move")
+    try:
+        check_probabilities([chance for _, chance in pairs], "of a chance move")
+    except InputError:
+        if any(getattr(chance, "ndim", 0) == 2 for _, chance in pairs):
+            raise InputError(f"a probability may be an array {_ONLY_IF_PUBLIC}") from None
+        raise
     pairs = [(outcome, chance) for outcome, chance in pairs if chance]
     if all(isinstance(chance, int | Fraction) for _, chance in pairs):
         exact = sum(Fraction(chance) for _, chance in pairs)
@@ -161,7 +167,7 @@ def outcomes_of(turn: Chance) -> list[tuple[Any, float | Fraction]]:
 def payoff_of(turn: End) -> float:
     """The payoff as a float. Unlike `float`, `fsum` refuses text."""
     if turn.array is not None:
-        raise InputError("an End may have an array only in a game that has `hands` and `weights`")
+        raise InputError(f"an End may have an array {_ONLY_IF_PUBLIC}")
     try:
         return math.fsum((turn.payoff,))
     except (OverflowError, TypeError, ValueError):

@@ -71,7 +71,9 @@ def _as_array(given: object) -> NDArray[Any]:
 
 def _described(given: object) -> str:
     array = _as_array(given)
-    return f"an array of {array.dtype} with the shape {array.shape}" if array.ndim else quoted(given)
+    return (
+        f"an array of {array.dtype} with the shape {array.shape}" if array.ndim else quoted(given)
+    )
 
 
 class SharedArrays:

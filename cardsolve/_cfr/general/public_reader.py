@@ -71,7 +71,9 @@ class _Expanded(NamedTuple):
     numbers: NDArray[np.uint32]  # By public sequence and hand; 0 if there is no such sequence.
 
 
-def _expanded(infosets: dict[str, Infoset], taken: list[Mask], hands: tuple[Hand, ...]) -> _Expanded:
+def _expanded(
+    infosets: dict[str, Infoset], taken: list[Mask], hands: tuple[Hand, ...]
+) -> _Expanded:
     """Pair public sequences with the hands that take them. Each hand's sequences are adjacent."""
     listed, texts = list(infosets.values()), list(infosets)
     exists = np.vstack([np.zeros(len(hands), bool), *taken]).T  # By hand and public sequence.
@@ -186,7 +188,9 @@ class _Reader:
 
     def _finish(self) -> LabelledGame:
         ends = sorted(self._terminals, key=lambda end: (end.deals.arrays, end.array or -1))
-        spread = Spread.of(np.concatenate([end.amount * self._quantiles[end.array] for end in ends]))
+        spread = Spread.of(
+            np.concatenate([end.amount * self._quantiles[end.array] for end in ends])
+        )
         amounts, paid = zip(*(_less_offset(end, spread.offset) for end in ends), strict=True)
         reached = [_Product(end.deals.arrays) for end in ends]
         products = list(dict.fromkeys([*paid, *reached]))

@@ -67,7 +67,9 @@ def _draw_grid(
     panel.set(xlim=(0, edges[-1]), ylim=(edges[-1], 0), xticks=[], yticks=[], aspect="equal")
 
 
-def _draw_columns(above: "Axes", panel: "Axes", strategy: RangeStrategy, colours: list[str]) -> None:
+def _draw_columns(
+    above: "Axes", panel: "Axes", strategy: RangeStrategy, colours: list[str]
+) -> None:
     """A column for each hand, in the game's order, under its share of the range."""
     count = len(strategy.hands)
     edges = np.arange(count + 1) - 0.5

@@ -197,7 +197,7 @@ class GameSolution(Solution):
         for row, hand, action in found:
             probabilities[hands[hand], actions[action]] = self._policy[row]
             reach[hands[hand]] = self._details.reach[row]
-        title = f"Player {mover} at {information!r}"
+        title = f"Player {mover}: {printable(information)}" if information else f"Player {mover}"
         return plot_range(
             RangeStrategy(title, [*hands], [*map(str, actions)], probabilities, reach), path
         )

@@ -155,7 +155,7 @@ class Lopsided:
 
 
 def test_a_sample_alone_refuses_no_game(monkeypatch):
-    monkeypatch.setattr(size, "_SMALL_TREE", 100)
+    monkeypatch.setattr(size, "_SMALL_TREE", 100 * size._BYTES_A_NODE)
     nodes, games = 1000 + 2047, [Lopsided(place) for place in range(0, 1000, 40)]
     misjudged = [g for g in games if size._estimated_sizes(PythonGame(g), 1e9)[-1] > 2 * nodes]
     assert misjudged
