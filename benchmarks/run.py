@@ -28,6 +28,7 @@ import piquet_solved
 import piquet_speed
 import piquet_strength
 import piquet_tables
+import public_trees
 import queries
 import truc_bundle
 import truc_family
@@ -41,6 +42,8 @@ PARTS = {
     "games": against_peers.standard_games,
     "large-game": against_peers.large_game,
     "small-pack": against_peers.small_pack,
+    "public-leduc": public_trees.leduc,
+    "public-river": public_trees.river,
     "round": truc_speed.one_round,
     "iteration": truc_speed.one_iteration,
     "queries": queries.queries,

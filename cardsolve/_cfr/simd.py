@@ -17,7 +17,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from cardsolve._cfr.arrays import WIDTH
 
@@ -269,8 +269,8 @@ def if_positive(_typing: Any, test: Any, then: Any, otherwise: Any) -> Any:
     return _common(test, then, otherwise)(test, then, otherwise), _elementwise(emit)
 
 
-def aligned_zeros(count: int) -> NDArray[np.float32]:
+def aligned_zeros(count: int, dtype: DTypeLike = np.float32) -> NDArray[Any]:
     """Zeros of shape (count, 8), placed so that no row straddles two cache lines."""
-    spare = np.zeros(count * WIDTH + 16, np.float32)
+    spare = np.zeros(count * WIDTH + 16, dtype)
     start = -spare.ctypes.data % 64 // spare.itemsize
     return spare[start : start + count * WIDTH].reshape(count, WIDTH)

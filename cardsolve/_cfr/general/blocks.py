@@ -11,6 +11,7 @@ through all the terminals while that part of their array is in the processor's c
 """
 
 import functools
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
@@ -21,7 +22,7 @@ from numpy.typing import NDArray
 
 from cardsolve._cfr.arrays import WIDTH, Floats, Ints
 from cardsolve._cfr.jit import as_helper, kernel
-from cardsolve._cfr.simd import pointer, zero
+from cardsolve._cfr.simd import aligned_zeros, pointer, zero
 
 _VECTORS = 4  # In a tile. Their sums fill half of the processor's registers.
 _TILE = _VECTORS * WIDTH
@@ -54,9 +55,10 @@ def bytes_of_tiles(shape: tuple[int, int]) -> int:
 
 def tiled(arrays: Iterable[Floats], count: int, shape: tuple[int, int]) -> tuple[Floats, Floats]:
     """Each player's `Side.tiles`, for `count` arrays by both hands."""
+    sizes = [(count, _tile_count(own), opposing) for own, opposing in (shape, shape[::-1])]
     first, second = (
-        np.zeros((count, _tile_count(own), opposing, _TILE))
-        for own, opposing in (shape, shape[::-1])
+        aligned_zeros(math.prod(size) * _VECTORS, np.float64).reshape(*size, _TILE)
+        for size in sizes
     )
     for number, array in enumerate(arrays):
         for tiles, by_own_hand in (first[number], array), (second[number], array.T):

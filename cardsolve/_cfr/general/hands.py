@@ -97,10 +97,9 @@ class SharedArrays:
 
     def number_of(self, given: object, what: str) -> int:
         """Check and keep an array. `what` names it in an error."""
-        array, number = _as_array(given), self._by_id.get(id(given))
+        array, number = self.checked(given, what), self._by_id.get(id(given))
         if number is not None and np.array_equal(array, self._copies[number]):
             return number
-        self._check_form(array, given, what)
         key = array.dtype, array.shape, hashlib.sha256(np.ascontiguousarray(array)).digest()
         if key not in self._by_digest:
             self._check_finite(array, what)
@@ -109,15 +108,16 @@ class SharedArrays:
         self._by_id[id(given)] = self._by_digest[key]
         return self._by_digest[key]
 
-    def _check_form(self, array: NDArray[Any], given: object, what: str) -> None:
-        """An array of one dimension is refused, since it could be by either player's hand."""
-        first, second = self.shape
+    def checked(self, given: object, what: str) -> NDArray[Any]:
+        """An array of a right shape. One of one dimension could be by either player's hand."""
+        array, (first, second) = _as_array(given), self.shape
         shapes = (first, second), (first, 1), (1, second), ()
         if array.dtype.kind not in "biuf" or array.shape not in shapes:
             raise InputError(
                 f"{what} must be numbers by both players' hands, with the shape {shapes[0]}, or "
                 f"else {shapes[1]} or {shapes[2]}; not {_described(given)}"
             )
+        return array
 
     def _check_finite(self, array: NDArray[Any], what: str) -> None:
         if not np.isfinite(array).all():

@@ -55,7 +55,7 @@ class _Terminal(NamedTuple):
 
 
 class _Product(NamedTuple):
-    """An array of the payoff matrix: the chances, times an End's array less a shift if it has one."""
+    """An array of the payoff matrix: the chances, times any End's array less a shift."""
 
     chances: tuple[int, ...]
     array: int | None = None
@@ -107,9 +107,9 @@ class _Reader:
         self._bytes_a_node = _BYTES_A_HAND * max(tree.arrays.shape)
 
     def read(self, max_nodes: int) -> LabelledGame:
-        guard = SizeGuard(self._tree, max_nodes, self._bytes_a_node)
+        guard = SizeGuard(self._tree.witnessed(), max_nodes, self._bytes_a_node)
         stack: list[tuple[Node, Sequences]] = [(self._tree.start(), (0, 0))]
-        nodes, next_check, arrays_fit = 0, guard.check(0), 1
+        nodes, next_check, known_to_fit = 0, guard.check(0), 0
         while stack:
             node, sequences = stack.pop()
             nodes += 1
@@ -121,10 +121,11 @@ class _Reader:
             with naming_the_history(node):
                 steps = self._visit(node, turn, sequences)
             stack += reversed([(self._tree.after(node, step), last) for step, last in steps])
-            if len(self._products) >= 2 * arrays_fit:  # A sample cannot tell how many are shared.
-                arrays_fit = len(self._products)
-                if (needed := self._bytes_to_come(nodes)) > free_bytes():
+            # The guard's estimate leaves out the arrays: it cannot tell how many are shared.
+            if (needed := self._bytes_to_come(nodes)) > known_to_fit:
+                if needed > free_bytes():
                     check_memory(f"the part of the game read so far, of {nodes:,} nodes,", needed)
+                known_to_fit = min(2 * needed, free_bytes())
         check_memory(f"a game of {nodes:,} public nodes", self._bytes_to_come(nodes))
         game = self._finish()
         guard.finish(nodes)
@@ -171,7 +172,7 @@ class _Reader:
         if turn.array is not None:
             array = self._tree.arrays.number_of(turn.array, "an End's array")
             if array not in self._quantiles:
-                dealt = self._tree.arrays[array][self._tree.possible()]
+                dealt = self._tree.arrays[array][self._tree.possible(())]
                 quantiles = np.quantile(dealt, _QUANTILES, method="nearest")
                 self._quantiles[array] = quantiles.astype(np.float64)
         least, *_, greatest = self._quantiles[array].tolist()

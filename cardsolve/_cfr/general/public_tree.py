@@ -7,19 +7,18 @@ so a node need hold only their numbers.
 
 import functools
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsolve._cfr.arrays import Floats
 from cardsolve._cfr.general.game import (
     Chance,
     Decision,
-    End,
     Turn,
     actions_of,
-    not_a_turn,
     outcomes_of,
     pairs_of,
 )
@@ -33,6 +32,10 @@ from cardsolve._cfr.general.hands import (
 from cardsolve._core.checks import is_real, quoted, rounding_of_sum
 from cardsolve._core.errors import InputError
 
+Witnesses = NDArray[np.intp]  # By player and deal, the place of his hand.
+
+_WITNESSES = 1000
+_MASKS_KEPT = 256  # Enough for every card that may come next, at each depth.
 _MOST_MOVES_NAMED = 40
 _EXACT = 1e-14  # Probabilities whose sum is so near to 1 are left as they are.
 
@@ -98,7 +101,7 @@ class PublicTree:
     def __init__(self, game: Any) -> None:
         self._game, self.hands = game, checked_hands(game.hands)
         self.arrays = SharedArrays(self.hands)
-        self._possible: dict[tuple[int, ...], Mask] = {}
+        self.possible = functools.lru_cache(_MASKS_KEPT)(self._possible)
         self._weights = self.arrays.number_of(game.weights, "the weights")
         weights = self.arrays[self._weights]
         if weights.min() < 0:
@@ -120,16 +123,21 @@ class PublicTree:
             product *= self.arrays[number]
         return product
 
-    def possible(self, arrays: tuple[int, ...] = ()) -> Mask:
+    def _possible(self, arrays: tuple[int, ...]) -> Mask:
         """Where the weights and some shared arrays are all positive."""
-        if arrays not in self._possible:
-            factors = (self.arrays[number] > 0 for number in (self._weights, *arrays))
-            self._possible[arrays] = functools.reduce(np.logical_and, factors)
-        return self._possible[arrays]
+        factors = (self.arrays[number] > 0 for number in (self._weights, *arrays))
+        return functools.reduce(np.logical_and, factors)
+
+    def witnessed(self) -> "WitnessedTree":
+        """The part of this tree that a sample of its deals can come to."""
+        pairs = np.flatnonzero(self.possible(()))
+        sample = np.random.default_rng(0).choice(pairs, min(_WITNESSES, len(pairs)), replace=False)
+        witnesses = np.array(np.unravel_index(sample, self.arrays.shape))
+        return WitnessedTree(self._game, self.arrays, witnesses)
 
     def start(self) -> Node:
         """The root."""
-        possible = self.possible()
+        possible = self.possible(())
         return Node(self._game.start(), Deals((possible.any(1), possible.any(0)), (), 1.0))
 
     def turn(self, node: Node) -> Turn:
@@ -141,18 +149,6 @@ class PublicTree:
         """The node to which one of a node's `steps` leads."""
         state = self._game.after(node.state, step.move)
         return Node(state, step.deals, node, step.move, node.depth + 1)
-
-    def moves(self, node: Node) -> list[Step]:
-        """The steps that lead on from a node."""
-        turn = self.turn(node)
-        with naming_the_history(node):
-            if isinstance(turn, Chance):
-                return self.outcomes(turn, node.deals)
-            if isinstance(turn, Decision):
-                return [step for step in self.actions(turn, node.deals)[1] if step]
-            if not isinstance(turn, End):
-                raise not_a_turn(turn)
-            return []
 
     def _step(self, move: Any, deals: Deals) -> Step | None:
         """Drop the hands that no opposing hand is left for. With none left, there is no step."""
@@ -216,3 +212,39 @@ class PublicTree:
                 f"the probabilities of a chance move sum to {total[at]:.9g} for {pair}, not to 1"
             )
         return () if errors.max() <= _EXACT else (self.arrays.number_of(1 / total, "their sums"),)
+
+
+class WitnessedTree:
+    """The public nodes that a sample of deals can come to, which for most games is all of them.
+
+    It is for sizing a tree, and is quick since it reads no array whole. A state or a move is the
+    game's own, with the deals that can be there.
+    """
+
+    def __init__(self, game: Any, arrays: SharedArrays, witnesses: Witnesses) -> None:
+        self._game, self._arrays, self._witnesses = game, arrays, witnesses
+
+    def start(self) -> tuple[Any, Witnesses]:
+        return self._game.start(), self._witnesses
+
+    def after(self, state: tuple[Any, Witnesses], move: tuple[Any, Witnesses]) -> Any:
+        return self._game.after(state[0], move[0]), move[1]
+
+    def moves(self, state: tuple[Any, Witnesses]) -> list[tuple[Any, Witnesses]]:
+        turn, deals = self._game.turn(state[0]), state[1]
+        with suppress(InputError):  # The reader will find the fault, and say where it is.
+            return [(move, deals[:, can]) for move, can in self._offered(turn, deals) if can.any()]
+        return []
+
+    def _offered(self, turn: Turn, deals: Witnesses) -> Iterator[tuple[Any, Mask]]:
+        """Each move of a turn, and which of the deals allow it."""
+        if isinstance(turn, Chance):
+            for outcome, chances in pairs_of(turn):
+                whole = np.broadcast_to(
+                    self._arrays.checked(chances, "chances"), self._arrays.shape
+                )
+                yield outcome, whole[deals[0], deals[1]] > 0
+        elif isinstance(turn, Decision):
+            actions, player = actions_of(turn), int(turn.player)
+            is_open = open_actions(turn, actions, self._arrays.shape[player])
+            yield from zip(turn.actions, is_open[:, deals[player]], strict=True)

@@ -71,8 +71,8 @@ def check_deal_by_deal(job: str, terminals: int, max_nodes: int, advice: str) ->
     """Refuse to list a public tree's terminals for each deal, if they are then too many."""
     if terminals > max_nodes:
         raise InputError(
-            f"{job} takes the game deal by deal, which makes about {_rounded(terminals)} nodes, and "
-            f"the limit is {max_nodes:,}. {advice}, or raise the limit with max_nodes"
+            f"{job} takes the game deal by deal, which makes about {_rounded(terminals)} nodes, "
+            f"and the limit is {max_nodes:,}. {advice}, or raise the limit with max_nodes"
         )
     check_memory(job, terminals * _BYTES_A_NODE)
 

@@ -26,6 +26,7 @@ from small_games import COLUMNS
 import cardsolve
 from cardsolve import Chance, Decision, End, InputError
 from cardsolve._cfr.general.public_reader import PublicGame
+from cardsolve._cfr.general.public_tree import PublicTree
 from cardsolve._cfr.updates import ALGORITHMS
 from cardsolve._core import progress
 
@@ -94,6 +95,20 @@ def test_the_kernel_multiplies_as_scipy_does_across_several_tiles(seed):
     assert matrix.nnz >= matrix.tocsr().count_nonzero()
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_a_tree_is_sized_by_the_nodes_that_the_reader_meets(seed):
+    game = random_public_game(seed)
+    tree = PublicTree(game).witnessed()
+
+    def nodes_from(state):
+        return 1 + sum(nodes_from(tree.after(state, move)) for move in tree.moves(state))
+
+    nodes = nodes_from(tree.start())
+    PublicGame(game).read(nodes)
+    with pytest.raises(InputError, match="too large"):
+        PublicGame(game).read(nodes - 1)
+
+
 def key_in_kuhn(state):
     history = state.history()
     return "".join("pb"[move] for move in history[2:]), "JQK"[history[state.current_player()]]
@@ -117,9 +132,9 @@ PAIRS = list(itertools.permutations(range(6), 2))
     ("name", "game", "value", "key_at", "actions", "deals"),
     [
         ("kuhn_poker", public_kuhn(), -1 / 18, key_in_kuhn, "pb", [(0, 1), (1, 2), (2, 0)]),
-        ("leduc_poker", Leduc(), -0.0856064, key_in_leduc, "fcr", PAIRS),
+        ("leduc_poker", Leduc(), -0.085606424, key_in_leduc, "fcr", PAIRS),
         pytest.param(
-            *("liars_dice", LiarsDice(), -0.0271318, key_in_liars_dice, range(13)),
+            *("liars_dice", LiarsDice(), -0.027131783, key_in_liars_dice, range(13)),
             [(die, die) for die in range(6)],
             marks=pytest.mark.slow,
         ),

@@ -43,7 +43,8 @@ def test_hole_cards_go_on_the_grid_of_holdem():
 
 
 def test_a_state_that_play_never_reaches_says_so():
-    figure = cardsolve.solve(public_kuhn(), algorithm="lp", lock={"": {"p": 1}}).plot("b")
+    lock = {"": {"p": 1}, ("b", "J"): {"p": 1}, ("b", "K"): {"b": 1}}
+    figure = cardsolve.solve(public_kuhn(), algorithm="lp", lock=lock).plot("b")
     assert "never comes here" in figure.get_suptitle()
     assert figure.axes[1].patches[0].get_data().values[[0, 2]] == pytest.approx([100, 0])
 
