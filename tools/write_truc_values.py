@@ -12,18 +12,18 @@ from concurrent.futures import ProcessPoolExecutor
 
 from cardsolve import truc
 from cardsolve.truc._game.values import values_file
-from cardsolve.truc._rules.rules import BY_SHORT_NAME
+from cardsolve.truc._rules.rules import GAMES
 
 
 def main() -> None:
     """Solve the game that the command line names."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("game", choices=BY_SHORT_NAME)
+    parser.add_argument("game", choices=GAMES)
     parser.add_argument("--processes", type=int, help="by default, one for each core")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
 
-    game, started = BY_SHORT_NAME[arguments.game], time.perf_counter()
+    game, started = GAMES[arguments.game], time.perf_counter()
     with ProcessPoolExecutor(arguments.processes) as executor:
         odds = truc.solve_all(rules=game, executor=executor, values=values_file(game))
     print(f"{odds}\nThis run took {time.perf_counter() - started:,.0f} s.")

@@ -17,11 +17,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
 from cardsolve import piquet, truc
 from cardsolve._answers import Actions, Move, Stored, piquet as piquet_answers, truc as truc_answers
+from cardsolve._answers.scenes.truc import GAMES
 from cardsolve._core.errors import InputError
 from cardsolve._web import limits
 from cardsolve._web.dispatch import QueueName
 from cardsolve._web.responses import Refusal
-from cardsolve.truc._rules.rules import BY_SHORT_NAME
 
 TOO_DEEP = f"a request's body may be nested {limits.NESTING} deep at most"
 
@@ -114,7 +114,7 @@ class _TrucGame(Body):
     @model_validator(mode="before")
     @classmethod
     def _fill_in(cls, given: Any) -> Any:
-        if isinstance(given, dict) and (game := BY_SHORT_NAME.get(str(given.get("game")))):
+        if isinstance(given, dict) and (game := GAMES.get(str(given.get("game")))):
             return vars(game) | given
         return given
 
@@ -152,7 +152,7 @@ def within_limits(rules: truc.Rules) -> truc.Rules:
             f"the server solves packs of up to {limits.COPIES} copies, and games of up to "
             f"{limits.TARGET} points; `cardsolve truc` on the command line has no such limit"
         )
-    for game in BY_SHORT_NAME.values():  # Their shipped values serve a shorter game too.
+    for game in GAMES.values():  # Their shipped values serve a shorter game too.
         shorter = {"target": min(rules.target, game.target), "vira": rules.vira}
         if vars(rules) == vars(game) | shorter:
             return rules

@@ -41,7 +41,7 @@ from cardsolve.truc._play.table import TrucTable
 from cardsolve.truc._rules.notation import known_cards, read_history, seen_by, words
 from cardsolve.truc._rules.record import RecordedRound, read_record
 from cardsolve.truc._rules.rules import (
-    BY_SHORT_NAME,
+    GAMES as GAMES,  # The server takes them from here.
     HAND_SIZE,
     SEATS,
     SWITCH_HELP,
@@ -53,8 +53,6 @@ from cardsolve.truc._rules.situation import DOWN, ELEVEN, Situation, card_of, is
 
 Cards = tuple[str, ...]
 
-# By their names in a path.
-GAMES = BY_SHORT_NAME
 SWITCHES = SWITCH_HELP
 OPTIONS = "ranks", "copies", "target", "vira", *SWITCHES  # Those that an address can give.
 

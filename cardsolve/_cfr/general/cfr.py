@@ -273,5 +273,5 @@ class SequenceFormCFR:
         digest = hashlib.sha256()
         for player, tree in enumerate(self._game.trees):
             for part in *tree, *_contents(_own_matrix(self._game, player)):
-                digest.update(np.ascontiguousarray(part))
+                digest.update(np.ascontiguousarray(part).data)
         return f"sequence form {digest.hexdigest()}"

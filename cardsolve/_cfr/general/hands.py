@@ -100,7 +100,7 @@ class SharedArrays:
         array, number = self.checked(given, what), self._by_id.get(id(given))
         if number is not None and np.array_equal(array, self._copies[number]):
             return number
-        key = array.dtype, array.shape, hashlib.sha256(np.ascontiguousarray(array)).digest()
+        key = array.dtype, array.shape, hashlib.sha256(np.ascontiguousarray(array).data).digest()
         if key not in self._by_digest:
             self._check_finite(array, what)
             self._by_digest[key] = len(self._copies)

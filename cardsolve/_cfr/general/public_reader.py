@@ -109,7 +109,7 @@ class _Reader:
     def read(self, max_nodes: int) -> LabelledGame:
         guard = SizeGuard(self._tree.witnessed(), max_nodes, self._bytes_a_node)
         stack: list[tuple[Node, Sequences]] = [(self._tree.start(), (0, 0))]
-        nodes, next_check, known_to_fit = 0, guard.check(0), 0
+        nodes, next_check, known_to_fit = 0, guard.check(0), 0.0
         while stack:
             node, sequences = stack.pop()
             nodes += 1

@@ -72,7 +72,7 @@ class Node(NamedTuple):
 
     def history(self) -> str:
         """Words that say where the node is."""
-        node, moves = self, []
+        node, moves = self, list[str]()
         while node.before is not None and len(moves) < _MOST_MOVES_NAMED:
             moves.append(quoted(node.move))
             node = node.before
@@ -113,7 +113,7 @@ class PublicTree:
         self._total_weight = float(self._relative_weights().sum())
 
     def _relative_weights(self) -> Floats:
-        return np.divide(self.arrays[self._weights], self._largest_weight, dtype=np.float64)
+        return self.arrays[self._weights].astype(np.float64) / self._largest_weight
 
     def chances(self, arrays: tuple[int, ...] = ()) -> Floats:
         """By both hands, the chance of the deal times some shared arrays."""
@@ -138,7 +138,8 @@ class PublicTree:
     def start(self) -> Node:
         """The root."""
         possible = self.possible(())
-        return Node(self._game.start(), Deals((possible.any(1), possible.any(0)), (), 1.0))
+        dealt = np.asarray(possible.any(axis=1)), np.asarray(possible.any(axis=0))
+        return Node(self._game.start(), Deals(dealt, (), 1.0))
 
     def turn(self, node: Node) -> Turn:
         """What the game says happens at a node, unchecked."""

@@ -146,7 +146,7 @@ def values_file(game: Rules) -> Path:
 
 
 @functools.cache
-def shipped_values(game: Rules = GAMES[0]) -> ScoreTable:
+def shipped_values(game: Rules = GAMES["truc"]) -> ScoreTable:
     """The table that comes with the package, for one of the GAMES."""
     return ScoreTable.read(values_file(game))
 
@@ -158,7 +158,7 @@ def shipped_like(table: ScoreTable) -> ScoreTable | None:
 
 @functools.cache
 def _names() -> list[tuple[Rules, str]]:
-    return [(game, ScoreTable.empty(game).name) for game in GAMES]
+    return [(game, ScoreTable.empty(game).name) for game in GAMES.values()]
 
 
 def is_shipped(rules: Rules, score: Score) -> bool:

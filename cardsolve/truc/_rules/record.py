@@ -195,7 +195,7 @@ def _recorded_game(path: FilePath, lines: list[tuple[int, str]], asked: Rules) -
         if match["options"]:
             return game_rules(_rules_in_json(match["options"]))
     last_word = (match["truc"] or match["relative"]).lower()
-    game = next(game for game in GAMES if game.name.lower().endswith(last_word))
+    game = next(game for game in GAMES.values() if game.name.lower().endswith(last_word))
     return asked if asked.name == game.name else game
 
 

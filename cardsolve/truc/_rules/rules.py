@@ -503,5 +503,4 @@ MINEIRO = replace(
     bets=("truco", "seis", "dez", "doze"),
 )
 _RELATIVES = PUT, MINEIRO, PAULISTA
-BY_SHORT_NAME = {"truc": _REAL_GAME, "put": PUT, "paulista": PAULISTA, "mineiro": MINEIRO}
-GAMES = (_REAL_GAME, *_RELATIVES)
+GAMES = {"truc": _REAL_GAME, "put": PUT, "paulista": PAULISTA, "mineiro": MINEIRO}

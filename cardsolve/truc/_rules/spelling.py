@@ -13,7 +13,7 @@ _WORD = re.compile(r"[^\s,\[\]]+")
 _RESTE = re.compile(r"\b(?:mon[\s_-]+reste|my[\s_-]+remainder)\b", re.IGNORECASE)
 _ANSWERS = {"accept": "accept", "call": "accept", "concede": "concede", "fold": "concede"}
 REDEAL_WORDS = "propose", "agree", "refuse"
-BETS = frozenset(("raise", "reste", *(bet for game in GAMES for bet in game.bets)))
+BETS = frozenset(("raise", "reste", *(bet for game in GAMES.values() for bet in game.bets)))
 
 
 def standard_words(text: str, name: str, rules: Rules) -> tuple[str, ...]:

@@ -28,7 +28,7 @@ from cardsolve.truc._tree.payoffs import Payoffs
 
 # By its name in OpenSpiel, each game whose simpler options are parameters there.
 OPENSPIEL_GAMES = dict(
-    zip(("le_truc", "put", "truco_mineiro", "truco_paulista"), GAMES, strict=True)
+    zip(("le_truc", "put", "truco_paulista", "truco_mineiro"), GAMES.values(), strict=True)
 )
 ANY_VARIANT = "truc_variant"  # Its parameter `rules` holds all the options, as quoted JSON.
 
