@@ -58,9 +58,9 @@ def open_actions(turn: Decision, actions: tuple[Action, ...], hands: int) -> Mas
 
 
 def _as_array(given: object) -> NDArray[Any]:
-    """An array, which is of numbers if they can all be taken for such."""
+    """An array, which is of numbers if they can all be taken for such. A masked entry is 0."""
     try:
-        array = np.asarray(given)
+        array = np.asarray(np.ma.filled(given, 0))
     except ValueError:  # Its rows differ in length.
         return np.array(None)
     if array.dtype == object and not any(each is None for each in array.flat):

@@ -262,6 +262,12 @@ def test_no_move_is_made_that_no_hands_could_come_to():
     assert solution.value == pytest.approx(1.5)
 
 
+def test_a_masked_weight_is_a_deal_that_cannot_be():
+    game = public_kuhn()
+    game.weights = np.ma.masked_array(np.ones((3, 3)), mask=np.eye(3))
+    assert cardsolve.solve(game, algorithm="lp").value == pytest.approx(-1 / 18)
+
+
 def test_rounded_chances_are_scaled_to_sum_to_1():
     thirds = {move: np.full((1, 2), 0.333333) for move in "xyz"}
     turns = {"": Chance(thirds), "x": End(3), "y": End(0), "z": End(0)}
