@@ -57,7 +57,7 @@ def open_actions(turn: Decision, actions: tuple[Action, ...], hands: int) -> Mas
     return is_open
 
 
-def _as_array(given: object) -> NDArray[Any]:
+def _as_array(given: Any) -> NDArray[Any]:
     """An array, which is of numbers if they can all be taken for such. A masked entry is 0."""
     try:
         array = np.asarray(np.ma.filled(given, 0))
