@@ -66,7 +66,8 @@ def test_an_example_gives_what_it_shows(name, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", PUBLIC)
 def test_help_shows_no_private_path(name):
-    assert f"{PUBLIC[name].__module__}.{PUBLIC[name].__qualname__}" == name
+    if callable(PUBLIC[name]):  # A value, such as truc.PUT, does not know its own name.
+        assert f"{PUBLIC[name].__module__}.{PUBLIC[name].__qualname__}" == name
     assert not re.findall(
         r"cardsolve[\w.]*\._\w+", pydoc.render_doc(PUBLIC[name], renderer=pydoc.plaintext)
     )
