@@ -315,7 +315,7 @@ class _Checkpoint:
         header = self._identity | {"course": vars(counters)}
 
         def write(path: Path) -> None:
-            write_archive(path, header, self._engine.memory(), compress=False)
+            write_archive(path, header, self._engine.memory(), level=0)
 
         try:
             with _deferring_ctrl_c():

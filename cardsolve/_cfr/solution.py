@@ -142,7 +142,7 @@ class Solution(ABC):
             "result": result,
             "game": game,
         }
-        write_archive(path, header, arrays)
+        write_archive(path, header, arrays, level=2)  # A player may be waiting for it.
 
     @abstractmethod
     def to_openspiel(self) -> Any:

@@ -43,13 +43,16 @@ def write_archive(
     path: FilePath,
     header: Header,
     arrays: Arrays | Iterable[tuple[str, NDArray[Any]]],
-    compress: bool = True,
+    level: int = 4,
 ) -> None:
-    """Write an archive, atomically. Arrays that come from an iterator are held one at a time."""
-    method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    """Write an archive, atomically. Arrays that come from an iterator are held one at a time.
+
+    `level` is zlib's level of compression, or 0 for none.
+    """
+    method = zipfile.ZIP_DEFLATED if level else zipfile.ZIP_STORED
     with (
         replacing(path) as stream,
-        zipfile.ZipFile(stream, "w", method, compresslevel=4) as archive,
+        zipfile.ZipFile(stream, "w", method, compresslevel=level) as archive,
     ):
         archive.writestr(_HEADER, json.dumps(header, indent=1))
         for name, array in arrays.items() if isinstance(arrays, Mapping) else arrays:

@@ -94,7 +94,7 @@ class Stages:
                 arrays[name + _SPARSE] = np.concatenate(columns).T
             else:
                 arrays[name] = result
-        cache.keep(self._path, lambda path: write_archive(path, header, arrays, compress=False))
+        cache.keep(self._path, lambda path: write_archive(path, header, arrays, level=0))
 
     def once(self, name: str, work: Callable[[], Any]) -> Any:
         """The stored result of a stage, or else what `work` gives. Partial sums are dropped."""

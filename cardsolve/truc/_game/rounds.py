@@ -37,7 +37,7 @@ from cardsolve.truc._tree.payoffs import AwayScore, Payoffs, away_score
 
 FIRST_TRICKS = DATA / "first-tricks.zip"
 # In play, a round with more rows than this is solved only so far.
-_MOST_ROWS_IN_PLAY, _ACCURACY_IN_PLAY = 18_000_000, 1.5e-3
+_MOST_ROWS_IN_PLAY, _ACCURACY_IN_PLAY = 18_000_000, 3e-3
 
 _log = logging.getLogger("cardsolve")
 

@@ -54,7 +54,7 @@ def random_policy(path, rules):
         for score in scores_of(rules)
         for seat, size in zip(SEATS, index_of(rules, score).sizes, strict=True)
     }
-    write_archive(path, StoredPolicy(rules, 0, 1, None).header(), arrays, compress=False)
+    write_archive(path, StoredPolicy(rules, 0, 1, None).header(), arrays, level=0)
     return truc.GamePolicy(path)
 
 
