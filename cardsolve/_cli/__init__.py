@@ -7,6 +7,7 @@ Each imports the library only when it runs, so that help is quick.
 import copy
 import functools
 import inspect
+import sys
 from collections.abc import Callable, Collection, Mapping
 from typing import Annotated, Any, get_args
 
@@ -204,18 +205,19 @@ def _program_options(
     """Near-equilibrium play for card games."""
 
 
-def _program() -> typer.Typer:
+def _truc_group() -> typer.Typer:
     truc = _group("Le Truc: advice, solutions, analysis and play.")
     _add_commands(truc, _TRUC, rules=truc_rules, game=truc_rules)
-    put = _group_for_relative(
-        "put",
-        "Put",
-        ("3 A 9", "K put accept", "3 3 2: 1, 5 4 4: 2"),
-        ["bundle"],
-        rules=put_rules,
-        game=put_rules,
-    )
-    truco = _group_for_relative(
+    return truc
+
+
+def _put_group() -> typer.Typer:
+    examples = "3 A 9", "K put accept", "3 3 2: 1, 5 4 4: 2"
+    return _group_for_relative("put", "Put", examples, ["bundle"], rules=put_rules, game=put_rules)
+
+
+def _truco_group() -> typer.Typer:
+    return _group_for_relative(
         "truco",
         "Truco Paulista and Mineiro",
         ("zap 3 5", "K truco seis accept", "zap 3 2: 1, 6 5 5: 2"),
@@ -223,27 +225,32 @@ def _program() -> typer.Typer:
         rules=truco_round_rules,
         game=truco_rules,  # For the commands about a whole game, which has no one vira.
     )
+
+
+def _piquet_group() -> typer.Typer:
     piquet = _group("Piquet: advice, counts, solutions and play.")
     _add_commands(piquet, _PIQUET, form=lambda: TWO_HAND)
     for name, form in FORMS.items():
         piquet.add_typer(_group_for_several(form), name=name, rich_help_panel="For three and four")
+    return piquet
 
-    program = typer.Typer(
+
+_GROUPS = {"truc": _truc_group, "put": _put_group, "truco": _truco_group, "piquet": _piquet_group}
+
+
+def program(first_word: str = "") -> typer.Typer:
+    """The commands. If the first word names a game, the others' are not built, to start sooner."""
+    app = typer.Typer(
         cls=Program,
         callback=_program_options,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    _add_commands(program, _GENERAL, rules=truc_rules)
-    program.add_typer(truc, name="truc")
-    program.add_typer(put, name="put")
-    program.add_typer(truco, name="truco")
-    program.add_typer(piquet, name="piquet")
-    return program
-
-
-app = _program()
+    _add_commands(app, _GENERAL, rules=truc_rules)
+    for name in [first_word] if first_word in _GROUPS else _GROUPS:
+        app.add_typer(_GROUPS[name](), name=name)
+    return app
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -257,5 +264,6 @@ def main(arguments: list[str] | None = None) -> None:
         startup.collect_seldom()
         startup.tolerate_any_encoding()
         respect_ulimit()
+    first_word = next(iter(sys.argv[1:] if arguments is None else arguments), "")
     with notices():
-        app(arguments, prog_name="cardsolve")
+        program(first_word)(arguments, prog_name="cardsolve")

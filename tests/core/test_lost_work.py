@@ -66,7 +66,7 @@ def test_two_files_that_do_not_exist_yet_are_told_apart(cli):
 def test_every_option_that_names_a_file_is_guarded():
     import typer.main
 
-    from cardsolve._cli import app, guards
+    from cardsolve._cli import guards, program
 
     def commands(group):
         for command in group.commands.values():
@@ -74,7 +74,7 @@ def test_every_option_that_names_a_file_is_guarded():
 
     named = {
         name
-        for command in commands(typer.main.get_command(app))
+        for command in commands(typer.main.get_command(program()))
         for name, kind in command.callback.__wrapped__.__annotations__.items()
         if "Path" in str(kind)
     }

@@ -6,13 +6,14 @@ the unseen cards could make. Any other bet is a bluff. So a bluff is the same un
 `dealt_hands` and `bluffs` yield an array for each block in turn, by one seat's row and by lane.
 """
 
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsolve._cfr.arrays import WIDTH
+from cardsolve._cfr.arrays import WIDTH, Ints
 from cardsolve.truc._rules.hands import VALUE_ABOVE, hands, names, orderings, wins_face_up
 from cardsolve.truc._rules.rules import HAND_SIZE, Hand, Play
 from cardsolve.truc._rules.situation import DOWN, Situation, face_down
@@ -44,6 +45,16 @@ class Wording:
         self._scheme = Situation.opening(self._rules, self._score).scheme
         self._hands = [list(names(self._rules, size)) for size in range(HAND_SIZE + 1)]
         self._known: dict[tuple[int, int, int], RowName] = {}
+
+    @functools.cached_property
+    def alike(self) -> Ints:
+        """By state, the first state whose rows have the same names."""
+        firsts: dict[tuple[int, int, str], int] = {}
+        kinds = (
+            (each.unseen(each.seat), each.held(each.seat), each.spelt("raise"))
+            for each in (state._replace(scheme=self._scheme) for state in self._graph.situations)
+        )
+        return np.array([firsts.setdefault(kind, state) for state, kind in enumerate(kinds)])
 
     def history(self, play: Play) -> Play:
         """A public history."""

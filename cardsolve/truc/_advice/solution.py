@@ -135,9 +135,10 @@ class Solution(solution.Solution):
 
     def _for_the_pack_of(self, rules: Rules) -> "Solution":
         """This solution, with its cards named as under other rules that make the `same_game`."""
-        named = replace(self.rules, sixes=rules.sixes, vira=rules.vira)
-        if named == self.rules:
+        own = self.rules
+        if (rules.sixes, rules.vira) == (own.sixes, own.vira):
             return self
+        named = replace(own, sixes=rules.sixes, vira=rules.vira)
         with lock_for(self, named):
             renamed: dict[Rules, Solution] = vars(self).setdefault("_renamed", {})
             if named not in renamed:

@@ -62,12 +62,18 @@ class PublicNode(NamedTuple):
     number: int  # Among that subtree's nodes.
 
 
-@functools.lru_cache(maxsize=256)
-def _commonness_of_hands(copies: Copies, size: int) -> Floats:
-    commonness: Floats = ((np.array(copies) / np.mean(copies)) ** counts(len(copies), size)).prod(
-        axis=1
-    )
-    return commonness
+def _commonness(copies: Copies, cards: RankNumbers) -> float:
+    """How much likelier some cards are than in a pack with as many of each strength."""
+    mean = sum(copies) / len(copies)
+    return math.prod(copies[card] / mean for card in cards)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _blocked_below(copies: Copies, played: tuple[RankNumbers, RankNumbers], seat: int) -> Floats:
+    usual = usual_opposing_reach(len(copies), len(played[1 - seat]))
+    held = counts(len(copies), HAND_SIZE - len(played[seat]))
+    commonness_of_hands: Floats = ((np.array(copies) / np.mean(copies)) ** held).prod(axis=1)
+    return RARE * usual * _commonness(copies, played[0] + played[1]) * commonness_of_hands
 
 
 class Strategy:
@@ -246,13 +252,9 @@ class Strategy:
         """Roughly how often the opponent of `seat` plays this way, given the cards for it."""
         ranks, held = self.graph.ranks, HAND_SIZE - len(node.played[seat])
         total = float((self.opposing_reach(node.play, seat) * orderings(ranks, held)).sum())
-        usual = usual_opposing_reach(ranks, len(node.played[1 - seat])) * self._commonness(node)
+        usual = usual_opposing_reach(ranks, len(node.played[1 - seat]))
+        usual *= _commonness(self._copies, node.played[0] + node.played[1])
         return float(total / ranks**held / usual)
-
-    def _commonness(self, node: PublicNode) -> float:
-        """How much likelier the cards played are than in a pack with as many of each strength."""
-        mean = sum(self._copies) / len(self._copies)
-        return math.prod(self._copies[card] / mean for card in node.played[0] + node.played[1])
 
     def opponent_has_slipped(self, node: PublicNode, seat: int) -> bool:
         """Whether the opponent of `seat` has slipped on the way to a node."""
@@ -263,9 +265,7 @@ class Strategy:
 
         Such a hand holds cards that rule out every hand that the opponent plays this way.
         """
-        usual = usual_opposing_reach(self.graph.ranks, len(node.played[1 - node.seat]))
-        held = _commonness_of_hands(self._copies, HAND_SIZE - len(node.played[node.seat]))
-        return RARE * usual * self._commonness(node) * held
+        return _blocked_below(self._copies, node.played, node.seat)
 
     def _action_values(self, play: Play) -> ActionValues:
         """Those of a node's rows."""

@@ -153,7 +153,7 @@ def _labels(graph: Graph, block: Block, wording: Wording) -> _Labels:
     # Many rows share a name, and many a history, so each is put into words once.
     shape = len(graph.situations), graph.tables.hand_count[-1], len(WORDS)
     distinct, name_of = np.unique(
-        np.ravel_multi_index((state, hand, edge), shape), return_inverse=True
+        np.ravel_multi_index((wording.alike[state], hand, edge), shape), return_inverse=True
     )
     named = [wording.row(*key) for key in np.transpose(np.unravel_index(distinct, shape)).tolist()]
     hides = np.array([name.hidden is not None for name in named], bool)[name_of]

@@ -138,6 +138,7 @@ class Position(NamedTuple):
         return strength(rules, after, self.situation.seat, tuple(kept), (*self.cards_played, card))
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def known_cards(played: Hand) -> Hand:
     """The cards that some actions played, leaving out any that is face down and not named."""
     return tuple(card_of(word) for word in played if word != DOWN)

@@ -151,6 +151,14 @@ class Rules:
         """Every card that can be dealt, high to low."""
         return _pack(deck_of(self))
 
+    # Each question looks its rules up in several caches, and a dataclass's own two are slow.
+
+    def __eq__(self, other: object) -> bool:
+        return vars(self) == vars(other) if isinstance(other, Rules) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.ranks, self.target, self.vira))
+
     def __repr__(self) -> str:
         options = options_of(self)
         if not (game := named_game(self.name)):
