@@ -151,6 +151,8 @@ def sweep_plan(
             _split_reach(weights + first, 1, reach, tremble, plan + first)
         elif count == 2:
             _split_reach(weights + first, 2, reach, tremble, plan + first)
+        elif count == 3:
+            _split_reach(weights + first, 3, reach, tremble, plan + first)
         else:
             _split_reach(weights + first, count, reach, tremble, plan + first)
 
@@ -164,6 +166,8 @@ def sweep_regrets(tree: Treeplex, learner: Learner, values: Pointer) -> None:
             value = values[first]
         elif count == 2:
             value = update_regrets(learner, first, 2, values + first, 1)
+        elif count == 3:
+            value = update_regrets(learner, first, 3, values + first, 1)
         else:
             value = update_regrets(learner, first, count, values + first, 1)
         values[tree.parent[infoset]] += value

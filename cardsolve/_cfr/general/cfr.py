@@ -108,8 +108,9 @@ def _take_jobs(
         if jobs[job, _STAGE] == _PRODUCT:
             average, plan = pointer(own.cumulative_policy) + start, pointer(own.plan) + start
             add_to_average(average, plan, stop - start, schedule[iteration, WEIGHT])
+            values = pointer(own.values)
             for sequence in range(start, stop):
-                own.values[sequence] = 0.0
+                values[sequence] = 0.0
         if jobs[job, _STAGE] == _SWEEP:
             # Every slice adds to the value of the empty sequence, which nothing reads.
             tree = Treeplex(own.tree.parent[start:stop], own.tree.first[start : stop + 1])

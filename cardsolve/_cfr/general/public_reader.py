@@ -74,24 +74,31 @@ class _Expanded(NamedTuple):
 def _expanded(
     infosets: dict[str, Infoset], taken: list[Mask], hands: tuple[Hand, ...]
 ) -> _Expanded:
-    """Pair public sequences with the hands that take them. Each hand's sequences are adjacent."""
+    """Pair public sequences with the hands that take them, in order of set, hand and action."""
     listed, texts = list(infosets.values()), list(infosets)
-    exists = np.vstack([np.zeros(len(hands), bool), *taken]).T  # By hand and public sequence.
-    numbers = (exists.cumsum(dtype=np.uint32).reshape(exists.shape) * exists).T
-    sizes = np.array([each.sum(axis=0) for each in taken], np.int64).reshape(-1, len(hands)).T
-    held, public = np.nonzero(sizes)
+    exists = np.vstack([np.zeros(len(hands), bool), *taken])  # By public sequence and hand.
+    sequence, hand_of = np.nonzero(exists)
+    set_of = np.repeat(np.arange(len(listed)), [len(each) for each in taken])[sequence - 1]
+    order = np.argsort(set_of * len(hands) + hand_of, kind="stable")
+    numbers = np.zeros(exists.shape, np.uint32)
+    numbers[sequence[order], hand_of[order]] = np.arange(1, len(order) + 1)
+
+    sizes = np.array([each.sum(axis=0) for each in taken], np.int64).reshape(-1, len(hands))
+    public, held = np.nonzero(sizes)
     public_parents = np.array([each.parent for each in listed], np.int64)
-    firsts = np.cumsum(np.insert(sizes[held, public], 0, 1))
+    firsts = np.cumsum(np.insert(sizes[public, held], 0, 1))
     tree = Treeplex(numbers[public_parents[public], held], firsts.astype(np.uint32))
 
     labels: Labels = {}
-    for hand, at, size in np.stack([held, public, sizes[held, public]], axis=1).tolist():
+    for at, hand, size in zip(
+        *(each.tolist() for each in (public, held, np.diff(firsts))), strict=True
+    ):
         actions = listed[at].actions
         if size < len(actions):
             actions = tuple(actions[each] for each in np.flatnonzero(taken[at][:, hand]))
         labels[texts[at], hands[hand]] = actions
     names = np.array(["", *(name for each in listed for name in each.names)], object)
-    return _Expanded(tree, labels, names[np.nonzero(exists)[1]].tolist(), numbers)
+    return _Expanded(tree, labels, names[sequence[order]].tolist(), numbers)
 
 
 class _Reader:
