@@ -63,7 +63,7 @@ class LiarsDice:
         return (*bids, bid)
 
 
-def random_public_game(seed, depth=4, most_hands=4):
+def random_public_game(seed, depth=4, most_hands=4, masked=0.5):
     """Weights and chances rule out some deals, actions need some hands, and a few are secret."""
     rng, turns, offered = np.random.default_rng(seed), {}, {}
     shape = tuple(rng.integers(1, most_hands + 1, 2))
@@ -81,7 +81,7 @@ def random_public_game(seed, depth=4, most_hands=4):
         names = "abc"[: rng.integers(1, 4)]
         is_open = rng.random((len(names), shape[player])) < 0.6
         is_open[-1] |= ~is_open.any(axis=0)
-        return dict(zip(names, is_open, strict=True)) if rng.random() < 0.5 else names
+        return dict(zip(names, is_open, strict=True)) if rng.random() < masked else names
 
     def grow(state, known):
         if len(state) == depth or (len(state) > 1 and rng.random() < 0.15):

@@ -250,6 +250,18 @@ def any_positive(_typing: Any, vector: Any) -> Any:
 
 
 @_intrinsic
+def nonzero_lanes(_typing: Any, value: Any) -> Any:
+    """An integer with a bit set for each lane that is not zero. A number is one lane."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        differs = builder.fcmp_unordered("!=", values[0], values[0].type(None))
+        bits = ir.IntType(WIDTH if isinstance(value, _Vector) else 1)
+        return builder.zext(builder.bitcast(differs, bits), ir.IntType(64))
+
+    return types.int64(value), generate
+
+
+@_intrinsic
 def maximum(_typing: Any, left: Any, right: Any) -> Any:
     """The greater of the two, lane by lane."""
 

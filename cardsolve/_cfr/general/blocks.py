@@ -8,6 +8,8 @@ A product with a plan has two steps. The first lists the opponent's range at eac
 the hands that he never plays that way, which are soon most of them. The second multiplies the
 shared array by that range. It takes one *tile* of the player's own hands at a time, and goes
 through all the terminals while that part of their array is in the processor's cache.
+
+The kernels take a number for each sequence, or else a vector of eight hands: see `Lanes`.
 """
 
 import functools
@@ -18,11 +20,12 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import scipy.sparse
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from cardsolve._cfr.arrays import WIDTH, Floats, Ints
+from cardsolve._cfr.arrays import WIDTH, Floats, Ints, Treeplex
 from cardsolve._cfr.jit import as_helper, kernel
-from cardsolve._cfr.simd import aligned_zeros, pointer, zero
+from cardsolve._cfr.simd import aligned_zeros, nonzero_lanes, pointer, zero
 
 _VECTORS = 4  # In a tile. Their sums fill half of the processor's registers.
 _TILE = _VECTORS * WIDTH
@@ -41,6 +44,23 @@ class Side(NamedTuple):
     sequences: NDArray[np.uint32]
     factors: Floats
     tiles: Floats
+
+
+class Lanes(NamedTuple):
+    """One player's part with eight hands in the lanes of a SIMD vector, which CFR prefers.
+
+    That needs his hands to have the same actions. One that cannot be at a set has a lane there too,
+    in which it earns nothing.
+
+    Attributes:
+        tree: His treeplex, as if each vector were one hand.
+        side: By block and vector. Its factors are by lane too.
+        places: Where each of his true sequences is, in a flattened array by those of `tree`.
+    """
+
+    tree: Treeplex
+    side: Side
+    places: Ints
 
 
 def _tile_count(hands: int) -> int:
@@ -75,54 +95,63 @@ class Product(NamedTuple):
     opposing: Side
     amounts: Floats
     arrays: Ints
-    # By block, the opponent's range: how many hands it has, which they are, and their reach.
-    counts: Ints
+    width: int  # How many hands a sequence stands for: 1, or 8 in lanes.
+    payoffs: Floats  # `own.tiles`, as vectors.
+    # By block, the opponent's range: the reach of all his hands, and those whose reach is not 0.
+    reach: Floats  # Its shape is that of his factors.
+    reach_by_hand: Floats  # The same memory.
     hands: NDArray[np.uint32]
-    reach: Floats
-    sums: Floats  # By tile, what its hands earn at one terminal.
-    sums_by_hand: Floats  # The same memory, as numbers and not as vectors.
-    vectors: Floats  # So is this, of `own.tiles`.
+    counts: Ints
+    sums: Floats  # As vectors, what his own hands earn at one terminal.
+    earned: Floats  # The same memory, as a block of his factors is shaped.
 
 
 @kernel
 def _list_ranges(product: Product, opposing_plan: Floats, start: int, stop: int) -> None:
     """Fill in the opponent's range at the blocks from `start` to `stop`."""
+    plan, width, in_a_tile = pointer(opposing_plan), product.width, _TILE // product.width
     for block in range(start, stop):
-        sequences, factors = product.opposing.sequences[block], product.opposing.factors[block]
-        hands, reaches, count = product.hands[block], product.reach[block], np.uint32(0)
-        for hand in range(len(sequences)):
-            reach = opposing_plan[sequences[hand]] * factors[hand]
-            hands[count], reaches[count] = hand, reach
-            count += np.uint32(reach != 0.0)  # A branch here would often be mispredicted.
+        sequences = product.opposing.sequences[block]
+        factors, reach = pointer(product.opposing.factors[block]), pointer(product.reach[block])
+        count = 0
+        for first in range(0, len(sequences), in_a_tile):
+            present = 0  # A bit for each hand. A branch for each would often be mispredicted.
+            for at in range(first, min(first + in_a_tile, len(sequences))):
+                reach[at] = plan[sequences[np.uint64(at)]] * factors[at]
+                present |= nonzero_lanes(reach[at]) << (at - first) * width
+            while present:
+                product.hands[block, np.uint64(count)] = first * width + trailing_zeros(present)
+                present, count = present & (present - 1), count + 1
         product.counts[block] = count
 
 
 @kernel
-def _add_tiles(product: Product, values: Floats, start: int, stop: int) -> None:
-    """Add to `values` what the hands in the tiles from `start` to `stop` earn from those ranges."""
+def _add_tiles(product: Product, own_values: Floats, start: int, stop: int) -> None:
+    """Add what the hands in the tiles from `start` to `stop` earn from those ranges."""
     _, tile_count, opposing_hands, _ = product.own.tiles.shape
+    values, earned, in_a_tile = pointer(own_values), pointer(product.earned), _TILE // product.width
     for tile in range(start, stop):
         sums = pointer(product.sums) + tile * _VECTORS
         for block in range(len(product.amounts)):
             if product.counts[block] == 0:
                 continue
             before = (product.arrays[block] * tile_count + tile) * opposing_hands
-            hands, reach = product.hands[block], product.reach[block]
+            hands, reaches = product.hands[block], pointer(product.reach_by_hand[block])
             first = second = third = fourth = zero(sums)
             for at in range(product.counts[block]):
-                payoffs = pointer(product.vectors) + (before + hands[at]) * _VECTORS
-                first += payoffs[0] * reach[at]
-                second += payoffs[1] * reach[at]
-                third += payoffs[2] * reach[at]
-                fourth += payoffs[3] * reach[at]
+                payoffs = pointer(product.payoffs) + (before + hands[at]) * _VECTORS
+                reach = reaches[hands[at]]
+                first += payoffs[0] * reach
+                second += payoffs[1] * reach
+                third += payoffs[2] * reach
+                fourth += payoffs[3] * reach
             sums[0], sums[1], sums[2], sums[3] = first, second, third, fourth
 
-            sequences, factors = product.own.sequences[block], product.own.factors[block]
+            sequences, factors = product.own.sequences[block], pointer(product.own.factors[block])
             amount = product.amounts[block]
-            for at in range(tile * _TILE, min((tile + 1) * _TILE, len(sequences))):
-                hand = np.uint64(at)
-                if factors[hand] != 0.0:
-                    values[sequences[hand]] += amount * factors[hand] * product.sums_by_hand[hand]
+            for at in range(tile * in_a_tile, min((tile + 1) * in_a_tile, len(sequences))):
+                if nonzero_lanes(factors[at]):
+                    values[sequences[np.uint64(at)]] += amount * factors[at] * earned[at]
 
 
 list_ranges, add_tiles = as_helper(_list_ranges), as_helper(_add_tiles)
@@ -137,18 +166,21 @@ class BlockMatrix:
         sides: That of the player whose sequences are the rows, and the other's.
         amounts: By block.
         arrays: By block, the number of its shared array. Blocks that share one are adjacent.
+        lanes: Both sides in lanes, if they can be.
     """
 
     shape: tuple[int, int]
     sides: tuple[Side, Side]
     amounts: Floats
     arrays: Ints
+    lanes: tuple[Lanes, Lanes] | None
 
     __array_ufunc__ = None  # So that NumPy leaves `plan @ matrix` to this class.
 
     @property
     def T(self) -> Self:
-        return replace(self, shape=self.shape[::-1], sides=self.sides[::-1])
+        lanes = self.lanes and self.lanes[::-1]
+        return replace(self, shape=self.shape[::-1], sides=self.sides[::-1], lanes=lanes)
 
     def __neg__(self) -> Self:
         return replace(self, amounts=-self.amounts)
@@ -170,21 +202,24 @@ class BlockMatrix:
         """The number of tiles into which the rows' hands are cut."""
         return int(self.sides[0].tiles.shape[1])
 
-    def product(self) -> Product:
-        """What the kernels need to multiply this matrix by a plan."""
-        own, opposing = self.sides
-        sums = np.empty((self.tile_count * _VECTORS, WIDTH))
+    def product(self, lanes: tuple[Lanes, Lanes] | None = None) -> Product:
+        """What the kernels need to multiply this matrix by a plan, which may be in its `lanes`."""
+        own, opposing = (lanes[0].side, lanes[1].side) if lanes else self.sides
+        sums, reach = aligned_zeros(self.tile_count * _VECTORS, np.float64), opposing.factors.copy()
+        reach_by_hand = reach.reshape(len(reach), -1)
         return Product(
             own,
             opposing,
             self.amounts,
             self.arrays,
+            width=WIDTH if lanes else 1,
+            payoffs=own.tiles.reshape(-1, WIDTH),
+            reach=reach,
+            reach_by_hand=reach_by_hand,
+            hands=np.empty(reach_by_hand.shape, np.uint32),
             counts=np.empty_like(self.arrays),
-            hands=np.empty_like(opposing.sequences),
-            reach=np.empty_like(opposing.factors),
             sums=sums,
-            sums_by_hand=sums.reshape(-1),
-            vectors=own.tiles.reshape(-1, WIDTH),
+            earned=sums if lanes else sums.reshape(-1),
         )
 
     def between(self, row_map: Any, column_map: Any) -> Self:
@@ -196,7 +231,8 @@ class BlockMatrix:
             )
             for side, linear_map in zip(self.sides, (row_map, column_map), strict=True)
         )
-        return replace(self, shape=(row_map.shape[1], column_map.shape[1]), sides=(rows, columns))
+        shape = row_map.shape[1], column_map.shape[1]
+        return replace(self, shape=shape, sides=(rows, columns), lanes=None)
 
     def largest_entry(self) -> float:
         """A bound on the absolute value of any block's entries."""

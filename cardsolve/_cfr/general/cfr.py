@@ -19,12 +19,12 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from cardsolve._cfr.arrays import Floats, Ints, Treeplex
-from cardsolve._cfr.general.blocks import BlockMatrix, Product, add_tiles, list_ranges
+from cardsolve._cfr.general.blocks import BlockMatrix, Lanes, Product, add_tiles, list_ranges
 from cardsolve._cfr.general.evaluation import bounds, certify, realisation_plan
 from cardsolve._cfr.general.sequence_form import Pair, SequenceForm
 from cardsolve._cfr.jit import as_helper, inlined, kernel
 from cardsolve._cfr.loop import Certified
-from cardsolve._cfr.simd import atomic_increment, pointer
+from cardsolve._cfr.simd import aligned_zeros, atomic_increment, pointer
 from cardsolve._cfr.treeplex import Learner, add_to_average, sweep_plan, sweep_regrets
 from cardsolve._cfr.updates import NEGATIVE, POSITIVE, WEIGHT, Algorithm
 from cardsolve._cfr.work_queue import NO_JOB, run_queue, spin_until
@@ -53,7 +53,7 @@ class _Columns(NamedTuple):
 
 
 class _Player(NamedTuple):
-    """One player's treeplex, his payoff matrix, and his arrays by sequence."""
+    """One player's treeplex, his payoff matrix, and his arrays by sequence, or in `Lanes`."""
 
     tree: Treeplex
     # His matrix, in one form or the other. Its rows are his own sequences.
@@ -159,6 +159,11 @@ def _own_matrix(game: SequenceForm, player: int) -> Any:
     return matrix
 
 
+def _lanes_of(game: SequenceForm, player: int) -> Lanes | None:
+    matrix = game.payoffs
+    return matrix.lanes[player] if isinstance(matrix, BlockMatrix) and matrix.lanes else None
+
+
 def _by_column(matrix: scipy.sparse.csr_array, slices: Slices) -> _Columns:
     parts = [matrix[start:stop].tocsc() for start, stop in slices]
     sizes = np.concatenate([[0], *(np.diff(part.indptr) for part in parts)])
@@ -175,13 +180,15 @@ def _new_player(
 ) -> tuple[_Player, dict[int, Slices]]:
     """A player before the first iteration, and the slices of each stage of his update."""
     matrix, tree = _own_matrix(game, player), game.trees[player]
+    lanes = _lanes_of(game, player)
     if isinstance(matrix, BlockMatrix):
+        tree = lanes.tree if lanes else tree
         stages = {
-            _PRODUCT: _equal_slices(matrix.shape[0], threads),
+            _PRODUCT: _equal_slices(int(tree.first[-1]), threads),
             _RANGES: _equal_slices(len(matrix.amounts), threads),
             _TILES: _equal_slices(matrix.tile_count, threads),
         }
-        columns, blocks = None, matrix.product()
+        columns, blocks = None, matrix.product(matrix.lanes)
     else:
         cuts = np.arange(len(matrix.indptr))
         stages = {_PRODUCT: _even_slices(cuts, cuts + matrix.indptr, threads)}
@@ -189,7 +196,11 @@ def _new_player(
     cuts = _subtree_boundaries(tree)
     stages[_SWEEP] = _even_slices(cuts, tree.first[cuts].astype(np.int64), threads)
 
-    cumulative_regret, weights, cumulative_policy, values = np.zeros((4, matrix.shape[0]))
+    rows = int(tree.first[-1])
+    cumulative_regret, weights, cumulative_policy, values, plan = (
+        aligned_zeros(rows, np.float64) if lanes else np.zeros(rows) for _ in range(5)
+    )
+    plan[0] = 1
     state = _Player(
         tree=tree,
         columns=columns,
@@ -197,7 +208,7 @@ def _new_player(
         cumulative_regret=cumulative_regret,
         weights=weights if predictive else cumulative_regret,
         cumulative_policy=cumulative_policy,
-        plan=np.ones(len(values)),
+        plan=plan,
         values=values,
     )
     return state, stages
@@ -229,6 +240,9 @@ class SequenceFormCFR:
         self._game, self._workers = game, workers or Workers(1)
         work = game.payoffs.nnz + sum(game.payoffs.shape)
         self._threads = min(self._workers.count, 1 + work // _WORTH_A_THREAD)
+        if isinstance(game.payoffs, BlockMatrix):  # A thread with no tile would only wait.
+            tiles = max(game.payoffs.tile_count, game.payoffs.T.tile_count)
+            self._threads = min(self._threads, tiles)
         made = [_new_player(game, player, algorithm.predictive, self._threads) for player in (0, 1)]
         self._players = made[0][0], made[1][0]
         self._jobs = _table_of_jobs([stages for _, stages in made])
@@ -246,19 +260,31 @@ class SequenceFormCFR:
             sweep_plan(player.tree, player.weights, player.plan, 0.0, 0.0)
         run_queue(self._workers, self._counters, take_jobs, range(self._threads))
 
+    def _by_sequence(self, arrays: list[Floats]) -> list[Floats]:
+        """An array of each player's, taken out of any lanes."""
+        lanes = [_lanes_of(self._game, player) for player in (0, 1)]
+        return [
+            array.reshape(-1)[own.places] if own else array
+            for array, own in zip(arrays, lanes, strict=True)
+        ]
+
+    def _averages(self) -> list[Floats]:
+        return self._by_sequence([each.cumulative_policy for each in self._players])
+
     def current_plans(self) -> Pair:
         """The plans of the current strategies, as against the average ones."""
-        first, second = (realisation_plan(player.tree, player.weights) for player in self._players)
+        weights = self._by_sequence([each.weights for each in self._players])
+        first, second = map(realisation_plan, self._game.trees, weights)
         return first, second
 
     def estimate(self) -> float:
         """The exploitability of the average strategy."""
-        _, lower, upper = bounds(self._game, [each.cumulative_policy for each in self._players])
+        _, lower, upper = bounds(self._game, self._averages())
         return (upper - lower) / 2
 
     def certify(self) -> Certified:
         """The average strategy as a flat policy, with its bounds."""
-        return certify(self._game, [each.cumulative_policy for each in self._players])
+        return certify(self._game, self._averages())
 
     def memory(self) -> dict[str, Floats]:
         """The arrays that a checkpoint saves, by their names in its file."""

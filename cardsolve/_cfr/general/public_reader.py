@@ -1,35 +1,33 @@
 """Read a game that is given by its public tree into sequence form.
 
-One walk of the public tree finds each player's *public* sequences, as if he had only one hand, and
-which hands can take each. His true sequences are the pairs of one with the other, and are made an
-array at a time. Each terminal becomes one of the `blocks` of the payoff matrix.
+One walk of the public tree finds each player's `public_sequences`, and the terminals. Each of those
+becomes one of the `blocks` of the payoff matrix.
 """
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cardsolve._cfr.arrays import Floats, Treeplex
+from cardsolve._cfr.arrays import WIDTH, Floats
 from cardsolve._cfr.general.blocks import BlockMatrix, Side, bytes_of_tiles, tiled
 from cardsolve._cfr.general.game import (
     Chance,
     Decision,
     End,
-    Hand,
     Turn,
     not_a_turn,
     pairs_of,
     payoff_of,
 )
 from cardsolve._cfr.general.hands import Mask, open_actions
+from cardsolve._cfr.general.public_sequences import PairedSequences
 from cardsolve._cfr.general.public_tree import Deals, Node, PublicTree, Step, naming_the_history
-from cardsolve._cfr.general.reader import Builder, GameTree, Infoset, Visitor
+from cardsolve._cfr.general.reader import Builder, GameTree, Visitor
 from cardsolve._cfr.general.sequence_form import (
     GivenPolicy,
     LabelledGame,
-    Labels,
     SequenceForm,
     Spread,
     checked_payoffs,
@@ -62,45 +60,6 @@ class _Product(NamedTuple):
     shift: float = 0.0
 
 
-class _Expanded(NamedTuple):
-    """One player's sequences, with a hand in each."""
-
-    tree: Treeplex
-    labels: Labels
-    names: list[str]
-    numbers: NDArray[np.uint32]  # By public sequence and hand; 0 if there is no such sequence.
-
-
-def _expanded(
-    infosets: dict[str, Infoset], taken: list[Mask], hands: tuple[Hand, ...]
-) -> _Expanded:
-    """Pair public sequences with the hands that take them, in order of set, hand and action."""
-    listed, texts = list(infosets.values()), list(infosets)
-    exists = np.vstack([np.zeros(len(hands), bool), *taken])  # By public sequence and hand.
-    sequence, hand_of = np.nonzero(exists)
-    set_of = np.repeat(np.arange(len(listed)), [len(each) for each in taken])[sequence - 1]
-    order = np.argsort(set_of * len(hands) + hand_of, kind="stable")
-    numbers = np.zeros(exists.shape, np.uint32)
-    numbers[sequence[order], hand_of[order]] = np.arange(1, len(order) + 1)
-
-    sizes = np.array([each.sum(axis=0) for each in taken], np.int64).reshape(-1, len(hands))
-    public, held = np.nonzero(sizes)
-    public_parents = np.array([each.parent for each in listed], np.int64)
-    firsts = np.cumsum(np.insert(sizes[public, held], 0, 1))
-    tree = Treeplex(numbers[public_parents[public], held], firsts.astype(np.uint32))
-
-    labels: Labels = {}
-    for at, hand, size in zip(
-        *(each.tolist() for each in (public, held, np.diff(firsts))), strict=True
-    ):
-        actions = listed[at].actions
-        if size < len(actions):
-            actions = tuple(actions[each] for each in np.flatnonzero(taken[at][:, hand]))
-        labels[texts[at], hands[hand]] = actions
-    names = np.array(["", *(name for each in listed for name in each.names)], object)
-    return _Expanded(tree, labels, names[sequence[order]].tolist(), numbers)
-
-
 class _Reader:
     """One walk of a public tree, and the sequence form that it gives."""
 
@@ -111,7 +70,7 @@ class _Reader:
         self._terminals: list[_Terminal] = []
         self._quantiles: dict[int | None, Floats] = {None: np.ones(len(_QUANTILES))}
         self._products: set[_Product] = set()
-        self._bytes_a_node = _BYTES_A_HAND * max(tree.arrays.shape)
+        self._bytes_a_node = _BYTES_A_HAND * max(*tree.arrays.shape, WIDTH)
 
     def read(self, max_nodes: int) -> LabelledGame:
         guard = SizeGuard(self._tree.witnessed(), max_nodes, self._bytes_a_node)
@@ -205,25 +164,32 @@ class _Reader:
         numbers = {product: number for number, product in enumerate(products)}
         tiles = tiled(self._multiplied_out(products), len(products), self._tree.arrays.shape)
 
-        players, sides = [], []
-        for player, hands in enumerate(self._tree.hands):
-            own = _expanded(self._builder.infosets[player], [*self._taken[player].values()], hands)
-            sequences = own.numbers[[end.sequences[player] for end in ends]]
+        players, sides, lanes = [], [], []
+        for player, hands in enumerate(self._tree.arrays.shape):
+            taken = list(self._taken[player].values())
+            own = PairedSequences(self._builder.infosets[player], taken, hands)
+            last = [end.sequences[player] for end in ends]
             factors = np.array([end.deals.hands[player] for end in ends], np.float64)
             players.append(own)
-            sides.append(Side(np.ascontiguousarray(sequences), factors, tiles[player]))
+            sides.append(Side(own.numbers[last], factors, tiles[player]))
+            lanes.append(own.in_lanes(sides[player], last))
 
-        first, second = players
+        (first, second), (rows, columns) = players, lanes
         shape = int(first.tree.first[-1]), int(second.tree.first[-1])
         chances = np.array([end.deals.chance for end in ends], np.float64)
-        payoffs, reach = (
-            BlockMatrix(shape, (sides[0], sides[1]), scale, np.array([numbers[p] for p in arrays]))
-            for scale, arrays in ((chances * amounts, paid), (chances, reached))
+        reach = BlockMatrix(
+            shape,
+            sides=(sides[0], sides[1]),
+            amounts=chances,
+            arrays=np.array([numbers[each] for each in reached]),
+            lanes=(rows, columns) if rows and columns else None,
         )
+        arrays = np.array([numbers[each] for each in paid])
+        payoffs = replace(reach, amounts=chances * amounts, arrays=arrays)
         return LabelledGame(
             form=SequenceForm((first.tree, second.tree), payoffs, spread.offset),
-            labels=(first.labels, second.labels),
-            names=first.names + second.names,
+            labels=(first.labels(self._tree.hands[0]), second.labels(self._tree.hands[1])),
+            names=first.names() + second.names(),
             chances=reach,
             spread=spread,
             total=0.0,

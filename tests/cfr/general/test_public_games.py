@@ -1,5 +1,6 @@
 """A game that is given by its public tree has the answers of the same game, deal by deal."""
 
+import dataclasses
 import itertools
 import logging
 import pickle
@@ -25,9 +26,10 @@ from small_games import COLUMNS
 
 import cardsolve
 from cardsolve import Chance, Decision, End, InputError
+from cardsolve._cfr import updates
+from cardsolve._cfr.general.cfr import SequenceFormCFR
 from cardsolve._cfr.general.public_reader import PublicGame
 from cardsolve._cfr.general.public_tree import PublicTree
-from cardsolve._cfr.updates import ALGORITHMS
 from cardsolve._core import progress
 
 SAMPLES = Path(__file__).parents[2] / "samples"
@@ -93,6 +95,18 @@ def test_the_kernel_multiplies_as_scipy_does_across_several_tiles(seed):
     assert matrix @ columns == pytest.approx(matrix.tocsr() @ columns, abs=1e-14)
     assert rows @ matrix == pytest.approx(rows @ matrix.tocsr(), abs=1e-14)
     assert matrix.nnz >= matrix.tocsr().count_nonzero()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_hands_in_lanes_learn_what_they_learn_one_at_a_time(seed):
+    form = PublicGame(random_public_game(seed, most_hands=80, masked=0)).read(10**6).form
+    assert form.payoffs.lanes
+    algorithm, found = updates.named("pcfr+" if seed % 2 else "dcfr"), []
+    for payoffs in form.payoffs, dataclasses.replace(form.payoffs, lanes=None):
+        engine = SequenceFormCFR(form._replace(payoffs=payoffs), algorithm)
+        engine.run(algorithm.schedule(0, 30))
+        found.append([engine.certify().policy, *engine.current_plans()])
+    assert all(map(np.array_equal, *found))
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -169,7 +183,7 @@ def test_von_neumanns_poker_with_2000_hands_is_worth_a_ninth():
     assert bets == pytest.approx([1, 0, 1], abs=0.01)  # He bluffs with his worst ninth.
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", updates.ALGORITHMS)
 def test_each_algorithm_takes_the_steps_that_it_takes_deal_by_deal(algorithm):
     game, how = random_public_game(3), {"algorithm": algorithm, "iterations": 20}
     found, expected = (
