@@ -42,7 +42,7 @@ class Side(NamedTuple):
     """
 
     sequences: NDArray[np.uint32]
-    factors: Floats
+    factors: NDArray[Any]
     tiles: Floats
 
 
@@ -205,7 +205,8 @@ class BlockMatrix:
     def product(self, lanes: tuple[Lanes, Lanes] | None = None) -> Product:
         """What the kernels need to multiply this matrix by a plan, which may be in its `lanes`."""
         own, opposing = (lanes[0].side, lanes[1].side) if lanes else self.sides
-        sums, reach = aligned_zeros(self.tile_count * _VECTORS, np.float64), opposing.factors.copy()
+        sums = aligned_zeros(self.tile_count * _VECTORS, np.float64)
+        reach = np.empty(opposing.factors.shape)
         reach_by_hand = reach.reshape(len(reach), -1)
         return Product(
             own,

@@ -16,7 +16,6 @@ from cardsolve._cfr.general.game import Hand
 from cardsolve._cfr.general.hands import Mask
 from cardsolve._cfr.general.reader import Infoset
 from cardsolve._cfr.general.sequence_form import Labels
-from cardsolve._cfr.simd import aligned_zeros
 
 
 class PairedSequences:
@@ -80,7 +79,7 @@ class PairedSequences:
         rows = PairedSequences(self._infosets, all_taken, vectors)
         vector, lane = np.divmod(self._hand, WIDTH)
         places = rows.numbers[self._public, vector].astype(np.int64) * WIDTH + lane
-        factors = aligned_zeros(blocks * vectors, np.float64).reshape(blocks, vectors, WIDTH)
+        factors = np.zeros((blocks, vectors, WIDTH), np.uint8)  # Bytes spare the cache.
         factors.reshape(blocks, -1)[:, :hands] = side.factors
         by_vector = Side(rows.numbers[last], factors, side.tiles)
         return Lanes(rows.tree, by_vector, np.insert(places, 0, 0))
