@@ -61,7 +61,7 @@ def plot_convergence(
         ['dcfr', 'pcfr+']
     """
     labelled, by = _labelled(solutions), one_of("axis", by, ["iterations", "seconds"])
-    figure = new_figure(path)
+    figure = new_figure(path=path)
     panel = figure.subplots()
     reached = [at.exploitability for _, solution in labelled for at in solution.history]
     # A logarithmic axis has no 0, so an exact policy is drawn below all the others.

@@ -180,7 +180,7 @@ def check_plot(path: Path | None) -> None:
     if path is not None:
         from cardsolve._formats.figures import new_figure
 
-        new_figure(path)
+        new_figure(path=path)
 
 
 def _save_elsewhere(save: Save) -> Path | None:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 _FORMATS = ".png", ".svg", ".pdf"
 
 
-def new_figure(path: FilePath | None, inches: tuple[float, float] = (6.4, 4.2)) -> "Figure":
+def new_figure(inches: tuple[float, float] = (6.4, 4.2), path: FilePath | None = None) -> "Figure":
     """An empty figure. It is refused if it could not be drawn, or be saved under `path`."""
     if path is not None:
         output_format(path, _FORMATS)

@@ -89,7 +89,7 @@ def plot_range(strategy: RangeStrategy, path: FilePath | None) -> "Figure":
     """Draw a strategy: on the grid if every hand is two hole cards, and otherwise as columns."""
     hole_cards = [cards for hand in strategy.hands if (cards := _HOLE_CARDS.fullmatch(hand))]
     is_holdem = len(hole_cards) == len(strategy.hands)
-    figure = new_figure(path, (7.6, 6.2) if is_holdem else (7.6, 4.2))
+    figure = new_figure((7.6, 6.2) if is_holdem else (7.6, 4.2), path)
     from matplotlib import colormaps, colors, patches
 
     if not strategy.reach.any():

@@ -1,21 +1,21 @@
 """Piquet's charts as matplotlib figures."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from cardsolve._core.errors import missing_extra
+from cardsolve._formats.figures import new_figure
 from cardsolve.piquet._blueprint.blueprint import Blueprint
 from cardsolve.piquet._export import charts
 
-try:
+if TYPE_CHECKING:
     from matplotlib.figure import Figure
-except ImportError as error:
-    raise missing_extra("matplotlib", "plot") from error
 
 _CLASSES_SHOWN = 24
 
 
-def _scores(blueprint: Blueprint) -> Figure:
-    figure = Figure((7, 3.5), layout="constrained")
+def _scores(blueprint: Blueprint) -> "Figure":
+    figure = new_figure((7, 3.5))
     panel = figure.subplots()
     for at, (seat, shares) in enumerate(charts.score_shares(blueprint).items()):
         places, heights = np.array(charts.BINS) + 3 + 4 * at, 100 * np.array(shares)
@@ -25,8 +25,8 @@ def _scores(blueprint: Blueprint) -> Figure:
     return figure
 
 
-def _plans(blueprint: Blueprint) -> Figure:
-    figure = Figure((11, 7), layout="constrained")
+def _plans(blueprint: Blueprint) -> "Figure":
+    figure = new_figure((11, 7))
     classes = charts.hand_classes(blueprint)[:_CLASSES_SHOWN]
     names = [", ".join(map(" ".join, each.traits.items())) for each in classes]
     panels = figure.subplots(1, 2, sharey=True)
@@ -40,8 +40,8 @@ def _plans(blueprint: Blueprint) -> Figure:
     return figure
 
 
-def _rubicon(blueprint: Blueprint) -> Figure:
-    figure = Figure((6.5, 6), layout="constrained")
+def _rubicon(blueprint: Blueprint) -> "Figure":
+    figure = new_figure((6.5, 6))
     panel, payments = figure.subplots(), charts.last_deal_payments(blueprint)
     panel.imshow(payments, cmap="RdBu", vmin=-500, vmax=500)
     for (row, column), payment in np.ndenumerate(payments):
@@ -53,7 +53,7 @@ def _rubicon(blueprint: Blueprint) -> Figure:
     return figure
 
 
-def draw_all(blueprint: Blueprint) -> dict[str, Figure]:
+def draw_all(blueprint: Blueprint) -> dict[str, "Figure"]:
     """Every chart, by name."""
     return {
         "scores": _scores(blueprint),

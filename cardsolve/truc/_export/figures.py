@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cardsolve._core.errors import missing_extra
 from cardsolve._core.public import public
+from cardsolve._formats.figures import new_figure
 from cardsolve.truc._advice.explanation import RangeAdvice
 from cardsolve.truc._advice.solution import Solution, checked_solution
 from cardsolve.truc._export.report import (
@@ -24,14 +24,6 @@ if TYPE_CHECKING:
 
 _COLUMNS = 12
 _OUTLINE: dict[str, Any] = {"edgecolor": "#555555", "linewidth": 0.3}
-
-
-def _figure(size: tuple[float, float]) -> "Figure":
-    try:
-        from matplotlib.figure import Figure
-    except ImportError as error:
-        raise missing_extra("matplotlib", "plot") from error
-    return Figure(size, layout="constrained")
 
 
 def _hand_grid(panel: Any, advice: RangeAdvice, hands: list[str], size: float) -> None:
@@ -62,7 +54,7 @@ def _with_legend(figure: "Figure", solution: Solution, heading: str) -> "Figure"
 
 
 def _odds(chances: dict[str, list[list[float]]], points: range) -> "Figure":
-    figure = _figure((12, 6))
+    figure = new_figure((12, 6))
     for panel, (seat, table) in zip(figure.subplots(1, 2), chances.items(), strict=True):
         span = range(len(table))
         panel.imshow(table, cmap="RdBu", vmin=-0.4, vmax=1.4)
@@ -76,7 +68,7 @@ def _odds(chances: dict[str, list[list[float]]], points: range) -> "Figure":
 
 
 def _bluffing(solution: Solution) -> "Figure":
-    figure = _figure((7, 3.5))
+    figure = new_figure((7, 3.5))
     panel, rows = figure.subplots(), betting(solution)
     labels = [f"{row.seat}, trick {row.trick}" for row in rows]
     bluffs, bets = np.array(
@@ -109,11 +101,11 @@ def figures(solution: Solution) -> dict[str, Any]:
         ['opening', 'answers', 'bluffing']
     """
     solution = checked_solution(solution)
-    first = _figure((8, 4.6))
+    first = new_figure((8, 4.6))
     (_, opening), *answers = first_trick_advice(solution).items()
     hands = list(opening.hands)
     _hand_grid(first.subplots(), opening, hands, 8)
-    second = _figure((11, 3.2 * ((len(answers) + 1) // 2)))
+    second = new_figure((11, 3.2 * ((len(answers) + 1) // 2)))
     for number, (lead, advice) in enumerate(answers, 1):
         panel = second.add_subplot(
             (len(answers) + 1) // 2, 2, number, title=f"After a lead of {lead}"
