@@ -1,4 +1,4 @@
-"""Portable SIMD for Numba: vectors of eight lanes, pointers to them, and atomic counters.
+"""Portable SIMD for Numba: vectors of eight lanes, pointers to them, bit masks and atomic counters.
 
 `pointer(array)` points at the first row of a C-ordered array. Indexing it gives a vector if the
 array's shape is (rows, 8), and one number or record if it is (rows,). Arithmetic and the functions
@@ -238,18 +238,6 @@ def atomic_load(_typing: Any, counter: Any) -> Any:
 
 
 @_intrinsic
-def any_positive(_typing: Any, vector: Any) -> Any:
-    """Whether any lane is above zero."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        above = builder.fcmp_ordered(">", values[0], values[0].type(None))
-        bits = ir.IntType(WIDTH)
-        return builder.icmp_unsigned("!=", builder.bitcast(above, bits), bits(0))
-
-    return types.boolean(vector), generate
-
-
-@_intrinsic
 def nonzero_lanes(_typing: Any, value: Any) -> Any:
     """An integer with a bit set for each lane that is not zero. A number is one lane."""
 
@@ -259,6 +247,19 @@ def nonzero_lanes(_typing: Any, value: Any) -> Any:
         return builder.zext(builder.bitcast(differs, bits), ir.IntType(64))
 
     return types.int64(value), generate
+
+
+def bit_counter(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
+    """A function of a 64-bit mask, for which `emit` generates LLVM's instruction."""
+
+    def define(_typing: Any, mask: Any) -> Any:
+        return types.int64(types.int64), lambda _c, builder, _s, values: emit(builder, values[0])
+
+    compiled: Callable[[int], int] = intrinsic(define)
+    return compiled
+
+
+bottom_bit = bit_counter(lambda builder, mask: builder.cttz(mask, ir.IntType(1)(0)))
 
 
 @_intrinsic

@@ -4,17 +4,15 @@ A mask has a byte for each suit, with the seven in its lowest bit and the ace in
 card is a mask with one bit set, so within a suit a higher card is a greater number.
 """
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from cardsolve._cfr.arrays import Ints
 from cardsolve._cfr.jit import helper, inlined
+from cardsolve._cfr.simd import bit_counter, bottom_bit as bottom_bit
 from cardsolve.piquet._rules.counts import BLANCHE_POINTS
 from cardsolve.piquet._rules.declarations import (
     CLASSES,
@@ -41,17 +39,8 @@ SPLIT_BITS = 13  # They fit in so many bits.
 SPLIT_MASK = (1 << SPLIT_BITS) - 1
 
 
-def _bit_counter(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
-    def define(_typing: Any, mask: Any) -> Any:
-        return types.int64(types.int64), lambda _c, builder, _s, values: emit(builder, values[0])
-
-    compiled: Callable[[int], int] = intrinsic(define)
-    return compiled
-
-
-size = _bit_counter(lambda builder, mask: builder.ctpop(mask))
-bottom_bit = _bit_counter(lambda builder, mask: builder.cttz(mask, ir.IntType(1)(0)))
-bit_length = _bit_counter(
+size = bit_counter(lambda builder, mask: builder.ctpop(mask))
+bit_length = bit_counter(
     lambda builder, mask: builder.sub(mask.type(64), builder.ctlz(mask, ir.IntType(1)(0)))
 )
 

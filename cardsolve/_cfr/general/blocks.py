@@ -20,12 +20,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import scipy.sparse
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from cardsolve._cfr.arrays import WIDTH, Floats, Ints, Treeplex
 from cardsolve._cfr.jit import as_helper, kernel
-from cardsolve._cfr.simd import aligned_zeros, nonzero_lanes, pointer, zero
+from cardsolve._cfr.simd import aligned_zeros, bottom_bit, nonzero_lanes, pointer, zero
 
 _VECTORS = 4  # In a tile. Their sums fill half of the processor's registers.
 _TILE = _VECTORS * WIDTH
@@ -120,7 +119,7 @@ def _list_ranges(product: Product, opposing_plan: Floats, start: int, stop: int)
                 reach[at] = plan[sequences[np.uint64(at)]] * factors[at]
                 present |= nonzero_lanes(reach[at]) << (at - first) * width
             while present:
-                product.hands[block, np.uint64(count)] = first * width + trailing_zeros(present)
+                product.hands[block, np.uint64(count)] = first * width + bottom_bit(present)
                 present, count = present & (present - 1), count + 1
         product.counts[block] = count
 

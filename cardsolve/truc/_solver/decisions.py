@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardsolve._cfr.jit import helper, inlined
-from cardsolve._cfr.simd import Pointer, Vector, any_positive, if_positive, maximum, prefetch
+from cardsolve._cfr.simd import Pointer, Vector, if_positive, maximum, nonzero_lanes, prefetch
 from cardsolve._cfr.treeplex import (
     Learner,
     infoset_best_value,
@@ -72,7 +72,8 @@ def row_at(walk: Walk, node: Node) -> int:
 @inlined
 def is_reached(opposing: int, reach: Pointer, negligible: float) -> bool:
     """Whether any opposing hand, in any lane, has more than a negligible reach."""
-    found: bool = any_positive(infoset_best_value(opposing, reach, 1) - negligible)
+    excess = maximum(infoset_best_value(opposing, reach, 1) - negligible, 0.0)
+    found: bool = nonzero_lanes(excess) != 0
     return found
 
 
