@@ -60,8 +60,9 @@ def leduc(scratch: Path) -> Figures:
     public = functools.partial(example("leduc.py", "Leduc"), ranks=13)
 
     def whole(accuracy: float) -> float:
-        times = [seconds(lambda: cardsolve.solve(public(), exploitability=accuracy)) for _ in "123"]
-        return statistics.median(times)
+        return statistics.median(
+            seconds(lambda: cardsolve.solve(public(), exploitability=accuracy)) for _ in range(3)
+        )
 
     found, expected = cardsolve.solve(public()), cardsolve.solve(DealtLeduc(public()))
     assert found.lower <= expected.upper and expected.lower <= found.upper

@@ -159,9 +159,7 @@ class Adviser:
     def _is_as_played(self, position: Position) -> bool:
         """The policy never proposes a redeal, nor says raise for mon reste."""
         play = tree_play(self.payoffs.rules, self.payoffs.score, position.play)
-        if play is None or position.has_proposal:
-            return False
-        return self._exploits or play == with_restes(self.payoffs, play)
+        return not position.has_proposal and play is not None and play == self._play(position.play)
 
     def in_tree(self, position: Position) -> bool:
         """Whether the position has a node. Only Truco's can be without one: see `pointless.py`."""

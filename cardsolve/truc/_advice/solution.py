@@ -26,7 +26,6 @@ from cardsolve.truc._rules.rules import (
     options_of,
     round_rules,
     same_game,
-    usual_rules,
 )
 from cardsolve.truc._solver.layout import compact_index, is_compact, tree_for
 from cardsolve.truc._solver.settings import Policy
@@ -316,8 +315,6 @@ class Solution(solution.Solution):
     @classmethod
     def _restore(cls, result: solution.Result, game: Header, arrays: Arrays) -> Self:
         rules = round_rules(Rules(**game["rules"]))
-        if rules == usual_rules(rules):  # Caches find the very same object sooner than its equal.
-            rules = usual_rules(rules)
         score = None if game["score"] is None else checked_score(game["score"], rules)
         won, lost = ({int(s): float(paid) for s, paid in game[k].items()} for k in ("won", "lost"))
         payoffs = Payoffs(rules, score, won, lost, float(game["void"]))

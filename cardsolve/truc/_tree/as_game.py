@@ -27,9 +27,12 @@ from cardsolve.truc._tree.graph import winner_of
 from cardsolve.truc._tree.payoffs import Payoffs
 
 # By its name in OpenSpiel, each game whose simpler options are parameters there.
-OPENSPIEL_GAMES = dict(
-    zip(("le_truc", "put", "truco_paulista", "truco_mineiro"), GAMES.values(), strict=True)
-)
+OPENSPIEL_GAMES = {
+    "le_truc": GAMES["truc"],
+    "put": GAMES["put"],
+    "truco_mineiro": GAMES["mineiro"],
+    "truco_paulista": GAMES["paulista"],
+}
 ANY_VARIANT = "truc_variant"  # Its parameter `rules` holds all the options, as quoted JSON.
 
 
