@@ -52,7 +52,7 @@ class _Terminal(NamedTuple):
     array: int | None  # Its number among the shared arrays.
 
 
-class _Product(NamedTuple):
+class _BlockArray(NamedTuple):
     """An array of the payoff matrix: the chances, times any End's array less a shift."""
 
     chances: tuple[int, ...]
@@ -69,11 +69,11 @@ class _Reader:
         self._taken: tuple[dict[str, Mask], dict[str, Mask]] = {}, {}
         self._terminals: list[_Terminal] = []
         self._quantiles: dict[int | None, Floats] = {None: np.ones(len(_QUANTILES))}
-        self._products: set[_Product] = set()
+        self._products: set[_BlockArray] = set()
         self._bytes_a_node = _BYTES_A_HAND * max(*tree.arrays.shape, WIDTH)
 
     def read(self, max_nodes: int) -> LabelledGame:
-        guard = SizeGuard(self._tree.witnessed(), max_nodes, self._bytes_a_node)
+        guard = SizeGuard(self._tree.sampled(), max_nodes, self._bytes_a_node)
         stack: list[tuple[Node, Sequences]] = [(self._tree.start(), (0, 0))]
         nodes, next_check, known_to_fit = 0, guard.check(0), 0.0
         while stack:
@@ -144,9 +144,9 @@ class _Reader:
         least, *_, greatest = self._quantiles[array].tolist()
         checked_payoffs(np.array([amount * least, amount * greatest]))
         self._terminals.append(_Terminal(last, deals, amount, array if amount else None))
-        self._products |= {_Product(deals.arrays), _Product(deals.arrays, array)}
+        self._products |= {_BlockArray(deals.arrays), _BlockArray(deals.arrays, array)}
 
-    def _multiplied_out(self, products: list[_Product]) -> Iterator[Floats]:
+    def _multiplied_out(self, products: list[_BlockArray]) -> Iterator[Floats]:
         for chances, array, shift in products:
             product = self._tree.chances(chances)
             if array is not None:
@@ -159,7 +159,7 @@ class _Reader:
             np.concatenate([end.amount * self._quantiles[end.array] for end in ends])
         )
         amounts, paid = zip(*(_less_offset(end, spread.offset) for end in ends), strict=True)
-        reached = [_Product(end.deals.arrays) for end in ends]
+        reached = [_BlockArray(end.deals.arrays) for end in ends]
         products = list(dict.fromkeys([*paid, *reached]))
         numbers = {product: number for number, product in enumerate(products)}
         tiles = tiled(self._multiplied_out(products), len(products), self._tree.arrays.shape)
@@ -196,11 +196,11 @@ class _Reader:
         )
 
 
-def _less_offset(end: _Terminal, offset: float) -> tuple[float, _Product]:
+def _less_offset(end: _Terminal, offset: float) -> tuple[float, _BlockArray]:
     """The amount and the array of a terminal's block, with an offset taken off every payoff."""
     if end.array is None:
-        return end.amount - offset, _Product(end.deals.arrays)
-    return end.amount, _Product(end.deals.arrays, end.array, offset / end.amount)
+        return end.amount - offset, _BlockArray(end.deals.arrays)
+    return end.amount, _BlockArray(end.deals.arrays, end.array, offset / end.amount)
 
 
 class PublicGame(GameTree):

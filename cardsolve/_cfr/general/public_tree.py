@@ -32,9 +32,9 @@ from cardsolve._cfr.general.hands import (
 from cardsolve._core.checks import is_real, quoted, rounding_of_sum
 from cardsolve._core.errors import InputError
 
-Witnesses = NDArray[np.intp]  # By player and deal, the place of his hand.
+DealSample = NDArray[np.intp]  # By player and deal, the place of his hand.
 
-_WITNESSES = 1000
+_SAMPLED_DEALS = 1000
 _MASKS_KEPT = 256  # Enough for every card that may come next, at each depth.
 _MOST_MOVES_NAMED = 40
 _EXACT = 1e-14  # Probabilities whose sum is so near to 1 are left as they are.
@@ -128,12 +128,14 @@ class PublicTree:
         factors = (self.arrays[number] > 0 for number in (self._weights, *arrays))
         return functools.reduce(np.logical_and, factors)
 
-    def witnessed(self) -> "WitnessedTree":
+    def sampled(self) -> "SampledTree":
         """The part of this tree that a sample of its deals can come to."""
         pairs = np.flatnonzero(self.possible(()))
-        sample = np.random.default_rng(0).choice(pairs, min(_WITNESSES, len(pairs)), replace=False)
-        witnesses = np.array(np.unravel_index(sample, self.arrays.shape))
-        return WitnessedTree(self._game, self.arrays, witnesses)
+        sample = np.random.default_rng(0).choice(
+            pairs, min(_SAMPLED_DEALS, len(pairs)), replace=False
+        )
+        deals = np.array(np.unravel_index(sample, self.arrays.shape))
+        return SampledTree(self._game, self.arrays, deals)
 
     def start(self) -> Node:
         """The root."""
@@ -215,29 +217,29 @@ class PublicTree:
         return () if errors.max() <= _EXACT else (self.arrays.number_of(1 / total, "their sums"),)
 
 
-class WitnessedTree:
+class SampledTree:
     """The public nodes that a sample of deals can come to, which for most games is all of them.
 
     It is for sizing a tree, and is quick since it reads no array whole. A state or a move is the
     game's own, with the deals that can be there.
     """
 
-    def __init__(self, game: Any, arrays: SharedArrays, witnesses: Witnesses) -> None:
-        self._game, self._arrays, self._witnesses = game, arrays, witnesses
+    def __init__(self, game: Any, arrays: SharedArrays, deals: DealSample) -> None:
+        self._game, self._arrays, self._deals = game, arrays, deals
 
-    def start(self) -> tuple[Any, Witnesses]:
-        return self._game.start(), self._witnesses
+    def start(self) -> tuple[Any, DealSample]:
+        return self._game.start(), self._deals
 
-    def after(self, state: tuple[Any, Witnesses], move: tuple[Any, Witnesses]) -> Any:
+    def after(self, state: tuple[Any, DealSample], move: tuple[Any, DealSample]) -> Any:
         return self._game.after(state[0], move[0]), move[1]
 
-    def moves(self, state: tuple[Any, Witnesses]) -> list[tuple[Any, Witnesses]]:
+    def moves(self, state: tuple[Any, DealSample]) -> list[tuple[Any, DealSample]]:
         turn, deals = self._game.turn(state[0]), state[1]
         with suppress(InputError):  # The reader will find the fault, and say where it is.
             return [(move, deals[:, can]) for move, can in self._offered(turn, deals) if can.any()]
         return []
 
-    def _offered(self, turn: Turn, deals: Witnesses) -> Iterator[tuple[Any, Mask]]:
+    def _offered(self, turn: Turn, deals: DealSample) -> Iterator[tuple[Any, Mask]]:
         """Each move of a turn, and which of the deals allow it."""
         if isinstance(turn, Chance):
             for outcome, chances in pairs_of(turn):

@@ -112,7 +112,7 @@ def test_hands_in_lanes_learn_what_they_learn_one_at_a_time(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_a_tree_is_sized_by_the_nodes_that_the_reader_meets(seed):
     game = random_public_game(seed)
-    tree = PublicTree(game).witnessed()
+    tree = PublicTree(game).sampled()
 
     def nodes_from(state):
         return 1 + sum(nodes_from(tree.after(state, move)) for move in tree.moves(state))
