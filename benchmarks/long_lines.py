@@ -23,7 +23,8 @@ from cardsolve.piquet._records.record import read_record as read_piquet_record
 from cardsolve.piquet._rules.forms import read_hand
 from cardsolve.piquet._rules.speech import read_said
 from cardsolve.truc._habits.parser import parse_habits
-from cardsolve.truc._rules.notation import read_against, read_history
+from cardsolve.truc._rules.notation import read_history
+from cardsolve.truc._rules.ranges import read_against
 from cardsolve.truc._rules.record import read_record
 
 LENGTH, SLOWEST, MOST_RATIO = 10_000, 3, 15

@@ -34,7 +34,8 @@ from cardsolve.truc._rules.hands import (
     orderings_with,
     possible_hands,
 )
-from cardsolve.truc._rules.notation import Against, Position, read_against
+from cardsolve.truc._rules.notation import Position
+from cardsolve.truc._rules.ranges import Against, read_against
 from cardsolve.truc._rules.rules import DEALER, Hand, Play, Rules
 from cardsolve.truc._rules.situation import card_of, face_down, is_down
 from cardsolve.truc._solver.settings import Policy

@@ -17,7 +17,8 @@ from cardsolve.truc._advice.advice import Advice
 from cardsolve.truc._advice.adviser import Adviser, Question, checked_question
 from cardsolve.truc._advice.explanation import Explanation, explanation_of
 from cardsolve.truc._advice.first_trick import Bounds, FirstTrick
-from cardsolve.truc._rules.notation import Against, read_position, round_name
+from cardsolve.truc._rules.notation import read_position, round_name
+from cardsolve.truc._rules.ranges import Against
 from cardsolve.truc._rules.round import View, read_turn
 from cardsolve.truc._rules.rules import (
     SEATS,

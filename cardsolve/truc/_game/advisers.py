@@ -27,7 +27,8 @@ from cardsolve.truc._game.rounds import (
     shipped_first_trick,
 )
 from cardsolve.truc._game.values import is_shipped
-from cardsolve.truc._rules.notation import Against, read_position
+from cardsolve.truc._rules.notation import read_position
+from cardsolve.truc._rules.ranges import Against
 from cardsolve.truc._rules.round import View, checked_view, read_at_points, read_turn
 from cardsolve.truc._rules.rules import Rules, Score, round_rules
 from cardsolve.truc._solver.layout import is_compact

@@ -10,7 +10,8 @@ import pytest
 
 from cardsolve import InputError, truc
 from cardsolve.truc import MINEIRO, PAULISTA, PUT
-from cardsolve.truc._rules.notation import describe, read_against, read_position, words
+from cardsolve.truc._rules.notation import describe, read_position, words
+from cardsolve.truc._rules.ranges import read_against
 from cardsolve.truc._rules.record import heading, line_of, read_record
 from cardsolve.truc._rules.round import position_of
 from cardsolve.truc._rules.rules import packs_of
